@@ -1,0 +1,31 @@
+/** A pid is reused; a pid with its start time is not. */
+export interface ProcessId {
+  readonly pid: number;
+  /** Clock ticks since boot on Linux, epoch milliseconds elsewhere. */
+  readonly start: number;
+}
+
+export interface ProcessInfo extends ProcessId {
+  readonly parentPid: number;
+  /** The executable's file name, such as `bash` or `pwsh.exe`. */
+  readonly name: string;
+}
+
+/** A held file lock. Windows does not tell who holds it. */
+export interface LockHolder {
+  readonly pid: number | undefined;
+}
+
+/** What the operating system knows about processes. A failed query rejects: it never reads as "none". */
+export interface Processes {
+  /** Undefined for a process that has ended, a zombie included. */
+  find(pid: number): Promise<ProcessInfo | undefined>;
+  /** Children first, then their children. */
+  descendants(pid: number): Promise<readonly number[]>;
+  /** Exact on Linux and Windows. On macOS an argument that holds spaces arrives as several. */
+  commandLine(pid: number): Promise<readonly string[] | undefined>;
+  /** The environment that the process started with. Only Linux tells. */
+  environment(pid: number): Promise<Readonly<Record<string, string>> | undefined>;
+  /** Those of `files` that are locked now. Never takes a lock to find out. */
+  lockHolders(files: readonly string[]): Promise<ReadonlyMap<string, LockHolder>>;
+}
