@@ -1,0 +1,36 @@
+/** A socket's path follows this in the label of the companion's status bar item. */
+export const LABEL_PREFIX = 'test-companion:';
+
+export interface TerminalInfo {
+  readonly name: string;
+  /** Missing until the shell has started. */
+  readonly pid?: number;
+  readonly isActive: boolean;
+}
+
+export interface NewTerminal {
+  readonly name?: string;
+  readonly cwd?: string;
+  readonly env?: Record<string, string>;
+  readonly shellPath?: string;
+  readonly location?: 'panel' | 'editor';
+}
+
+/** What a test can have the companion do. Arguments and results travel as JSON. */
+export interface Operations {
+  hasCommand(id: string): Promise<boolean>;
+  executeCommand(id: string, ...args: unknown[]): Promise<unknown>;
+  userSetting(key: string): Promise<unknown>;
+  terminals(): Promise<TerminalInfo[]>;
+  /** Resolves to the shell's pid. */
+  createTerminal(options: NewTerminal): Promise<number>;
+  showTerminal(pid: number): Promise<void>;
+  sendText(pid: number, text: string, enter: boolean): Promise<void>;
+}
+
+export interface Call {
+  readonly operation: keyof Operations;
+  readonly args: unknown[];
+}
+
+export type Outcome = { readonly value: unknown } | { readonly error: string };

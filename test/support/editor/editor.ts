@@ -1,0 +1,64 @@
+import { cp, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import type { BrowserContext } from 'playwright';
+import type { Machine } from '../machine/machine';
+import type { EditorServer } from './server';
+import type { Settings } from './settings';
+import { EditorWindow } from './window';
+
+/** VS Code as a user has it: a server, and windows on it. They share one browser profile, as it holds their state. */
+export class Editor {
+  private readonly opened: EditorWindow[] = [];
+  private readonly consoleLines: string[] = [];
+
+  constructor(
+    readonly server: EditorServer,
+    private readonly machine: Machine,
+    private readonly browser: BrowserContext,
+  ) {
+    // What extensions print with `console` ends up here.
+    browser.on('console', (message) => this.consoleLines.push(`[${message.type()}] ${message.text()}`));
+  }
+
+  get windows(): EditorWindow[] {
+    return this.opened.filter(({ page }) => !page.isClosed());
+  }
+
+  /** Opens a further window, on `folder` or empty. */
+  async open(folder?: string): Promise<EditorWindow> {
+    const page = await this.browser.newPage();
+    const window = new EditorWindow(page, this.server);
+    this.opened.push(window);
+    await page.goto(`${this.server.url}/?${folder ? `folder=${encodeURIComponent(folder)}` : 'ew=true'}`);
+    await window.ready();
+    return window;
+  }
+
+  /** Changes user settings, and waits until every open window has them. */
+  async changeSettings(changes: Settings): Promise<void> {
+    await this.server.writeSettings(changes);
+    await Promise.all(this.windows.map((window) => window.waitForSettings(changes)));
+  }
+
+  /** Ends the server, the agents and the windows, with no chance to save anything. */
+  async powerCut(): Promise<void> {
+    await this.server.kill();
+    await this.machine.killCodexDaemons();
+    await Promise.all(this.windows.map(({ page }) => page.close()));
+  }
+
+  /** A power cut, unless there just was one, and then a new server. Windows have to be opened again. */
+  async restart(): Promise<void> {
+    await this.powerCut();
+    await this.server.start();
+  }
+
+  /** Keeps the logs and a picture of each window in `folder`. */
+  async saveEvidence(folder: string): Promise<void> {
+    await cp(this.server.logs, path.join(folder, 'logs'), { recursive: true });
+    await writeFile(path.join(folder, 'logs', 'browser.log'), this.consoleLines.join('\n'));
+    await Promise.allSettled(
+      this.windows.map((window, index) => window.screenshot(path.join(folder, `window-${index + 1}.png`))),
+    );
+  }
+}

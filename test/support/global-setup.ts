@@ -1,0 +1,22 @@
+import path from 'node:path';
+import { packageCompanion } from './editor/companion/package';
+import { EditorServer } from './editor/server';
+import { Machine } from './machine/machine';
+import { PRODUCT_VSIX } from './project';
+import { chromium } from './setup/chromium';
+
+/** Fetches the tools and installs the extensions once per run. Workers learn the paths from their environment. */
+export default async function globalSetup(): Promise<() => Promise<void>> {
+  process.env.E2E_CHROMIUM = await chromium();
+
+  const machine = await Machine.create();
+  try {
+    const server = await EditorServer.prepare(machine);
+    await server.install([PRODUCT_VSIX, await packageCompanion(path.join(machine.root, 'companion'))]);
+    process.env.E2E_EXTENSIONS = server.extensions;
+  } catch (error) {
+    await machine.dispose();
+    throw error;
+  }
+  return () => machine.dispose();
+}

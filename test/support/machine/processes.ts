@@ -1,0 +1,51 @@
+import { run } from '../setup/programs';
+import { until } from '../until';
+
+interface RunningProcess {
+  readonly pid: number;
+  readonly parent: number;
+}
+
+/**
+ * Sends SIGKILL to `roots` and all their descendants, and waits until they are gone.
+ * Terminal shells lead sessions of their own, so signalling a process group would miss them.
+ */
+export async function killTrees(roots: readonly number[]): Promise<void> {
+  // Freeze first, so that none of them can fork or react to another's death.
+  const frozen = new Set<number>();
+  let found = roots;
+  while (found.length > 0) {
+    for (const pid of found) {
+      signal(pid, 'SIGSTOP');
+      frozen.add(pid);
+    }
+    const unseen = (await runningProcesses()).filter(({ pid }) => !frozen.has(pid));
+    found = unseen.filter(({ parent }) => frozen.has(parent)).map(({ pid }) => pid);
+  }
+
+  for (const pid of frozen) signal(pid, 'SIGKILL');
+  await until(
+    'killed processes to end',
+    async () => !(await runningProcesses()).some(({ pid }) => frozen.has(pid)),
+  );
+}
+
+/** The command line of a process, or '' if it has ended. */
+export function commandLineOf(pid: number): Promise<string> {
+  return run('ps', ['-ww', '-o', 'args=', '-p', String(pid)]).catch(() => '');
+}
+
+async function runningProcesses(): Promise<RunningProcess[]> {
+  const table = await run('ps', ['-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'state=']);
+  return [...table.matchAll(/(\d+) +(\d+) +(\S)/g)]
+    .filter(([, , , state]) => state !== 'Z')
+    .map(([, pid, parent]) => ({ pid: Number(pid), parent: Number(parent) }));
+}
+
+function signal(pid: number, name: NodeJS.Signals): void {
+  try {
+    process.kill(pid, name);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
+  }
+}

@@ -1,0 +1,85 @@
+// The Responses API, as far as Codex 0.177.3 uses it.
+import { z } from 'zod';
+import { QUESTION } from './directives';
+import { type Dialect, type ModelRequest, type Reply, StandInModel, uniqueId } from './stand-in';
+
+const Text = z.union([
+  z.string(),
+  z
+    .array(z.object({ text: z.string().default('') }))
+    .transform((parts) => parts.map(({ text }) => text).join('\n')),
+]);
+const Item = z.object({ role: z.string().optional(), content: Text.catch(''), output: Text.optional() });
+const Body = z.object({
+  input: z.array(Item),
+  text: z.object({ format: z.unknown().optional() }).nullish(),
+});
+type Item = z.infer<typeof Item>;
+
+/** Codex sends its own context in the user's name. */
+const ADDED_CONTEXT = /^(<[a-z]+_[a-z_]+>|# AGENTS\.md instructions)/;
+
+export function startOpenAi(): Promise<StandInModel> {
+  return StandInModel.start({ path: '/v1/responses', read, stream });
+}
+
+function read(raw: unknown): ModelRequest {
+  const { input, text } = Body.parse(raw);
+  return {
+    purpose: text?.format ? 'title' : 'turn',
+    prompts: input.filter(isPrompt).map(({ content }) => content.trim()),
+    toolResult: input.findLast((item) => isPrompt(item) || item.output !== undefined)?.output,
+    body: raw,
+  };
+}
+
+function isPrompt({ role, content }: Item): boolean {
+  return role === 'user' && !ADDED_CONTEXT.test(content);
+}
+
+function stream(reply: Reply, request: ModelRequest): ReturnType<Dialect['stream']> {
+  const id = uniqueId('resp');
+  const usage = { input_tokens: 1000, output_tokens: 20, total_tokens: 1020 };
+  return [
+    { type: 'response.created', response: { id } },
+    { type: 'response.output_item.done', item: itemOf(reply, request) },
+    { type: 'response.completed', response: { id, usage } },
+  ];
+}
+
+function itemOf(reply: Reply, request: ModelRequest): object {
+  switch (reply.kind) {
+    case 'text':
+      return {
+        type: 'message',
+        id: uniqueId('msg'),
+        role: 'assistant',
+        content: [{ type: 'output_text', text: reply.text }],
+      };
+    case 'run':
+      return functionCall('exec_command', { cmd: reply.command, ...escalationFor(request) });
+    case 'ask':
+      return {
+        ...functionCall('request_user_input', { questions: [{ id: 'indentation', ...QUESTION }] }),
+        namespace: 'message_user',
+      };
+  }
+}
+
+/** Leaving the sandbox is what needs approval. With approvals off, Codex refuses a call that asks to. */
+function escalationFor({ body }: ModelRequest): object {
+  const approvalsAreOff = JSON.stringify(body).includes('Approval policy is currently never');
+  return approvalsAreOff
+    ? {}
+    : { sandbox_permissions: 'require_escalated', justification: 'The prompt asked for it.' };
+}
+
+function functionCall(name: string, args: object): object {
+  return {
+    type: 'function_call',
+    id: uniqueId('fc'),
+    call_id: uniqueId('call'),
+    name,
+    arguments: JSON.stringify(args),
+  };
+}

@@ -1,0 +1,152 @@
+import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { listenOnLoopback, LOOPBACK } from '../loopback';
+import { until } from '../until';
+import { directiveIn } from './directives';
+
+/** The title that agents are given for every conversation. */
+export const GENERATED_TITLE = 'Stand-in title';
+
+export interface ModelRequest {
+  /** Agents also call the model for chores of their own, such as naming the conversation. */
+  readonly purpose: 'turn' | 'title' | 'chore';
+  /** What the user wrote, oldest first, without the context that the agent adds. */
+  readonly prompts: readonly string[];
+  /** Set when the request continues a turn after a tool call. */
+  readonly toolResult: string | undefined;
+  readonly body: unknown;
+}
+
+export type Reply =
+  | { readonly kind: 'text'; readonly text: string }
+  | { readonly kind: 'run'; readonly command: string }
+  | { readonly kind: 'ask' };
+
+export type StreamEvent = { readonly type: string } & Record<string, unknown>;
+
+/** One vendor's wire format. */
+export interface Dialect {
+  readonly path: string;
+  read(body: unknown): ModelRequest;
+  /** The reply as server-sent events. Only the first is sent while a reply is kept waiting. */
+  stream(reply: Reply, request: ModelRequest): [StreamEvent, ...StreamEvent[]];
+}
+
+export function uniqueId(prefix: string): string {
+  return `${prefix}_${randomUUID().replaceAll('-', '')}`;
+}
+
+/** A model API on loopback that obeys the directives in `directives.ts` and records what it is sent. */
+export class StandInModel {
+  readonly requests: ModelRequest[] = [];
+  private readonly server = createServer((incoming, response) => void this.serve(incoming, response));
+  private readonly held = new EventEmitter().setMaxListeners(0);
+  private port = 0;
+
+  private constructor(private readonly dialect: Dialect) {}
+
+  static async start(dialect: Dialect): Promise<StandInModel> {
+    const model = new StandInModel(dialect);
+    model.port = await listenOnLoopback(model.server);
+    return model;
+  }
+
+  get url(): string {
+    return `http://${LOOPBACK}:${this.port}`;
+  }
+
+  /** Waits for a turn whose newest prompt contains `prompt`. */
+  received(prompt: string): Promise<ModelRequest> {
+    return until(`the model to receive "${prompt}"`, () => this.latestTurnWith(prompt));
+  }
+
+  /** The conversation in which `prompt` was last sent, oldest first and ending with it. Empty until then. */
+  historyOf(prompt: string): string[] {
+    return [...(this.latestTurnWith(prompt)?.prompts ?? [])];
+  }
+
+  /** Finishes every reply that `hold` keeps open. Waits for one first, since an agent looks busy before it asks. */
+  async release(): Promise<void> {
+    await until('a held reply', () => this.held.emit('release'));
+  }
+
+  async stop(): Promise<void> {
+    const closed = once(this.server.close(), 'close');
+    this.server.closeAllConnections();
+    await closed;
+  }
+
+  private latestTurnWith(prompt: string): ModelRequest | undefined {
+    return this.requests.findLast(
+      ({ purpose, prompts }) => purpose === 'turn' && prompts.at(-1)?.includes(prompt),
+    );
+  }
+
+  private async serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (incoming.method !== 'POST' || incoming.url?.split('?')[0] !== this.dialect.path) {
+      return sendError(response, 404, 'The stand-in model has no such endpoint');
+    }
+    try {
+      const request = this.dialect.read(await json(incoming));
+      this.requests.push(request);
+      await this.answer(request, response);
+    } catch (error) {
+      if (response.headersSent) response.destroy();
+      else sendError(response, 400, String(error));
+    }
+  }
+
+  private async answer(request: ModelRequest, response: ServerResponse): Promise<void> {
+    const send = (reply: Reply, wait?: Wait): Promise<void> =>
+      sendEvents(response, this.dialect.stream(reply, request), wait);
+    const say = (text: string, wait?: Wait): Promise<void> => send({ kind: 'text', text }, wait);
+
+    if (request.purpose === 'title') return say(JSON.stringify({ title: GENERATED_TITLE }));
+    if (request.purpose === 'chore') return say('ok');
+    if (request.toolResult !== undefined) return say(`done: ${request.toolResult}`);
+
+    const prompt = request.prompts.at(-1) ?? '';
+    const echo = `echo: ${prompt}`;
+    const directive = directiveIn(prompt);
+    switch (directive.kind) {
+      case 'echo':
+        return say(echo);
+      case 'slow':
+        return say(echo, (signal) => sleep(directive.seconds * 1000, undefined, { signal }));
+      case 'hold':
+        return say(echo, (signal) => once(this.held, 'release', { signal }));
+      case 'run':
+        return send(directive);
+      case 'ask':
+        return send({ kind: 'ask' });
+      case 'fail':
+        return sendError(response, 400, 'The prompt asked for a failure');
+    }
+  }
+}
+
+/** Delays a reply. The signal fires if the agent hangs up meanwhile. */
+type Wait = (signal: AbortSignal) => Promise<unknown>;
+
+async function sendEvents(
+  response: ServerResponse,
+  [first, ...rest]: [StreamEvent, ...StreamEvent[]],
+  wait?: Wait,
+): Promise<void> {
+  const format = (event: StreamEvent): string => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
+  const hangUp = new AbortController();
+  response.once('close', () => hangUp.abort());
+
+  response.writeHead(200, { 'content-type': 'text/event-stream' }).write(format(first));
+  await wait?.(hangUp.signal);
+  response.end(rest.map(format).join(''));
+}
+
+/** Both vendors' clients understand this shape. */
+function sendError(response: ServerResponse, status: number, message: string): void {
+  response.writeHead(status, { 'content-type': 'application/json' });
+  response.end(JSON.stringify({ type: 'error', error: { type: 'invalid_request_error', message } }));
+}
