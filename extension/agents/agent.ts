@@ -1,0 +1,114 @@
+import type { AgentId } from '../../shared/model';
+import type { Processes } from '../system/processes';
+
+export type Activity =
+  | { readonly state: 'idle' }
+  | { readonly state: 'working'; readonly unanswered?: boolean }
+  | {
+      readonly state: 'waiting';
+      readonly on: 'permission' | 'question' | 'dialog';
+      readonly uncertain?: boolean;
+    }
+  | { readonly state: 'error'; readonly reason?: string };
+
+/** What runs a live session. Only an interactive process can belong to a terminal. */
+export type Owner =
+  | { readonly kind: 'interactive'; readonly pid: number }
+  | { readonly kind: 'headless' | 'daemon' | 'unknown' };
+
+export interface ModeSeen {
+  readonly fullAccess: boolean;
+  readonly at: number;
+}
+
+/** What a transcript says. */
+export interface Conversation {
+  readonly mode?: ModeSeen;
+}
+
+export interface LiveSession {
+  readonly agent: AgentId;
+  readonly id: string;
+  readonly homeFolder: string;
+  readonly owner: Owner;
+  /** When the owner took this session up. Of several that one process holds, the newest is on screen. */
+  readonly loadedAt: number;
+  readonly cwd?: string;
+  /** Undefined in the moment between a session's start and its first status. */
+  readonly activity?: Activity;
+  readonly activeAt: number;
+  /** Undefined until the transcript exists. */
+  readonly conversation?: Conversation;
+}
+
+export interface Scan {
+  readonly sessions: readonly LiveSession[];
+  /** The files and folders whose change makes this scan out of date. */
+  readonly watch: readonly string[];
+}
+
+/** One config folder of an agent. It is only ever read. */
+export interface AgentHome {
+  scan(): Promise<Scan>;
+  findConversation(sessionId: string): Promise<Conversation | undefined>;
+}
+
+/** Which conversation a launch opens. */
+export type Start =
+  | { readonly kind: 'new'; readonly id?: string }
+  | { readonly kind: 'resume'; readonly id: string }
+  | { readonly kind: 'last' | 'pick' }
+  /** The user's own words choose it, as for a fork or a resume by title. */
+  | { readonly kind: 'custom'; readonly args: readonly string[] };
+
+/** A flag whose value must stay out of workspace files. */
+export interface SensitiveFlag {
+  readonly flag: string;
+  readonly value: string;
+  readonly pass: 'path' | 'text';
+}
+
+/** A user's command line, split into what comes back at every launch and what does not. */
+export interface Invocation {
+  readonly start: Start;
+  readonly name?: string;
+  readonly flags: readonly (string | SensitiveFlag)[];
+  readonly fullAccess: boolean;
+  /** The prompt, and flags that make sense only once. */
+  readonly once: readonly string[];
+}
+
+export interface Launch {
+  readonly start: Start;
+  readonly name: string;
+  readonly flags: readonly string[];
+  readonly fullAccess: boolean;
+  readonly once: readonly string[];
+  /** The agent's daemon has the conversation loaded, so the terminal must join it. */
+  readonly joinDaemon: boolean;
+}
+
+/** What an agent announces through its terminal's escape sequences. */
+export interface TerminalSignals {
+  readonly activity?: Activity;
+  readonly sessionIdPrefix?: string;
+}
+
+export interface Agent {
+  readonly id: AgentId;
+  readonly label: string;
+  readonly executable: string;
+  readonly installCommand: string;
+  readonly homeVariable: string;
+  /** Under the user's home, when `homeVariable` is unset. */
+  readonly defaultHomeName: string;
+  /** Variables that an outer session leaves behind and that change how a new one behaves. */
+  readonly inheritedVariables: readonly string[];
+  /** A new session can be given its id before it starts. */
+  readonly acceptsSessionId: boolean;
+  parseArguments(args: readonly string[]): Invocation;
+  launchArguments(launch: Launch): string[];
+  openHome(folder: string, processes: Processes, platform: NodeJS.Platform): AgentHome;
+  /** Makes a reader for one run's output. It answers with the latest signals whenever they change. */
+  readonly createSignalReader?: () => (output: string) => TerminalSignals | undefined;
+}

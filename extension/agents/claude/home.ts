@@ -1,0 +1,83 @@
+import { join } from 'node:path';
+import { listFolder, readText } from '../../system/files';
+import { recognise } from '../../system/json';
+import type { LogTail } from '../../system/jsonl';
+import type { Processes } from '../../system/processes';
+import type { AgentHome, Conversation, LiveSession, Scan } from '../agent';
+import { activityOf, loadedAtOf, ownerOf, RegistryRecord, wasWrittenBy } from './registry';
+import { expectedTranscript, findTranscript, tailTranscript, type TranscriptState } from './transcript';
+
+interface Running {
+  readonly record: RegistryRecord;
+  readonly tail: LogTail<TranscriptState>;
+  readonly transcript: TranscriptState | undefined;
+}
+
+export class ClaudeHome implements AgentHome {
+  /** By registry file name. */
+  #running = new Map<string, Running>();
+
+  constructor(
+    private readonly folder: string,
+    private readonly processes: Processes,
+    private readonly platform: NodeJS.Platform,
+  ) {}
+
+  async scan(): Promise<Scan> {
+    const registry = join(this.folder, 'sessions');
+    const names = (await listFolder(registry)).filter((name) => /^\d+\.json$/.test(name));
+    const running = new Map<string, Running>();
+    await Promise.all(
+      names.map(async (name) => {
+        const found = await this.#read(join(registry, name), Number.parseInt(name), this.#running.get(name));
+        if (found) running.set(name, found);
+      }),
+    );
+    this.#running = running;
+    const all = [...running.values()];
+    return {
+      sessions: all.map((each) => this.#describe(each)),
+      watch: [registry, ...all.map(({ tail }) => tail.file)],
+    };
+  }
+
+  async findConversation(sessionId: string): Promise<Conversation | undefined> {
+    const file = await findTranscript(this.folder, sessionId);
+    return file === undefined ? undefined : tailTranscript(file).read();
+  }
+
+  async #read(file: string, pid: number, before: Running | undefined): Promise<Running | undefined> {
+    const process = await this.processes.find(pid);
+    if (!process) return undefined;
+    const text = await readText(file).catch(() => '');
+    if (text === undefined) return undefined;
+    // A file caught in mid-rewrite, or unreadable for now, keeps its last good value.
+    const record = recognise(RegistryRecord, text) ?? before?.record;
+    if (!record || !wasWrittenBy(record, process, this.platform)) return undefined;
+    const tail = await this.#tailFor(record, before);
+    return { record, tail, transcript: await tail.read().catch(() => before?.transcript) };
+  }
+
+  /** Searches every project for a missing transcript, but only when the session has done something. */
+  async #tailFor(record: RegistryRecord, before: Running | undefined): Promise<LogTail<TranscriptState>> {
+    if (before?.record.sessionId === record.sessionId) {
+      if (before.transcript || before.record.statusUpdatedAt === record.statusUpdatedAt) return before.tail;
+    }
+    const found = await findTranscript(this.folder, record.sessionId).catch(() => undefined);
+    return tailTranscript(found ?? expectedTranscript(this.folder, record.cwd, record.sessionId));
+  }
+
+  #describe({ record, transcript }: Running): LiveSession {
+    return {
+      agent: 'claude',
+      id: record.sessionId,
+      homeFolder: this.folder,
+      owner: ownerOf(record),
+      loadedAt: loadedAtOf(record),
+      cwd: record.cwd,
+      activity: activityOf(record, transcript),
+      activeAt: record.statusUpdatedAt ?? record.startedAt,
+      conversation: transcript && { mode: transcript.mode },
+    };
+  }
+}

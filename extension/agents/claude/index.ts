@@ -1,0 +1,24 @@
+import type { Agent } from '../agent';
+import { launchArguments, parseArguments } from './arguments';
+import { ClaudeHome } from './home';
+
+/** Flags and file formats are those of Claude Code 2.1.358. */
+export const claude: Agent = {
+  id: 'claude',
+  label: 'Claude',
+  executable: 'claude',
+  installCommand: 'npm install -g @anthropic-ai/claude-code',
+  homeVariable: 'CLAUDE_CONFIG_DIR',
+  defaultHomeName: '.claude',
+  // The first turns transcripts off, which would leave nothing to resume.
+  inheritedVariables: [
+    'CLAUDE_CODE_CHILD_SESSION',
+    'CLAUDE_CODE_ENTRYPOINT',
+    'CLAUDE_CODE_SESSION_ID',
+    'CLAUDECODE',
+  ],
+  acceptsSessionId: true,
+  parseArguments,
+  launchArguments,
+  openHome: (folder, processes, platform) => new ClaudeHome(folder, processes, platform),
+};

@@ -1,0 +1,66 @@
+import * as z from 'zod';
+import { Id } from '../../../shared/model';
+import type { ProcessInfo } from '../../system/processes';
+import type { Activity, Owner } from '../agent';
+import type { TranscriptState } from './transcript';
+
+/** `<config>/sessions/<pid>.json`, which a running Claude rewrites in place at each change of status. */
+export const RegistryRecord = z.object({
+  pid: z.int().positive(),
+  sessionId: Id,
+  cwd: z.string(),
+  startedAt: z.number(),
+  sessionSince: z.number().optional(),
+  procStart: z.string().optional(),
+  kind: z.string().optional(),
+  entrypoint: z.string().optional(),
+  status: z.string().optional(),
+  waitingFor: z.string().optional(),
+  statusUpdatedAt: z.number().optional(),
+});
+export type RegistryRecord = z.infer<typeof RegistryRecord>;
+
+/** `ps` reports start times in whole seconds. */
+const CLOCK_SLACK_MS = 2000;
+
+/** The file outlives a killed process, and its pid may since have gone to another. */
+export function wasWrittenBy(
+  record: RegistryRecord,
+  process: ProcessInfo,
+  platform: NodeJS.Platform,
+): boolean {
+  if (platform !== 'linux') return process.start <= record.startedAt + CLOCK_SLACK_MS;
+  return record.procStart === undefined || record.procStart === String(process.start);
+}
+
+export function ownerOf({ pid, kind = 'interactive', entrypoint = 'cli' }: RegistryRecord): Owner {
+  // `claude -p` calls itself interactive too; only its entry point differs.
+  return kind === 'interactive' && entrypoint === 'cli' ? { kind: 'interactive', pid } : { kind: 'headless' };
+}
+
+export function loadedAtOf(record: RegistryRecord): number {
+  return record.sessionSince ?? record.startedAt;
+}
+
+export function activityOf(
+  record: RegistryRecord,
+  transcript: TranscriptState | undefined,
+): Activity | undefined {
+  // What an earlier process left at the end of the transcript says nothing about this one.
+  const last = transcript?.last && transcript.last.at >= loadedAtOf(record) ? transcript.last : undefined;
+  switch (record.status) {
+    case undefined:
+      return undefined;
+    case 'busy':
+      return { state: 'working', unanswered: last?.kind === 'prompt' };
+    case 'waiting':
+      return { state: 'waiting', on: waitingOn(record.waitingFor) };
+    default:
+      return last?.kind === 'failure' ? { state: 'error', reason: last.reason } : { state: 'idle' };
+  }
+}
+
+function waitingOn(waitingFor: string | undefined): 'permission' | 'question' | 'dialog' {
+  if (waitingFor === 'input needed') return 'question';
+  return waitingFor === 'permission prompt' || waitingFor === 'sandbox request' ? 'permission' : 'dialog';
+}

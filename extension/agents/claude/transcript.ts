@@ -1,0 +1,82 @@
+import { join } from 'node:path';
+import * as z from 'zod';
+import { isFile, listFolder } from '../../system/files';
+import { recognise } from '../../system/json';
+import { LogTail } from '../../system/jsonl';
+import type { Conversation } from '../agent';
+import { Timestamp } from '../timestamp';
+
+export interface TranscriptState extends Conversation {
+  readonly last?: {
+    readonly kind: 'prompt' | 'reply' | 'failure';
+    readonly at: number;
+    readonly reason?: string;
+  };
+}
+
+const TranscriptRecord = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('user'),
+    timestamp: Timestamp,
+    permissionMode: z.string().optional(),
+    origin: z.object({ kind: z.string() }).optional(),
+  }),
+  z.object({
+    type: z.literal('assistant'),
+    timestamp: Timestamp,
+    isApiErrorMessage: z.boolean().optional(),
+    message: z.object({ content: z.array(z.object({ text: z.string().optional() })).catch([]) }),
+  }),
+  z.object({ type: z.literal('permission-mode'), permissionMode: z.string() }),
+]);
+
+export function foldTranscript(state: TranscriptState, line: string): TranscriptState {
+  const record = recognise(TranscriptRecord, line);
+  switch (record?.type) {
+    case undefined:
+      return state;
+    case 'permission-mode':
+      // It has no time of its own: it is no older than the message before it.
+      return withMode(state, record.permissionMode, state.last?.at ?? 0);
+    case 'user': {
+      const { permissionMode, timestamp: at } = record;
+      const next = permissionMode ? withMode(state, permissionMode, at) : state;
+      return record.origin?.kind === 'human' ? { ...next, last: { kind: 'prompt', at } } : next;
+    }
+    case 'assistant': {
+      const at = record.timestamp;
+      const reason = record.message.content[0]?.text;
+      return {
+        ...state,
+        last: record.isApiErrorMessage ? { kind: 'failure', at, reason } : { kind: 'reply', at },
+      };
+    }
+  }
+}
+
+function withMode(state: TranscriptState, mode: string, at: number): TranscriptState {
+  return { ...state, mode: { fullAccess: mode === 'bypassPermissions', at } };
+}
+
+export function tailTranscript(file: string): LogTail<TranscriptState> {
+  return new LogTail(file, {}, foldTranscript);
+}
+
+/** Where a new session's transcript will appear, unless its path is long enough to be shortened. */
+export function expectedTranscript(home: string, cwd: string, sessionId: string): string {
+  return join(home, 'projects', cwd.replace(/[^A-Za-z0-9]/g, '-'), `${sessionId}.jsonl`);
+}
+
+/** By id, since a transcript stays under its first folder when it is resumed in another. */
+export async function findTranscript(home: string, sessionId: string): Promise<string | undefined> {
+  const projects = join(home, 'projects');
+  const candidates = (await listFolder(projects)).map((project) =>
+    join(projects, project, `${sessionId}.jsonl`),
+  );
+  const checks = await Promise.allSettled(candidates.map(isFile));
+  const found = candidates[checks.findIndex((check) => check.status === 'fulfilled' && check.value)];
+  // A folder that cannot be read hides no other, but neither does it prove that the transcript is gone.
+  const failure = checks.find((check) => check.status === 'rejected');
+  if (!found && failure) throw failure.reason;
+  return found;
+}

@@ -1,0 +1,81 @@
+import type { Invocation, Launch, SensitiveFlag, Start } from '../agent';
+import { asSessionId, type Flag, promptWords, sensitive, splitArguments, wordOf } from '../arguments';
+import { grammar } from './grammar';
+
+/** Embedded, the terminal's own process holds the thread's lock and its title names the thread. */
+const EMBEDDED = ['--no-daemon', "--config=tui.terminal_title=['activity','thread-id']"];
+const FORCES_EMBEDDED = /^--(config|profile)=/;
+const RUNS_REMOTELY = /^--(remote=|cloud$)/;
+const CHOOSES_THREAD = ['--all', '--include-non-interactive', '--last'];
+const FIRST_LAUNCH_ONLY = ['--cd', '--cloud', '--env', '--image', '--worktree'];
+
+type Purpose = 'start' | 'ours' | 'yolo' | 'once' | 'kept';
+
+function purposeOf(flag: Flag): Purpose {
+  if (CHOOSES_THREAD.includes(flag.name)) return 'start';
+  if (FIRST_LAUNCH_ONLY.includes(flag.name)) return 'once';
+  if (EMBEDDED.includes(wordOf(flag))) return 'ours';
+  return flag.name === '--yolo' ? 'yolo' : 'kept';
+}
+
+export function parseArguments(args: readonly string[]): Invocation {
+  const { flags, positionals, ambiguous } = splitArguments(args, grammar);
+  const having = (purpose: Purpose): Flag[] => flags.filter((flag) => purposeOf(flag) === purpose);
+  const { start, prompt } = startOf(positionals, having('start').map(wordOf));
+  return {
+    start,
+    flags: having('kept').map(storable),
+    fullAccess: having('yolo').length > 0,
+    once: [...having('once').map(wordOf), ...ambiguous, ...promptWords(prompt)],
+  };
+}
+
+function startOf(
+  positionals: readonly string[],
+  selectors: readonly string[],
+): { start: Start; prompt: readonly string[] } {
+  const [command, ...operands] = positionals;
+  if (command !== 'resume' && command !== 'fork') return { start: { kind: 'new' }, prompt: positionals };
+
+  const target = selectors.includes('--last') ? [] : operands.splice(0, 1);
+  const chosenBy = [...target, ...selectors];
+  const id = asSessionId(target[0]);
+  let start: Start = { kind: 'custom', args: [command, ...chosenBy] };
+  if (command === 'resume') {
+    if (id) start = { kind: 'resume', id };
+    else if (chosenBy.length === 0) start = { kind: 'pick' };
+    else if (chosenBy.join() === '--last') start = { kind: 'last' };
+  }
+  return { start, prompt: operands };
+}
+
+function storable(flag: Flag): string | SensitiveFlag {
+  return flag.name === '--config' && flag.value ? sensitive(flag.name, flag.value, 'text') : wordOf(flag);
+}
+
+export function launchArguments({ start, flags, fullAccess, once, joinDaemon }: Launch): string[] {
+  const embedded = !joinDaemon && ![...flags, ...once].some((word) => RUNS_REMOTELY.test(word));
+  return [
+    ...startArguments(start),
+    ...(fullAccess ? ['--yolo'] : []),
+    // An embedded Codex can only look at a thread that the daemon holds.
+    ...flags.filter((flag) => !joinDaemon || !FORCES_EMBEDDED.test(flag)),
+    ...(embedded ? EMBEDDED : []),
+    ...once,
+  ];
+}
+
+function startArguments(start: Start): readonly string[] {
+  switch (start.kind) {
+    case 'new':
+      return [];
+    case 'resume':
+      return ['resume', start.id];
+    case 'last':
+      return ['resume', '--last'];
+    case 'pick':
+      return ['resume'];
+    case 'custom':
+      return start.args;
+  }
+}

@@ -1,0 +1,22 @@
+import { type FlagGrammar, words } from '../arguments';
+
+export const grammar: FlagGrammar = {
+  aliases: new Map([
+    ['-a', '--ask-for-approval'],
+    ['-c', '--config'],
+    ['-C', '--cd'],
+    ['-i', '--image'],
+    ['-m', '--model'],
+    ['-p', '--profile'],
+    ['-s', '--sandbox'],
+    ['--dangerously-bypass-approvals-and-sandbox', '--yolo'],
+  ]),
+  switches: words(`
+    --all --approve-for-me --cloud --dangerously-bypass-hook-trust --include-non-interactive --last
+    --no-alt-screen --no-daemon --oss --search --strict-config --worktree --yolo`),
+  oneValue: words(`
+    --add-dir --ask-for-approval --cd --config --disable --enable --env --local-provider --model --profile
+    --remote --remote-auth-token-env --sandbox`),
+  optionalValue: [],
+  manyValues: ['--image'],
+};

@@ -1,0 +1,117 @@
+import { stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { unlessMissing } from '../../system/errors';
+import { listFolder } from '../../system/files';
+import type { LogTail } from '../../system/jsonl';
+import type { LockHolder, Processes } from '../../system/processes';
+import type { AgentHome, Conversation, LiveSession, Owner, Scan } from '../agent';
+import { asSessionId } from '../arguments';
+import { activityOf, readRolloutHead, type RolloutHead, type RolloutState, tailRollout } from './rollout';
+import { dayFolder, isCompressed, listRollouts, newestRollout } from './rolloutFiles';
+
+interface HeldLock {
+  readonly id: string;
+  readonly owner: Owner;
+  /** The lock file is touched each time that a process takes its thread up, by `/new` or `/resume` too. */
+  readonly loadedAt: number;
+}
+
+interface Thread extends HeldLock {
+  readonly tail?: LogTail<RolloutState>;
+  readonly head?: RolloutHead;
+  readonly rollout?: RolloutState;
+}
+
+export class CodexHome implements AgentHome {
+  #threads = new Map<string, Thread>();
+
+  constructor(
+    private readonly folder: string,
+    private readonly processes: Processes,
+  ) {}
+
+  async scan(): Promise<Scan> {
+    const lockFolder = join(this.folder, 'thread-writer-locks');
+    const locks = await this.#heldLocks(lockFolder);
+    const recentDays = [Date.now(), ...locks.map(({ loadedAt }) => loadedAt)].map((time) =>
+      dayFolder(this.folder, time),
+    );
+    // Only a thread that was just loaded can have a rollout from any day.
+    const anyJustLoaded = locks.some(({ id, loadedAt }) => this.#threads.get(id)?.loadedAt !== loadedAt);
+    const files = await listRollouts(anyJustLoaded ? [join(this.folder, 'sessions')] : recentDays);
+    const threads = await Promise.all(locks.map((lock) => this.#readThread(lock, files)));
+    this.#threads = new Map(threads.map((thread) => [thread.id, thread]));
+    return {
+      sessions: threads.map((thread) => this.#describe(thread, threads)),
+      watch: [
+        lockFolder,
+        ...threads.map(({ tail, loadedAt }) => tail?.file ?? dayFolder(this.folder, loadedAt)),
+      ],
+    };
+  }
+
+  async findConversation(sessionId: string): Promise<Conversation | undefined> {
+    const folders = ['sessions', 'archived_sessions'].map((name) => join(this.folder, name));
+    const file = newestRollout(await listRollouts(folders), sessionId);
+    if (file === undefined) return undefined;
+    return isCompressed(file) ? {} : tailRollout(file).read();
+  }
+
+  async #heldLocks(lockFolder: string): Promise<HeldLock[]> {
+    const files = (await listFolder(lockFolder))
+      .filter((name) => asSessionId(basename(name, '.lock')))
+      .map((name) => join(lockFolder, name));
+    const held = [...(await this.processes.lockHolders(files))].map(async ([file, holder]) => {
+      const loadedAt = (await unlessMissing(stat(file)))?.mtimeMs;
+      if (loadedAt === undefined) return [];
+      return [
+        { id: basename(file, '.lock'), owner: await this.#ownerOf(holder), loadedAt: Math.floor(loadedAt) },
+      ];
+    });
+    return (await Promise.all(held)).flat();
+  }
+
+  async #ownerOf({ pid }: LockHolder): Promise<Owner> {
+    const args = pid === undefined ? undefined : await this.processes.commandLine(pid);
+    if (pid === undefined || !args) return { kind: 'unknown' };
+    if (args.includes('--managed-daemon')) return { kind: 'daemon' };
+    // Another app's private server, such as that of the Codex editor extension, cannot be joined.
+    return args.includes('app-server') ? { kind: 'headless' } : { kind: 'interactive', pid };
+  }
+
+  async #readThread(lock: HeldLock, files: readonly string[]): Promise<Thread> {
+    const before = this.#threads.get(lock.id);
+    const file = newestRollout(files, lock.id) ?? before?.tail?.file;
+    if (file === undefined) return lock;
+    const known = before?.tail?.file === file ? before : undefined;
+    const tail = known?.tail ?? tailRollout(file);
+    if (isCompressed(file)) return { ...lock, tail, rollout: {} };
+    const head = known?.head ?? (await readRolloutHead(file).catch(() => undefined));
+    return { ...lock, tail, head, rollout: await tail.read().catch(() => known?.rollout) };
+  }
+
+  #describe(thread: Thread, all: readonly Thread[]): LiveSession {
+    const { id, loadedAt, head, rollout } = thread;
+    const headless = head ? head.headless : all.some((other) => couldBeSpawning(other, thread));
+    return {
+      agent: 'codex',
+      id,
+      homeFolder: this.folder,
+      owner: headless ? { kind: 'headless' } : thread.owner,
+      loadedAt,
+      cwd: rollout?.cwd ?? head?.cwd,
+      activity: activityOf(rollout, loadedAt),
+      activeAt: Math.max(loadedAt, rollout?.turn?.at ?? 0),
+      conversation: rollout && { mode: rollout.mode },
+    };
+  }
+}
+
+/** A subagent takes its lock before its rollout says what it is. `/new` is refused during a turn. */
+function couldBeSpawning(parent: Thread, child: Thread): boolean {
+  if (parent === child || parent.owner.kind !== 'interactive' || child.owner.kind !== 'interactive')
+    return false;
+  return (
+    parent.owner.pid === child.owner.pid && activityOf(parent.rollout, parent.loadedAt).state === 'working'
+  );
+}

@@ -1,0 +1,20 @@
+import type { Agent } from '../agent';
+import { launchArguments, parseArguments } from './arguments';
+import { CodexHome } from './home';
+import { createSignalReader } from './signals';
+
+/** Flags, escape sequences and file formats are those of Codex CLI 0.177.3. */
+export const codex: Agent = {
+  id: 'codex',
+  label: 'Codex',
+  executable: 'codex',
+  installCommand: 'npm install -g @openai/codex',
+  homeVariable: 'CODEX_HOME',
+  defaultHomeName: '.codex',
+  inheritedVariables: [],
+  acceptsSessionId: false,
+  parseArguments,
+  launchArguments,
+  openHome: (folder, processes) => new CodexHome(folder, processes),
+  createSignalReader,
+};

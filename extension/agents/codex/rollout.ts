@@ -1,0 +1,117 @@
+import * as z from 'zod';
+import { recognise } from '../../system/json';
+import { LogTail, readFirstLine } from '../../system/jsonl';
+import type { Activity, Conversation } from '../agent';
+import { Timestamp } from '../timestamp';
+
+export interface RolloutState extends Conversation {
+  readonly cwd?: string;
+  readonly turn?: { readonly activity: Activity; readonly at: number };
+  /** Calls without output that have probably put a dialog up, by call id. */
+  readonly blocking?: Readonly<Record<string, Activity>>;
+}
+
+const RolloutRecord = z.object({
+  type: z.string(),
+  timestamp: Timestamp,
+  payload: z.object({
+    type: z.string().optional(),
+    role: z.string().optional(),
+    name: z.string().optional(),
+    call_id: z.string().optional(),
+    arguments: z.string().optional(),
+    input: z.string().optional(),
+    error: z.object({ message: z.string() }).nullish(),
+    cwd: z.string().optional(),
+    approval_policy: z.unknown().optional(),
+    sandbox_policy: z.object({ type: z.string() }).optional().catch(undefined),
+  }),
+});
+type Payload = z.infer<typeof RolloutRecord>['payload'];
+
+export function foldRollout(state: RolloutState, line: string): RolloutState {
+  const record = recognise(RolloutRecord, line);
+  if (!record) return state;
+  const { payload, timestamp: at } = record;
+  const turn = (activity: Activity, blocking: RolloutState['blocking'] = {}): RolloutState => ({
+    ...state,
+    turn: { activity, at },
+    blocking,
+  });
+
+  if (record.type === 'turn_context') {
+    const fullAccess =
+      payload.approval_policy === 'never' && payload.sandbox_policy?.type === 'danger-full-access';
+    return { ...state, cwd: payload.cwd, mode: { fullAccess, at } };
+  }
+  switch (payload.type) {
+    case 'task_started':
+      return turn({ state: 'working', unanswered: true });
+    case 'task_complete':
+      return turn(
+        payload.error ? { state: 'error', reason: plainMessage(payload.error.message) } : { state: 'idle' },
+      );
+    case 'turn_aborted':
+      return turn({ state: 'idle' });
+    case 'function_call':
+    case 'custom_tool_call': {
+      const dialog = dialogRaisedBy(payload);
+      return turn(
+        { state: 'working' },
+        { ...state.blocking, ...(dialog && { [payload.call_id ?? '']: dialog }) },
+      );
+    }
+    case 'function_call_output':
+    case 'custom_tool_call_output': {
+      const { [payload.call_id ?? '']: answered, ...blocking } = state.blocking ?? {};
+      return { ...state, blocking };
+    }
+    case 'message':
+      return payload.role === 'assistant' && state.turn?.activity.state === 'working'
+        ? turn({ state: 'working' }, state.blocking)
+        : state;
+    default:
+      return state;
+  }
+}
+
+function dialogRaisedBy(call: Payload): Activity | undefined {
+  if (call.name === 'request_user_input') return { state: 'waiting', on: 'question' };
+  // Rollouts record no approval, so an approved command that still runs looks the same.
+  const escalated = (call.arguments ?? call.input)?.includes('require_escalated');
+  return escalated ? { state: 'waiting', on: 'permission', uncertain: true } : undefined;
+}
+
+const ApiError = z.object({ error: z.object({ message: z.string() }) });
+
+function plainMessage(message: string): string {
+  return recognise(ApiError, message)?.error.message ?? message;
+}
+
+export function activityOf(state: RolloutState | undefined, loadedAt: number): Activity {
+  // A turn that an earlier process never finished is not running in this one.
+  if (!state?.turn || state.turn.at < loadedAt) return { state: 'idle' };
+  return Object.values(state.blocking ?? {})[0] ?? state.turn.activity;
+}
+
+export function tailRollout(file: string): LogTail<RolloutState> {
+  return new LogTail(file, {}, foldRollout);
+}
+
+export interface RolloutHead {
+  readonly cwd: string;
+  /** A subagent or `codex exec`: never what a terminal shows. */
+  readonly headless: boolean;
+}
+
+const SessionMeta = z.object({
+  type: z.literal('session_meta'),
+  payload: z.object({ cwd: z.string(), source: z.union([z.string(), z.looseObject({})]).optional() }),
+});
+
+export async function readRolloutHead(file: string): Promise<RolloutHead | undefined> {
+  const meta = recognise(SessionMeta, (await readFirstLine(file)) ?? '')?.payload;
+  if (!meta) return undefined;
+  const { cwd, source } = meta;
+  return { cwd, headless: typeof source === 'object' ? 'subagent' in source : source === 'exec' };
+}

@@ -1,0 +1,39 @@
+import { readdir } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { unlessMissing } from '../../system/errors';
+
+/** After `thread/revert` a second file carries the thread's id, then another. */
+const ROLLOUT_NAME = /^rollout-[\dT-]{19}-([0-9a-f-]{36})(?:_[0-9a-f-]{36})?\.jsonl(?:\.zst)?$/;
+
+export async function listRollouts(folders: Iterable<string>): Promise<string[]> {
+  const listings = [...new Set(folders)].map(async (folder) => {
+    const names = (await unlessMissing(readdir(folder, { recursive: true }))) ?? [];
+    return names.map((name) => join(folder, name));
+  });
+  return (await Promise.all(listings)).flat();
+}
+
+export function newestRollout(files: readonly string[], threadId: string): string | undefined {
+  return files
+    .filter((file) => file.includes(threadId) && ROLLOUT_NAME.exec(basename(file))?.[1] === threadId)
+    .sort((a, b) => nameForOrder(a).localeCompare(nameForOrder(b)))
+    .at(-1);
+}
+
+/** Names start with the time. Of a file and its compressed twin, the readable one sorts last. */
+function nameForOrder(file: string): string {
+  return basename(file)
+    .replace(/\.jsonl$/, '1')
+    .replace(/\.jsonl\.zst$/, '0');
+}
+
+export function isCompressed(file: string): boolean {
+  return file.endsWith('.zst');
+}
+
+/** Where the rollout of a thread started at this time is written, by the local calendar. */
+export function dayFolder(home: string, time: number): string {
+  const date = new Date(time);
+  const parts = [date.getFullYear(), date.getMonth() + 1, date.getDate()];
+  return join(home, 'sessions', ...parts.map((part) => String(part).padStart(2, '0')));
+}

@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+import type { AgentId } from '../../shared/model';
+import type { Agent } from './agent';
+import { claude } from './claude';
+import { codex } from './codex';
+
+export type * from './agent';
+
+export const agents: Readonly<Record<AgentId, Agent>> = { claude, codex };
+
+export interface HomeRef {
+  readonly agent: AgentId;
+  /** The value of the agent's home variable, if it is set. */
+  readonly home?: string;
+}
+
+export function homeFolderOf({ agent, home }: HomeRef, userHome: string): string {
+  return home ?? join(userHome, agents[agent].defaultHomeName);
+}

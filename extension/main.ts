@@ -1,0 +1,78 @@
+import { randomUUID } from 'node:crypto';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import * as l10n from '@vscode/l10n';
+import * as vscode from 'vscode';
+import { createCore } from './core';
+import type { ReportError } from './system/errors';
+import { expandHome } from './system/paths';
+import { createProcesses } from './system/processes';
+import { newTerminalCommands } from './vscode/commands/newTerminals';
+import { Opener } from './vscode/commands/opener';
+import { registerCommands } from './vscode/commands/register';
+import { Targets } from './vscode/commands/targets';
+import { terminalCommands } from './vscode/commands/terminals';
+import { workspaceCommands } from './vscode/commands/workspaces';
+import { Dashboard } from './vscode/dashboard';
+import { EditorTabs } from './vscode/editorTabs';
+import { FolderPicker } from './vscode/folderPicker';
+import { restoreDialogs } from './vscode/restoreDialogs';
+import { agentSettings } from './vscode/settings';
+import { warnOfDamage } from './vscode/storeWarnings';
+import { WorkspaceFiles } from './workspaces/files';
+import { PrivateValues } from './workspaces/privateValues';
+import { WorkspaceStore } from './workspaces/store';
+
+/** `deactivate` takes no argument, so this is the one piece of module state. */
+let shutDown: (() => Promise<void>) | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  if (vscode.l10n.bundle) l10n.config({ contents: vscode.l10n.bundle });
+  const log = vscode.window.createOutputChannel('AI Workspace', { log: true });
+  const reportError: ReportError = (error) => log.error(error instanceof Error ? error : String(error));
+
+  const storage = context.globalStorageUri.fsPath;
+  const userHome = homedir();
+  const tabs = new EditorTabs(reportError);
+  const store = new WorkspaceStore(new WorkspaceFiles(storage), reportError);
+  const privateValues = new PrivateValues(storage);
+  const folderPicker = new FolderPicker(context.globalState, store);
+  context.subscriptions.push(log, tabs, store, store.onDidSetAside(warnOfDamage));
+
+  const folders = vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? [];
+  const core = await createCore({
+    windowId: randomUUID(),
+    scope: JSON.stringify([storage, ...folders]),
+    sharedHome: expandHome(process.env.AI_WORKSPACE_HOME || join('~', '.ai-workspace'), userHome),
+    userHome,
+    platform: process.platform,
+    processes: createProcesses(process.platform),
+    tabs,
+    store,
+    privateValues,
+    settings: agentSettings,
+    questions: restoreDialogs(folderPicker),
+    reportError,
+  });
+  shutDown = core.shutDown;
+
+  const dashboard = new Dashboard(context.extensionUri, core.viewModel, reportError);
+  const targets = new Targets(store, core.window);
+  const opener = new Opener({ ...core, store, reportError });
+  const parts = { ...core, store, privateValues, folderPicker, targets, opener };
+  const commands = registerCommands(
+    {
+      openDashboard: () => dashboard.showInSidebar(),
+      openDashboardInEditor: () => dashboard.showInEditor(),
+      ...workspaceCommands(parts),
+      ...terminalCommands(parts),
+      ...newTerminalCommands(parts),
+    },
+    reportError,
+  );
+  context.subscriptions.push(dashboard, commands);
+}
+
+export async function deactivate(): Promise<void> {
+  await shutDown?.();
+}

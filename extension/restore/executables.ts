@@ -1,0 +1,34 @@
+import { delimiter, join } from 'node:path';
+import * as l10n from '@vscode/l10n';
+import which from 'which';
+import type { Agent } from '../agents';
+import { expandHome } from '../system/paths';
+
+/**
+ * What to type to start an agent, or undefined if it is not installed. One on PATH stays a bare
+ * name, so that the user's alias or version manager has its say.
+ */
+export async function locateExecutable(
+  agent: Agent,
+  configured: string,
+  userHome: string,
+): Promise<string | undefined> {
+  // Windows' "Copy as path" adds the quotes.
+  const setting = configured.trim().replace(/^"(.*)"$/, '$1');
+  if (setting) return (await which(expandHome(setting, userHome), { nothrow: true })) ?? undefined;
+  if (await which(agent.executable, { nothrow: true })) return agent.executable;
+  // Installers use these, and the editor may have started before they were put on PATH.
+  const path = [join(userHome, '.local', 'bin'), join(userHome, agent.defaultHomeName, 'local')].join(
+    delimiter,
+  );
+  return (await which(agent.executable, { nothrow: true, path })) ?? undefined;
+}
+
+export function notInstalledMessage({ id, executable, installCommand }: Agent): string {
+  return l10n.t(
+    '"{0}" was not found. Install it with "{1}", or set its path in {2}.',
+    executable,
+    installCommand,
+    `aiWorkspace.${id}.path`,
+  );
+}

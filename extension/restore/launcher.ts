@@ -1,0 +1,121 @@
+import { randomUUID } from 'node:crypto';
+import * as l10n from '@vscode/l10n';
+import type { AgentTerminal } from '../../shared/model';
+import { agents, type Start } from '../agents';
+import type { Processes } from '../system/processes';
+import { commandLineFor, shellKindOf } from '../system/shells';
+import type { PresencePublisher } from '../windows/publisher';
+import type { Shells } from '../windows/shells';
+import type { Tab, Tabs, TabSpec } from '../windows/tabs';
+import type { ThisWindow } from '../windows/thisWindow';
+import { editAgentTerminal } from '../workspaces/edits';
+import type { PrivateValues } from '../workspaces/privateValues';
+import type { WorkspaceStore } from '../workspaces/store';
+import { type AgentLaunch, type LaunchStep, sessionIdOf } from './planRestore';
+
+interface Parts {
+  readonly tabs: Tabs;
+  readonly shells: Shells;
+  readonly window: ThisWindow;
+  readonly presence: PresencePublisher;
+  readonly store: WorkspaceStore;
+  readonly privateValues: PrivateValues;
+  readonly processes: Processes;
+  readonly platform: NodeJS.Platform;
+}
+
+type Command = Parameters<typeof commandLineFor>[1];
+
+/** A launch whose every fact is on disk. */
+export interface Prepared {
+  readonly terminalId: string;
+  readonly spec: TabSpec;
+  readonly command?: Command;
+}
+
+/** Opens the terminals of a plan and starts their agents. */
+export class Launcher {
+  constructor(private readonly parts: Parts) {}
+
+  async prepare(
+    { terminal, launch }: LaunchStep,
+    executable: string | undefined,
+    once: readonly string[],
+  ): Promise<Prepared> {
+    const { id: terminalId, name, cwd } = terminal;
+    const env = Object.fromEntries(
+      Object.values(agents).flatMap((agent) => agent.inheritedVariables.map((variable) => [variable, null])),
+    );
+    if (terminal.kind === 'plain' || !launch) return { terminalId, spec: { name, cwd, env } };
+
+    const agent = agents[terminal.agent];
+    const flags = await this.parts.privateValues.reveal(terminal.flags);
+    const start = await this.#saveStart(terminal, launch);
+    const command = {
+      executable: executable ?? agent.executable,
+      args: agent.launchArguments({ ...launch, start, name, flags, once }),
+      // On the line too, where it outranks whatever an rc file exports.
+      env: terminal.home === undefined ? {} : { [agent.homeVariable]: terminal.home },
+    };
+    const spec = {
+      name,
+      cwd,
+      agent: agent.id,
+      env: { ...env, [agent.homeVariable]: terminal.home ?? null },
+      shell: shellKindOf(this.parts.tabs.defaultShell) ? undefined : this.#standardShell(),
+    };
+    return { terminalId, spec, command };
+  }
+
+  /** Opens the tab before its first await, so that tabs keep the order of the calls. */
+  async launch({ terminalId, spec, command }: Prepared): Promise<void> {
+    const { tabs, shells, window, presence } = this.parts;
+    if (!window.get(terminalId)) return;
+    const tab = tabs.open(spec);
+    window.change(terminalId, { tab });
+    const shell = await shells.identify(tab);
+    if (!shell) throw new Error(l10n.t('Its shell did not start in {0}.', spec.cwd));
+    window.change(terminalId, { shell, ...(!command && { run: { phase: 'shell', since: Date.now() } }) });
+    // From here on a reload finds this shell again.
+    await presence.publish();
+    if (command) await this.#type(tab, shell.pid, spec, command);
+  }
+
+  async #type(tab: Tab, shellPid: number, spec: TabSpec, command: Command): Promise<void> {
+    const { tabs, window, presence, processes } = this.parts;
+    await tab.whenReady();
+    // An rc file may have replaced the shell with another kind.
+    const running = (await processes.find(shellPid))?.name ?? '';
+    const kind = shellKindOf(running) ?? shellKindOf(spec.shell ?? tabs.defaultShell);
+    const open = window.inTab(tab);
+    if (!open || !kind) throw new Error(l10n.t('Its terminal closed before the agent started.'));
+    const line = commandLineFor(kind, command);
+    window.change(open.id, { run: { phase: 'starting', since: Date.now() } });
+    await presence.publish();
+    tab.type(line);
+  }
+
+  /** The id is on disk before the agent hears of it, so no crash can orphan its conversation. */
+  async #saveStart(terminal: AgentTerminal, launch: AgentLaunch): Promise<Start> {
+    const { store, window } = this.parts;
+    let { start } = launch;
+    const changes: Partial<AgentTerminal> =
+      launch.fullAccess === terminal.fullAccess ? {} : { fullAccess: launch.fullAccess };
+    if (start.kind === 'new') {
+      const id = agents[terminal.agent].acceptsSessionId ? (start.id ?? randomUUID()) : undefined;
+      start = { kind: 'new', id };
+      if (id !== undefined && id !== terminal.session?.id) changes.session = { id, recorded: false };
+    }
+    const workspaceId = store.locate(terminal.id)?.workspace.id;
+    if (workspaceId !== undefined && Object.keys(changes).length > 0) {
+      await store.update(workspaceId, editAgentTerminal(terminal.id, changes));
+    }
+    window.change(terminal.id, { sessionId: sessionIdOf(start) });
+    return start;
+  }
+
+  /** For a user whose default shell has a syntax that we cannot quote for. */
+  #standardShell(): string {
+    return this.parts.platform === 'win32' ? 'powershell.exe' : '/bin/sh';
+  }
+}

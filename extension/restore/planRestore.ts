@@ -1,0 +1,115 @@
+import type { AgentId, AgentTerminal, SavedTerminal } from '../../shared/model';
+import type { Conversation, LiveSession, Start } from '../agents';
+import type { Holding } from '../windows/otherWindows';
+
+/** A saved terminal, with what was found out about it just now. */
+export interface Candidate {
+  readonly terminal: SavedTerminal;
+  /** What the user has just asked for, in place of the saved conversation. */
+  readonly chosen?: Start;
+  readonly folderExists: boolean;
+  /** The transcript of the wanted session, if there is one. */
+  readonly conversation?: Conversation;
+  /** Why its folder or its agent's files could not be read. */
+  readonly problem?: string;
+}
+
+export interface Surroundings {
+  readonly here: readonly Holding[];
+  readonly elsewhere: readonly Holding[];
+  readonly live: readonly LiveSession[];
+  readonly missingAgents: readonly AgentId[];
+  readonly askEveryTime: readonly AgentId[];
+}
+
+export type Question = 'folder' | 'which-conversation' | 'confirm-conversation' | 'lost-conversation';
+
+export interface AgentLaunch {
+  readonly start: Start;
+  readonly fullAccess: boolean;
+  readonly joinDaemon: boolean;
+}
+
+type Decision =
+  | { readonly action: 'reattach' }
+  /** `holder` is the terminal that has it, if that is one of ours. */
+  | { readonly action: 'elsewhere'; readonly holder?: string }
+  | { readonly action: 'resume' | 'fresh'; readonly launch?: AgentLaunch }
+  | { readonly action: 'ask'; readonly question: Question }
+  | { readonly action: 'skip'; readonly cause: 'not-installed'; readonly agent: AgentId }
+  | { readonly action: 'skip'; readonly cause: 'unreadable'; readonly reason: string };
+
+export type Step = Decision & { readonly terminal: SavedTerminal };
+export type LaunchStep = Extract<Step, { action: 'resume' | 'fresh' }>;
+
+export function isLaunch(step: Step): step is LaunchStep {
+  return step.action === 'resume' || step.action === 'fresh';
+}
+
+export function sessionIdOf(start: Start | undefined): string | undefined {
+  return start && 'id' in start ? start.id : undefined;
+}
+
+export function wantedSessionId(terminal: AgentTerminal, chosen: Start | undefined): string | undefined {
+  return chosen ? sessionIdOf(chosen) : terminal.session?.id;
+}
+
+/** Decides, for each terminal, how it comes back. It never guesses a conversation and never runs one twice. */
+export function planRestore(candidates: readonly Candidate[], surroundings: Surroundings): Step[] {
+  const planned: Holding[] = [];
+  return candidates.map((candidate) => {
+    const holdings = [...surroundings.here, ...surroundings.elsewhere, ...planned];
+    const step = { ...decide(candidate, surroundings, holdings), terminal: candidate.terminal };
+    if (isLaunch(step))
+      planned.push({ terminalId: step.terminal.id, sessionId: sessionIdOf(step.launch?.start) });
+    return step;
+  });
+}
+
+function decide(candidate: Candidate, surroundings: Surroundings, holdings: readonly Holding[]): Decision {
+  const { terminal, chosen, problem, folderExists } = candidate;
+  const holdsTerminal = ({ terminalId }: Holding): boolean => terminalId === terminal.id;
+  if (surroundings.here.some(holdsTerminal)) return { action: 'reattach' };
+
+  const wanted = terminal.kind === 'agent' ? wantedSessionId(terminal, chosen) : undefined;
+  const holder = holdings.find(
+    (each) => holdsTerminal(each) || (wanted !== undefined && each.sessionId === wanted),
+  );
+  if (holder) return { action: 'elsewhere', holder: holder.terminalId };
+  const owners = surroundings.live.filter(({ id }) => id === wanted).map(({ owner }) => owner.kind);
+  if (owners.some((kind) => kind !== 'daemon')) return { action: 'elsewhere' };
+
+  if (problem !== undefined) return { action: 'skip', cause: 'unreadable', reason: problem };
+  if (terminal.kind === 'agent' && surroundings.missingAgents.includes(terminal.agent)) {
+    return { action: 'skip', cause: 'not-installed', agent: terminal.agent };
+  }
+  if (!folderExists) return { action: 'ask', question: 'folder' };
+  if (terminal.kind === 'plain') return { action: 'fresh' };
+  return decideConversation(terminal, candidate, {
+    asks: surroundings.askEveryTime.includes(terminal.agent),
+    inDaemon: owners.length > 0,
+  });
+}
+
+function decideConversation(
+  terminal: AgentTerminal,
+  { chosen, conversation }: Candidate,
+  { asks, inDaemon }: { readonly asks: boolean; readonly inDaemon: boolean },
+): Decision {
+  const id = wantedSessionId(terminal, chosen);
+  const plainly = { fullAccess: terminal.fullAccess, joinDaemon: false };
+  if (id === undefined) {
+    if (!chosen) return { action: 'ask', question: 'which-conversation' };
+    return { action: chosen.kind === 'new' ? 'fresh' : 'resume', launch: { ...plainly, start: chosen } };
+  }
+  if (conversation) {
+    if (asks && !chosen) return { action: 'ask', question: 'confirm-conversation' };
+    // Full access returns only if it was the last mode seen, unless the user is asking for it now.
+    const fullAccess =
+      terminal.fullAccess && (chosen !== undefined || conversation.mode?.fullAccess !== false);
+    return { action: 'resume', launch: { start: { kind: 'resume', id }, fullAccess, joinDaemon: inDaemon } };
+  }
+  const hadMessages = chosen ? chosen.kind === 'resume' : terminal.session?.recorded;
+  if (hadMessages) return { action: 'ask', question: 'lost-conversation' };
+  return { action: 'fresh', launch: { ...plainly, start: { kind: 'new', id } } };
+}

@@ -1,0 +1,102 @@
+import type { ReportError } from '../system/errors';
+import { type Disposable, waitUntil } from '../system/events';
+import { isAlive, type Processes, type ProcessId } from '../system/processes';
+import type { OtherWindows } from '../windows/otherWindows';
+import type { Presence } from '../windows/presence';
+import type { PresencePublisher } from '../windows/publisher';
+import { isSameProcess, type Shells } from '../windows/shells';
+import type { Tab, Tabs } from '../windows/tabs';
+import type { ThisWindow } from '../windows/thisWindow';
+import type { WorkspaceStore } from '../workspaces/store';
+
+interface Parts {
+  readonly scope: string;
+  readonly tabs: Tabs;
+  readonly shells: Shells;
+  readonly window: ThisWindow;
+  readonly otherWindows: OtherWindows;
+  readonly presence: PresencePublisher;
+  readonly store: WorkspaceStore;
+  readonly processes: Processes;
+  readonly reportError: ReportError;
+}
+
+/** A window that starts this soon after its like has closed is that window, reloaded. */
+const RELOAD_MS = 60_000;
+
+/** After a reload, recognises the terminals that lived through it by their shells. */
+export class Reattacher implements Disposable {
+  readonly #subscription: Disposable;
+
+  /** `otherWindows` and `store` must have been read. */
+  constructor(private readonly parts: Parts) {
+    const consider = (tab: Tab): void => void this.#reattach(tab).catch(parts.reportError);
+    this.#subscription = parts.tabs.onDidOpen(consider);
+    parts.tabs.all().forEach(consider);
+
+    const previous = this.#predecessors()[0];
+    const reloaded = previous?.closedAt !== undefined && Date.now() - previous.closedAt < RELOAD_MS;
+    if (reloaded && previous.terminals.length === 0) this.#inheritActiveWorkspace(previous);
+  }
+
+  /** Holds a restore back while a surviving shell of one of these terminals may still get its tab. */
+  async whenSettled(terminalIds: readonly string[]): Promise<void> {
+    const { tabs, window, processes } = this.parts;
+    for (const { id, shell } of this.#predecessors().flatMap(({ terminals }) => terminals)) {
+      if (!terminalIds.includes(id) || window.get(id) || !shell || !(await isAlive(processes, shell)))
+        continue;
+      await waitUntil(() => window.get(id) !== undefined, window.onDidChange, tabs.allArrivedAt - Date.now());
+    }
+  }
+
+  dispose(): void {
+    this.#subscription.dispose();
+  }
+
+  async #reattach(tab: Tab): Promise<void> {
+    const { shells, window, otherWindows, store, presence } = this.parts;
+    const shell = await shells.identify(tab);
+    const known =
+      shell &&
+      findShell(
+        otherWindows.all.map((other) => other.presence),
+        shell,
+      );
+    if (!shell || !known) return;
+    const { id, sessionId } = known.terminal;
+    const running = known.terminal.running && (await shells.isBusy(shell));
+    if (tab.closed || window.get(id)) return;
+
+    const name = store.locate(id)?.terminal.name ?? known.terminal.name;
+    const since = Date.now();
+    window.add({
+      id,
+      name,
+      tab,
+      shell,
+      ...(running ? { run: { phase: 'starting', since }, sessionId } : { run: { phase: 'shell', since } }),
+    });
+    tab.keepName(name);
+    this.#inheritActiveWorkspace(known.presence);
+    await presence.publish();
+  }
+
+  #inheritActiveWorkspace({ activeWorkspaceId }: Presence): void {
+    const { window } = this.parts;
+    if (window.activeWorkspaceId === undefined) window.setActiveWorkspace(activeWorkspaceId);
+  }
+
+  #predecessors(): Presence[] {
+    const { otherWindows, scope } = this.parts;
+    return otherWindows.all.map(({ presence }) => presence).filter((presence) => presence.scope === scope);
+  }
+}
+
+function findShell(
+  records: readonly Presence[],
+  shell: ProcessId,
+): { presence: Presence; terminal: Presence['terminals'][number] } | undefined {
+  return records
+    .flatMap((presence) => presence.terminals.map((terminal) => ({ presence, terminal })))
+    .find(({ terminal }) => isSameProcess(terminal.shell, shell));
+}

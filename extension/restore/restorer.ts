@@ -1,0 +1,185 @@
+import * as l10n from '@vscode/l10n';
+import type { SavedTerminal } from '../../shared/model';
+import type { Start } from '../agents';
+import type { SessionTracker } from '../sessions/tracker';
+import { messageOf } from '../system/errors';
+import { Queue } from '../system/scheduling';
+import type { PresenceFiles } from '../windows/presence';
+import type { PresencePublisher } from '../windows/publisher';
+import type { Shells } from '../windows/shells';
+import { editTerminal } from '../workspaces/edits';
+import type { WorkspaceStore } from '../workspaces/store';
+import type { Launcher, Prepared } from './launcher';
+import type { Leftovers } from './leftovers';
+import { outcomeOf, outcomeOfDeclining, type Outcomes } from './outcomes';
+import { isLaunch, type LaunchStep, planRestore, type Question, sessionIdOf, type Step } from './planRestore';
+import type { Reattacher } from './reattacher';
+import { type Survey, survey, type SurveyParts } from './survey';
+
+export interface RestoreQuestions {
+  askFolder(terminal: SavedTerminal): Promise<string | undefined>;
+  askStart(terminal: SavedTerminal, question: Exclude<Question, 'folder'>): Promise<Start | undefined>;
+}
+
+/** What a launch has been asked to do beyond what is saved. */
+export interface LaunchRequest {
+  readonly start: Start;
+  readonly once: readonly string[];
+}
+
+interface ClaimedPlan {
+  readonly steps: readonly Step[];
+  readonly executables: Survey['executables'];
+}
+
+interface Parts extends SurveyParts {
+  readonly store: WorkspaceStore;
+  readonly presenceFiles: PresenceFiles;
+  readonly presence: PresencePublisher;
+  readonly shells: Shells;
+  readonly tracker: SessionTracker;
+  readonly reattacher: Reattacher;
+  readonly leftovers: Leftovers;
+  readonly launcher: Launcher;
+  readonly outcomes: Outcomes;
+  readonly questions: RestoreQuestions;
+}
+
+/** The one restore path: plans under the claims lock, launches, then asks about what is left. */
+export class Restorer {
+  /** Kept until the command is typed, so that Retry loses neither a choice nor a first prompt. */
+  readonly #requests = new Map<string, LaunchRequest>();
+  /** The editor shows one picker at a time, and a second would cancel the first. */
+  readonly #asking = new Queue();
+
+  constructor(private readonly parts: Parts) {}
+
+  launchNew(terminalId: string, request: LaunchRequest | undefined): Promise<void> {
+    if (request) this.#requests.set(terminalId, request);
+    return this.restore([terminalId]);
+  }
+
+  /** Like `restore`, but a terminal that is open with no agent left in it is replaced. */
+  async relaunch(terminalIds: readonly string[]): Promise<void> {
+    const { window, store, shells } = this.parts;
+    for (const id of terminalIds) {
+      const open = window.get(id);
+      const stopped = open?.run.phase === 'exited' || open?.run.phase === 'shell';
+      if (!stopped || !open.shell || store.locate(id)?.terminal.kind !== 'agent') continue;
+      if (await shells.isBusy(open.shell)) {
+        throw new Error(
+          l10n.t('Something is running in "{0}". End it, or close that terminal, first.', open.name),
+        );
+      }
+      // Typing into the old shell could complete a half-written command.
+      window.close(id);
+    }
+    await this.restore(terminalIds);
+  }
+
+  /** Resolves when every command is typed and every question answered. `outcomes` has the results. */
+  async restore(terminalIds: readonly string[]): Promise<void> {
+    const { outcomes, reattacher, tracker, leftovers } = this.parts;
+    for (const id of terminalIds) outcomes.set(id, { kind: 'pending' });
+    let plan: ClaimedPlan;
+    try {
+      await reattacher.whenSettled(terminalIds);
+      await tracker.whenClosedSessionsEnd();
+      plan = await this.#planAndClaim(terminalIds);
+    } catch (error) {
+      for (const id of terminalIds) outcomes.set(id, { kind: 'failed', reason: messageOf(error) });
+      return;
+    }
+
+    for (const step of plan.steps) outcomes.set(step.terminal.id, outcomeOf(step));
+    const prepared: Prepared[] = [];
+    for (const step of plan.steps.filter(isLaunch)) {
+      await this.#failing(step.terminal.id, async () =>
+        prepared.push(await this.#prepare(step, plan.executables)),
+      );
+    }
+    await leftovers.clearFor(prepared.map(({ terminalId }) => terminalId));
+    await Promise.all([
+      ...prepared.map((each) => this.#failing(each.terminalId, () => this.#launch(each))),
+      ...plan.steps.flatMap((step) =>
+        step.action === 'ask' ? [this.#ask(step.terminal, step.question)] : [],
+      ),
+    ]);
+  }
+
+  async #planAndClaim(terminalIds: readonly string[]): Promise<ClaimedPlan> {
+    const { store, window, presence, presenceFiles } = this.parts;
+    await store.flush();
+    return presenceFiles.whileClaiming(async (assertHeld) => {
+      await store.reload();
+      const wishes = terminalIds.flatMap((id) => {
+        const terminal = store.locate(id)?.terminal;
+        return terminal ? [{ terminal, chosen: this.#requests.get(id)?.start }] : [];
+      });
+      const { candidates, surroundings, executables } = await survey(wishes, this.parts);
+      const steps = planRestore(candidates, surroundings);
+      const launches = steps.filter(isLaunch);
+      assertHeld();
+      for (const { terminal, launch } of launches) {
+        const run = { phase: 'opening', since: Date.now() } as const;
+        window.add({ id: terminal.id, name: terminal.name, run, sessionId: sessionIdOf(launch?.start) });
+      }
+      await presence.publish().catch((error: unknown) => {
+        for (const { terminal } of launches) window.remove(terminal.id);
+        throw error;
+      });
+      return { steps, executables };
+    });
+  }
+
+  #prepare(step: LaunchStep, executables: Survey['executables']): Promise<Prepared> {
+    const { terminal } = step;
+    const executable = terminal.kind === 'agent' ? executables.get(terminal.agent) : undefined;
+    return this.parts.launcher.prepare(step, executable, this.#requests.get(terminal.id)?.once ?? []);
+  }
+
+  async #launch(prepared: Prepared): Promise<void> {
+    await this.parts.launcher.launch(prepared);
+    this.#requests.delete(prepared.terminalId);
+  }
+
+  async #ask(terminal: SavedTerminal, question: Question): Promise<void> {
+    const { outcomes, window } = this.parts;
+    try {
+      const answered = await this.#asking.run(
+        async () => !window.get(terminal.id) && this.#takeAnswer(terminal, question),
+      );
+      if (answered) await this.restore([terminal.id]);
+      else outcomes.set(terminal.id, outcomeOfDeclining(terminal, question));
+    } catch (error) {
+      outcomes.set(terminal.id, { kind: 'failed', reason: messageOf(error) });
+    }
+  }
+
+  async #takeAnswer(terminal: SavedTerminal, question: Question): Promise<boolean> {
+    const { questions, store } = this.parts;
+    if (question === 'folder') {
+      const cwd = await questions.askFolder(terminal);
+      const workspace = store.locate(terminal.id)?.workspace;
+      if (cwd === undefined || !workspace) return false;
+      await store.update(
+        workspace.id,
+        editTerminal(terminal.id, (saved) => ({ ...saved, cwd })),
+      );
+      return true;
+    }
+    const start = await questions.askStart(terminal, question);
+    if (start) this.#requests.set(terminal.id, { start, once: this.#requests.get(terminal.id)?.once ?? [] });
+    return start !== undefined;
+  }
+
+  /** One terminal's failure frees its claim and stops no other. */
+  async #failing(terminalId: string, work: () => Promise<unknown>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      this.parts.window.close(terminalId);
+      this.parts.outcomes.set(terminalId, { kind: 'failed', reason: messageOf(error) });
+    }
+  }
+}

@@ -1,0 +1,76 @@
+import type { AgentId, SavedTerminal } from '../../shared/model';
+import { agents, type Start } from '../agents';
+import type { LiveSessions } from '../sessions/liveSessions';
+import { messageOf } from '../system/errors';
+import { isFolder } from '../system/files';
+import type { OtherWindows } from '../windows/otherWindows';
+import type { ThisWindow } from '../windows/thisWindow';
+import { locateExecutable } from './executables';
+import { type Candidate, type Surroundings, wantedSessionId } from './planRestore';
+
+export interface AgentSettings {
+  executableOf(agent: AgentId): string;
+  asksOnRestore(agent: AgentId): boolean;
+}
+
+export interface SurveyParts {
+  readonly window: ThisWindow;
+  readonly otherWindows: OtherWindows;
+  readonly liveSessions: LiveSessions;
+  readonly settings: AgentSettings;
+  readonly userHome: string;
+}
+
+export interface Wish {
+  readonly terminal: SavedTerminal;
+  readonly chosen?: Start;
+}
+
+export interface Survey {
+  readonly candidates: readonly Candidate[];
+  readonly surroundings: Surroundings;
+  readonly executables: ReadonlyMap<AgentId, string>;
+}
+
+/** Gathers, fresh from disk, all that `planRestore` decides on. */
+export async function survey(wishes: readonly Wish[], parts: SurveyParts): Promise<Survey> {
+  const { window, otherWindows, liveSessions, settings, userHome } = parts;
+  const agentTerminals = wishes.flatMap(({ terminal }) => (terminal.kind === 'agent' ? [terminal] : []));
+  for (const terminal of agentTerminals) liveSessions.observe(terminal);
+  // Claims are read before sessions, since a claim can give way to a session and never the reverse.
+  await otherWindows.refresh();
+  const elsewhere = otherWindows.holdings;
+  await liveSessions.refresh();
+
+  const needed = [...new Set(agentTerminals.map(({ agent }) => agent))];
+  const executables = new Map<AgentId, string>();
+  for (const agent of needed) {
+    const executable = await locateExecutable(agents[agent], settings.executableOf(agent), userHome);
+    if (executable !== undefined) executables.set(agent, executable);
+  }
+  return {
+    executables,
+    candidates: await Promise.all(wishes.map((wish) => examine(wish, liveSessions))),
+    surroundings: {
+      here: window.terminals.map(({ id, sessionId }) => ({ terminalId: id, sessionId })),
+      elsewhere,
+      live: liveSessions.all,
+      missingAgents: needed.filter((agent) => !executables.has(agent)),
+      askEveryTime: needed.filter((agent) => settings.asksOnRestore(agent)),
+    },
+  };
+}
+
+async function examine(wish: Wish, liveSessions: LiveSessions): Promise<Candidate> {
+  const { terminal, chosen } = wish;
+  try {
+    const folderExists = await isFolder(terminal.cwd);
+    if (terminal.kind === 'plain') return { ...wish, folderExists };
+    const { home, problem } = liveSessions.observe(terminal);
+    const id = wantedSessionId(terminal, chosen);
+    const conversation = id === undefined ? undefined : await home.findConversation(id);
+    return { ...wish, folderExists, conversation, problem };
+  } catch (error) {
+    return { ...wish, folderExists: false, problem: messageOf(error) };
+  }
+}

@@ -1,0 +1,25 @@
+import type { AgentTerminal } from '../../shared/model';
+import { homeFolderOf, type LiveSession } from '../agents';
+
+/** What must change in a saved terminal for it to bring this session back. Empty if nothing. */
+export function changesToFollow(
+  saved: AgentTerminal,
+  live: LiveSession,
+  userHome: string,
+): Partial<AgentTerminal> {
+  const changes: Partial<AgentTerminal> = {};
+  const recorded = live.conversation !== undefined;
+  if (saved.session?.id !== live.id) changes.session = { id: live.id, recorded };
+  else if (recorded && !saved.session.recorded) changes.session = { ...saved.session, recorded };
+
+  // A mode that an earlier process recorded is not the mode of this one.
+  const mode = live.conversation?.mode;
+  if (mode && mode.at >= live.loadedAt && mode.fullAccess !== saved.fullAccess)
+    changes.fullAccess = mode.fullAccess;
+
+  if (live.homeFolder !== homeFolderOf(saved, userHome)) {
+    const isDefault = live.homeFolder === homeFolderOf({ agent: saved.agent }, userHome);
+    changes.home = isDefault ? undefined : live.homeFolder;
+  }
+  return changes;
+}

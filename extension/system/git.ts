@@ -1,0 +1,22 @@
+import { dirname, join, resolve } from 'node:path';
+import { isFile, readText } from './files';
+
+/** The HEAD file of the checkout that holds `folder`. Reading it costs no process and it can be watched. */
+export async function findHeadFile(folder: string): Promise<string | undefined> {
+  const dotGit = join(folder, '.git');
+  if (await isFile(join(dotGit, 'HEAD'))) return join(dotGit, 'HEAD');
+  if (await isFile(dotGit)) {
+    const linked = /^gitdir: (.+)/.exec((await readText(dotGit)) ?? '')?.[1];
+    return linked && resolve(folder, linked.trim(), 'HEAD');
+  }
+  const parent = dirname(folder);
+  return parent === folder ? undefined : findHeadFile(parent);
+}
+
+/** The branch, or the short commit of a detached HEAD. */
+export async function readBranch(headFile: string): Promise<string | undefined> {
+  const head = (await readText(headFile)) ?? '';
+  const branch = /^ref: refs\/heads\/(.+)/.exec(head)?.[1] ?? /^[0-9a-f]{7}/.exec(head)?.[0];
+  // A reftable repository keeps its real HEAD elsewhere and this placeholder here.
+  return branch === '.invalid' ? undefined : branch;
+}

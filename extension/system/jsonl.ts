@@ -1,0 +1,51 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import { unlessMissing } from './errors';
+
+/** The most that one read takes from a transcript, whatever its size. Agents write lines of 60 KB. */
+export const WINDOW_BYTES = 1024 * 1024;
+const NEWLINE = 0x0a;
+
+function readRange(file: string, start: number, length: number): Promise<Buffer> {
+  return buffer(createReadStream(file, { start, end: start + length - 1 }));
+}
+
+/** Undefined until the line is complete. */
+export async function readFirstLine(file: string): Promise<string | undefined> {
+  const head = await unlessMissing(readRange(file, 0, WINDOW_BYTES));
+  const end = head?.indexOf(NEWLINE) ?? -1;
+  return end < 0 ? undefined : new TextDecoder().decode(head?.subarray(0, end));
+}
+
+/** Folds the newest lines of a growing file into a state, reading each byte at most once. */
+export class LogTail<State> {
+  #offset = 0;
+  #state: State;
+
+  constructor(
+    readonly file: string,
+    private readonly initial: State,
+    private readonly fold: (state: State, line: string) => State,
+  ) {
+    this.#state = initial;
+  }
+
+  /** Undefined while there is no file. A torn last line waits for its end. */
+  async read(): Promise<State | undefined> {
+    const size = (await unlessMissing(stat(this.file)))?.size;
+    if (size === undefined) return undefined;
+    if (size < this.#offset) [this.#offset, this.#state] = [0, this.initial];
+    if (size === this.#offset) return this.#state;
+
+    // A window that opens mid-line starts with a fragment, which is not JSON and so folds to nothing.
+    const start = Math.max(this.#offset, size - WINDOW_BYTES);
+    const bytes = await unlessMissing(readRange(this.file, start, size - start));
+    if (!bytes) return undefined;
+    const complete = bytes.subarray(0, bytes.lastIndexOf(NEWLINE) + 1);
+    this.#offset = start + complete.length;
+    const lines = new TextDecoder().decode(complete).split('\n').slice(0, -1);
+    this.#state = lines.reduce(this.fold, this.#state);
+    return this.#state;
+  }
+}

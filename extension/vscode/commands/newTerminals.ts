@@ -1,0 +1,107 @@
+import { homedir } from 'node:os';
+import { isAbsolute, resolve } from 'node:path';
+import * as l10n from '@vscode/l10n';
+import * as vscode from 'vscode';
+import type { CommandArgument } from '../../../shared/commands';
+import type { AgentId, SavedTerminal, Workspace } from '../../../shared/model';
+import { agents } from '../../agents';
+import type { LaunchRequest } from '../../restore/restorer';
+import { isFolder } from '../../system/files';
+import { expandHome } from '../../system/paths';
+import { newAgentTerminal, newPlainTerminal, terminalNameFor } from '../../workspaces/create';
+import { addTerminal } from '../../workspaces/edits';
+import type { PrivateValues } from '../../workspaces/privateValues';
+import type { WorkspaceStore } from '../../workspaces/store';
+import type { FolderPicker } from '../folderPicker';
+import { defaultHomeOf } from '../settings';
+import type { Opener } from './opener';
+import type { Handlers } from './register';
+import type { Targets } from './targets';
+
+interface Parts {
+  readonly store: WorkspaceStore;
+  readonly privateValues: PrivateValues;
+  readonly targets: Targets;
+  readonly opener: Opener;
+  readonly folderPicker: FolderPicker;
+}
+
+type Names = 'newTerminal' | 'newClaudeTerminal' | 'newCodexTerminal' | 'newPlainTerminal';
+type Argument = CommandArgument<'newClaudeTerminal'>;
+
+export function newTerminalCommands({
+  store,
+  privateValues,
+  targets,
+  opener,
+  folderPicker,
+}: Parts): Handlers<Names> {
+  async function place(
+    argument: Argument,
+    title: string,
+  ): Promise<{ workspace: Workspace; cwd: string } | undefined> {
+    const given = argument.cwd === undefined ? undefined : await existingFolder(argument.cwd);
+    const workspace = await targets.workspaceOrNew(argument.workspace);
+    const cwd = workspace && (given ?? (await folderPicker.pick(title)));
+    return workspace && cwd !== undefined ? { workspace, cwd } : undefined;
+  }
+
+  async function saveAndOpen(
+    workspace: Workspace,
+    terminal: SavedTerminal,
+    request?: LaunchRequest,
+  ): Promise<void> {
+    await store.update(workspace.id, addTerminal(terminal));
+    await opener.open(workspace, [terminal.id], (restorer) => restorer.launchNew(terminal.id, request));
+  }
+
+  async function openPlain(argument: Argument): Promise<void> {
+    const where = await place(argument, l10n.t('Folder for the new terminal'));
+    if (!where) return;
+    const { workspace, cwd } = where;
+    await saveAndOpen(workspace, newPlainTerminal(argument.name ?? terminalNameFor(cwd, workspace), cwd));
+  }
+
+  async function openAgent(agent: AgentId, argument: Argument): Promise<void> {
+    const where = await place(argument, l10n.t('Folder for {0}', agents[agent].label));
+    if (!where) return;
+    const { workspace, cwd } = where;
+    const invocation = agents[agent].parseArguments(argument.args ?? []);
+    const name = argument.name ?? invocation.name ?? terminalNameFor(cwd, workspace);
+    const configured = defaultHomeOf(agent);
+    const home = configured && resolve(cwd, configured);
+    await saveAndOpen(
+      workspace,
+      await newAgentTerminal({ agent, home, name, cwd }, invocation, privateValues),
+      invocation,
+    );
+  }
+
+  return {
+    newClaudeTerminal: (argument) => openAgent('claude', argument),
+    newCodexTerminal: (argument) => openAgent('codex', argument),
+    newPlainTerminal: openPlain,
+    async newTerminal(argument) {
+      const kinds = [
+        ...Object.values(agents).map(({ id, label }) => ({
+          label: `$(sparkle) ${label}`,
+          open: () => openAgent(id, argument),
+        })),
+        { label: `$(terminal) ${l10n.t('Plain terminal')}`, open: () => openPlain(argument) },
+      ];
+      await (await vscode.window.showQuickPick(kinds, { title: l10n.t('New terminal') }))?.open();
+    },
+  };
+}
+
+/** A relative path starts at the window's first folder. */
+async function existingFolder(path: string): Promise<string> {
+  const expanded = expandHome(path, homedir());
+  const base = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
+  if (!isAbsolute(expanded) && base === undefined) {
+    throw new Error(l10n.t('{0} is a relative path, and this window has no folder to start it from.', path));
+  }
+  const folder = resolve(base ?? '', expanded);
+  if (!(await isFolder(folder))) throw new Error(l10n.t('There is no folder {0}.', folder));
+  return folder;
+}

@@ -1,0 +1,115 @@
+import * as l10n from '@vscode/l10n';
+import * as vscode from 'vscode';
+import type { Workspace } from '../../../shared/model';
+import type { ThisWindow } from '../../windows/thisWindow';
+import { newWorkspace, workspaceNameProblem } from '../../workspaces/create';
+import {
+  allTerminals,
+  findByReference,
+  type Located,
+  mostRecentFirst,
+  unusedName,
+} from '../../workspaces/lookup';
+import type { WorkspaceStore } from '../../workspaces/store';
+import { withoutIcons } from '../text';
+
+/** Finds what a command is to act on, and asks only for what its argument leaves open. */
+export class Targets {
+  constructor(
+    private readonly store: WorkspaceStore,
+    private readonly window: ThisWindow,
+  ) {}
+
+  get active(): Workspace | undefined {
+    const id = this.window.activeWorkspaceId;
+    return id === undefined ? undefined : this.store.get(id);
+  }
+
+  /** The named workspace, else the active one, else the user's pick. */
+  async workspace(reference: string | undefined): Promise<Workspace | undefined> {
+    if (reference !== undefined) return this.#named(reference);
+    return this.active ?? this.pickWorkspace();
+  }
+
+  /** Like `workspace`, and the user may make a new one. */
+  async workspaceOrNew(reference: string | undefined): Promise<Workspace | undefined> {
+    if (reference !== undefined || this.active) return this.workspace(reference);
+    if (this.store.workspaces.length === 0) return this.create(undefined);
+    const create = { label: `$(add) ${l10n.t('New workspace…')}`, workspace: undefined };
+    const chosen = await vscode.window.showQuickPick([...this.#workspaceItems(), create], {
+      title: l10n.t('Which workspace?'),
+    });
+    return chosen && (chosen.workspace ?? this.create(undefined));
+  }
+
+  async pickWorkspace(): Promise<Workspace | undefined> {
+    if (this.store.workspaces.length === 0)
+      throw new Error(l10n.t('There is no workspace yet. Create one first.'));
+    return (await vscode.window.showQuickPick(this.#workspaceItems(), { title: l10n.t('Which workspace?') }))
+      ?.workspace;
+  }
+
+  async terminal(argument: { workspace?: string; terminal?: string }): Promise<Located | undefined> {
+    const scope =
+      argument.workspace === undefined
+        ? mostRecentFirst(this.store.workspaces)
+        : [await this.#named(argument.workspace)];
+    let choices = allTerminals(scope);
+    if (argument.terminal !== undefined) {
+      const named = findByReference(
+        choices.map(({ terminal }) => terminal),
+        argument.terminal,
+      );
+      choices = choices.filter(({ terminal }) => named.includes(terminal));
+      if (choices.length === 0) throw new Error(l10n.t('There is no terminal "{0}".', argument.terminal));
+      const inActive = choices.filter(({ workspace }) => workspace.id === this.window.activeWorkspaceId);
+      if (inActive.length > 0) choices = inActive;
+      if (choices.length === 1) return choices[0];
+    }
+    if (choices.length === 0) throw new Error(l10n.t('There is no terminal yet. Open one first.'));
+    const items = choices.map((located) => ({
+      located,
+      label: withoutIcons(located.terminal.name),
+      description: withoutIcons(`${located.workspace.name} · ${located.terminal.cwd}`),
+    }));
+    return (
+      await vscode.window.showQuickPick(items, { title: l10n.t('Which terminal?'), matchOnDescription: true })
+    )?.located;
+  }
+
+  async create(given: string | undefined): Promise<Workspace | undefined> {
+    const { store, window } = this;
+    const name =
+      given ??
+      (await vscode.window.showInputBox({
+        title: l10n.t('New workspace'),
+        prompt: l10n.t('Name of the workspace'),
+        value: unusedName(vscode.workspace.workspaceFolders?.[0]?.name ?? '', store.workspaces),
+        validateInput: (text) => workspaceNameProblem(text, store.workspaces),
+      }));
+    if (name === undefined) return undefined;
+    await store.reload();
+    const problem = workspaceNameProblem(name, store.workspaces);
+    if (problem !== undefined) throw new Error(problem);
+    const workspace = newWorkspace(name, Date.now());
+    await store.manage((files) => files.create(workspace));
+    if (!this.active) window.setActiveWorkspace(workspace.id);
+    return workspace;
+  }
+
+  async #named(reference: string): Promise<Workspace> {
+    await this.store.reload();
+    const [workspace, twin] = findByReference(this.store.workspaces, reference);
+    if (!workspace) throw new Error(l10n.t('There is no workspace "{0}".', reference));
+    if (twin) throw new Error(l10n.t('Several workspaces are named "{0}". Give its id instead.', reference));
+    return workspace;
+  }
+
+  #workspaceItems(): (vscode.QuickPickItem & { workspace: Workspace })[] {
+    return mostRecentFirst(this.store.workspaces).map((workspace) => ({
+      workspace,
+      label: withoutIcons(workspace.name),
+      description: withoutIcons(workspace.terminals.map(({ name }) => name).join(', ')),
+    }));
+  }
+}

@@ -1,0 +1,87 @@
+import * as vscode from 'vscode';
+import type { ReportError } from '../system/errors';
+import { type Disposable, disposeTogether, Emitter } from '../system/events';
+import type { CommandStart, Tab, Tabs, TabSpec } from '../windows/tabs';
+import { EditorTab } from './editorTab';
+import { terminalLocation } from './settings';
+import { TabNames } from './tabNames';
+
+/** Panel terminals have been seen to come back nine seconds after activation. */
+const ARRIVAL_MS = 12_000;
+
+export class EditorTabs implements Tabs, Disposable {
+  readonly #opened = new Emitter<Tab>();
+  readonly onDidOpen = this.#opened.event;
+  readonly #closed = new Emitter<Tab>();
+  readonly onDidClose = this.#closed.event;
+  readonly #started = new Emitter<CommandStart>();
+  readonly onDidStartCommand = this.#started.event;
+  readonly #ended = new Emitter<{ tab: Tab; exitCode: number | undefined }>();
+  readonly onDidEndCommand = this.#ended.event;
+
+  readonly allArrivedAt = Date.now() + ARRIVAL_MS;
+  readonly #tabs = new WeakMap<vscode.Terminal, EditorTab>();
+  readonly #names: TabNames;
+  readonly #subscriptions: Disposable;
+
+  constructor(reportError: ReportError) {
+    const { window } = vscode;
+    this.#names = new TabNames(this.allArrivedAt, reportError);
+    for (const terminal of window.terminals) this.#tabOf(terminal, 'at-startup');
+    this.#subscriptions = disposeTogether(
+      this.#names,
+      window.onDidOpenTerminal((terminal) => this.#opened.fire(this.#tabOf(terminal))),
+      window.onDidCloseTerminal((terminal) => {
+        if (terminal.exitStatus?.reason === vscode.TerminalExitReason.Shutdown) return;
+        this.#tabOf(terminal).markClosed();
+        this.#closed.fire(this.#tabOf(terminal));
+      }),
+      window.onDidChangeTerminalShellIntegration(({ terminal }) => this.#tabOf(terminal).markIntegrated()),
+      window.onDidStartTerminalShellExecution(({ terminal, execution }) => {
+        this.#tabOf(terminal).markCommand(true);
+        this.#started.fire({ tab: this.#tabOf(terminal), readOutput: () => execution.read() });
+      }),
+      window.onDidEndTerminalShellExecution(({ terminal, exitCode }) => {
+        this.#tabOf(terminal).markCommand(false);
+        this.#ended.fire({ tab: this.#tabOf(terminal), exitCode });
+      }),
+    );
+  }
+
+  get defaultShell(): string {
+    return vscode.env.shell;
+  }
+
+  all(): readonly Tab[] {
+    return vscode.window.terminals.map((terminal) => this.#tabOf(terminal)).filter(({ closed }) => !closed);
+  }
+
+  open({ name, cwd, env, agent, shell }: TabSpec): Tab {
+    const inPanel = terminalLocation() === 'panel';
+    const terminal = vscode.window.createTerminal({
+      name,
+      cwd,
+      env,
+      shellPath: shell,
+      iconPath: agent && new vscode.ThemeIcon('sparkle'),
+      location: inPanel ? vscode.TerminalLocation.Panel : vscode.TerminalLocation.Editor,
+    });
+    // Editor tabs show themselves. Showing several in one tick would leave all but the last unstarted.
+    if (inPanel) void terminal.processId.then(() => this.#tabOf(terminal).focus());
+    return this.#tabOf(terminal, 'later');
+  }
+
+  dispose(): void {
+    this.#subscriptions.dispose();
+  }
+
+  #tabOf(terminal: vscode.Terminal, arrival?: Tab['arrival']): EditorTab {
+    let tab = this.#tabs.get(terminal);
+    if (!tab) {
+      arrival ??= Date.now() < this.allArrivedAt ? 'soon-after' : 'later';
+      tab = new EditorTab(terminal, arrival, (guarded, name) => this.#names.guard(guarded, name));
+      this.#tabs.set(terminal, tab);
+    }
+    return tab;
+  }
+}

@@ -1,0 +1,33 @@
+import { randomBytes } from 'node:crypto';
+import * as vscode from 'vscode';
+
+const attribute = (text: string): string =>
+  text.replace(/[&"<>]/g, (character) => `&#${character.charCodeAt(0)};`);
+
+export function pageHtml(webview: vscode.Webview, assets: vscode.Uri): string {
+  const nonce = randomBytes(16).toString('base64');
+  const url = (name: string): string =>
+    attribute(webview.asWebviewUri(vscode.Uri.joinPath(assets, name)).toString());
+  const policy = [
+    "default-src 'none'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    `script-src 'nonce-${nonce}'`,
+    `style-src ${webview.cspSource}`,
+    `font-src ${webview.cspSource}`,
+  ].join('; ');
+  return `<!doctype html>
+<html lang="${attribute(vscode.env.language)}">
+  <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${attribute(policy)}">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <title>AI Workspace</title>
+    <link rel="stylesheet" href="${url('style.css')}">
+  </head>
+  <body data-vscode-context='{"preventDefaultContextMenuItems":true}'>
+    <div id="root" data-l10n="${attribute(JSON.stringify(vscode.l10n.bundle ?? {}))}"></div>
+    <script nonce="${nonce}" src="${url('main.js')}"></script>
+  </body>
+</html>`;
+}

@@ -1,0 +1,48 @@
+import { homedir } from 'node:os';
+import * as vscode from 'vscode';
+import * as z from 'zod';
+import { type AgentId, TerminalLocation } from '../../shared/model';
+import { agents } from '../agents';
+import type { AgentSettings } from '../restore/survey';
+
+const setting = (key: string): unknown => vscode.workspace.getConfiguration().get(key);
+
+export const agentSettings: AgentSettings = {
+  executableOf: (agent) =>
+    z
+      .string()
+      .catch('')
+      .parse(setting(`aiWorkspace.${agent}.path`)),
+  asksOnRestore: (agent) => setting(`aiWorkspace.${agent}.askOnRestore`) === true,
+};
+
+export function terminalLocation(): TerminalLocation {
+  return z
+    .string()
+    .trim()
+    .toLowerCase()
+    .pipe(TerminalLocation)
+    .catch('editor')
+    .parse(setting('aiWorkspace.terminalLocation'));
+}
+
+export function shellIntegrationEnabled(): boolean {
+  return setting('terminal.integrated.shellIntegration.enabled') !== false;
+}
+
+const TerminalEnvironment = z.record(z.string(), z.string().nullable()).catch({});
+
+/** The config folder that a new terminal of this window would give the agent, if any. */
+export function defaultHomeOf(agent: AgentId): string | undefined {
+  const platform = { darwin: 'osx', win32: 'windows' }[process.platform as string] ?? 'linux';
+  const env = {
+    ...process.env,
+    ...TerminalEnvironment.parse(setting(`terminal.integrated.env.${platform}`)),
+  };
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
+  const home = env[agents[agent].homeVariable]
+    ?.replace(/\$\{env:(\w+)\}/g, (_, name: string) => process.env[name] ?? '')
+    .replaceAll('${workspaceFolder}', () => folder ?? '')
+    .replaceAll('${userHome}', () => homedir());
+  return home === '' ? undefined : home;
+}

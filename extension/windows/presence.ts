@@ -1,0 +1,74 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { Id } from '../../shared/model';
+import { listFolder, readText, writePrivate } from '../system/files';
+import { formatJson, recognise } from '../system/json';
+import { withLock } from '../system/lock';
+
+const ProcessId = z.object({ pid: z.int().positive(), start: z.number() });
+
+const PresentTerminal = z.object({
+  id: Id,
+  name: z.string(),
+  /** Absent while the terminal is claimed but not yet open. */
+  shell: ProcessId.optional(),
+  /** Its agent is starting or live. */
+  running: z.boolean(),
+  sessionId: Id.optional(),
+});
+export type PresentTerminal = z.infer<typeof PresentTerminal>;
+
+/** What one window has open. It outlives the window, as the record of what was there. */
+const Presence = z.object({
+  version: z.int().positive(),
+  id: Id,
+  host: ProcessId,
+  /** The same for a window and the one that takes its place: the editor's profile and its folders. */
+  scope: z.string(),
+  updatedAt: z.number(),
+  /** Set by a reload or an orderly shutdown, whose host may live a little longer. */
+  closedAt: z.number().optional(),
+  activeWorkspaceId: Id.optional(),
+  terminals: z.array(PresentTerminal),
+  /** Shells of the window's terminals that belong to no workspace. */
+  otherShells: z.array(ProcessId),
+});
+export type Presence = z.infer<typeof Presence>;
+
+export const PRESENCE_VERSION = 1;
+
+/** The presence files of every window on the machine, in any editor. */
+export class PresenceFiles {
+  readonly folder: string;
+
+  constructor(private readonly home: string) {
+    this.folder = join(home, 'windows');
+  }
+
+  /** Newest first. A file that cannot be understood claims nothing and hides no other. */
+  async readAll(): Promise<Presence[]> {
+    const names = (await listFolder(this.folder)).filter((name) => name.endsWith('.json'));
+    const texts = await Promise.all(names.map((name) => readText(join(this.folder, name)).catch(() => '')));
+    return texts
+      .flatMap((text) => recognise(Presence, text ?? '') ?? [])
+      .sort((a, b) => b.updatedAt - a.updatedAt);
+  }
+
+  write(presence: Presence): Promise<void> {
+    return writePrivate(this.#pathOf(presence.id), formatJson(presence));
+  }
+
+  remove(id: string): Promise<void> {
+    return rm(this.#pathOf(id), { force: true });
+  }
+
+  /** Windows take turns to see what is free and to claim it, so two never launch one conversation. */
+  whileClaiming<Result>(work: (assertHeld: () => void) => Promise<Result>): Promise<Result> {
+    return withLock(join(this.home, 'claims'), work);
+  }
+
+  #pathOf(id: string): string {
+    return join(this.folder, `${id}.json`);
+  }
+}

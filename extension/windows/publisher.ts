@@ -1,0 +1,78 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { ReportError } from '../system/errors';
+import { type Disposable, disposeTogether } from '../system/events';
+import type { ProcessId } from '../system/processes';
+import { coalesce, Deferred } from '../system/scheduling';
+import { type Presence, PRESENCE_VERSION, type PresenceFiles } from './presence';
+import type { Shells } from './shells';
+import type { Tabs } from './tabs';
+import { isRunning, type ThisWindow } from './thisWindow';
+
+export interface WindowIdentity {
+  readonly id: string;
+  readonly host: ProcessId;
+  readonly scope: string;
+}
+
+interface Parts {
+  readonly identity: WindowIdentity;
+  readonly window: ThisWindow;
+  readonly tabs: Tabs;
+  readonly shells: Shells;
+  readonly presenceFiles: PresenceFiles;
+  readonly reportError: ReportError;
+}
+
+/** Also lets the record outlast a system shutdown that ends the shells a moment before the editor. */
+const PUBLISH_DELAY_MS = 500;
+
+/** Keeps this window's presence file in step with what it has open. */
+export class PresencePublisher implements Disposable {
+  readonly #later: Deferred;
+  readonly #subscriptions: Disposable;
+  #written: Omit<Presence, 'updatedAt'> | undefined;
+  #closedAt: number | undefined;
+
+  constructor(private readonly parts: Parts) {
+    this.#later = new Deferred(PUBLISH_DELAY_MS, () => void this.publish().catch(parts.reportError));
+    const request = (): void => this.#later.request();
+    this.#subscriptions = disposeTogether(
+      parts.window.onDidChange(request),
+      parts.shells.onDidIdentify(request),
+      parts.tabs.onDidClose(request),
+    );
+  }
+
+  readonly publish = coalesce(async () => {
+    const presence = this.#describe();
+    if (isDeepStrictEqual(presence, this.#written)) return;
+    await this.parts.presenceFiles.write({ ...presence, updatedAt: Date.now() });
+    this.#written = presence;
+  });
+
+  /** The record stays, for the window that comes next. */
+  close(): Promise<void> {
+    this.#closedAt = Date.now();
+    return this.publish();
+  }
+
+  dispose(): void {
+    this.#later.cancel();
+    this.#subscriptions.dispose();
+  }
+
+  #describe(): Omit<Presence, 'updatedAt'> {
+    const { identity, window, shells } = this.parts;
+    return {
+      version: PRESENCE_VERSION,
+      ...identity,
+      closedAt: this.#closedAt,
+      activeWorkspaceId: window.activeWorkspaceId,
+      terminals: window.terminals.map((terminal) => {
+        const { id, name, shell, sessionId } = terminal;
+        return { id, name, shell, sessionId, running: isRunning(terminal) };
+      }),
+      otherShells: shells.known.filter(({ tab }) => !window.inTab(tab)).map(({ shell }) => shell),
+    };
+  }
+}

@@ -1,0 +1,51 @@
+import type { AgentId } from '../../shared/model';
+import type { Event } from '../system/events';
+
+/** One of the editor's terminals. */
+export interface Tab {
+  readonly name: string;
+  /** When it showed up. After a reload or a restart the editor brings tabs back over several seconds. */
+  readonly arrival: 'at-startup' | 'soon-after' | 'later';
+  /** It has had input since this window started. */
+  readonly touched: boolean;
+  readonly closed: boolean;
+  /** Undefined if the shell does not start. */
+  shellPid(): Promise<number | undefined>;
+  /** Resolves when the shell can be given a command. */
+  whenReady(): Promise<void>;
+  type(line: string): void;
+  /** Gives the tab this name if the editor has dropped it. */
+  keepName(name: string): void;
+  focus(): void;
+  close(): void;
+}
+
+export interface TabSpec {
+  readonly name: string;
+  readonly cwd: string;
+  /** Null removes a variable. */
+  readonly env: Readonly<Record<string, string | null>>;
+  readonly agent?: AgentId;
+  /** Instead of the user's default shell. */
+  readonly shell?: string;
+}
+
+export interface CommandStart {
+  readonly tab: Tab;
+  /** Must be called at once, or the first output is missed. */
+  readonly readOutput: () => AsyncIterable<string>;
+}
+
+export interface Tabs {
+  readonly defaultShell: string;
+  all(): readonly Tab[];
+  /** Tabs appear in the order of the calls. */
+  open(spec: TabSpec): Tab;
+  /** By this time the editor has brought back every tab that it kept. */
+  readonly allArrivedAt: number;
+  readonly onDidOpen: Event<Tab>;
+  /** Not fired by a reload or a shutdown: the user has closed nothing then. */
+  readonly onDidClose: Event<Tab>;
+  readonly onDidStartCommand: Event<CommandStart>;
+  readonly onDidEndCommand: Event<{ readonly tab: Tab; readonly exitCode: number | undefined }>;
+}

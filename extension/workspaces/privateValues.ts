@@ -1,0 +1,39 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import * as l10n from '@vscode/l10n';
+import type { StoredFlag } from '../../shared/model';
+import type { Invocation } from '../agents';
+import { readText, writePrivate } from '../system/files';
+
+/** Keeps flag values that may hold keys in files of their own, which workspaces only refer to. */
+export class PrivateValues {
+  constructor(private readonly storage: string) {}
+
+  conceal(flags: Invocation['flags']): Promise<StoredFlag[]> {
+    return Promise.all(
+      flags.map(async (each) => {
+        if (typeof each === 'string') return each;
+        const privateId = randomUUID();
+        await writePrivate(this.#pathOf(privateId), each.value);
+        return { flag: each.flag, privateId, pass: each.pass };
+      }),
+    );
+  }
+
+  reveal(flags: readonly StoredFlag[]): Promise<string[]> {
+    return Promise.all(
+      flags.map(async (each) => {
+        if (typeof each === 'string') return each;
+        const file = this.#pathOf(each.privateId);
+        const value = await readText(file);
+        if (value === undefined)
+          throw new Error(l10n.t('The saved value of {0} is gone: {1}', each.flag, file));
+        return `${each.flag}=${each.pass === 'path' ? file : value}`;
+      }),
+    );
+  }
+
+  #pathOf(privateId: string): string {
+    return join(this.storage, 'private', privateId);
+  }
+}

@@ -1,0 +1,75 @@
+import * as z from 'zod';
+
+export const FORMAT_VERSION = 1;
+export const MAX_NAME_LENGTH = 200;
+export const MAX_TERMINALS = 500;
+
+/** Unknown fields survive a round trip, so an older window never strips what a newer one wrote. */
+function stored<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape> {
+  return z.looseObject(shape);
+}
+
+/** Safe as a file name, and never read as a flag. */
+export const Id = z.string().regex(/^[A-Za-z0-9][\w-]{0,63}$/, 'Expected letters, digits and hyphens');
+
+export const Name = z
+  .string()
+  .trim()
+  .min(1, 'Expected a name, not blank text')
+  .max(MAX_NAME_LENGTH)
+  .regex(/^\P{Cc}*$/u, 'Expected one line without control characters');
+
+export const AgentId = z.enum(['claude', 'codex']);
+export type AgentId = z.infer<typeof AgentId>;
+
+/** A flag whose value may hold a key. The value lives in a private file and is passed by path or as text. */
+const PrivateFlag = stored({ flag: z.string(), privateId: Id, pass: z.enum(['path', 'text']) });
+export type PrivateFlag = z.infer<typeof PrivateFlag>;
+
+/** One word of the command line: `--flag` or `--flag=value`. */
+const StoredFlag = z.union([z.string().startsWith('-'), PrivateFlag]);
+export type StoredFlag = z.infer<typeof StoredFlag>;
+
+const SavedSession = stored({
+  id: Id.toLowerCase(),
+  /** A transcript has been seen, so a missing one means a loss and not an unused session. */
+  recorded: z.boolean(),
+});
+export type SavedSession = z.infer<typeof SavedSession>;
+
+const terminalFields = { id: Id, name: Name, cwd: z.string().min(1) };
+
+const PlainTerminal = stored({ ...terminalFields, kind: z.literal('plain') });
+export type PlainTerminal = z.infer<typeof PlainTerminal>;
+
+const AgentTerminal = stored({
+  ...terminalFields,
+  kind: z.literal('agent'),
+  agent: AgentId,
+  session: SavedSession.optional(),
+  /** `CLAUDE_CONFIG_DIR` or `CODEX_HOME`. Absent means unset, which is not the same as the default path. */
+  home: z.string().min(1).optional(),
+  flags: z.array(StoredFlag),
+  /** Bypass mode or `--yolo` was the last mode seen. */
+  fullAccess: z.boolean(),
+});
+export type AgentTerminal = z.infer<typeof AgentTerminal>;
+
+const SavedTerminal = z.discriminatedUnion('kind', [PlainTerminal, AgentTerminal]);
+export type SavedTerminal = z.infer<typeof SavedTerminal>;
+
+export const Workspace = stored({
+  version: z.int().positive(),
+  id: Id,
+  name: Name,
+  /** Epoch milliseconds. */
+  lastActiveAt: z.number(),
+  terminals: z
+    .array(SavedTerminal)
+    .max(MAX_TERMINALS)
+    .refine((all) => new Set(all.map(({ id }) => id)).size === all.length, 'Two terminals share an id'),
+});
+export type Workspace = z.infer<typeof Workspace>;
+
+export const TerminalLocation = z.enum(['editor', 'panel']);
+export type TerminalLocation = z.infer<typeof TerminalLocation>;

@@ -1,0 +1,58 @@
+import type { AgentId } from './model';
+
+export type Status = 'loading' | 'working' | 'waiting' | 'idle' | 'error' | 'open' | 'closed';
+
+export interface RowStatus {
+  readonly status: Status;
+  /** A few words beside the status. */
+  readonly hint?: string;
+  /** A sentence under the row, for what the user has to know or do. */
+  readonly detail?: string;
+  /** Working, and the prompt has no reply yet. */
+  readonly unanswered?: boolean;
+  /** Read from files that cannot tell a prompt from a running command. */
+  readonly uncertain?: boolean;
+  /** What launching the row again would do, where that is worth a button. */
+  readonly remedy?: 'retry' | 'resume';
+}
+
+export interface TerminalRow extends RowStatus {
+  readonly id: string;
+  readonly name: string;
+  readonly cwd: string;
+  readonly agent?: { readonly id: AgentId; readonly label: string };
+  readonly sessionId?: string;
+  readonly fullAccess: boolean;
+  readonly branch?: string;
+  /** When the status began, in epoch milliseconds. */
+  readonly since?: number;
+  readonly place: 'here' | 'elsewhere' | 'nowhere';
+}
+
+export interface RestoreSummary {
+  readonly total: number;
+  readonly pending: number;
+  readonly back: number;
+  readonly retryable: number;
+}
+
+export interface WorkspaceCard {
+  readonly id: string;
+  readonly name: string;
+  readonly active: boolean;
+  readonly readOnly: boolean;
+  readonly lastActiveAt: number;
+  readonly terminals: readonly TerminalRow[];
+  readonly restore?: RestoreSummary;
+}
+
+export interface Notice {
+  readonly message: string;
+  /** The id of a damaged workspace whose last good version can be put back. */
+  readonly recoverable?: string;
+}
+
+export interface DashboardState {
+  readonly workspaces: readonly WorkspaceCard[];
+  readonly notices: readonly Notice[];
+}

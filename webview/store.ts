@@ -1,0 +1,19 @@
+import { create } from 'zustand';
+import type { DashboardState } from '../shared/view';
+import { memory, type Remembered } from './bridge';
+
+interface PageState extends Partial<DashboardState>, Remembered {
+  /** The clock that ages are counted by. */
+  readonly now: number;
+}
+
+export const usePage = create<PageState>(() => ({
+  expanded: memory.load()?.expanded ?? {},
+  now: Date.now(),
+}));
+
+export function setExpanded(workspaceId: string, isExpanded: boolean): void {
+  const expanded = { ...usePage.getState().expanded, [workspaceId]: isExpanded };
+  usePage.setState({ expanded });
+  memory.save({ expanded });
+}

@@ -1,0 +1,50 @@
+import { VSCodeButton } from '@vscode/webview-ui-toolkit/react';
+import type { MouseEvent, ReactNode } from 'react';
+import { Icon } from './Icon';
+
+interface ButtonProps {
+  readonly children: ReactNode;
+  readonly secondary?: boolean;
+  readonly onClick: () => void;
+}
+
+export function Button({ children, secondary, onClick }: ButtonProps): ReactNode {
+  return (
+    <VSCodeButton appearance={secondary ? 'secondary' : 'primary'} onClick={onClick}>
+      {children}
+    </VSCodeButton>
+  );
+}
+
+export function LinkButton({ children, onClick }: Omit<ButtonProps, 'secondary'>): ReactNode {
+  return (
+    <button type="button" className="link" onClick={onClick}>
+      {children}
+    </button>
+  );
+}
+
+interface IconButtonProps {
+  readonly icon: string;
+  readonly label: string;
+  readonly onClick: (event: MouseEvent) => void;
+}
+
+export function IconButton({ icon, label, onClick }: IconButtonProps): ReactNode {
+  return (
+    <button type="button" className="icon-button" aria-label={label} title={label} onClick={onClick}>
+      <Icon name={icon} />
+    </button>
+  );
+}
+
+/** Opens the editor's own context menu of whatever the button sits in. */
+export function MenuButton({ label }: { readonly label: string }): ReactNode {
+  const open = ({ currentTarget }: MouseEvent): void => {
+    const { left: clientX, bottom: clientY } = currentTarget.getBoundingClientRect();
+    currentTarget.dispatchEvent(
+      new window.MouseEvent('contextmenu', { bubbles: true, cancelable: true, clientX, clientY }),
+    );
+  };
+  return <IconButton icon="ellipsis" label={label} onClick={open} />;
+}

@@ -1,0 +1,114 @@
+import * as l10n from '@vscode/l10n';
+import type { ReactNode } from 'react';
+import type { Status, WorkspaceCard } from '../../shared/view';
+import { menuContext, run } from '../bridge';
+import { setExpanded, usePage } from '../store';
+import { Age } from '../ui/Age';
+import { IconButton, LinkButton, MenuButton } from '../ui/Button';
+import { Icon } from '../ui/Icon';
+import { RestoreReport } from './RestoreReport';
+import { Row } from './Row';
+
+export function Card({ card }: { readonly card: WorkspaceCard }): ReactNode {
+  const { id, name, active, readOnly, terminals, restore } = card;
+  const target = { workspace: id };
+  const expanded = usePage((page) => page.expanded[id] ?? true);
+  const isOpen = active || terminals.some(({ place }) => place === 'here');
+  const canActivate = !active || terminals.some(({ place }) => place === 'nowhere');
+
+  return (
+    <section
+      className="card"
+      aria-label={name}
+      data-workspace-id={id}
+      data-active={active}
+      data-vscode-context={menuContext('workspace', target, { isOpen, canActivate, readOnly })}
+    >
+      <header className="line">
+        <button
+          type="button"
+          className="line-main"
+          data-stop
+          aria-expanded={expanded}
+          onClick={() => setExpanded(id, !expanded)}
+        >
+          <Icon name={expanded ? 'chevron-down' : 'chevron-right'} />
+          <span className="name" title={name}>
+            {name}
+          </span>
+          {active && <span className="badge">{l10n.t('active')}</span>}
+          {readOnly && <Icon name="lock" label={l10n.t('Read-only')} />}
+          <Counts card={card} isOpen={isOpen} />
+        </button>
+        <span className="actions">
+          {!readOnly && (
+            <IconButton
+              icon="add"
+              label={l10n.t('New Terminal')}
+              onClick={() => run('newTerminal', target)}
+            />
+          )}
+          <MenuButton label={l10n.t('More Actions')} />
+        </span>
+        {canActivate && (
+          <IconButton
+            icon="play"
+            label={l10n.t('Activate Workspace')}
+            onClick={() => run('activateWorkspace', target)}
+          />
+        )}
+      </header>
+      {expanded && terminals.length > 0 && (
+        <ul>
+          {terminals.map((row) => (
+            <Row key={row.id} row={row} workspace={id} />
+          ))}
+        </ul>
+      )}
+      {expanded && terminals.length === 0 && !readOnly && <NoTerminals workspace={id} />}
+      {restore && <RestoreReport summary={restore} workspace={id} />}
+    </section>
+  );
+}
+
+function Counts({ card, isOpen }: { readonly card: WorkspaceCard; readonly isOpen: boolean }): ReactNode {
+  const { terminals, lastActiveAt } = card;
+  const count = (wanted: Status): number => terminals.filter(({ status }) => status === wanted).length;
+  const [waiting, working] = [count('waiting'), count('working')];
+  if (waiting + working > 0) {
+    return (
+      <span className="counts">
+        {waiting > 0 && <span className="needs-you">{l10n.t('{0} waiting', waiting)}</span>}
+        {waiting > 0 && working > 0 && ' · '}
+        {working > 0 && l10n.t('{0} working', working)}
+      </span>
+    );
+  }
+  return (
+    <span className="counts">
+      {terminals.length === 1 ? l10n.t('1 terminal') : l10n.t('{0} terminals', terminals.length)}
+      {!isOpen && (
+        <>
+          {' · '}
+          <Age since={lastActiveAt} ago />
+        </>
+      )}
+    </span>
+  );
+}
+
+function NoTerminals({ workspace }: { readonly workspace: string }): ReactNode {
+  return (
+    <div className="no-terminals">
+      <LinkButton onClick={() => run('newClaudeTerminal', { workspace })}>
+        <Icon name="claude" /> {l10n.t('New Claude terminal')}
+      </LinkButton>
+      <LinkButton onClick={() => run('newCodexTerminal', { workspace })}>
+        <Icon name="openai" /> {l10n.t('New Codex terminal')}
+      </LinkButton>
+      <LinkButton onClick={() => run('newPlainTerminal', { workspace })}>
+        <Icon name="terminal" /> {l10n.t('New plain terminal')}
+      </LinkButton>
+    </div>
+  );
+}
