@@ -27,17 +27,18 @@ export class Editor {
   /** Opens a further window, on `folder` or empty. */
   async open(folder?: string): Promise<EditorWindow> {
     const page = await this.browser.newPage();
-    const window = new EditorWindow(page, this.server);
+    const window = new EditorWindow(page);
     this.opened.push(window);
     await page.goto(`${this.server.url}/?${folder ? `folder=${encodeURIComponent(folder)}` : 'ew=true'}`);
     await window.ready();
     return window;
   }
 
-  /** Changes user settings, and waits until every open window has them. */
+  /** Changes user settings for every window, open or opened later. `undefined` removes one. */
   async changeSettings(changes: Settings): Promise<void> {
+    // An open window of code-server 4.114 does not notice when the settings file changes under it.
+    for (const window of this.windows) await window.changeSettings(changes);
     await this.server.writeSettings(changes);
-    await Promise.all(this.windows.map((window) => window.waitForSettings(changes)));
   }
 
   /** Ends the server, the agents and the windows, with no chance to save anything. */

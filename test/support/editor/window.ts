@@ -1,10 +1,8 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Frame, Locator, Page } from 'playwright';
 import { until } from '../until';
 import { Companion, type Running } from './companion/client';
 import type { NewTerminal, TerminalInfo } from './companion/protocol';
 import { QuickInput } from './quick-input';
-import type { EditorServer } from './server';
 import type { Settings } from './settings';
 import { TerminalView } from './terminal';
 
@@ -28,10 +26,7 @@ export class EditorWindow {
   private readonly tabs: Locator;
   private readonly companion: Companion;
 
-  constructor(
-    readonly page: Page,
-    private readonly server: EditorServer,
-  ) {
+  constructor(readonly page: Page) {
     this.quickInput = new QuickInput(page);
     this.terminal = new TerminalView(page.locator('.monaco-workbench'));
     this.editorTerminal = new TerminalView(page.locator('.part.editor'));
@@ -146,17 +141,15 @@ export class EditorWindow {
     return this.companion.call('sendText', pid, text, enter);
   }
 
-  async waitForSettings(settings: Settings): Promise<void> {
-    for (const [key, value] of Object.entries(settings)) {
-      await until(`the setting ${key}`, async () =>
-        isDeepStrictEqual(await this.companion.call('userSetting', key), value),
-      );
-    }
+  /** Changes user settings. Other open windows do not notice: `Editor.changeSettings` tells them all. */
+  async changeSettings(changes: Settings): Promise<void> {
+    for (const [key, value] of Object.entries(changes))
+      await this.companion.call('changeSetting', key, value);
   }
 
   async switchTheme(theme: keyof typeof THEMES): Promise<void> {
     const { name, className } = THEMES[theme];
-    await this.server.writeSettings({ 'workbench.colorTheme': name });
+    await this.changeSettings({ 'workbench.colorTheme': name });
     await this.page.locator(`.monaco-workbench.${className}`).waitFor();
   }
 

@@ -12,7 +12,8 @@ import { type Call, LABEL_PREFIX, type Operations, type Outcome } from './protoc
 const operations: Operations = {
   hasCommand: async (id) => (await vscode.commands.getCommands()).includes(id),
   executeCommand: async (id, ...args) => vscode.commands.executeCommand(id, ...args),
-  userSetting: async (key) => vscode.workspace.getConfiguration().inspect(key)?.globalValue,
+  changeSetting: async (key, value) =>
+    vscode.workspace.getConfiguration().update(key, value ?? undefined, vscode.ConfigurationTarget.Global),
   terminals: () =>
     Promise.all(
       vscode.window.terminals.map(async (terminal) => ({

@@ -20,7 +20,8 @@ export interface NewTerminal {
 export interface Operations {
   hasCommand(id: string): Promise<boolean>;
   executeCommand(id: string, ...args: unknown[]): Promise<unknown>;
-  userSetting(key: string): Promise<unknown>;
+  /** `null` removes the setting. */
+  changeSetting(key: string, value: unknown): Promise<void>;
   terminals(): Promise<TerminalInfo[]>;
   /** Resolves to the shell's pid. */
   createTerminal(options: NewTerminal): Promise<number>;
