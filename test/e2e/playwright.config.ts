@@ -2,7 +2,7 @@ import { defineConfig } from 'playwright/test';
 
 export default defineConfig({
   testMatch: '*.spec.ts',
-  globalSetup: '../support/global-setup.ts',
+  globalSetup: '../support/globalSetup.ts',
   outputDir: '../../test-results',
   reporter: 'list',
   forbidOnly: Boolean(process.env.CI),

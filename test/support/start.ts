@@ -7,7 +7,7 @@ import path from 'node:path';
 import { freePort, LOOPBACK } from './loopback';
 import { PRODUCT_VSIX, PROJECT_ROOT } from './project';
 import { cacheFolder } from './setup/cache';
-import { codeServer } from './setup/code-server';
+import { codeServer } from './setup/codeServer';
 import { findOnPath, run } from './setup/programs';
 import { until } from './until';
 

@@ -2,10 +2,10 @@ import type { ChildProcess } from 'node:child_process';
 import { cp, mkdir, open } from 'node:fs/promises';
 import path from 'node:path';
 import { freePort, LOOPBACK } from '../loopback';
-import { readJson, writeJson } from '../machine/json-file';
+import { readJson, writeJson } from '../machine/jsonFile';
 import type { Machine } from '../machine/machine';
 import { killTrees } from '../machine/processes';
-import { codeServer, type Launcher } from '../setup/code-server';
+import { codeServer, type Launcher } from '../setup/codeServer';
 import { until } from '../until';
 import { BASE_SETTINGS, type Settings } from './settings';
 

@@ -2,7 +2,7 @@ import type { Frame, Locator, Page } from 'playwright';
 import { until } from '../until';
 import { Companion, type Running } from './companion/client';
 import type { NewTerminal, TerminalInfo } from './companion/protocol';
-import { QuickInput } from './quick-input';
+import { QuickInput } from './quickInput';
 import type { Settings } from './settings';
 import { TerminalView } from './terminal';
 

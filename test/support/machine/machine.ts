@@ -3,11 +3,11 @@ import { mkdir, mkdtemp, realpath, rm, symlink, writeFile } from 'node:fs/promis
 import path from 'node:path';
 import { startAnthropic } from '../models/anthropic';
 import { startOpenAi } from '../models/openai';
-import type { StandInModel } from '../models/stand-in';
+import type { StandInModel } from '../models/standIn';
 import { agentsBinFolder } from '../setup/agents';
 import { run } from '../setup/programs';
-import { type ClaudeConfig, claudeEnvironment, prepareClaude, trustInClaude } from './claude-config';
-import { codexDaemonPids, prepareCodex, trustInCodex } from './codex-home';
+import { type ClaudeConfig, claudeEnvironment, prepareClaude, trustInClaude } from './claudeConfig';
+import { codexDaemonPids, prepareCodex, trustInCodex } from './codexHome';
 import { killTrees } from './processes';
 
 export interface MachineOptions {

@@ -1,7 +1,7 @@
 // The Messages API, as far as Claude Code 2.1.358 uses it.
 import { z } from 'zod';
 import { QUESTION } from './directives';
-import { type Dialect, type ModelRequest, type Reply, StandInModel, uniqueId } from './stand-in';
+import { type Dialect, type ModelRequest, type Reply, StandInModel, uniqueId } from './standIn';
 
 function blocksOf<Block extends z.ZodType>(block: Block) {
   return z.preprocess(

@@ -1,7 +1,7 @@
 // The Responses API, as far as Codex 0.177.3 uses it.
 import { z } from 'zod';
 import { QUESTION } from './directives';
-import { type Dialect, type ModelRequest, type Reply, StandInModel, uniqueId } from './stand-in';
+import { type Dialect, type ModelRequest, type Reply, StandInModel, uniqueId } from './standIn';
 
 const Text = z.union([
   z.string(),

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createVSIX } from '@vscode/vsce';
 import { build } from 'vite';
-import { writeJson } from '../../machine/json-file';
+import { writeJson } from '../../machine/jsonFile';
 
 const MANIFEST = {
   name: 'test-companion',

@@ -1,6 +1,6 @@
 // What Claude Code 2.1.358 needs in order to open at its prompt, with no dialog in the way.
 import path from 'node:path';
-import { readJson, writeJson } from './json-file';
+import { readJson, writeJson } from './jsonFile';
 
 const API_KEY = 'sk-ant-stand-in-key-for-tests-only';
 

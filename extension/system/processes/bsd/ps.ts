@@ -1,0 +1,40 @@
+import type { ProcessInfo } from '../port';
+import { unreadableAnswer, type RunQuery } from '../query';
+import type { Row } from '../table';
+
+/** `  501   1 Ss   Tue Mar  3 09:15:02 2026   Code Helper` */
+const INFO_LINE = /^ *(\d+) +(\d+) +(\S+) +\w{3} (\w{3} +\d+ [\d:]{8} \d{4}) +(.*)$/gm;
+const ARGS_LINE = /^ *(\d+) +(.+)$/gm;
+
+export async function listProcesses(run: RunQuery): Promise<Row[]> {
+  // One option per column: on FreeBSD all that follows an `=` is the heading.
+  const ps = (...columns: string[]): Promise<string> =>
+    run({ program: 'ps', args: ['-A', '-ww', ...columns.flatMap((column) => ['-o', `${column}=`])] });
+
+  // A name and the arguments can both hold spaces, so each must be the last column of a listing.
+  const [infoText, argsText] = await Promise.all([
+    ps('pid', 'ppid', 'stat', 'lstart', 'ucomm'),
+    ps('pid', 'args'),
+  ]);
+  const infos = parseInfos(infoText);
+  if (infos.length === 0) throw unreadableAnswer('ps');
+  const commandLines = parseCommandLines(argsText);
+  return infos.map((info) => ({ info, commandLine: commandLines.get(info.pid) }));
+}
+
+function parseInfos(text: string): ProcessInfo[] {
+  return [...text.matchAll(INFO_LINE)]
+    .filter(([, , , state = '']) => !state.startsWith('Z'))
+    .map(([, pid, parentPid, , started = '', name = '']) => ({
+      pid: Number(pid),
+      parentPid: Number(parentPid),
+      start: Date.parse(`${started} UTC`),
+      name: name.trim(),
+    }));
+}
+
+function parseCommandLines(text: string): Map<number, string[]> {
+  return new Map(
+    [...text.matchAll(ARGS_LINE)].map(([, pid, args = '']) => [Number(pid), args.trim().split(/ +/)]),
+  );
+}

@@ -1,0 +1,11 @@
+import { promisify } from 'node:util';
+import psTree from 'ps-tree';
+import type { ParentLink } from '../tree';
+
+/** The live processes that ps-tree finds below `pid`. */
+export async function linksBelow(pid: number): Promise<ParentLink[]> {
+  const rows = await promisify(psTree)(pid);
+  return rows
+    .filter((row) => !row.STAT.startsWith('Z'))
+    .map((row) => ({ pid: Number(row.PID), parentPid: Number(row.PPID) }));
+}

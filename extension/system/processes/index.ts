@@ -1,0 +1,21 @@
+import { createBsdProcesses } from './bsd/index';
+import { createLinuxProcesses } from './linux/index';
+import type { Processes } from './port';
+import { runQuery } from './query';
+import { createWindowsProcesses } from './windows/index';
+
+export { ancestorsOf, isAlive } from './identity';
+export type { LockHolder, ProcessId, ProcessInfo, Processes } from './port';
+
+/** Create one and share it: off Linux it holds the caches that keep queries rare. */
+export function createProcesses(platform: NodeJS.Platform): Processes {
+  switch (platform) {
+    case 'linux':
+    case 'android':
+      return createLinuxProcesses('/proc');
+    case 'win32':
+      return createWindowsProcesses(runQuery);
+    default:
+      return createBsdProcesses(runQuery, platform);
+  }
+}

@@ -1,0 +1,55 @@
+import { win32 } from 'node:path';
+import { z } from 'zod';
+import { unreadableAnswer, type RunQuery } from '../query';
+import type { Row } from '../table';
+import { splitCommandLine } from './commandLine';
+
+/** Free of double quotes, which would not survive the trip to powershell.exe. */
+const SCRIPT = [
+  `$ErrorActionPreference = 'Stop'`,
+  // Constrained language mode forbids this, and only text outside ASCII needs it.
+  `try { [Console]::OutputEncoding = [Text.Encoding]::UTF8 } catch {}`,
+  `$columns = 'ProcessId', 'ParentProcessId', 'Name', 'CommandLine'`,
+  `$started = @{ n = 'Started'; e = { $_.CreationDate.ToUniversalTime().ToString('o') } }`,
+  `$all = Get-CimInstance Win32_Process -Property ($columns + 'CreationDate') | Where-Object CreationDate`,
+  `ConvertTo-Json -Compress -InputObject @($all | Select-Object ($columns + $started))`,
+].join('; ');
+
+const listingSchema = z
+  .array(
+    z.object({
+      ProcessId: z.number(),
+      ParentProcessId: z.number(),
+      Name: z.string(),
+      /** Null for a process that we may not inspect. */
+      CommandLine: z.string().nullable(),
+      Started: z.iso.datetime(),
+    }),
+  )
+  .nonempty();
+
+export async function listProcesses(run: RunQuery): Promise<Row[]> {
+  // By full path, since Windows looks for a bare name in the current folder first.
+  const system = process.env.SystemRoot ?? 'C:\\Windows';
+  const program = win32.join(system, 'System32', 'WindowsPowerShell', 'v1.0', 'powershell.exe');
+  const text = await run({ program, args: ['-NoProfile', '-NonInteractive', '-Command', SCRIPT] });
+  return parseListing(text).map((row) => ({
+    info: {
+      pid: row.ProcessId,
+      parentPid: row.ParentProcessId,
+      name: row.Name,
+      start: Date.parse(row.Started),
+    },
+    commandLine: row.CommandLine ? splitCommandLine(row.CommandLine) : undefined,
+  }));
+}
+
+function parseListing(text: string): z.infer<typeof listingSchema> {
+  try {
+    // Trimming also drops a byte order mark.
+    return listingSchema.parse(JSON.parse(text.trim()));
+  } catch {
+    // The parser's own message would quote command lines, which can hold keys.
+    throw unreadableAnswer('PowerShell');
+  }
+}

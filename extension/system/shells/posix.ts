@@ -1,0 +1,30 @@
+import { textsOf, type Command } from './command';
+import { byteEscapes, isTypeable, spellUntypeable } from './typing';
+import { unixLine } from './unix';
+
+// Command substitution drops final newlines, so those come from a variable, where a dot guards one.
+const DEFINE_NEWLINE = "_nl=$(printf '\\n.'); ";
+const NEWLINE = '"${_nl%.}"';
+
+export function posixLine(command: Command): string {
+  const needsNewline = textsOf(command).some((text) => text.endsWith('\n'));
+  return (needsNewline ? DEFINE_NEWLINE : '') + unixLine(command, quote);
+}
+
+function quote(text: string): string {
+  const body = text.replace(/\n+$/, '');
+  return (isTypeable(body) ? literal(body) : printed(body)) + NEWLINE.repeat(text.length - body.length);
+}
+
+/** Never puts two quoted parts side by side, which zsh's RC_QUOTES would read as a quote. */
+function literal(text: string): string {
+  return text.replace(/'|[^']+/g, (part) => (part === "'" ? "\\'" : `'${part}'`)) || "''";
+}
+
+/** Through printf, because dash has no `$'\t'`. */
+function printed(text: string): string {
+  const octal = (character: string): string => byteEscapes(character, '\\', 8);
+  // History expansion loses track of quotes inside "$(...)", and a leading dash would be an option.
+  const format = text.replaceAll('%', '%%').replace(/^-|[\\'"`!]/g, octal);
+  return `"$(printf '${spellUntypeable(format, octal)}')"`;
+}

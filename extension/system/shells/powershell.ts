@@ -1,0 +1,61 @@
+import * as l10n from '@vscode/l10n';
+import type { Command } from './command';
+import { isTypeable, spellUntypeable } from './typing';
+import { windowsArgument } from './windows';
+
+/** Leaves out what could read as a number (`1kb`), be split (`-x.y`) or be swallowed (`--`). */
+const PLAIN_WORD = /^(--?[a-z][\w-]*|[a-z/][\w:./\\-]*)$/i;
+/** PowerShell takes these for quotes too. */
+const CURLY_QUOTES = /[\u2018-\u201e]/g;
+/** What Windows PowerShell 5.1 would drop or break, or a shim would act on. */
+const FRAGILE_ON_WINDOWS = /^$|^~|["&|<>^()]|\s.*\\$/s;
+
+/** The variables stay set afterwards, and before PowerShell 7.5 an empty value unsets one. */
+export function powershellLine(command: Command, platform: NodeJS.Platform): string {
+  if (command.args.includes('--%')) throw new Error(l10n.t('PowerShell cannot pass --% as an argument.'));
+  const assignments = Object.entries(command.env).map(([name, value]) => `$env:${name} = ${quote(value)}`);
+  const run = platform === 'win32' ? windowsCall(command) : call(command.executable, command.args);
+  return [...assignments, run].join('; ');
+}
+
+/**
+ * We know neither the version nor whether a name is a program or a shim. Legacy passing, the only
+ * kind in 5.1, is what they all have: it hands on an argument that we quoted ourselves untouched.
+ */
+function windowsCall({ executable, args }: Command): string {
+  if (!/\.exe$/i.test(executable)) refuseForBatchFile(args);
+  if (!args.some((text) => FRAGILE_ON_WINDOWS.test(text))) return call(executable, args);
+  // After `\"`, 5.1 and 7 disagree on which spaces are inside quotes.
+  if (args.some((text) => /\\".*\s/s.test(text))) {
+    throw new Error(l10n.t('PowerShell on Windows cannot pass an argument that has a space after \\".'));
+  }
+  const quoted = args.map((text) => (FRAGILE_ON_WINDOWS.test(text) ? windowsArgument(text) : text));
+  return `& { $PSNativeCommandArgumentPassing = 'Legacy'; ${call(executable, quoted)} }`;
+}
+
+/** cmd reads a batch file's arguments again, and no quoting protects these. */
+function refuseForBatchFile(args: readonly string[]): void {
+  if (/[\r\n]|%.*%/s.test(args.join(' '))) {
+    throw new Error(
+      l10n.t(
+        'On Windows, a line break or two percent signs can be passed only to a program named with .exe.',
+      ),
+    );
+  }
+}
+
+function call(executable: string, args: readonly string[]): string {
+  const program = /^[a-z][\w.-]*$/i.test(executable) ? executable : `& ${quote(executable)}`;
+  return [program, ...args.map((text) => (PLAIN_WORD.test(text) ? text : quote(text)))].join(' ');
+}
+
+function quote(text: string): string {
+  if (isTypeable(text) && text.search(CURLY_QUOTES) < 0) return `'${text.replaceAll("'", "''")}'`;
+  const escaped = text.replace(/[`$"]/g, '`$&').replace(CURLY_QUOTES, spell);
+  return `"${spellUntypeable(escaped, spell)}"`;
+}
+
+/** By UTF-16 unit, since 5.1 has no escape for a code point. */
+function spell(character: string): string {
+  return character.replace(/./gs, (unit) => `$([char]${unit.charCodeAt(0)})`);
+}

@@ -1,0 +1,146 @@
+import { readdir, readFile } from 'node:fs/promises';
+import path from 'node:path';
+import type { Frame, Locator } from 'playwright';
+import type { Editor } from '../support/editor/editor';
+import type { EditorWindow } from '../support/editor/window';
+import { expect } from '../support/fixtures';
+import type { Machine } from '../support/machine/machine';
+import type { StandInModel } from '../support/models/standIn';
+import { until } from '../support/until';
+
+/** AI Workspace in one window, with its dashboard showing. */
+export class Product {
+  private constructor(
+    readonly window: EditorWindow,
+    public dashboard: Frame,
+  ) {}
+
+  static async open(editor: Editor, folder?: string): Promise<Product> {
+    const window = await editor.open(folder);
+    return new Product(window, await showDashboard(window));
+  }
+
+  async reload(): Promise<void> {
+    await this.window.reload();
+    await this.showDashboard();
+  }
+
+  async showDashboard(): Promise<void> {
+    this.dashboard = await showDashboard(this.window);
+  }
+
+  /** Runs a command to its end. */
+  run(command: string, argument?: object): Promise<unknown> {
+    return this.window.commandResult(`aiWorkspace.${command}`, argument);
+  }
+
+  /** Starts a command that will ask something. */
+  begin(command: string, argument?: object) {
+    return this.window.runCommand(`aiWorkspace.${command}`, argument);
+  }
+
+  card(name: string): Locator {
+    return this.dashboard.getByRole('region', { name, exact: true });
+  }
+
+  row(name: string): Locator {
+    return this.dashboard
+      .locator('.row')
+      .filter({ has: this.dashboard.locator('.name').getByText(name, { exact: true }) });
+  }
+
+  rowNames(workspace: string): Locator {
+    return this.card(workspace).locator('.row .name');
+  }
+
+  async expectStatus(name: string, status: string): Promise<void> {
+    await expect(this.row(name)).toHaveAttribute('data-status', status);
+  }
+
+  sessionOf(name: string): Promise<string> {
+    return until(`a session in ${name}`, () => this.row(name).getAttribute('data-session-id'));
+  }
+
+  /** Opens an agent's terminal and waits for its prompt. */
+  async newAgent(
+    agent: 'Claude' | 'Codex',
+    argument: { name: string; cwd: string; args?: string[]; workspace?: string },
+  ): Promise<void> {
+    await this.run(`new${agent}Terminal`, argument);
+    await this.expectStatus(argument.name, 'idle');
+  }
+
+  /** Clicks a row and waits for its terminal to come to the front. */
+  async goTo(name: string): Promise<void> {
+    await this.row(name).locator('.name').click();
+    await until(
+      `${name} to be in front`,
+      async () => (await this.window.terminals()).find(({ isActive }) => isActive)?.name === name,
+    );
+  }
+
+  async send(name: string, prompt: string): Promise<void> {
+    await this.goTo(name);
+    await this.window.terminal.submitPrompt(prompt);
+  }
+
+  /** Has one exchange, and returns all that the user has said in that conversation, as the model got it. */
+  async talk(name: string, prompt: string, model: StandInModel): Promise<string[]> {
+    await this.send(name, prompt);
+    await this.window.terminal.waitFor(`echo: ${prompt}`);
+    await this.expectStatus(name, 'idle');
+    return model.historyOf(prompt);
+  }
+
+  async closeWorkspace(workspace: string): Promise<void> {
+    const closing = await this.begin('closeWorkspace', { workspace });
+    await this.window.answerModal('Close Workspace');
+    await closing.result();
+  }
+
+  expectTabs(titles: string[]): Promise<void> {
+    return expect.poll(() => this.window.tabTitles()).toEqual(titles);
+  }
+}
+
+async function showDashboard(window: EditorWindow): Promise<Frame> {
+  await window.commandResult('aiWorkspace.openDashboard');
+  return window.webview('#root main');
+}
+
+export function storageOf(editor: Editor): string {
+  return path.join(editor.server.userData, 'User', 'globalStorage', 'ai-workspace.ai-workspace');
+}
+
+/** A workspace as it is on disk, with the path of its file. */
+export async function savedWorkspace(editor: Editor, name: string) {
+  const folder = path.join(storageOf(editor), 'workspaces');
+  const files = (await readdir(folder))
+    .filter((file) => file.endsWith('.json'))
+    .map((file) => path.join(folder, file));
+  const all = await Promise.all(
+    files.map(async (file) => ({ file, ...JSON.parse(await readFile(file, 'utf8')) })),
+  );
+  return all.find((workspace) => workspace.name === name);
+}
+
+export async function savedTerminal(editor: Editor, workspace: string, name: string) {
+  return (await savedWorkspace(editor, workspace)).terminals.find((terminal) => terminal.name === name);
+}
+
+/** The `claude` and `codex` commands that run in this machine's terminals, as `ps` shows them. */
+export async function runningAgents(machine: Machine): Promise<{ pid: number; command: string }[]> {
+  const table = await machine.run('ps', ['-A', '-ww', '-o', 'pid=', '-o', 'ppid=', '-o', 'args=']);
+  const rows = [...table.matchAll(/^ *(\d+) +(\d+) (.*)$/gm)].map(([, pid, parent, command]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    command,
+  }));
+  const ours = new Set(
+    rows.filter(({ command }) => command.includes(`--user-data-dir=${machine.root}`)).map(({ pid }) => pid),
+  );
+  for (const pid of ours) for (const row of rows) if (row.parent === pid) ours.add(row.pid);
+  return rows
+    .filter(({ pid, command }) => ours.has(pid) && /^(\S*claude|node \S*codex)( |$)/.test(command))
+    .map(({ pid, command }) => ({ pid, command: command.replace(/^(node )?\S*\//, '') }));
+}

@@ -1,0 +1,56 @@
+import { expect, test } from '../support/fixtures';
+import { Product } from './product';
+
+test('rows follow both agents through their states, also while the dashboard is hidden', async ({
+  editor,
+  machine,
+  models,
+}) => {
+  const shop = await machine.addProject('shop', { branch: 'main' });
+  const product = await Product.open(editor, shop);
+  const { window } = product;
+  await product.run('createWorkspace', { name: 'shop' });
+
+  for (const [agent, model] of [
+    ['Claude', models.claude],
+    ['Codex', models.codex],
+  ] as const) {
+    await test.step(agent, async () => {
+      await product.newAgent(agent, { name: agent, cwd: shop });
+      await product.send(agent, 'hold');
+      await product.expectStatus(agent, 'working');
+      await expect(product.card('shop')).toContainText('1 working');
+      await model.release();
+      await product.expectStatus(agent, 'idle');
+
+      await product.send(agent, 'ask');
+      await expect(product.row(agent)).toContainText('Has a question');
+      await window.terminal.press('Escape');
+      await product.expectStatus(agent, 'idle');
+
+      await product.send(agent, 'fail');
+      await product.expectStatus(agent, 'error');
+
+      await window.commandResult('workbench.action.closeAuxiliaryBar');
+      await window.commandResult('workbench.action.closeSidebar');
+      await window.terminal.submitPrompt('run touch approved');
+      await window.terminal.waitFor(/1\. Yes/);
+      await product.showDashboard();
+      await expect(product.row(agent)).toContainText('WAITING FOR YOU');
+      await expect(product.row(agent)).toContainText('Asks for permission');
+    });
+  }
+
+  await test.step('after a reload only files are left to read', async () => {
+    await product.reload();
+    await expect(product.row('Claude')).toContainText('WAITING FOR YOU');
+    await expect(product.row('Codex')).toContainText('PROBABLY WAITING');
+    await product.expectTabs(['Claude', 'Codex']);
+    await product.goTo('Codex');
+    await window.terminal.press('Enter');
+    await product.expectStatus('Codex', 'idle');
+  });
+
+  await machine.run('git', ['switch', '--create', 'refunds'], shop);
+  await expect(product.row('Codex').locator('.branch')).toHaveText('refunds');
+});
