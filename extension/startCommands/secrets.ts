@@ -64,7 +64,8 @@ function holdsSecret(word: Word): boolean {
   const matches = (...patterns: RegExp[]): RegExpExecArray[] =>
     patterns.flatMap((pattern) => [...word.text.matchAll(pattern)]);
   // A quoted command is expanded by the shell that receives it.
-  const part = (text = ''): Word => ({ ...word, text, dynamic: word.dynamic || /\s/.test(word.text) });
+  const dynamic = word.dynamic || /\s/.test(word.text);
+  const part = (text = ''): Word => ({ ...word, text, dynamic });
   return (
     matches(PAIR, JSON_PAIR).some(([, name = '', value]) => isSecret(name, part(value))) ||
     matches(URL_PASSWORD, HEADER).some(([, value]) => isVisible(part(value)))
