@@ -23,7 +23,7 @@ const ForeignWorkspace = z.object({
   id: Id,
   name: Name,
   lastActiveAt: z.union([z.number(), Timestamp]).optional().catch(undefined),
-  terminalLocation: TerminalLocation.optional().catch(undefined),
+  terminalLocation: z.unknown().optional(),
   terminals: z.array(z.unknown()),
 });
 type ForeignWorkspace = z.infer<typeof ForeignWorkspace>;
@@ -66,7 +66,7 @@ export function planImport(
       note(l10n.t('Workspace {0} was skipped ({1}).', labelOf(entry, index), parsed.reason));
       continue;
     }
-    const { id, name: wanted, lastActiveAt = now, terminalLocation } = parsed.value;
+    const { id, name: wanted, lastActiveAt = now, terminalLocation: location } = parsed.value;
     const taken = [...existing, ...workspaces];
     // An id names a file, and some file systems ignore case.
     if (taken.some((other) => other.id.toLowerCase() === id.toLowerCase())) {
@@ -75,6 +75,10 @@ export function planImport(
     }
     const name = freeName(wanted, taken);
     if (name !== wanted) note(l10n.t('The name "{0}" is taken, so it is imported as "{1}".', wanted, name));
+    const terminalLocation = TerminalLocation.safeParse(location).data;
+    if (location && !terminalLocation) {
+      note(l10n.t('The terminal location of "{0}" is unknown, so the global setting applies.', name));
+    }
     workspaces.push({
       version: FORMAT_VERSION,
       id,

@@ -65,6 +65,10 @@ describe('planImport', () => {
     expect(result.notes).toEqual(saying(...notes));
   });
 
+  it('notes a terminal location that it does not know', () => {
+    expect(plan([workspace({ terminalLocation: 'side' })]).notes).toEqual(saying('global setting'));
+  });
+
   it('keeps what is good beside what is bad', () => {
     const terminals = [null, terminal({ cwd: '' }), terminal()];
     const { workspaces, notes } = plan([7, workspace({ id: '../up' }), workspace({ terminals })]);
