@@ -5,13 +5,24 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Turns "no such file" into undefined. Any other failure still rejects: unreadable is not absent. */
-export async function unlessMissing<Result>(work: Promise<Result>): Promise<Result | undefined> {
+export function hasCode(error: unknown, ...codes: readonly string[]): boolean {
+  return error instanceof Error && 'code' in error && codes.some((code) => code === error.code);
+}
+
+/** Undefined if `work` fails with one of `codes`. Any other failure still rejects. */
+export async function unless<Result>(
+  codes: readonly string[],
+  work: Promise<Result>,
+): Promise<Result | undefined> {
   try {
     return await work;
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
+    if (hasCode(error, ...codes)) return undefined;
     throw error;
   }
+}
+
+/** Turns "no such file" into undefined. Unreadable is not absent, so that still rejects. */
+export function unlessMissing<Result>(work: Promise<Result>): Promise<Result | undefined> {
+  return unless(['ENOENT', 'ENOTDIR'], work);
 }

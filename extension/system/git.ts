@@ -1,8 +1,15 @@
+import { realpath } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { unlessMissing } from './errors';
 import { isFile, readText } from './files';
 
 /** The HEAD file of the checkout that holds `folder`. Reading it costs no process and it can be watched. */
 export async function findHeadFile(folder: string): Promise<string | undefined> {
+  // Git climbs from where a link leads, not from where it lies.
+  return headFileAbove((await unlessMissing(realpath(folder))) ?? folder);
+}
+
+async function headFileAbove(folder: string): Promise<string | undefined> {
   const dotGit = join(folder, '.git');
   if (await isFile(join(dotGit, 'HEAD'))) return join(dotGit, 'HEAD');
   if (await isFile(dotGit)) {
@@ -10,7 +17,7 @@ export async function findHeadFile(folder: string): Promise<string | undefined> 
     return linked && resolve(folder, linked.trim(), 'HEAD');
   }
   const parent = dirname(folder);
-  return parent === folder ? undefined : findHeadFile(parent);
+  return parent === folder ? undefined : headFileAbove(parent);
 }
 
 /** The branch, or the short commit of a detached HEAD. */

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { unlessMissing } from './errors';
+import { coalesce } from './scheduling';
 
 /** The most that one read takes from a transcript, whatever its size. Agents write lines of 60 KB. */
 export const WINDOW_BYTES = 1024 * 1024;
@@ -18,8 +19,9 @@ export async function readFirstLine(file: string): Promise<string | undefined> {
   return end < 0 ? undefined : new TextDecoder().decode(head?.subarray(0, end));
 }
 
-/** Folds the newest lines of a growing file into a state, reading each byte at most once. */
+/** Folds the newest lines of a growing file into a state, each line at most once. */
 export class LogTail<State> {
+  #inode: bigint | undefined;
   #offset = 0;
   #state: State;
 
@@ -32,10 +34,13 @@ export class LogTail<State> {
   }
 
   /** Undefined while there is no file. A torn last line waits for its end. */
-  async read(): Promise<State | undefined> {
-    const size = (await unlessMissing(stat(this.file)))?.size;
-    if (size === undefined) return undefined;
-    if (size < this.#offset) [this.#offset, this.#state] = [0, this.initial];
+  readonly read = coalesce(async (): Promise<State | undefined> => {
+    const stats = await unlessMissing(stat(this.file, { bigint: true }));
+    const size = Number(stats?.size ?? 0);
+    if (stats?.ino !== this.#inode || size < this.#offset) {
+      [this.#inode, this.#offset, this.#state] = [stats?.ino, 0, this.initial];
+    }
+    if (!stats) return undefined;
     if (size === this.#offset) return this.#state;
 
     // A window that opens mid-line starts with a fragment, which is not JSON and so folds to nothing.
@@ -45,7 +50,7 @@ export class LogTail<State> {
     const complete = bytes.subarray(0, bytes.lastIndexOf(NEWLINE) + 1);
     this.#offset = start + complete.length;
     const lines = new TextDecoder().decode(complete).split('\n').slice(0, -1);
-    this.#state = lines.reduce(this.fold, this.#state);
+    this.#state = lines.reduce((state, line) => this.fold(state, line), this.#state);
     return this.#state;
-  }
+  });
 }

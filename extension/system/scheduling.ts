@@ -13,9 +13,9 @@ export class Queue {
  * Folds a burst of calls into one run at a time. Each call settles with a run that began after it,
  * so a caller never acts on a reading older than its request.
  */
-export function coalesce(task: () => Promise<void>): () => Promise<void> {
+export function coalesce<Result>(task: () => Promise<Result>): () => Promise<Result> {
   const queue = new Queue();
-  let waiting: Promise<void> | undefined;
+  let waiting: Promise<Result> | undefined;
   return () =>
     (waiting ??= queue.run(() => {
       waiting = undefined;

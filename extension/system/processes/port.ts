@@ -26,7 +26,7 @@ export interface Processes {
   commandLine(pid: number): Promise<readonly string[] | undefined>;
   /** The environment that the process started with. Only Linux tells. */
   environment(pid: number): Promise<Readonly<Record<string, string>> | undefined>;
-  /** The folder that the process is in now. Only Linux tells. */
+  /** The folder that the process is in now, unless it was removed. Only Linux tells. */
   workingFolder(pid: number): Promise<string | undefined>;
   /** Those of `files` that are locked now. Never takes a lock to find out. */
   lockHolders(files: readonly string[]): Promise<ReadonlyMap<string, LockHolder>>;

@@ -1,4 +1,4 @@
-import { hasCode } from './errors';
+import { hasCode } from '../errors';
 
 /** What can be learned without starting a program. The caches decide by it when to ask again. */
 export interface Probe {

@@ -25,7 +25,7 @@ export const runQuery: RunQuery = ({ program, args, env, noMatchCode = 0 }) =>
     child.stdin?.end();
   });
 
-export function queryFailed(program: string, reason: string): Error {
+function queryFailed(program: string, reason: string): Error {
   return new Error(l10n.t('Could not ask {0} about running processes: {1}', program, reason));
 }
 

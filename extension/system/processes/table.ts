@@ -1,4 +1,4 @@
-import { coalesce } from './coalesce';
+import { coalesce } from '../scheduling';
 import type { ProcessInfo, Processes } from './port';
 import type { Probe } from './probe';
 

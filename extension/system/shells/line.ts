@@ -48,7 +48,8 @@ function refuseImpossible(command: Command): void {
   }
   for (const text of textsOf(command)) {
     if (text.includes('\0')) throw new Error(l10n.t('A command cannot hold a NUL character.'));
-    if (/\p{Surrogate}/u.test(text))
+    if (/\p{Surrogate}/u.test(text)) {
       throw new Error(l10n.t('The command holds text that is not valid Unicode.'));
+    }
   }
 }

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
-import { coalesce } from '../coalesce';
-import { unless } from '../errors';
+import { unlessMissing } from '../../errors';
+import { coalesce } from '../../scheduling';
 import type { LockHolder, Processes } from '../port';
 import type { Probe } from '../probe';
 import type { RunQuery } from '../query';
@@ -28,8 +28,7 @@ export function createLockHolders(run: RunQuery, probe: Probe): Processes['lockH
   const ask = coalesce(async () => {
     const files = [...wanted.values()];
     wanted.clear();
-    const args = ['-w', '-F', 'pi', '--', ...files.map(({ path }) => path)];
-    const openers = parseOpeners(await run({ program: 'lsof', args, noMatchCode: 1 }));
+    const openers = await openersOf(files, run);
     const askedAt = probe.now();
     for (const [path, answer] of answers) if (isExpired(answer)) answers.delete(path);
     for (const file of files) answers.set(file.path, { ...file, pid: openers.get(file.inode), askedAt });
@@ -46,7 +45,7 @@ export function createLockHolders(run: RunQuery, probe: Probe): Processes['lockH
   }
 
   return async (paths) => {
-    const files = (await Promise.all(paths.map(lockFileAt))).filter((file) => file !== undefined);
+    const files = await lockFilesAt(paths);
     if (!files.every(isAnswered)) {
       // lsof takes as long for one file as for many.
       for (const file of files) wanted.set(file.path, file);
@@ -61,8 +60,27 @@ export function createLockHolders(run: RunQuery, probe: Probe): Processes['lockH
   };
 }
 
+async function openersOf(files: readonly LockFile[], run: RunQuery): Promise<Map<bigint, number>> {
+  if (files.length === 0) return new Map();
+  const paths = files.map(({ path }) => path);
+  try {
+    return parseOpeners(
+      await run({ program: 'lsof', args: ['-w', '-F', 'pi', '--', ...paths], noMatchCode: 1 }),
+    );
+  } catch (error) {
+    // lsof fails over a missing file, and a holder may remove its own just as we ask.
+    const remaining = await lockFilesAt(paths);
+    if (remaining.length === files.length) throw error;
+    return openersOf(remaining, run);
+  }
+}
+
+async function lockFilesAt(paths: readonly string[]): Promise<LockFile[]> {
+  return (await Promise.all(paths.map(lockFileAt))).filter((file) => file !== undefined);
+}
+
 async function lockFileAt(path: string): Promise<LockFile | undefined> {
-  const stats = await unless(['ENOENT'], stat(path, { bigint: true }));
+  const stats = await unlessMissing(stat(path, { bigint: true }));
   return stats && { path, inode: stats.ino, changedAt: stats.ctimeNs };
 }
 

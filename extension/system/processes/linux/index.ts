@@ -1,20 +1,19 @@
 import { readdir, readFile, readlink } from 'node:fs/promises';
-import { coalesce } from '../coalesce';
-import { unless } from '../errors';
+import { isFolder } from '../../files';
+import { coalesce } from '../../scheduling';
 import type { ProcessInfo, Processes } from '../port';
 import { descendantsIn } from '../tree';
 import { parseCommandLine, parseEnvironment, parseStat } from './formats';
 import { lockHolders } from './locks';
+import { unlessOutOfSight } from './outOfSight';
 
-/** The process has ended, or is another user's and hidden from us. */
-const OUT_OF_SIGHT = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM'];
 /** Keeps a scan far below the limit on open files. */
 const SCAN_BATCH = 64;
 
 /** `proc` is where procfs is mounted. */
 export function createLinuxProcesses(proc: string): Processes {
   async function read<T>(pid: number, file: string, parse: (text: string) => T): Promise<T | undefined> {
-    const text = await unless(OUT_OF_SIGHT, readFile(`${proc}/${pid}/${file}`, 'utf8'));
+    const text = await unlessOutOfSight(readFile(`${proc}/${pid}/${file}`, 'utf8'));
     return text === undefined ? undefined : parse(text);
   }
 
@@ -28,12 +27,18 @@ export function createLinuxProcesses(proc: string): Processes {
     return found.filter((info) => info !== undefined);
   });
 
+  async function workingFolder(pid: number): Promise<string | undefined> {
+    const folder = await unlessOutOfSight(readlink(`${proc}/${pid}/cwd`));
+    // The kernel marks a removed folder with words that a real name could end in too.
+    return folder?.endsWith(' (deleted)') && !(await isFolder(folder)) ? undefined : folder;
+  }
+
   return {
     find,
     descendants: async (pid) => descendantsIn(await scan(), pid),
     commandLine: (pid) => read(pid, 'cmdline', parseCommandLine),
     environment: (pid) => read(pid, 'environ', parseEnvironment),
-    workingFolder: (pid) => unless(OUT_OF_SIGHT, readlink(`${proc}/${pid}/cwd`)),
+    workingFolder,
     lockHolders: (files) => lockHolders(proc, files),
   };
 }

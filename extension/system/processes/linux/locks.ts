@@ -1,7 +1,8 @@
 import type { BigIntStats } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
-import { unless } from '../errors';
+import { unlessMissing } from '../../errors';
 import type { LockHolder } from '../port';
+import { unlessOutOfSight } from './outOfSight';
 
 interface Device {
   readonly major: number;
@@ -19,7 +20,7 @@ export async function lockHolders(proc: string, files: readonly string[]): Promi
   const holders = new Map<string, LockHolder>();
   const locks = files.length > 0 ? parseLocks(await readFile(`${proc}/locks`, 'utf8')) : [];
   for (const path of files) {
-    const file = await unless(['ENOENT'], stat(path, { bigint: true }));
+    const file = await unlessMissing(stat(path, { bigint: true }));
     for (const lock of locks) {
       if (file && (await isLockOn(file, lock, proc))) holders.set(path, { pid: lock.pid });
     }
@@ -27,7 +28,7 @@ export async function lockHolders(proc: string, files: readonly string[]): Promi
   return holders;
 }
 
-export function parseLocks(text: string): Lock[] {
+function parseLocks(text: string): Lock[] {
   return [...text.matchAll(HELD_LOCK)].map(([, pid, major = '', minor = '', inode = '']) => ({
     // An open file description lock has no one owner, and shows -1.
     pid: Number(pid) > 0 ? Number(pid) : undefined,
@@ -57,7 +58,7 @@ function deviceOf({ dev }: BigIntStats): Device {
 }
 
 async function isOpenIn(descriptors: string, file: BigIntStats): Promise<boolean | undefined> {
-  const names = await unless(['ENOENT', 'ESRCH', 'EACCES', 'EPERM'], readdir(descriptors));
+  const names = await unlessOutOfSight(readdir(descriptors));
   if (!names) return undefined;
   // Descriptors close while we look.
   const targets = await Promise.allSettled(

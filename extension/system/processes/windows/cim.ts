@@ -1,5 +1,6 @@
 import { win32 } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
+import { recognise } from '../../json';
 import { unreadableAnswer, type RunQuery } from '../query';
 import type { Row } from '../table';
 import { splitCommandLine } from './commandLine';
@@ -33,7 +34,11 @@ export async function listProcesses(run: RunQuery): Promise<Row[]> {
   const system = process.env.SystemRoot ?? 'C:\\Windows';
   const program = win32.join(system, 'System32', 'WindowsPowerShell', 'v1.0', 'powershell.exe');
   const text = await run({ program, args: ['-NoProfile', '-NonInteractive', '-Command', SCRIPT] });
-  return parseListing(text).map((row) => ({
+  // Trimming also drops a byte order mark.
+  const listing = recognise(listingSchema, text.trim());
+  // The parser's own message would quote command lines, which can hold keys.
+  if (!listing) throw unreadableAnswer('PowerShell');
+  return listing.map((row) => ({
     info: {
       pid: row.ProcessId,
       parentPid: row.ParentProcessId,
@@ -42,14 +47,4 @@ export async function listProcesses(run: RunQuery): Promise<Row[]> {
     },
     commandLine: row.CommandLine ? splitCommandLine(row.CommandLine) : undefined,
   }));
-}
-
-function parseListing(text: string): z.infer<typeof listingSchema> {
-  try {
-    // Trimming also drops a byte order mark.
-    return listingSchema.parse(JSON.parse(text.trim()));
-  } catch {
-    // The parser's own message would quote command lines, which can hold keys.
-    throw unreadableAnswer('PowerShell');
-  }
 }

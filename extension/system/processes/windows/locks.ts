@@ -1,5 +1,5 @@
 import { open } from 'node:fs/promises';
-import { hasCode } from '../errors';
+import { hasCode } from '../../errors';
 import type { LockHolder } from '../port';
 
 /**
