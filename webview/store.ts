@@ -12,8 +12,12 @@ export const usePage = create<PageState>(() => ({
   now: Date.now(),
 }));
 
-export function setExpanded(workspaceId: string, isExpanded: boolean): void {
-  const expanded = { ...usePage.getState().expanded, [workspaceId]: isExpanded };
+export function isExpanded({ expanded }: Remembered, workspaceId: string): boolean {
+  return expanded[workspaceId] ?? true;
+}
+
+export function setExpanded(workspaceId: string, value: boolean): void {
+  const expanded = { ...usePage.getState().expanded, [workspaceId]: value };
   usePage.setState({ expanded });
   memory.save({ expanded });
 }

@@ -2,7 +2,9 @@ import * as l10n from '@vscode/l10n';
 import type { ReactNode } from 'react';
 import type { Status, WorkspaceCard } from '../../shared/view';
 import { menuContext, run } from '../bridge';
-import { setExpanded, usePage } from '../store';
+import { dropTarget } from '../moving/dragging';
+import { useMoving } from '../moving/store';
+import { isExpanded, setExpanded, usePage } from '../store';
 import { Age } from '../ui/Age';
 import { IconButton, LinkButton, MenuButton } from '../ui/Button';
 import { Icon } from '../ui/Icon';
@@ -12,7 +14,8 @@ import { Row } from './Row';
 export function Card({ card }: { readonly card: WorkspaceCard }): ReactNode {
   const { id, name, active, readOnly, terminals, restore } = card;
   const target = { workspace: id };
-  const expanded = usePage((page) => page.expanded[id] ?? true);
+  const expanded = usePage((page) => isExpanded(page, id));
+  const isDropTarget = useMoving(({ drop }) => drop?.to === id && drop.before === undefined);
   const isOpen = active || terminals.some(({ place }) => place === 'here');
   const canActivate = !active || terminals.some(({ place }) => place === 'nowhere');
 
@@ -22,7 +25,9 @@ export function Card({ card }: { readonly card: WorkspaceCard }): ReactNode {
       aria-label={name}
       data-workspace-id={id}
       data-active={active}
+      data-drop={isDropTarget ? 'end' : undefined}
       data-vscode-context={menuContext('workspace', target, { isOpen, canActivate, readOnly })}
+      {...dropTarget(id)}
     >
       <header className="line">
         <button
@@ -38,7 +43,9 @@ export function Card({ card }: { readonly card: WorkspaceCard }): ReactNode {
           </span>
           {active && <span className="badge">{l10n.t('active')}</span>}
           {readOnly && <Icon name="lock" label={l10n.t('Read-only')} />}
-          <Counts card={card} isOpen={isOpen} />
+          <span className="aside">
+            <Counts card={card} isOpen={isOpen} />
+          </span>
         </button>
         <span className="actions">
           {!readOnly && (
@@ -61,7 +68,7 @@ export function Card({ card }: { readonly card: WorkspaceCard }): ReactNode {
       {expanded && terminals.length > 0 && (
         <ul>
           {terminals.map((row) => (
-            <Row key={row.id} row={row} workspace={id} />
+            <Row key={row.id} row={row} workspace={id} readOnly={readOnly} />
           ))}
         </ul>
       )}

@@ -1,8 +1,11 @@
 import * as l10n from '@vscode/l10n';
-import type { ReactNode } from 'react';
+import type { MouseEvent, ReactNode } from 'react';
 import type { AgentId } from '../../shared/model';
 import type { TerminalRow } from '../../shared/view';
 import { menuContext, run } from '../bridge';
+import { dragSource } from '../moving/dragging';
+import { moveOrSelectByArrow, selectByClick } from '../moving/gestures';
+import { useMoving } from '../moving/store';
 import { Age } from '../ui/Age';
 import { IconButton, LinkButton, MenuButton } from '../ui/Button';
 import { Icon } from '../ui/Icon';
@@ -10,19 +13,32 @@ import { lookOf } from './statusLook';
 
 const AGENT_ICONS: Readonly<Record<AgentId, string>> = { claude: 'claude', codex: 'openai' };
 
-export function Row({
-  row,
-  workspace,
-}: {
+interface Props {
   readonly row: TerminalRow;
   readonly workspace: string;
-}): ReactNode {
-  const { id, name, cwd, agent, status, hint, detail, remedy, branch, since, place } = row;
+  readonly readOnly: boolean;
+}
+
+export function Row({ row, workspace, readOnly }: Props): ReactNode {
+  const { id, agent, status, detail, remedy, place } = row;
+  const isSelected = useMoving(({ selection }) => selection.ids.includes(id));
+  const isDragged = useMoving(({ dragged }) => dragged?.includes(id));
+  const isDropTarget = useMoving(({ drop }) => drop?.before === id);
   const target = { workspace, terminal: id };
-  const { icon, spin, words } = lookOf(row);
-  const statusText = hint ? `${words} · ${hint}` : words;
   const launch = (): void => run('activateTerminal', target);
-  const conditions = { isOpen: place === 'here', canLaunch: place === 'nowhere' || remedy !== undefined };
+  const click = (event: MouseEvent): void => {
+    if (readOnly || !selectByClick(event, id)) run('focusTerminal', target);
+  };
+  const drag = readOnly ? {} : dragSource(row);
+  // The reason for an error is there to be copied. Any other detail acts as the line above it does.
+  const detailHandlers = status === 'error' ? {} : { ...drag, onClick: click };
+  // The editor lays these over the card's conditions, so a false one must be given too.
+  const conditions = {
+    isOpen: place === 'here',
+    canLaunch: place === 'nowhere' || remedy !== undefined,
+    isPlain: agent === undefined,
+    readOnly,
+  };
 
   return (
     <li
@@ -30,27 +46,23 @@ export function Row({
       data-terminal-id={id}
       data-status={status}
       data-session-id={row.sessionId}
+      data-selected={isSelected}
+      data-dragged={isDragged}
+      data-drop={isDropTarget ? 'before' : undefined}
       data-vscode-context={menuContext('terminal', target, conditions)}
     >
-      <div className="line">
+      <div className="line" {...drag}>
         <button
           type="button"
           className="line-main"
           data-stop
-          title={[name, statusText, cwd, branch].filter(Boolean).join('\n')}
-          onClick={() => run('focusTerminal', target)}
+          title={tooltipOf(row)}
+          aria-pressed={isSelected || undefined}
+          aria-keyshortcuts={readOnly ? undefined : 'Alt+ArrowUp Alt+ArrowDown'}
+          onClick={click}
+          onKeyDown={readOnly ? undefined : (event) => moveOrSelectByArrow(event, id)}
         >
-          <Icon name={icon} spin={spin} />
-          <span className="name">{name}</span>
-          <span className="marks">
-            {agent && <Icon name={AGENT_ICONS[agent.id]} label={agent.label} />}
-            {row.fullAccess && (
-              <Icon name="unlock" label={l10n.t('Full access: runs commands without asking')} />
-            )}
-          </span>
-          <span className="status">{statusText}</span>
-          <span className="branch">{branch}</span>
-          {since !== undefined && <Age since={since} />}
+          <Summary row={row} />
         </button>
         <span className="actions">
           {remedy === 'resume' && (
@@ -60,10 +72,36 @@ export function Row({
         </span>
       </div>
       {detail && (
-        <p className="detail">
+        <p className="detail" {...detailHandlers}>
           {detail} {remedy === 'retry' && <LinkButton onClick={launch}>{l10n.t('Retry')}</LinkButton>}
         </p>
       )}
     </li>
   );
+}
+
+function Summary({ row }: { readonly row: TerminalRow }): ReactNode {
+  const { name, agent, status, hint, startCommand, fullAccess, branch, since } = row;
+  const { icon, spin, words } = lookOf(row);
+  const note = hint ?? startCommand;
+  const commandSaysItAll = status === 'open' && !hint && Boolean(startCommand);
+  return (
+    <>
+      <Icon name={icon} spin={spin} />
+      <span className="name">{name}</span>
+      <span className={commandSaysItAll ? 'offscreen' : 'status'}>{words}</span>
+      <span className="aside">
+        {note && <span className="note">{commandSaysItAll ? note : ` · ${note}`}</span>}
+        <span className="branch">{branch}</span>
+      </span>
+      {fullAccess && <Icon name="unlock" label={l10n.t('Full access: runs commands without asking')} />}
+      <span className="agent">{agent && <Icon name={AGENT_ICONS[agent.id]} label={agent.label} />}</span>
+      <span className="since">{since !== undefined && <Age since={since} />}</span>
+    </>
+  );
+}
+
+function tooltipOf(row: TerminalRow): string {
+  const status = [row.agent?.label, lookOf(row).words, row.hint].filter(Boolean).join(' · ');
+  return [row.name, status, row.startCommand, row.cwd, row.branch].filter(Boolean).join('\n');
 }

@@ -1,8 +1,13 @@
 import './workspaces.css';
+import './lines.css';
+import './row.css';
+import '../moving/moving.css';
 import * as l10n from '@vscode/l10n';
 import type { ReactNode } from 'react';
 import type { WorkspaceCard } from '../../shared/view';
 import { run } from '../bridge';
+import { Arrivals } from '../moving/Arrivals';
+import { deselectByEscape } from '../moving/gestures';
 import { moveFocusByArrow } from '../ui/arrowKeys';
 import { Button } from '../ui/Button';
 import { Card } from './Card';
@@ -10,10 +15,17 @@ import { Card } from './Card';
 export function Workspaces({ workspaces }: { readonly workspaces: readonly WorkspaceCard[] }): ReactNode {
   if (workspaces.length === 0) return <FirstRun />;
   return (
-    <div className="cards" onKeyDown={moveFocusByArrow}>
+    <div
+      className="cards"
+      onKeyDown={(event) => {
+        deselectByEscape(event);
+        moveFocusByArrow(event);
+      }}
+    >
       {workspaces.map((card) => (
         <Card key={card.id} card={card} />
       ))}
+      <Arrivals cards={workspaces} />
     </div>
   );
 }

@@ -1,0 +1,76 @@
+import * as l10n from '@vscode/l10n';
+import type { DOMAttributes, DragEvent } from 'react';
+import { shallow } from 'zustand/shallow';
+import type { TerminalRow } from '../../shared/view';
+import { type Move, moveByDrop, type Pointer } from './moves';
+import { currentCards, requestMove, rowsCarriedWith, useMoving } from './store';
+
+/** Not plain text, which an editor or a terminal would take as input. */
+const DATA_TYPE = 'application/vnd.ai-workspace.terminals';
+
+type Handlers = DOMAttributes<HTMLElement>;
+
+export function dragSource({ id, name }: TerminalRow): Handlers & { readonly draggable: true } {
+  return {
+    draggable: true,
+    onDragStart: ({ dataTransfer }) => {
+      const dragged = rowsCarriedWith(id);
+      dataTransfer.effectAllowed = 'move';
+      dataTransfer.setData(DATA_TYPE, dragged.join());
+      showUnderPointer(dataTransfer, dragged.length === 1 ? name : l10n.t('{0} terminals', dragged.length));
+      useMoving.setState({ dragged });
+    },
+    onDragEnd: endDrag,
+  };
+}
+
+export function dropTarget(card: string): Handlers {
+  const aim = (event: DragEvent): void => {
+    const drop = moveAt(event, card);
+    if (!shallow(drop, useMoving.getState().drop)) useMoving.setState({ drop });
+    event.dataTransfer.dropEffect = drop ? 'move' : 'none';
+    if (drop) event.preventDefault();
+  };
+  return {
+    onDragEnter: aim,
+    onDragOver: aim,
+    onDragLeave: ({ relatedTarget }) => {
+      // The card being entered has already aimed: `dragenter` comes before `dragleave`.
+      const isOverCard = relatedTarget instanceof Element && relatedTarget.closest('[data-workspace-id]');
+      if (!isOverCard) useMoving.setState({ drop: undefined });
+    },
+    onDrop: (event) => {
+      event.preventDefault();
+      const move = moveAt(event, card);
+      if (move) requestMove(move);
+      endDrag(); // a row that changes cards may be gone before its own `dragend`
+    },
+  };
+}
+
+function moveAt(event: DragEvent, card: string): Move | undefined {
+  const { dragged } = useMoving.getState();
+  if (!dragged || !event.dataTransfer.types.includes(DATA_TYPE)) return undefined;
+  return moveByDrop(currentCards(), dragged, { card, row: rowUnder(event) });
+}
+
+function rowUnder({ target, clientY }: DragEvent): Pointer['row'] {
+  const row = target instanceof Element ? target.closest<HTMLElement>('[data-terminal-id]') : null;
+  if (!row?.dataset.terminalId) return undefined;
+  const { top, height } = row.getBoundingClientRect();
+  return { id: row.dataset.terminalId, depth: (clientY - top) / height };
+}
+
+function endDrag(): void {
+  useMoving.setState({ dragged: undefined, drop: undefined });
+}
+
+/** The browser takes its picture of the label when `dragstart` returns. */
+function showUnderPointer(dataTransfer: DataTransfer, text: string): void {
+  const label = document.createElement('div');
+  label.className = 'drag-label';
+  label.textContent = text;
+  document.body.append(label);
+  dataTransfer.setDragImage(label, -10, -10);
+  setTimeout(() => label.remove());
+}
