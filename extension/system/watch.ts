@@ -1,3 +1,4 @@
+import { dirname, resolve } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import type { Disposable } from './events';
 import type { ReportError } from './errors';
@@ -21,7 +22,7 @@ export class PathWatcher implements Disposable {
     }
     for (const path of wanted) {
       if (this.#watchers.has(path)) continue;
-      const watcher = watch(path, { depth: 0, ignoreInitial: true, atomic: false })
+      const watcher = watchOneLevel(resolve(path))
         .on('all', this.onChange)
         // What changed while the watch was being set up raised no event.
         .on('ready', this.onChange)
@@ -34,4 +35,18 @@ export class PathWatcher implements Disposable {
     this.#disposed = true;
     this.watchOnly([]);
   }
+}
+
+/**
+ * Not `depth: 0`: while a path is missing, chokidar 6.0 counts depth from the nearest folder that
+ * exists, and so never enters the path once it appears. It ignores no folder on the way there.
+ */
+function watchOneLevel(root: string): FSWatcher {
+  return watch(root, {
+    ignored: (path) => resolve(path) !== root && dirname(resolve(path)) !== root,
+    // With no depth given, macOS and Windows would otherwise watch the whole tree.
+    backend: 'native',
+    ignoreInitial: true,
+    atomic: false,
+  });
 }
