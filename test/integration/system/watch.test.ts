@@ -1,0 +1,90 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { appendFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, onTestFinished, vi } from 'vitest';
+import { writePrivate } from '../../../extension/system/files';
+import { PathWatcher } from '../../../extension/system/watch';
+import { test } from './scratch';
+
+const PATIENCE = { timeout: 10_000, interval: 10 };
+
+/** Watches `path` and reads `file` at every change, as a feature would. */
+async function follow(path: string, file: string) {
+  const readings: (string | undefined)[] = [];
+  const errors: unknown[] = [];
+  const watcher = new PathWatcher(
+    () => readings.push(existsSync(file) ? readFileSync(file, 'utf8') : undefined),
+    (error) => errors.push(error),
+  );
+  onTestFinished(() => {
+    watcher.dispose();
+    expect(errors).toEqual([]);
+  });
+  watcher.watchOnly([path]);
+  await vi.waitUntil(() => readings.length > 0, PATIENCE);
+  return { watcher, readings, latest: () => readings.at(-1) };
+}
+
+test.for([
+  ['a file', 'file', 'file'],
+  ['a folder', 'a', 'a/file'],
+  ['a file in missing folders', 'a/b/file', 'a/b/file'],
+  ['a folder in missing folders', 'a/b/c', 'a/b/c/file'],
+] as const)(
+  '%s that does not exist yet is seen to appear, change and go',
+  async ([, watched, name], { folder }) => {
+    const file = join(folder, name);
+    const { latest } = await follow(join(folder, watched), file);
+
+    for (const text of ['created', 'replaced', 'replaced again']) {
+      await writePrivate(file, text);
+      await expect.poll(latest, PATIENCE).toBe(text);
+    }
+    await appendFile(file, '!');
+    await expect.poll(latest, PATIENCE).toBe('replaced again!');
+    await rm(file);
+    await expect.poll(latest, PATIENCE).toBeUndefined();
+  },
+);
+
+test('a folder is still watched after it is removed and made again', async ({ folder }) => {
+  const file = join(folder, 'a/file');
+  await writePrivate(file, 'old');
+  const { latest } = await follow(join(folder, 'a'), file);
+
+  await rm(join(folder, 'a'), { recursive: true });
+  await expect.poll(latest, PATIENCE).toBeUndefined();
+  await writePrivate(file, 'new');
+  await expect.poll(latest, PATIENCE).toBe('new');
+});
+
+test.for(['a/beside', 'a/b/sub/below'])('%s is outside the watch of a/b', async (name, { folder }) => {
+  const file = join(folder, name);
+  await writePrivate(file, 'old');
+  const outside = await follow(join(folder, 'a/b'), file);
+  const witness = await follow(file, file);
+
+  await writeFile(file, 'new');
+  await expect.poll(witness.latest, PATIENCE).toBe('new');
+  expect(outside.readings).toEqual(['old']);
+});
+
+test.for<[string, (watcher: PathWatcher, path: string) => void]>([
+  ['the path is dropped', (watcher) => watcher.watchOnly([])],
+  [
+    'disposal, even if asked again',
+    (watcher, path) => {
+      watcher.dispose();
+      watcher.watchOnly([path]);
+    },
+  ],
+])('nothing is reported after %s', async ([, stop], { folder }) => {
+  const file = join(folder, 'file');
+  const stopped = await follow(folder, file);
+  stop(stopped.watcher, folder);
+  const witness = await follow(folder, file);
+
+  await writeFile(file, 'text');
+  await expect.poll(witness.latest, PATIENCE).toBe('text');
+  expect(stopped.readings).toEqual([undefined]);
+});
