@@ -1,0 +1,70 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { expect, it, onTestFinished } from 'vitest';
+import { allTerminals } from '../../../extension/workspaces/lookup';
+import { workspace } from '../../support/builders';
+import { storageWith } from './storage';
+import type { Orders, Report } from './writer';
+
+const ROUNDS = 20;
+
+async function startWriter(orders: Orders) {
+  const child = fork(new URL('writer.ts', import.meta.url), [JSON.stringify(orders)], {
+    execArgv: ['--import', 'tsx'],
+    stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
+  });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const ended = Promise.all([once(child, 'exit'), text(child.stdout!)]);
+  await Promise.race([once(child, 'message'), ended]);
+  return async function run() {
+    child.send('go');
+    const [[code, signal], output] = await ended;
+    const lines = output.split('\n').slice(0, -1);
+    return { exit: signal ?? code, reports: lines.map((line): Report => JSON.parse(line)) };
+  };
+}
+
+/** Each terminal that was promised, and each that a killed writer may or may not have left. */
+function replay(reports: readonly Report[]) {
+  const terminals = new Map<string, { name: string; place: string }>();
+  const possible: string[] = [];
+  for (const report of reports) {
+    const { id } = report;
+    const { name = id, place = '' } = terminals.get(id) ?? {};
+    if (report.did === 'add' || report.did === 'move') terminals.set(id, { name, place: report.to });
+    if (report.did === 'rename') terminals.set(id, { name: report.name, place });
+    if (report.did === 'remove') terminals.delete(id);
+    if (report.did === 'mayBe') possible.push(`${report.to}: ${name}`);
+  }
+  return { promised: [...terminals.values()].map(({ name, place }) => `${place}: ${name}`), possible };
+}
+
+it('four writers, two of them killed in mid-write, lose no acknowledged edit and resurrect nothing', async () => {
+  const { folder, open } = await storageWith(workspace('left'), workspace('right'), workspace('doomed'));
+  const common = { storage: folder, rounds: ROUNDS };
+  const writers = await Promise.all([
+    startWriter({ ...common, name: 'a', deletesAt: 8 }),
+    startWriter({ ...common, name: 'b' }),
+    startWriter({ ...common, name: 'c', diesAt: { round: 6, during: 'add' } }),
+    startWriter({ ...common, name: 'd', diesAt: { round: 13, during: 'move' } }),
+  ]);
+  const results = await Promise.all(writers.map((run) => run()));
+  const reports = results.flatMap(({ reports }) => reports);
+  const { promised, possible } = replay(reports);
+
+  const { store, warnings } = await open();
+  const trash = join(folder, 'trash');
+  const trashed = readdirSync(trash).map((name) => JSON.parse(readFileSync(join(trash, name), 'utf8')));
+  const found = allTerminals([...store.workspaces, ...trashed]).map(
+    ({ workspace, terminal }) => `${workspace.id}: ${terminal.name}`,
+  );
+
+  expect(results.map(({ exit }) => exit)).toEqual([0, 0, 'SIGKILL', 'SIGKILL']);
+  expect(found.filter((each) => !possible.includes(each)).sort()).toEqual(promised.sort());
+  expect(store).toMatchObject({ workspaces: [{ id: 'left' }, { id: 'right' }], problems: [] });
+  expect(reports).toContainEqual({ did: 'refused', id: `a-${ROUNDS - 1}-doomed` });
+  expect(warnings).toEqual([]);
+});

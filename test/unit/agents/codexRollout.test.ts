@@ -1,0 +1,79 @@
+import { describe, expect, it } from 'vitest';
+import type { Activity } from '../../../extension/agents';
+import { activityOf, foldRollout, type RolloutState } from '../../../extension/agents/codex/rollout';
+import { newestRollout } from '../../../extension/agents/codex/rolloutFiles';
+import { fixture, uuid } from '../../support/builders';
+
+const recorded = (name: string): string[] => fixture(`codex/${name}.jsonl`).split('\n');
+const fold = (lines: string[]): RolloutState => lines.reduce(foldRollout, {});
+
+const timestamp = '2030-01-01T00:00:00Z';
+const line = (type: string, payload: object): string => JSON.stringify({ timestamp, type, payload });
+const event = (type: string, fields = {}): string => line('event_msg', { type, ...fields });
+const item = (type: string, fields = {}): string => line('response_item', { type, ...fields });
+const context = (policy: unknown, sandbox: string): string =>
+  line('turn_context', { approval_policy: policy, sandbox_policy: { type: sandbox } });
+
+const started = event('task_started');
+const reply = item('message', { role: 'assistant' });
+const question = item('function_call', { name: 'request_user_input', call_id: 'q' });
+const output = (id: string): string => item('function_call_output', { call_id: id });
+
+describe('folding a Codex rollout', () => {
+  const asking: Activity = { state: 'waiting', on: 'question' };
+
+  it.each<[string, string[], Activity]>([
+    ['no turn', [], { state: 'idle' }],
+    ['a finished chat', recorded('plainChat'), { state: 'idle' }],
+    ['a chat in the legacy format', recorded('legacy'), { state: 'idle' }],
+    ['a failed turn', recorded('failed'), { state: 'error', reason: 'Scripted failure' }],
+    [
+      'a failure in plain words',
+      [event('task_complete', { error: { message: 'Offline' } })],
+      { state: 'error', reason: 'Offline' },
+    ],
+    ['a prompt', [started, item('message', { role: 'user' })], { state: 'working', unanswered: true }],
+    ['a first reply', [started, reply], { state: 'working' }],
+    ['a reply written after the turn', [started, event('task_complete'), reply], { state: 'idle' }],
+    ['an ordinary call', [started, item('function_call', { call_id: 'c' })], { state: 'working' }],
+    ['a question', recorded('pendingQuestion'), asking],
+    ['an approval', recorded('pendingApproval'), { state: 'waiting', on: 'permission', uncertain: true }],
+    ['an answered question', [started, question, output('q')], { state: 'working' }],
+    ['a question while another call ends', [started, question, output('c'), reply], asking],
+    ['a question cut short', [started, question, event('turn_aborted')], { state: 'idle' }],
+    ['lines that mean nothing', [started, question, '{"ty', 'null', event('novel')], asking],
+  ])('%s', (_, lines, activity) => {
+    expect(activityOf(fold(lines), 0)).toEqual(activity);
+  });
+
+  it('ignores a turn that an earlier process left unfinished', () => {
+    expect(activityOf(fold([started, question]), Date.parse(timestamp) + 1)).toEqual({ state: 'idle' });
+  });
+
+  it.each([
+    ['never', 'danger-full-access', true],
+    ['never', 'workspace-write', false],
+    ['on-request', 'danger-full-access', false],
+    [{ granular: {} }, 'read-only', false],
+  ])('takes full access from the last turn: %j in %s', (policy, sandbox, fullAccess) => {
+    const lines = [context('never', 'danger-full-access'), context(policy, sandbox)];
+    expect(fold(lines).mode).toEqual({ fullAccess, at: Date.parse(timestamp) });
+  });
+});
+
+describe("finding a thread's rollout", () => {
+  const [thread, other] = [uuid('a'), uuid('b')];
+  const file = (day: number, ids: string): string => `rollout-2030-01-0${day}T10-00-00-${ids}.jsonl`;
+  const own = file(1, thread);
+  const reverted = file(2, `${thread}_${other}`);
+
+  it.each([
+    ['beside a newer thread', [own, file(2, other)], own],
+    ['after a revert', [reverted, own], reverted],
+    ['beside its compressed twin', [own, `${own}.zst`], own],
+    ['compressed', [`${own}.zst`], `${own}.zst`],
+    ['not by the second id of a name', [file(2, `${other}_${thread}`)], undefined],
+  ])('%s', (_, files, found) => {
+    expect(newestRollout(files, thread)).toBe(found);
+  });
+});
