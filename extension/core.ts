@@ -4,10 +4,16 @@ import { Outcomes } from './restore/outcomes';
 import { Reattacher } from './restore/reattacher';
 import { type RestoreQuestions, Restorer } from './restore/restorer';
 import type { AgentSettings } from './restore/survey';
+import { SessionAssigner, type SessionQuestions } from './sessions/assigner';
+import { HandStarts } from './sessions/handStarts';
+import { SessionIdentifier } from './sessions/identifier';
 import { LiveSessions } from './sessions/liveSessions';
 import { observeShellHomes } from './sessions/shellHomes';
 import { followTerminalEvents } from './sessions/terminalEvents';
 import { SessionTracker } from './sessions/tracker';
+import { captureCommands } from './startCommands/capture';
+import { StartCommandRunner, type TrustQuestions } from './startCommands/runner';
+import type { TrustedCommands } from './startCommands/trust';
 import type { ReportError } from './system/errors';
 import { disposeTogether, every } from './system/events';
 import type { Processes } from './system/processes';
@@ -17,12 +23,15 @@ import { ViewModel } from './view/viewModel';
 import { OtherWindows } from './windows/otherWindows';
 import { PresenceFiles } from './windows/presence';
 import { PresencePublisher } from './windows/publisher';
+import { removeSocket, type Reveal, type Revealed, serveRequests, socketPathOf } from './windows/requests';
 import { Shells } from './windows/shells';
 import { spentRecords } from './windows/sweep';
 import type { Tabs } from './windows/tabs';
 import { ThisWindow } from './windows/thisWindow';
+import { Adopter, type AdoptionNotices } from './workspaces/adoption';
 import type { PrivateValues } from './workspaces/privateValues';
 import type { WorkspaceStore } from './workspaces/store';
+import { syncTabs } from './workspaces/tabSync';
 
 export interface Environment {
   readonly windowId: string;
@@ -36,12 +45,19 @@ export interface Environment {
   readonly store: WorkspaceStore;
   readonly privateValues: PrivateValues;
   readonly settings: AgentSettings;
-  readonly questions: RestoreQuestions & LeftoverQuestions;
+  readonly trustedCommands: TrustedCommands;
+  readonly questions: RestoreQuestions & LeftoverQuestions & TrustQuestions & SessionQuestions;
+  readonly notices: AdoptionNotices;
+  readonly raiseWindow: () => Promise<Revealed>;
   readonly reportError: ReportError;
 }
 
 export interface Core {
   readonly window: ThisWindow;
+  readonly otherWindows: OtherWindows;
+  readonly adopter: Adopter;
+  readonly assigner: SessionAssigner;
+  readonly identifier: SessionIdentifier;
   readonly restorer: Restorer;
   readonly outcomes: Outcomes;
   readonly viewModel: ViewModel;
@@ -53,10 +69,10 @@ const RESCAN_MS = 5000;
 
 /** Wires up one window's features. Nothing here knows the editor. */
 export async function createCore(environment: Environment): Promise<Core> {
-  const { windowId, scope, store, processes, reportError } = environment;
+  const { windowId, scope, sharedHome, platform, store, processes, reportError } = environment;
   const window = new ThisWindow();
   const shells = new Shells(processes);
-  const presenceFiles = new PresenceFiles(environment.sharedHome);
+  const presenceFiles = new PresenceFiles(sharedHome);
   const liveSessions = new LiveSessions(environment);
   const otherWindows = new OtherWindows({ ...environment, presenceFiles, shells });
   const [self] = await Promise.all([
@@ -66,20 +82,48 @@ export async function createCore(environment: Environment): Promise<Core> {
   ]);
   if (!self) throw new Error('The system does not list our own process.');
 
-  const identity = { id: windowId, scope, host: { pid: self.pid, start: self.start } };
-  const base = { ...environment, identity, window, shells, presenceFiles, liveSessions, otherWindows };
-  const presence = new PresencePublisher(base);
-  const tracker = new SessionTracker(base);
-  const reattacher = new Reattacher({ ...base, presence });
+  const socket = socketPathOf(windowId, sharedHome, platform);
+  const identity = { id: windowId, scope, socket, host: { pid: self.pid, start: self.start } };
   const predecessors = otherWindows.all.flatMap(({ presence, alive }) =>
     !alive && presence.scope === scope ? [presence] : [],
   );
-  const leftovers = new Leftovers({ ...base, predecessors });
-  const launcher = new Launcher({ ...base, presence });
+  const presence = new PresencePublisher({ ...environment, identity, window, shells, presenceFiles });
+  const base = {
+    ...environment,
+    window,
+    shells,
+    presenceFiles,
+    presence,
+    predecessors,
+    liveSessions,
+    otherWindows,
+  };
+
+  const handStarts = new HandStarts(base);
+  const tracker = new SessionTracker({ ...base, handStarts });
+  const assigner = new SessionAssigner({ ...base, tracker });
+  const identifier = new SessionIdentifier({ ...base, tracker, handStarts, assigner });
+
+  const reattacher = new Reattacher(base);
+  const adopter = new Adopter(base);
   const outcomes = new Outcomes();
-  const restorer = new Restorer({ ...base, presence, tracker, reattacher, leftovers, launcher, outcomes });
+  const restorer = new Restorer({
+    ...base,
+    tracker,
+    reattacher,
+    outcomes,
+    leftovers: new Leftovers(base),
+    launcher: new Launcher(base),
+    startCommands: new StartCommandRunner(base),
+  });
   const branches = new Branches(reportError);
   const viewModel = new ViewModel({ ...base, tracker, outcomes, branches });
+
+  const reveal = ({ terminalIds }: Reveal): Promise<Revealed> => {
+    terminalIds.flatMap((id) => window.get(id)?.tab ?? [])[0]?.focus();
+    return environment.raiseWindow();
+  };
+  const requests = await serveRequests(socket, reveal, reportError).catch(reportError);
 
   const rescan = coalesce(async () => {
     await Promise.all([
@@ -93,23 +137,32 @@ export async function createCore(environment: Environment): Promise<Core> {
     await tracker.track();
     await presence.publish();
     const terminalIds = window.terminals.filter(({ shell }) => shell).map(({ id }) => id);
-    for (const id of spentRecords(otherWindows.all, { scope, terminalIds }, Date.now()))
+    for (const id of spentRecords(otherWindows.all, { scope, terminalIds }, Date.now())) {
+      await removeSocket(socketPathOf(id, sharedHome, platform));
       await presenceFiles.remove(id);
+    }
   });
-  tracker.track().catch(reportError);
+  Promise.all([observeShellHomes(base), tracker.track()]).catch(reportError);
 
   const running = disposeTogether(
     every(RESCAN_MS, () => void rescan().catch(reportError)),
     followTerminalEvents(base),
-    ...[presence, tracker, reattacher, viewModel, branches, liveSessions, otherWindows],
+    captureCommands({ ...base, now: Date.now }),
+    syncTabs(base),
+    ...[presence, tracker, identifier, reattacher, adopter, viewModel, branches, liveSessions, otherWindows],
   );
   return {
     window,
+    otherWindows,
+    adopter,
+    assigner,
+    identifier,
     restorer,
     outcomes,
     viewModel,
     async shutDown() {
       running.dispose();
+      requests?.dispose();
       await Promise.all([store.flush(), presence.close()]);
     },
   };

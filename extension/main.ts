@@ -4,9 +4,14 @@ import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { createCore } from './core';
+import { TrustedCommands } from './startCommands/trust';
 import type { ReportError } from './system/errors';
 import { expandHome } from './system/paths';
 import { createProcesses } from './system/processes';
+import { adoptionNotices } from './vscode/adoptionNotices';
+import { activationCommands } from './vscode/commands/activation';
+import { importCommands } from './vscode/commands/importing';
+import { membershipCommands } from './vscode/commands/membership';
 import { newTerminalCommands } from './vscode/commands/newTerminals';
 import { Opener } from './vscode/commands/opener';
 import { registerCommands } from './vscode/commands/register';
@@ -17,8 +22,11 @@ import { Dashboard } from './vscode/dashboard';
 import { EditorTabs } from './vscode/editorTabs';
 import { FolderPicker } from './vscode/folderPicker';
 import { restoreDialogs } from './vscode/restoreDialogs';
+import { sessionDialogs } from './vscode/sessionDialogs';
 import { agentSettings } from './vscode/settings';
 import { warnOfDamage } from './vscode/storeWarnings';
+import { trustDialogs } from './vscode/trustDialogs';
+import { raiseThisWindow } from './vscode/windowRequests';
 import { WorkspaceFiles } from './workspaces/files';
 import { PrivateValues } from './workspaces/privateValues';
 import { WorkspaceStore } from './workspaces/store';
@@ -34,7 +42,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const storage = context.globalStorageUri.fsPath;
   const userHome = homedir();
   const tabs = new EditorTabs(reportError);
-  const store = new WorkspaceStore(new WorkspaceFiles(storage), reportError);
+  const files = new WorkspaceFiles(storage);
+  const store = new WorkspaceStore(files, reportError);
   const privateValues = new PrivateValues(storage);
   const folderPicker = new FolderPicker(context.globalState, store);
   context.subscriptions.push(log, tabs, store, store.onDidSetAside(warnOfDamage));
@@ -51,7 +60,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     store,
     privateValues,
     settings: agentSettings,
-    questions: restoreDialogs(folderPicker),
+    trustedCommands: new TrustedCommands(storage),
+    questions: { ...restoreDialogs(folderPicker), ...trustDialogs, ...sessionDialogs },
+    notices: adoptionNotices,
+    raiseWindow: raiseThisWindow,
     reportError,
   });
   shutDown = core.shutDown;
@@ -59,13 +71,16 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const dashboard = new Dashboard(context.extensionUri, core.viewModel, reportError);
   const targets = new Targets(store, core.window);
   const opener = new Opener({ ...core, store, reportError });
-  const parts = { ...core, store, privateValues, folderPicker, targets, opener };
+  const parts = { ...core, storage, files, store, tabs, privateValues, folderPicker, targets, opener };
   const commands = registerCommands(
     {
       openDashboard: () => dashboard.showInSidebar(),
       openDashboardInEditor: () => dashboard.showInEditor(),
       ...workspaceCommands(parts),
+      ...activationCommands(parts),
+      ...importCommands(parts),
       ...terminalCommands(parts),
+      ...membershipCommands(parts),
       ...newTerminalCommands(parts),
     },
     reportError,

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Id, Name } from './model';
+import { CommandLine, Id, Name, TerminalLocation } from './model';
 
 /** A name or an id. */
 const Reference = z.string().trim().min(1);
@@ -8,7 +8,10 @@ const nothing = z.strictObject({});
 const inWorkspace = z.strictObject({ workspace: Reference.optional() });
 const onTerminal = inWorkspace.extend({ terminal: Reference.optional() });
 const newTerminal = inWorkspace.extend({ cwd: z.string().min(1).optional(), name: Name.optional() });
-const newAgentTerminal = newTerminal.extend({ args: z.array(z.string()).max(200).optional() });
+const newAgentTerminal = newTerminal.extend({
+  worktree: z.string().trim().optional(),
+  args: z.array(z.string()).max(200).optional(),
+});
 const onDamagedWorkspace = z.strictObject({ workspace: Id });
 
 /** Every `aiWorkspace.*` command with its argument. The palette, menus and the dashboard all go through it. */
@@ -18,12 +21,33 @@ export const commandArguments = {
   createWorkspace: z.strictObject({ name: Name.optional() }),
   activateWorkspace: inWorkspace,
   closeWorkspace: inWorkspace,
+  renameWorkspace: inWorkspace.extend({ name: Name.optional() }),
+  deleteWorkspace: inWorkspace,
+  workspaceSettings: inWorkspace.extend({
+    terminalLocation: z.enum(['global', ...TerminalLocation.options]).optional(),
+  }),
+  showWorkspaceInfo: inWorkspace,
+  importWorkspaces: z.strictObject({ file: z.string().min(1).optional() }),
   retryRestore: inWorkspace,
   dismissRestoreReport: inWorkspace,
   recoverWorkspace: onDamagedWorkspace,
   discardDamagedWorkspace: onDamagedWorkspace,
   activateTerminal: onTerminal,
   focusTerminal: onTerminal,
+  renameTerminal: onTerminal.extend({ name: Name.optional() }),
+  showTerminalPath: onTerminal,
+  removeTerminal: onTerminal,
+  /** An empty command clears it. */
+  setStartCommand: onTerminal.extend({ command: CommandLine.optional() }),
+  assignClaudeSession: onTerminal,
+  /** Without `before`, to the end of the list. */
+  moveTerminal: onTerminal.extend({
+    terminals: z.array(Id).min(1).optional(),
+    to: Reference.optional(),
+    before: Reference.optional(),
+  }),
+  /** `pid` is that of the terminal's shell. */
+  addOpenTerminalToWorkspace: inWorkspace.extend({ pid: z.int().positive().optional() }),
   newTerminal: inWorkspace,
   newClaudeTerminal: newAgentTerminal,
   newCodexTerminal: newAgentTerminal,

@@ -3,6 +3,7 @@ import * as z from 'zod';
 export const FORMAT_VERSION = 1;
 export const MAX_NAME_LENGTH = 200;
 export const MAX_TERMINALS = 500;
+export const MAX_COMMAND_LENGTH = 4000;
 
 /** Unknown fields survive a round trip, so an older window never strips what a newer one wrote. */
 function stored<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape> {
@@ -18,6 +19,15 @@ export const Name = z
   .min(1, 'Expected a name, not blank text')
   .max(MAX_NAME_LENGTH)
   .regex(/^\P{Cc}*$/u, 'Expected one line without control characters');
+
+export const CommandLine = z
+  .string()
+  .trim()
+  .max(MAX_COMMAND_LENGTH)
+  .regex(/^\P{Cc}*$/u, 'Expected one line without control characters');
+
+export const TerminalLocation = z.enum(['editor', 'panel']);
+export type TerminalLocation = z.infer<typeof TerminalLocation>;
 
 export const AgentId = z.enum(['claude', 'codex']);
 export type AgentId = z.infer<typeof AgentId>;
@@ -39,7 +49,14 @@ export type SavedSession = z.infer<typeof SavedSession>;
 
 const terminalFields = { id: Id, name: Name, cwd: z.string().min(1) };
 
-const PlainTerminal = stored({ ...terminalFields, kind: z.literal('plain') });
+const PlainTerminal = stored({
+  ...terminalFields,
+  kind: z.literal('plain'),
+  /** Runs when the terminal opens, once the user has trusted it. */
+  startCommand: CommandLine.optional(),
+  /** Where the start command was typed. `cwd` goes on following the shell. */
+  startFolder: z.string().min(1).optional(),
+});
 export type PlainTerminal = z.infer<typeof PlainTerminal>;
 
 const AgentTerminal = stored({
@@ -64,12 +81,11 @@ export const Workspace = stored({
   name: Name,
   /** Epoch milliseconds. */
   lastActiveAt: z.number(),
+  /** Absent means the global setting. */
+  terminalLocation: TerminalLocation.optional(),
   terminals: z
     .array(SavedTerminal)
     .max(MAX_TERMINALS)
     .refine((all) => new Set(all.map(({ id }) => id)).size === all.length, 'Two terminals share an id'),
 });
 export type Workspace = z.infer<typeof Workspace>;
-
-export const TerminalLocation = z.enum(['editor', 'panel']);
-export type TerminalLocation = z.infer<typeof TerminalLocation>;

@@ -9,7 +9,13 @@ export const Intent = z.discriminatedUnion('type', [
   z.strictObject({
     type: z.literal('command'),
     command: z.enum(commandNames),
-    target: z.strictObject({ workspace: Id.optional(), terminal: Id.optional() }),
+    target: z.strictObject({
+      workspace: Id.optional(),
+      terminal: Id.optional(),
+      terminals: z.array(Id).optional(),
+      to: Id.optional(),
+      before: Id.optional(),
+    }),
   }),
 ]);
 export type Intent = z.infer<typeof Intent>;

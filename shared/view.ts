@@ -23,6 +23,7 @@ export interface TerminalRow extends RowStatus {
   readonly agent?: { readonly id: AgentId; readonly label: string };
   readonly sessionId?: string;
   readonly fullAccess: boolean;
+  readonly startCommand?: string;
   readonly branch?: string;
   /** When the status began, in epoch milliseconds. */
   readonly since?: number;

@@ -37,6 +37,8 @@ export interface LiveSession {
   /** Undefined in the moment between a session's start and its first status. */
   readonly activity?: Activity;
   readonly activeAt: number;
+  /** When its latest turn began, where its files say. */
+  readonly turnStartedAt?: number;
   /** Undefined until the transcript exists. */
   readonly conversation?: Conversation;
 }
@@ -47,10 +49,20 @@ export interface Scan {
   readonly watch: readonly string[];
 }
 
+/** A session that the user can give to a terminal by hand. */
+export interface SessionChoice {
+  readonly id: string;
+  readonly cwd: string | undefined;
+  readonly title: string | undefined;
+  readonly activeAt: number;
+  readonly recorded: boolean;
+}
+
 /** One config folder of an agent. It is only ever read. */
 export interface AgentHome {
   scan(): Promise<Scan>;
   findConversation(sessionId: string): Promise<Conversation | undefined>;
+  listChoices(): Promise<SessionChoice[]>;
 }
 
 /** Which conversation a launch opens. */
@@ -106,9 +118,15 @@ export interface Agent {
   readonly inheritedVariables: readonly string[];
   /** A new session can be given its id before it starts. */
   readonly acceptsSessionId: boolean;
+  /** Its full-access flag does no harm beside an alias or other flags that already give full access. */
+  readonly acceptsRedundantFullAccess: boolean;
   parseArguments(args: readonly string[]): Invocation;
+  /** What a user would type after the executable. */
+  plainArguments(start: Start, fullAccess: boolean): string[];
   launchArguments(launch: Launch): string[];
   openHome(folder: string, processes: Processes, platform: NodeJS.Platform): AgentHome;
+  /** A process with these arguments may show a session that another process runs, and will not say which. */
+  readonly mayBeClient?: (args: readonly string[]) => boolean;
   /** Makes a reader for one run's output. It answers with the latest signals whenever they change. */
   readonly createSignalReader?: () => (output: string) => TerminalSignals | undefined;
 }

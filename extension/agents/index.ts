@@ -17,3 +17,8 @@ export interface HomeRef {
 export function homeFolderOf({ agent, home }: HomeRef, userHome: string): string {
   return home ?? join(userHome, agents[agent].defaultHomeName);
 }
+
+/** The value of the agent's home variable that leads to this folder. Unset leads to the default. */
+export function homeVariableFor(agent: AgentId, folder: string, userHome: string): string | undefined {
+  return folder === homeFolderOf({ agent }, userHome) ? undefined : folder;
+}

@@ -8,7 +8,8 @@ import type { PresencePublisher } from '../windows/publisher';
 import type { Shells } from '../windows/shells';
 import type { Tab, Tabs, TabSpec } from '../windows/tabs';
 import type { ThisWindow } from '../windows/thisWindow';
-import { editAgentTerminal } from '../workspaces/edits';
+import { changeAgent } from '../workspaces/edits';
+import { launchFolderOf } from '../workspaces/lookup';
 import type { PrivateValues } from '../workspaces/privateValues';
 import type { WorkspaceStore } from '../workspaces/store';
 import { type AgentLaunch, type LaunchStep, sessionIdOf } from './planRestore';
@@ -42,11 +43,13 @@ export class Launcher {
     executable: string | undefined,
     once: readonly string[],
   ): Promise<Prepared> {
-    const { id: terminalId, name, cwd } = terminal;
+    const { id: terminalId, name } = terminal;
+    const cwd = launchFolderOf(terminal);
+    const location = this.parts.store.locate(terminalId)?.workspace.terminalLocation;
     const env = Object.fromEntries(
       Object.values(agents).flatMap((agent) => agent.inheritedVariables.map((variable) => [variable, null])),
     );
-    if (terminal.kind === 'plain' || !launch) return { terminalId, spec: { name, cwd, env } };
+    if (terminal.kind === 'plain' || !launch) return { terminalId, spec: { name, cwd, location, env } };
 
     const agent = agents[terminal.agent];
     const flags = await this.parts.privateValues.reveal(terminal.flags);
@@ -60,6 +63,7 @@ export class Launcher {
     const spec = {
       name,
       cwd,
+      location,
       agent: agent.id,
       env: { ...env, [agent.homeVariable]: terminal.home ?? null },
       shell: shellKindOf(this.parts.tabs.defaultShell) ? undefined : this.#standardShell(),
@@ -106,10 +110,7 @@ export class Launcher {
       start = { kind: 'new', id };
       if (id !== undefined && id !== terminal.session?.id) changes.session = { id, recorded: false };
     }
-    const workspaceId = store.locate(terminal.id)?.workspace.id;
-    if (workspaceId !== undefined && Object.keys(changes).length > 0) {
-      await store.update(workspaceId, editAgentTerminal(terminal.id, changes));
-    }
+    if (Object.keys(changes).length > 0) await store.updateTerminal(terminal.id, changeAgent(changes));
     window.change(terminal.id, { sessionId: sessionIdOf(start) });
     return start;
   }

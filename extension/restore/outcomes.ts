@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import type { AgentId, SavedTerminal } from '../../shared/model';
 import { agents } from '../agents';
 import { Emitter } from '../system/events';
+import { launchFolderOf } from '../workspaces/lookup';
 import { notInstalledMessage } from './executables';
 import type { Question, Step } from './planRestore';
 
@@ -32,7 +33,7 @@ export function outcomeOf(step: Step): Outcome {
 
 export function outcomeOfDeclining(terminal: SavedTerminal, question: Question): Outcome {
   if (question === 'folder')
-    return { kind: 'failed', reason: l10n.t('Its folder is gone: {0}', terminal.cwd) };
+    return { kind: 'failed', reason: l10n.t('Its folder is gone: {0}', launchFolderOf(terminal)) };
   if (question === 'lost-conversation') return { kind: 'failed', reason: l10n.t('Its transcript is gone.') };
   return { kind: 'declined' };
 }

@@ -76,7 +76,7 @@ export class Reattacher implements Disposable {
       shell,
       ...(running ? { run: { phase: 'starting', since }, sessionId } : { run: { phase: 'shell', since } }),
     });
-    tab.keepName(name);
+
     this.#inheritActiveWorkspace(known.presence);
     await presence.publish();
   }

@@ -2,12 +2,13 @@ import * as l10n from '@vscode/l10n';
 import type { SavedTerminal } from '../../shared/model';
 import type { Start } from '../agents';
 import type { SessionTracker } from '../sessions/tracker';
-import { messageOf } from '../system/errors';
+import type { StartCommandRunner } from '../startCommands/runner';
+import { messageOf, type ReportError } from '../system/errors';
 import { Queue } from '../system/scheduling';
 import type { PresenceFiles } from '../windows/presence';
 import type { PresencePublisher } from '../windows/publisher';
 import type { Shells } from '../windows/shells';
-import { editTerminal } from '../workspaces/edits';
+import { changePlain } from '../workspaces/edits';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { Launcher, Prepared } from './launcher';
 import type { Leftovers } from './leftovers';
@@ -42,6 +43,8 @@ interface Parts extends SurveyParts {
   readonly leftovers: Leftovers;
   readonly launcher: Launcher;
   readonly outcomes: Outcomes;
+  readonly startCommands: StartCommandRunner;
+  readonly reportError: ReportError;
   readonly questions: RestoreQuestions;
 }
 
@@ -79,7 +82,7 @@ export class Restorer {
 
   /** Resolves when every command is typed and every question answered. `outcomes` has the results. */
   async restore(terminalIds: readonly string[]): Promise<void> {
-    const { outcomes, reattacher, tracker, leftovers } = this.parts;
+    const { outcomes, reattacher, tracker, leftovers, startCommands, reportError } = this.parts;
     for (const id of terminalIds) outcomes.set(id, { kind: 'pending' });
     let plan: ClaimedPlan;
     try {
@@ -98,9 +101,15 @@ export class Restorer {
         prepared.push(await this.#prepare(step, plan.executables)),
       );
     }
-    await leftovers.clearFor(prepared.map(({ terminalId }) => terminalId));
+    const opening = prepared.map(({ terminalId }) => terminalId);
+    await leftovers.clearFor(opening);
+    const launched = Promise.all(
+      prepared.map((each) => this.#failing(each.terminalId, () => this.#launch(each))),
+    );
+    // Nothing waits for the user to trust a command.
+    startCommands.runIn(opening).catch(reportError);
     await Promise.all([
-      ...prepared.map((each) => this.#failing(each.terminalId, () => this.#launch(each))),
+      launched,
       ...plan.steps.flatMap((step) =>
         step.action === 'ask' ? [this.#ask(step.terminal, step.question)] : [],
       ),
@@ -160,11 +169,9 @@ export class Restorer {
     const { questions, store } = this.parts;
     if (question === 'folder') {
       const cwd = await questions.askFolder(terminal);
-      const workspace = store.locate(terminal.id)?.workspace;
-      if (cwd === undefined || !workspace) return false;
-      await store.update(
-        workspace.id,
-        editTerminal(terminal.id, (saved) => ({ ...saved, cwd })),
+      if (cwd === undefined) return false;
+      await store.updateTerminal(terminal.id, (saved) =>
+        changePlain({ startFolder: undefined })({ ...saved, cwd }),
       );
       return true;
     }

@@ -5,12 +5,15 @@ import { messageOf } from '../system/errors';
 import { isFolder } from '../system/files';
 import type { OtherWindows } from '../windows/otherWindows';
 import type { ThisWindow } from '../windows/thisWindow';
+import { launchFolderOf } from '../workspaces/lookup';
 import { locateExecutable } from './executables';
 import { type Candidate, type Surroundings, wantedSessionId } from './planRestore';
 
 export interface AgentSettings {
   executableOf(agent: AgentId): string;
   asksOnRestore(agent: AgentId): boolean;
+  /** The config folder that a new terminal of this window would give the agent, if any. */
+  defaultHomeOf(agent: AgentId): string | undefined;
 }
 
 export interface SurveyParts {
@@ -64,7 +67,7 @@ export async function survey(wishes: readonly Wish[], parts: SurveyParts): Promi
 async function examine(wish: Wish, liveSessions: LiveSessions): Promise<Candidate> {
   const { terminal, chosen } = wish;
   try {
-    const folderExists = await isFolder(terminal.cwd);
+    const folderExists = await isFolder(launchFolderOf(terminal));
     if (terminal.kind === 'plain') return { ...wish, folderExists };
     const { home, problem } = liveSessions.observe(terminal);
     const id = wantedSessionId(terminal, chosen);

@@ -1,5 +1,5 @@
 import type { AgentTerminal } from '../../shared/model';
-import { homeFolderOf, type LiveSession } from '../agents';
+import { agents, homeFolderOf, homeVariableFor, type LiveSession } from '../agents';
 
 /** What must change in a saved terminal for it to bring this session back. Empty if nothing. */
 export function changesToFollow(
@@ -14,12 +14,13 @@ export function changesToFollow(
 
   // A mode that an earlier process recorded is not the mode of this one.
   const mode = live.conversation?.mode;
-  if (mode && mode.at >= live.loadedAt && mode.fullAccess !== saved.fullAccess)
+  const switched = mode && mode.at >= live.loadedAt && mode.fullAccess !== saved.fullAccess;
+  if (switched && (!mode.fullAccess || agents[saved.agent].acceptsRedundantFullAccess)) {
     changes.fullAccess = mode.fullAccess;
+  }
 
   if (live.homeFolder !== homeFolderOf(saved, userHome)) {
-    const isDefault = live.homeFolder === homeFolderOf({ agent: saved.agent }, userHome);
-    changes.home = isDefault ? undefined : live.homeFolder;
+    changes.home = homeVariableFor(saved.agent, live.homeFolder, userHome);
   }
   return changes;
 }

@@ -1,6 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentId } from '../../shared/model';
-import { type AgentHome, agents, homeFolderOf, type HomeRef, type LiveSession } from '../agents';
+import {
+  type AgentHome,
+  agents,
+  homeFolderOf,
+  type HomeRef,
+  type LiveSession,
+  type SessionChoice,
+} from '../agents';
 import { messageOf, type ReportError } from '../system/errors';
 import { type Disposable, Emitter } from '../system/events';
 import { ancestorsOf, type Processes } from '../system/processes';
@@ -11,6 +18,8 @@ export interface ObservedSession extends LiveSession {
   /** Of an interactive session's process, nearest first. */
   readonly ancestors: readonly number[];
 }
+
+export interface ObservedChoice extends SessionChoice, Pick<LiveSession, 'agent' | 'homeFolder'> {}
 
 interface Parts {
   readonly processes: Processes;
@@ -27,6 +36,8 @@ class WatchedHome implements Disposable {
   readonly #watcher: PathWatcher;
 
   constructor(
+    readonly agent: AgentId,
+    readonly folder: string,
     readonly home: AgentHome,
     private readonly parts: Parts,
     private readonly onChange: () => void,
@@ -87,11 +98,21 @@ export class LiveSessions implements Disposable {
     let watched = this.#homes.get(`${ref.agent}:${folder}`);
     if (!watched) {
       const home = agents[ref.agent].openHome(folder, processes, platform);
-      watched = new WatchedHome(home, this.parts, () => this.#changed.fire());
+      watched = new WatchedHome(ref.agent, folder, home, this.parts, () => this.#changed.fire());
       this.#homes.set(`${ref.agent}:${folder}`, watched);
       void watched.refresh();
     }
     return watched;
+  }
+
+  /** Of one agent, or of all. */
+  async listChoices(wanted: AgentId | undefined): Promise<ObservedChoice[]> {
+    const homes = [...this.#homes.values()].filter(({ agent }) => agent === (wanted ?? agent));
+    const lists = homes.map(async ({ agent, folder, home, refresh }) => {
+      await refresh();
+      return (await home.listChoices()).map((choice) => ({ ...choice, agent, homeFolder: folder }));
+    });
+    return (await Promise.all(lists)).flat();
   }
 
   async refresh(): Promise<void> {

@@ -1,14 +1,12 @@
-import type { AgentId } from '../../shared/model';
 import type { ObservedSession } from './liveSessions';
 
 export interface TerminalEvidence {
   readonly id: string;
-  readonly agent: AgentId;
   readonly shellPid: number;
   /** The start of a session id, as the agent has put it in the terminal's title. */
   readonly titlePrefix?: string;
-  /** The session that a still running command was launched on. */
-  readonly launchedSessionId?: string;
+  /** The session that a still running command was launched on, or has been identified with. */
+  readonly presumedSessionId?: string;
 }
 
 /** The session that each terminal shows. A shared folder proves nothing, so it plays no part. */
@@ -16,34 +14,45 @@ export function matchSessions(
   terminals: readonly TerminalEvidence[],
   sessions: readonly ObservedSession[],
 ): Map<string, ObservedSession> {
+  const untraced = untracedSessions(
+    terminals.map(({ shellPid }) => shellPid),
+    sessions,
+  );
   return new Map(
     terminals.flatMap((terminal) => {
-      const session = sessionOf(terminal, sessions);
+      const session = sessionOf(terminal, outermostUnder(terminal.shellPid, sessions), untraced);
       return session ? [[terminal.id, session] as const] : [];
     }),
   );
 }
 
-function sessionOf(
-  terminal: TerminalEvidence,
+/**
+ * Those that a terminal may show although they do not descend from its shell. A daemon is the child
+ * of whichever terminal started it, so its sessions are given no ancestors and are always among them.
+ */
+export function untracedSessions(
+  shellPids: readonly number[],
   sessions: readonly ObservedSession[],
-): ObservedSession | undefined {
-  const { agent, shellPid, titlePrefix, launchedSessionId } = terminal;
-  const descending = outermostUnder(shellPid, sessions).toSorted((a, b) => b.loadedAt - a.loadedAt);
-  // A daemon is the child of whichever terminal started it, so its ancestry is never used.
-  const untraceable = sessions.filter(({ owner }) => owner.kind === 'daemon' || owner.kind === 'unknown');
-  const titled = (session: ObservedSession): boolean =>
-    titlePrefix !== undefined && session.id.startsWith(titlePrefix);
-  return [
-    ...[...descending, ...untraceable].filter(titled),
-    ...descending,
-    ...untraceable.filter(({ id }) => id === launchedSessionId && titlePrefix === undefined),
-  ].find((session) => session.agent === agent);
+): ObservedSession[] {
+  return sessions.filter(
+    ({ owner, ancestors }) => owner.kind !== 'headless' && !ancestors.some((pid) => shellPids.includes(pid)),
+  );
 }
 
-/** Leaves out sessions that another agent started as a tool: they are not what the terminal shows. */
+function sessionOf(
+  { titlePrefix, presumedSessionId }: TerminalEvidence,
+  descending: readonly ObservedSession[],
+  untraced: readonly ObservedSession[],
+): ObservedSession | undefined {
+  if (titlePrefix === undefined) return descending[0] ?? untraced.find(({ id }) => id === presumedSessionId);
+  return [...descending, ...untraced].find(({ id }) => id.startsWith(titlePrefix)) ?? descending[0];
+}
+
+/** Newest first, without sessions that another agent started as a tool: the terminal does not show those. */
 function outermostUnder(shellPid: number, sessions: readonly ObservedSession[]): ObservedSession[] {
   const under = sessions.filter(({ ancestors }) => ancestors.includes(shellPid));
   const pids = new Set(under.flatMap(({ owner }) => (owner.kind === 'interactive' ? [owner.pid] : [])));
-  return under.filter(({ ancestors }) => !ancestors.some((pid) => pids.has(pid)));
+  return under
+    .filter(({ ancestors }) => !ancestors.some((pid) => pids.has(pid)))
+    .sort((a, b) => b.loadedAt - a.loadedAt);
 }

@@ -1,7 +1,10 @@
 import { isAbsolute } from 'node:path';
+import type { AgentId } from '../../shared/model';
 import { agents } from '../agents';
+import { agentCommandIn } from '../startCommands/rules';
+import { expandHome } from '../system/paths';
 import type { Processes } from '../system/processes';
-import type { ThisWindow } from '../windows/thisWindow';
+import type { OpenTerminal, ThisWindow } from '../windows/thisWindow';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { LiveSessions } from './liveSessions';
 
@@ -10,21 +13,42 @@ interface Parts {
   readonly store: WorkspaceStore;
   readonly liveSessions: LiveSessions;
   readonly processes: Processes;
+  readonly settings: { defaultHomeOf(agent: AgentId): string | undefined };
+  readonly userHome: string;
 }
 
 /**
- * An rc file or direnv can point an agent at a config folder that the editor knows nothing of.
- * For a launch that has not shown up, this looks at where the agent was really sent.
+ * Watches the config folders that agents in our terminals may use. A command line, an rc file or direnv
+ * can name one that the editor knows nothing of, so for an agent that has not shown up this also looks
+ * at where it was really sent.
  */
-export async function observeShellHomes({ window, store, liveSessions, processes }: Parts): Promise<void> {
-  for (const { id, run, shell } of window.terminals) {
+export async function observeShellHomes({
+  window,
+  store,
+  liveSessions,
+  processes,
+  settings,
+  userHome,
+}: Parts): Promise<void> {
+  const observe = (agent: AgentId, value: string | undefined): void => {
+    const home = value && expandHome(value, userHome);
+    if (home === undefined || isAbsolute(home)) liveSessions.observe({ agent, home });
+  };
+  const awaitedIn = ({ id, run, command }: OpenTerminal): AgentId | undefined => {
     const saved = store.locate(id)?.terminal;
-    if (run.phase !== 'starting' || !shell || saved?.kind !== 'agent') continue;
+    if (run.phase === 'starting') return saved?.kind === 'agent' ? saved.agent : undefined;
+    return run.phase === 'live' ? undefined : agentCommandIn(command?.line ?? '')?.agent;
+  };
+
+  for (const { id } of Object.values(agents)) observe(id, settings.defaultHomeOf(id));
+  for (const open of window.terminals) {
+    const agent = awaitedIn(open);
+    if (!agent || !open.shell) continue;
+    observe(agent, agentCommandIn(open.command?.line ?? '')?.home);
     // Where the system hides environments, listing the children would be a wasted process.
-    if (!(await processes.environment(shell.pid))) continue;
-    for (const pid of await processes.descendants(shell.pid)) {
-      const home = (await processes.environment(pid))?.[agents[saved.agent].homeVariable];
-      if (home && isAbsolute(home)) liveSessions.observe({ agent: saved.agent, home });
+    if (!(await processes.environment(open.shell.pid))) continue;
+    for (const pid of await processes.descendants(open.shell.pid)) {
+      observe(agent, (await processes.environment(pid))?.[agents[agent].homeVariable]);
     }
   }
 }

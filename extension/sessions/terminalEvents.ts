@@ -1,8 +1,9 @@
-import { agents } from '../agents';
+import { agents, type TerminalSignals } from '../agents';
+import { agentCommandIn } from '../startCommands/rules';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
 import type { CommandStart, Tab, Tabs } from '../windows/tabs';
-import type { ThisWindow } from '../windows/thisWindow';
+import type { OpenTerminal, ThisWindow } from '../windows/thisWindow';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { LiveSessions } from './liveSessions';
 
@@ -14,49 +15,64 @@ interface Parts {
   readonly reportError: ReportError;
 }
 
-/** Applies what the editor sees in our terminals: an agent's signals, a command's end, a tab's close. */
-export function followTerminalEvents({ tabs, window, store, liveSessions, reportError }: Parts): Disposable {
-  const reading = new WeakMap<Tab, CommandStart>();
+const NO_COMMAND = { command: undefined, client: undefined, signals: undefined, workingSince: undefined };
 
-  async function readSignals(command: CommandStart): Promise<void> {
-    const { tab } = command;
+/** Applies what the editor sees in our terminals: a command's start and end, an agent's signals, a tab's close. */
+export function followTerminalEvents({ tabs, window, store, liveSessions, reportError }: Parts): Disposable {
+  async function followCommand({ tab, line, readOutput }: CommandStart): Promise<void> {
     const id = window.inTab(tab)?.id;
-    const saved = id === undefined ? undefined : store.locate(id)?.terminal;
-    const read = saved?.kind === 'agent' ? agents[saved.agent].createSignalReader?.() : undefined;
-    if (!saved || !read) return;
-    reading.set(tab, command);
-    for await (const output of command.readOutput()) {
+    if (id === undefined) return;
+    const command = { line, since: Date.now() };
+    window.change(id, { command });
+
+    const saved = store.locate(id)?.terminal;
+    const agent = agentCommandIn(line ?? '')?.agent ?? (saved?.kind === 'agent' ? saved.agent : undefined);
+    const read = agent && agents[agent].createSignalReader?.();
+    if (!read) return;
+    for await (const output of readOutput()) {
       const signals = read(output);
+      const open = window.get(id);
       // Output can trail the end of its command.
-      if (signals && reading.get(tab) === command && window.inTab(tab)) window.change(saved.id, { signals });
+      if (signals && open?.command === command)
+        window.change(id, { signals, workingSince: turnStart(open, signals) });
     }
   }
 
   function endCommand(tab: Tab, code: number | undefined): void {
-    reading.delete(tab);
     const open = window.inTab(tab);
     if (!open) return;
     const { run } = open;
     // The agent's files can report its end before the shell does, but not its exit code.
     const awaitsCode = run.phase === 'exited' && run.code === undefined && run.wasLive;
     if (run.phase === 'starting' || run.phase === 'live' || awaitsCode) {
-      window.change(open.id, {
-        run: { phase: 'exited', since: Date.now(), wasLive: run.phase !== 'starting', code: code ?? 0 },
-        sessionId: undefined,
-        signals: undefined,
-      });
+      const exited = {
+        phase: 'exited',
+        since: Date.now(),
+        wasLive: run.phase !== 'starting',
+        code: code ?? 0,
+      } as const;
+      window.change(open.id, { ...NO_COMMAND, run: exited, sessionId: undefined });
       void liveSessions.refresh();
-    } else if (open.signals) {
-      window.change(open.id, { signals: undefined });
+    } else {
+      window.change(open.id, NO_COMMAND);
     }
   }
 
   return disposeTogether(
-    tabs.onDidStartCommand((command) => void readSignals(command).catch(reportError)),
+    tabs.onDidStartCommand((command) => void followCommand(command).catch(reportError)),
     tabs.onDidEndCommand(({ tab, exitCode }) => endCommand(tab, exitCode)),
     tabs.onDidClose((tab) => {
       const open = window.inTab(tab);
       if (open) window.remove(open.id);
     }),
   );
+}
+
+/** Going back to work after a dialog is no new turn. */
+function turnStart(
+  { signals: before, workingSince }: OpenTerminal,
+  { activity }: TerminalSignals,
+): number | undefined {
+  const inTurn = before?.activity?.state === 'working' || before?.activity?.state === 'waiting';
+  return activity?.state === 'working' && !inTurn ? Date.now() : workingSince;
 }

@@ -6,10 +6,12 @@ import { isFolder } from '../system/files';
 import { isSameFolder } from '../system/paths';
 import { coalesce } from '../system/scheduling';
 import { isRunning, type OpenTerminal, type ThisWindow } from '../windows/thisWindow';
-import { editAgentTerminal } from '../workspaces/edits';
+import { changeAgent } from '../workspaces/edits';
 import { allTerminals } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
+import { wrongClaims } from './claims';
 import { changesToFollow } from './follow';
+import type { HandStarts } from './handStarts';
 import type { LiveSessions, ObservedSession } from './liveSessions';
 import { matchSessions, type TerminalEvidence } from './matchSessions';
 
@@ -17,6 +19,7 @@ interface Parts {
   readonly window: ThisWindow;
   readonly store: WorkspaceStore;
   readonly liveSessions: LiveSessions;
+  readonly handStarts: HandStarts;
   readonly userHome: string;
   readonly reportError: ReportError;
 }
@@ -59,38 +62,29 @@ export class SessionTracker implements Disposable {
     }
     const before = this.#matches;
     this.#matches = matchSessions(
-      window.terminals.flatMap((open) => this.#evidenceOf(open) ?? []),
+      window.terminals.flatMap((open) => evidenceOf(open) ?? []),
       liveSessions.all,
     );
     for (const [id, session] of before) if (!window.get(id)) this.#seeOff(session);
-    for (const open of window.terminals) this.#advance(open, this.#matches.get(open.id));
+    const terminals = window.terminals;
+    const showing = terminals.filter((open) => this.#advance(open, this.#matches.get(open.id)));
     this.#changed.fire();
-    await Promise.all([...this.#matches].map(([id, session]) => this.#follow(id, session)));
+    await Promise.all(showing.map((open) => this.#follow(open)));
   });
 
   dispose(): void {
     this.#subscriptions.dispose();
   }
 
-  #evidenceOf(open: OpenTerminal): TerminalEvidence | undefined {
-    const saved = this.parts.store.locate(open.id)?.terminal;
-    if (saved?.kind !== 'agent' || !open.shell) return undefined;
-    return {
-      id: open.id,
-      agent: saved.agent,
-      shellPid: open.shell.pid,
-      titlePrefix: open.signals?.sessionIdPrefix,
-      launchedSessionId: isRunning(open) ? open.sessionId : undefined,
-    };
-  }
-
-  #advance({ id, run, sessionId }: OpenTerminal, session: ObservedSession | undefined): void {
+  /** Whether the terminal shows the session. */
+  #advance({ id, run, sessionId, client }: OpenTerminal, session: ObservedSession | undefined): boolean {
     const { window } = this.parts;
     const since = Date.now();
     if (!session) {
-      if (run.phase === 'live')
+      if (run.phase === 'live' && !client?.process) {
         window.change(id, { run: { phase: 'exited', since, wasLive: true }, sessionId: undefined });
-      return;
+      }
+      return false;
     }
     // The shell can report the agent's end before the agent's files do.
     const lingers =
@@ -100,18 +94,35 @@ export class SessionTracker implements Disposable {
     if (!lingers && (run.phase !== 'live' || sessionId !== session.id)) {
       window.change(id, { run: { phase: 'live', since }, sessionId: session.id });
     }
+    return !lingers;
   }
 
-  async #follow(id: string, session: ObservedSession): Promise<void> {
-    const { store, userHome } = this.parts;
-    const found = store.locate(id);
+  async #follow(open: OpenTerminal): Promise<void> {
+    const { store, window, handStarts, userHome } = this.parts;
+    const session = this.#matches.get(open.id);
+    if (!session) return;
+    const { owner } = session;
+    await handStarts.notice(
+      open,
+      session.agent,
+      owner.kind === 'interactive' ? owner.pid : open.client?.process?.pid,
+    );
+
+    const found = store.locate(open.id);
     if (found?.terminal.kind !== 'agent' || store.isReadOnly(found.workspace.id)) return;
     const changes = {
       ...changesToFollow(found.terminal, session, userHome),
       ...(await folderChange(found.terminal, session)),
     };
-    if (Object.keys(changes).length === 0) return;
-    store.updateSoon(found.workspace.id, editAgentTerminal(id, changes));
+    const justTaken = found.terminal.session?.id !== session.id;
+    const released = wrongClaims(
+      { terminalId: open.id, sessionId: session.id, justTaken },
+      store.workspaces,
+      (id) => window.get(id) !== undefined,
+    ).filter((id) => !this.#matches.has(id));
+    if (Object.keys(changes).length + released.length === 0) return;
+    store.updateTerminalSoon(open.id, changeAgent(changes));
+    for (const id of released) store.updateTerminalSoon(id, changeAgent({ session: undefined }));
     // A crash within the usual delay would bring back the conversation before this one.
     void store.flush();
   }
@@ -129,6 +140,17 @@ export class SessionTracker implements Disposable {
     };
     this.#departures = Promise.all([this.#departures, waitForEnd()]).then(() => undefined);
   }
+}
+
+function evidenceOf(open: OpenTerminal): TerminalEvidence | undefined {
+  return (
+    open.shell && {
+      id: open.id,
+      shellPid: open.shell.pid,
+      titlePrefix: open.signals?.sessionIdPrefix,
+      presumedSessionId: isRunning(open) || open.client ? open.sessionId : undefined,
+    }
+  );
 }
 
 /** A session moves when it is given a worktree, or when one from another folder is resumed. */

@@ -6,9 +6,11 @@ export function expandHome(path: string, userHome: string): string {
   return /^~($|[\\/])/.test(path) ? join(userHome, path.slice(1)) : path;
 }
 
-/** True also for two spellings of one folder, such as a link and its target. */
+/** One spelling for a folder that has several, such as a link and its target. */
+export async function realFolder(path: string): Promise<string> {
+  return (await unlessMissing(realpath(path))) ?? path;
+}
+
 export async function isSameFolder(first: string, second: string): Promise<boolean> {
-  if (first === second) return true;
-  const [a, b] = await Promise.all([first, second].map((path) => unlessMissing(realpath(path))));
-  return a !== undefined && a === b;
+  return first === second || (await realFolder(first)) === (await realFolder(second));
 }

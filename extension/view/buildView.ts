@@ -73,6 +73,7 @@ function rowOf(terminal: SavedTerminal, facts: ViewFacts): TerminalRow {
     agent: saved && { id: saved.agent, label: agents[saved.agent].label },
     sessionId: session?.id ?? saved?.session?.id,
     fullAccess: saved?.fullAccess ?? false,
+    startCommand: terminal.kind === 'plain' ? terminal.startCommand : undefined,
     branch: facts.branches.get(cwd),
     since: session?.activeAt ?? open?.run.since,
     place: open ? 'here' : runsAway ? 'elsewhere' : 'nowhere',

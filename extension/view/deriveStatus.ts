@@ -33,6 +33,8 @@ function statusHere(
     const status = statusOf(activity);
     return status.status === 'idle' ? { ...status, hint: howItCameBack(outcome) } : status;
   }
+  if (run.phase === 'live' && !session)
+    return { status: 'open', hint: l10n.t('conversation not identified') };
   const failure = runFailure(terminal, run, now);
   if (failure !== undefined) {
     return { status: 'error', detail: failure, remedy: run.phase === 'exited' ? 'retry' : undefined };

@@ -18,11 +18,12 @@ export class EditorTab implements Tab {
   readonly #changed = new Emitter();
   #closed = false;
   #commandRuns = false;
-  #shellStartedAt = Date.now();
+  #shellStartedAt: number | undefined;
 
   constructor(
     readonly terminal: vscode.Terminal,
     readonly arrival: Tab['arrival'],
+    readonly origin: Tab['origin'],
     private readonly guardName: (tab: EditorTab, name: string) => void,
   ) {}
 
@@ -30,8 +31,16 @@ export class EditorTab implements Tab {
     return this.terminal.name;
   }
 
+  get cwd(): string | undefined {
+    return this.terminal.shellIntegration?.cwd?.fsPath;
+  }
+
   get touched(): boolean {
     return this.terminal.state.isInteractedWith;
+  }
+
+  get commandRuns(): boolean {
+    return this.#commandRuns;
   }
 
   get closed(): boolean {
@@ -45,7 +54,7 @@ export class EditorTab implements Tab {
       this.#changed.fire();
     });
     await this.#until(() => shell.pid !== undefined, SHELL_START_MS);
-    this.#shellStartedAt = Date.now();
+    this.#shellStartedAt ??= Date.now();
     return shell.pid;
   }
 
@@ -56,7 +65,7 @@ export class EditorTab implements Tab {
       () => this.terminal.shellIntegration !== undefined,
       expected ? INTEGRATION_MS : NO_INTEGRATION_MS,
     );
-    await delay(Math.max(0, this.#shellStartedAt + OTHERS_FIRST_MS - Date.now()));
+    await delay(Math.max(0, (this.#shellStartedAt ?? Date.now()) + OTHERS_FIRST_MS - Date.now()));
     await this.#until(() => !this.#commandRuns, OTHER_COMMAND_MS);
   }
 

@@ -19,14 +19,19 @@ export class EditorTabs implements Tabs, Disposable {
   readonly #ended = new Emitter<{ tab: Tab; exitCode: number | undefined }>();
   readonly onDidEndCommand = this.#ended.event;
 
+  readonly #renamed = new Emitter<Tab>();
+  readonly onDidRename = this.#renamed.event;
+  readonly #moved = new Emitter<Tab>();
+  readonly onDidChangeFolder = this.#moved.event;
+
   readonly allArrivedAt = Date.now() + ARRIVAL_MS;
   readonly #tabs = new WeakMap<vscode.Terminal, EditorTab>();
-  readonly #names: TabNames;
+  readonly #names: TabNames<EditorTab>;
   readonly #subscriptions: Disposable;
 
   constructor(reportError: ReportError) {
     const { window } = vscode;
-    this.#names = new TabNames(this.allArrivedAt, reportError);
+    this.#names = new TabNames(this.allArrivedAt, (tab) => this.#renamed.fire(tab), reportError);
     for (const terminal of window.terminals) this.#tabOf(terminal, 'at-startup');
     this.#subscriptions = disposeTogether(
       this.#names,
@@ -36,10 +41,16 @@ export class EditorTabs implements Tabs, Disposable {
         this.#tabOf(terminal).markClosed();
         this.#closed.fire(this.#tabOf(terminal));
       }),
-      window.onDidChangeTerminalShellIntegration(({ terminal }) => this.#tabOf(terminal).markIntegrated()),
+      window.onDidChangeTerminalShellIntegration(({ terminal }) => {
+        this.#tabOf(terminal).markIntegrated();
+        this.#moved.fire(this.#tabOf(terminal));
+      }),
       window.onDidStartTerminalShellExecution(({ terminal, execution }) => {
         this.#tabOf(terminal).markCommand(true);
-        this.#started.fire({ tab: this.#tabOf(terminal), readOutput: () => execution.read() });
+        const { value, confidence } = execution.commandLine;
+        const line =
+          confidence === vscode.TerminalShellExecutionCommandLineConfidence.High ? value : undefined;
+        this.#started.fire({ tab: this.#tabOf(terminal), line, readOutput: () => execution.read() });
       }),
       window.onDidEndTerminalShellExecution(({ terminal, exitCode }) => {
         this.#tabOf(terminal).markCommand(false);
@@ -56,8 +67,8 @@ export class EditorTabs implements Tabs, Disposable {
     return vscode.window.terminals.map((terminal) => this.#tabOf(terminal)).filter(({ closed }) => !closed);
   }
 
-  open({ name, cwd, env, agent, shell }: TabSpec): Tab {
-    const inPanel = terminalLocation() === 'panel';
+  open({ name, cwd, env, agent, shell, location = terminalLocation() }: TabSpec): Tab {
+    const inPanel = location === 'panel';
     const terminal = vscode.window.createTerminal({
       name,
       cwd,
@@ -68,20 +79,28 @@ export class EditorTabs implements Tabs, Disposable {
     });
     // Editor tabs show themselves. Showing several in one tick would leave all but the last unstarted.
     if (inPanel) void terminal.processId.then(() => this.#tabOf(terminal).focus());
-    return this.#tabOf(terminal, 'later');
+    return this.#tabOf(terminal, 'later', 'us');
   }
 
   dispose(): void {
     this.#subscriptions.dispose();
   }
 
-  #tabOf(terminal: vscode.Terminal, arrival?: Tab['arrival']): EditorTab {
+  #tabOf(terminal: vscode.Terminal, arrival?: Tab['arrival'], origin?: Tab['origin']): EditorTab {
     let tab = this.#tabs.get(terminal);
     if (!tab) {
       arrival ??= Date.now() < this.allArrivedAt ? 'soon-after' : 'later';
-      tab = new EditorTab(terminal, arrival, (guarded, name) => this.#names.guard(guarded, name));
+      tab = new EditorTab(terminal, arrival, origin ?? originOf(terminal), (guarded, name) =>
+        this.#names.guard(guarded, name),
+      );
       this.#tabs.set(terminal, tab);
     }
     return tab;
   }
+}
+
+/** The editor fills in every option of a terminal that it opens itself. An extension's options are as it gave them. */
+function originOf({ creationOptions: options }: vscode.Terminal): Tab['origin'] {
+  if ('pty' in options || options.hideFromUser) return 'hidden';
+  return !options.name && 'hideFromUser' in options && 'shellArgs' in options ? 'user' : 'program';
 }

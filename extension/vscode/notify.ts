@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { messageOf } from '../system/errors';
 import { withoutLinks } from './text';
 
 export interface Action {
@@ -14,12 +15,30 @@ const show = {
 
 /** A toast that nobody waits for, since it may stay up for ever. */
 export function notify(level: keyof typeof show, message: string, ...actions: Action[]): void {
-  void show[level](withoutLinks(message), ...actions).then((chosen) => chosen?.run());
+  show[level](withoutLinks(message), ...actions)
+    .then((chosen) => chosen?.run())
+    .then(undefined, (error: unknown) => notify('error', messageOf(error)));
+}
+
+/** A modal question. It answers with the key of the button, or undefined for the one that dismisses it. */
+export async function choose<Key extends string>(
+  message: string,
+  detail: string,
+  buttons: Readonly<Record<Key, string>>,
+  dismissal?: string,
+): Promise<Key | undefined> {
+  const items: (vscode.MessageItem & { key?: Key })[] = [
+    ...Object.entries<string>(buttons).map(([key, title]) => ({ key: key as Key, title })),
+    ...(dismissal === undefined ? [] : [{ title: dismissal, isCloseAffordance: true }]),
+  ];
+  return (await show.warning(withoutLinks(message), { modal: true, detail }, ...items))?.key;
 }
 
 export async function confirm(message: string, detail: string, button: string): Promise<boolean> {
-  return (
-    (await vscode.window.showWarningMessage(withoutLinks(message), { modal: true, detail }, button)) ===
-    button
-  );
+  return (await choose(message, detail, { yes: button })) === 'yes';
+}
+
+/** A modal that only tells, with buttons that act on what it says. */
+export async function inform(message: string, detail: string, ...actions: Action[]): Promise<void> {
+  await (await show.info(withoutLinks(message), { modal: true, detail }, ...actions))?.run();
 }

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { Start } from '../agents';
 import type { LeftoverQuestions } from '../restore/leftovers';
 import type { RestoreQuestions } from '../restore/restorer';
+import { launchFolderOf } from '../workspaces/lookup';
 import type { FolderPicker } from './folderPicker';
 import { withoutIcons, withoutLinks } from './text';
 
@@ -12,7 +13,8 @@ interface StartItem extends vscode.QuickPickItem {
 
 export function restoreDialogs(folderPicker: FolderPicker): RestoreQuestions & LeftoverQuestions {
   return {
-    askFolder: ({ name, cwd }) => folderPicker.pick(l10n.t('The folder of "{0}" is gone: {1}', name, cwd)),
+    askFolder: (terminal) =>
+      folderPicker.pick(l10n.t('The folder of "{0}" is gone: {1}', terminal.name, launchFolderOf(terminal))),
 
     async askStart(terminal, question) {
       const id = terminal.kind === 'agent' ? terminal.session?.id : undefined;

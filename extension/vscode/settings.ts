@@ -14,6 +14,7 @@ export const agentSettings: AgentSettings = {
       .catch('')
       .parse(setting(`aiWorkspace.${agent}.path`)),
   asksOnRestore: (agent) => setting(`aiWorkspace.${agent}.askOnRestore`) === true,
+  defaultHomeOf,
 };
 
 export function terminalLocation(): TerminalLocation {
@@ -32,7 +33,6 @@ export function shellIntegrationEnabled(): boolean {
 
 const TerminalEnvironment = z.record(z.string(), z.string().nullable()).catch({});
 
-/** The config folder that a new terminal of this window would give the agent, if any. */
 export function defaultHomeOf(agent: AgentId): string | undefined {
   const platform = { darwin: 'osx', win32: 'windows' }[process.platform as string] ?? 'linux';
   const env = {

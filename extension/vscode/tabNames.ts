@@ -2,65 +2,80 @@ import * as vscode from 'vscode';
 import type { ReportError } from '../system/errors';
 import { type Disposable, every, waitUntil } from '../system/events';
 import { coalesce } from '../system/scheduling';
+import { shellKindOf } from '../system/shells';
 
-interface Guarded {
+interface Named {
   readonly terminal: vscode.Terminal;
   readonly closed: boolean;
+  readonly arrival: string;
 }
 
-/** A terminal's name changes without an event. */
+interface Kept {
+  readonly name: string;
+  /** The tab has been seen with this name, so another one is the user's doing. */
+  readonly shown: boolean;
+}
+
+/** A terminal's name changes without an event. Comparing a few strings costs nothing. */
 const CHECK_MS = 500;
 const BECOME_ACTIVE_MS = 2000;
 
-/** A reload can turn an editor terminal's name into its shell's. This puts the saved names back. */
-export class TabNames implements Disposable {
-  readonly #wanted = new Map<Guarded, string>();
-  #timer: Disposable | undefined;
+/** Gives tabs their saved names, and tells a user's rename from a name that a reload has dropped. */
+export class TabNames<Tab extends Named> implements Disposable {
+  readonly #kept = new Map<Tab, Kept>();
+  readonly #timer: Disposable;
 
   constructor(
-    private readonly guardUntil: number,
-    private readonly reportError: ReportError,
-  ) {}
+    private readonly allArrivedAt: number,
+    private readonly onRenamed: (tab: Tab) => void,
+    reportError: ReportError,
+  ) {
+    this.#timer = every(CHECK_MS, () => void this.#check().catch(reportError));
+  }
 
-  guard(tab: Guarded, name: string): void {
-    this.#wanted.set(tab, name);
-    this.#timer ??= every(CHECK_MS, () => void this.#mend().catch(this.reportError));
+  guard(tab: Tab, name: string): void {
+    if (this.#kept.get(tab)?.name !== name) this.#kept.set(tab, { name, shown: tab.terminal.name === name });
   }
 
   dispose(): void {
-    this.#timer?.dispose();
-    this.#timer = undefined;
+    this.#timer.dispose();
   }
 
-  readonly #mend = coalesce(async () => {
-    const wrong = [...this.#wanted].filter(
-      ([{ terminal, closed }, name]) => !closed && terminal.name !== name,
-    );
-    const last = Date.now() > this.guardUntil;
-    if (last) {
-      this.#wanted.clear();
-      this.dispose();
+  readonly #check = coalesce(async () => {
+    const wrong = new Map<vscode.Terminal, string>();
+    for (const [tab, { name, shown }] of this.#kept) {
+      const current = tab.terminal.name;
+      const comingBack = tab.arrival !== 'later' && Date.now() < this.allArrivedAt;
+      if (tab.closed) this.#kept.delete(tab);
+      else if (current === name) this.#kept.set(tab, { name, shown: true });
+      else if (current === '') continue;
+      else if (!shown || comingBack || shellKindOf(current)) wrong.set(tab.terminal, name);
+      else {
+        this.#kept.set(tab, { name: current, shown: true });
+        this.onRenamed(tab);
+      }
     }
-    // An empty name only means that the tab has not finished coming back.
-    const due = wrong.filter(([{ terminal }]) => last || terminal.name !== '');
-    if (due.length === 0) return;
-    const inFront = vscode.window.activeTerminal;
-    for (const [{ terminal }, name] of due) await rename(terminal, name);
-    inFront?.show();
+    if (wrong.size > 0) await renameAll(wrong);
   });
 }
 
-/** The editor can only rename its active terminal. */
-async function rename(terminal: vscode.Terminal, name: string): Promise<void> {
+/** The editor can only rename its active terminal, so each comes to the front in turn. */
+async function renameAll(names: ReadonlyMap<vscode.Terminal, string>): Promise<void> {
   const { window } = vscode;
-  terminal.show();
-  if (
-    await waitUntil(
-      () => window.activeTerminal === terminal,
-      window.onDidChangeActiveTerminal,
-      BECOME_ACTIVE_MS,
-    )
-  ) {
-    await vscode.commands.executeCommand('workbench.action.terminal.renameWithArg', { name });
+  const { activeTerminal, activeTextEditor } = window;
+  for (const [terminal, name] of names) {
+    if (window.activeTerminal !== terminal) terminal.show();
+    if (
+      await waitUntil(
+        () => window.activeTerminal === terminal,
+        window.onDidChangeActiveTerminal,
+        BECOME_ACTIVE_MS,
+      )
+    ) {
+      await vscode.commands.executeCommand('workbench.action.terminal.renameWithArg', { name });
+    }
   }
+  if (window.activeTerminal === activeTerminal && names.size === 1) return;
+  activeTerminal?.show();
+  if (activeTextEditor) await window.showTextDocument(activeTextEditor.document, activeTextEditor.viewColumn);
 }

@@ -48,6 +48,19 @@ export class OtherWindows implements Disposable {
     return this.#holdings;
   }
 
+  /** The live window that has one of these terminals open, or else this workspace active while it has none. */
+  ownerOf(terminalIds: readonly string[], workspaceId?: string): Presence | undefined {
+    const living = this.#windows.filter(({ alive }) => alive).map(({ presence }) => presence);
+    const held = terminalIds.filter((id) => this.#holdings.some(({ terminalId }) => terminalId === id));
+    return (
+      living.find(({ terminals }) => terminals.some(({ id }) => held.includes(id))) ??
+      living.find(
+        ({ activeWorkspaceId }) =>
+          workspaceId !== undefined && activeWorkspaceId === workspaceId && terminalIds.length === 0,
+      )
+    );
+  }
+
   readonly refresh = coalesce(async () => {
     const { windowId, presenceFiles, processes } = this.parts;
     const records = (await presenceFiles.readAll()).filter(({ id }) => id !== windowId);

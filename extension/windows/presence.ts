@@ -29,6 +29,8 @@ const Presence = z.object({
   updatedAt: z.number(),
   /** Set by a reload or an orderly shutdown, whose host may live a little longer. */
   closedAt: z.number().optional(),
+  /** Where it takes requests from other windows. */
+  socket: z.string().optional(),
   activeWorkspaceId: Id.optional(),
   terminals: z.array(PresentTerminal),
   /** Shells of the window's terminals that belong to no workspace. */

@@ -12,6 +12,7 @@ export interface WindowIdentity {
   readonly id: string;
   readonly host: ProcessId;
   readonly scope: string;
+  readonly socket: string;
 }
 
 interface Parts {

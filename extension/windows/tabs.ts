@@ -1,4 +1,4 @@
-import type { AgentId } from '../../shared/model';
+import type { AgentId, TerminalLocation } from '../../shared/model';
 import type { Event } from '../system/events';
 
 /** One of the editor's terminals. */
@@ -6,15 +6,20 @@ export interface Tab {
   readonly name: string;
   /** When it showed up. After a reload or a restart the editor brings tabs back over several seconds. */
   readonly arrival: 'at-startup' | 'soon-after' | 'later';
+  /** Who opened it. A revived tab looks like the user's. */
+  readonly origin: 'us' | 'user' | 'program' | 'hidden';
+  /** The shell's folder at its last prompt, if it has told the editor. */
+  readonly cwd: string | undefined;
   /** It has had input since this window started. */
   readonly touched: boolean;
   readonly closed: boolean;
+  readonly commandRuns: boolean;
   /** Undefined if the shell does not start. */
   shellPid(): Promise<number | undefined>;
   /** Resolves when the shell can be given a command. */
   whenReady(): Promise<void>;
   type(line: string): void;
-  /** Gives the tab this name if the editor has dropped it. */
+  /** Gives the tab this name, and gives it again if the editor drops it. */
   keepName(name: string): void;
   focus(): void;
   close(): void;
@@ -26,12 +31,16 @@ export interface TabSpec {
   /** Null removes a variable. */
   readonly env: Readonly<Record<string, string | null>>;
   readonly agent?: AgentId;
+  /** Instead of the user's setting. */
+  readonly location?: TerminalLocation;
   /** Instead of the user's default shell. */
   readonly shell?: string;
 }
 
 export interface CommandStart {
   readonly tab: Tab;
+  /** As typed. Undefined where the editor is not sure of it. */
+  readonly line: string | undefined;
   /** Must be called at once, or the first output is missed. */
   readonly readOutput: () => AsyncIterable<string>;
 }
@@ -46,6 +55,9 @@ export interface Tabs {
   readonly onDidOpen: Event<Tab>;
   /** Not fired by a reload or a shutdown: the user has closed nothing then. */
   readonly onDidClose: Event<Tab>;
+  /** The user has renamed a tab whose name we keep. */
+  readonly onDidRename: Event<Tab>;
+  readonly onDidChangeFolder: Event<Tab>;
   readonly onDidStartCommand: Event<CommandStart>;
   readonly onDidEndCommand: Event<{ readonly tab: Tab; readonly exitCode: number | undefined }>;
 }

@@ -1,3 +1,4 @@
+import type { AgentId } from '../../shared/model';
 import type { TerminalSignals } from '../agents';
 import { Emitter } from '../system/events';
 import type { ProcessId } from '../system/processes';
@@ -12,6 +13,15 @@ export type Run =
   | { readonly phase: 'exited'; readonly since: number; readonly wasLive: boolean; readonly code?: number }
   | { readonly phase: 'shell'; readonly since: number };
 
+/** An agent that runs in a terminal while its session runs somewhere that cannot be traced to it. */
+export interface Client {
+  readonly agent: AgentId;
+  readonly args: readonly string[];
+  readonly cwd: string | undefined;
+  /** Absent if it is known only from the typed command. */
+  readonly process?: ProcessId;
+}
+
 /** A saved terminal that this window has open, or has claimed and is about to open. */
 export interface OpenTerminal {
   readonly id: string;
@@ -21,7 +31,12 @@ export interface OpenTerminal {
   readonly shell?: ProcessId;
   /** The session that is starting or live here. No other terminal may launch it. */
   readonly sessionId?: string;
+  readonly client?: Client;
   readonly signals?: TerminalSignals;
+  /** When its signals last turned to working. */
+  readonly workingSince?: number;
+  /** The command that the shell is running, if it began in this window. */
+  readonly command?: { readonly line: string | undefined; readonly since: number };
 }
 
 export function isRunning({ run }: OpenTerminal): boolean {

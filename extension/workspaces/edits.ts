@@ -1,22 +1,66 @@
-import type { AgentTerminal, SavedTerminal, Workspace } from '../../shared/model';
+import type { AgentTerminal, PlainTerminal, SavedTerminal, Workspace } from '../../shared/model';
 
 /** Pure, since it is applied to whatever is on disk when its turn comes. */
 export type Edit = (workspace: Workspace) => Workspace;
 
+export type JointEdit = (workspaces: readonly Workspace[]) => readonly Workspace[];
+export type TerminalEdit = (terminal: SavedTerminal) => SavedTerminal;
+
 export const markActive =
   (at: number): Edit =>
   (workspace) => ({ ...workspace, lastActiveAt: at });
+
+export const changeWorkspace =
+  (change: Partial<Pick<Workspace, 'name' | 'terminalLocation'>>): Edit =>
+  (workspace) => ({ ...workspace, ...change });
 
 export const addTerminal =
   (terminal: SavedTerminal): Edit =>
   (workspace) => ({ ...workspace, terminals: [...workspace.terminals, terminal] });
 
 export const editTerminal =
-  (id: string, edit: (terminal: SavedTerminal) => SavedTerminal): Edit =>
+  (id: string, edit: TerminalEdit): Edit =>
   (workspace) => ({
     ...workspace,
     terminals: workspace.terminals.map((terminal) => (terminal.id === id ? edit(terminal) : terminal)),
   });
 
-export const editAgentTerminal = (id: string, change: Partial<AgentTerminal>): Edit =>
-  editTerminal(id, (terminal) => (terminal.kind === 'agent' ? { ...terminal, ...change } : terminal));
+export const removeTerminal =
+  (id: string): Edit =>
+  (workspace) => ({
+    ...workspace,
+    terminals: workspace.terminals.filter((terminal) => terminal.id !== id),
+  });
+
+export const changeTerminal =
+  (change: Partial<Pick<SavedTerminal, 'name' | 'cwd'>>): TerminalEdit =>
+  (terminal) => ({ ...terminal, ...change });
+
+export const changeAgent =
+  (change: Partial<AgentTerminal>): TerminalEdit =>
+  (terminal) =>
+    terminal.kind === 'agent' ? { ...terminal, ...change } : terminal;
+
+export const changePlain =
+  (change: Partial<PlainTerminal>): TerminalEdit =>
+  (terminal) =>
+    terminal.kind === 'plain' ? { ...terminal, ...change } : terminal;
+
+export type AgentFields = Omit<AgentTerminal, 'id' | 'name' | 'kind'>;
+
+/** Whatever the terminal ran before, it now runs this agent. */
+export const becomeAgent =
+  (fields: AgentFields): TerminalEdit =>
+  (terminal) => {
+    const forgotten = {
+      startCommand: undefined,
+      startFolder: undefined,
+      session: undefined,
+      home: undefined,
+    };
+    return { ...terminal, ...forgotten, ...fields, kind: 'agent' };
+  };
+
+export function hasTerminal(workspace: Workspace | undefined, id: string): boolean {
+  return workspace?.terminals.some((terminal) => terminal.id === id) ?? false;
+}

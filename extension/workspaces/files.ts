@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
@@ -8,7 +9,7 @@ import { isFile, listFolder, moveFile, readText, writePrivate } from '../system/
 import { formatJson, parseValue } from '../system/json';
 import { withLock } from '../system/lock';
 import { type Document, parseDocument } from './document';
-import type { Edit } from './edits';
+import type { Edit, JointEdit } from './edits';
 
 export type Reading = Document | { readonly kind: 'unreadable'; readonly reason: string };
 
@@ -44,24 +45,52 @@ export class WorkspaceFiles {
   }
 
   create(workspace: Workspace): Promise<Workspace> {
-    return this.#locked(workspace.id, (assertHeld) => this.#write(workspace, assertHeld));
+    return this.#locked(workspace.id, async (assertHeld) => {
+      const file = this.pathOf(workspace.id);
+      if (await isFile(file)) throw new Error(l10n.t('{0} already exists.', file));
+      return this.#write(workspace, assertHeld);
+    });
   }
 
   /** The one write path. Undefined if the workspace is gone: an edit never brings one back. */
-  update(id: string, edit: Edit): Promise<Workspace | undefined> {
-    return this.#locked(id, async (assertHeld) => {
-      const reading = await this.read(id);
-      if (!reading) return undefined;
-      if (reading.kind === 'newer') {
-        throw new Error(
-          l10n.t('This workspace was saved by a newer AI Workspace. Update the extension to change it.'),
+  async update(id: string, edit: Edit): Promise<Workspace | undefined> {
+    const [saved] = await this.updateTogether([id], (workspaces) => workspaces.map(edit));
+    return saved;
+  }
+
+  /** Edits those of the workspaces that still exist, with all of them locked. */
+  updateTogether(ids: readonly string[], edit: JointEdit): Promise<readonly Workspace[]> {
+    // One order for everybody, so that two windows cannot each wait for the other.
+    const ordered = [...new Set(ids)].sort();
+    return this.#lockedTogether(ordered, async (assertHeld) => {
+      const before = (await Promise.all(ordered.map((id) => this.#readForEditing(id)))).flatMap(
+        (each) => each ?? [],
+      );
+      const original = (workspace: Workspace): Workspace | undefined =>
+        before.find(({ id }) => id === workspace.id);
+      const growth = (workspace: Workspace): number =>
+        workspace.terminals.length - (original(workspace)?.terminals.length ?? 0);
+      const saved: Workspace[] = [];
+      // Whatever gains terminals is written first: a crash may leave one twice, but never nowhere.
+      for (const workspace of edit(before).toSorted((a, b) => growth(b) - growth(a))) {
+        saved.push(
+          isDeepStrictEqual(workspace, original(workspace))
+            ? workspace
+            : await this.#write(workspace, assertHeld),
         );
       }
-      if (reading.kind !== 'current') {
-        throw new Error(l10n.t('{0} cannot be read: {1}', this.pathOf(id), reading.reason));
-      }
-      const edited = edit(reading.workspace);
-      return isDeepStrictEqual(edited, reading.workspace) ? edited : this.#write(edited, assertHeld);
+      return saved;
+    });
+  }
+
+  /** Moves the file to the trash folder, and returns what it held for an Undo. */
+  trash(id: string): Promise<Workspace | undefined> {
+    return this.#locked(id, async () => {
+      const workspace = await this.#readForEditing(id);
+      if (!workspace) return undefined;
+      await rm(this.pathOf(id, 'last-good'), { force: true });
+      await moveFile(this.pathOf(id), this.#stamped('trash', id));
+      return workspace;
     });
   }
 
@@ -92,6 +121,17 @@ export class WorkspaceFiles {
     });
   }
 
+  async #readForEditing(id: string): Promise<Workspace | undefined> {
+    const reading = await this.read(id);
+    if (!reading || reading.kind === 'current') return reading?.workspace;
+    if (reading.kind === 'newer') {
+      throw new Error(
+        l10n.t('This workspace was saved by a newer AI Workspace. Update the extension to change it.'),
+      );
+    }
+    throw new Error(l10n.t('{0} cannot be read: {1}', this.pathOf(id), reading.reason));
+  }
+
   async #write(workspace: Workspace, assertHeld: () => void): Promise<Workspace> {
     // A file that we could not read back would be set aside as corrupt.
     const checked = parseValue(Workspace, workspace);
@@ -105,6 +145,21 @@ export class WorkspaceFiles {
 
   #locked<Result>(id: string, work: (assertHeld: () => void) => Promise<Result>): Promise<Result> {
     return withLock(join(this.storage, 'locks', id), work);
+  }
+
+  #lockedTogether<Result>(
+    [id, ...rest]: readonly string[],
+    work: (assertHeld: () => void) => Promise<Result>,
+  ): Promise<Result> {
+    if (id === undefined) return work(() => undefined);
+    return this.#locked(id, (assertOuter) =>
+      this.#lockedTogether(rest, (assertInner) =>
+        work(() => {
+          assertOuter();
+          assertInner();
+        }),
+      ),
+    );
   }
 
   #stamped(folder: string, id: string): string {

@@ -1,6 +1,7 @@
 import type { Workspace } from '../../shared/model';
 import { messageOf } from '../system/errors';
 import type { WorkspaceFiles } from './files';
+import { lacksTerminalsOf, separateTerminals, workspacesSharingTerminals } from './moves';
 
 export type StoreProblem =
   | { readonly kind: 'unreadable'; readonly file: string; readonly reason: string }
@@ -22,6 +23,17 @@ export interface Damage {
 
 /** Reads every workspace file and sets the corrupt ones aside. No file's fault reaches another. */
 export async function takeInventory(
+  files: WorkspaceFiles,
+  before: Inventory,
+  onSetAside: (damage: Damage) => void,
+): Promise<Inventory> {
+  const first = await readAll(files, before, onSetAside);
+  // A terminal that moves between the reading of two files is seen in neither.
+  const doubtful = lacksTerminalsOf(before.workspaces.values(), first.workspaces.values());
+  return doubtful ? readAll(files, first, onSetAside) : first;
+}
+
+async function readAll(
   files: WorkspaceFiles,
   before: Inventory,
   onSetAside: (damage: Damage) => void,
@@ -67,5 +79,9 @@ export async function takeInventory(
       problems.push({ kind: 'unreadable', file: files.pathOf(id), reason: reading.reason });
     }
   }
+  const sharing = workspacesSharingTerminals([...workspaces.values()].filter(({ id }) => !readOnly.has(id)));
+  // Under the locks a move in progress has finished, and only a crashed one or a copied file is left.
+  const separated = await files.updateTogether(sharing, separateTerminals).catch(() => []);
+  for (const workspace of separated) workspaces.set(workspace.id, workspace);
   return { workspaces, readOnly, problems };
 }

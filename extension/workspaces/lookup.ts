@@ -36,3 +36,12 @@ export function unusedName(wanted: string, taken: readonly Named[]): string {
 export function mostRecentFirst(workspaces: readonly Workspace[]): Workspace[] {
   return workspaces.toSorted((a, b) => b.lastActiveAt - a.lastActiveAt || a.name.localeCompare(b.name));
 }
+
+export function terminalIdsOf({ terminals }: Workspace): string[] {
+  return terminals.map(({ id }) => id);
+}
+
+/** A start command belongs to the folder that it was typed in, wherever the shell has gone since. */
+export function launchFolderOf(terminal: SavedTerminal): string {
+  return (terminal.kind === 'plain' && terminal.startCommand && terminal.startFolder) || terminal.cwd;
+}

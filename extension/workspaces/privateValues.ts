@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import type { StoredFlag } from '../../shared/model';
@@ -31,6 +32,11 @@ export class PrivateValues {
         return `${each.flag}=${each.pass === 'path' ? file : value}`;
       }),
     );
+  }
+
+  async forget(flags: readonly StoredFlag[]): Promise<void> {
+    for (const each of flags)
+      if (typeof each !== 'string') await rm(this.#pathOf(each.privateId), { force: true });
   }
 
   #pathOf(privateId: string): string {

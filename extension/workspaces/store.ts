@@ -1,16 +1,24 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
-import type { Workspace } from '../../shared/model';
+import { Workspace } from '../../shared/model';
 import { messageOf, type ReportError } from '../system/errors';
 import { type Disposable, Emitter } from '../system/events';
+import { parseValue } from '../system/json';
 import { coalesce, Deferred, Queue } from '../system/scheduling';
 import { PathWatcher } from '../system/watch';
-import type { Edit } from './edits';
+import { type Edit, editTerminal, hasTerminal, type JointEdit, type TerminalEdit } from './edits';
 import type { WorkspaceFiles } from './files';
 import { allTerminals, type Located } from './lookup';
 import { type Damage, type Inventory, type StoreProblem, takeInventory } from './inventory';
+import { lacksTerminalsOf } from './moves';
 
 const SAVE_DELAY_MS = 500;
+
+interface Unsaved {
+  readonly edit: Edit;
+  /** An edit to a terminal belongs to whichever workspace has it by then, since another window may move it. */
+  readonly concerns: (workspace: Workspace) => boolean;
+}
 
 /** This window's reading of the workspace files, with its own unsaved edits laid over it. */
 export class WorkspaceStore implements Disposable {
@@ -22,7 +30,8 @@ export class WorkspaceStore implements Disposable {
 
   #inventory: Inventory = { workspaces: new Map(), readOnly: new Set(), problems: [] };
   #workspaces: readonly Workspace[] = [];
-  readonly #unsaved = new Map<string, Edit[]>();
+  /** Oldest first. */
+  #unsaved: readonly Unsaved[] = [];
   readonly #saveFailures = new Map<string, string>();
   /** Reads and writes take turns, so that an older reading never replaces a newer one. */
   readonly #turns = new Queue();
@@ -31,7 +40,7 @@ export class WorkspaceStore implements Disposable {
 
   constructor(
     private readonly files: WorkspaceFiles,
-    reportError: ReportError,
+    private readonly reportError: ReportError,
   ) {
     this.#watcher = new PathWatcher(() => void this.reload().catch(reportError), reportError);
     this.#watcher.watchOnly([files.folder]);
@@ -61,35 +70,57 @@ export class WorkspaceStore implements Disposable {
   readonly reload = coalesce(() =>
     this.#turns.run(async () => {
       const before = this.#inventory;
-      this.#inventory = await takeInventory(this.files, before, (damage) => this.#damaged.fire(damage));
+      this.#inventory = await this.#takeInventory(before);
       if (!isDeepStrictEqual(this.#inventory, before)) this.#publish();
     }),
   );
 
   /** For what creates, removes or puts back a whole file. */
-  async manage(change: (files: WorkspaceFiles) => Promise<unknown>): Promise<void> {
-    await change(this.files);
+  async manage<Result>(change: (files: WorkspaceFiles) => Promise<Result>): Promise<Result> {
+    await this.flush();
+    const result = await this.#turns.run(() => change(this.files));
     await this.reload();
+    return result;
   }
 
   /** On disk when it resolves. If it rejects, the edit is not kept. */
   async update(id: string, edit: Edit): Promise<void> {
-    if (!(await this.#write(id, [edit]))) throw new Error(l10n.t('That workspace no longer exists.'));
+    if (!(await this.#write(id, edit))) throw new Error(l10n.t('That workspace no longer exists.'));
+  }
+
+  async updateTogether(ids: readonly string[], edit: JointEdit): Promise<void> {
+    await this.manage((files) => files.updateTogether(ids, edit));
+  }
+
+  /** Finds the terminal even if another window has just moved it. */
+  async updateTerminal(id: string, edit: TerminalEdit): Promise<void> {
+    const workspace = this.locate(id)?.workspace;
+    if (!workspace) throw new Error(l10n.t('That terminal is no longer in a workspace.'));
+    if (hasTerminal(await this.#write(workspace.id, editTerminal(id, edit)), id)) return;
+    await this.reload();
+    await this.updateTerminal(id, edit);
   }
 
   /** Shown at once and saved shortly. It is kept, and tried again, for as long as saving fails. */
   updateSoon(id: string, edit: Edit): void {
-    if (this.isReadOnly(id)) return;
-    this.#unsaved.set(id, [...(this.#unsaved.get(id) ?? []), edit]);
-    this.#save.request();
-    this.#publish();
+    this.#keep({ edit, concerns: (workspace) => workspace.id === id });
+  }
+
+  updateTerminalSoon(id: string, edit: TerminalEdit): void {
+    this.#keep({ edit: editTerminal(id, edit), concerns: (workspace) => hasTerminal(workspace, id) });
   }
 
   /** Never rejects: a failure is listed among the problems. */
   async flush(): Promise<void> {
     this.#save.cancel();
-    for (const id of [...this.#unsaved.keys()]) {
-      await this.#write(id, []).catch((error: unknown) => {
+    const due = new Set(this.#unsaved);
+    const failed = new Set<string>();
+    for (;;) {
+      const left = this.#unsaved.filter((unsaved) => due.has(unsaved));
+      const id = this.#concernedBy(left).find((each) => !failed.has(each));
+      if (id === undefined) return;
+      await this.#write(id).catch((error: unknown) => {
+        failed.add(id);
         this.#saveFailures.set(id, messageOf(error));
         this.#publish();
       });
@@ -101,31 +132,66 @@ export class WorkspaceStore implements Disposable {
     this.#watcher.dispose();
   }
 
-  #write(id: string, edits: readonly Edit[]): Promise<boolean> {
+  #takeInventory(before: Inventory): Promise<Inventory> {
+    return takeInventory(this.files, before, (damage) => this.#damaged.fire(damage));
+  }
+
+  #concernedBy(edits: readonly Unsaved[]): string[] {
+    return this.#workspaces
+      .filter((each) => edits.some(({ concerns }) => concerns(each)))
+      .map(({ id }) => id);
+  }
+
+  #keep(unsaved: Unsaved): void {
+    if (this.#concernedBy([unsaved]).every((id) => this.isReadOnly(id))) return;
+    this.#unsaved = [...this.#unsaved, unsaved];
+    this.#save.request();
+    this.#publish();
+  }
+
+  #write(id: string, edit: Edit = (workspace) => workspace): Promise<Workspace | undefined> {
     return this.#turns.run(async () => {
-      const due = this.#unsaved.get(id) ?? [];
-      const saved = await this.files.update(id, (workspace) => applyAll(workspace, [...due, ...edits]));
-      const later = this.#unsaved.get(id)?.slice(due.length) ?? [];
-      if (later.length > 0) this.#unsaved.set(id, later);
-      else this.#unsaved.delete(id);
-      this.#saveFailures.delete(id);
+      const done = new Set<Unsaved>();
+      let found: Workspace[] = [];
+      const saved = await this.files.update(id, (workspace) => {
+        found = [workspace];
+        return edit(this.#withValidEdits(workspace, done));
+      });
       const workspaces = new Map(this.#inventory.workspaces);
+      const known = workspaces.get(id);
       if (saved) workspaces.set(id, saved);
       else workspaces.delete(id);
-      this.#inventory = { ...this.#inventory, workspaces };
+      const inventory = { ...this.#inventory, workspaces };
+      // A terminal that has left may be in another file by now, and must not drop out of sight.
+      const outdated = known && lacksTerminalsOf([known], found);
+      this.#inventory = outdated ? await this.#takeInventory(inventory) : inventory;
+      this.#unsaved = this.#unsaved.filter((unsaved) => !done.has(unsaved));
+      this.#saveFailures.delete(id);
       this.#publish();
-      return saved !== undefined;
+      return saved;
     });
   }
 
+  /** An edit that breaks a limit is dropped. Kept, it would fail every later save of its workspace. */
+  #withValidEdits(workspace: Workspace, done: Set<Unsaved>): Workspace {
+    return this.#unsaved.reduce((current, unsaved) => {
+      if (!unsaved.concerns(current)) return current;
+      done.add(unsaved);
+      const checked = parseValue(Workspace, unsaved.edit(current));
+      if (checked.ok) return checked.value;
+      this.reportError(new Error(l10n.t('The workspace was not changed. {0}', checked.reason)));
+      return current;
+    }, workspace);
+  }
+
   #publish(): void {
-    this.#workspaces = [...this.#inventory.workspaces].map(([id, workspace]) =>
-      applyAll(workspace, this.#unsaved.get(id) ?? []),
+    this.#workspaces = [...this.#inventory.workspaces.values()].map((workspace) =>
+      this.#unsaved.reduce((each, { edit, concerns }) => (concerns(each) ? edit(each) : each), workspace),
     );
+    // Edits to what has been deleted go with it, and so does a failure to save them.
+    this.#unsaved = this.#unsaved.filter(({ concerns }) => this.#workspaces.some(concerns));
+    const waiting = this.#concernedBy(this.#unsaved);
+    for (const id of this.#saveFailures.keys()) if (!waiting.includes(id)) this.#saveFailures.delete(id);
     this.#changed.fire();
   }
-}
-
-function applyAll(workspace: Workspace, edits: readonly Edit[]): Workspace {
-  return edits.reduce((edited, edit) => edit(edited), workspace);
 }

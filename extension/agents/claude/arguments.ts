@@ -73,6 +73,10 @@ export function launchArguments({ start, name, flags, fullAccess, once }: Launch
   return [...startArguments(start), `--name=${name}`, ...(fullAccess ? [BYPASS] : []), ...flags, ...once];
 }
 
+export function plainArguments(start: Start, fullAccess: boolean): string[] {
+  return [...startArguments(start), ...(fullAccess ? [BYPASS] : [])];
+}
+
 function startArguments(start: Start): readonly string[] {
   switch (start.kind) {
     case 'new':

@@ -3,7 +3,7 @@ import { listFolder, readText } from '../../system/files';
 import { recognise } from '../../system/json';
 import type { LogTail } from '../../system/jsonl';
 import type { Processes } from '../../system/processes';
-import type { AgentHome, Conversation, LiveSession, Scan } from '../agent';
+import type { AgentHome, Conversation, LiveSession, Scan, SessionChoice } from '../agent';
 import { activityOf, loadedAtOf, ownerOf, RegistryRecord, wasWrittenBy } from './registry';
 import { expectedTranscript, findTranscript, tailTranscript, type TranscriptState } from './transcript';
 
@@ -44,6 +44,22 @@ export class ClaudeHome implements AgentHome {
   async findConversation(sessionId: string): Promise<Conversation | undefined> {
     const file = await findTranscript(this.folder, sessionId);
     return file === undefined ? undefined : tailTranscript(file).read();
+  }
+
+  /** Those that ran in a terminal at the last scan. */
+  listChoices(): Promise<SessionChoice[]> {
+    const inTerminals = [...this.#running.values()].filter(
+      ({ record }) => ownerOf(record).kind === 'interactive',
+    );
+    return Promise.resolve(
+      inTerminals.map(({ record, transcript }) => ({
+        id: record.sessionId,
+        cwd: record.cwd,
+        title: record.name,
+        activeAt: record.statusUpdatedAt ?? record.startedAt,
+        recorded: transcript !== undefined,
+      })),
+    );
   }
 
   async #read(file: string, pid: number, before: Running | undefined): Promise<Running | undefined> {

@@ -1,5 +1,5 @@
 import type { Agent } from '../agent';
-import { launchArguments, parseArguments } from './arguments';
+import { launchArguments, parseArguments, plainArguments } from './arguments';
 import { ClaudeHome } from './home';
 
 /** Flags and file formats are those of Claude Code 2.1.358. */
@@ -18,7 +18,9 @@ export const claude: Agent = {
     'CLAUDECODE',
   ],
   acceptsSessionId: true,
+  acceptsRedundantFullAccess: true,
   parseArguments,
+  plainArguments,
   launchArguments,
   openHome: (folder, processes, platform) => new ClaudeHome(folder, processes, platform),
 };

@@ -12,6 +12,7 @@ export const RegistryRecord = z.object({
   startedAt: z.number(),
   sessionSince: z.number().optional(),
   procStart: z.string().optional(),
+  name: z.string().optional(),
   kind: z.string().optional(),
   entrypoint: z.string().optional(),
   status: z.string().optional(),

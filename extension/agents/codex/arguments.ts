@@ -1,6 +1,6 @@
 import type { Invocation, Launch, SensitiveFlag, Start } from '../agent';
 import { asSessionId, type Flag, promptWords, sensitive, splitArguments, wordOf } from '../arguments';
-import { grammar } from './grammar';
+import { grammar, otherCommands } from './grammar';
 
 /** Embedded, the terminal's own process holds the thread's lock and its title names the thread. */
 const EMBEDDED = ['--no-daemon', "--config=tui.terminal_title=['activity','thread-id']"];
@@ -56,13 +56,28 @@ function storable(flag: Flag): string | SensitiveFlag {
 export function launchArguments({ start, flags, fullAccess, once, joinDaemon }: Launch): string[] {
   const embedded = !joinDaemon && ![...flags, ...once].some((word) => RUNS_REMOTELY.test(word));
   return [
-    ...startArguments(start),
-    ...(fullAccess ? ['--yolo'] : []),
+    ...plainArguments(start, fullAccess),
     // An embedded Codex can only look at a thread that the daemon holds.
     ...flags.filter((flag) => !joinDaemon || !FORCES_EMBEDDED.test(flag)),
     ...(embedded ? EMBEDDED : []),
     ...once,
   ];
+}
+
+export function plainArguments(start: Start, fullAccess: boolean): string[] {
+  return [...startArguments(start), ...(fullAccess ? ['--yolo'] : [])];
+}
+
+export function mayBeClient(args: readonly string[]): boolean {
+  const {
+    flags,
+    positionals: [command = ''],
+    ambiguous,
+  } = splitArguments(args, grammar);
+  const typed = flags.map(wordOf);
+  const namesItsThread = EMBEDDED.every((word) => typed.includes(word));
+  const showsNoThread = [command, ...ambiguous].some((word) => otherCommands.includes(word));
+  return !namesItsThread && !showsNoThread && !typed.some((word) => RUNS_REMOTELY.test(word));
 }
 
 function startArguments(start: Start): readonly string[] {

@@ -20,3 +20,8 @@ export const grammar: FlagGrammar = {
   optionalValue: [],
   manyValues: ['--image'],
 };
+
+/** Subcommands that show no conversation. */
+export const otherCommands = words(`
+  app-server archive completion debug delete doctor e exec exec-server features help login logout mcp
+  migrate-nfs-db migrate-rollouts plugin queue remote-control review sandbox unarchive update`);

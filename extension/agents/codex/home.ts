@@ -4,8 +4,9 @@ import { unlessMissing } from '../../system/errors';
 import { listFolder } from '../../system/files';
 import type { LogTail } from '../../system/jsonl';
 import type { LockHolder, Processes } from '../../system/processes';
-import type { AgentHome, Conversation, LiveSession, Owner, Scan } from '../agent';
+import type { AgentHome, Conversation, LiveSession, Owner, Scan, SessionChoice } from '../agent';
 import { asSessionId } from '../arguments';
+import { recentThreads } from './recent';
 import { activityOf, readRolloutHead, type RolloutHead, type RolloutState, tailRollout } from './rollout';
 import { dayFolder, isCompressed, listRollouts, newestRollout } from './rolloutFiles';
 
@@ -57,6 +58,10 @@ export class CodexHome implements AgentHome {
     return isCompressed(file) ? {} : tailRollout(file).read();
   }
 
+  listChoices(): Promise<SessionChoice[]> {
+    return recentThreads(this.folder);
+  }
+
   async #heldLocks(lockFolder: string): Promise<HeldLock[]> {
     const files = (await listFolder(lockFolder))
       .filter((name) => asSessionId(basename(name, '.lock')))
@@ -102,6 +107,7 @@ export class CodexHome implements AgentHome {
       cwd: rollout?.cwd ?? head?.cwd,
       activity: activityOf(rollout, loadedAt),
       activeAt: Math.max(loadedAt, rollout?.turn?.at ?? 0),
+      turnStartedAt: rollout?.turnStartedAt,
       conversation: rollout && { mode: rollout.mode },
     };
   }

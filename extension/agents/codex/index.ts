@@ -1,5 +1,5 @@
 import type { Agent } from '../agent';
-import { launchArguments, parseArguments } from './arguments';
+import { launchArguments, mayBeClient, parseArguments, plainArguments } from './arguments';
 import { CodexHome } from './home';
 import { createSignalReader } from './signals';
 
@@ -13,8 +13,12 @@ export const codex: Agent = {
   defaultHomeName: '.codex',
   inheritedVariables: [],
   acceptsSessionId: false,
+  // It refuses a repeated flag, and `--yolo` beside `--ask-for-approval`.
+  acceptsRedundantFullAccess: false,
   parseArguments,
+  plainArguments,
   launchArguments,
+  mayBeClient,
   openHome: (folder, processes) => new CodexHome(folder, processes),
   createSignalReader,
 };

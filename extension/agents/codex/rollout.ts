@@ -6,6 +6,8 @@ import { Timestamp } from '../timestamp';
 
 export interface RolloutState extends Conversation {
   readonly cwd?: string;
+  readonly lastPrompt?: string;
+  readonly turnStartedAt?: number;
   readonly turn?: { readonly activity: Activity; readonly at: number };
   /** Calls without output that have probably put a dialog up, by call id. */
   readonly blocking?: Readonly<Record<string, Activity>>;
@@ -23,11 +25,18 @@ const RolloutRecord = z.object({
     input: z.string().optional(),
     error: z.object({ message: z.string() }).nullish(),
     cwd: z.string().optional(),
+    message: z.string().optional().catch(undefined),
+    item: z
+      .object({ type: z.literal('UserMessage'), content: z.array(z.object({ text: z.string().optional() })) })
+      .optional()
+      .catch(undefined),
     approval_policy: z.unknown().optional(),
     sandbox_policy: z.object({ type: z.string() }).optional().catch(undefined),
   }),
 });
 type Payload = z.infer<typeof RolloutRecord>['payload'];
+
+const LONGEST_PROMPT = 200;
 
 export function foldRollout(state: RolloutState, line: string): RolloutState {
   const record = recognise(RolloutRecord, line);
@@ -46,7 +55,12 @@ export function foldRollout(state: RolloutState, line: string): RolloutState {
   }
   switch (payload.type) {
     case 'task_started':
-      return turn({ state: 'working', unanswered: true });
+      return { ...turn({ state: 'working', unanswered: true }), turnStartedAt: at };
+    case 'user_message':
+    case 'item_completed': {
+      const prompt = payload.message ?? payload.item?.content.find(({ text }) => text)?.text;
+      return prompt ? { ...state, lastPrompt: prompt.slice(0, LONGEST_PROMPT) } : state;
+    }
     case 'task_complete':
       return turn(
         payload.error ? { state: 'error', reason: plainMessage(payload.error.message) } : { state: 'idle' },

@@ -13,9 +13,13 @@ export async function listRollouts(folders: Iterable<string>): Promise<string[]>
   return (await Promise.all(listings)).flat();
 }
 
+export function threadIdOf(file: string): string | undefined {
+  return ROLLOUT_NAME.exec(basename(file))?.[1];
+}
+
 export function newestRollout(files: readonly string[], threadId: string): string | undefined {
   return files
-    .filter((file) => file.includes(threadId) && ROLLOUT_NAME.exec(basename(file))?.[1] === threadId)
+    .filter((file) => file.includes(threadId) && threadIdOf(file) === threadId)
     .sort((a, b) => nameForOrder(a).localeCompare(nameForOrder(b)))
     .at(-1);
 }

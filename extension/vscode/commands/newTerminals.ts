@@ -12,8 +12,10 @@ import { newAgentTerminal, newPlainTerminal, terminalNameFor } from '../../works
 import { addTerminal } from '../../workspaces/edits';
 import type { PrivateValues } from '../../workspaces/privateValues';
 import type { WorkspaceStore } from '../../workspaces/store';
+import { ensureWorktree } from '../../worktrees/create';
 import type { FolderPicker } from '../folderPicker';
 import { defaultHomeOf } from '../settings';
+import { askVariant, askWorktree } from './agentDialogs';
 import type { Opener } from './opener';
 import type { Handlers } from './register';
 import type { Targets } from './targets';
@@ -65,8 +67,14 @@ export function newTerminalCommands({
   async function openAgent(agent: AgentId, argument: Argument): Promise<void> {
     const where = await place(argument, l10n.t('Folder for {0}', agents[agent].label));
     if (!where) return;
-    const { workspace, cwd } = where;
-    const invocation = agents[agent].parseArguments(argument.args ?? []);
+    const { workspace } = where;
+    const asks = argument.cwd === undefined;
+    const worktree = argument.worktree ?? (asks ? await askWorktree(where.cwd) : '');
+    if (worktree === undefined) return;
+    const args = argument.args ?? (asks ? await askVariant(agents[agent]) : []);
+    if (!args) return;
+    const cwd = worktree === '' ? where.cwd : await worktreeOf(where.cwd, worktree);
+    const invocation = agents[agent].parseArguments(args);
     const name = argument.name ?? invocation.name ?? terminalNameFor(cwd, workspace);
     const configured = defaultHomeOf(agent);
     const home = configured && resolve(cwd, configured);
@@ -92,6 +100,12 @@ export function newTerminalCommands({
       await (await vscode.window.showQuickPick(kinds, { title: l10n.t('New terminal') }))?.open();
     },
   };
+}
+
+function worktreeOf(folder: string, name: string): Promise<string> {
+  // A checkout runs the repository's hooks.
+  if (!vscode.workspace.isTrusted) throw new Error(l10n.t('Worktrees are not made in Restricted Mode.'));
+  return ensureWorktree(folder, name);
 }
 
 /** A relative path starts at the window's first folder. */

@@ -5,16 +5,19 @@ import type { Outcomes } from '../../restore/outcomes';
 import type { Restorer } from '../../restore/restorer';
 import { type Result, settledResultsOf } from '../../restore/results';
 import type { ReportError } from '../../system/errors';
+import type { OtherWindows } from '../../windows/otherWindows';
 import type { ThisWindow } from '../../windows/thisWindow';
 import { markActive } from '../../workspaces/edits';
 import type { WorkspaceStore } from '../../workspaces/store';
 import { type Action, notify } from '../notify';
-import { withoutIcons, withoutLinks } from '../text';
+import { quotedList, withoutIcons, withoutLinks } from '../text';
+import { goToWindow } from '../windowRequests';
 import { runCommand } from './run';
 
 interface Parts {
   readonly store: WorkspaceStore;
   readonly window: ThisWindow;
+  readonly otherWindows: OtherWindows;
   readonly restorer: Restorer;
   readonly outcomes: Outcomes;
   readonly reportError: ReportError;
@@ -77,11 +80,16 @@ export class Opener {
   }
 
   #reportElsewhere(elsewhere: readonly Result[]): void {
-    const [tab] = elsewhere.flatMap(
-      ({ outcome }) =>
-        (outcome.kind === 'elsewhere' && outcome.holder && this.parts.window.get(outcome.holder)?.tab) || [],
+    const { window, otherWindows } = this.parts;
+    const holders = elsewhere.flatMap(
+      ({ outcome }) => (outcome.kind === 'elsewhere' && outcome.holder) || [],
     );
-    const actions = tab ? [{ title: l10n.t('Go to Terminal'), run: () => tab.focus() }] : [];
+    const [tab] = holders.flatMap((id) => window.get(id)?.tab ?? []);
+    const owner = otherWindows.ownerOf(holders);
+    const actions: Action[] = [
+      ...(tab ? [{ title: l10n.t('Go to Terminal'), run: () => tab.focus() }] : []),
+      ...(owner ? [{ title: l10n.t('Go to that window'), run: () => goToWindow(owner, holders) }] : []),
+    ];
     notify(
       'info',
       l10n.t('Already running elsewhere, so not started again: {0}', namesOf(elsewhere)),
@@ -91,5 +99,5 @@ export class Opener {
 }
 
 function namesOf(results: readonly Result[]): string {
-  return results.map(({ terminal }) => `"${terminal.name}"`).join(', ');
+  return quotedList(results.map(({ terminal }) => terminal.name));
 }

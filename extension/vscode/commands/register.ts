@@ -11,6 +11,7 @@ import { messageOf, type ReportError } from '../../system/errors';
 import { type Disposable, disposeTogether } from '../../system/events';
 import { parseValue } from '../../system/json';
 import { withoutLinks } from '../text';
+import { argumentIn } from './menuArguments';
 
 export type Handlers<Names extends CommandName = CommandName> = {
   readonly [Name in Names]: (argument: CommandArgument<Name>) => Promise<void> | void;
@@ -38,15 +39,8 @@ async function dispatch<Name extends CommandName>(
   input: unknown,
 ): Promise<void> {
   const schema = commandArguments[name] as z.ZodType as z.ZodType<CommandArgument<Name>>;
-  const argument = parseValue(schema, argumentIn(input));
+  const argument = parseValue(schema, await argumentIn(input));
   if (!argument.ok)
     throw new Error(l10n.t('Wrong argument for {0}. {1}', `aiWorkspace.${name}`, argument.reason));
   await handlers[name](argument.value);
-}
-
-/** A dashboard menu passes its whole context, in which the argument is `target`. */
-function argumentIn(input: unknown): unknown {
-  const fromMenu =
-    typeof input === 'object' && input !== null && 'webviewSection' in input && 'target' in input;
-  return fromMenu ? input.target : (input ?? {});
 }

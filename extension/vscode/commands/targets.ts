@@ -31,6 +31,11 @@ export class Targets {
     return this.active ?? this.pickWorkspace();
   }
 
+  /** Like `workspace`, but a command with no argument at all, as from the palette, always asks. */
+  workspaceAskedFor(argument: { readonly workspace?: string }): Promise<Workspace | undefined> {
+    return Object.keys(argument).length === 0 ? this.pickWorkspace() : this.workspace(argument.workspace);
+  }
+
   /** Like `workspace`, and the user may make a new one. */
   async workspaceOrNew(reference: string | undefined): Promise<Workspace | undefined> {
     if (reference !== undefined || this.active) return this.workspace(reference);

@@ -16,7 +16,7 @@ import { agents, type Invocation } from '../agents';
 import { Timestamp } from '../agents/timestamp';
 import { agentCommandIn, carriesSecret } from '../startCommands/rules';
 import { parseJson, parseValue } from '../system/json';
-import { allTerminals, sameName, unusedName } from './lookup';
+import { allTerminals, sameName, unusedName } from '../workspaces/lookup';
 
 /** As AI Workspace Session Manager writes them in version 2 of its format. */
 const ForeignWorkspace = z.object({

@@ -1,0 +1,36 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { SessionChoice } from '../agent';
+import { readRolloutHead, tailRollout } from './rollout';
+import { isCompressed, listRollouts, threadIdOf } from './rolloutFiles';
+
+const MOST_RECENT = 50;
+
+/** The threads that were last written to, newest first. A rollout that cannot be read hides no other. */
+export async function recentThreads(home: string): Promise<SessionChoice[]> {
+  const files = (await listRollouts([join(home, 'sessions')])).filter((file) => !isCompressed(file));
+  const dated = await Promise.all(
+    files.map(async (file) => {
+      const id = threadIdOf(file);
+      const info = id === undefined ? undefined : await stat(file).catch(() => undefined);
+      return id === undefined || !info ? [] : [{ id, file, activeAt: info.mtimeMs }];
+    }),
+  );
+  const threads = new Map<string, SessionChoice>();
+  for (const { id, file, activeAt } of dated.flat().sort((a, b) => b.activeAt - a.activeAt)) {
+    if (threads.size === MOST_RECENT) break;
+    const head = await readRolloutHead(file).catch(() => undefined);
+    if (!head || head.headless || threads.has(id)) continue;
+    const rollout = await tailRollout(file)
+      .read()
+      .catch(() => undefined);
+    threads.set(id, {
+      id,
+      cwd: rollout?.cwd ?? head.cwd,
+      title: rollout?.lastPrompt,
+      activeAt,
+      recorded: true,
+    });
+  }
+  return [...threads.values()];
+}

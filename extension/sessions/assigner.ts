@@ -1,0 +1,94 @@
+import * as l10n from '@vscode/l10n';
+import type { AgentId, SavedTerminal } from '../../shared/model';
+import { homeVariableFor } from '../agents';
+import { isSameFolder } from '../system/paths';
+import type { OtherWindows } from '../windows/otherWindows';
+import type { ThisWindow } from '../windows/thisWindow';
+import { becomeAgent, changeAgent } from '../workspaces/edits';
+import type { WorkspaceStore } from '../workspaces/store';
+import { wrongClaims } from './claims';
+import type { LiveSessions, ObservedChoice } from './liveSessions';
+import type { SessionTracker } from './tracker';
+
+export interface SessionQuestions {
+  offerToIdentify(terminalNames: readonly string[], identify: () => Promise<void>): void;
+  pickSession(
+    terminal: SavedTerminal,
+    choices: readonly ObservedChoice[],
+  ): Promise<ObservedChoice | undefined>;
+}
+
+interface Parts {
+  readonly window: ThisWindow;
+  readonly otherWindows: OtherWindows;
+  readonly store: WorkspaceStore;
+  readonly liveSessions: LiveSessions;
+  readonly tracker: SessionTracker;
+  readonly questions: SessionQuestions;
+  readonly userHome: string;
+}
+
+/** Lets the user say which conversation a terminal has. */
+export class SessionAssigner {
+  constructor(private readonly parts: Parts) {}
+
+  async assignByHand(terminal: SavedTerminal): Promise<void> {
+    const { window, tracker } = this.parts;
+    const open = window.get(terminal.id);
+    if (tracker.matches.has(terminal.id) && !open?.client) {
+      throw new Error(
+        l10n.t('The conversation that runs in "{0}" is known. Switch it in the agent itself.', terminal.name),
+      );
+    }
+    const agent = open?.client?.agent ?? (terminal.kind === 'agent' ? terminal.agent : undefined);
+    const choices = await this.#choicesFor(terminal, agent);
+    if (choices.length === 0)
+      throw new Error(l10n.t('No conversation is free to give to "{0}".', terminal.name));
+    await this.#ask(terminal, choices);
+  }
+
+  async askAmong(terminalId: string, sessionIds: readonly string[]): Promise<void> {
+    const { store, window } = this.parts;
+    const terminal = store.locate(terminalId)?.terminal;
+    const { client, sessionId } = window.get(terminalId) ?? {};
+    if (!terminal || !client) return;
+    const choices = await this.#choicesFor(terminal, client.agent);
+    const among = choices.filter(({ id }) => sessionIds.includes(id) || id === sessionId);
+    if (among.length > 0) await this.#ask(terminal, among);
+  }
+
+  /** Those of the terminal's own folder first, and none that another terminal shows. */
+  async #choicesFor(terminal: SavedTerminal, agent: AgentId | undefined): Promise<ObservedChoice[]> {
+    const { liveSessions, window, otherWindows } = this.parts;
+    const others = [...window.terminals.filter(({ id }) => id !== terminal.id), ...otherWindows.holdings];
+    const choices = (await liveSessions.listChoices(agent))
+      .filter(({ id }) => !others.some(({ sessionId }) => sessionId === id))
+      .sort((a, b) => b.activeAt - a.activeAt);
+    const local = await Promise.all(
+      choices.map(async ({ cwd }) => cwd !== undefined && isSameFolder(cwd, terminal.cwd)),
+    );
+    return [...choices.filter((_, index) => local[index]), ...choices.filter((_, index) => !local[index])];
+  }
+
+  async #ask(terminal: SavedTerminal, choices: readonly ObservedChoice[]): Promise<void> {
+    const { questions, store, window, userHome } = this.parts;
+    const choice = await questions.pickSession(terminal, choices);
+    if (!choice) return;
+    const { id: sessionId, agent, recorded, homeFolder, cwd = terminal.cwd } = choice;
+    const fields = {
+      session: { id: sessionId, recorded },
+      home: homeVariableFor(agent, homeFolder, userHome),
+      cwd,
+    };
+    if (window.get(terminal.id)?.client) window.change(terminal.id, { sessionId });
+    await store.updateTerminal(terminal.id, (saved) =>
+      saved.kind === 'agent' && saved.agent === agent
+        ? { ...saved, ...fields }
+        : becomeAgent({ ...fields, agent, flags: [], fullAccess: false })(saved),
+    );
+    const ownership = { terminalId: terminal.id, sessionId, justTaken: true };
+    for (const id of wrongClaims(ownership, store.workspaces, (each) => window.get(each) !== undefined)) {
+      await store.updateTerminal(id, changeAgent({ session: undefined }));
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import type { AgentId } from '../../shared/model';
+import { type Agent, agents } from '../agents';
+import { agentCommandIn } from '../startCommands/rules';
+import type { Processes, ProcessInfo } from '../system/processes';
+import type { Client, OpenTerminal } from '../windows/thisWindow';
+
+/** What runs an agent in a terminal under which no session can be found, if anything does. */
+export async function findClient(
+  { shell, command, tab }: OpenTerminal,
+  processes: Processes,
+): Promise<Client | undefined> {
+  const found = shell && (await nearestAgentProcess(shell.pid, processes));
+  if (!found) {
+    // Git Bash and some wrappers cut the line of descent.
+    const typed = agentCommandIn(command?.line ?? '');
+    return typed && { agent: typed.agent, args: typed.args ?? [], cwd: tab?.cwd };
+  }
+  const {
+    agent,
+    process: { pid, start },
+  } = found;
+  const args = await argumentsOf(pid, processes);
+  if (!args || !agents[agent].mayBeClient?.(args)) return undefined;
+  return { agent, args, process: { pid, start }, cwd: (await processes.workingFolder(pid)) ?? tab?.cwd };
+}
+
+/** The words after the program, which an npm install runs as a script. */
+export async function argumentsOf(pid: number, processes: Processes): Promise<readonly string[] | undefined> {
+  const [program, ...words] = (await processes.commandLine(pid)) ?? [];
+  if (program === undefined) return undefined;
+  const isRuntime = /(^|[\\/])(node|bun)(\.exe)?$/i.test(program);
+  return isRuntime ? words.slice(words.findIndex((word) => !word.startsWith('-')) + 1) : words;
+}
+
+/** Anything further down is a daemon or a tool that this one has started. */
+async function nearestAgentProcess(
+  shellPid: number,
+  processes: Processes,
+): Promise<{ agent: AgentId; process: ProcessInfo } | undefined> {
+  for (const pid of await processes.descendants(shellPid)) {
+    const process = await processes.find(pid);
+    const isNamedAfter = ({ executable }: Agent): boolean =>
+      process?.name.toLowerCase().startsWith(executable) ?? false;
+    const agent = Object.values(agents).find(isNamedAfter);
+    if (agent && process) return { agent: agent.id, process };
+  }
+  return undefined;
+}

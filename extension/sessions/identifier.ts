@@ -1,0 +1,189 @@
+import { isDeepStrictEqual } from 'node:util';
+import { agents } from '../agents';
+import type { ReportError } from '../system/errors';
+import type { Disposable } from '../system/events';
+import { realFolder } from '../system/paths';
+import { isAlive, type Processes } from '../system/processes';
+import { coalesce, Deferred } from '../system/scheduling';
+import type { OtherWindows } from '../windows/otherWindows';
+import type { Shells } from '../windows/shells';
+import type { Client, OpenTerminal, ThisWindow } from '../windows/thisWindow';
+import { changeAgent } from '../workspaces/edits';
+import type { WorkspaceStore } from '../workspaces/store';
+import type { SessionAssigner, SessionQuestions } from './assigner';
+import { findClient } from './clients';
+import type { HandStarts } from './handStarts';
+import type { LiveSessions, ObservedSession } from './liveSessions';
+import { type ClientFacts, matchByCircumstance, SETTLE_MS, type Verdict } from './matchByCircumstance';
+import { untracedSessions } from './matchSessions';
+import type { SessionTracker } from './tracker';
+
+interface Parts {
+  readonly window: ThisWindow;
+  readonly otherWindows: OtherWindows;
+  readonly shells: Shells;
+  readonly store: WorkspaceStore;
+  readonly liveSessions: LiveSessions;
+  readonly tracker: SessionTracker;
+  readonly handStarts: HandStarts;
+  readonly assigner: SessionAssigner;
+  readonly processes: Processes;
+  readonly questions: SessionQuestions;
+  readonly reportError: ReportError;
+}
+
+/** Finds the sessions of terminals where ancestry cannot, as for a client of the Codex daemon. */
+export class SessionIdentifier implements Disposable {
+  readonly #subscription: Disposable;
+  readonly #again: Deferred;
+  /** By terminal id, how things stood when its processes were last listed. */
+  readonly #searched = new Map<string, unknown>();
+  readonly #offered = new Set<string>();
+
+  constructor(private readonly parts: Parts) {
+    const identify = (): void => void this.#identify().catch(parts.reportError);
+    this.#subscription = parts.tracker.onDidChange(identify);
+    this.#again = new Deferred(SETTLE_MS, identify);
+  }
+
+  /** The last chance before these terminals close: looks afresh, and asks even what was waved away. */
+  async sweep(terminalIds: readonly string[]): Promise<void> {
+    const { liveSessions, tracker } = this.parts;
+    await liveSessions.refresh();
+    await tracker.track();
+    this.#searched.clear();
+    await this.#identify();
+    await this.#askAbout(terminalIds);
+    await tracker.track();
+  }
+
+  dispose(): void {
+    this.#again.cancel();
+    this.#subscription.dispose();
+  }
+
+  readonly #identify = coalesce(async () => {
+    const sessions = this.#untraced();
+    await Promise.all(this.parts.window.terminals.map((open) => this.#updateClient(open, sessions)));
+    this.#offerDoubts(await this.#judge(Date.now()));
+  });
+
+  #untraced(): ObservedSession[] {
+    const { shells, liveSessions, otherWindows, window } = this.parts;
+    const taken = [...otherWindows.holdings, ...window.terminals.filter(({ client }) => !client)];
+    return untracedSessions(
+      shells.known.map(({ shell }) => shell.pid),
+      liveSessions.all,
+    ).filter(({ id }) => !taken.some(({ sessionId }) => sessionId === id));
+  }
+
+  async #updateClient(open: OpenTerminal, untraced: readonly ObservedSession[]): Promise<void> {
+    const { window, tracker, processes, handStarts } = this.parts;
+    const { id, client, command, signals } = open;
+    const match = tracker.matches.get(id);
+    if (match?.ancestors.includes(open.shell?.pid ?? 0) || (match && signals?.sessionIdPrefix)) {
+      if (client) window.change(id, { client: undefined });
+      return;
+    }
+    if (client?.process) {
+      if (!(await isAlive(processes, client.process)))
+        window.change(id, { client: undefined, sessionId: undefined });
+      return;
+    }
+    // Listing processes is dear, so it waits for a reason.
+    const situation = [
+      command?.since,
+      signals === undefined,
+      match?.id,
+      untraced.map((each) => [each.id, each.loadedAt]),
+    ];
+    if ((untraced.length === 0 && !match) || isDeepStrictEqual(situation, this.#searched.get(id))) return;
+    this.#searched.set(id, situation);
+    const found = await findClient(open, processes);
+    if (window.get(id)?.command !== command || isDeepStrictEqual(found, client)) return;
+    if (found?.process) await handStarts.notice(open, found.agent, found.process.pid);
+    window.change(id, {
+      client: found,
+      ...(found?.process && { run: { phase: 'live', since: Date.now() } }),
+    });
+  }
+
+  async #judge(now: number): Promise<ReadonlyMap<string, Verdict>> {
+    const { window } = this.parts;
+    const untraced = this.#untraced();
+    for (const open of window.terminals) this.#dropLeftSession(open, untraced);
+    const clients = await Promise.all(
+      window.terminals.flatMap((open) => (open.client ? [this.#factsOf(open, open.client)] : [])),
+    );
+    if (clients.length === 0) return new Map();
+    const sessions = await Promise.all(
+      untraced.map(async (each) => ({ ...each, cwd: each.cwd && (await realFolder(each.cwd)) })),
+    );
+    const verdicts = matchByCircumstance(clients, sessions, now);
+    if (!isDeepStrictEqual(verdicts, matchByCircumstance(clients, sessions, Infinity))) this.#again.request();
+    for (const [id, verdict] of verdicts) {
+      if (verdict.kind === 'identified' && window.get(id)?.client)
+        window.change(id, { sessionId: verdict.sessionId });
+    }
+    return verdicts;
+  }
+
+  /** A daemon unloads a session once no client shows it, so this client has moved on to another. */
+  #dropLeftSession({ id, client, sessionId, run }: OpenTerminal, untraced: readonly ObservedSession[]): void {
+    const { window, store, liveSessions } = this.parts;
+    if (!client || sessionId === undefined || liveSessions.all.some((session) => session.id === sessionId))
+      return;
+    window.change(id, { sessionId: undefined, client: { ...client, args: [] } });
+    // Without a successor it is the daemon that has gone, and the saved session is still the right one.
+    const couldSucceed = ({ agent, loadedAt, id: other }: ObservedSession): boolean =>
+      agent === client.agent &&
+      loadedAt >= run.since &&
+      !window.terminals.some((open) => open.sessionId === other);
+    if (client.process && untraced.some(couldSucceed))
+      store.updateTerminalSoon(id, changeAgent({ session: undefined }));
+  }
+
+  async #factsOf(open: OpenTerminal, { agent, args, cwd }: Client): Promise<ClientFacts> {
+    const saved = this.parts.store.locate(open.id)?.terminal;
+    const { start } = agents[agent].parseArguments(args);
+    return {
+      terminalId: open.id,
+      agent,
+      cwd: cwd && (await realFolder(cwd)),
+      // Only a new session is sure to be younger than its client.
+      notBefore: start.kind === 'new' ? (open.command?.since ?? 0) : 0,
+      requestedId: start.kind === 'resume' ? start.id : undefined,
+      shownId: open.sessionId,
+      savedId: saved?.kind === 'agent' ? saved.session?.id : undefined,
+      heardSince: open.signals && open.command?.since,
+      workingSince: open.workingSince,
+    };
+  }
+
+  /** Terminals that vie for the same sessions are one group, and a group is offered once. */
+  #offerDoubts(verdicts: ReadonlyMap<string, Verdict>): void {
+    const { window, questions } = this.parts;
+    const groups = new Map<string | undefined, OpenTerminal[]>();
+    for (const open of window.terminals) {
+      if (verdicts.get(open.id)?.kind !== 'doubtful') continue;
+      groups.set(open.client?.cwd, [...(groups.get(open.client?.cwd) ?? []), open]);
+    }
+    for (const group of groups.values()) {
+      const runs = group.map(({ id, client, sessionId }) => JSON.stringify([id, client?.process, sessionId]));
+      if (runs.every((run) => this.#offered.has(run))) continue;
+      for (const run of runs) this.#offered.add(run);
+      questions.offerToIdentify(
+        group.map(({ name }) => name),
+        () => this.#askAbout(group.map(({ id }) => id)),
+      );
+    }
+  }
+
+  async #askAbout(terminalIds: readonly string[]): Promise<void> {
+    for (const id of terminalIds) {
+      // One answer can settle the next terminal.
+      const verdict = (await this.#judge(Infinity)).get(id);
+      if (verdict?.kind === 'doubtful') await this.parts.assigner.askAmong(id, verdict.sessionIds);
+    }
+  }
+}

@@ -1,0 +1,111 @@
+import * as l10n from '@vscode/l10n';
+import type { Workspace } from '../../../shared/model';
+import type { Outcomes } from '../../restore/outcomes';
+import { resultsOf } from '../../restore/results';
+import type { SessionIdentifier } from '../../sessions/identifier';
+import type { OtherWindows } from '../../windows/otherWindows';
+import type { ThisWindow } from '../../windows/thisWindow';
+import { mostRecentFirst, terminalIdsOf } from '../../workspaces/lookup';
+import type { WorkspaceStore } from '../../workspaces/store';
+import { choose, confirm } from '../notify';
+import { goToWindow } from '../windowRequests';
+import type { Opener } from './opener';
+import type { Handlers } from './register';
+import type { Targets } from './targets';
+
+interface Parts {
+  readonly store: WorkspaceStore;
+  readonly window: ThisWindow;
+  readonly otherWindows: OtherWindows;
+  readonly identifier: SessionIdentifier;
+  readonly outcomes: Outcomes;
+  readonly targets: Targets;
+  readonly opener: Opener;
+}
+
+type Names = 'activateWorkspace' | 'closeWorkspace' | 'retryRestore' | 'dismissRestoreReport';
+
+/** Opening and closing whole workspaces. */
+export function activationCommands(parts: Parts): Handlers<Names> {
+  const { store, window, otherWindows, identifier, outcomes, targets, opener } = parts;
+  const isOpenHere = ({ terminals }: Workspace): boolean => terminals.some(({ id }) => window.get(id));
+  const latestIdsOf = (workspace: Workspace): string[] => terminalIdsOf(store.get(workspace.id) ?? workspace);
+  const whatClosingDoes = (): string =>
+    l10n.t(
+      'Its terminals close and what runs in them stops. Activating it brings them back, with their conversations.',
+    );
+
+  /** With nothing left to open in the active workspace, the user must mean another. */
+  function workspaceToActivate(reference: string | undefined): Promise<Workspace | undefined> {
+    const complete = targets.active?.terminals.every(({ id }) => window.get(id));
+    const another = reference === undefined && complete && store.workspaces.length > 1;
+    return another ? targets.pickWorkspace() : targets.workspace(reference);
+  }
+
+  async function mayOpenInThisWindow(workspace: Workspace): Promise<boolean> {
+    await otherWindows.refresh();
+    const owner = otherWindows.ownerOf(terminalIdsOf(workspace), workspace.id);
+    if (!owner || isOpenHere(workspace)) return true;
+    const answer = await choose(
+      l10n.t('"{0}" is open in another window.', workspace.name),
+      l10n.t('Opening it here brings back only the terminals that are not open there.'),
+      { go: l10n.t('Go to that window'), open: l10n.t('Open anyway') },
+    );
+    if (answer === 'go') await goToWindow(owner, terminalIdsOf(workspace));
+    return answer === 'open';
+  }
+
+  async function makeWayFor(workspace: Workspace): Promise<boolean> {
+    const current = targets.active;
+    if (!current || current.id === workspace.id || !isOpenHere(current)) return true;
+    const answer = await choose(
+      l10n.t('Close "{0}" before opening "{1}"?', current.name, workspace.name),
+      whatClosingDoes(),
+      { close: l10n.t('Close and open'), keep: l10n.t('Keep both') },
+    );
+    if (answer === 'close') await close(current);
+    return answer !== undefined;
+  }
+
+  async function close(workspace: Workspace): Promise<void> {
+    await identifier.sweep(latestIdsOf(workspace));
+    await store.flush();
+    const ids = latestIdsOf(workspace);
+    for (const id of ids) window.close(id);
+    outcomes.dismiss(ids);
+    if (window.activeWorkspaceId === workspace.id) {
+      window.setActiveWorkspace(mostRecentFirst(store.workspaces).find(isOpenHere)?.id);
+    }
+  }
+
+  return {
+    async activateWorkspace(argument) {
+      const workspace = await workspaceToActivate(argument.workspace);
+      if (!workspace || !(await mayOpenInThisWindow(workspace)) || !(await makeWayFor(workspace))) return;
+      window.setActiveWorkspace(workspace.id);
+      const ids = latestIdsOf(workspace).filter((id) => !window.get(id));
+      await opener.open(workspace, ids, (restorer) => restorer.restore(ids));
+    },
+
+    async closeWorkspace(argument) {
+      const workspace = await targets.workspace(argument.workspace);
+      if (!workspace) return;
+      const question = l10n.t('Close the workspace "{0}"?', workspace.name);
+      if (await confirm(question, whatClosingDoes(), l10n.t('Close Workspace'))) await close(workspace);
+    },
+
+    async retryRestore(argument) {
+      const workspace = await targets.workspace(argument.workspace);
+      if (!workspace) return;
+      const ids = resultsOf(terminalIdsOf(workspace), parts)
+        .filter(({ progress }) => progress.state === 'failed' || progress.state === 'declined')
+        .map(({ terminal }) => terminal.id);
+      await opener.open(workspace, ids, (restorer) => restorer.relaunch(ids));
+    },
+
+    async dismissRestoreReport(argument) {
+      const workspace = await targets.workspace(argument.workspace);
+      if (workspace) outcomes.dismiss(terminalIdsOf(workspace));
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import * as l10n from '@vscode/l10n';
+import * as vscode from 'vscode';
+import type { Agent } from '../../agents';
+import { findRepository, worktreeNameProblem } from '../../worktrees/create';
+
+/** Empty for the folder itself, which is also the answer outside a repository. Undefined on Escape. */
+export async function askWorktree(folder: string): Promise<string | undefined> {
+  if (!vscode.workspace.isTrusted || (await findRepository(folder)) === undefined) return '';
+  const name = await vscode.window.showInputBox({
+    title: l10n.t('Worktree'),
+    prompt: l10n.t('Name a worktree and its branch, or leave this empty to work in the folder itself.'),
+    validateInput: (text) => (text.trim() === '' ? undefined : worktreeNameProblem(text.trim())),
+  });
+  return name?.trim();
+}
+
+/** The arguments of the way that the user wants to start the agent. */
+export async function askVariant(agent: Agent): Promise<string[] | undefined> {
+  const starts = [
+    ['new', l10n.t('New conversation')],
+    ['last', l10n.t('Continue the last conversation')],
+    ['pick', l10n.t('Pick a conversation')],
+  ] as const;
+  const items = [false, true].flatMap((fullAccess) =>
+    starts.map(([kind, label]) => {
+      const args = agent.plainArguments({ kind }, fullAccess);
+      return {
+        args,
+        label: fullAccess ? `$(unlock) ${l10n.t('{0}, with full access', label)}` : label,
+        description: [agent.executable, ...args].join(' '),
+      };
+    }),
+  );
+  const title = l10n.t('How should {0} start?', agent.label);
+  return (await vscode.window.showQuickPick(items, { title, matchOnDescription: true }))?.args;
+}
