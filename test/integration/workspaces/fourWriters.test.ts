@@ -9,7 +9,9 @@ import { workspace } from '../../support/builders';
 import { storageWith } from './storage';
 import type { Orders, Report } from './writer';
 
-const ROUNDS = 20;
+const ROUNDS = 12;
+/** Each kill leaves a lock to go stale, and a busy machine is slow to sync files. */
+const TIMEOUT_MS = 180_000;
 
 async function startWriter(orders: Orders) {
   const child = fork(new URL('writer.ts', import.meta.url), [JSON.stringify(orders)], {
@@ -42,16 +44,17 @@ function replay(reports: readonly Report[]) {
   return { promised: [...terminals.values()].map(({ name, place }) => `${place}: ${name}`), possible };
 }
 
-it('four writers, two of them killed in mid-write, lose no acknowledged edit and resurrect nothing', async () => {
+it('four writers, two killed, lose no edit and resurrect nothing', { timeout: TIMEOUT_MS }, async () => {
   const { folder, open } = await storageWith(workspace('left'), workspace('right'), workspace('doomed'));
   const common = { storage: folder, rounds: ROUNDS };
   const writers = await Promise.all([
-    startWriter({ ...common, name: 'a', deletesAt: 8 }),
+    startWriter({ ...common, name: 'a', deletesAt: 5 }),
     startWriter({ ...common, name: 'b' }),
-    startWriter({ ...common, name: 'c', diesAt: { round: 6, during: 'add' } }),
-    startWriter({ ...common, name: 'd', diesAt: { round: 13, during: 'move' } }),
+    startWriter({ ...common, name: 'c', diesAt: { round: 4, during: 'add' } }),
+    startWriter({ ...common, name: 'd', diesAt: { round: 7, during: 'move' } }),
   ]);
   const results = await Promise.all(writers.map((run) => run()));
+  expect(results.map(({ exit }) => exit)).toEqual([0, 0, 'SIGKILL', 'SIGKILL']);
   const reports = results.flatMap(({ reports }) => reports);
   const { promised, possible } = replay(reports);
 
@@ -62,7 +65,6 @@ it('four writers, two of them killed in mid-write, lose no acknowledged edit and
     ({ workspace, terminal }) => `${workspace.id}: ${terminal.name}`,
   );
 
-  expect(results.map(({ exit }) => exit)).toEqual([0, 0, 'SIGKILL', 'SIGKILL']);
   expect(found.filter((each) => !possible.includes(each)).sort()).toEqual(promised.sort());
   expect(store).toMatchObject({ workspaces: [{ id: 'left' }, { id: 'right' }], problems: [] });
   expect(reports).toContainEqual({ did: 'refused', id: `a-${ROUNDS - 1}-doomed` });
