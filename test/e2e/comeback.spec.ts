@@ -1,11 +1,7 @@
 import { expect, test } from '../support/fixtures';
 import { Product, runningAgents, savedTerminal } from './product';
 
-test('four terminals come back after a reload and after a crash', async ({
-  editor,
-  machine,
-  models,
-}, testInfo) => {
+test('four terminals come back after a reload and after a crash', async ({ editor, machine, models }) => {
   const shop = await machine.addProject('shop', { branch: 'main' });
   const api = await machine.addProject('api', { branch: 'checkout-v2' });
   const odd = await machine.addProject(`it's $(touch pwned) "tài liệu" 文档`);
@@ -15,7 +11,6 @@ test('four terminals come back after a reload and after a crash', async ({
   const sessions = () => Promise.all(names.slice(0, 3).map((name) => product.sessionOf(name)));
 
   await test.step('create a workspace and talk to its agents', async () => {
-    await product.window.screenshot(testInfo.outputPath('first-run.png'));
     await product.dashboard.getByRole('button', { name: 'Create Workspace' }).click();
     await product.window.quickInput.enter('shop', 'Name of the workspace');
     await expect(product.card('shop')).toContainText('active');
@@ -49,10 +44,8 @@ test('four terminals come back after a reload and after a crash', async ({
     await editor.restart();
     product = await Product.open(editor, shop);
     for (const name of names) await product.expectStatus(name, 'closed');
-    await product.window.screenshot(testInfo.outputPath('after-crash.png'));
     await product.card('shop').getByRole('button', { name: 'Activate Workspace' }).click();
     await expect(product.card('shop')).toContainText('All 4 are back');
-    await product.window.screenshot(testInfo.outputPath('restored.png'));
     await product.expectTabs(names);
     expect(await sessions()).toEqual(before.sessions);
 

@@ -98,6 +98,18 @@ export class Product {
     await closing.result();
   }
 
+  async pressInToast(text: string, button: string): Promise<void> {
+    await this.window.toast(text).getByRole('button', { name: button, exact: true }).click();
+  }
+
+  /** The pid of a terminal's shell, as soon as it has one. */
+  shellOf(name: string): Promise<number> {
+    return until(
+      `the shell of ${name}`,
+      async () => (await this.window.terminals()).find((each) => each.name === name)?.pid,
+    );
+  }
+
   expectTabs(titles: string[]): Promise<void> {
     return expect.poll(() => this.window.tabTitles()).toEqual(titles);
   }
