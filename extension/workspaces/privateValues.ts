@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
-import type { StoredFlag } from '../../shared/model';
+import type { StoredFlag, Workspace } from '../../shared/model';
 import type { Invocation } from '../agents';
 import { readText, writePrivate } from '../system/files';
+import { allTerminals } from './lookup';
 
 /** Keeps flag values that may hold keys in files of their own, which workspaces only refer to. */
 export class PrivateValues {
@@ -34,12 +35,20 @@ export class PrivateValues {
     );
   }
 
-  async forget(flags: readonly StoredFlag[]): Promise<void> {
-    for (const each of flags)
-      if (typeof each !== 'string') await rm(this.#pathOf(each.privateId), { force: true });
+  /** Spares the values that a terminal of these workspaces still refers to, as a copy does. */
+  async forget(flags: readonly StoredFlag[], workspaces: readonly Workspace[]): Promise<void> {
+    const inUse = allTerminals(workspaces).flatMap(({ terminal }) =>
+      terminal.kind === 'agent' ? privateIdsOf(terminal.flags) : [],
+    );
+    for (const id of privateIdsOf(flags))
+      if (!inUse.includes(id)) await rm(this.#pathOf(id), { force: true });
   }
 
   #pathOf(privateId: string): string {
     return join(this.storage, 'private', privateId);
   }
+}
+
+function privateIdsOf(flags: readonly StoredFlag[]): string[] {
+  return flags.flatMap((each) => (typeof each === 'string' ? [] : [each.privateId]));
 }

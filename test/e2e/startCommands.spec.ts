@@ -1,4 +1,5 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { userInfo } from 'node:os';
 import path from 'node:path';
 import { expect, test } from '../support/fixtures';
 import { Product, savedTerminal, savedWorkspace } from './product';
@@ -9,6 +10,8 @@ test.use({ settings: { [`terminal.integrated.defaultProfile.${platform}`]: 'zsh'
 
 test('long commands are remembered, and run again only once trusted', async ({ editor, machine }) => {
   const [shop, web] = [await machine.addProject('shop'), await machine.addProject('shop/web')];
+  // Until this folder exists, the editor starts zsh without integration.
+  await mkdir(path.join(machine.env.TMPDIR, `${userInfo().username}-code-server-zsh`));
   const log = path.join(machine.home, 'runs');
   await writeFile(
     path.join(machine.bin, 'serve'),

@@ -4,6 +4,7 @@ import { grammar, otherCommands } from './grammar';
 
 /** Embedded, the terminal's own process holds the thread's lock and its title names the thread. */
 const EMBEDDED = ['--no-daemon', "--config=tui.terminal_title=['activity','thread-id']"];
+const YOLO_SPELLED_OUT = ['--sandbox=danger-full-access', '--ask-for-approval=never'];
 const FORCES_EMBEDDED = /^--(config|profile)=/;
 const RUNS_REMOTELY = /^--(remote=|cloud$)/;
 const CHOOSES_THREAD = ['--all', '--include-non-interactive', '--last'];
@@ -11,16 +12,17 @@ const FIRST_LAUNCH_ONLY = ['--cd', '--cloud', '--env', '--image', '--worktree'];
 
 type Purpose = 'start' | 'ours' | 'yolo' | 'once' | 'kept';
 
-function purposeOf(flag: Flag): Purpose {
+function purposeOf(flag: Flag, all: readonly Flag[]): Purpose {
   if (CHOOSES_THREAD.includes(flag.name)) return 'start';
   if (FIRST_LAUNCH_ONLY.includes(flag.name)) return 'once';
   if (EMBEDDED.includes(wordOf(flag))) return 'ours';
-  return flag.name === '--yolo' ? 'yolo' : 'kept';
+  const spelledOut = YOLO_SPELLED_OUT.every((word) => all.map(wordOf).includes(word));
+  return flag.name === '--yolo' || (spelledOut && YOLO_SPELLED_OUT.includes(wordOf(flag))) ? 'yolo' : 'kept';
 }
 
 export function parseArguments(args: readonly string[]): Invocation {
   const { flags, positionals, ambiguous } = splitArguments(args, grammar);
-  const having = (purpose: Purpose): Flag[] => flags.filter((flag) => purposeOf(flag) === purpose);
+  const having = (purpose: Purpose): Flag[] => flags.filter((flag) => purposeOf(flag, flags) === purpose);
   const { start, prompt } = startOf(positionals, having('start').map(wordOf));
   return {
     start,

@@ -120,7 +120,7 @@ export function membershipCommands({
       if (answer !== undefined) await adopter.release(terminal.id);
       if (answer !== 'close') return;
       tab.close();
-      if (terminal.kind === 'agent') await privateValues.forget(terminal.flags);
+      if (terminal.kind === 'agent') await privateValues.forget(terminal.flags, store.workspaces);
     },
   };
 }

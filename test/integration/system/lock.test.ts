@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readdir, readFile, rmdir, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rmdir, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, vi } from 'vitest';
 import { withLock } from '../../../extension/system/lock';
@@ -30,6 +30,30 @@ describe.concurrent('a lock', () => {
     await Promise.all(users.map((user) => once(user, 'exit')));
 
     expect(await readFile(file, 'utf8')).toBe('100');
+  });
+
+  test('has one holder when several find it stale together', async ({ folder, expect }) => {
+    const mostHolders = await Promise.all(
+      Array.from({ length: 40 }, async (_, trial) => {
+        const file = join(folder, `file${trial}`);
+        await mkdir(`${file}.lock`);
+        await utimes(`${file}.lock`, 0, 0);
+        let [holders, most] = [0, 0];
+        await Promise.all(
+          Array.from({ length: 6 }, async (_, place) => {
+            // Each arrives one file operation behind the last.
+            for (let step = 0; step < place; step++) await stat(folder);
+            await withLock(file, async () => {
+              most = Math.max(most, ++holders);
+              for (let step = 0; step < 10; step++) await stat(folder);
+              holders--;
+            });
+          }),
+        );
+        return most;
+      }),
+    );
+    expect(new Set(mostHolders)).toEqual(new Set([1]));
   });
 
   test('makes its folder, and is released when the work fails', async ({ folder, expect }) => {

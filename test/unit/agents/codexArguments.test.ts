@@ -18,6 +18,8 @@ describe('reading a Codex command line', () => {
     ['flags for the first launch', ['-C', 'sub', '-i', 'a.png'], { once: ['--cd=sub', '--image=a.png'] }],
     ['an unknown flag before what may be a prompt', ['--novel', 'hi'], { once: ['--novel', 'hi'] }],
     ['--yolo', ['--yolo'], { fullAccess: true }],
+    ['--yolo spelled out', ['-s', 'danger-full-access', '-a', 'never'], { fullAccess: true }],
+    ['half of it', ['-a', 'never'], { flags: ['--ask-for-approval=never'] }],
     ['--yolo by its long name', ['--dangerously-bypass-approvals-and-sandbox'], { fullAccess: true }],
     [
       'a config value, which is sensitive',
