@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { CommandLine, Id, Name, TerminalLocation } from './model';
+import { SessionId } from './sessions';
 
 /** A name or an id. */
 const Reference = z.string().trim().min(1);
@@ -12,6 +13,7 @@ const newAgentTerminal = newTerminal.extend({
   worktree: z.string().trim().optional(),
   args: z.array(z.string()).max(200).optional(),
 });
+const onSession = z.strictObject({ session: SessionId.optional() });
 const onDamagedWorkspace = z.strictObject({ workspace: Id });
 
 /** Every `aiWorkspace.*` command with its argument. The palette, menus and the dashboard all go through it. */
@@ -52,6 +54,17 @@ export const commandArguments = {
   newClaudeTerminal: newAgentTerminal,
   newCodexTerminal: newAgentTerminal,
   newPlainTerminal: newTerminal,
+  newBobSession: nothing,
+  /** Without a session, it is the switcher over all of them. A past one is resumed. */
+  goToSession: onSession,
+  closeSession: onSession,
+  addSessionToWorkspace: onSession.extend(inWorkspace.shape),
+  forkSession: onSession.extend(inWorkspace.shape),
+  copyResumeCommand: onSession,
+  openSessionFile: onSession,
+  openTranscript: onSession.extend({ position: z.number().optional() }),
+  exportTranscript: onSession.extend({ file: z.string().min(1).optional() }),
+  showDiagnostics: nothing,
 };
 
 export type CommandName = keyof typeof commandArguments;

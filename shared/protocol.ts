@@ -1,11 +1,24 @@
 import * as z from 'zod';
 import { commandNames } from './commands';
 import { Id } from './model';
-import type { DashboardState } from './view';
+import {
+  MAX_SEARCH_LENGTH,
+  type RequestedState,
+  SessionId,
+  type SessionRow,
+  type SourceLabel,
+} from './sessions';
+import type { Notice, WorkspaceCard } from './view';
 
 /** From the page to the host. It names things by id only, so a page can never supply a path or a command line. */
 export const Intent = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('ready') }),
+  z.strictObject({ type: z.literal('showHistory'), shown: z.boolean() }),
+  /** Without a session, the preview has closed. */
+  z.strictObject({ type: z.literal('preview'), session: SessionId.optional() }),
+  /** Replaces the search before it. Blank text clears the results. */
+  z.strictObject({ type: z.literal('search'), text: z.string().max(MAX_SEARCH_LENGTH) }),
+  z.strictObject({ type: z.literal('cancelSearch') }),
   z.strictObject({
     type: z.literal('command'),
     command: z.enum(commandNames),
@@ -15,14 +28,27 @@ export const Intent = z.discriminatedUnion('type', [
       terminals: z.array(Id).optional(),
       to: Id.optional(),
       before: Id.optional(),
+      session: SessionId.optional(),
+      position: z.number().optional(),
     }),
   }),
 ]);
 export type Intent = z.infer<typeof Intent>;
 export type Target = Extract<Intent, { type: 'command' }>['target'];
 
+export interface DashboardState {
+  readonly workspaces: readonly WorkspaceCard[];
+  readonly notices: readonly Notice[];
+  /** Live ones, most recently active first. */
+  readonly sessions: readonly SessionRow[];
+  /** The agents that a new session can be started with. */
+  readonly installed: readonly SourceLabel[];
+}
+
+export type PageState = DashboardState & RequestedState;
+
 /** From the host to the page: the slices that changed, each one whole. */
 export interface StateMessage {
   readonly type: 'state';
-  readonly slices: Partial<DashboardState>;
+  readonly slices: Partial<PageState>;
 }

@@ -52,8 +52,3 @@ export interface Notice {
   /** The id of a damaged workspace whose last good version can be put back. */
   readonly recoverable?: string;
 }
-
-export interface DashboardState {
-  readonly workspaces: readonly WorkspaceCard[];
-  readonly notices: readonly Notice[];
-}

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { DashboardState } from '../shared/view';
+import type { DashboardState } from '../shared/protocol';
 import { memory, type Remembered } from './bridge';
 
 interface PageState extends Partial<DashboardState>, Remembered {

@@ -5,6 +5,7 @@ import { claude } from './claude';
 import { codex } from './codex';
 
 export type * from './agent';
+export type * from './archive';
 
 export const agents: Readonly<Record<AgentId, Agent>> = { claude, codex };
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { StateMessage } from '../../shared/protocol';
-import type { DashboardState } from '../../shared/view';
+import type { DashboardState } from '../../shared/protocol';
 
 /** What one dashboard page has been told. A hidden page is destroyed, and says `ready` when it is back. */
 export class PageFeed {

@@ -1,4 +1,4 @@
-import type { DashboardState } from '../../shared/view';
+import type { DashboardState } from '../../shared/protocol';
 import type { Outcomes } from '../restore/outcomes';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { SessionTracker } from '../sessions/tracker';

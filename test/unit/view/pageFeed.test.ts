@@ -1,6 +1,6 @@
 import { expect, it, vi } from 'vitest';
 import { PageFeed } from '../../../extension/view/pageFeed';
-import type { DashboardState } from '../../../shared/view';
+import type { DashboardState } from '../../../shared/protocol';
 
 const EMPTY: DashboardState = { workspaces: [], notices: [] };
 const notices = [{ message: 'Look' }];

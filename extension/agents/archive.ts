@@ -1,0 +1,93 @@
+import type { Message, SourceId } from '../../shared/sessions';
+import type { Activity } from './agent';
+
+/** A stored conversation, as far as a listing tells. */
+export interface Transcript {
+  readonly id: string;
+  readonly file: string;
+  /** Differs whenever the content does. */
+  readonly stamp: string;
+  readonly modifiedAt: number;
+}
+
+/** What the two ends of a transcript say. */
+export interface Summary {
+  /** The user's, else the generated one, else the first real prompt, on one line. */
+  readonly title?: string;
+  /** The folder that it was launched in. */
+  readonly cwd?: string;
+  readonly branch?: string;
+  readonly model?: string;
+  readonly context?: { readonly used: number; readonly window?: number };
+  /** The tool call that has no result yet, such as "Edit src/cart.ts". */
+  readonly doing?: string;
+  /** Set for a subagent. */
+  readonly parentId?: string;
+}
+
+/** Something said or done. Injected context and command echoes are neither. */
+export type Entry = {
+  /** Unique within the conversation, rising, and unchanged by what is appended. */
+  readonly position: number;
+  readonly at?: number;
+} & (
+  | ({ readonly kind: 'message' } & Message)
+  | { readonly kind: 'call'; readonly callId: string; readonly summary: string; readonly input: string }
+  | { readonly kind: 'result'; readonly callId: string; readonly text: string; readonly failed: boolean }
+);
+
+export interface Reading {
+  /** Exclusive. Without it, reading starts at the very end or the very beginning. */
+  readonly from?: number;
+  readonly backwards?: boolean;
+  /** Spares the work of parsing tool calls and their results. */
+  readonly messagesOnly?: boolean;
+}
+
+export interface Tokens {
+  readonly input: number;
+  readonly output: number;
+}
+
+export interface Listing {
+  readonly transcripts: readonly Transcript[];
+  /** Each names something that could not be read, and why. */
+  readonly problems: readonly string[];
+}
+
+export interface RecordedSession {
+  readonly id: string;
+  readonly activity: Activity;
+  readonly activeAt: number;
+}
+
+/** The conversations of one config folder. It is only ever read, and never a whole one into memory. */
+export interface Archive {
+  /** A missing folder has none. Subagents are left out where a listing can tell them. */
+  list(): Promise<Listing>;
+  /** A subagent's too. */
+  find(id: string): Promise<Transcript | undefined>;
+  /** The same transcript as it is now, without a search for it. */
+  restat(transcript: Transcript): Promise<Transcript | undefined>;
+  summarise(transcript: Transcript): Promise<Summary>;
+  read(transcript: Transcript, reading: Reading): AsyncIterable<Entry>;
+  countTokens(transcript: Transcript): Promise<Tokens>;
+  /** For an agent whose records themselves say what is live, with no process to look for. */
+  scanLive?(now: number): Promise<{ sessions: readonly RecordedSession[]; watch: readonly string[] }>;
+}
+
+/** An agent whose sessions can be listed and read. */
+export interface Source {
+  readonly id: SourceId;
+  readonly label: string;
+  /** Under the user's home. */
+  readonly defaultHomeName: string;
+  readonly homeVariable?: string;
+  openArchive(folder: string): Archive;
+}
+
+/** One config folder. */
+export interface Home {
+  readonly agent: SourceId;
+  readonly folder: string;
+}

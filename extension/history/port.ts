@@ -1,0 +1,17 @@
+import type { Entry, Home, Reading, Summary, Tokens, Transcript } from '../agents';
+
+/** A conversation on disk, live or past. */
+export interface StoredSession extends Summary {
+  readonly home: Home;
+  readonly transcript: Transcript;
+}
+
+/** Every conversation of every known config folder. */
+export interface History {
+  /** Newest first, without subagents. An id that two folders hold counts once, as its newer copy. */
+  list(): Promise<{ sessions: readonly StoredSession[]; problems: readonly string[] }>;
+  /** Up to date, and cheap when asked again, so that live sessions can be followed with it. */
+  find(id: string, home?: Home): Promise<StoredSession | undefined>;
+  read(session: StoredSession, reading: Reading): AsyncIterable<Entry>;
+  countTokens(session: StoredSession): Promise<Tokens>;
+}

@@ -1,0 +1,98 @@
+import * as z from 'zod';
+import { AgentId } from './model';
+import type { RowStatus } from './view';
+
+/** Whose sessions are shown: the agents that we launch, and those that we only read. */
+export const SourceId = z.enum([...AgentId.options, 'bob']);
+export type SourceId = z.infer<typeof SourceId>;
+
+/** As its agent spells it. It is only ever looked up, never put into a path or a command line. */
+export const SessionId = z.string().trim().min(1).max(200);
+
+export const MAX_SEARCH_LENGTH = 500;
+
+export interface SourceLabel {
+  readonly id: SourceId;
+  readonly label: string;
+}
+
+export interface PastRow {
+  readonly id: string;
+  readonly agent: SourceLabel;
+  readonly title: string;
+  /** The folder that it was launched in. */
+  readonly cwd?: string;
+  /** The folder's name, with as much of its path as tells it from the other projects. */
+  readonly project?: string;
+  readonly branch?: string;
+  /** The name of its config folder, where its agent has several. */
+  readonly account?: string;
+  readonly updatedAt: number;
+  /** It can be resumed in a terminal, forked, and added to a workspace. */
+  readonly resumable: boolean;
+}
+
+export interface SessionRow extends PastRow, RowStatus {
+  /** Where it runs, in words: "this window", "claude -p". */
+  readonly where: string;
+  /** Such as "Edit src/cart.ts". */
+  readonly doing?: string;
+  readonly model?: string;
+  /** In tokens. Not every agent records the size of its window. */
+  readonly context?: { readonly used: number; readonly window?: number };
+  /** Nothing proves that it runs, but its file changed a moment ago. */
+  readonly inferred: boolean;
+  /** What × does. */
+  readonly closing: 'close' | 'dismiss';
+  readonly inWorkspace: boolean;
+  readonly subagents: readonly SessionRow[];
+}
+
+export interface Message {
+  readonly role: 'user' | 'assistant';
+  readonly text: string;
+}
+
+export interface Preview {
+  readonly session: string;
+  readonly agentLabel: string;
+  readonly messages: readonly Message[];
+  readonly problem?: string;
+}
+
+export interface HistoryList {
+  readonly loading: boolean;
+  /** Newest first, without those that are live. */
+  readonly rows: readonly PastRow[];
+  readonly problems: readonly string[];
+}
+
+export interface Snippet {
+  readonly before: string;
+  readonly match: string;
+  readonly after: string;
+}
+
+export interface SearchHit {
+  readonly session: PastRow;
+  readonly role: Message['role'];
+  /** Of the message in its transcript. */
+  readonly position: number;
+  readonly snippet: Snippet;
+}
+
+export interface SearchResults {
+  readonly text: string;
+  /** `full` has stopped at the most hits that are shown. */
+  readonly state: 'running' | 'done' | 'cancelled' | 'full';
+  /** One for each conversation, newest first. */
+  readonly hits: readonly SearchHit[];
+  readonly problems: readonly string[];
+}
+
+/** What a page gets only because it has asked. Null takes a slice away again. */
+export interface RequestedState {
+  readonly history: HistoryList | null;
+  readonly preview: Preview | null;
+  readonly search: SearchResults | null;
+}
