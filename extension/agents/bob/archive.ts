@@ -1,0 +1,126 @@
+import { join } from 'node:path';
+import { messageOf } from '../../system/errors';
+import { readDatabase } from '../../system/sqlite';
+import type { Activity } from '../agent';
+import type {
+  Archive,
+  Entry,
+  Listing,
+  Reading,
+  RecordedSession,
+  Summary,
+  Tokens,
+  Transcript,
+} from '../archive';
+import { folderOf } from './folder';
+import { entriesOf, type MessageData, oneLine, typedText } from './message';
+import { readMessages } from './messages';
+import { awaitsApproval, describeStep } from './step';
+import { activeAt, findTask, isRunning, shownTasks, type Task, type TaskHead, transcriptsOf } from './tasks';
+
+/** Bob does not record which task is on screen, so a finished one counts as open for this long. */
+const FINISHED_IS_LIVE_MS = 2 * 60 * 60 * 1000;
+
+export class BobArchive implements Archive {
+  readonly #file: string;
+
+  constructor(folder: string) {
+    this.#file = join(folder, 'db', 'bob.db');
+  }
+
+  async list(): Promise<Listing> {
+    const transcripts: Transcript[] = [];
+    try {
+      for await (const page of shownTasks(this.#file)) {
+        const tasks = page.filter(({ task_type }) => task_type !== 'subagent');
+        const found = await readDatabase(this.#file, (snapshot) =>
+          transcriptsOf(snapshot, this.#file, tasks),
+        );
+        transcripts.push(...(found ?? []));
+      }
+      return { transcripts, problems: [] };
+    } catch (error) {
+      return { transcripts, problems: [messageOf(error)] };
+    }
+  }
+
+  find(id: string): Promise<Transcript | undefined> {
+    return readDatabase(this.#file, (snapshot) => {
+      const task = findTask(snapshot, id);
+      return task && transcriptsOf(snapshot, this.#file, [task])[0];
+    });
+  }
+
+  restat({ id }: Transcript): Promise<Transcript | undefined> {
+    return this.find(id);
+  }
+
+  async summarise({ id }: Transcript): Promise<Summary> {
+    const task = await this.#task(id);
+    if (!task) return {};
+    const reply = await this.#lastPaidReply(id);
+    const used = task.costs?.contextTokens ?? reply?.spend?.contextTokens ?? reply?.spend?.input;
+    return {
+      title: [task.title, task.first_message].map((text = '') => oneLine(typedText(text))).find(Boolean),
+      cwd: folderOf(task),
+      branch: task.git_branch,
+      model: reply?.model ?? task.env?.model,
+      context: used ? { used } : undefined,
+      doing: isRunning(task) ? await describeStep(this.#file, id) : undefined,
+      parentId: task.parent_id,
+    };
+  }
+
+  async *read({ id }: Transcript, reading: Reading): AsyncIterable<Entry> {
+    const { from, backwards, messagesOnly } = reading;
+    const isBeyond = ({ position }: Entry): boolean =>
+      from === undefined || (backwards ? position < from : position > from);
+    for await (const message of readMessages(this.#file, id, reading)) {
+      const entries = entriesOf(message).filter(
+        (entry) => isBeyond(entry) && (!messagesOnly || entry.kind === 'message'),
+      );
+      yield* backwards ? entries.reverse() : entries;
+    }
+  }
+
+  async countTokens({ id }: Transcript): Promise<Tokens> {
+    let [input, output] = [0, 0];
+    for await (const { data } of readMessages(this.#file, id, { messagesOnly: true })) {
+      input += data._meta?.spend?.input ?? 0;
+      output += data._meta?.spend?.output ?? 0;
+    }
+    if (input + output > 0) return { input, output };
+    const costs = (await this.#task(id))?.costs;
+    return { input: costs?.input ?? 0, output: costs?.output ?? 0 };
+  }
+
+  async scanLive(now: number): Promise<{ sessions: RecordedSession[]; watch: string[] }> {
+    const sessions: RecordedSession[] = [];
+    for await (const page of shownTasks(this.#file)) {
+      for (const task of page) {
+        if (!isRunning(task) && now - activeAt(task) > FINISHED_IS_LIVE_MS) continue;
+        sessions.push({ id: task.id, activity: await this.#activityOf(task), activeAt: activeAt(task) });
+      }
+    }
+    // Not their folder: the -shm file changes with other programs' reading too.
+    return { sessions, watch: [this.#file, `${this.#file}-wal`] };
+  }
+
+  async #activityOf(task: TaskHead): Promise<Activity> {
+    if (!isRunning(task)) return { state: 'idle' };
+    return (await awaitsApproval(this.#file, task.id))
+      ? { state: 'waiting', on: 'permission' }
+      : { state: 'working' };
+  }
+
+  #task(id: string): Promise<Task | undefined> {
+    return readDatabase(this.#file, (snapshot) => findTask(snapshot, id));
+  }
+
+  async #lastPaidReply(id: string): Promise<MessageData['_meta']> {
+    for await (const { data } of readMessages(this.#file, id, { backwards: true, messagesOnly: true })) {
+      if (data._meta?.spend) return data._meta;
+    }
+    return undefined;
+  }
+}

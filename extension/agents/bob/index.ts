@@ -1,0 +1,15 @@
+import type { Source } from '../archive';
+import { BobArchive } from './archive';
+
+/** IBM does not document the database. Its shapes are those that others report of Bob 2.1. */
+export const bob: Source = {
+  id: 'bob',
+  label: 'Bob',
+  defaultHomeName: '.bob',
+  app: {
+    extensionId: 'IBM.bob-code',
+    viewCommand: 'bobChatView.focus',
+    newCommand: 'bob-code.task.pickWorkspace',
+  },
+  openArchive: (folder) => new BobArchive(folder),
+};
