@@ -1,3 +1,4 @@
+import { type Browsing, createBrowsing } from './browsing';
 import { Launcher } from './restore/launcher';
 import { type LeftoverQuestions, Leftovers } from './restore/leftovers';
 import { Outcomes } from './restore/outcomes';
@@ -8,6 +9,7 @@ import { SessionAssigner, type SessionQuestions } from './sessions/assigner';
 import { HandStarts } from './sessions/handStarts';
 import { SessionIdentifier } from './sessions/identifier';
 import { LiveSessions } from './sessions/liveSessions';
+import type { AgentApps } from './sessions/navigator';
 import { observeShellHomes } from './sessions/shellHomes';
 import { followTerminalEvents } from './sessions/terminalEvents';
 import { SessionTracker } from './sessions/tracker';
@@ -23,7 +25,13 @@ import { ViewModel } from './view/viewModel';
 import { OtherWindows } from './windows/otherWindows';
 import { PresenceFiles } from './windows/presence';
 import { PresencePublisher } from './windows/publisher';
-import { removeSocket, type Reveal, type Revealed, serveRequests, socketPathOf } from './windows/requests';
+import {
+  removeSocket,
+  type RequestHandlers,
+  type Revealed,
+  serveRequests,
+  socketPathOf,
+} from './windows/requests';
 import { Shells } from './windows/shells';
 import { spentRecords } from './windows/sweep';
 import type { Tabs } from './windows/tabs';
@@ -48,6 +56,7 @@ export interface Environment {
   readonly trustedCommands: TrustedCommands;
   readonly questions: RestoreQuestions & LeftoverQuestions & TrustQuestions & SessionQuestions;
   readonly notices: AdoptionNotices;
+  readonly apps: AgentApps;
   readonly raiseWindow: () => Promise<Revealed>;
   readonly reportError: ReportError;
 }
@@ -55,6 +64,8 @@ export interface Environment {
 export interface Core {
   readonly window: ThisWindow;
   readonly otherWindows: OtherWindows;
+  readonly liveSessions: LiveSessions;
+  readonly browsing: Browsing;
   readonly adopter: Adopter;
   readonly assigner: SessionAssigner;
   readonly identifier: SessionIdentifier;
@@ -117,13 +128,18 @@ export async function createCore(environment: Environment): Promise<Core> {
     startCommands: new StartCommandRunner(base),
   });
   const branches = new Branches(reportError);
-  const viewModel = new ViewModel({ ...base, tracker, outcomes, branches });
+  const browsing = await createBrowsing(base);
+  const viewModel = new ViewModel({ ...base, ...browsing, tracker, outcomes, branches });
 
-  const reveal = ({ terminalIds }: Reveal): Promise<Revealed> => {
-    terminalIds.flatMap((id) => window.get(id)?.tab ?? [])[0]?.focus();
-    return environment.raiseWindow();
+  const handlers: RequestHandlers = {
+    async reveal({ terminalIds, sessionId }) {
+      if (sessionId === undefined) terminalIds.flatMap((id) => window.get(id)?.tab ?? [])[0]?.focus();
+      else await browsing.navigator.act('show', sessionId);
+      return environment.raiseWindow();
+    },
+    close: (sessionId) => browsing.navigator.act('close', sessionId),
   };
-  const requests = await serveRequests(socket, reveal, reportError).catch(reportError);
+  const requests = await serveRequests(socket, handlers, reportError).catch(reportError);
 
   const rescan = coalesce(async () => {
     await Promise.all([
@@ -134,7 +150,7 @@ export async function createCore(environment: Environment): Promise<Core> {
       observeShellHomes(base),
     ]);
     await liveSessions.refresh();
-    await tracker.track();
+    await Promise.all([tracker.track(), browsing.refresh()]);
     await presence.publish();
     const terminalIds = window.terminals.filter(({ shell }) => shell).map(({ id }) => id);
     for (const id of spentRecords(otherWindows.all, { scope, terminalIds }, Date.now())) {
@@ -142,18 +158,33 @@ export async function createCore(environment: Environment): Promise<Core> {
       await presenceFiles.remove(id);
     }
   });
-  Promise.all([observeShellHomes(base), tracker.track()]).catch(reportError);
+  Promise.all([observeShellHomes(base), tracker.track(), browsing.refresh(), presence.publish()]).catch(
+    reportError,
+  );
 
   const running = disposeTogether(
     every(RESCAN_MS, () => void rescan().catch(reportError)),
     followTerminalEvents(base),
     captureCommands({ ...base, now: Date.now }),
     syncTabs(base),
-    ...[presence, tracker, identifier, reattacher, adopter, viewModel, branches, liveSessions, otherWindows],
+    ...[
+      presence,
+      tracker,
+      identifier,
+      reattacher,
+      adopter,
+      viewModel,
+      browsing,
+      branches,
+      liveSessions,
+      otherWindows,
+    ],
   );
   return {
     window,
     otherWindows,
+    liveSessions,
+    browsing,
     adopter,
     assigner,
     identifier,

@@ -9,14 +9,19 @@ import type { ReportError } from './system/errors';
 import { expandHome } from './system/paths';
 import { createProcesses } from './system/processes';
 import { adoptionNotices } from './vscode/adoptionNotices';
+import { agentApps } from './vscode/agentApps';
 import { activationCommands } from './vscode/commands/activation';
 import { importCommands } from './vscode/commands/importing';
 import { membershipCommands } from './vscode/commands/membership';
 import { newTerminalCommands } from './vscode/commands/newTerminals';
 import { Opener } from './vscode/commands/opener';
 import { registerCommands } from './vscode/commands/register';
+import { SessionOpener } from './vscode/commands/sessionOpener';
+import { sessionCommands } from './vscode/commands/sessions';
+import { SessionTargets } from './vscode/commands/sessionTargets';
 import { Targets } from './vscode/commands/targets';
 import { terminalCommands } from './vscode/commands/terminals';
+import { transcriptCommands } from './vscode/commands/transcripts';
 import { workspaceCommands } from './vscode/commands/workspaces';
 import { Dashboard } from './vscode/dashboard';
 import { EditorTabs } from './vscode/editorTabs';
@@ -25,6 +30,7 @@ import { restoreDialogs } from './vscode/restoreDialogs';
 import { sessionDialogs } from './vscode/sessionDialogs';
 import { agentSettings } from './vscode/settings';
 import { warnOfDamage } from './vscode/storeWarnings';
+import { TranscriptViewers } from './vscode/transcriptViewer';
 import { trustDialogs } from './vscode/trustDialogs';
 import { raiseThisWindow } from './vscode/windowRequests';
 import { WorkspaceFiles } from './workspaces/files';
@@ -41,6 +47,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
 
   const storage = context.globalStorageUri.fsPath;
   const userHome = homedir();
+  const processes = createProcesses(process.platform);
   const tabs = new EditorTabs(reportError);
   const files = new WorkspaceFiles(storage);
   const store = new WorkspaceStore(files, reportError);
@@ -55,7 +62,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     sharedHome: expandHome(process.env.AI_WORKSPACE_HOME || join('~', '.ai-workspace'), userHome),
     userHome,
     platform: process.platform,
-    processes: createProcesses(process.platform),
+    processes,
     tabs,
     store,
     privateValues,
@@ -63,15 +70,41 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     trustedCommands: new TrustedCommands(storage),
     questions: { ...restoreDialogs(folderPicker), ...trustDialogs, ...sessionDialogs },
     notices: adoptionNotices,
+    apps: agentApps,
     raiseWindow: raiseThisWindow,
     reportError,
   });
   shutDown = core.shutDown;
 
-  const dashboard = new Dashboard(context.extensionUri, core.viewModel, reportError);
+  const { extensionUri } = context;
+  const { browsing } = core;
+  const { history, discovery, navigator } = browsing;
+  const dashboard = new Dashboard(extensionUri, core.viewModel, browsing, reportError);
+  const viewers = new TranscriptViewers({
+    extensionUri,
+    history,
+    isLive: (id) => navigator.find(id) !== undefined,
+    onDidChangeLive: discovery.onDidChange,
+    reportError,
+  });
   const targets = new Targets(store, core.window);
   const opener = new Opener({ ...core, store, reportError });
-  const parts = { ...core, storage, files, store, tabs, privateValues, folderPicker, targets, opener };
+  const parts = {
+    ...core,
+    ...browsing,
+    storage,
+    files,
+    store,
+    tabs,
+    processes,
+    privateValues,
+    folderPicker,
+    targets,
+    opener,
+    viewers,
+    apps: agentApps,
+    sessionTargets: new SessionTargets(history, discovery),
+  };
   const commands = registerCommands(
     {
       openDashboard: () => dashboard.showInSidebar(),
@@ -82,10 +115,12 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       ...terminalCommands(parts),
       ...membershipCommands(parts),
       ...newTerminalCommands(parts),
+      ...sessionCommands({ ...parts, sessionOpener: new SessionOpener(parts) }),
+      ...transcriptCommands(parts),
     },
     reportError,
   );
-  context.subscriptions.push(dashboard, commands);
+  context.subscriptions.push(dashboard, viewers, commands);
 }
 
 export async function deactivate(): Promise<void> {

@@ -69,8 +69,9 @@ export interface AgentHome {
 export type Start =
   | { readonly kind: 'new'; readonly id?: string }
   | { readonly kind: 'resume'; readonly id: string }
+  | { readonly kind: 'fork'; readonly of: string }
   | { readonly kind: 'last' | 'pick' }
-  /** The user's own words choose it, as for a fork or a resume by title. */
+  /** The user's own words choose it, as for a resume by title. */
   | { readonly kind: 'custom'; readonly args: readonly string[] };
 
 /** A flag whose value must stay out of workspace files. */

@@ -1,5 +1,6 @@
 import type { Message, SourceId } from '../../shared/sessions';
 import type { Activity } from './agent';
+import type { EditorApp } from './app';
 
 /** A stored conversation, as far as a listing tells. */
 export interface Transcript {
@@ -83,6 +84,7 @@ export interface Source {
   /** Under the user's home. */
   readonly defaultHomeName: string;
   readonly homeVariable?: string;
+  readonly app?: EditorApp;
   openArchive(folder: string): Archive;
 }
 

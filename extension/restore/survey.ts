@@ -12,6 +12,8 @@ import { type Candidate, type Surroundings, wantedSessionId } from './planRestor
 export interface AgentSettings {
   executableOf(agent: AgentId): string;
   asksOnRestore(agent: AgentId): boolean;
+  /** Config folders to show beside the usual ones, as the user has typed them. */
+  furtherHomes(): readonly string[];
   /** The config folder that a new terminal of this window would give the agent, if any. */
   defaultHomeOf(agent: AgentId): string | undefined;
 }

@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type { SavedTerminal, Workspace } from '../../shared/model';
-import type { DashboardState, Notice, RestoreSummary, TerminalRow, WorkspaceCard } from '../../shared/view';
+import type { DashboardState } from '../../shared/protocol';
+import type { Notice, RestoreSummary, TerminalRow, WorkspaceCard } from '../../shared/view';
 import { agents, type LiveSession } from '../agents';
 import type { Outcome } from '../restore/outcomes';
 import { type Progress, progressOf } from '../restore/progress';
@@ -27,7 +28,7 @@ export interface ViewFacts {
   readonly now: number;
 }
 
-export function buildView(facts: ViewFacts): DashboardState {
+export function buildView(facts: ViewFacts): Pick<DashboardState, 'workspaces' | 'notices'> {
   return {
     workspaces: mostRecentFirst(facts.workspaces).map((workspace) => cardOf(workspace, facts)),
     notices: [

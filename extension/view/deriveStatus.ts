@@ -70,7 +70,7 @@ function currentActivity(
   return signalled.state === recorded?.state && signalled.state !== 'waiting' ? recorded : signalled;
 }
 
-function statusOf(activity: Activity): RowStatus {
+export function statusOf(activity: Activity): RowStatus {
   switch (activity.state) {
     case 'idle':
       return { status: 'idle' };

@@ -1,13 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { StateMessage } from '../../shared/protocol';
-import type { DashboardState } from '../../shared/protocol';
+import type { PageState, StateMessage } from '../../shared/protocol';
 
 /** What one dashboard page has been told. A hidden page is destroyed, and says `ready` when it is back. */
 export class PageFeed {
-  #sent: Partial<DashboardState> | undefined;
+  #sent: Partial<PageState> | undefined;
 
   constructor(
-    private readonly build: () => DashboardState,
+    private readonly build: () => PageState,
     private readonly post: (message: StateMessage) => void,
   ) {}
 
@@ -21,7 +20,7 @@ export class PageFeed {
     if (!sent) return;
     const state = this.build();
     const changed = Object.entries(state).filter(
-      ([slice, value]) => !isDeepStrictEqual(value, sent[slice as keyof DashboardState]),
+      ([slice, value]) => !isDeepStrictEqual(value, sent[slice as keyof PageState]),
     );
     this.#sent = state;
     if (changed.length > 0) this.post({ type: 'state', slices: Object.fromEntries(changed) });

@@ -1,6 +1,10 @@
 import type { DashboardState } from '../../shared/protocol';
+import type { InstalledAgents } from '../restore/installed';
 import type { Outcomes } from '../restore/outcomes';
+import type { Discovery } from '../sessions/discovery';
+import type { Dismissals } from '../sessions/dismissals';
 import type { LiveSessions } from '../sessions/liveSessions';
+import type { SessionNavigator } from '../sessions/navigator';
 import type { SessionTracker } from '../sessions/tracker';
 import { type Disposable, disposeTogether, Emitter } from '../system/events';
 import { Deferred } from '../system/scheduling';
@@ -9,6 +13,7 @@ import type { ThisWindow } from '../windows/thisWindow';
 import { allTerminals } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { Branches } from './branches';
+import { buildSessions } from './buildSessions';
 import { buildView } from './buildView';
 
 interface Parts {
@@ -19,6 +24,11 @@ interface Parts {
   readonly tracker: SessionTracker;
   readonly outcomes: Outcomes;
   readonly branches: Branches;
+  readonly discovery: Discovery;
+  readonly dismissals: Dismissals;
+  readonly navigator: SessionNavigator;
+  readonly installed: InstalledAgents;
+  readonly homeProblems: () => readonly string[];
 }
 
 /** Says when the dashboard's state may have changed, once for a burst, and builds it on request. */
@@ -29,21 +39,25 @@ export class ViewModel implements Disposable {
   readonly #subscriptions: Disposable;
 
   constructor(private readonly parts: Parts) {
-    const { store, otherWindows, tracker, outcomes, branches } = parts;
-    const followFolders = (): void =>
-      branches.follow(new Set(allTerminals(store.workspaces).map(({ terminal }) => terminal.cwd)));
+    const { store, otherWindows, tracker, outcomes, branches, discovery, dismissals, installed } = parts;
+    const followFolders = (): void => {
+      const saved = allTerminals(store.workspaces).map(({ terminal }) => terminal);
+      branches.follow(new Set([...saved, ...discovery.all].flatMap(({ cwd }) => cwd ?? [])));
+    };
     followFolders();
     // The tracker speaks for the store, the window and the live sessions, once it has matched them up.
-    const sources = [tracker, otherWindows, outcomes, branches];
+    const sources = [tracker, otherWindows, outcomes, branches, discovery, dismissals, installed];
     this.#subscriptions = disposeTogether(
       store.onDidChange(followFolders),
+      discovery.onDidChange(followFolders),
       ...sources.map(({ onDidChange }) => onDidChange(() => this.#notify.request())),
     );
   }
 
   build(): DashboardState {
     const { store, window, otherWindows, liveSessions, tracker, outcomes, branches } = this.parts;
-    return buildView({
+    const { discovery, dismissals, navigator, installed, homeProblems } = this.parts;
+    const { workspaces, notices } = buildView({
       workspaces: store.workspaces,
       isReadOnly: (id) => store.isReadOnly(id),
       storeProblems: store.problems,
@@ -52,11 +66,19 @@ export class ViewModel implements Disposable {
       elsewhere: otherWindows.holdings,
       matches: tracker.matches,
       live: liveSessions.all,
-      agentProblems: liveSessions.problems,
+      agentProblems: [...new Set([...liveSessions.problems, ...discovery.problems, ...homeProblems()])],
       outcomes: outcomes.all,
       branches: branches.byFolder,
       now: Date.now(),
     });
+    const sessions = buildSessions({
+      found: discovery.all,
+      placeOf: (session) => navigator.placeOf(session),
+      isDismissed: (id) => dismissals.has(id),
+      terminals: workspaces.flatMap(({ terminals }) => terminals),
+      branches: branches.byFolder,
+    });
+    return { workspaces, notices, sessions, installed: installed.all };
   }
 
   dispose(): void {

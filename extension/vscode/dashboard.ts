@@ -5,6 +5,7 @@ import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
 import { parseValue } from '../system/json';
 import { PageFeed } from '../view/pageFeed';
+import { PageRequests, type RequestSources } from '../view/pageRequests';
 import type { ViewModel } from '../view/viewModel';
 import { runCommand } from './commands/run';
 import { pageHtml } from './pageHtml';
@@ -29,6 +30,7 @@ export class Dashboard implements Disposable {
   constructor(
     private readonly extensionUri: vscode.Uri,
     private readonly viewModel: ViewModel,
+    private readonly requestSources: RequestSources,
     private readonly reportError: ReportError,
   ) {
     this.#placed = vscode.commands.executeCommand(
@@ -74,28 +76,30 @@ export class Dashboard implements Disposable {
   #host(frame: vscode.WebviewView | vscode.WebviewPanel, onDidChangeVisibility: vscode.Event<unknown>): void {
     const { webview } = frame;
     const assets = vscode.Uri.joinPath(this.extensionUri, 'dist', 'webview');
+    const push = (): void => {
+      if (frame.visible) feed.push();
+    };
+    const requests = new PageRequests(this.requestSources, push);
     const feed = new PageFeed(
-      () => this.viewModel.build(),
+      () => ({ ...this.viewModel.build(), ...requests.state }),
       (message) => void webview.postMessage(message),
     );
     const subscriptions = disposeTogether(
-      webview.onDidReceiveMessage((message: unknown) => this.#receive(message, feed)),
-      this.viewModel.onDidChange(() => {
-        if (frame.visible) feed.push();
-      }),
-      onDidChangeVisibility(() => {
-        if (frame.visible) feed.push();
-      }),
+      requests,
+      webview.onDidReceiveMessage((message: unknown) => this.#receive(message, feed, requests)),
+      this.viewModel.onDidChange(push),
+      onDidChangeVisibility(() => (frame.visible ? push() : requests.clear())),
     );
     frame.onDidDispose(() => subscriptions.dispose());
     webview.options = { enableScripts: true, localResourceRoots: [assets] };
     webview.html = pageHtml(webview, assets);
   }
 
-  #receive(message: unknown, feed: PageFeed): void {
+  #receive(message: unknown, feed: PageFeed, requests: PageRequests): void {
     const intent = parseValue(Intent, message);
     if (!intent.ok) this.reportError(new Error(`Unknown dashboard message. ${intent.reason}`));
     else if (intent.value.type === 'ready') feed.ready();
-    else runCommand(intent.value.command, intent.value.target);
+    else if (intent.value.type === 'command') runCommand(intent.value.command, intent.value.target);
+    else requests.handle(intent.value);
   }
 }

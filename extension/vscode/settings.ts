@@ -14,6 +14,7 @@ export const agentSettings: AgentSettings = {
       .catch('')
       .parse(setting(`aiWorkspace.${agent}.path`)),
   asksOnRestore: (agent) => setting(`aiWorkspace.${agent}.askOnRestore`) === true,
+  furtherHomes: () => z.array(z.string()).catch([]).parse(setting('aiWorkspace.configFolders')),
   defaultHomeOf,
 };
 

@@ -2,7 +2,7 @@ import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { messageOf } from '../system/errors';
 import type { Presence } from '../windows/presence';
-import { requestReveal } from '../windows/requests';
+import { requestClose, requestReveal } from '../windows/requests';
 import { notify } from './notify';
 
 /** The desktop editor has it. A browser tab cannot raise itself. */
@@ -14,14 +14,29 @@ export async function raiseThisWindow(): Promise<{ raised: boolean; title: strin
   return { raised, title: vscode.workspace.name ?? l10n.t('no folder') };
 }
 
-/** Asks another window to come forward, with the first of these terminals that it has. */
-export async function goToWindow({ socket }: Presence, terminalIds: readonly string[]): Promise<void> {
+/** Asks another window to come forward, with this session or the first of these terminals that it has. */
+export async function goToWindow(
+  window: Presence,
+  terminalIds: readonly string[],
+  sessionId?: string,
+): Promise<void> {
   try {
-    if (socket === undefined) throw new Error(l10n.t('It takes no requests.'));
-    const { raised, title } = await requestReveal(socket, { terminalIds: [...terminalIds] });
+    const { raised, title } = await requestReveal(socketOf(window), {
+      terminalIds: [...terminalIds],
+      sessionId,
+    });
     if (!raised)
       notify('info', l10n.t('This editor cannot raise a window. Switch to "{0}" yourself.', title));
   } catch (error) {
     notify('warning', l10n.t('The other window did not answer. {0}', messageOf(error)));
   }
+}
+
+export function closeInWindow(window: Presence, sessionId: string): Promise<boolean> {
+  return requestClose(socketOf(window), sessionId);
+}
+
+function socketOf({ socket }: Presence): string {
+  if (socket === undefined) throw new Error(l10n.t('That window takes no requests.'));
+  return socket;
 }

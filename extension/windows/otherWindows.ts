@@ -44,13 +44,17 @@ export class OtherWindows implements Disposable {
     return this.#windows;
   }
 
+  get living(): readonly Presence[] {
+    return this.#windows.filter(({ alive }) => alive).map(({ presence }) => presence);
+  }
+
   get holdings(): readonly Holding[] {
     return this.#holdings;
   }
 
   /** The live window that has one of these terminals open, or else this workspace active while it has none. */
   ownerOf(terminalIds: readonly string[], workspaceId?: string): Presence | undefined {
-    const living = this.#windows.filter(({ alive }) => alive).map(({ presence }) => presence);
+    const { living } = this;
     const held = terminalIds.filter((id) => this.#holdings.some(({ terminalId }) => terminalId === id));
     return (
       living.find(({ terminals }) => terminals.some(({ id }) => held.includes(id))) ??
@@ -71,7 +75,7 @@ export class OtherWindows implements Disposable {
       })),
     );
     const holdings = await this.#holdingsOf(windows);
-    const changed = !isDeepStrictEqual(holdings, this.#holdings);
+    const changed = !isDeepStrictEqual([windows, holdings], [this.#windows, this.#holdings]);
     [this.#windows, this.#holdings] = [windows, holdings];
     if (changed) this.#changed.fire();
   });

@@ -45,7 +45,7 @@ export class PresencePublisher implements Disposable {
   }
 
   readonly publish = coalesce(async () => {
-    const presence = this.#describe();
+    const presence = this.describe();
     if (isDeepStrictEqual(presence, this.#written)) return;
     await this.parts.presenceFiles.write({ ...presence, updatedAt: Date.now() });
     this.#written = presence;
@@ -62,7 +62,7 @@ export class PresencePublisher implements Disposable {
     this.#subscriptions.dispose();
   }
 
-  #describe(): Omit<Presence, 'updatedAt'> {
+  describe(): Omit<Presence, 'updatedAt'> {
     const { identity, window, shells } = this.parts;
     return {
       version: PRESENCE_VERSION,

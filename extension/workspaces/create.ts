@@ -24,19 +24,16 @@ export function newWorkspace(name: string, now: number): Workspace {
   return { version: FORMAT_VERSION, id: randomUUID(), name: name.trim(), lastActiveAt: now, terminals: [] };
 }
 
-/** Leaves room for a number within the limit on names. */
-const LONGEST_DERIVED_NAME = 60;
+/** About what a tab can show. */
+const LONGEST_DERIVED_NAME = 40;
 
 export function terminalNameFor(cwd: string, workspace: Workspace): string {
-  const folder = basename(cwd)
-    .replace(/\p{Cc}/gu, ' ')
-    .trim();
-  return unusedName(
-    Array.from(folder || cwd)
-      .slice(0, LONGEST_DERIVED_NAME)
-      .join(''),
-    workspace.terminals,
-  );
+  return terminalNameFrom(basename(cwd).trim() || cwd, workspace);
+}
+
+export function terminalNameFrom(text: string, workspace: Workspace): string {
+  const characters = Array.from(text.replace(/\p{Cc}/gu, ' ').trim());
+  return unusedName(characters.slice(0, LONGEST_DERIVED_NAME).join('').trim(), workspace.terminals);
 }
 
 export function newPlainTerminal(name: string, cwd: string): PlainTerminal {

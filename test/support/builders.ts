@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { LiveSession } from '../../extension/agents';
+import type { FoundSession } from '../../extension/sessions/found';
 import { createProcesses, type ProcessId } from '../../extension/system/processes';
 import type { Presence, PresentTerminal } from '../../extension/windows/presence';
 import type { OpenTerminal, Run } from '../../extension/windows/thisWindow';
@@ -59,6 +60,20 @@ export function liveSession(id: string, fields: Partial<LiveSession> = {}): Live
     loadedAt: 0,
     activeAt: 0,
     activity: { state: 'idle' },
+    ...fields,
+  };
+}
+
+export function foundSession(id: string, fields: Partial<FoundSession> = {}): FoundSession {
+  return {
+    id,
+    home: { agent: 'claude', folder: '/home/dev/.claude' },
+    host: 'terminal',
+    ancestors: [],
+    cwd: FOLDER,
+    activity: { state: 'idle' },
+    updatedAt: 0,
+    inferred: false,
     ...fields,
   };
 }

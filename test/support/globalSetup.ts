@@ -1,5 +1,4 @@
-import path from 'node:path';
-import { packageCompanion } from './editor/companion/package';
+import { packageExtension } from './editor/packageExtension';
 import { EditorServer } from './editor/server';
 import { Machine } from './machine/machine';
 import { PRODUCT_VSIX } from './project';
@@ -12,7 +11,7 @@ export default async function globalSetup(): Promise<() => Promise<void>> {
   const machine = await Machine.create();
   try {
     const server = await EditorServer.prepare(machine);
-    await server.install([PRODUCT_VSIX, await packageCompanion(path.join(machine.root, 'companion'))]);
+    await server.install([PRODUCT_VSIX, await packageExtension('companion', machine.root)]);
     process.env.E2E_EXTENSIONS = server.extensions;
   } catch (error) {
     await machine.dispose();

@@ -83,6 +83,8 @@ function startArguments(start: Start): readonly string[] {
       return start.id ? ['--session-id', start.id] : [];
     case 'resume':
       return ['--resume', start.id];
+    case 'fork':
+      return ['--resume', start.of, '--fork-session'];
     case 'last':
       return ['--continue'];
     case 'pick':

@@ -17,6 +17,11 @@ export const claude: Agent = {
     'CLAUDE_CODE_SESSION_ID',
     'CLAUDECODE',
   ],
+  app: {
+    extensionId: 'anthropic.claude-code',
+    viewCommand: 'claude-vscode.sidebar.open',
+    tabs: { viewType: 'claudeVSCodePanel', openCommand: 'claude-vscode.primaryEditor.open' },
+  },
   acceptsSessionId: true,
   acceptsRedundantFullAccess: true,
   parseArguments,

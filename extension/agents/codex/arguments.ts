@@ -88,6 +88,8 @@ function startArguments(start: Start): readonly string[] {
       return [];
     case 'resume':
       return ['resume', start.id];
+    case 'fork':
+      return ['fork', start.of];
     case 'last':
       return ['resume', '--last'];
     case 'pick':

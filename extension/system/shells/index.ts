@@ -1,3 +1,3 @@
 export type { Command } from './command';
 export { shellKindOf, type ShellKind } from './kind';
-export { commandLineFor } from './line';
+export { commandLineFor, commandLineInFolder } from './line';

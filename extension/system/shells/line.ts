@@ -40,6 +40,22 @@ export function commandLineFor(
   return line;
 }
 
+/** For the user to paste: it goes to the folder, and runs the command only if that worked. */
+export function commandLineInFolder(
+  shell: ShellKind,
+  folder: string | undefined,
+  command: Command,
+  platform: NodeJS.Platform = process.platform,
+): string {
+  const line = commandLineFor(shell, command, platform);
+  if (folder === undefined) return line;
+  const changeFolder = (...flags: string[]): string =>
+    // A built-in command gets its arguments as they are, whatever the platform.
+    commandLineFor(shell, { executable: 'cd', args: [...flags, folder], env: {} }, 'linux');
+  if (shell === 'powershell') return `${changeFolder('-ErrorAction', 'Stop', '-LiteralPath')}; ${line}`;
+  return shell === 'cmd' ? `${changeFolder('/d')} && (${line})` : `${changeFolder()} && ${line}`;
+}
+
 function refuseImpossible(command: Command): void {
   if (command.executable === '') throw new Error(l10n.t('The command names no program.'));
   const badName = Object.keys(command.env).find((name) => !/^[A-Za-z_]\w*$/.test(name));

@@ -3,7 +3,12 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, describe } from 'vitest';
 import which from 'which';
-import { type Command, commandLineFor, type ShellKind } from '../../../extension/system/shells';
+import {
+  type Command,
+  commandLineFor,
+  commandLineInFolder,
+  type ShellKind,
+} from '../../../extension/system/shells';
 import { powershell } from '../../support/setup/powershell';
 import { run } from '../../support/setup/programs';
 import { until } from '../../support/until';
@@ -91,6 +96,22 @@ describe.concurrent.for(SHELLS)('$name', (shell) => {
     ];
 
     expect(await roundTrip(shell, folder, commands)).toEqual(commands);
+  });
+
+  test('runs a pasted line in its folder, and not at all if that is gone', async ({ folder, expect }) => {
+    const command = { executable: './record', args: [], env: { VALUE: 'plain' } };
+    await Promise.all(AWKWARD_FOLDERS.map((name) => recorderAt(folder, name, 'record')));
+    const lines = [...AWKWARD_FOLDERS, 'gone'].map(
+      (name) => `${commandLineInFolder(shell.kind, join(folder, name), command)}\n`,
+    );
+    await writeFile(join(folder, 'script.ps1'), lines);
+    const script = run(await pathOf(shell), [...shell.flags, 'script.ps1'], {
+      cwd: folder,
+      env: cleanEnvironment(folder),
+    });
+
+    await expect(script).rejects.toThrow('gone');
+    expect(await recordedCalls(folder)).toHaveLength(AWKWARD_FOLDERS.length);
   });
 
   test('passes generated text', async ({ folder, expect }) => {

@@ -3,7 +3,13 @@ import { statSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { requestReveal, type Reveal, serveRequests, socketPathOf } from '../../../extension/windows/requests';
+import {
+  requestClose,
+  requestReveal,
+  type Reveal,
+  serveRequests,
+  socketPathOf,
+} from '../../../extension/windows/requests';
 import { scratchFolder, uuid } from '../../support/builders';
 
 const REQUEST = { terminalIds: ['api'] };
@@ -12,7 +18,7 @@ const ANSWER = { raised: true, title: 'api' };
 async function serve() {
   const path = socketPathOf(uuid('a'), scratchFolder(), process.platform);
   const reveal = vi.fn(async ({ terminalIds }: Reveal) => ({ raised: true, title: terminalIds.join() }));
-  const server = await serveRequests(path, reveal, vi.fn());
+  const server = await serveRequests(path, { reveal, close: async (id) => id === 'here' }, vi.fn());
   onTestFinished(() => void server.dispose());
   return { path, reveal, server };
 }
@@ -21,6 +27,11 @@ it('gives each of several callers its own answer', async () => {
   const { path } = await serve();
   const answers = await Promise.all(['a', 'b', 'c'].map((id) => requestReveal(path, { terminalIds: [id] })));
   expect(answers.map(({ title }) => title)).toEqual(['a', 'b', 'c']);
+});
+
+it('says whether it has closed a session', async () => {
+  const { path } = await serve();
+  expect([await requestClose(path, 'here'), await requestClose(path, 'gone')]).toEqual([true, false]);
 });
 
 it('listens in a folder that only the user can enter', async () => {

@@ -1,0 +1,94 @@
+import { join } from 'node:path';
+import type { Home } from './agents';
+import { openHistory } from './history/history';
+import type { History } from './history/port';
+import { openSearch, type Search } from './history/search';
+import { InstalledAgents } from './restore/installed';
+import type { AgentSettings } from './restore/survey';
+import { diagnose, formatDiagnosis } from './sessions/diagnostics';
+import { Discovery } from './sessions/discovery';
+import { Dismissals } from './sessions/dismissals';
+import { findHomes } from './sessions/homes';
+import type { LiveSessions } from './sessions/liveSessions';
+import { type AgentApps, SessionNavigator } from './sessions/navigator';
+import type { ReportError } from './system/errors';
+import { type Disposable, disposeTogether } from './system/events';
+import type { OtherWindows } from './windows/otherWindows';
+import type { PresencePublisher } from './windows/publisher';
+import type { Shells } from './windows/shells';
+
+interface Parts {
+  readonly sharedHome: string;
+  readonly userHome: string;
+  readonly settings: AgentSettings;
+  readonly liveSessions: LiveSessions;
+  readonly otherWindows: OtherWindows;
+  readonly presence: PresencePublisher;
+  readonly shells: Shells;
+  readonly apps: AgentApps;
+  readonly reportError: ReportError;
+}
+
+export interface Browsing extends Disposable {
+  readonly history: History;
+  readonly search: Search;
+  readonly discovery: Discovery;
+  readonly dismissals: Dismissals;
+  readonly navigator: SessionNavigator;
+  readonly installed: InstalledAgents;
+  readonly homeProblems: () => readonly string[];
+  readonly refresh: () => Promise<void>;
+  readonly diagnosis: () => Promise<string>;
+}
+
+/** Wires up the view of every session on the machine, live and past. */
+export async function createBrowsing(parts: Parts): Promise<Browsing> {
+  const { sharedHome, userHome, settings, liveSessions, reportError } = parts;
+  const lookForHomes = (): ReturnType<typeof findHomes> =>
+    findHomes({ userHome, env: process.env, further: settings.furtherHomes() });
+  let configured = await lookForHomes();
+  // Saved terminals and shells bring config folders of their own.
+  const homes = (): Home[] => [
+    ...new Map(
+      [...configured.homes, ...liveSessions.homes].map((home) => [`${home.agent}:${home.folder}`, home]),
+    ).values(),
+  ];
+
+  const cacheFolder = join(sharedHome, 'cache');
+  const history = openHistory({ homes, cacheFolder });
+  const discovery = new Discovery({ liveSessions, history, homes, reportError });
+  const dismissals = new Dismissals();
+  const installed = new InstalledAgents(parts);
+  const refresh = async (): Promise<void> => {
+    configured = await lookForHomes();
+    await Promise.all([discovery.refresh(), installed.refresh()]);
+  };
+
+  return {
+    ...disposeTogether(
+      discovery.onDidChange(() => dismissals.review(discovery.all)),
+      discovery,
+    ),
+    history,
+    discovery,
+    dismissals,
+    installed,
+    refresh,
+    search: openSearch({ history, cacheFolder }),
+    navigator: new SessionNavigator({ ...parts, discovery }),
+    homeProblems: () => configured.problems,
+    async diagnosis() {
+      await refresh();
+      const { executableOf } = installed;
+      return formatDiagnosis(
+        await diagnose({
+          homes: homes(),
+          homeProblems: configured.problems,
+          history,
+          discovery,
+          executableOf,
+        }),
+      );
+    },
+  };
+}

@@ -1,0 +1,169 @@
+import type { Intent } from '../../shared/protocol';
+import type { RequestedState, SearchResults } from '../../shared/sessions';
+import { sources } from '../agents';
+import { lastMessages } from '../history/messages';
+import type { History } from '../history/port';
+import type { Hit, Search } from '../history/search';
+import type { Discovery } from '../sessions/discovery';
+import { messageOf } from '../system/errors';
+import type { Disposable } from '../system/events';
+import { coalesce, Deferred } from '../system/scheduling';
+import { knownFrom, rowMaker } from './pastRows';
+
+export interface RequestSources {
+  readonly history: History;
+  readonly search: Search;
+  readonly discovery: Pick<Discovery, 'all' | 'onDidChange'>;
+}
+
+export type PageRequest = Exclude<Intent, { type: 'ready' | 'command' }>;
+
+const PREVIEW_MESSAGES = 6;
+const LONGEST_PREVIEW_TEXT = 1500;
+export const MOST_HITS = 500;
+const HITS_DELAY_MS = 80;
+
+/** The history, the preview and the search that one page has asked for, kept up to date. */
+export class PageRequests implements Disposable {
+  #state: RequestedState = { history: null, preview: null, search: null };
+  #previewed: string | undefined;
+  #liveIds = '';
+  #searching: AbortController | undefined;
+  readonly #subscription: Disposable;
+
+  constructor(
+    private readonly parts: RequestSources,
+    private readonly onChange: () => void,
+  ) {
+    this.#subscription = parts.discovery.onDidChange(() => this.#followLiveSessions());
+  }
+
+  get state(): RequestedState {
+    return this.#state;
+  }
+
+  handle(request: PageRequest): void {
+    switch (request.type) {
+      case 'showHistory':
+        this.#set({
+          history: request.shown ? (this.#state.history ?? { loading: true, rows: [], problems: [] }) : null,
+        });
+        void this.#loadHistory();
+        return;
+      case 'preview':
+        this.#previewed = request.session;
+        this.#set({ preview: null });
+        void this.#loadPreview();
+        return;
+      case 'search':
+        void this.#search(request.text);
+        return;
+      case 'cancelSearch':
+        this.#searching?.abort();
+    }
+  }
+
+  /** A hidden page is destroyed, and asks again when it is back. */
+  clear(): void {
+    this.#searching?.abort();
+    this.#searching = undefined;
+    this.#previewed = undefined;
+    this.#state = { history: null, preview: null, search: null };
+  }
+
+  dispose(): void {
+    this.clear();
+    this.#subscription.dispose();
+  }
+
+  #followLiveSessions(): void {
+    const ids = this.parts.discovery.all.map(({ id }) => id);
+    if (this.#previewed !== undefined && ids.includes(this.#previewed)) void this.#loadPreview();
+    const before = this.#liveIds;
+    this.#liveIds = ids.sort().join();
+    if (this.#liveIds !== before) void this.#loadHistory();
+  }
+
+  readonly #loadHistory = coalesce(async () => {
+    if (!this.#wantsHistory()) return;
+    const { history, discovery } = this.parts;
+    const { sessions, problems } = await history
+      .list()
+      .catch((error: unknown) => ({ sessions: [], problems: [messageOf(error)] }));
+    const live = new Set(discovery.all.map(({ id }) => id));
+    const past = sessions.map(knownFrom).filter(({ id }) => !live.has(id));
+    if (this.#wantsHistory())
+      this.#set({ history: { loading: false, rows: past.map(rowMaker(past)), problems } });
+  });
+
+  #wantsHistory(): boolean {
+    return this.#state.history !== null;
+  }
+
+  readonly #loadPreview = coalesce(async () => {
+    const session = this.#previewed;
+    if (session === undefined) return;
+    const { history, discovery } = this.parts;
+    let preview: RequestedState['preview'];
+    try {
+      const stored = await history.find(session, discovery.all.find(({ id }) => id === session)?.home);
+      const messages = stored ? await lastMessages(history, stored, PREVIEW_MESSAGES) : [];
+      preview = {
+        session,
+        agentLabel: stored ? sources[stored.home.agent].label : '',
+        messages: messages.map(({ role, text }) => ({ role, text: shortened(text) })),
+      };
+    } catch (error) {
+      preview = { session, agentLabel: '', messages: [], problem: messageOf(error) };
+    }
+    if (this.#previewed === session) this.#set({ preview });
+  });
+
+  async #search(text: string): Promise<void> {
+    this.#searching?.abort();
+    const searching = (this.#searching = new AbortController());
+    if (text.trim() === '') {
+      this.#set({ search: null });
+      return;
+    }
+    const found: Hit[] = [];
+    const problems: string[] = [];
+    const show = (state: SearchResults['state']): void => {
+      if (this.#searching !== searching) return;
+      const rowOf = rowMaker(found.map(({ session }) => knownFrom(session)));
+      const hits = found.map(({ session, role, position, snippet }) => ({
+        role,
+        position,
+        snippet,
+        session: rowOf(knownFrom(session)),
+      }));
+      this.#set({ search: { text, state, hits, problems: [...problems] } });
+    };
+    const showSoon = new Deferred(HITS_DELAY_MS, () => show('running'));
+    show('running');
+    const { signal } = searching;
+    try {
+      for await (const hit of this.parts.search.find(text, {
+        signal,
+        onProblem: (problem) => problems.push(problem),
+      })) {
+        if (found.push(hit) === MOST_HITS) break;
+        showSoon.request();
+      }
+    } catch (error) {
+      if (!signal.aborted) problems.push(messageOf(error));
+    }
+    showSoon.cancel();
+    show(signal.aborted ? 'cancelled' : found.length === MOST_HITS ? 'full' : 'done');
+  }
+
+  #set(change: Partial<RequestedState>): void {
+    this.#state = { ...this.#state, ...change };
+    this.onChange();
+  }
+}
+
+function shortened(text: string): string {
+  if (text.length <= LONGEST_PREVIEW_TEXT) return text;
+  return `${text.slice(0, LONGEST_PREVIEW_TEXT).replace(/\p{Surrogate}$/u, '')}…`;
+}

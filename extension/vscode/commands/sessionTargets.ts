@@ -1,0 +1,72 @@
+import * as l10n from '@vscode/l10n';
+import * as vscode from 'vscode';
+import type { PastRow } from '../../../shared/sessions';
+import type { History, StoredSession } from '../../history/port';
+import type { Discovery } from '../../sessions/discovery';
+import type { FoundSession } from '../../sessions/found';
+import { knownFrom, type KnownSession, rowMaker } from '../../view/pastRows';
+import { withoutIcons } from '../text';
+
+export interface SessionTarget {
+  readonly known: KnownSession;
+  readonly live?: FoundSession;
+  /** Absent until its first message. */
+  readonly stored?: StoredSession;
+}
+
+interface Item extends vscode.QuickPickItem {
+  readonly id?: string;
+}
+
+/** Finds the session that a command is to act on. Without an id, the user picks among all of them. */
+export class SessionTargets {
+  constructor(
+    private readonly history: History,
+    private readonly discovery: Discovery,
+  ) {}
+
+  async session(given: string | undefined): Promise<SessionTarget | undefined> {
+    const id =
+      given ??
+      (
+        await vscode.window.showQuickPick(this.#items(), {
+          title: l10n.t('Which session?'),
+          matchOnDescription: true,
+        })
+      )?.id;
+    if (id === undefined) return undefined;
+    const live = this.discovery.all.find((session) => session.id === id);
+    const stored = await this.history.find(id, live?.home);
+    const known = live ?? (stored && knownFrom(stored));
+    if (!known) throw new Error(l10n.t('There is no session {0}.', id));
+    return { known, live, stored };
+  }
+
+  async transcript(given: string | undefined): Promise<StoredSession | undefined> {
+    const target = await this.session(given);
+    if (target && !target.stored) throw new Error(l10n.t('Nothing has been said in this session yet.'));
+    return target?.stored;
+  }
+
+  async #items(): Promise<Item[]> {
+    const stored = (await this.history.list()).sessions.map(knownFrom);
+    const live = this.discovery.all.filter(({ parentId }) => parentId === undefined);
+    const past = stored.filter(({ id }) => !live.some((session) => session.id === id));
+    const rowOf = rowMaker([...live, ...past]);
+    const heading = (label: string): Item => ({ label, kind: vscode.QuickPickItemKind.Separator });
+    const dates = new Intl.DateTimeFormat(vscode.env.language, { dateStyle: 'medium', timeStyle: 'short' });
+    const itemOf = ({ id, title, agent, project, branch, account, updatedAt }: PastRow): Item => ({
+      id,
+      label: withoutIcons(title),
+      description: withoutIcons(
+        [project, branch, agent.label, account, dates.format(updatedAt)].filter(Boolean).join(' · '),
+      ),
+    });
+    return [
+      heading(l10n.t('live')),
+      ...live.map(rowOf).map(itemOf),
+      heading(l10n.t('history')),
+      ...past.map(rowOf).map(itemOf),
+    ];
+  }
+}

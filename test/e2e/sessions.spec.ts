@@ -1,0 +1,102 @@
+import { randomUUID } from 'node:crypto';
+import path from 'node:path';
+import { packageExtension } from '../support/editor/packageExtension';
+import { expect, test } from '../support/fixtures';
+import { until } from '../support/until';
+import { Product, runningAgents, savedTerminal, savedWorkspace } from './product';
+
+test('sessions are found wherever they run, and a click leads there', async ({ editor, machine, models }) => {
+  const [shop, blog] = [await machine.addProject('shop', { branch: 'main' }), await machine.addProject('blog')];
+  const work = await machine.addClaudeConfig('work');
+  await editor.changeSettings({ 'aiWorkspace.configFolders': ['~/work/'] });
+  await editor.server.install([await packageExtension('claudePanel', machine.root)]);
+  const product = await Product.open(editor, shop);
+  const { window } = product;
+  const activeTerminal = async ({ window }: Product) => (await window.terminals()).find(({ isActive }) => isActive)?.name;
+  await product.run('createWorkspace', { name: 'shop' });
+  await product.newAgent('Claude', { name: 'lead', cwd: shop });
+  const lead = await product.sessionOf('lead');
+  await product.send('lead', 'run touch approved');
+  await product.run('newPlainTerminal', { name: 'dev', cwd: shop });
+  await product.showTab('Sessions');
+
+  await test.step('our own terminal', async () => {
+    await expect(product.session(lead)).toHaveAttribute('data-status', 'waiting');
+    for (const text of ['lead', 'shop', 'main', 'touch approved']) await expect(product.session(lead)).toContainText(text);
+    await product.session(lead).locator('.name').click();
+    await expect.poll(() => activeTerminal(product)).toBe('lead');
+    await window.terminal.press('Escape');
+  });
+
+  const script = randomUUID();
+  await test.step('a script under a second account: the transcript, and × only dismisses', async () => {
+    const child = machine.spawn('claude', ['--print', `--session-id=${script}`, 'hold\nscripted work'], { cwd: blog, env: { CLAUDE_CONFIG_DIR: work }, stdio: 'ignore' });
+    await expect(product.session(script)).toHaveAttribute('data-status', 'working');
+    await expect(product.session(script)).toContainText(/scripted work/);
+    await product.session(script).locator('.name').click();
+    await expect.poll(() => window.tabTitles()).toContainEqual(expect.stringContaining('scripted work'));
+    await product.closeSession(script, 'Dismiss');
+    expect(child.exitCode).toBeNull();
+    await models.claude.release();
+    await until('the script to end', () => child.exitCode === 0);
+  });
+
+  await test.step("Claude's own panel: its tab, and no second process", async () => {
+    const id = randomUUID();
+    await window.commandResult('claude-vscode.primaryEditor.open', id);
+    await expect(product.session(id)).toContainText('this window');
+    await product.session(lead).locator('.name').click();
+    await expect(window.tab('Claude Code')).not.toHaveClass(/\bactive\b/);
+    await product.session(id).locator('.name').click();
+    await expect(window.tab('Claude Code')).toHaveClass(/\bactive\b/);
+    expect(await runningAgents(machine)).toHaveLength(2);
+    await expect(product.session(id)).toHaveAttribute('data-status', 'idle');
+    await product.closeSession(id, 'Close');
+    await expect(window.tab('Claude Code')).toBeHidden();
+  });
+
+  await test.step('a terminal of no workspace in another window: shown, added, closed', async () => {
+    const other = await Product.open(editor, blog);
+    await other.window.createTerminal({ name: 'by hand', location: 'editor' });
+    await other.window.terminal.run('codex --model gpt-5');
+    await other.window.terminal.submitPrompt('over there');
+    await other.window.terminal.waitFor('echo: over there');
+    await other.window.createTerminal({ name: 'in front', location: 'editor' });
+    const row = product.dashboard.locator('.session', { hasText: 'another window' });
+    const id = (await row.getAttribute('data-session-id'))!;
+    await row.locator('.name').click();
+    await expect(window.toast('Switch to "blog" yourself')).toBeVisible();
+    expect(await activeTerminal(other)).toBe('by hand');
+
+    await window.contextMenu(row.locator('.name'), 'Add Session to Workspace');
+    await expect
+      .poll(async () => (await savedWorkspace(editor, 'shop')).terminals.at(-1))
+      .toMatchObject({ agent: 'codex', cwd: blog, session: { id }, flags: ['--model=gpt-5'] });
+    await product.closeSession(id, 'Close');
+    await other.expectTabs(['in front']);
+    await other.window.close();
+  });
+
+  await test.step('a past conversation resumes in its folder and account, and can be forked', async () => {
+    await product.run('copyResumeCommand', { session: script });
+    expect(await window.page.evaluate(() => navigator.clipboard.readText())).toBe(`cd ${blog} && CLAUDE_CONFIG_DIR=${work} claude --resume ${script}`);
+    await window.quickInput.palette('AI Workspace: Go to Session');
+    await window.quickInput.pick('scripted work');
+    await product.showTab('Workspaces');
+    const name = 'hold scripted work';
+    await product.expectStatus(name, 'idle');
+    expect(await product.talk(name, 'go on', models.claude)).toEqual(['hold\nscripted work', 'go on']);
+    expect(await savedTerminal(editor, 'shop', name)).toMatchObject({ cwd: blog, home: work });
+
+    await product.run('forkSession', { session: script });
+    await product.expectStatus(`Fork of ${name}`, 'idle');
+    expect(await product.talk(`Fork of ${name}`, 'branch off', models.claude)).toEqual(['hold\nscripted work', 'go on', 'branch off']);
+    expect(await product.sessionOf(`Fork of ${name}`)).not.toBe(script);
+    expect((await savedTerminal(editor, 'shop', name)).session.id).toBe(script);
+  });
+
+  await test.step('diagnostics name the folders', async () => {
+    await product.run('showDiagnostics');
+    await expect(window.page.locator('.part.editor .view-lines')).toContainText(path.join(machine.home, 'work'));
+  });
+});
