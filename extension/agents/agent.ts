@@ -1,20 +1,16 @@
 import type { AgentId } from '../../shared/model';
 import type { Processes } from '../system/processes';
-
-export type Activity =
-  | { readonly state: 'idle' }
-  | { readonly state: 'working'; readonly unanswered?: boolean }
-  | {
-      readonly state: 'waiting';
-      readonly on: 'permission' | 'question' | 'dialog';
-      readonly uncertain?: boolean;
-    }
-  | { readonly state: 'error'; readonly reason?: string };
+import type { Activity } from './activity';
+import type { Source } from './archive';
 
 /** What runs a live session. Only an interactive process can belong to a terminal. */
 export type Owner =
   | { readonly kind: 'interactive'; readonly pid: number }
-  | { readonly kind: 'headless' | 'daemon' | 'unknown' };
+  | { readonly kind: 'headless'; readonly role: HeadlessRole; readonly pid?: number }
+  | { readonly kind: 'daemon' | 'unknown' };
+
+/** `panel` is the agent's own editor extension, and `app` any other program with an interface of its own. */
+export type HeadlessRole = 'panel' | 'script' | 'background' | 'subagent' | 'app';
 
 export interface ModeSeen {
   readonly fullAccess: boolean;
@@ -107,14 +103,12 @@ export interface TerminalSignals {
   readonly sessionIdPrefix?: string;
 }
 
-export interface Agent {
+/** An agent that runs in a terminal. */
+export interface Agent extends Source {
   readonly id: AgentId;
-  readonly label: string;
   readonly executable: string;
   readonly installCommand: string;
   readonly homeVariable: string;
-  /** Under the user's home, when `homeVariable` is unset. */
-  readonly defaultHomeName: string;
   /** Variables that an outer session leaves behind and that change how a new one behaves. */
   readonly inheritedVariables: readonly string[];
   /** A new session can be given its id before it starts. */

@@ -1,5 +1,5 @@
 import type { Message, SourceId } from '../../shared/sessions';
-import type { Activity } from './agent';
+import type { Activity } from './activity';
 import type { EditorApp } from './app';
 
 /** A stored conversation, as far as a listing tells. */
@@ -11,31 +11,41 @@ export interface Transcript {
   readonly modifiedAt: number;
 }
 
-/** What the two ends of a transcript say. */
-export interface Summary {
+/** What a list shows of a conversation. */
+export interface Label {
   /** The user's, else the generated one, else the first real prompt, on one line. */
   readonly title?: string;
   /** The folder that it was launched in. */
   readonly cwd?: string;
   readonly branch?: string;
+  /** Set for a subagent. */
+  readonly parentId?: string;
+  /** It has no name, and nothing was ever said in it. */
+  readonly blank?: boolean;
+}
+
+/** Where a conversation stands. */
+export interface Progress {
   readonly model?: string;
   readonly context?: { readonly used: number; readonly window?: number };
   /** The tool call that has no result yet, such as "Edit src/cart.ts". */
   readonly doing?: string;
-  /** Set for a subagent. */
-  readonly parentId?: string;
 }
 
+export type Summary = Label & Progress;
+
 /** Something said or done. Injected context and command echoes are neither. */
-export type Entry = {
-  /** Unique within the conversation, rising, and unchanged by what is appended. */
-  readonly position: number;
-  readonly at?: number;
-} & (
+export type Content = { readonly at?: number } & (
   | ({ readonly kind: 'message' } & Message)
   | { readonly kind: 'call'; readonly callId: string; readonly summary: string; readonly input: string }
+  /** Without a `callId` it is a failure of the turn, or of reading it. */
   | { readonly kind: 'result'; readonly callId: string; readonly text: string; readonly failed: boolean }
 );
+
+export type Entry = Content & {
+  /** Unique within the conversation, rising, and unchanged by what is appended. */
+  readonly position: number;
+};
 
 export interface Reading {
   /** Exclusive. Without it, reading starts at the very end or the very beginning. */
@@ -58,8 +68,16 @@ export interface Listing {
 
 export interface RecordedSession {
   readonly id: string;
-  readonly activity: Activity;
+  readonly activity?: Activity;
   readonly activeAt: number;
+  /** Nothing says that it runs, but its file changed a moment ago. */
+  readonly inferred: boolean;
+}
+
+export interface LiveRecords {
+  readonly sessions: readonly RecordedSession[];
+  /** The files whose change makes this out of date. */
+  readonly watch: readonly string[];
 }
 
 /** The conversations of one config folder. It is only ever read, and never a whole one into memory. */
@@ -70,11 +88,12 @@ export interface Archive {
   find(id: string): Promise<Transcript | undefined>;
   /** The same transcript as it is now, without a search for it. */
   restat(transcript: Transcript): Promise<Transcript | undefined>;
-  summarise(transcript: Transcript): Promise<Summary>;
+  label(transcript: Transcript): Promise<Label>;
+  progress(transcript: Transcript): Promise<Progress>;
   read(transcript: Transcript, reading: Reading): AsyncIterable<Entry>;
   countTokens(transcript: Transcript): Promise<Tokens>;
-  /** For an agent whose records themselves say what is live, with no process to look for. */
-  scanLive?(now: number): Promise<{ sessions: readonly RecordedSession[]; watch: readonly string[] }>;
+  /** What is live by the records themselves, where there is no process to look for. */
+  scanLive(now: number): Promise<LiveRecords>;
 }
 
 /** An agent whose sessions can be listed and read. */

@@ -1,13 +1,18 @@
 import { join } from 'node:path';
 import type { AgentId } from '../../shared/model';
+import type { SourceId } from '../../shared/sessions';
 import type { Agent } from './agent';
+import type { Source } from './archive';
+import { bob } from './bob';
 import { claude } from './claude';
 import { codex } from './codex';
 
+export type * from './activity';
 export type * from './agent';
 export type * from './archive';
 
 export const agents: Readonly<Record<AgentId, Agent>> = { claude, codex };
+export const sources: Readonly<Record<SourceId, Source>> = { ...agents, bob };
 
 export interface HomeRef {
   readonly agent: AgentId;

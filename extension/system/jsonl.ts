@@ -12,13 +12,6 @@ function readRange(file: string, start: number, length: number): Promise<Buffer>
   return buffer(createReadStream(file, { start, end: start + length - 1 }));
 }
 
-/** Undefined until the line is complete. */
-export async function readFirstLine(file: string): Promise<string | undefined> {
-  const head = await unlessMissing(readRange(file, 0, WINDOW_BYTES));
-  const end = head?.indexOf(NEWLINE) ?? -1;
-  return end < 0 ? undefined : new TextDecoder().decode(head?.subarray(0, end));
-}
-
 /** Folds the newest lines of a growing file into a state, each line at most once. */
 export class LogTail<State> {
   #inode: bigint | undefined;

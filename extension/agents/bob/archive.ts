@@ -1,19 +1,22 @@
 import { join } from 'node:path';
 import { messageOf } from '../../system/errors';
 import { readDatabase } from '../../system/sqlite';
-import type { Activity } from '../agent';
+import type { Activity } from '../activity';
 import type {
   Archive,
   Entry,
+  Label,
   Listing,
+  LiveRecords,
+  Progress,
   Reading,
   RecordedSession,
-  Summary,
   Tokens,
   Transcript,
 } from '../archive';
+import { titleFrom } from '../words';
 import { folderOf } from './folder';
-import { entriesOf, type MessageData, oneLine, typedText } from './message';
+import { entriesOf, type MessageData, typedText } from './message';
 import { readMessages } from './messages';
 import { awaitsApproval, describeStep } from './step';
 import { activeAt, findTask, isRunning, shownTasks, type Task, type TaskHead, transcriptsOf } from './tasks';
@@ -55,19 +58,22 @@ export class BobArchive implements Archive {
     return this.find(id);
   }
 
-  async summarise({ id }: Transcript): Promise<Summary> {
+  async label({ id }: Transcript): Promise<Label> {
+    const task = await this.#task(id);
+    if (!task) return {};
+    const title = titleFrom(...[task.title, task.first_message].map((text = '') => typedText(text)));
+    return { title, cwd: folderOf(task), branch: task.git_branch, parentId: task.parent_id };
+  }
+
+  async progress({ id }: Transcript): Promise<Progress> {
     const task = await this.#task(id);
     if (!task) return {};
     const reply = await this.#lastPaidReply(id);
     const used = task.costs?.contextTokens ?? reply?.spend?.contextTokens ?? reply?.spend?.input;
     return {
-      title: [task.title, task.first_message].map((text = '') => oneLine(typedText(text))).find(Boolean),
-      cwd: folderOf(task),
-      branch: task.git_branch,
       model: reply?.model ?? task.env?.model,
       context: used ? { used } : undefined,
       doing: isRunning(task) ? await describeStep(this.#file, id) : undefined,
-      parentId: task.parent_id,
     };
   }
 
@@ -94,12 +100,13 @@ export class BobArchive implements Archive {
     return { input: costs?.input ?? 0, output: costs?.output ?? 0 };
   }
 
-  async scanLive(now: number): Promise<{ sessions: RecordedSession[]; watch: string[] }> {
+  async scanLive(now: number): Promise<LiveRecords> {
     const sessions: RecordedSession[] = [];
     for await (const page of shownTasks(this.#file)) {
       for (const task of page) {
         if (!isRunning(task) && now - activeAt(task) > FINISHED_IS_LIVE_MS) continue;
-        sessions.push({ id: task.id, activity: await this.#activityOf(task), activeAt: activeAt(task) });
+        const activity = await this.#activityOf(task);
+        sessions.push({ id: task.id, activity, activeAt: activeAt(task), inferred: false });
       }
     }
     // Not their folder: the -shm file changes with other programs' reading too.

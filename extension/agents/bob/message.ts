@@ -1,12 +1,9 @@
 import * as z from 'zod';
-import { recognise } from '../../system/json';
 import type { Entry } from '../archive';
+import { formatInput, oneLine, subjectOf, withoutElements } from '../words';
 import { Count, lenient, Text, Time } from './columns';
 
-const MAX_LINE_LENGTH = 200;
-/** The arguments that say most about a call, best first. */
-const SUBJECTS = ['command', 'path', 'file_path', 'pattern', 'query', 'url', 'question', 'description'];
-const INJECTED = /<(environment_details|system[-_]reminder)>.*?<\/\1>/gs;
+const INJECTED = ['environment_details', 'system-reminder', 'system_reminder'];
 const WRAPPED = /^<(task|user_query|user_message|feedback)>(.*)<\/\1>$/s;
 
 export const ToolCall = z.object({ id: Text, name: Text, arguments: z.unknown().optional() });
@@ -59,32 +56,21 @@ export function entriesOf({ role, at, position, data }: PlacedMessage): Entry[] 
 }
 
 function callEntry(call: ToolCall, position: number, at: number | undefined): Entry {
-  const input =
-    typeof call.arguments === 'string' ? call.arguments : JSON.stringify(call.arguments ?? {}, null, 2);
   return {
     kind: 'call',
     position,
     at,
     callId: call.id ?? String(position),
     summary: describeCall(call),
-    input,
+    input: formatInput(call.arguments),
   };
 }
 
 /** A prompt without what Bob adds to it for the model. */
 export function typedText(prompt: string): string {
-  return prompt.replace(INJECTED, '').trim().replace(WRAPPED, '$2').trim();
+  return withoutElements(prompt, INJECTED).trim().replace(WRAPPED, '$2').trim();
 }
-
-const Arguments = z.record(z.string(), z.unknown());
 
 export function describeCall({ name, arguments: given }: ToolCall): string {
-  const values = typeof given === 'string' ? recognise(Arguments, given) : Arguments.safeParse(given).data;
-  const subject = SUBJECTS.map((key) => Text.parse(values?.[key])).find(Boolean);
-  return oneLine([name, subject].join(' '));
-}
-
-export function oneLine(text: string): string {
-  const line = text.replace(/\s+/g, ' ').trim();
-  return line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH - 1)}…` : line;
+  return oneLine([name, subjectOf(given)].join(' '));
 }

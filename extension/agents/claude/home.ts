@@ -5,12 +5,14 @@ import type { LogTail } from '../../system/jsonl';
 import type { Processes } from '../../system/processes';
 import type { AgentHome, Conversation, LiveSession, Scan, SessionChoice } from '../agent';
 import { activityOf, loadedAtOf, ownerOf, RegistryRecord, wasWrittenBy } from './registry';
+import { liveSubagents, subagentFolder } from './subagents';
 import { expectedTranscript, findTranscript, tailTranscript, type TranscriptState } from './transcript';
 
 interface Running {
   readonly record: RegistryRecord;
   readonly tail: LogTail<TranscriptState>;
   readonly transcript: TranscriptState | undefined;
+  readonly finished: Set<string>;
 }
 
 export class ClaudeHome implements AgentHome {
@@ -35,9 +37,11 @@ export class ClaudeHome implements AgentHome {
     );
     this.#running = running;
     const all = [...running.values()];
+    const families = await Promise.all(all.map((each) => this.#withSubagents(each)));
+    const busy = all.filter(({ record }) => record.status !== 'idle');
     return {
-      sessions: all.map((each) => this.#describe(each)),
-      watch: [registry, ...all.map(({ tail }) => tail.file)],
+      sessions: families.flat(),
+      watch: [registry, ...all.map(({ tail }) => tail.file), ...busy.map(({ tail }) => subagentFolder(tail.file))],
     };
   }
 
@@ -71,7 +75,8 @@ export class ClaudeHome implements AgentHome {
     const record = recognise(RegistryRecord, text) ?? before?.record;
     if (!record || !wasWrittenBy(record, process, this.platform)) return undefined;
     const tail = await this.#tailFor(record, before);
-    return { record, tail, transcript: await tail.read().catch(() => before?.transcript) };
+    const transcript = await tail.read().catch(() => before?.transcript);
+    return { record, tail, transcript, finished: before?.finished ?? new Set() };
   }
 
   /** Searches every project for a missing transcript, but only when the session has done something. */
@@ -81,6 +86,12 @@ export class ClaudeHome implements AgentHome {
     }
     const found = await findTranscript(this.folder, record.sessionId).catch(() => undefined);
     return tailTranscript(found ?? expectedTranscript(this.folder, record.cwd, record.sessionId));
+  }
+
+  async #withSubagents(running: Running): Promise<LiveSession[]> {
+    const parent = this.#describe(running);
+    const folder = subagentFolder(running.tail.file);
+    return [parent, ...(await liveSubagents(parent, folder, running.finished).catch(() => []))];
   }
 
   #describe({ record, transcript }: Running): LiveSession {

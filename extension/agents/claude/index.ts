@@ -1,4 +1,5 @@
 import type { Agent } from '../agent';
+import { ClaudeArchive } from './archive';
 import { launchArguments, parseArguments, plainArguments } from './arguments';
 import { ClaudeHome } from './home';
 
@@ -27,5 +28,6 @@ export const claude: Agent = {
   parseArguments,
   plainArguments,
   launchArguments,
+  openArchive: (folder) => new ClaudeArchive(folder),
   openHome: (folder, processes, platform) => new ClaudeHome(folder, processes, platform),
 };

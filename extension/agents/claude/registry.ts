@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { Id } from '../../../shared/model';
 import type { ProcessInfo } from '../../system/processes';
-import type { Activity, Owner } from '../agent';
+import type { Activity } from '../activity';
+import type { Owner } from '../agent';
 import type { TranscriptState } from './transcript';
 
 /** `<config>/sessions/<pid>.json`, which a running Claude rewrites in place at each change of status. */
@@ -35,8 +36,11 @@ export function wasWrittenBy(
 }
 
 export function ownerOf({ pid, kind = 'interactive', entrypoint = 'cli' }: RegistryRecord): Owner {
+  if (kind !== 'interactive') return { kind: 'headless', role: 'background' };
+  if (entrypoint === 'cli') return { kind: 'interactive', pid };
+  if (entrypoint === 'claude-vscode') return { kind: 'headless', role: 'panel', pid };
   // `claude -p` calls itself interactive too; only its entry point differs.
-  return kind === 'interactive' && entrypoint === 'cli' ? { kind: 'interactive', pid } : { kind: 'headless' };
+  return { kind: 'headless', role: entrypoint.startsWith('sdk') ? 'script' : 'app' };
 }
 
 export function loadedAtOf(record: RegistryRecord): number {

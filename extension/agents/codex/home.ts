@@ -3,12 +3,14 @@ import { basename, join } from 'node:path';
 import { unlessMissing } from '../../system/errors';
 import { listFolder } from '../../system/files';
 import type { LogTail } from '../../system/jsonl';
+import { isCompressed } from '../../system/lines';
 import type { LockHolder, Processes } from '../../system/processes';
 import type { AgentHome, Conversation, LiveSession, Owner, Scan, SessionChoice } from '../agent';
 import { asSessionId } from '../arguments';
+import { type Meta, readMeta } from './meta';
 import { recentThreads } from './recent';
-import { activityOf, readRolloutHead, type RolloutHead, type RolloutState, tailRollout } from './rollout';
-import { dayFolder, isCompressed, listRollouts, newestRollout } from './rolloutFiles';
+import { activityOf, type RolloutState, tailRollout } from './rollout';
+import { dayFolder, listRollouts, LOCK_FOLDER, newestRollout, rolloutFolders } from './rolloutFiles';
 
 interface HeldLock {
   readonly id: string;
@@ -19,7 +21,7 @@ interface HeldLock {
 
 interface Thread extends HeldLock {
   readonly tail?: LogTail<RolloutState>;
-  readonly head?: RolloutHead;
+  readonly head?: Meta;
   readonly rollout?: RolloutState;
 }
 
@@ -32,7 +34,7 @@ export class CodexHome implements AgentHome {
   ) {}
 
   async scan(): Promise<Scan> {
-    const lockFolder = join(this.folder, 'thread-writer-locks');
+    const lockFolder = join(this.folder, LOCK_FOLDER);
     const locks = await this.#heldLocks(lockFolder);
     const recentDays = [Date.now(), ...locks.map(({ loadedAt }) => loadedAt)].map((time) =>
       dayFolder(this.folder, time),
@@ -52,8 +54,7 @@ export class CodexHome implements AgentHome {
   }
 
   async findConversation(sessionId: string): Promise<Conversation | undefined> {
-    const folders = ['sessions', 'archived_sessions'].map((name) => join(this.folder, name));
-    const file = newestRollout(await listRollouts(folders), sessionId);
+    const file = newestRollout(await listRollouts(rolloutFolders(this.folder)), sessionId);
     if (file === undefined) return undefined;
     return isCompressed(file) ? {} : tailRollout(file).read();
   }
@@ -81,7 +82,7 @@ export class CodexHome implements AgentHome {
     if (pid === undefined || !args) return { kind: 'unknown' };
     if (args.includes('--managed-daemon')) return { kind: 'daemon' };
     // Another app's private server, such as that of the Codex editor extension, cannot be joined.
-    return args.includes('app-server') ? { kind: 'headless' } : { kind: 'interactive', pid };
+    return args.includes('app-server') ? { kind: 'headless', role: 'app' } : { kind: 'interactive', pid };
   }
 
   async #readThread(lock: HeldLock, files: readonly string[]): Promise<Thread> {
@@ -91,18 +92,19 @@ export class CodexHome implements AgentHome {
     const known = before?.tail?.file === file ? before : undefined;
     const tail = known?.tail ?? tailRollout(file);
     if (isCompressed(file)) return { ...lock, tail, rollout: {} };
-    const head = known?.head ?? (await readRolloutHead(file).catch(() => undefined));
+    const head = known?.head ?? (await readMeta(file).catch(() => undefined));
     return { ...lock, tail, head, rollout: await tail.read().catch(() => known?.rollout) };
   }
 
   #describe(thread: Thread, all: readonly Thread[]): LiveSession {
     const { id, loadedAt, head, rollout } = thread;
-    const headless = head ? head.headless : all.some((other) => couldBeSpawning(other, thread));
+    const beingSpawned = !head && all.some((other) => couldBeSpawning(other, thread));
+    const role = beingSpawned ? 'subagent' : head?.role;
     return {
       agent: 'codex',
       id,
       homeFolder: this.folder,
-      owner: headless ? { kind: 'headless' } : thread.owner,
+      owner: role ? { kind: 'headless', role } : thread.owner,
       loadedAt,
       cwd: rollout?.cwd ?? head?.cwd,
       activity: activityOf(rollout, loadedAt),

@@ -1,4 +1,5 @@
 import type { Agent } from '../agent';
+import { CodexArchive } from './archive';
 import { launchArguments, mayBeClient, parseArguments, plainArguments } from './arguments';
 import { CodexHome } from './home';
 import { createSignalReader } from './signals';
@@ -19,6 +20,7 @@ export const codex: Agent = {
   plainArguments,
   launchArguments,
   mayBeClient,
+  openArchive: (folder) => new CodexArchive(folder),
   openHome: (folder, processes) => new CodexHome(folder, processes),
   createSignalReader,
 };

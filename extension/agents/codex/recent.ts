@@ -1,8 +1,10 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isCompressed } from '../../system/lines';
 import type { SessionChoice } from '../agent';
-import { readRolloutHead, tailRollout } from './rollout';
-import { isCompressed, listRollouts, threadIdOf } from './rolloutFiles';
+import { readMeta } from './meta';
+import { tailRollout } from './rollout';
+import { listRollouts, threadIdOf } from './rolloutFiles';
 
 const MOST_RECENT = 50;
 
@@ -19,8 +21,8 @@ export async function recentThreads(home: string): Promise<SessionChoice[]> {
   const threads = new Map<string, SessionChoice>();
   for (const { id, file, activeAt } of dated.flat().sort((a, b) => b.activeAt - a.activeAt)) {
     if (threads.size === MOST_RECENT) break;
-    const head = await readRolloutHead(file).catch(() => undefined);
-    if (!head || head.headless || threads.has(id)) continue;
+    const head = await readMeta(file).catch(() => undefined);
+    if (!head || head.role || threads.has(id)) continue;
     const rollout = await tailRollout(file)
       .read()
       .catch(() => undefined);

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { recognise } from '../../system/json';
-import { LogTail, readFirstLine } from '../../system/jsonl';
-import type { Activity, Conversation } from '../agent';
+import { LogTail } from '../../system/jsonl';
+import type { Activity } from '../activity';
+import type { Conversation } from '../agent';
 import { Timestamp } from '../timestamp';
 
 export interface RolloutState extends Conversation {
@@ -98,7 +99,7 @@ function dialogRaisedBy(call: Payload): Activity | undefined {
 
 const ApiError = z.object({ error: z.object({ message: z.string() }) });
 
-function plainMessage(message: string): string {
+export function plainMessage(message: string): string {
   return recognise(ApiError, message)?.error.message ?? message;
 }
 
@@ -110,22 +111,4 @@ export function activityOf(state: RolloutState | undefined, loadedAt: number): A
 
 export function tailRollout(file: string): LogTail<RolloutState> {
   return new LogTail(file, {}, foldRollout);
-}
-
-export interface RolloutHead {
-  readonly cwd: string;
-  /** A subagent or `codex exec`: never what a terminal shows. */
-  readonly headless: boolean;
-}
-
-const SessionMeta = z.object({
-  type: z.literal('session_meta'),
-  payload: z.object({ cwd: z.string(), source: z.union([z.string(), z.looseObject({})]).optional() }),
-});
-
-export async function readRolloutHead(file: string): Promise<RolloutHead | undefined> {
-  const meta = recognise(SessionMeta, (await readFirstLine(file)) ?? '')?.payload;
-  if (!meta) return undefined;
-  const { cwd, source } = meta;
-  return { cwd, headless: typeof source === 'object' ? 'subagent' in source : source === 'exec' };
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Activity, TerminalSignals } from '../agent';
+import type { Activity } from '../activity';
+import type { TerminalSignals } from '../agent';
 
 // eslint-disable-next-line no-control-regex -- escape sequences are the subject
 const SEQUENCE = /\x1b\](0|7501);([^\x07\x1b]*)(?:\x07|\x1b\\)/g;

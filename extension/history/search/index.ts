@@ -5,7 +5,7 @@ import { messageOf } from '../../system/errors';
 import type { History, StoredSession } from '../port';
 import { CacheFolder } from './cacheFolder';
 import { fold, oneLine } from './fold';
-import { paced } from './pace';
+import { paced } from '../../system/pace';
 import { scanSession } from './scanner';
 import { snippetOf } from './snippet';
 

@@ -1,6 +1,6 @@
 import type { History, StoredSession } from '../port';
 import type { CacheFolder } from './cacheFolder';
-import type { Pace } from './pace';
+import type { Pace } from '../../system/pace';
 import { findPassage, formatLine, type Passage, passagesOf } from './passages';
 
 const BATCH_LENGTH = 64_000;

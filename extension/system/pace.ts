@@ -6,7 +6,7 @@ const SLICE_MS = 8;
 export type Pace = () => Promise<void>;
 
 /** Lets the event loop turn every few milliseconds, since the extension host has other work. */
-export function paced(signal: AbortSignal | undefined): Pace {
+export function paced(signal?: AbortSignal): Pace {
   let sliceStart = performance.now();
   return async () => {
     if (performance.now() - sliceStart > SLICE_MS) {

@@ -1,0 +1,103 @@
+import { join } from 'node:path';
+import { messageOf } from '../../system/errors';
+import { listFolder } from '../../system/files';
+import { paced } from '../../system/pace';
+import type {
+  Archive,
+  Entry,
+  Label,
+  Listing,
+  LiveRecords,
+  Progress,
+  Reading,
+  Tokens,
+  Transcript,
+} from '../archive';
+import { asSessionId } from '../arguments';
+import { inferLive, readEntries, statTranscript, unansweredCall } from '../logs';
+import { titleFrom } from '../words';
+import { readLabel } from './label';
+import { formatOf } from './records';
+import { listSubagents, parentIdOf, readMeta, subagentFolder } from './subagents';
+import { countTokens, lastUsage } from './usage';
+
+/** Old versions put subagents' files, named `agent-…`, among the conversations. */
+const CONVERSATION_NAME = /^(?!agent-|\.)(.+)\.jsonl$/;
+
+export class ClaudeArchive implements Archive {
+  constructor(private readonly folder: string) {}
+
+  list(): Promise<Listing> {
+    return this.#list(() => true);
+  }
+
+  async find(id: string): Promise<Transcript | undefined> {
+    const { transcripts } = await this.#list((each) => each === id);
+    const [newest] = transcripts.toSorted((a, b) => b.modifiedAt - a.modifiedAt);
+    return newest ?? (asSessionId(id) ? undefined : this.#findSubagent(id));
+  }
+
+  restat({ id, file }: Transcript): Promise<Transcript | undefined> {
+    return Promise.resolve(statTranscript(id, file));
+  }
+
+  async label({ file }: Transcript): Promise<Label> {
+    const parentId = parentIdOf(file);
+    const label = await readLabel(file, formatOf({ isSubagent: parentId !== undefined, messagesOnly: true }));
+    if (parentId === undefined) return label;
+    return { ...label, parentId, title: titleFrom((await readMeta(file)).description, label.title) };
+  }
+
+  async progress(transcript: Transcript): Promise<Progress> {
+    const { file } = transcript;
+    const doing = await unansweredCall(this.read(transcript, { backwards: true }));
+    return { ...(await lastUsage(file, parentIdOf(file) !== undefined)), doing };
+  }
+
+  read({ file }: Transcript, reading: Reading): AsyncIterable<Entry> {
+    const format = formatOf({ ...reading, isSubagent: parentIdOf(file) !== undefined });
+    return readEntries([{ file, start: 0 }], reading, format);
+  }
+
+  countTokens({ file }: Transcript): Promise<Tokens> {
+    return countTokens(file);
+  }
+
+  scanLive(now: number): Promise<LiveRecords> {
+    return inferLive(this, join(this.folder, 'sessions'), now);
+  }
+
+  async #list(isWanted: (id: string) => boolean): Promise<Listing> {
+    const transcripts: Transcript[] = [];
+    const problems: string[] = [];
+    const note = (error: unknown): [] => (problems.push(messageOf(error)), []);
+    const pace = paced();
+    const projects = join(this.folder, 'projects');
+    for (const project of await listFolder(projects).catch(note)) {
+      const folder = join(projects, project);
+      for (const name of await listFolder(folder).catch(note)) {
+        const id = CONVERSATION_NAME.exec(name)?.[1];
+        if (id === undefined || !isWanted(id)) continue;
+        try {
+          const transcript = statTranscript(id, join(folder, name));
+          if (transcript) transcripts.push(transcript);
+        } catch (error) {
+          note(error);
+        }
+      }
+      await pace();
+    }
+    return { transcripts, problems };
+  }
+
+  /** The newest parents come first, since it is usually a live subagent that is asked for. */
+  async #findSubagent(id: string): Promise<Transcript | undefined> {
+    const { transcripts } = await this.list();
+    for (const { file } of transcripts.toSorted((a, b) => b.modifiedAt - a.modifiedAt)) {
+      const subagents = await listSubagents(subagentFolder(file)).catch(() => []);
+      const found = subagents.find((subagent) => subagent.id === id);
+      if (found) return found;
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,68 @@
+import { basename, dirname, join } from 'node:path';
+import * as z from 'zod';
+import { listFolder, readText } from '../../system/files';
+import { recognise } from '../../system/json';
+import type { LiveSession } from '../agent';
+import type { Transcript } from '../archive';
+import { lenient } from '../lenient';
+import { first, lastRecords, QUIET_MS, statTranscript } from '../logs';
+
+// A subagent's files are <parent's id>/subagents/agent-<id>.jsonl and .meta.json, beside its parent's.
+
+const Meta = z.object({ description: lenient(z.string()), finished: lenient(z.boolean()) });
+
+const LastWord = z.object({
+  type: z.enum(['user', 'assistant']),
+  message: z.object({ stop_reason: lenient(z.string()) }),
+});
+
+export function subagentFolder(parentFile: string): string {
+  return join(parentFile.replace(/\.jsonl$/, ''), 'subagents');
+}
+
+/** Undefined for a transcript that is not a subagent's. */
+export function parentIdOf(file: string): string | undefined {
+  return basename(dirname(file)) === 'subagents' ? basename(dirname(dirname(file))) : undefined;
+}
+
+export async function listSubagents(folder: string): Promise<Transcript[]> {
+  return (await listFolder(folder)).flatMap((name) => {
+    const id = /^agent-(.+)\.jsonl$/.exec(name)?.[1];
+    return (id === undefined ? undefined : statTranscript(id, join(folder, name))) ?? [];
+  });
+}
+
+export async function readMeta(file: string): Promise<z.infer<typeof Meta>> {
+  return recognise(Meta, (await readText(file.replace(/\.jsonl$/, '.meta.json'))) ?? '') ?? {};
+}
+
+/**
+ * A subagent runs inside its parent's process, which is busy meanwhile. `finished` remembers the
+ * transcripts that need no second look.
+ */
+export async function liveSubagents(
+  parent: LiveSession,
+  folder: string,
+  finished: Set<string>,
+): Promise<LiveSession[]> {
+  const since = Math.max(parent.loadedAt, parent.activity?.state === 'idle' ? Date.now() - QUIET_MS : 0);
+  const live: LiveSession[] = [];
+  for (const { id, file, stamp, modifiedAt } of await listSubagents(folder)) {
+    if (modifiedAt < since || finished.has(id + stamp)) continue;
+    if (await hasFinished(file)) {
+      finished.add(id + stamp);
+      continue;
+    }
+    const owner = { kind: 'headless', role: 'subagent' } as const;
+    live.push({ ...parent, id, owner, activity: { state: 'working' }, activeAt: modifiedAt, conversation: {} });
+  }
+  return live;
+}
+
+/** Older versions leave `finished` out. */
+async function hasFinished(file: string): Promise<boolean> {
+  const { finished } = await readMeta(file);
+  if (finished !== undefined) return finished;
+  const last = await first(lastRecords([{ file, start: 0 }], LastWord, '"message"'));
+  return last?.message.stop_reason === 'end_turn';
+}

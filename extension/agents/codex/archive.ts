@@ -1,0 +1,125 @@
+import { readdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { messageOf, unlessMissing } from '../../system/errors';
+import { isFile } from '../../system/files';
+import type {
+  Archive,
+  Entry,
+  Label,
+  Listing,
+  LiveRecords,
+  Progress,
+  Reading,
+  Tokens,
+  Transcript,
+} from '../archive';
+import { assertHasRecords, inferLive, statTranscript } from '../logs';
+import { titleFrom } from '../words';
+import { ThreadNames } from './names';
+import {
+  dayFolder,
+  listRollouts,
+  LOCK_FOLDER,
+  newestRollout,
+  newestRollouts,
+  rolloutFolders,
+  rolloutIdOf,
+} from './rolloutFiles';
+import { Thread } from './thread';
+
+export class CodexArchive implements Archive {
+  readonly #names: ThreadNames;
+  /** By rollout id, as of the last walk. */
+  #files = new Map<string | undefined, string>();
+
+  constructor(private readonly folder: string) {
+    this.#names = new ThreadNames(join(folder, 'session_index.jsonl'));
+  }
+
+  async list(): Promise<Listing> {
+    const problems: string[] = [];
+    const note = (error: unknown): void => void problems.push(messageOf(error));
+    await this.#names.refresh().catch(note);
+    const transcripts = [...newestRollouts(await this.#walk(note))].flatMap(([id, file]) => {
+      try {
+        return this.#stat(id, file) ?? [];
+      } catch (error) {
+        note(error);
+        return [];
+      }
+    });
+    return { transcripts, problems };
+  }
+
+  async find(id: string): Promise<Transcript | undefined> {
+    return this.#newestOf(id, await this.#walk());
+  }
+
+  /** A revert continues the thread in a new file. */
+  async restat({ id, file }: Transcript): Promise<Transcript | undefined> {
+    return this.#newestOf(id, await listRollouts([dirname(file), dayFolder(this.folder, Date.now())]));
+  }
+
+  async label({ id, file }: Transcript): Promise<Label> {
+    const thread = await this.#open(file);
+    let [title, spoken] = [titleFrom(this.#names.of(id)), false];
+    for await (const entry of title === undefined ? thread.read({ messagesOnly: true }) : []) {
+      spoken = true;
+      if (entry.kind === 'message' && entry.role === 'user') title = titleFrom(entry.text);
+      if (title !== undefined) break;
+    }
+    if (!thread.meta) await assertHasRecords(file);
+    const { branch, parentId } = thread.meta ?? {};
+    return { title, cwd: await thread.folder(), branch, parentId, blank: !spoken && title === undefined };
+  }
+
+  async progress({ file }: Transcript): Promise<Progress> {
+    return (await this.#open(file)).progress();
+  }
+
+  async *read({ file }: Transcript, reading: Reading): AsyncGenerator<Entry> {
+    yield* (await this.#open(file)).read(reading);
+  }
+
+  async countTokens({ file }: Transcript): Promise<Tokens> {
+    return (await this.#open(file)).countTokens();
+  }
+
+  scanLive(now: number): Promise<LiveRecords> {
+    return inferLive(this, join(this.folder, LOCK_FOLDER), now);
+  }
+
+  #open(file: string): Promise<Thread> {
+    return Thread.open(file, async (rolloutId) => {
+      const known = this.#files.get(rolloutId);
+      if (known === undefined || !(await isFile(known))) await this.#walk();
+      return this.#files.get(rolloutId);
+    });
+  }
+
+  async #newestOf(id: string, files: readonly string[]): Promise<Transcript | undefined> {
+    const file = newestRollout(files, id);
+    // A listing reports an index that cannot be read. The first prompt is the title meanwhile.
+    await this.#names.refresh().catch(() => undefined);
+    return file === undefined ? undefined : this.#stat(id, file);
+  }
+
+  #stat(id: string, file: string): Transcript | undefined {
+    const transcript = statTranscript(id, file);
+    return transcript && { ...transcript, stamp: `${transcript.stamp}:${this.#names.of(id) ?? ''}` };
+  }
+
+  /** A folder that cannot be read hides no other. */
+  async #walk(onError?: (error: unknown) => void): Promise<string[]> {
+    const files: string[] = [];
+    const folders = rolloutFolders(this.folder);
+    for (const folder of folders) {
+      const listing = unlessMissing(readdir(folder, { withFileTypes: true }));
+      for (const entry of (await listing.catch((error: unknown) => onError?.(error))) ?? []) {
+        (entry.isDirectory() ? folders : files).push(join(folder, entry.name));
+      }
+    }
+    this.#files = new Map(files.map((file) => [rolloutIdOf(file), file]));
+    return files;
+  }
+}

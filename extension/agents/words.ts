@@ -1,0 +1,56 @@
+import * as z from 'zod';
+import { recognise } from '../system/json';
+
+const MAX_LINE_LENGTH = 200;
+/** The arguments that say most about a call, best first. */
+const SUBJECTS = [
+  'command',
+  'cmd',
+  'file_path',
+  'notebook_path',
+  'pattern',
+  'path',
+  'query',
+  'url',
+  'question',
+  'description',
+  'skill',
+];
+
+/** For a title or a summary. */
+export function oneLine(text: string): string {
+  const line = text.trimStart().slice(0, 20 * MAX_LINE_LENGTH).replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  if (line.length <= MAX_LINE_LENGTH) return line;
+  // A bare slice would keep the whole text alive.
+  return structuredClone(`${line.slice(0, MAX_LINE_LENGTH - 1).replace(/\p{Cs}$/u, '')}…`);
+}
+
+/** The first of the candidates that says anything. */
+export function titleFrom(...candidates: readonly (string | undefined)[]): string | undefined {
+  return candidates.map((text = '') => oneLine(text)).find(Boolean);
+}
+
+const Arguments = z.looseObject({ questions: z.array(z.looseObject({})).optional().catch(undefined) });
+const Subject = z.union([z.string(), z.array(z.string()).transform((words) => words.join(' '))]);
+
+/** What a tool call is about: its command, file or question. Its arguments may be JSON text. */
+export function subjectOf(given: unknown): string | undefined {
+  const values = typeof given === 'string' ? recognise(Arguments, given) : Arguments.safeParse(given).data;
+  const all = { ...values?.questions?.[0], ...values };
+  return SUBJECTS.map((key) => (key in all ? Subject.safeParse(all[key]).data : undefined)).find(Boolean);
+}
+
+export function formatInput(given: unknown): string {
+  return typeof given === 'string' ? given : JSON.stringify(given ?? {}, null, 2);
+}
+
+/** Takes out every `<tag>…</tag>` of these names. One that never closes was typed, and stays. */
+export function withoutElements(text: string, tags: readonly string[]): string {
+  return tags.reduce((rest, tag) => {
+    const [open, close] = [`<${tag}>`, `</${tag}>`];
+    const parts = rest.split(close);
+    const last = parts.pop() ?? '';
+    const kept = parts.map((part) => (part.includes(open) ? part.slice(0, part.indexOf(open)) : part + close));
+    return kept.join('') + last;
+  }, text);
+}
