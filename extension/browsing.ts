@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Home } from './agents';
+import { type Home, keyOfHome } from './agents';
 import { openHistory } from './history/history';
 import type { History } from './history/port';
 import { openSearch, type Search } from './history/search';
@@ -13,6 +13,7 @@ import type { LiveSessions } from './sessions/liveSessions';
 import { type AgentApps, SessionNavigator } from './sessions/navigator';
 import type { ReportError } from './system/errors';
 import { type Disposable, disposeTogether } from './system/events';
+import type { Processes } from './system/processes';
 import type { OtherWindows } from './windows/otherWindows';
 import type { PresencePublisher } from './windows/publisher';
 import type { Shells } from './windows/shells';
@@ -22,6 +23,7 @@ interface Parts {
   readonly userHome: string;
   readonly settings: AgentSettings;
   readonly liveSessions: LiveSessions;
+  readonly processes: Processes;
   readonly otherWindows: OtherWindows;
   readonly presence: PresencePublisher;
   readonly shells: Shells;
@@ -43,24 +45,25 @@ export interface Browsing extends Disposable {
 
 /** Wires up the view of every session on the machine, live and past. */
 export async function createBrowsing(parts: Parts): Promise<Browsing> {
-  const { sharedHome, userHome, settings, liveSessions, reportError } = parts;
+  const { sharedHome, userHome, settings, liveSessions } = parts;
   const lookForHomes = (): ReturnType<typeof findHomes> =>
     findHomes({ userHome, env: process.env, further: settings.furtherHomes() });
   let configured = await lookForHomes();
   // Saved terminals and shells bring config folders of their own.
   const homes = (): Home[] => [
     ...new Map(
-      [...configured.homes, ...liveSessions.homes].map((home) => [`${home.agent}:${home.folder}`, home]),
+      [...configured.homes, ...liveSessions.observedHomes].map((home) => [keyOfHome(home), home]),
     ).values(),
   ];
 
   const cacheFolder = join(sharedHome, 'cache');
   const history = openHistory({ homes, cacheFolder });
-  const discovery = new Discovery({ liveSessions, history, homes, reportError });
+  const discovery = new Discovery({ ...parts, history, homes });
   const dismissals = new Dismissals();
   const installed = new InstalledAgents(parts);
   const refresh = async (): Promise<void> => {
     configured = await lookForHomes();
+    liveSessions.alsoWatch(configured.homes);
     await Promise.all([discovery.refresh(), installed.refresh()]);
   };
 
@@ -85,7 +88,7 @@ export async function createBrowsing(parts: Parts): Promise<Browsing> {
           homes: homes(),
           homeProblems: configured.problems,
           history,
-          discovery,
+          live: discovery,
           executableOf,
         }),
       );

@@ -48,7 +48,7 @@ export interface DashboardState {
 export type PageState = DashboardState & RequestedState;
 
 /** From the host to the page: the slices that changed, each one whole. */
-export interface StateMessage {
+export interface StateMessage<State> {
   readonly type: 'state';
-  readonly slices: Partial<PageState>;
+  readonly slices: Partial<State>;
 }

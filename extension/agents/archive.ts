@@ -104,6 +104,8 @@ export interface Source {
   readonly defaultHomeName: string;
   readonly homeVariable?: string;
   readonly app?: EditorApp;
+  /** Whether the folder holds sessions of this agent. */
+  isHome(folder: string): Promise<boolean>;
   openArchive(folder: string): Archive;
 }
 

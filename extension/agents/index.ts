@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { AgentId } from '../../shared/model';
 import type { SourceId } from '../../shared/sessions';
 import type { Agent } from './agent';
-import type { Source } from './archive';
+import type { Home, Source } from './archive';
 import { bob } from './bob';
 import { claude } from './claude';
 import { codex } from './codex';
@@ -13,6 +13,15 @@ export type * from './archive';
 
 export const agents: Readonly<Record<AgentId, Agent>> = { claude, codex };
 export const sources: Readonly<Record<SourceId, Source>> = { ...agents, bob };
+
+/** Undefined for a source that does not run in a terminal. */
+export function agentOf(id: SourceId): Agent | undefined {
+  return Object.values(agents).find((agent) => agent.id === id);
+}
+
+export function keyOfHome({ agent, folder }: Home): string {
+  return `${agent}:${folder}`;
+}
 
 export interface HomeRef {
   readonly agent: AgentId;

@@ -6,10 +6,15 @@ export interface StoredSession extends Summary {
   readonly transcript: Transcript;
 }
 
+export interface SessionList {
+  readonly sessions: readonly StoredSession[];
+  readonly problems: readonly string[];
+}
+
 /** Every conversation of every known config folder. */
 export interface History {
   /** Newest first, without subagents. An id that two folders hold counts once, as its newer copy. */
-  list(): Promise<{ sessions: readonly StoredSession[]; problems: readonly string[] }>;
+  list(home?: Home): Promise<SessionList>;
   /** Up to date, and cheap when asked again, so that live sessions can be followed with it. */
   find(id: string, home?: Home): Promise<StoredSession | undefined>;
   read(session: StoredSession, reading: Reading): AsyncIterable<Entry>;

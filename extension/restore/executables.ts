@@ -2,7 +2,7 @@ import { delimiter, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import which from 'which';
 import type { Agent } from '../agents';
-import { expandHome } from '../system/paths';
+import { expandHome, unquote } from '../system/paths';
 
 /**
  * What to type to start an agent, or undefined if it is not installed. One on PATH stays a bare
@@ -13,8 +13,7 @@ export async function locateExecutable(
   configured: string,
   userHome: string,
 ): Promise<string | undefined> {
-  // Windows' "Copy as path" adds the quotes.
-  const setting = configured.trim().replace(/^"(.*)"$/, '$1');
+  const setting = unquote(configured);
   if (setting) return (await which(expandHome(setting, userHome), { nothrow: true })) ?? undefined;
   if (await which(agent.executable, { nothrow: true })) return agent.executable;
   // Installers use these, and the editor may have started before they were put on PATH.

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentId } from '../../shared/model';
 import type { SourceId, SourceLabel } from '../../shared/sessions';
-import { agents, sources } from '../agents';
+import { agentOf, agents, sources } from '../agents';
 import { Emitter } from '../system/events';
 import { locateExecutable } from './executables';
 import type { AgentSettings } from './survey';
@@ -30,7 +30,7 @@ export class InstalledAgents {
   async refresh(): Promise<void> {
     const all: SourceLabel[] = [];
     for (const { id, label } of Object.values(sources)) {
-      const agent = Object.values(agents).find((each) => each.id === id);
+      const agent = agentOf(id);
       if (agent ? await this.executableOf(agent.id) : this.parts.apps.has(id)) all.push({ id, label });
     }
     if (isDeepStrictEqual(all, this.#all)) return;

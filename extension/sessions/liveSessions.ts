@@ -2,9 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AgentId } from '../../shared/model';
 import {
   type AgentHome,
+  agentOf,
   agents,
+  type Home,
   homeFolderOf,
   type HomeRef,
+  keyOfHome,
   type LiveSession,
   type SessionChoice,
 } from '../agents';
@@ -40,7 +43,7 @@ class WatchedHome implements Disposable {
     readonly folder: string,
     readonly home: AgentHome,
     private readonly parts: Parts,
-    private readonly onChange: () => void,
+    private readonly onScan: (changed: boolean) => void,
   ) {
     this.#watcher = new PathWatcher(() => void this.refresh(), parts.reportError);
   }
@@ -55,7 +58,7 @@ class WatchedHome implements Disposable {
     } catch (error) {
       this.problem = messageOf(error);
     }
-    if (!isDeepStrictEqual([this.sessions, this.problem], before)) this.onChange();
+    this.onScan(!isDeepStrictEqual([this.sessions, this.problem], before));
   });
 
   dispose(): void {
@@ -79,7 +82,11 @@ class WatchedHome implements Disposable {
 export class LiveSessions implements Disposable {
   readonly #changed = new Emitter();
   readonly onDidChange = this.#changed.event;
-  readonly #homes = new Map<`${AgentId}:${string}`, WatchedHome>();
+  readonly #scanned = new Emitter();
+  readonly onDidScan = this.#scanned.event;
+  readonly #homes = new Map<string, WatchedHome>();
+  /** Those that a terminal or a shell uses. They are watched for good. */
+  readonly #observed = new Set<WatchedHome>();
 
   constructor(private readonly parts: Parts) {}
 
@@ -91,18 +98,29 @@ export class LiveSessions implements Disposable {
     return [...this.#homes.values()].flatMap(({ problem }) => problem ?? []);
   }
 
+  get observedHomes(): readonly Home[] {
+    return [...this.#observed].map(({ agent, folder }) => ({ agent, folder }));
+  }
+
   /** Starts to watch a config folder, if it is not watched yet. */
   observe(ref: HomeRef): Pick<WatchedHome, 'home' | 'problem'> {
-    const { processes, platform, userHome } = this.parts;
-    const folder = homeFolderOf(ref, userHome);
-    let watched = this.#homes.get(`${ref.agent}:${folder}`);
-    if (!watched) {
-      const home = agents[ref.agent].openHome(folder, processes, platform);
-      watched = new WatchedHome(ref.agent, folder, home, this.parts, () => this.#changed.fire());
-      this.#homes.set(`${ref.agent}:${folder}`, watched);
-      void watched.refresh();
-    }
+    const watched = this.#watch(ref.agent, homeFolderOf(ref, this.parts.userHome));
+    this.#observed.add(watched);
     return watched;
+  }
+
+  /** Watches these beside the observed ones, in place of those that it was given before. */
+  alsoWatch(homes: readonly Home[]): void {
+    const wanted = homes.flatMap(({ agent, folder }) => {
+      const id = agentOf(agent)?.id;
+      return id ? this.#watch(id, folder) : [];
+    });
+    for (const [key, watched] of this.#homes) {
+      if (wanted.includes(watched) || this.#observed.has(watched)) continue;
+      watched.dispose();
+      this.#homes.delete(key);
+      this.#changed.fire();
+    }
   }
 
   /** Of one agent, or of all. */
@@ -121,5 +139,20 @@ export class LiveSessions implements Disposable {
 
   dispose(): void {
     for (const home of this.#homes.values()) home.dispose();
+  }
+
+  #watch(agent: AgentId, folder: string): WatchedHome {
+    const key = keyOfHome({ agent, folder });
+    let watched = this.#homes.get(key);
+    if (!watched) {
+      const home = agents[agent].openHome(folder, this.parts.processes, this.parts.platform);
+      watched = new WatchedHome(agent, folder, home, this.parts, (changed) => {
+        if (changed) this.#changed.fire();
+        this.#scanned.fire();
+      });
+      this.#homes.set(key, watched);
+      void watched.refresh();
+    }
+    return watched;
   }
 }

@@ -6,6 +6,16 @@ export function expandHome(path: string, userHome: string): string {
   return /^~($|[\\/])/.test(path) ? join(userHome, path.slice(1)) : path;
 }
 
+/** Windows' "Copy as path" adds the quotes. */
+export function unquote(typedPath: string): string {
+  return typedPath.trim().replace(/^"(.*)"$/, '$1');
+}
+
+/** Where what every window and the command line share is kept. */
+export function sharedHomeOf({ AI_WORKSPACE_HOME: chosen = '' }: NodeJS.ProcessEnv, userHome: string): string {
+  return expandHome(chosen === '' ? '~/.ai-workspace' : chosen, userHome);
+}
+
 /** One spelling for a folder that has several, such as a link and its target. */
 export async function realFolder(path: string): Promise<string> {
   return (await unlessMissing(realpath(path))) ?? path;

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { PageState, StateMessage } from '../../shared/protocol';
+import type { StateMessage } from '../../shared/protocol';
 
-/** What one dashboard page has been told. A hidden page is destroyed, and says `ready` when it is back. */
-export class PageFeed {
-  #sent: Partial<PageState> | undefined;
+/** What one page has been told. A hidden page is destroyed, and says `ready` when it is back. */
+export class PageFeed<State extends object> {
+  #sent: Partial<State> | undefined;
 
   constructor(
-    private readonly build: () => PageState,
-    private readonly post: (message: StateMessage) => void,
+    private readonly build: () => State,
+    private readonly post: (message: StateMessage<State>) => void,
   ) {}
 
   ready(): void {
@@ -20,9 +20,9 @@ export class PageFeed {
     if (!sent) return;
     const state = this.build();
     const changed = Object.entries(state).filter(
-      ([slice, value]) => !isDeepStrictEqual(value, sent[slice as keyof PageState]),
+      ([slice, value]) => !isDeepStrictEqual(value, sent[slice as keyof State]),
     );
     this.#sent = state;
-    if (changed.length > 0) this.post({ type: 'state', slices: Object.fromEntries(changed) });
+    if (changed.length > 0) this.post({ type: 'state', slices: Object.fromEntries(changed) as Partial<State> });
   }
 }

@@ -95,7 +95,7 @@ export class Dashboard implements Disposable {
     webview.html = pageHtml(webview, assets);
   }
 
-  #receive(message: unknown, feed: PageFeed, requests: PageRequests): void {
+  #receive(message: unknown, feed: PageFeed<PageState>, requests: PageRequests): void {
     const intent = parseValue(Intent, message);
     if (!intent.ok) this.reportError(new Error(`Unknown dashboard message. ${intent.reason}`));
     else if (intent.value.type === 'ready') feed.ready();

@@ -24,11 +24,15 @@ import { activeAt, findTask, isRunning, shownTasks, type Task, type TaskHead, tr
 /** Bob does not record which task is on screen, so a finished one counts as open for this long. */
 const FINISHED_IS_LIVE_MS = 2 * 60 * 60 * 1000;
 
+export function databaseIn(folder: string): string {
+  return join(folder, 'db', 'bob.db');
+}
+
 export class BobArchive implements Archive {
   readonly #file: string;
 
   constructor(folder: string) {
-    this.#file = join(folder, 'db', 'bob.db');
+    this.#file = databaseIn(folder);
   }
 
   async list(): Promise<Listing> {

@@ -1,5 +1,6 @@
+import { isFile } from '../../system/files';
 import type { Source } from '../archive';
-import { BobArchive } from './archive';
+import { BobArchive, databaseIn } from './archive';
 
 /** IBM does not document the database. Its shapes are those that others report of Bob 2.1. */
 export const bob: Source = {
@@ -11,5 +12,6 @@ export const bob: Source = {
     viewCommand: 'bobChatView.focus',
     newCommand: 'bob-code.task.pickWorkspace',
   },
+  isHome: (folder) => isFile(databaseIn(folder)),
   openArchive: (folder) => new BobArchive(folder),
 };

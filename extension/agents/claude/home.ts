@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { listFolder, readText } from '../../system/files';
+import { isFolder, listFolder, readText } from '../../system/files';
 import { recognise } from '../../system/json';
 import type { LogTail } from '../../system/jsonl';
 import type { Processes } from '../../system/processes';
@@ -15,6 +15,13 @@ interface Running {
   readonly finished: Set<string>;
 }
 
+const REGISTRY_NAME = /^\d+\.json$/;
+
+export async function isClaudeHome(folder: string): Promise<boolean> {
+  const registered = await listFolder(join(folder, 'sessions'));
+  return registered.some((name) => REGISTRY_NAME.test(name)) || isFolder(join(folder, 'projects'));
+}
+
 export class ClaudeHome implements AgentHome {
   /** By registry file name. */
   #running = new Map<string, Running>();
@@ -27,7 +34,7 @@ export class ClaudeHome implements AgentHome {
 
   async scan(): Promise<Scan> {
     const registry = join(this.folder, 'sessions');
-    const names = (await listFolder(registry)).filter((name) => /^\d+\.json$/.test(name));
+    const names = (await listFolder(registry)).filter((name) => REGISTRY_NAME.test(name));
     const running = new Map<string, Running>();
     await Promise.all(
       names.map(async (name) => {

@@ -1,7 +1,7 @@
 import type { Agent } from '../agent';
 import { ClaudeArchive } from './archive';
 import { launchArguments, parseArguments, plainArguments } from './arguments';
-import { ClaudeHome } from './home';
+import { ClaudeHome, isClaudeHome } from './home';
 
 /** Flags and file formats are those of Claude Code 2.1.358. */
 export const claude: Agent = {
@@ -28,6 +28,7 @@ export const claude: Agent = {
   parseArguments,
   plainArguments,
   launchArguments,
+  isHome: isClaudeHome,
   openArchive: (folder) => new ClaudeArchive(folder),
   openHome: (folder, processes, platform) => new ClaudeHome(folder, processes, platform),
 };

@@ -25,6 +25,12 @@ interface Thread extends HeldLock {
   readonly rollout?: RolloutState;
 }
 
+/** Claude has a `sessions` folder too, but only Codex's is sorted by year. */
+export async function isCodexHome(folder: string): Promise<boolean> {
+  const names = [...(await listFolder(folder)), ...(await listFolder(join(folder, 'sessions')))];
+  return names.some((name) => name === LOCK_FOLDER || name === 'archived_sessions' || /^\d{4}$/.test(name));
+}
+
 export class CodexHome implements AgentHome {
   #threads = new Map<string, Thread>();
 

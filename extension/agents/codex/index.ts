@@ -1,7 +1,7 @@
 import type { Agent } from '../agent';
 import { CodexArchive } from './archive';
 import { launchArguments, mayBeClient, parseArguments, plainArguments } from './arguments';
-import { CodexHome } from './home';
+import { CodexHome, isCodexHome } from './home';
 import { createSignalReader } from './signals';
 
 /** Flags, escape sequences and file formats are those of Codex CLI 0.177.3. */
@@ -20,6 +20,7 @@ export const codex: Agent = {
   plainArguments,
   launchArguments,
   mayBeClient,
+  isHome: isCodexHome,
   openArchive: (folder) => new CodexArchive(folder),
   openHome: (folder, processes) => new CodexHome(folder, processes),
   createSignalReader,

@@ -1,0 +1,18 @@
+import { agents } from '../agents';
+import { locateExecutable } from '../restore/executables';
+import { diagnose, formatDiagnosis } from '../sessions/diagnostics';
+import { formatJson } from '../system/json';
+import type { Machine } from './machine';
+import { print } from './output';
+
+export async function examine(machine: Machine, { json }: { json?: boolean }): Promise<void> {
+  const { homes, problems, history, userHome } = machine;
+  const diagnosis = await diagnose({
+    homes,
+    homeProblems: problems,
+    history,
+    live: await machine.findLive(),
+    executableOf: (agent) => locateExecutable(agents[agent], '', userHome),
+  });
+  await print(json ? formatJson(diagnosis) : formatDiagnosis(diagnosis));
+}

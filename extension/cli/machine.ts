@@ -1,0 +1,34 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { openHistory } from '../history/history';
+import type { History } from '../history/port';
+import { takeCensus } from '../sessions/census';
+import { findHomes, type FoundHomes } from '../sessions/homes';
+import type { FoundSessions } from '../sessions/sightings';
+import { expandHome, sharedHomeOf } from '../system/paths';
+import { createProcesses } from '../system/processes';
+
+/** What every command works on. */
+export interface Machine extends FoundHomes {
+  readonly userHome: string;
+  readonly cacheFolder: string;
+  readonly history: History;
+  readonly findLive: () => Promise<FoundSessions>;
+}
+
+export async function openMachine(configFolders: readonly string[]): Promise<Machine> {
+  const { env, platform } = process;
+  const userHome = homedir();
+  const further = configFolders.map((folder) => resolve(expandHome(folder, userHome)));
+  const { homes, problems } = await findHomes({ userHome, env, further });
+  const cacheFolder = join(sharedHomeOf(env, userHome), 'cache');
+  const history = openHistory({ homes: () => homes, cacheFolder });
+  return {
+    homes,
+    problems,
+    userHome,
+    cacheFolder,
+    history,
+    findLive: () => takeCensus({ homes, history, processes: createProcesses(platform), platform }),
+  };
+}

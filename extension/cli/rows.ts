@@ -1,0 +1,46 @@
+import type { SourceId } from '../../shared/sessions';
+import type { Activity } from '../agents';
+import type { StoredSession } from '../history/port';
+import type { FoundSession } from '../sessions/found';
+
+/** A session as `--json` gives it. Its fields are a promise to scripts. */
+export interface Row {
+  readonly agent: SourceId;
+  readonly id: string;
+  readonly cwd: string | null;
+  readonly title: string | null;
+  /** `open` is live but reports no status. */
+  readonly status: Activity['state'] | 'open' | 'ended';
+  readonly updatedAt: string;
+  readonly parentId?: string;
+  readonly inferred?: true;
+}
+
+export function liveRow({ id, home, cwd, title, activity, updatedAt, parentId, inferred }: FoundSession): Row {
+  return {
+    agent: home.agent,
+    id,
+    cwd: cwd ?? null,
+    title: title ?? null,
+    status: activity?.state ?? 'open',
+    updatedAt: new Date(updatedAt).toISOString(),
+    parentId,
+    inferred: inferred || undefined,
+  };
+}
+
+export function pastRow({ home, cwd, title, transcript, parentId }: StoredSession): Row {
+  return {
+    agent: home.agent,
+    id: transcript.id,
+    cwd: cwd ?? null,
+    title: title ?? null,
+    status: 'ended',
+    updatedAt: new Date(transcript.modifiedAt).toISOString(),
+    parentId,
+  };
+}
+
+export function statusInWords({ status, inferred }: Row): string {
+  return inferred ? `${status} (inferred)` : status;
+}

@@ -1,0 +1,84 @@
+import type { Message } from '../../shared/sessions';
+import { sources, type Tokens } from '../agents';
+import { lastMessages } from '../history/messages';
+import type { History, StoredSession } from '../history/port';
+import type { FoundSession } from '../sessions/found';
+import { printable } from '../system/printable';
+import type { Machine } from './machine';
+import { formatTable, formatTime, print, printJsonArray, warn } from './output';
+import { liveRow, pastRow, type Row, statusInWords } from './rows';
+
+export interface ShowOptions {
+  readonly last?: number;
+  readonly json?: boolean;
+}
+
+type Messages = AsyncIterable<Message> | Iterable<Message>;
+
+export async function showSession(machine: Machine, typed: string, { last, json }: ShowOptions): Promise<void> {
+  const { history } = machine;
+  const { row, stored } = await findSession(machine, typed.trim());
+  const tokens = stored ? await history.countTokens(stored) : { input: 0, output: 0 };
+  const messages = stored ? await messagesOf(history, stored, last) : [];
+  await (json ? printAsJson : printAsText)(row, tokens, messages);
+}
+
+async function findSession(machine: Machine, typed: string): Promise<{ row: Row; stored?: StoredSession }> {
+  const { all } = await machine.findLive();
+  const lookUp = async (id: string): Promise<{ row: Row; stored?: StoredSession } | undefined> => {
+    const live = all.find((session) => session.id === id);
+    const stored = await machine.history.find(id, live?.home);
+    if (live) return { row: liveRow(live), stored };
+    return stored && { row: pastRow(stored), stored };
+  };
+  const found = (await lookUp(typed)) ?? (await lookUp(await completeId(machine.history, all, typed)));
+  if (!found) throw new Error(`No session has the id "${typed}". "ai-workspace sessions --all" lists them.`);
+  return found;
+}
+
+/** An id may be cut short, or typed in another letter case. */
+async function completeId(history: History, live: readonly FoundSession[], typed: string): Promise<string> {
+  const { sessions, problems } = await history.list();
+  const known = new Set([...live, ...sessions.map(({ transcript }) => transcript)].map(({ id }) => id));
+  const [only, ...others] = [...known].filter((id) => id.toLowerCase().startsWith(typed.toLowerCase()));
+  if (others.length > 0) {
+    throw new Error(`${others.length + 1} sessions have an id that starts with "${typed}". Give more of it.`);
+  }
+  if (only === undefined) problems.forEach(warn);
+  return only ?? typed;
+}
+
+async function messagesOf(history: History, session: StoredSession, last: number | undefined): Promise<Messages> {
+  return last === undefined ? everyMessage(history, session) : lastMessages(history, session, last);
+}
+
+async function* everyMessage(history: History, session: StoredSession): AsyncGenerator<Message> {
+  for await (const entry of history.read(session, { messagesOnly: true })) {
+    if (entry.kind === 'message') yield { role: entry.role, text: entry.text };
+  }
+}
+
+/** The messages follow the other fields as they are read, so that none has to be held. */
+async function printAsJson(row: Row, tokens: Tokens, messages: Messages): Promise<void> {
+  await print(`${JSON.stringify({ ...row, tokens }).slice(0, -1)},"messages":`);
+  await printJsonArray(messages);
+  await print('}\n');
+}
+
+async function printAsText(row: Row, { input, output }: Tokens, messages: Messages): Promise<void> {
+  const { label } = sources[row.agent];
+  await print(
+    formatTable([
+      ['Title', row.title ?? ''],
+      ['Session', `${label} ${row.id}`],
+      ['Folder', row.cwd ?? ''],
+      ['Status', statusInWords(row)],
+      ['Updated', formatTime(row.updatedAt)],
+      ['Tokens', `${input} in, ${output} out`],
+    ]),
+  );
+  for await (const { role, text } of messages) {
+    const lines = text.split(/\r?\n/).map((line) => `  ${printable(line.replaceAll('\t', '    '))}`.trimEnd());
+    await print(`\n${role === 'user' ? 'You' : label}\n${lines.join('\n')}\n`);
+  }
+}

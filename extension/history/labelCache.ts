@@ -1,0 +1,69 @@
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { writeFile } from 'atomically';
+import * as z from 'zod';
+import type { Home, Label, Transcript } from '../agents';
+import { makePrivateFolder } from '../system/files';
+import { recognise } from '../system/json';
+
+/** Raise it when the agents' readers would give a transcript another label. */
+const FORMAT = 1;
+
+const CachedLabel = z.object({
+  id: z.string(),
+  file: z.string(),
+  stamp: z.string(),
+  label: z.object({
+    title: z.string().optional(),
+    cwd: z.string().optional(),
+    branch: z.string().optional(),
+    parentId: z.string().optional(),
+    blank: z.boolean().optional(),
+  }),
+});
+type CachedLabel = z.infer<typeof CachedLabel>;
+
+const CacheFile = z.object({ format: z.literal(FORMAT), labels: z.array(CachedLabel) });
+
+/** The labels of one config folder's transcripts. A cache that is missing or damaged counts as empty. */
+export class LabelCache {
+  readonly file: string;
+  #labels: Promise<ReadonlyMap<string, CachedLabel>> | undefined;
+
+  constructor(cacheFolder: string, { agent, folder }: Home) {
+    const digest = createHash('sha256').update(folder).digest('hex').slice(0, 16);
+    this.file = join(cacheFolder, 'labels', `${agent}-${digest}.json`);
+  }
+
+  async get(transcript: Transcript): Promise<Label | undefined> {
+    const cached = (await this.#load()).get(keyOf(transcript));
+    return cached?.stamp === transcript.stamp ? cached.label : undefined;
+  }
+
+  async keepOnly(labelled: ReadonlyMap<Transcript, Label>): Promise<void> {
+    const before = await this.#load();
+    const labels = [...labelled].map(([{ id, file, stamp }, label]) => ({ id, file, stamp, label }));
+    const isKnown = (each: CachedLabel): boolean => before.get(keyOf(each))?.stamp === each.stamp;
+    if (labels.length === before.size && labels.every(isKnown)) return;
+
+    this.#labels = Promise.resolve(byKey(labels));
+    await makePrivateFolder(dirname(this.file));
+    await writeFile(this.file, JSON.stringify({ format: FORMAT, labels }), { mode: 0o600, fsync: false });
+  }
+
+  #load(): Promise<ReadonlyMap<string, CachedLabel>> {
+    return (this.#labels ??= readFile(this.file, 'utf8').then(
+      (text) => byKey(recognise(CacheFile, text)?.labels ?? []),
+      () => new Map(),
+    ));
+  }
+}
+
+function byKey(labels: readonly CachedLabel[]): Map<string, CachedLabel> {
+  return new Map(labels.map((each) => [keyOf(each), each]));
+}
+
+function keyOf({ id, file }: Pick<Transcript, 'id' | 'file'>): string {
+  return `${id}\0${file}`;
+}

@@ -1,0 +1,13 @@
+import type { Message } from '../../shared/sessions';
+import type { History, StoredSession } from './port';
+
+/** Oldest first. The transcript is read from its end, so its size does not matter. */
+export async function lastMessages(history: History, session: StoredSession, count: number): Promise<Message[]> {
+  const messages: Message[] = [];
+  if (count === 0) return messages;
+  for await (const entry of history.read(session, { backwards: true, messagesOnly: true })) {
+    if (entry.kind === 'message') messages.push({ role: entry.role, text: entry.text });
+    if (messages.length === count) break;
+  }
+  return messages.reverse();
+}

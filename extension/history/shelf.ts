@@ -1,0 +1,84 @@
+import * as l10n from '@vscode/l10n';
+import { type Archive, type Home, type Label, sources, type Transcript } from '../agents';
+import { messageOf } from '../system/errors';
+import { paced } from '../system/pace';
+import { coalesce } from '../system/scheduling';
+import { LabelCache } from './labelCache';
+import type { SessionList, StoredSession } from './port';
+
+/** After this long a transcript is searched for afresh, since a newer copy may have appeared elsewhere. */
+const TRUST_LOCATION_MS = 60_000;
+
+/** The conversations of one config folder, each read again only when it has changed. */
+export class Shelf {
+  readonly archive: Archive;
+  readonly #labels: LabelCache;
+  readonly #found = new Map<string, { session: StoredSession; locatedAt: number }>();
+
+  constructor(
+    private readonly home: Home,
+    cacheFolder: string,
+  ) {
+    this.archive = sources[home.agent].openArchive(home.folder);
+    this.#labels = new LabelCache(cacheFolder, home);
+  }
+
+  readonly list = coalesce(async (): Promise<SessionList> => {
+    const listing = await this.archive.list();
+    const problems = [...listing.problems];
+    const labelled = new Map<Transcript, Label>();
+    const pace = paced();
+    for (const transcript of listing.transcripts) {
+      try {
+        labelled.set(transcript, await this.#labelOf(transcript));
+      } catch (error) {
+        problems.push(unreadable(transcript, error));
+      }
+      await pace();
+    }
+    await this.#labels.keepOnly(labelled).catch((error: unknown) => {
+      problems.push(l10n.t('The cache {0} cannot be updated: {1}', this.#labels.file, messageOf(error)));
+    });
+    const sessions = [...labelled]
+      .filter(([, { parentId, blank }]) => parentId === undefined && !blank)
+      .map(([transcript, label]) => ({ ...label, home: this.home, transcript }));
+    return { sessions, problems };
+  });
+
+  async find(id: string): Promise<StoredSession | undefined> {
+    const now = Date.now();
+    for (const [each, { locatedAt }] of this.#found) {
+      if (now - locatedAt > TRUST_LOCATION_MS) this.#found.delete(each);
+    }
+    const known = this.#found.get(id);
+    const restated = known && (await this.archive.restat(known.session.transcript));
+    if (known && restated && isSameContent(restated, known.session.transcript)) return known.session;
+
+    const transcript = restated ?? (await this.archive.find(id));
+    if (!transcript) return undefined;
+    const session = await this.#summarise(transcript);
+    this.#found.set(id, { session, locatedAt: known && restated ? known.locatedAt : now });
+    return session;
+  }
+
+  async #labelOf(transcript: Transcript): Promise<Label> {
+    return (await this.#labels.get(transcript)) ?? this.archive.label(transcript);
+  }
+
+  async #summarise(transcript: Transcript): Promise<StoredSession> {
+    try {
+      const label = await this.archive.label(transcript);
+      return { ...label, ...(await this.archive.progress(transcript)), home: this.home, transcript };
+    } catch (cause) {
+      throw new Error(unreadable(transcript, cause), { cause });
+    }
+  }
+}
+
+function isSameContent(a: Transcript, b: Transcript): boolean {
+  return a.file === b.file && a.stamp === b.stamp;
+}
+
+function unreadable({ file }: Transcript, error: unknown): string {
+  return l10n.t('Could not read {0}: {1}', file, messageOf(error));
+}

@@ -1,0 +1,49 @@
+import { agentOf, type Home, type LiveSession, sources } from '../agents';
+import type { History } from '../history/port';
+import { messageOf } from '../system/errors';
+import type { Processes } from '../system/processes';
+import { describeSightings, type FoundSessions, type Sighting, sightRecorded, sightRunning } from './sightings';
+
+export interface RecordScan {
+  readonly sightings: readonly Sighting[];
+  readonly watch: readonly string[];
+  readonly problems: readonly string[];
+}
+
+/** What is live by the records of these folders. One that cannot be read hides no other. */
+export async function scanRecords(homes: readonly Home[]): Promise<RecordScan> {
+  const scan = { sightings: [] as Sighting[], watch: [] as string[], problems: [] as string[] };
+  for (const home of homes) {
+    try {
+      const { sessions, watch } = await sources[home.agent].openArchive(home.folder).scanLive(Date.now());
+      scan.sightings.push(...sightRecorded(home, sessions));
+      scan.watch.push(...watch);
+    } catch (error) {
+      scan.problems.push(messageOf(error));
+    }
+  }
+  return scan;
+}
+
+interface Parts {
+  readonly homes: readonly Home[];
+  readonly history: History;
+  readonly processes: Processes;
+  readonly platform: NodeJS.Platform;
+}
+
+/** Every live session at this moment, for a program that will not stay to watch. */
+export async function takeCensus({ homes, history, processes, platform }: Parts): Promise<FoundSessions> {
+  const running: LiveSession[] = [];
+  const problems: string[] = [];
+  for (const { agent, folder } of homes) {
+    try {
+      running.push(...((await agentOf(agent)?.openHome(folder, processes, platform).scan())?.sessions ?? []));
+    } catch (error) {
+      problems.push(messageOf(error));
+    }
+  }
+  const records = await scanRecords(homes);
+  const found = await describeSightings(history, [...sightRunning(running), ...records.sightings]);
+  return { all: found.all, problems: [...problems, ...records.problems, ...found.problems] };
+}

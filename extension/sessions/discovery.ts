@@ -1,0 +1,79 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Home } from '../agents';
+import type { History } from '../history/port';
+import type { ReportError } from '../system/errors';
+import { type Disposable, disposeTogether, Emitter } from '../system/events';
+import { ancestorsOf, type Processes } from '../system/processes';
+import { coalesce } from '../system/scheduling';
+import { PathWatcher } from '../system/watch';
+import { type RecordScan, scanRecords } from './census';
+import type { FoundSession } from './found';
+import type { LiveSessions, ObservedSession } from './liveSessions';
+import { describeSightings, type FoundSessions, sightRunning } from './sightings';
+
+interface Parts {
+  readonly liveSessions: LiveSessions;
+  readonly history: History;
+  readonly processes: Processes;
+  readonly homes: () => readonly Home[];
+  readonly reportError: ReportError;
+}
+
+/** Every live session on the machine, kept up to date. */
+export class Discovery implements Disposable {
+  readonly #changed = new Emitter();
+  readonly onDidChange = this.#changed.event;
+  readonly #watcher: PathWatcher;
+  readonly #subscriptions: Disposable;
+  #records: RecordScan = { sightings: [], watch: [], problems: [] };
+  #found: FoundSessions = { all: [], problems: [] };
+
+  constructor(private readonly parts: Parts) {
+    const { liveSessions, reportError } = parts;
+    this.#watcher = new PathWatcher(() => void this.refresh().catch(reportError), reportError);
+    // Every scan counts: a title or a tool call changes a transcript, and nothing else about its session.
+    this.#subscriptions = disposeTogether(
+      liveSessions.onDidScan(() => void this.#describe().catch(reportError)),
+      this.#watcher,
+    );
+  }
+
+  /** Most recently active first. */
+  get all(): readonly FoundSession[] {
+    return this.#found.all;
+  }
+
+  get problems(): readonly string[] {
+    return this.#found.problems;
+  }
+
+  readonly refresh = coalesce(async () => {
+    this.#records = await scanRecords(this.parts.homes());
+    this.#watcher.watchOnly(this.#records.watch);
+    await this.#describe();
+  });
+
+  dispose(): void {
+    this.#subscriptions.dispose();
+  }
+
+  readonly #describe = coalesce(async () => {
+    const { liveSessions, history } = this.parts;
+    const running = await Promise.all(liveSessions.all.map((session) => this.#locatePanel(session)));
+    const records = this.#records;
+    const { all, problems } = await describeSightings(history, [...sightRunning(running), ...records.sightings]);
+    const found = { all, problems: [...new Set([...liveSessions.problems, ...records.problems, ...problems])] };
+    if (isDeepStrictEqual(found, this.#found)) return;
+    this.#found = found;
+    this.#changed.fire();
+  });
+
+  /** A panel's ancestors tell which window it is in. */
+  async #locatePanel(session: ObservedSession): Promise<ObservedSession> {
+    const { id, owner } = session;
+    if (owner.kind !== 'headless' || owner.role !== 'panel' || owner.pid === undefined) return session;
+    const known = this.all.find((other) => other.id === id && other.updatedAt >= session.loadedAt);
+    const ancestors = known?.host === 'panel' ? known.ancestors : await ancestorsOf(this.parts.processes, owner.pid);
+    return { ...session, ancestors };
+  }
+}

@@ -1,0 +1,59 @@
+import { isAbsolute, join, resolve } from 'node:path';
+import * as l10n from '@vscode/l10n';
+import { type Home, keyOfHome, sources } from '../agents';
+import { messageOf } from '../system/errors';
+import { isFolder } from '../system/files';
+import { expandHome, realFolder, unquote } from '../system/paths';
+
+interface Whereabouts {
+  readonly userHome: string;
+  readonly env: NodeJS.ProcessEnv;
+  /** As the user typed them. What each holds tells whose it is. */
+  readonly further: readonly string[];
+}
+
+export interface FoundHomes {
+  readonly homes: readonly Home[];
+  readonly problems: readonly string[];
+}
+
+/** The default folders count even while they are missing, since an agent may create its own at any time. */
+export async function findHomes({ userHome, env, further }: Whereabouts): Promise<FoundHomes> {
+  const homes: Home[] = [];
+  const problems: string[] = [];
+  for (const { id, defaultHomeName, homeVariable } of Object.values(sources)) {
+    homes.push({ agent: id, folder: join(userHome, defaultHomeName) });
+    const folder = homeVariable && env[homeVariable];
+    if (folder) homes.push({ agent: id, folder: resolve(expandHome(folder, userHome)) });
+  }
+  for (const typed of further.map(unquote).filter(Boolean)) {
+    try {
+      homes.push(...(await homesIn(expandHome(typed, userHome))));
+    } catch (error) {
+      problems.push(l10n.t('The config folder {0} is not read: {1}', typed, messageOf(error)));
+    }
+  }
+  return { homes: await withoutAliases(homes), problems };
+}
+
+async function homesIn(path: string): Promise<Home[]> {
+  if (!isAbsolute(path)) throw new Error(l10n.t('Give its full path.'));
+  const folder = resolve(path);
+  if (!(await isFolder(folder))) throw new Error(l10n.t('There is no such folder.'));
+  const homes: Home[] = [];
+  for (const source of Object.values(sources)) {
+    if (await source.isHome(folder)) homes.push({ agent: source.id, folder });
+  }
+  if (homes.length === 0) throw new Error(l10n.t('It holds no sessions of Claude, Codex or Bob.'));
+  return homes;
+}
+
+/** A folder that is reached by two paths keeps the first. */
+async function withoutAliases(homes: readonly Home[]): Promise<Home[]> {
+  const distinct = new Map<string, Home>();
+  for (const home of homes) {
+    const key = keyOfHome({ ...home, folder: await realFolder(home.folder).catch(() => home.folder) });
+    if (!distinct.has(key)) distinct.set(key, home);
+  }
+  return [...distinct.values()];
+}

@@ -1,0 +1,90 @@
+import type { Home, LiveSession, RecordedSession } from '../agents';
+import type { History } from '../history/port';
+import { messageOf } from '../system/errors';
+import type { FoundSession, Host } from './found';
+
+/** A live session before its transcript has been read. */
+export interface Sighting extends FoundSession {
+  readonly hasTranscript: boolean;
+}
+
+export interface FoundSessions {
+  readonly all: readonly FoundSession[];
+  readonly problems: readonly string[];
+}
+
+type Running = LiveSession & { readonly ancestors?: readonly number[] };
+
+/** Of the sessions that a process or a lock proves. */
+export function sightRunning(sessions: readonly Running[]): Sighting[] {
+  return sessions.map((session) => {
+    const { id, agent, homeFolder, cwd, activity, activeAt, conversation, ancestors = [] } = session;
+    const host = hostOf(session, sessions);
+    return {
+      id,
+      home: { agent, folder: homeFolder },
+      host,
+      ancestors: host === 'terminal' || host === 'panel' ? ancestors : [],
+      cwd,
+      activity,
+      updatedAt: activeAt,
+      inferred: false,
+      hasTranscript: conversation !== undefined,
+    };
+  });
+}
+
+/** Of the sessions that only their records show to be live. */
+export function sightRecorded(home: Home, sessions: readonly RecordedSession[]): Sighting[] {
+  return sessions.map(({ id, activity, activeAt, inferred }) => ({
+    id,
+    home,
+    host: inferred ? 'unknown' : 'app',
+    ancestors: [],
+    activity,
+    updatedAt: activeAt,
+    inferred,
+    hasTranscript: true,
+  }));
+}
+
+/** Newest first, one for each id. A session whose transcript cannot be read is still live. */
+export async function describeSightings(history: History, sightings: readonly Sighting[]): Promise<FoundSessions> {
+  const problems: string[] = [];
+  const all: FoundSession[] = [];
+  for (const { hasTranscript, ...seen } of bestOfEach(sightings)) {
+    const finding = hasTranscript ? history.find(seen.id, seen.home) : undefined;
+    const stored = await finding?.catch((error: unknown) => void problems.push(messageOf(error)));
+    if (!stored) {
+      all.push(seen);
+      continue;
+    }
+    const { transcript, ...summary } = stored;
+    all.push({
+      ...seen,
+      ...summary,
+      cwd: summary.cwd ?? seen.cwd,
+      updatedAt: Math.max(seen.updatedAt, transcript.modifiedAt),
+      file: transcript.file,
+    });
+  }
+  return { all: all.sort((a, b) => b.updatedAt - a.updatedAt), problems };
+}
+
+/** Where two processes hold one conversation, the one that can be shown counts, and then the busier one. */
+function bestOfEach(sightings: readonly Sighting[]): Sighting[] {
+  const rank = ({ host, inferred }: Sighting): number =>
+    inferred ? 0 : host === 'terminal' || host === 'panel' ? 2 : 1;
+  const worstFirst = sightings.toSorted((a, b) => rank(a) - rank(b) || a.updatedAt - b.updatedAt);
+  return [...new Map(worstFirst.map((sighting) => [sighting.id, sighting])).values()];
+}
+
+function hostOf({ owner, loadedAt }: Running, all: readonly Running[]): Host {
+  if (owner.kind === 'headless') return owner.role;
+  if (owner.kind !== 'interactive') return owner.kind;
+  // After `/new`, Codex holds the thread that it left for another minute. Its terminal no longer shows it.
+  const wasLeft = all.some(
+    (other) => other.owner.kind === 'interactive' && other.owner.pid === owner.pid && other.loadedAt > loadedAt,
+  );
+  return wasLeft ? 'background' : 'terminal';
+}
