@@ -6,7 +6,7 @@ import * as vscode from 'vscode';
 import { createCore } from './core';
 import { TrustedCommands } from './startCommands/trust';
 import type { ReportError } from './system/errors';
-import { expandHome } from './system/paths';
+import { sharedHomeOf } from './system/paths';
 import { createProcesses } from './system/processes';
 import { adoptionNotices } from './vscode/adoptionNotices';
 import { agentApps } from './vscode/agentApps';
@@ -59,7 +59,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const core = await createCore({
     windowId: randomUUID(),
     scope: JSON.stringify([storage, ...folders]),
-    sharedHome: expandHome(process.env.AI_WORKSPACE_HOME || join('~', '.ai-workspace'), userHome),
+    sharedHome: sharedHomeOf(process.env, userHome),
     userHome,
     platform: process.platform,
     processes,

@@ -69,9 +69,3 @@ export interface TranscriptState {
   readonly window: TranscriptWindow | null;
   readonly problem: string | null;
 }
-
-/** From the host to the page: the slices that changed, each one whole. */
-export interface TranscriptMessage {
-  readonly type: 'state';
-  readonly slices: Partial<TranscriptState>;
-}

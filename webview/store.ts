@@ -1,23 +1,31 @@
 import { create } from 'zustand';
-import type { DashboardState } from '../shared/protocol';
+import type { PageState } from '../shared/protocol';
 import { memory, type Remembered } from './bridge';
 
-interface PageState extends Partial<DashboardState>, Remembered {
+interface Page extends Partial<PageState>, Remembered {
   /** The clock that ages are counted by. */
   readonly now: number;
 }
 
-export const usePage = create<PageState>(() => ({
-  expanded: memory.load()?.expanded ?? {},
+export const usePage = create<Page>(() => ({
+  tab: 'workspaces',
+  expanded: {},
+  historyShown: false,
+  historyFilter: { folder: '', agent: '' },
+  searchText: '',
+  ...memory.load(),
   now: Date.now(),
 }));
 
-export function isExpanded({ expanded }: Remembered, workspaceId: string): boolean {
+export function remember(change: Partial<Remembered>): void {
+  usePage.setState(change);
+  memory.save({ ...memory.load(), ...change });
+}
+
+export function isExpanded({ expanded }: Pick<Remembered, 'expanded'>, workspaceId: string): boolean {
   return expanded[workspaceId] ?? true;
 }
 
 export function setExpanded(workspaceId: string, value: boolean): void {
-  const expanded = { ...usePage.getState().expanded, [workspaceId]: value };
-  usePage.setState({ expanded });
-  memory.save({ expanded });
+  remember({ expanded: { ...usePage.getState().expanded, [workspaceId]: value } });
 }

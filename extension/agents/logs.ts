@@ -86,11 +86,6 @@ export function costOf({ bytes }: Block): number {
   return Math.min(bytes.length, SEARCH_BYTES / 32);
 }
 
-export async function first<Item>(items: AsyncIterable<Item>): Promise<Item | undefined> {
-  for await (const item of items) return item;
-  return undefined;
-}
-
 /** The summary of the newest call that has no result, if nothing has been said since. */
 export async function unansweredCall(newestFirst: AsyncIterable<Entry>): Promise<string | undefined> {
   const answered = new Set<string>();

@@ -19,7 +19,11 @@ const SUBJECTS = [
 
 /** For a title or a summary. */
 export function oneLine(text: string): string {
-  const line = text.trimStart().slice(0, 20 * MAX_LINE_LENGTH).replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  const line = text
+    .trimStart()
+    .slice(0, 20 * MAX_LINE_LENGTH)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
   if (line.length <= MAX_LINE_LENGTH) return line;
   // A bare slice would keep the whole text alive.
   return structuredClone(`${line.slice(0, MAX_LINE_LENGTH - 1).replace(/\p{Cs}$/u, '')}…`);
@@ -50,7 +54,9 @@ export function withoutElements(text: string, tags: readonly string[]): string {
     const [open, close] = [`<${tag}>`, `</${tag}>`];
     const parts = rest.split(close);
     const last = parts.pop() ?? '';
-    const kept = parts.map((part) => (part.includes(open) ? part.slice(0, part.indexOf(open)) : part + close));
+    const kept = parts.map((part) =>
+      part.includes(open) ? part.slice(0, part.indexOf(open)) : part + close,
+    );
     return kept.join('') + last;
   }, text);
 }

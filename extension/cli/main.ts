@@ -43,7 +43,9 @@ program
   .description('print what was said in a session')
   .argument('<id>', 'its id, or enough of its start', nonBlank)
   .option('--last <n>', 'only the last n messages', wholeNumber)
-  .action(async (id: string, options: ShowOptions) => showSession(await machine(), id, { ...common(), ...options }));
+  .action(async (id: string, options: ShowOptions) =>
+    showSession(await machine(), id, { ...common(), ...options }),
+  );
 
 program
   .command('search')

@@ -28,7 +28,9 @@ export async function printJsonArray(items: AsyncIterable<unknown> | Iterable<un
 /** The last column is not padded, so that it may be of any length. */
 export function formatTable(rows: readonly (readonly string[])[]): string {
   const measured = rows.map((row) =>
-    row.map(printable).map((text, column) => ({ text, width: column < row.length - 1 ? stringWidth(text) : 0 })),
+    row
+      .map(printable)
+      .map((text, column) => ({ text, width: column < row.length - 1 ? stringWidth(text) : 0 })),
   );
   const widths = (measured[0] ?? []).map((_, column) =>
     measured.reduce((widest, row) => Math.max(widest, row[column]?.width ?? 0), 0),

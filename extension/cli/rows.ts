@@ -16,7 +16,16 @@ export interface Row {
   readonly inferred?: true;
 }
 
-export function liveRow({ id, home, cwd, title, activity, updatedAt, parentId, inferred }: FoundSession): Row {
+export function liveRow({
+  id,
+  home,
+  cwd,
+  title,
+  activity,
+  updatedAt,
+  parentId,
+  inferred,
+}: FoundSession): Row {
   return {
     agent: home.agent,
     id,

@@ -10,7 +10,11 @@ interface Found {
   readonly snippet: string;
 }
 
-export async function searchSessions(machine: Machine, text: string, { json }: { json?: boolean }): Promise<void> {
+export async function searchSessions(
+  machine: Machine,
+  text: string,
+  { json }: { json?: boolean },
+): Promise<void> {
   if (json) {
     await printJsonArray(find(machine, text));
     return print('\n');

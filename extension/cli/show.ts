@@ -15,7 +15,11 @@ export interface ShowOptions {
 
 type Messages = AsyncIterable<Message> | Iterable<Message>;
 
-export async function showSession(machine: Machine, typed: string, { last, json }: ShowOptions): Promise<void> {
+export async function showSession(
+  machine: Machine,
+  typed: string,
+  { last, json }: ShowOptions,
+): Promise<void> {
   const { history } = machine;
   const { row, stored } = await findSession(machine, typed.trim());
   const tokens = stored ? await history.countTokens(stored) : { input: 0, output: 0 };
@@ -48,7 +52,11 @@ async function completeId(history: History, live: readonly FoundSession[], typed
   return only ?? typed;
 }
 
-async function messagesOf(history: History, session: StoredSession, last: number | undefined): Promise<Messages> {
+async function messagesOf(
+  history: History,
+  session: StoredSession,
+  last: number | undefined,
+): Promise<Messages> {
   return last === undefined ? everyMessage(history, session) : lastMessages(history, session, last);
 }
 
@@ -78,7 +86,9 @@ async function printAsText(row: Row, { input, output }: Tokens, messages: Messag
     ]),
   );
   for await (const { role, text } of messages) {
-    const lines = text.split(/\r?\n/).map((line) => `  ${printable(line.replaceAll('\t', '    '))}`.trimEnd());
+    const lines = text
+      .split(/\r?\n/)
+      .map((line) => `  ${printable(line.replaceAll('\t', '    '))}`.trimEnd());
     await print(`\n${role === 'user' ? 'You' : label}\n${lines.join('\n')}\n`);
   }
 }

@@ -26,7 +26,9 @@ export function openHistory({ homes, cacheFolder }: Parts): History {
     },
 
     async find(id, only) {
-      const answers = await Promise.allSettled((only ? [only] : homes()).map((home) => shelfOf(home).find(id)));
+      const answers = await Promise.allSettled(
+        (only ? [only] : homes()).map((home) => shelfOf(home).find(id)),
+      );
       const copies = answers.flatMap((answer) => (answer.status === 'fulfilled' && answer.value) || []);
       // A folder that cannot be read matters only if no other has the conversation.
       const failure = answers.find((answer) => answer.status === 'rejected');

@@ -2,7 +2,11 @@ import type { Message } from '../../shared/sessions';
 import type { History, StoredSession } from './port';
 
 /** Oldest first. The transcript is read from its end, so its size does not matter. */
-export async function lastMessages(history: History, session: StoredSession, count: number): Promise<Message[]> {
+export async function lastMessages(
+  history: History,
+  session: StoredSession,
+  count: number,
+): Promise<Message[]> {
   const messages: Message[] = [];
   if (count === 0) return messages;
   for await (const entry of history.read(session, { backwards: true, messagesOnly: true })) {

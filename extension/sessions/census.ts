@@ -2,7 +2,13 @@ import { agentOf, type Home, type LiveSession, sources } from '../agents';
 import type { History } from '../history/port';
 import { messageOf } from '../system/errors';
 import type { Processes } from '../system/processes';
-import { describeSightings, type FoundSessions, type Sighting, sightRecorded, sightRunning } from './sightings';
+import {
+  describeSightings,
+  type FoundSessions,
+  type Sighting,
+  sightRecorded,
+  sightRunning,
+} from './sightings';
 
 export interface RecordScan {
   readonly sightings: readonly Sighting[];

@@ -29,7 +29,13 @@ export interface Diagnosis {
   readonly problems: readonly string[];
 }
 
-export async function diagnose({ homes, homeProblems, history, live, executableOf }: Parts): Promise<Diagnosis> {
+export async function diagnose({
+  homes,
+  homeProblems,
+  history,
+  live,
+  executableOf,
+}: Parts): Promise<Diagnosis> {
   const problems = [...homeProblems, ...live.problems];
   const folders: FolderFinding[] = [];
   for (const home of homes) {

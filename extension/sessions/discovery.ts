@@ -61,8 +61,14 @@ export class Discovery implements Disposable {
     const { liveSessions, history } = this.parts;
     const running = await Promise.all(liveSessions.all.map((session) => this.#locatePanel(session)));
     const records = this.#records;
-    const { all, problems } = await describeSightings(history, [...sightRunning(running), ...records.sightings]);
-    const found = { all, problems: [...new Set([...liveSessions.problems, ...records.problems, ...problems])] };
+    const { all, problems } = await describeSightings(history, [
+      ...sightRunning(running),
+      ...records.sightings,
+    ]);
+    const found = {
+      all,
+      problems: [...new Set([...liveSessions.problems, ...records.problems, ...problems])],
+    };
     if (isDeepStrictEqual(found, this.#found)) return;
     this.#found = found;
     this.#changed.fire();
@@ -73,7 +79,8 @@ export class Discovery implements Disposable {
     const { id, owner } = session;
     if (owner.kind !== 'headless' || owner.role !== 'panel' || owner.pid === undefined) return session;
     const known = this.all.find((other) => other.id === id && other.updatedAt >= session.loadedAt);
-    const ancestors = known?.host === 'panel' ? known.ancestors : await ancestorsOf(this.parts.processes, owner.pid);
+    const ancestors =
+      known?.host === 'panel' ? known.ancestors : await ancestorsOf(this.parts.processes, owner.pid);
     return { ...session, ancestors };
   }
 }

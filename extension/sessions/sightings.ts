@@ -49,7 +49,10 @@ export function sightRecorded(home: Home, sessions: readonly RecordedSession[]):
 }
 
 /** Newest first, one for each id. A session whose transcript cannot be read is still live. */
-export async function describeSightings(history: History, sightings: readonly Sighting[]): Promise<FoundSessions> {
+export async function describeSightings(
+  history: History,
+  sightings: readonly Sighting[],
+): Promise<FoundSessions> {
   const problems: string[] = [];
   const all: FoundSession[] = [];
   for (const { hasTranscript, ...seen } of bestOfEach(sightings)) {
@@ -84,7 +87,8 @@ function hostOf({ owner, loadedAt }: Running, all: readonly Running[]): Host {
   if (owner.kind !== 'interactive') return owner.kind;
   // After `/new`, Codex holds the thread that it left for another minute. Its terminal no longer shows it.
   const wasLeft = all.some(
-    (other) => other.owner.kind === 'interactive' && other.owner.pid === owner.pid && other.loadedAt > loadedAt,
+    (other) =>
+      other.owner.kind === 'interactive' && other.owner.pid === owner.pid && other.loadedAt > loadedAt,
   );
   return wasLeft ? 'background' : 'terminal';
 }

@@ -12,7 +12,10 @@ export function unquote(typedPath: string): string {
 }
 
 /** Where what every window and the command line share is kept. */
-export function sharedHomeOf({ AI_WORKSPACE_HOME: chosen = '' }: NodeJS.ProcessEnv, userHome: string): string {
+export function sharedHomeOf(
+  { AI_WORKSPACE_HOME: chosen = '' }: NodeJS.ProcessEnv,
+  userHome: string,
+): string {
   return expandHome(chosen === '' ? '~/.ai-workspace' : chosen, userHome);
 }
 

@@ -16,7 +16,12 @@ export function itemsOf(entries: readonly HeldEntry[]): TranscriptItem[] {
     } else {
       const index = unanswered.get(entry.callId) ?? items.length;
       unanswered.delete(entry.callId);
-      items[index] = { position, ...items[index], kind: 'tool', result: { ...excerpt, failed: entry.failed } };
+      items[index] = {
+        position,
+        ...items[index],
+        kind: 'tool',
+        result: { ...excerpt, failed: entry.failed },
+      };
     }
   }
   return items;

@@ -9,7 +9,8 @@ type Result = Extract<Entry, { kind: 'result' }>;
 const LINE_END = /\r\n?|\n/g;
 const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 const asMarkdown = (text: string): string => oneLine(text).replace(/[\\`*_[\]<>&#~]/g, '\\$&');
-const asHtml = (text: string): string => oneLine(text).replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+const asHtml = (text: string): string =>
+  oneLine(text).replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 function fenced(text: string): string {
   let longest = 2;

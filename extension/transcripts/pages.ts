@@ -1,5 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import type { Entry, Reading } from '../agents';
+import { first } from '../system/iterables';
 import type { History, StoredSession } from '../history/port';
 
 interface Budget {
@@ -65,11 +66,6 @@ export function keepFirst(entries: readonly HeldEntry[]): HeldEntry[] {
 
 export function keepLast(entries: readonly HeldEntry[]): HeldEntry[] {
   return keepFirst(entries.toReversed()).reverse();
-}
-
-async function first(entries: AsyncIterable<Entry>): Promise<Entry | undefined> {
-  for await (const entry of entries) return entry;
-  return undefined;
 }
 
 /** Uncut. A reading leaves out the position that it starts from, so this starts from the entry before. */

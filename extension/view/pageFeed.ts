@@ -23,6 +23,7 @@ export class PageFeed<State extends object> {
       ([slice, value]) => !isDeepStrictEqual(value, sent[slice as keyof State]),
     );
     this.#sent = state;
-    if (changed.length > 0) this.post({ type: 'state', slices: Object.fromEntries(changed) as Partial<State> });
+    if (changed.length > 0)
+      this.post({ type: 'state', slices: Object.fromEntries(changed) as Partial<State> });
   }
 }

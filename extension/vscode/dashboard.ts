@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { Intent } from '../../shared/protocol';
+import { Intent, type PageState } from '../../shared/protocol';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
 import { parseValue } from '../system/json';

@@ -67,7 +67,11 @@ export class TranscriptViewers implements Disposable {
     const { webview } = panel;
     const reader = new TranscriptReader(history, session, reportError);
     const feed = new PageFeed<TranscriptState>(
-      () => ({ header: headerOf(reader.session, isLive(id)), window: reader.window, problem: reader.problem }),
+      () => ({
+        header: headerOf(reader.session, isLive(id)),
+        window: reader.window,
+        problem: reader.problem,
+      }),
       (message) => void webview.postMessage(message),
     );
     const push = (): void => {

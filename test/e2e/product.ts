@@ -50,21 +50,21 @@ export class Product {
   }
 
   showTab(name: 'Workspaces' | 'Sessions'): Promise<void> {
-return this.dashboard.getByRole('tab', { name }).click();
-}
+    return this.dashboard.getByRole('tab', { name }).click();
+  }
 
-session(id: string): Locator {
-return this.dashboard.locator(`.session[data-session-id="${id}"]`);
-}
+  session(id: string): Locator {
+    return this.dashboard.locator(`.session[data-session-id="${id}"]`);
+  }
 
-/** Presses a live row's ×, and waits for the row to go. */
-async closeSession(id: string, label: 'Close' | 'Dismiss'): Promise<void> {
-await this.session(id).hover();
-await this.session(id).getByRole('button', { name: label, exact: true }).click();
-await expect(this.session(id)).toBeHidden();
-}
+  /** Presses a live row's ×, and waits for the row to go. */
+  async closeSession(id: string, label: 'Close' | 'Dismiss'): Promise<void> {
+    await this.session(id).hover();
+    await this.session(id).getByRole('button', { name: label, exact: true }).click();
+    await expect(this.session(id)).toBeHidden();
+  }
 
-rowNames(workspace: string): Locator {
+  rowNames(workspace: string): Locator {
     return this.card(workspace).locator('.row .name');
   }
 

@@ -6,13 +6,17 @@ import { until } from '../support/until';
 import { Product, runningAgents, savedTerminal, savedWorkspace } from './product';
 
 test('sessions are found wherever they run, and a click leads there', async ({ editor, machine, models }) => {
-  const [shop, blog] = [await machine.addProject('shop', { branch: 'main' }), await machine.addProject('blog')];
+  const [shop, blog] = [
+    await machine.addProject('shop', { branch: 'main' }),
+    await machine.addProject('blog'),
+  ];
   const work = await machine.addClaudeConfig('work');
   await editor.changeSettings({ 'aiWorkspace.configFolders': ['~/work/'] });
   await editor.server.install([await packageExtension('claudePanel', machine.root)]);
   const product = await Product.open(editor, shop);
   const { window } = product;
-  const activeTerminal = async ({ window }: Product) => (await window.terminals()).find(({ isActive }) => isActive)?.name;
+  const activeTerminal = async ({ window }: Product) =>
+    (await window.terminals()).find(({ isActive }) => isActive)?.name;
   await product.run('createWorkspace', { name: 'shop' });
   await product.newAgent('Claude', { name: 'lead', cwd: shop });
   const lead = await product.sessionOf('lead');
@@ -22,7 +26,8 @@ test('sessions are found wherever they run, and a click leads there', async ({ e
 
   await test.step('our own terminal', async () => {
     await expect(product.session(lead)).toHaveAttribute('data-status', 'waiting');
-    for (const text of ['lead', 'shop', 'main', 'touch approved']) await expect(product.session(lead)).toContainText(text);
+    for (const text of ['lead', 'shop', 'main', 'touch approved'])
+      await expect(product.session(lead)).toContainText(text);
     await product.session(lead).locator('.name').click();
     await expect.poll(() => activeTerminal(product)).toBe('lead');
     await window.terminal.press('Escape');
@@ -30,7 +35,11 @@ test('sessions are found wherever they run, and a click leads there', async ({ e
 
   const script = randomUUID();
   await test.step('a script under a second account: the transcript, and × only dismisses', async () => {
-    const child = machine.spawn('claude', ['--print', `--session-id=${script}`, 'hold\nscripted work'], { cwd: blog, env: { CLAUDE_CONFIG_DIR: work }, stdio: 'ignore' });
+    const child = machine.spawn('claude', ['--print', `--session-id=${script}`, 'hold\nscripted work'], {
+      cwd: blog,
+      env: { CLAUDE_CONFIG_DIR: work },
+      stdio: 'ignore',
+    });
     await expect(product.session(script)).toHaveAttribute('data-status', 'working');
     await expect(product.session(script)).toContainText(/scripted work/);
     await product.session(script).locator('.name').click();
@@ -79,7 +88,9 @@ test('sessions are found wherever they run, and a click leads there', async ({ e
 
   await test.step('a past conversation resumes in its folder and account, and can be forked', async () => {
     await product.run('copyResumeCommand', { session: script });
-    expect(await window.page.evaluate(() => navigator.clipboard.readText())).toBe(`cd ${blog} && CLAUDE_CONFIG_DIR=${work} claude --resume ${script}`);
+    expect(await window.page.evaluate(() => navigator.clipboard.readText())).toBe(
+      `cd ${blog} && CLAUDE_CONFIG_DIR=${work} claude --resume ${script}`,
+    );
     await window.quickInput.palette('AI Workspace: Go to Session');
     await window.quickInput.pick('scripted work');
     await product.showTab('Workspaces');
@@ -90,13 +101,19 @@ test('sessions are found wherever they run, and a click leads there', async ({ e
 
     await product.run('forkSession', { session: script });
     await product.expectStatus(`Fork of ${name}`, 'idle');
-    expect(await product.talk(`Fork of ${name}`, 'branch off', models.claude)).toEqual(['hold\nscripted work', 'go on', 'branch off']);
+    expect(await product.talk(`Fork of ${name}`, 'branch off', models.claude)).toEqual([
+      'hold\nscripted work',
+      'go on',
+      'branch off',
+    ]);
     expect(await product.sessionOf(`Fork of ${name}`)).not.toBe(script);
     expect((await savedTerminal(editor, 'shop', name)).session.id).toBe(script);
   });
 
   await test.step('diagnostics name the folders', async () => {
     await product.run('showDiagnostics');
-    await expect(window.page.locator('.part.editor .view-lines')).toContainText(path.join(machine.home, 'work'));
+    await expect(window.page.locator('.part.editor .view-lines')).toContainText(
+      path.join(machine.home, 'work'),
+    );
   });
 });

@@ -1,17 +1,16 @@
 import * as l10n from '@vscode/l10n';
 import type { MouseEvent, ReactNode } from 'react';
-import type { AgentId } from '../../shared/model';
 import type { TerminalRow } from '../../shared/view';
 import { menuContext, run } from '../bridge';
 import { dragSource } from '../moving/dragging';
 import { moveOrSelectByArrow, selectByClick } from '../moving/gestures';
 import { useMoving } from '../moving/store';
+import { usePreviewTrigger } from '../preview/trigger';
+import { AgentIcon } from '../rows/AgentIcon';
+import { lookOf } from '../rows/statusLook';
 import { Age } from '../ui/Age';
 import { IconButton, LinkButton, MenuButton } from '../ui/Button';
 import { Icon } from '../ui/Icon';
-import { lookOf } from './statusLook';
-
-const AGENT_ICONS: Readonly<Record<AgentId, string>> = { claude: 'claude', codex: 'openai' };
 
 interface Props {
   readonly row: TerminalRow;
@@ -24,6 +23,8 @@ export function Row({ row, workspace, readOnly }: Props): ReactNode {
   const isSelected = useMoving(({ selection }) => selection.ids.includes(id));
   const isDragged = useMoving(({ dragged }) => dragged?.includes(id));
   const isDropTarget = useMoving(({ drop }) => drop?.before === id);
+  const caption = captionOf(row);
+  const preview = usePreviewTrigger(row.sessionId, caption);
   const target = { workspace, terminal: id };
   const launch = (): void => run('activateTerminal', target);
   const click = (event: MouseEvent): void => {
@@ -50,13 +51,14 @@ export function Row({ row, workspace, readOnly }: Props): ReactNode {
       data-dragged={isDragged}
       data-drop={isDropTarget ? 'before' : undefined}
       data-vscode-context={menuContext('terminal', target, conditions)}
+      {...preview}
     >
       <div className="line" {...drag}>
         <button
           type="button"
           className="line-main"
           data-stop
-          title={tooltipOf(row)}
+          title={row.sessionId === undefined ? caption.join('\n') : undefined}
           aria-pressed={isSelected || undefined}
           aria-keyshortcuts={readOnly ? undefined : 'Alt+ArrowUp Alt+ArrowDown'}
           onClick={click}
@@ -95,13 +97,13 @@ function Summary({ row }: { readonly row: TerminalRow }): ReactNode {
         <span className="branch">{branch}</span>
       </span>
       {fullAccess && <Icon name="unlock" label={l10n.t('Full access: runs commands without asking')} />}
-      <span className="agent">{agent && <Icon name={AGENT_ICONS[agent.id]} label={agent.label} />}</span>
+      <AgentIcon agent={agent} />
       <span className="since">{since !== undefined && <Age since={since} />}</span>
     </>
   );
 }
 
-function tooltipOf(row: TerminalRow): string {
+function captionOf(row: TerminalRow): string[] {
   const status = [row.agent?.label, lookOf(row).words, row.hint].filter(Boolean).join(' · ');
-  return [row.name, status, row.startCommand, row.cwd, row.branch].filter(Boolean).join('\n');
+  return [row.name, status, row.startCommand, row.cwd, row.branch].flatMap((text) => text ?? []);
 }

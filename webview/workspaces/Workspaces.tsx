@@ -1,6 +1,6 @@
 import './workspaces.css';
-import './lines.css';
-import './row.css';
+import '../rows/lines.css';
+import '../rows/row.css';
 import '../moving/moving.css';
 import * as l10n from '@vscode/l10n';
 import type { ReactNode } from 'react';

@@ -1,11 +1,7 @@
 import * as z from 'zod';
 import { recognise } from '../../system/json';
 import type { Row, Snapshot } from '../../system/sqlite';
-
-/** A value that is missing or of another type costs only itself, not its record. */
-export function lenient<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> {
-  return schema.optional().catch(undefined);
-}
+import { lenient } from '../lenient';
 
 export const Text = lenient(z.string().regex(/\S/));
 export const Count = lenient(z.number().nonnegative());

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { Entry } from '../archive';
 import { formatInput, oneLine, subjectOf, withoutElements } from '../words';
-import { Count, lenient, Text, Time } from './columns';
+import { lenient } from '../lenient';
+import { Count, Text, Time } from './columns';
 
 const INJECTED = ['environment_details', 'system-reminder', 'system_reminder'];
 const WRAPPED = /^<(task|user_query|user_message|feedback)>(.*)<\/\1>$/s;

@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { readDatabase, type Snapshot } from '../../system/sqlite';
-import { hasTable, jsonColumn, lenient, recogniseRows, selectList, Text, Time } from './columns';
-import { describeCall, oneLine, ToolCall } from './message';
+import { lenient } from '../lenient';
+import { oneLine } from '../words';
+import { hasTable, jsonColumn, recogniseRows, selectList, Text, Time } from './columns';
+import { describeCall, ToolCall } from './message';
 import { readMessages } from './messages';
 
 const APPROVALS = 'task_pending_approvals';

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { readDatabase, type Snapshot } from '../../system/sqlite';
-import { hasTable, jsonColumn, lenient, recogniseRows, Text } from './columns';
+import { lenient } from '../lenient';
+import { hasTable, jsonColumn, recogniseRows, Text } from './columns';
 import { MessageData, type PlacedMessage } from './message';
 import { inOrder, type Outline } from './order';
 import { findTask } from './tasks';

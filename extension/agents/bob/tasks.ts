@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { placeholders, readDatabase, type Snapshot } from '../../system/sqlite';
 import type { Transcript } from '../archive';
-import { Count, hasTable, jsonColumn, lenient, recogniseRows, selectList, Text, Time } from './columns';
+import { lenient } from '../lenient';
+import { Count, hasTable, jsonColumn, recogniseRows, selectList, Text, Time } from './columns';
 
 const TASKS_PER_QUERY = 200;
 

@@ -48,7 +48,11 @@ export class ClaudeHome implements AgentHome {
     const busy = all.filter(({ record }) => record.status !== 'idle');
     return {
       sessions: families.flat(),
-      watch: [registry, ...all.map(({ tail }) => tail.file), ...busy.map(({ tail }) => subagentFolder(tail.file))],
+      watch: [
+        registry,
+        ...all.map(({ tail }) => tail.file),
+        ...busy.map(({ tail }) => subagentFolder(tail.file)),
+      ],
     };
   }
 

@@ -26,7 +26,12 @@ const Blocks = blocksOf(
   z.discriminatedUnion('type', [
     TextBlock,
     ImageBlock,
-    z.object({ type: z.literal('tool_use'), id: z.string(), name: z.string(), input: z.unknown().optional() }),
+    z.object({
+      type: z.literal('tool_use'),
+      id: z.string(),
+      name: z.string(),
+      input: z.unknown().optional(),
+    }),
     z.object({
       type: z.literal('tool_result'),
       tool_use_id: z.string(),
@@ -51,7 +56,12 @@ const ConversationRecord = z.object({
   message: lenient(z.object({ content: Blocks, model: lenient(z.string()) })),
   /** A prompt that was typed during a turn. */
   attachment: lenient(
-    z.object({ type: z.literal('queued_command'), prompt: Blocks, origin: Origin, isMeta: lenient(z.boolean()) }),
+    z.object({
+      type: z.literal('queued_command'),
+      prompt: Blocks,
+      origin: Origin,
+      isMeta: lenient(z.boolean()),
+    }),
   ),
 });
 type ConversationRecord = z.infer<typeof ConversationRecord>;
@@ -62,7 +72,8 @@ export function formatOf(options: { isSubagent: boolean; messagesOnly?: boolean 
     markers: ['"user"', '"assistant"', '"queued_command"'],
     contentsOf(line) {
       const { bytes } = line;
-      if (options.messagesOnly && bytes.includes('"tool_result"') && !bytes.includes('"assistant"')) return [];
+      if (options.messagesOnly && bytes.includes('"tool_result"') && !bytes.includes('"assistant"'))
+        return [];
       const record = recordIn(ConversationRecord, line);
       return !record || (record.isSidechain && !options.isSubagent) ? [] : contentsOf(record);
     },
@@ -86,7 +97,8 @@ function contentsOf(record: ConversationRecord): Content[] {
 
 function repliesIn(record: ConversationRecord, blocks: Blocks): Content[] {
   const at = record.timestamp;
-  if (record.isApiErrorMessage) return [{ kind: 'result', at, callId: '', failed: true, text: textOf(blocks) }];
+  if (record.isApiErrorMessage)
+    return [{ kind: 'result', at, callId: '', failed: true, text: textOf(blocks) }];
   // Claude Code's own filler, such as "No response requested."
   if (record.message?.model === '<synthetic>') return [];
   return blocks.flatMap((block): Content[] => {

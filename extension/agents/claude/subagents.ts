@@ -5,7 +5,8 @@ import { recognise } from '../../system/json';
 import type { LiveSession } from '../agent';
 import type { Transcript } from '../archive';
 import { lenient } from '../lenient';
-import { first, lastRecords, QUIET_MS, statTranscript } from '../logs';
+import { first } from '../../system/iterables';
+import { lastRecords, QUIET_MS, statTranscript } from '../logs';
 
 // A subagent's files are <parent's id>/subagents/agent-<id>.jsonl and .meta.json, beside its parent's.
 
@@ -54,7 +55,14 @@ export async function liveSubagents(
       continue;
     }
     const owner = { kind: 'headless', role: 'subagent' } as const;
-    live.push({ ...parent, id, owner, activity: { state: 'working' }, activeAt: modifiedAt, conversation: {} });
+    live.push({
+      ...parent,
+      id,
+      owner,
+      activity: { state: 'working' },
+      activeAt: modifiedAt,
+      conversation: {},
+    });
   }
   return live;
 }

@@ -69,7 +69,10 @@ export function folderToldIn(line: Block): string | undefined {
   return /<cwd>([^<\n]+)<\/cwd>|^Current working directory: (.+)$/m.exec(text)?.slice(1).find(Boolean);
 }
 
-function messageIn({ type, role, content, message = '', item }: Payload, speech: Speech): Content | undefined {
+function messageIn(
+  { type, role, content, message = '', item }: Payload,
+  speech: Speech,
+): Content | undefined {
   if (speech === 'items') {
     return type === 'message' && (role === 'user' || role === 'assistant') ? said(role, content) : undefined;
   }
@@ -94,7 +97,12 @@ function toolUseIn(payload: Payload): Content | undefined {
   }
   if (type.endsWith('_call_output')) {
     const text = payload.output?.join('\n') ?? '';
-    return { kind: 'result', callId, text, failed: /^(Process exited with code|Exit code:) [1-9]/m.test(text) };
+    return {
+      kind: 'result',
+      callId,
+      text,
+      failed: /^(Process exited with code|Exit code:) [1-9]/m.test(text),
+    };
   }
   if (!type.endsWith('_call') || callId === '') return undefined;
   const input = payload.arguments ?? payload.input ?? payload.action;

@@ -3,7 +3,8 @@ import * as z from 'zod';
 import { linesWith, readBlocks } from '../../system/lines';
 import type { Entry, Progress, Reading, Tokens } from '../archive';
 import { lenient } from '../lenient';
-import { costOf, first, lastRecords, readEntries, SEARCH_BYTES, type Segment, unansweredCall } from '../logs';
+import { first } from '../../system/iterables';
+import { costOf, lastRecords, readEntries, SEARCH_BYTES, type Segment, unansweredCall } from '../logs';
 import { type Meta, readMeta } from './meta';
 import { folderToldIn, formatOf, type Speech } from './records';
 
@@ -44,7 +45,10 @@ export class Thread {
     }
     // Position 0 is kept for saying that the beginning is lost.
     let end = 1;
-    const segments = parts.map((part) => ({ ...part, start: (end += part.length ?? 0) - (part.length ?? 0) }));
+    const segments = parts.map((part) => ({
+      ...part,
+      start: (end += part.length ?? 0) - (part.length ?? 0),
+    }));
     return new Thread(meta, segments, base?.rolloutId);
   }
 

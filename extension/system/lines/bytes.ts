@@ -65,7 +65,9 @@ class DecompressedBytes implements Bytes {
 
   async #advance(): Promise<void> {
     await this.#pace();
-    this.#kept = this.#kept.filter(({ offset, bytes }) => offset + bytes.length > this.#produced - KEPT_BYTES);
+    this.#kept = this.#kept.filter(
+      ({ offset, bytes }) => offset + bytes.length > this.#produced - KEPT_BYTES,
+    );
     const step = await this.stored.read(Buffer.alloc(STEP_BYTES), this.#consumed);
     this.#consumed += step.length;
     this.#ended = step.length < STEP_BYTES;

@@ -10,7 +10,13 @@ const TARGET_MS = 250;
 
 async function onlyFile(folder: string, name: RegExp): Promise<string> {
   const files = await readdir(folder, { recursive: true });
-  return readFile(path.join(folder, files.find((file) => name.test(file))!), 'utf8');
+  return readFile(
+    path.join(
+      folder,
+      files.find((file) => name.test(file))!,
+    ),
+    'utf8',
+  );
 }
 
 /** When the agent recorded its latest status, or nothing if that is not `status` yet. */
@@ -21,8 +27,13 @@ const recordedAt = {
   },
   async Codex(home: string, status: string) {
     const lines = (await onlyFile(path.join(home, '.codex', 'sessions'), /\.jsonl$/)).trim().split('\n');
-    const record = lines.map((line) => JSON.parse(line)).findLast(({ payload }) => payload.type?.startsWith('task_'));
-    return record.payload.type === (status === 'working' ? 'task_started' : 'task_complete') && Date.parse(record.timestamp);
+    const record = lines
+      .map((line) => JSON.parse(line))
+      .findLast(({ payload }) => payload.type?.startsWith('task_'));
+    return (
+      record.payload.type === (status === 'working' ? 'task_started' : 'task_complete') &&
+      Date.parse(record.timestamp)
+    );
   },
 };
 
@@ -35,7 +46,8 @@ test('status latency', async ({ editor, machine, models }) => {
     const model = agent === 'Claude' ? models.claude : models.codex;
     await product.row(agent).evaluate((row) => {
       // The frame after the change is the first that can show it.
-      const stamp = () => requestAnimationFrame(() => row.setAttribute(`data-${row.dataset.status}-at`, `${Date.now()}`));
+      const stamp = () =>
+        requestAnimationFrame(() => row.setAttribute(`data-${row.dataset.status}-at`, `${Date.now()}`));
       new MutationObserver(stamp).observe(row, { attributeFilter: ['data-status'] });
     });
     const delays: number[] = [];
@@ -52,7 +64,9 @@ test('status latency', async ({ editor, machine, models }) => {
     }
     delays.sort((a, b) => a - b);
     const figures = [0.5, 0.95].map((share) => delays[Math.ceil(share * delays.length) - 1]);
-    const [median, p95] = figures.map((ms) => `${ms} ms (${(ms / TARGET_MS).toFixed(2)}× the target${ms > TARGET_MS ? ', MISSED' : ''})`);
+    const [median, p95] = figures.map(
+      (ms) => `${ms} ms (${(ms / TARGET_MS).toFixed(2)}× the target${ms > TARGET_MS ? ', MISSED' : ''})`,
+    );
     console.log(`${label}: median ${median}, p95 ${p95}`);
   }
 

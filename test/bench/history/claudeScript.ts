@@ -57,7 +57,12 @@ export class ClaudeScript implements Script {
     records.push(...this.#titles(), { type: 'last-prompt', lastPrompt, sessionId });
     if (quirk === 'hugeLastLine') records.push(...this.#toolCall([this.#picture(SCREENSHOT_BYTES)]));
     if (quirk === 'openQuestion') {
-      const question = { type: 'tool_use', id: 'toolu_open', name: 'AskUserQuestion', input: { questions: [] } };
+      const question = {
+        type: 'tool_use',
+        id: 'toolu_open',
+        name: 'AskUserQuestion',
+        input: { questions: [] },
+      };
       records.push(this.#reply(question, 'tool_use'));
     }
     return records;

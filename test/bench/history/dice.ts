@@ -8,7 +8,11 @@ export class Dice {
   #stock = Buffer.alloc(0);
 
   constructor(seed: string) {
-    this.#cipher = createCipheriv('aes-256-ctr', createHash('sha256').update(seed).digest(), Buffer.alloc(16));
+    this.#cipher = createCipheriv(
+      'aes-256-ctr',
+      createHash('sha256').update(seed).digest(),
+      Buffer.alloc(16),
+    );
   }
 
   bytes(count: number): Buffer {

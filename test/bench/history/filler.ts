@@ -3,7 +3,9 @@ import { type Dice, times } from './dice';
 /** Nearly every message leaves ASCII, so that no reader gets by on a fast path for it. */
 const VOCABULARY = `we it is on for with not this that please rename move check why does fail slow cart
   order invoice checkout payment server client request response query column branch commit module
-  import promise listener socket folder option default empty twice before after größe lỗi 数据 🚀`.split(/\s+/);
+  import promise listener socket folder option default empty twice before after größe lỗi 数据 🚀`.split(
+  /\s+/,
+);
 
 /** Text of the kinds and sizes that transcripts hold, cut from stocks that are made once. */
 export class Filler {
@@ -15,7 +17,8 @@ export class Filler {
     this.#prose = this.words(150_000);
     this.#source = times(
       25_000,
-      (line) => `${line % 700}\t    let ${this.words(1)}${line % 80} = this.${this.words(1)}("${this.words(2)}");`,
+      (line) =>
+        `${line % 700}\t    let ${this.words(1)}${line % 80} = this.${this.words(1)}("${this.words(2)}");`,
     ).join('\n');
     this.#base64 = dice.bytes(4_000_000).toString('base64');
   }

@@ -4,7 +4,7 @@ import { describe, expect } from 'vitest';
 import * as z from 'zod';
 import { writePrivate } from '../../../extension/system/files';
 import { recognise } from '../../../extension/system/json';
-import { LogTail, readFirstLine, WINDOW_BYTES } from '../../../extension/system/jsonl';
+import { LogTail, WINDOW_BYTES } from '../../../extension/system/jsonl';
 import { test } from './scratch';
 
 const Entry = z.object({ text: z.string() });
@@ -64,7 +64,6 @@ describe('a tail', () => {
     await appendFile(tail.file, `\n${lines('last')}`);
 
     expect(await tail.read()).toEqual(['last']);
-    expect(await readFirstLine(tail.file)).toBe('{"text":"first"}');
   });
 
   test('starts again when the file is cut short', async ({ folder }) => {
@@ -92,15 +91,4 @@ describe('a tail', () => {
     await writeFile(tail.file, lines('b', 'c'));
     expect(await tail.read()).toEqual(['b', 'c']);
   });
-});
-
-test.for([
-  ['a whole line', '\ufeffViệt\nnext\n', 'Việt'],
-  ['a torn line', 'Việt', undefined],
-  ['a line larger than the window', `${'x'.repeat(WINDOW_BYTES)}\n`, undefined],
-  ['an empty file', '', undefined],
-  ['no file', undefined, undefined],
-] as const)('the first line, given %s', async ([, text, line], { folder }) => {
-  if (text !== undefined) await writeFile(join(folder, 'log'), text);
-  expect(await readFirstLine(join(folder, 'log'))).toBe(line);
 });

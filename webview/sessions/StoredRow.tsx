@@ -1,0 +1,73 @@
+import * as l10n from '@vscode/l10n';
+import type { ReactNode } from 'react';
+import type { PastRow, SearchHit } from '../../shared/sessions';
+import { menuContext, run } from '../bridge';
+import { usePreviewTrigger } from '../preview/trigger';
+import { AGENT_ICONS } from '../rows/AgentIcon';
+import { usePage } from '../store';
+import { Age } from '../ui/Age';
+import { IconButton, MenuButton } from '../ui/Button';
+import { Icon } from '../ui/Icon';
+import { Facts } from './Facts';
+
+interface Props {
+  readonly row: PastRow;
+  /** With a hit, a click opens the transcript at it. Without, a click resumes. */
+  readonly hit?: SearchHit;
+}
+
+export function StoredRow({ row, hit }: Props): ReactNode {
+  const { id, title, agent, cwd, branch, resumable, updatedAt } = row;
+  const live = usePage(({ sessions }) => sessions?.some((session) => session.id === id) ?? false);
+  const inWorkspace = usePage(
+    ({ workspaces }) =>
+      workspaces?.some(({ rows }) => rows.some(({ sessionId }) => sessionId === id)) ?? false,
+  );
+  const preview = usePreviewTrigger(id, [title, agent.label, cwd, branch]);
+  const target = { session: id };
+  const go = (): void => run('goToSession', target);
+  const read = (): void => run('openTranscript', { ...target, position: hit?.position });
+  const click = hit ? read : go;
+
+  return (
+    <div
+      className={hit ? 'hit entry' : 'past entry'}
+      data-session-id={id}
+      data-status={live ? 'open' : 'closed'}
+      data-vscode-context={menuContext('session', target, { resumable, inWorkspace, live })}
+      {...preview}
+    >
+      <div className="line">
+        <button type="button" className="line-main" data-stop onClick={click}>
+          <Icon name={AGENT_ICONS[agent.id]} label={agent.label} />
+          <span className="name">{title}</span>
+          <span className="since">
+            <Age since={updatedAt} />
+          </span>
+        </button>
+        <span className="actions">
+          {!hit && <IconButton icon="book" label={l10n.t('Open Transcript')} onClick={read} />}
+          {hit && live && <IconButton icon="arrow-right" label={l10n.t('Go to Session')} onClick={go} />}
+          {hit && !live && resumable && (
+            <IconButton icon="debug-restart" label={l10n.t('Resume Conversation')} onClick={go} />
+          )}
+          <MenuButton label={l10n.t('More Actions')} />
+        </span>
+      </div>
+      <div className="below" onClick={click}>
+        {hit && <Snippet hit={hit} />}
+        <Facts row={row} />
+      </div>
+    </div>
+  );
+}
+
+function Snippet({ hit: { role, session, snippet } }: { readonly hit: SearchHit }): ReactNode {
+  return (
+    <p className="snippet">
+      <b>{role === 'user' ? l10n.t('You') : session.agent.label}</b> {snippet.before}
+      <mark>{snippet.match}</mark>
+      {snippet.after}
+    </p>
+  );
+}

@@ -1,0 +1,34 @@
+import type { PastRow } from '../../shared/sessions';
+import type { HistoryFilter } from '../bridge';
+
+export interface Choice {
+  readonly value: string;
+  readonly label: string;
+}
+
+interface Filtered {
+  /** Without a remembered choice that is no longer on offer, which would hide everything for no visible reason. */
+  readonly filter: HistoryFilter;
+  readonly folders: readonly Choice[];
+  readonly agents: readonly Choice[];
+  readonly rows: readonly PastRow[];
+}
+
+export function filterHistory(all: readonly PastRow[], wanted: HistoryFilter): Filtered {
+  const folders = new Map(all.flatMap(({ cwd, project }) => (cwd ? [[cwd, project ?? cwd]] : [])));
+  const agents = new Map<string, string>(all.map(({ agent }) => [agent.id, agent.label]));
+  const folder = folders.has(wanted.folder) ? wanted.folder : '';
+  const agent = agents.has(wanted.agent) ? wanted.agent : '';
+  return {
+    filter: { folder, agent },
+    folders: choicesOf(folders),
+    agents: choicesOf(agents),
+    rows: all.filter((row) => (!folder || row.cwd === folder) && (!agent || row.agent.id === agent)),
+  };
+}
+
+function choicesOf(labels: ReadonlyMap<string, string>): Choice[] {
+  return [...labels]
+    .map(([value, label]) => ({ value, label }))
+    .sort((a, b) => a.label.localeCompare(b.label));
+}

@@ -1,0 +1,44 @@
+import './tabs.css';
+import type { KeyboardEvent, ReactNode } from 'react';
+
+interface Props<Id> {
+  readonly tabs: readonly { readonly id: Id; readonly label: string; readonly badge?: ReactNode }[];
+  readonly selected: Id;
+  readonly onSelect: (id: Id) => void;
+  /** The selected tab's panel. */
+  readonly children: ReactNode;
+}
+
+export function Tabs<Id extends string>({ tabs, selected, onSelect, children }: Props<Id>): ReactNode {
+  const selectByArrow = ({ key, currentTarget }: KeyboardEvent): void => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (step === undefined) return;
+    const index = (tabs.findIndex(({ id }) => id === selected) + step + tabs.length) % tabs.length;
+    const button = currentTarget.querySelectorAll('button')[index];
+    button?.focus();
+    button?.click();
+  };
+  return (
+    <>
+      <div role="tablist" className="tabs" onKeyDown={selectByArrow}>
+        {tabs.map(({ id, label, badge }) => (
+          <button
+            key={id}
+            id={`tab-${id}`}
+            type="button"
+            role="tab"
+            aria-selected={id === selected}
+            tabIndex={id === selected ? 0 : -1}
+            onClick={() => onSelect(id)}
+          >
+            {label}
+            {badge}
+          </button>
+        ))}
+      </div>
+      <div role="tabpanel" aria-labelledby={`tab-${selected}`}>
+        {children}
+      </div>
+    </>
+  );
+}
