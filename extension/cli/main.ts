@@ -24,7 +24,7 @@ const program = new Command('ai-workspace')
   .option(
     '--config-folder <folder>',
     'also read this config folder (may be repeated)',
-    (folder: string, earlier: string[] = []) => [...earlier, folder],
+    (folder: string, earlier: string[] | undefined) => [...(earlier ?? []), folder],
   )
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError('Add --help for usage.')

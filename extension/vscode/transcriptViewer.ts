@@ -109,7 +109,7 @@ export class TranscriptViewers implements Disposable {
     const { id } = reader.session.transcript;
     switch (intent.type) {
       case 'ready':
-        return feed.ready();
+        { feed.ready(); return; }
       case 'earlier':
         return reader.earlier(intent.edge);
       case 'later':
@@ -122,7 +122,7 @@ export class TranscriptViewers implements Disposable {
         reader.following = intent.following;
         return;
       case 'command':
-        return runCommand(intent.command, { session: id });
+        { runCommand(intent.command, { session: id }); return; }
       case 'showWhole': {
         const path = `/${l10n.t('Full text')}`;
         const uri = vscode.Uri.from({ scheme: SCHEME, path, query: id, fragment: String(intent.position) });

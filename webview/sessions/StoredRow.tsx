@@ -21,7 +21,7 @@ export function StoredRow({ row, hit }: Props): ReactNode {
   const live = usePage(({ sessions }) => sessions?.some((session) => session.id === id) ?? false);
   const inWorkspace = usePage(
     ({ workspaces }) =>
-      workspaces?.some(({ rows }) => rows.some(({ sessionId }) => sessionId === id)) ?? false,
+      workspaces?.some(({ terminals }) => terminals.some(({ sessionId }) => sessionId === id)) ?? false,
   );
   const preview = usePreviewTrigger(id, [title, agent.label, cwd, branch]);
   const target = { session: id };

@@ -35,8 +35,8 @@ export function useReadingPlace(
     const landmark = landmarks.find(({ element }) => element.isConnected);
     if (sought)
       sought.scrollIntoView({ block: sought.clientHeight < view.clientHeight ? 'center' : 'start' });
-    else if (jumped || atEnd) view.scrollTop = view.scrollHeight;
-    else if (landmark) view.scrollTop += landmark.element.getBoundingClientRect().top - landmark.top;
+    else if (jumped || atEnd) view.scrollTo(0, view.scrollHeight);
+    else if (landmark) view.scrollBy(0, landmark.element.getBoundingClientRect().top - landmark.top);
     // Also where nothing had to move, since the end may have.
     view.dispatchEvent(new Event('scroll'));
   }, [scroller, window]);

@@ -14,6 +14,7 @@ interface Props<Item> {
 /** A list that scrolls, and holds only the items that are in sight or near it. */
 export function VirtualList<Item>({ label, items, keyOf, children }: Props<Item>): ReactNode {
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
+  // eslint-disable-next-line react-hooks/incompatible-library -- nothing here is memoised
   const virtualizer = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller,
