@@ -108,8 +108,10 @@ export class TranscriptViewers implements Disposable {
   ): Promise<void> {
     const { id } = reader.session.transcript;
     switch (intent.type) {
-      case 'ready':
-        { feed.ready(); return; }
+      case 'ready': {
+        feed.ready();
+        return;
+      }
       case 'earlier':
         return reader.earlier(intent.edge);
       case 'later':
@@ -121,8 +123,10 @@ export class TranscriptViewers implements Disposable {
       case 'follow':
         reader.following = intent.following;
         return;
-      case 'command':
-        { runCommand(intent.command, { session: id }); return; }
+      case 'command': {
+        runCommand(intent.command, { session: id });
+        return;
+      }
       case 'showWhole': {
         const path = `/${l10n.t('Full text')}`;
         const uri = vscode.Uri.from({ scheme: SCHEME, path, query: id, fragment: String(intent.position) });

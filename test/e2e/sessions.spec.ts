@@ -11,10 +11,10 @@ test('sessions are found wherever they run, and a click leads there', async ({ e
     await machine.addProject('blog'),
   ];
   const work = await machine.addClaudeConfig('work');
-  await editor.changeSettings({ 'aiWorkspace.configFolders': ['~/work/'] });
   await editor.server.install([await packageExtension('claudePanel', machine.root)]);
   const product = await Product.open(editor, shop);
   const { window } = product;
+  await window.changeSettings({ 'aiWorkspace.configFolders': ['~/work/'] });
   const activeTerminal = async ({ window }: Product) =>
     (await window.terminals()).find(({ isActive }) => isActive)?.name;
   await product.run('createWorkspace', { name: 'shop' });

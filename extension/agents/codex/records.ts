@@ -14,7 +14,7 @@ const INJECTED =
 const AFTER_EDITOR_CONTEXT = /^# Context from my IDE setup:.*?\n## My request for Codex:/s;
 const SHELL_TOOLS = ['exec_command', 'shell', 'shell_command', 'local_shell'];
 
-const Texts = z.union([
+const Texts: z.ZodType<string[]> = z.union([
   z.string().transform((text) => [text]),
   z.array(z.object({ text: lenient(z.string()) }).transform(({ text = '' }) => text)),
 ]);

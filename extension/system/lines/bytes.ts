@@ -48,7 +48,7 @@ class DecompressedBytes implements Bytes {
   async read(into: Buffer, offset: number): Promise<Buffer> {
     if (offset < (this.#kept[0]?.offset ?? 0)) this.#rewind();
     const end = offset + into.length;
-    for (let filled = offset; ; await this.#advance()) {
+    for (let filled = offset; ;) {
       for (const { offset: start, bytes } of this.#kept) {
         if (start > filled) break;
         const part = bytes.subarray(filled - start, end - start);
@@ -56,6 +56,7 @@ class DecompressedBytes implements Bytes {
         filled += part.length;
       }
       if (filled === end || this.#ended) return into.subarray(0, filled - offset);
+      await this.#advance();
     }
   }
 
