@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { linesWith, readBlocks, recordIn } from '../../system/lines';
+import { linesIn, readBlocks, recordIn } from '../../system/lines';
 import { lenient } from '../lenient';
 
 const Spawn = z.object({
@@ -37,7 +37,7 @@ export interface Meta {
 /** Undefined until the first line is complete. */
 export async function readMeta(file: string): Promise<Meta | undefined> {
   for await (const block of readBlocks(file)) {
-    const [line] = linesWith(block, ['{']);
+    const [line] = linesIn(block);
     const fields = line && recordIn(FirstLine, line);
     return fields && metaOf(fields);
   }

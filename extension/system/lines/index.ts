@@ -24,7 +24,32 @@ export function linesWith({ offset, bytes }: Block, markers: readonly string[]):
   );
 }
 
+/** One at a time, for a reader that will stop early. */
+export function* linesIn({ offset, bytes }: Block): Generator<Block> {
+  for (let start = 0; start < bytes.length;) {
+    const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
+    yield { offset: offset + start, bytes: bytes.subarray(start, end) };
+    start = end;
+  }
+}
+
+/** The last record that `schema` knows among the lines that hold `marker`. */
+export function lastRecordIn<Value>(
+  schema: z.ZodType<Value>,
+  { offset, bytes }: Block,
+  marker: string,
+): Value | undefined {
+  for (let found = bytes.lastIndexOf(marker); found >= 0;) {
+    const start = bytes.lastIndexOf(NEWLINE, found) + 1;
+    const end = bytes.indexOf(NEWLINE, found) + 1 || bytes.length;
+    const record = recordIn(schema, { offset: offset + start, bytes: bytes.subarray(start, end) });
+    if (record !== undefined) return record;
+    found = bytes.subarray(0, start).lastIndexOf(marker);
+  }
+  return undefined;
+}
+
 /** Undefined for a line that is torn, or of a kind that `schema` does not know. */
 export function recordIn<Value>(schema: z.ZodType<Value>, line: Block): Value | undefined {
-  return recognise(schema, decoder.decode(line.bytes));
+  return recognise(schema, line.bytes.toString().trimStart());
 }
