@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -118,4 +118,20 @@ export async function runningProcess(script = ':', args: readonly string[] = [])
   const found = child.pid && (await createProcesses(process.platform).find(child.pid));
   if (!found) throw new Error(`This script failed: ${script}\n${child.stderr.read()}`);
   return { id: { pid: found.pid, start: found.start }, kill };
+}
+
+/** Writes the registry file that a Claude Code process keeps while it runs. */
+export function registerClaude(folder: string, { pid, start }: ProcessId, fields: object): void {
+  const now = Date.now();
+  const own = {
+    pid,
+    procStart: String(start),
+    pidDomain: undefined,
+    cwd: FOLDER,
+    startedAt: now,
+    statusUpdatedAt: now,
+  };
+  mkdirSync(join(folder, 'sessions'), { recursive: true });
+  const record = { ...JSON.parse(fixture('claude/registry.json')), ...own, ...fields };
+  writeFileSync(join(folder, 'sessions', `${pid}.json`), JSON.stringify(record));
 }

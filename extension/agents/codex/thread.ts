@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
-import { linesWith, readBlocks } from '../../system/lines';
+import type { Message } from '../../../shared/sessions';
+import { type Block, linesWith, readBlocks } from '../../system/lines';
 import type { Entry, Progress, Reading, Tokens } from '../archive';
 import { lenient } from '../lenient';
 import { first } from '../../system/iterables';
@@ -98,17 +99,26 @@ export class Thread {
     return [{ kind: 'result', position: 0, callId: '', failed: true, text }];
   }
 
-  /** Where there are events, the first one comes with the first prompt. */
+  /** Events count where the agent's replies are among them, or where it has not replied yet. */
   async #speech(): Promise<Speech> {
     if (this.meta?.hasEvents) return 'events';
-    const events = formatOf('events', true);
-    let budget = SEARCH_BYTES;
+    let [prompted, replied, budget] = [false, false, SEARCH_BYTES];
     for await (const block of readBlocks(this.#firstFile)) {
-      for (const line of linesWith(block, events.markers)) {
-        if (events.contentsOf(line).some(({ kind }) => kind === 'message')) return 'events';
+      for (const role of speakersIn(block, 'events')) {
+        if (role === 'assistant') return 'events';
+        prompted = true;
       }
-      if ((budget -= costOf(block)) < 0) break;
+      // A reply's event lies next to its item, so at most one block further on.
+      if (replied || (budget -= costOf(block)) < 0) break;
+      replied = [...speakersIn(block, 'items')].includes('assistant');
     }
-    return 'items';
+    return prompted && !replied ? 'events' : 'items';
+  }
+}
+
+function* speakersIn(block: Block, speech: Speech): Generator<Message['role']> {
+  const format = formatOf(speech, true);
+  for (const line of linesWith(block, format.markers)) {
+    for (const content of format.contentsOf(line)) if (content.kind === 'message') yield content.role;
   }
 }

@@ -51,5 +51,5 @@ export function lastRecordIn<Value>(
 
 /** Undefined for a line that is torn, or of a kind that `schema` does not know. */
 export function recordIn<Value>(schema: z.ZodType<Value>, line: Block): Value | undefined {
-  return recognise(schema, line.bytes.toString().trimStart());
+  return recognise(schema, decoder.decode(line.bytes));
 }

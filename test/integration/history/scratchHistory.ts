@@ -1,0 +1,33 @@
+import { join } from 'node:path';
+import type { Home, Reading } from '../../../extension/agents';
+import { openHistory } from '../../../extension/history/history';
+import { scratchFolder } from '../../support/builders';
+
+export async function collect<Item>(items: AsyncIterable<Item>): Promise<Item[]> {
+  const all = [];
+  for await (const item of items) all.push(item);
+  return all;
+}
+
+/** Two config folders of Claude's and one of Codex's, all still missing. */
+export function scratchHistory() {
+  const root = scratchFolder();
+  const [claudeHome, workHome, codexHome, cacheFolder] = ['.claude', 'work', '.codex', 'cache'].map((name) =>
+    join(root, name),
+  );
+  const homes: Home[] = [
+    { agent: 'claude', folder: claudeHome },
+    { agent: 'claude', folder: workHome },
+    { agent: 'codex', folder: codexHome },
+  ];
+  /** As a new process would. */
+  const reopen = () => openHistory({ homes: () => homes, cacheFolder });
+  const history = reopen();
+  const entries = async (id: string, reading: Reading = {}) =>
+    collect(history.read((await history.find(id))!, reading));
+  const said = async (id: string) =>
+    (await entries(id, { messagesOnly: true })).map(
+      (entry) => entry.kind === 'message' && `${entry.role}: ${entry.text}`,
+    );
+  return { root, claudeHome, workHome, codexHome, cacheFolder, homes, history, reopen, entries, said };
+}

@@ -1,0 +1,108 @@
+import { appendFileSync, mkdirSync, symlinkSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { Discovery } from '../../../extension/sessions/discovery';
+import { findHomes } from '../../../extension/sessions/homes';
+import { LiveSessions } from '../../../extension/sessions/liveSessions';
+import { createProcesses } from '../../../extension/system/processes';
+import { registerClaude, runningProcess, uuid } from '../../support/builders';
+import { claude, codex, jsonLines, writeClaude, writeCodex, writeOld } from '../../support/transcripts';
+import { scratchHistory } from '../history/scratchHistory';
+
+const id = uuid('a');
+
+function discovering() {
+  const scratch = scratchHistory();
+  const { platform } = process;
+  const reportError = (error: unknown) => expect.fail(String(error));
+  const parts = { processes: createProcesses(platform), platform, userHome: scratch.root, reportError };
+  const liveSessions = new LiveSessions(parts);
+  const discovery = new Discovery({
+    ...parts,
+    liveSessions,
+    history: scratch.history,
+    homes: () => scratch.homes,
+  });
+  liveSessions.alsoWatch(scratch.homes);
+  onTestFinished(() => [discovery, liveSessions].forEach((each) => each.dispose()));
+  const look = async () => {
+    await liveSessions.refresh();
+    await discovery.refresh();
+    return discovery.all;
+  };
+  return { ...scratch, liveSessions, discovery, look };
+}
+
+test('a session is followed from before its first word until its process ends', async () => {
+  const { discovery, look, workHome } = discovering();
+  const agent = await runningProcess();
+  registerClaude(workHome, agent.id, { sessionId: id, status: 'busy' });
+  await expect
+    .poll(() => discovery.all)
+    .toMatchObject([{ id, host: 'terminal', home: { folder: workHome } }]);
+
+  registerClaude(workHome, agent.id, { sessionId: id, status: 'busy', statusUpdatedAt: Date.now() });
+  const file = writeClaude(workHome, id, [claude.user('fix it')]);
+  expect(await look()).toMatchObject([{ title: 'fix it', file }]);
+  appendFileSync(
+    file,
+    jsonLines([claude.generatedTitle('Cart'), claude.call('t', 'Bash', { command: 'ls' })]),
+  );
+  await expect.poll(() => discovery.all).toMatchObject([{ title: 'Cart', doing: 'Bash ls' }]);
+
+  await agent.kill();
+  expect(await look()).toEqual([]);
+});
+
+test('a folder that is no longer wanted takes its sessions with it, unless a terminal uses it', async () => {
+  const { liveSessions, look, claudeHome, workHome } = discovering();
+  registerClaude(claudeHome, (await runningProcess()).id, { sessionId: id });
+  registerClaude(workHome, (await runningProcess()).id, { sessionId: uuid('b') });
+  expect(await look()).toHaveLength(2);
+  liveSessions.observe({ agent: 'claude' });
+  liveSessions.alsoWatch([]);
+  expect(await look()).toMatchObject([{ id }]);
+});
+
+test('recent writing counts only where no proof exists, and for five minutes', async () => {
+  const { look, claudeHome, workHome } = discovering();
+  const touch = (file: string, minutesAgo: number) =>
+    utimesSync(file, new Date(), new Date(Date.now() - minutesAgo * 60_000));
+  mkdirSync(join(claudeHome, 'sessions'), { recursive: true });
+  touch(writeClaude(claudeHome, uuid('b'), [claude.user('ended, by the registry')]), 0);
+  const file = writeClaude(workHome, id, [claude.user('of an old version')]);
+  touch(file, 4);
+  expect(await look()).toMatchObject([{ id, inferred: true }]);
+  touch(file, 6);
+  expect(await look()).toEqual([]);
+});
+
+test('config folders are told apart by what they hold, however they are typed', async () => {
+  const { root, workHome } = scratchHistory();
+  writeClaude(workHome, id, []);
+  writeCodex(join(root, 'my codex'), id, [codex.meta(id)]);
+  writeOld(join(root, 'bobs', 'db', 'bob.db'), '');
+  symlinkSync(workHome, join(root, 'alias'));
+  const further = [' ~/work/ ', `"${root}/my codex"`, '~/bobs', '~/alias', '', '~/missing', 'relative', '~'];
+
+  const { homes, problems } = await findHomes({
+    userHome: root,
+    env: { CODEX_HOME: '/srv/codex/' },
+    further,
+  });
+
+  expect(homes.map(({ agent, folder }) => `${agent} ${folder.replace(root, '~')}`)).toEqual([
+    'claude ~/.claude',
+    'codex ~/.codex',
+    'codex /srv/codex',
+    'bob ~/.bob',
+    'claude ~/work',
+    'codex ~/my codex',
+    'bob ~/bobs',
+  ]);
+  expect(problems).toEqual([
+    'The config folder ~/missing is not read: There is no such folder.',
+    'The config folder relative is not read: Give its full path.',
+    'The config folder ~ is not read: It holds no sessions of Claude, Codex or Bob.',
+  ]);
+});
