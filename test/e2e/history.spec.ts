@@ -1,0 +1,150 @@
+import { appendFile, readFile } from 'node:fs/promises';
+import path from 'node:path';
+import type { Frame } from 'playwright';
+import { uuid } from '../support/builders';
+import { expect, test } from '../support/fixtures';
+import { claude, claudeTurns, codex, jsonLines, writeClaude, writeCodex } from '../support/transcripts';
+import { Product } from './product';
+
+const HOSTILE = [
+  '<img src="https://example.invalid/tag.png"> <script>document.title = "ran"</script>',
+  '[close it](command:workbench.action.closeWindow) ![pixel](https://example.invalid/pixel.png)',
+  '**bold** and [a page](https://example.invalid/page)',
+].join('\n\n');
+
+async function expectWholePreview(dashboard: Frame, newestFirst: (string | RegExp)[]): Promise<void> {
+  const preview = dashboard.getByRole('tooltip');
+  await expect(preview.locator('li')).toContainText(newestFirst);
+  await expect(preview).toBeInViewport({ ratio: 0.99 });
+  await expect(preview.locator('li').first()).toBeInViewport({ ratio: 0.99 });
+}
+
+test('a past conversation is found by filter, preview and search, and read in the viewer', async ({
+  editor,
+  machine,
+}) => {
+  const claudeHome = path.join(machine.home, '.claude');
+  const [long, thread] = [uuid('a'), uuid('b')];
+  for (let count = 0; count < 300; count++) {
+    writeClaude(
+      claudeHome,
+      `old-${count}`,
+      [claude.user(`chore ${count}`, { cwd: `/srv/project-${count % 3}` })],
+      -count,
+    );
+  }
+  writeCodex(
+    path.join(machine.home, '.codex'),
+    thread,
+    [codex.meta(thread), codex.user('Где КОРЗИНА?'), codex.reply('here')],
+    1,
+  );
+  const ending = [
+    claude.call('t', 'Bash', { command: 'ls' }),
+    claude.result('t', 'cart.ts'),
+    claude.reply(HOSTILE),
+  ];
+  const records = [
+    ...claudeTurns(200),
+    claude.user('корзина is broken'),
+    ...claudeTurns(200, 200),
+    ...ending,
+  ];
+  const file = writeClaude(claudeHome, long, [...records, claude.generatedTitle('The long one')], 2);
+  const product = await Product.open(editor);
+  const { dashboard, window } = product;
+  const past = dashboard.locator('.past .name');
+  await product.showTab('Sessions');
+
+  await test.step('History holds few rows at a time, and filters', async () => {
+    await dashboard.getByRole('button', { name: 'History' }).click();
+    await expect(dashboard.getByRole('button', { name: 'History' })).toContainText('302');
+    await expect(past.first()).toHaveText('The long one');
+    expect(await past.count()).toBeLessThan(50);
+    await dashboard.getByLabel('Project').selectOption({ label: 'project-1' });
+    await expect(past).toContainText([/^chore 1$/, /^chore 4$/]);
+    await dashboard.locator('.virtual').evaluate((list) => list.scrollTo(0, 1e6));
+    await past.getByText('chore 298').hover();
+    await expectWholePreview(dashboard, ['You chore 298']);
+    await dashboard.getByLabel('Project').selectOption({ label: 'All projects' });
+    await dashboard.getByLabel('Agent').selectOption({ label: 'Codex' });
+    await expect(past).toHaveText(['Где КОРЗИНА?']);
+  });
+
+  await test.step('the keyboard gets previews too', async () => {
+    await dashboard.getByLabel('Agent').press('Tab');
+    await expectWholePreview(dashboard, ['Codex here', 'You Где КОРЗИНА?']);
+    await window.page.keyboard.press('Escape');
+    await expect(dashboard.getByRole('tooltip')).toBeHidden();
+  });
+
+  await dashboard.getByRole('searchbox').fill('Корзина');
+  await expect(dashboard.locator('.hit mark')).toHaveText(['корзина', 'КОРЗИНА']);
+  await dashboard.locator('.hit .name').first().click();
+  const viewer = await window.webview('.viewer');
+  const message = (text: string) => viewer.locator('.message').getByText(text, { exact: true });
+
+  await test.step('a hit opens the viewer at its message, and scrolling up turns a page in place', async () => {
+    await expect(message('корзина is broken')).toBeInViewport();
+    const top = await viewer.locator('.message .plain').first().innerText();
+    await viewer.locator('.conversation').evaluate((view) => view.scrollTo(0, 0));
+    await expect(viewer.locator('.message .plain').first()).not.toHaveText(top);
+    await expect(message(top)).toBeInViewport();
+  });
+
+  await test.step('tool calls are folded, and nothing in a message loads or runs', async () => {
+    await viewer.getByRole('button', { name: 'Latest' }).click();
+    const last = viewer.locator('.message').last();
+    await expect(last.locator('strong')).toHaveText('bold');
+    await expect(last).toContainText('<script>');
+    await expect(last).toContainText('command:workbench.action.closeWindow');
+    await expect(last.locator('a, img, script')).toHaveText(['a page']);
+    await expect(viewer.getByText('cart.ts')).toBeHidden();
+    await viewer.getByText('Bash ls').click();
+    await expect(viewer.getByText('cart.ts')).toBeVisible();
+  });
+
+  await test.step('it follows what is written, and exports all of it', async () => {
+    await appendFile(file, jsonLines(claudeTurns(10, 400)));
+    await expect(message('answer 409')).toBeInViewport();
+    const target = path.join(machine.home, 'long.md');
+    await product.run('exportTranscript', { session: long, file: target });
+    expect((await readFile(target, 'utf8')).match(/^answer \d+$/gm)).toHaveLength(410);
+  });
+});
+
+test('a real conversation previews in its card, nests its subagent, and resumes from History', async ({
+  editor,
+  machine,
+  models,
+}) => {
+  const [shop, blog] = [await machine.addProject('shop'), await machine.addProject('blog')];
+  const product = await Product.open(editor, shop);
+  const { dashboard } = product;
+  await product.run('createWorkspace', { name: 'shop' });
+
+  for (const [agent, model] of [
+    ['Claude', models.claude],
+    ['Codex', models.codex],
+  ] as const) {
+    await product.showTab('Workspaces');
+    await product.newAgent(agent, { name: agent, cwd: blog });
+    await product.talk(agent, `hello ${agent}`, model);
+    const id = await product.sessionOf(agent);
+    await product.row(agent).hover();
+    await expect(dashboard.getByRole('tooltip').locator('li')).toHaveText([
+      `${agent} echo: hello ${agent}`,
+      `You hello ${agent}`,
+    ]);
+
+    await product.showTab('Sessions');
+    await product.closeSession(id, 'Close');
+    if (agent === 'Claude') await dashboard.getByRole('button', { name: 'History' }).click();
+    await dashboard.locator(`.past[data-session-id="${id}"] .name`).click();
+    await expect(product.session(id)).toHaveAttribute('data-status', 'idle');
+    await expect(product.session(id)).toContainText('blog');
+    await product.showTab('Workspaces');
+    const name = await dashboard.locator(`.row[data-session-id="${id}"] .name`).innerText();
+    expect(await product.talk(name, 'again', model)).toEqual([`hello ${agent}`, 'again']);
+  }
+});
