@@ -113,7 +113,7 @@ test('a past conversation is found by filter, preview and search, and read in th
   });
 });
 
-test('a real conversation previews in its card, nests its subagent, and resumes from History', async ({
+test('a real conversation previews in its card, and resumes from History', async ({
   editor,
   machine,
   models,
@@ -127,10 +127,10 @@ test('a real conversation previews in its card, nests its subagent, and resumes 
     ['Claude', models.claude],
     ['Codex', models.codex],
   ] as const) {
-    await product.showTab('Workspaces');
     await product.newAgent(agent, { name: agent, cwd: blog });
     await product.talk(agent, `hello ${agent}`, model);
     const id = await product.sessionOf(agent);
+    await product.window.page.mouse.move(0, 0);
     await product.row(agent).hover();
     await expect(dashboard.getByRole('tooltip').locator('li')).toHaveText([
       `${agent} echo: hello ${agent}`,

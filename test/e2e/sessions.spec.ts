@@ -117,3 +117,50 @@ test('sessions are found wherever they run, and a click leads there', async ({ e
     );
   });
 });
+
+test.describe('with the Codex daemon', () => {
+  test.use({ codexDaemon: true });
+
+  test('subagents nest under their parents, and what outlives its terminal is listed', async ({
+    editor,
+    machine,
+    models,
+  }) => {
+    const shop = await machine.addProject('shop');
+    const product = await Product.open(editor, shop);
+    const { dashboard, window } = product;
+    await product.run('createWorkspace', { name: 'shop' });
+
+    for (const [agent, model] of [
+      ['Claude', models.claude],
+      ['Codex', models.codex],
+    ] as const) {
+      await product.showTab('Workspaces');
+      await product.newAgent(agent, { name: agent, cwd: shop });
+      await product.send(agent, 'delegate');
+      const parent = await product.sessionOf(agent);
+      await product.showTab('Sessions');
+      const subagent = dashboard.locator(`[data-session-id="${parent}"] + .subagents .session`);
+      await expect(subagent).toHaveAttribute('data-status', 'working');
+      await model.release();
+      await expect(subagent.and(dashboard.locator('[data-status="working"]'))).toBeHidden();
+      await product.closeSession(parent, 'Close');
+    }
+
+    await window.createTerminal({ name: 'client', location: 'editor' });
+    await window.terminal.run('codex');
+    await window.terminal.submitPrompt('hold');
+    await expect(dashboard.locator('.session')).toHaveAttribute('data-status', 'working');
+    await window.closeTab((await window.tabTitles())[0]);
+    await expect(dashboard.locator('.session', { hasText: 'daemon' })).toHaveAttribute(
+      'data-status',
+      'working',
+    );
+
+    await machine.run('claude', ['--bg', 'hold'], shop);
+    await expect(dashboard.locator('.session', { hasText: 'background' })).toHaveAttribute(
+      'data-status',
+      'working',
+    );
+  });
+});

@@ -1,5 +1,5 @@
-// How long a change of status takes from the agent's own record to the dashboard. It prints, and never judges.
-import { readdir, readFile } from 'node:fs/promises';
+// How long a change of status, or a new session, takes from the agent's own record to the dashboard. It prints, and never judges.
+import { readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { Product } from '../../e2e/product';
 import { test } from '../../support/fixtures';
@@ -77,4 +77,32 @@ test('status latency', async ({ editor, machine, models }) => {
   await product.reload();
   await product.expectTabs(['Claude', 'Codex']);
   await measure('Codex', 'Codex after a reload, from files alone');
+});
+
+test('a new session appears', async ({ editor, machine, models }) => {
+  const shop = await machine.addProject('shop');
+  const product = await Product.open(editor, shop);
+  await product.showTab('Sessions');
+  await product.dashboard.locator('.live').evaluate((list) => {
+    const stamp = () =>
+      list.querySelector('.session:not([data-at])')?.setAttribute('data-at', `${Date.now()}`);
+    new MutationObserver(() => requestAnimationFrame(stamp)).observe(list, {
+      childList: true,
+      subtree: true,
+    });
+  });
+  const delays: number[] = [];
+  for (let round = 0; round < 5; round++) {
+    const { pid } = machine.spawn('claude', ['--print', 'hold'], { cwd: shop, stdio: 'ignore' });
+    const row = product.dashboard.locator('.session[data-at]');
+    const shown = Number(await row.getAttribute('data-at'));
+    const registered = await stat(path.join(machine.home, '.claude', 'sessions', `${pid}.json`));
+    delays.push(Math.round(shown - registered.birthtimeMs));
+    await models.claude.release();
+    await row.waitFor({ state: 'hidden' });
+  }
+  const slowest = Math.max(...delays);
+  console.log(
+    `A new session, slowest of 5: ${slowest} ms (${(slowest / 1000).toFixed(2)}× the target${slowest > 1000 ? ', MISSED' : ''})`,
+  );
 });

@@ -84,6 +84,12 @@ function contentOf(reply: Reply): Content {
     case 'run':
       // Claude Code asks for approval unless it can tell that the command only reads, as `echo` does.
       return toolUse('Bash', { command: reply.command });
+    case 'delegate':
+      return toolUse('Agent', {
+        description: 'Look around',
+        subagent_type: 'general-purpose',
+        prompt: 'hold',
+      });
     case 'ask':
       return toolUse('AskUserQuestion', { questions: [{ ...QUESTION, multiSelect: false }] });
   }

@@ -58,6 +58,8 @@ function itemOf(reply: Reply, request: ModelRequest): object {
       };
     case 'run':
       return functionCall('exec_command', { cmd: reply.command, ...escalationFor(request) });
+    case 'delegate':
+      return { ...functionCall('spawn_agent', { message: 'hold' }), namespace: 'multi_agent_v1' };
     case 'ask':
       return {
         ...functionCall('request_user_input', { questions: [{ id: 'indentation', ...QUESTION }] }),

@@ -23,7 +23,7 @@ export interface ModelRequest {
 export type Reply =
   | { readonly kind: 'text'; readonly text: string }
   | { readonly kind: 'run'; readonly command: string }
-  | { readonly kind: 'ask' };
+  | { readonly kind: 'ask' | 'delegate' };
 
 export type StreamEvent = { readonly type: string } & Record<string, unknown>;
 
@@ -121,7 +121,8 @@ export class StandInModel {
       case 'run':
         return send(directive);
       case 'ask':
-        return send({ kind: 'ask' });
+      case 'delegate':
+        return send({ kind: directive.kind });
       case 'fail':
         return sendError(response, 400, 'The prompt asked for a failure');
     }
