@@ -35,6 +35,8 @@ export interface LiveSession {
   readonly activeAt: number;
   /** When its latest turn began, where its files say. */
   readonly turnStartedAt?: number;
+  /** When its files last showed a turn going on with no call left that could wait for the user. */
+  readonly unhinderedAt?: number;
   /** Undefined until the transcript exists. */
   readonly conversation?: Conversation;
 }

@@ -157,6 +157,7 @@ export class SessionIdentifier implements Disposable {
       savedId: saved?.kind === 'agent' ? saved.session?.id : undefined,
       heardSince: open.signals && open.command?.since,
       workingSince: open.workingSince,
+      workingNotBefore: open.workingNotBefore,
     };
   }
 

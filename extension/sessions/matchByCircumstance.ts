@@ -15,6 +15,8 @@ export interface ClientFacts {
   /** From this time on its signals are read, so every turn that it starts is noticed. */
   readonly heardSince?: number;
   readonly workingSince?: number;
+  /** Its signal may have come late, for a turn that began as early as this. */
+  readonly workingNotBefore?: number;
 }
 
 /** A live session that no terminal is proved to show. */
@@ -90,17 +92,22 @@ function sessionOfTurn(
   sessions: readonly SessionFacts[],
   now: number,
 ): SessionFacts | undefined {
-  const coincide = ({ agent, workingSince = NaN, cwd }: ClientFacts, session: SessionFacts): boolean =>
-    agent === session.agent &&
-    Math.abs(workingSince - (session.turnStartedAt ?? NaN)) <= SAME_TURN_MS &&
-    (cwd === session.cwd || !sessions.some((other) => other.cwd === cwd && isSameTurn(other, session)));
+  const coincide = (each: ClientFacts, session: SessionFacts): boolean =>
+    couldHaveBegun(each, session) &&
+    (each.cwd === session.cwd ||
+      !sessions.some((other) => other.cwd === each.cwd && couldHaveBegun(each, other)));
   const [session, rival] = sessions.filter((each) => coincide(client, each));
   if (!session || rival || !hasSettled(client.workingSince, now)) return undefined;
   return clients.some((other) => other !== client && coincide(other, session)) ? undefined : session;
 }
 
-function isSameTurn(first: SessionFacts, second: SessionFacts): boolean {
-  return Math.abs((first.turnStartedAt ?? NaN) - (second.turnStartedAt ?? NaN)) <= SAME_TURN_MS;
+function couldHaveBegun(client: ClientFacts, { agent, turnStartedAt = NaN }: SessionFacts): boolean {
+  const { workingSince = NaN, workingNotBefore = workingSince } = client;
+  return (
+    agent === client.agent &&
+    turnStartedAt >= workingNotBefore - SAME_TURN_MS &&
+    turnStartedAt <= workingSince + SAME_TURN_MS
+  );
 }
 
 function couldShow(

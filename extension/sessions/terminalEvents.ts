@@ -15,7 +15,14 @@ interface Parts {
   readonly reportError: ReportError;
 }
 
-const NO_COMMAND = { command: undefined, client: undefined, signals: undefined, workingSince: undefined };
+const NO_COMMAND = {
+  command: undefined,
+  client: undefined,
+  signals: undefined,
+  signalledAt: undefined,
+  workingSince: undefined,
+  workingNotBefore: undefined,
+};
 
 /** Applies what the editor sees in our terminals: a command's start and end, an agent's signals, a tab's close. */
 export function followTerminalEvents({ tabs, window, store, liveSessions, reportError }: Parts): Disposable {
@@ -29,12 +36,13 @@ export function followTerminalEvents({ tabs, window, store, liveSessions, report
     const agent = agentCommandIn(line ?? '')?.agent ?? (saved?.kind === 'agent' ? saved.agent : undefined);
     const read = agent && agents[agent].createSignalReader?.();
     if (!read) return;
+    let lastOutputAt = command.since;
     for await (const output of readOutput()) {
       const signals = read(output);
       const open = window.get(id);
       // Output can trail the end of its command.
-      if (signals && open?.command === command)
-        window.change(id, { signals, workingSince: turnStart(open, signals) });
+      if (signals && open?.command === command) window.change(id, hear(open, signals, lastOutputAt));
+      lastOutputAt = Date.now();
     }
   }
 
@@ -68,11 +76,18 @@ export function followTerminalEvents({ tabs, window, store, liveSessions, report
   );
 }
 
-/** Going back to work after a dialog is no new turn. */
-function turnStart(
-  { signals: before, workingSince }: OpenTerminal,
-  { activity }: TerminalSignals,
-): number | undefined {
-  const inTurn = before?.activity?.state === 'working' || before?.activity?.state === 'waiting';
-  return activity?.state === 'working' && !inTurn ? Date.now() : workingSince;
+/** VS Code holds output back until it pauses, so this was written at any time since the output before it. */
+function hear(
+  { signals: before }: OpenTerminal,
+  signals: TerminalSignals,
+  lastOutputAt: number,
+): Partial<OpenTerminal> {
+  const [was, is] = [before?.activity?.state, signals.activity?.state];
+  const now = Date.now();
+  // Going back to work after a dialog is no new turn.
+  const turn =
+    is === 'working' && was !== 'working' && was !== 'waiting'
+      ? { workingSince: now, workingNotBefore: lastOutputAt }
+      : {};
+  return { signals, signalledAt: now, ...turn };
 }

@@ -18,17 +18,17 @@ export interface StatusFacts {
 
 /** By now an agent has usually registered. If not, a trust or login dialog is probably up. */
 const SLOW_START_MS = 6000;
+/** Codex says `idle` once more as a prompt is sent, which can arrive after its turn is on record. */
+const LATE_IDLE_MS = 2000;
 const LONGEST_DETAIL = 300;
 
 export function deriveStatus(facts: StatusFacts): RowStatus {
   return facts.open ? statusHere(facts, facts.open) : statusAway(facts);
 }
 
-function statusHere(
-  { terminal, session, outcome, now }: StatusFacts,
-  { run, signals }: OpenTerminal,
-): RowStatus {
-  const activity = run.phase === 'live' ? currentActivity(signals?.activity, session?.activity) : undefined;
+function statusHere({ terminal, session, outcome, now }: StatusFacts, open: OpenTerminal): RowStatus {
+  const { run } = open;
+  const activity = run.phase === 'live' ? currentActivity(open, session) : undefined;
   if (activity) {
     const status = statusOf(activity);
     return status.status === 'idle' ? { ...status, hint: howItCameBack(outcome) } : status;
@@ -61,13 +61,26 @@ function statusAway({ session, inOtherWindow, outcome }: StatusFacts): RowStatus
   return outcome?.kind === 'declined' ? { status: 'closed', hint: l10n.t('skipped') } : { status: 'closed' };
 }
 
-/** The terminal's own signal is exact. The files add detail where they agree with it. */
-function currentActivity(
-  signalled: Activity | undefined,
-  recorded: Activity | undefined,
-): Activity | undefined {
+/** The terminal's own signal is exact, unless it is out of date. The files add detail where they agree with it. */
+function currentActivity(open: OpenTerminal, session: LiveSession | undefined): Activity | undefined {
+  const [signalled, recorded] = [open.signals?.activity, session?.activity];
   if (!signalled) return recorded;
+  if (session && isOvertaken(open, session))
+    return recorded?.state === 'working' ? recorded : { state: 'working' };
   return signalled.state === recorded?.state && signalled.state !== 'waiting' ? recorded : signalled;
+}
+
+/**
+ * VS Code passes a terminal's output on only once it pauses for 50 ms, and a working agent's animation may
+ * never pause. So the signal that work began can be long in coming, though not the one that it stopped.
+ */
+function isOvertaken(
+  { signals, signalledAt = Infinity }: OpenTerminal,
+  { activity, unhinderedAt = 0 }: LiveSession,
+): boolean {
+  if (activity?.state !== 'working' && activity?.state !== 'waiting') return false;
+  const slack = signals?.activity?.state === 'idle' ? LATE_IDLE_MS : 0;
+  return unhinderedAt > signalledAt - slack;
 }
 
 export function statusOf(activity: Activity): RowStatus {

@@ -33,8 +33,12 @@ export interface OpenTerminal {
   readonly sessionId?: string;
   readonly client?: Client;
   readonly signals?: TerminalSignals;
-  /** When its signals last turned to working. */
+  /** When its latest signal arrived. */
+  readonly signalledAt?: number;
+  /** When its signals were last heard to turn to working. */
   readonly workingSince?: number;
+  /** The earliest that this can really have happened, since output can arrive late. */
+  readonly workingNotBefore?: number;
   /** The command that the shell is running, if it began in this window. */
   readonly command?: { readonly line: string | undefined; readonly since: number };
 }

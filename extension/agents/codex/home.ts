@@ -116,6 +116,7 @@ export class CodexHome implements AgentHome {
       activity: activityOf(rollout, loadedAt),
       activeAt: Math.max(loadedAt, rollout?.turn?.at ?? 0),
       turnStartedAt: rollout?.turnStartedAt,
+      unhinderedAt: rollout?.unhinderedAt,
       conversation: rollout && { mode: rollout.mode },
     };
   }

@@ -9,6 +9,8 @@ export interface RolloutState extends Conversation {
   readonly cwd?: string;
   readonly lastPrompt?: string;
   readonly turnStartedAt?: number;
+  readonly openCalls?: readonly string[];
+  readonly unhinderedAt?: number;
   readonly turn?: { readonly activity: Activity; readonly at: number };
   /** Calls without output that have probably put a dialog up, by call id. */
   readonly blocking?: Readonly<Record<string, Activity>>;
@@ -43,6 +45,7 @@ export function foldRollout(state: RolloutState, line: string): RolloutState {
   const record = recognise(RolloutRecord, line);
   if (!record) return state;
   const { payload, timestamp: at } = record;
+  const callId = payload.call_id ?? '';
   const turn = (activity: Activity, blocking: RolloutState['blocking'] = {}): RolloutState => ({
     ...state,
     turn: { activity, at },
@@ -56,7 +59,12 @@ export function foldRollout(state: RolloutState, line: string): RolloutState {
   }
   switch (payload.type) {
     case 'task_started':
-      return { ...turn({ state: 'working', unanswered: true }), turnStartedAt: at };
+      return {
+        ...turn({ state: 'working', unanswered: true }),
+        turnStartedAt: at,
+        openCalls: [],
+        unhinderedAt: at,
+      };
     case 'user_message':
     case 'item_completed': {
       const prompt = payload.message ?? payload.item?.content.find(({ text }) => text)?.text;
@@ -71,15 +79,19 @@ export function foldRollout(state: RolloutState, line: string): RolloutState {
     case 'function_call':
     case 'custom_tool_call': {
       const dialog = dialogRaisedBy(payload);
-      return turn(
-        { state: 'working' },
-        { ...state.blocking, ...(dialog && { [payload.call_id ?? '']: dialog }) },
-      );
+      const blocking = { ...state.blocking, ...(dialog && { [callId]: dialog }) };
+      return { ...turn({ state: 'working' }, blocking), openCalls: [...(state.openCalls ?? []), callId] };
     }
     case 'function_call_output':
     case 'custom_tool_call_output': {
-      const { [payload.call_id ?? '']: answered, ...blocking } = state.blocking ?? {};
-      return { ...state, blocking };
+      const { [callId]: answered, ...blocking } = state.blocking ?? {};
+      const openCalls = state.openCalls?.filter((id) => id !== callId) ?? [];
+      return {
+        ...state,
+        blocking,
+        openCalls,
+        unhinderedAt: openCalls.length === 0 ? at : state.unhinderedAt,
+      };
     }
     case 'message':
       return payload.role === 'assistant' && state.turn?.activity.state === 'working'

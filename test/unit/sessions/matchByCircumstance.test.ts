@@ -48,6 +48,18 @@ it.each<[string, ClientFacts[], SessionFacts[], object]>([
     { x: 'a' },
   ],
   [
+    'a signal that was held up still finds its turn',
+    [heard('x', TURN + 9000, { workingNotBefore: TURN })],
+    [thread('a'), unused('b')],
+    { x: 'a' },
+  ],
+  [
+    'a signal that was held up does not take the turn that began as it arrived',
+    [heard('x', TURN + 9000, { workingNotBefore: TURN })],
+    [thread('a'), thread('b', { turnStartedAt: TURN + 9000 })],
+    { x: ['a', 'b'] },
+  ],
+  [
     'a turn follows /new',
     [heard('x', TURN, showing('a'))],
     [thread('a', { turnStartedAt: START }), thread('b', { loadedAt: TURN - 1 })],

@@ -115,3 +115,18 @@ it.each<[string, Facts, RowStatus]>([
     status,
   );
 });
+
+it.for([
+  ['idle, from before the turn', idle, working, 5000, 'working'],
+  ['idle, from the moment of the prompt', idle, working, -100, 'working'],
+  ['idle, while a command that needed no approval runs', idle, perhapsPermission, 5000, 'working'],
+  ['idle, long after the files last moved', idle, working, -60_000, 'idle'],
+  ['waiting, for a call that has its result', permission, working, 5000, 'working'],
+  ['waiting, for a call that has none', permission, working, -100, 'waiting'],
+] as const)('a signal that may be held up: %s', ([, activity, recorded, later, status]) => {
+  const open = openTerminal('a', { phase: 'live', since: 0 }, { signals: { activity }, signalledAt: NOW });
+  const session = liveSession('A', { activity: recorded, unhinderedAt: NOW + later });
+  expect(deriveStatus({ terminal: agentTerminal('a'), open, session, now: NOW } as StatusFacts).status).toBe(
+    status,
+  );
+});
