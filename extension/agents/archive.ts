@@ -18,8 +18,10 @@ export interface Label {
   /** The folder that it was launched in. */
   readonly cwd?: string;
   readonly branch?: string;
-  /** Set for a subagent. */
+  /** The session that started it. */
   readonly parentId?: string;
+  /** It is part of another conversation, and so not listed as one of its own. */
+  readonly isSubagent?: boolean;
   /** It has no name, and nothing was ever said in it. */
   readonly blank?: boolean;
 }

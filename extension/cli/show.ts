@@ -35,7 +35,9 @@ async function findSession(machine: Machine, typed: string): Promise<{ row: Row;
     if (live) return { row: liveRow(live), stored };
     return stored && { row: pastRow(stored), stored };
   };
-  const found = (await lookUp(typed)) ?? (await lookUp(await completeId(machine.history, all, typed)));
+  // A folder that cannot be read must not keep a shortened id from being completed.
+  const exact = await lookUp(typed).catch(() => undefined);
+  const found = exact ?? (await lookUp(await completeId(machine.history, all, typed)));
   if (!found) throw new Error(`No session has the id "${typed}". "ai-workspace sessions --all" lists them.`);
   return found;
 }

@@ -17,6 +17,8 @@ export function openHistory({ homes, cacheFolder }: Parts): History {
   }
 
   return {
+    homes,
+
     async list(only) {
       const lists = await Promise.all((only ? [only] : homes()).map((home) => shelfOf(home).list()));
       return {

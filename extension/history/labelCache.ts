@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { writeFile } from 'atomically';
@@ -6,6 +5,7 @@ import * as z from 'zod';
 import type { Home, Label, Transcript } from '../agents';
 import { makePrivateFolder } from '../system/files';
 import { recognise } from '../system/json';
+import { cachePrefixOf } from './cacheNames';
 
 /** Raise it when the agents' readers would give a transcript another label. */
 const FORMAT = 1;
@@ -19,6 +19,7 @@ const CachedLabel = z.object({
     cwd: z.string().optional(),
     branch: z.string().optional(),
     parentId: z.string().optional(),
+    isSubagent: z.boolean().optional(),
     blank: z.boolean().optional(),
   }),
 });
@@ -31,9 +32,8 @@ export class LabelCache {
   readonly file: string;
   #labels: Promise<ReadonlyMap<string, CachedLabel>> | undefined;
 
-  constructor(cacheFolder: string, { agent, folder }: Home) {
-    const digest = createHash('sha256').update(folder).digest('hex').slice(0, 16);
-    this.file = join(cacheFolder, 'labels', `${agent}-${digest}.json`);
+  constructor(cacheFolder: string, home: Home) {
+    this.file = join(cacheFolder, 'labels', `${cachePrefixOf(home)}.json`);
   }
 
   async get(transcript: Transcript): Promise<Label | undefined> {

@@ -13,6 +13,7 @@ export interface SessionList {
 
 /** Every conversation of every known config folder. */
 export interface History {
+  homes(): readonly Home[];
   /** Newest first, without subagents. An id that two folders hold counts once, as its newer copy. */
   list(home?: Home): Promise<SessionList>;
   /** Up to date, and cheap when asked again, so that live sessions can be followed with it. */

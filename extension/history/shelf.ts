@@ -40,7 +40,7 @@ export class Shelf {
       problems.push(l10n.t('The cache {0} cannot be updated: {1}', this.#labels.file, messageOf(error)));
     });
     const sessions = [...labelled]
-      .filter(([, { parentId, blank }]) => parentId === undefined && !blank)
+      .filter(([, { isSubagent, blank }]) => !isSubagent && !blank)
       .map(([transcript, label]) => ({ ...label, home: this.home, transcript }));
     return { sessions, problems };
   });

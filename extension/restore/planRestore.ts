@@ -8,6 +8,8 @@ export interface Candidate {
   /** What the user has just asked for, in place of the saved conversation. */
   readonly chosen?: Start;
   readonly folderExists: boolean;
+  /** Its agent runs, or is starting, in that folder already. */
+  readonly folderInUse?: boolean;
   /** The transcript of the wanted session, if there is one. */
   readonly conversation?: Conversation;
   /** Why its folder or its agent's files could not be read. */
@@ -93,14 +95,16 @@ function decide(candidate: Candidate, surroundings: Surroundings, holdings: read
 
 function decideConversation(
   terminal: AgentTerminal,
-  { chosen, conversation }: Candidate,
+  { chosen, conversation, folderInUse }: Candidate,
   { asks, inDaemon }: { readonly asks: boolean; readonly inDaemon: boolean },
 ): Decision {
   const id = wantedSessionId(terminal, chosen);
   const plainly = { fullAccess: terminal.fullAccess, joinDaemon: false };
   if (id === undefined) {
     if (!chosen) return { action: 'ask', question: 'which-conversation' };
-    return { action: chosen.kind === 'new' ? 'fresh' : 'resume', launch: { ...plainly, start: chosen } };
+    // The last conversation of that folder is probably the one that is running.
+    const start: Start = chosen.kind === 'last' && folderInUse ? { kind: 'pick' } : chosen;
+    return { action: start.kind === 'new' ? 'fresh' : 'resume', launch: { ...plainly, start } };
   }
   if (conversation) {
     if (asks && !chosen) return { action: 'ask', question: 'confirm-conversation' };

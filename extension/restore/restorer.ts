@@ -9,7 +9,6 @@ import type { PresenceFiles } from '../windows/presence';
 import type { PresencePublisher } from '../windows/publisher';
 import type { Shells } from '../windows/shells';
 import { changePlain } from '../workspaces/edits';
-import type { WorkspaceStore } from '../workspaces/store';
 import type { Launcher, Prepared } from './launcher';
 import type { Leftovers } from './leftovers';
 import { outcomeOf, outcomeOfDeclining, type Outcomes } from './outcomes';
@@ -34,7 +33,6 @@ interface ClaimedPlan {
 }
 
 interface Parts extends SurveyParts {
-  readonly store: WorkspaceStore;
   readonly presenceFiles: PresenceFiles;
   readonly presence: PresencePublisher;
   readonly shells: Shells;

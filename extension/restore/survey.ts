@@ -1,11 +1,13 @@
-import type { AgentId, SavedTerminal } from '../../shared/model';
+import type { AgentId, AgentTerminal, SavedTerminal } from '../../shared/model';
 import { agents, type Start } from '../agents';
 import type { LiveSessions } from '../sessions/liveSessions';
 import { messageOf } from '../system/errors';
 import { isFolder } from '../system/files';
+import { isSameFolder } from '../system/paths';
 import type { OtherWindows } from '../windows/otherWindows';
 import type { ThisWindow } from '../windows/thisWindow';
 import { launchFolderOf } from '../workspaces/lookup';
+import type { WorkspaceStore } from '../workspaces/store';
 import { locateExecutable } from './executables';
 import { type Candidate, type Surroundings, wantedSessionId } from './planRestore';
 
@@ -19,6 +21,7 @@ export interface AgentSettings {
 }
 
 export interface SurveyParts {
+  readonly store: WorkspaceStore;
   readonly window: ThisWindow;
   readonly otherWindows: OtherWindows;
   readonly liveSessions: LiveSessions;
@@ -55,7 +58,7 @@ export async function survey(wishes: readonly Wish[], parts: SurveyParts): Promi
   }
   return {
     executables,
-    candidates: await Promise.all(wishes.map((wish) => examine(wish, liveSessions))),
+    candidates: await Promise.all(wishes.map((wish) => examine(wish, parts))),
     surroundings: {
       here: window.terminals.map(({ id, sessionId }) => ({ terminalId: id, sessionId })),
       elsewhere,
@@ -66,16 +69,32 @@ export async function survey(wishes: readonly Wish[], parts: SurveyParts): Promi
   };
 }
 
-async function examine(wish: Wish, liveSessions: LiveSessions): Promise<Candidate> {
+async function examine(wish: Wish, parts: SurveyParts): Promise<Candidate> {
   const { terminal, chosen } = wish;
   try {
     const folderExists = await isFolder(launchFolderOf(terminal));
     if (terminal.kind === 'plain') return { ...wish, folderExists };
-    const { home, problem } = liveSessions.observe(terminal);
+    const { home, problem } = parts.liveSessions.observe(terminal);
     const id = wantedSessionId(terminal, chosen);
     const conversation = id === undefined ? undefined : await home.findConversation(id);
-    return { ...wish, folderExists, conversation, problem };
+    const folderInUse = chosen?.kind === 'last' && (await isInUse(terminal, parts));
+    return { ...wish, folderExists, folderInUse, conversation, problem };
   } catch (error) {
     return { ...wish, folderExists: false, problem: messageOf(error) };
   }
+}
+
+async function isInUse(
+  { agent, cwd }: AgentTerminal,
+  { liveSessions, window, store }: SurveyParts,
+): Promise<boolean> {
+  const starting = window.terminals
+    .filter(({ run }) => run.phase === 'opening' || run.phase === 'starting')
+    .flatMap(({ id }) => store.locate(id)?.terminal ?? [])
+    .filter((terminal) => terminal.kind === 'agent');
+  const running = liveSessions.all.filter(({ owner }) => owner.kind !== 'daemon');
+  for (const other of [...running, ...starting]) {
+    if (other.agent === agent && other.cwd !== undefined && (await isSameFolder(other.cwd, cwd))) return true;
+  }
+  return false;
 }

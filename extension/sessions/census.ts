@@ -1,4 +1,4 @@
-import { agentOf, type Home, type LiveSession, sources } from '../agents';
+import { agentOf, type Home, keyOfHome, type LiveSession, sources } from '../agents';
 import type { History } from '../history/port';
 import { messageOf } from '../system/errors';
 import type { Processes } from '../system/processes';
@@ -16,8 +16,8 @@ export interface RecordScan {
   readonly problems: readonly string[];
 }
 
-/** What is live by the records of these folders. One that cannot be read hides no other. */
-export async function scanRecords(homes: readonly Home[]): Promise<RecordScan> {
+/** What is live by the records of these folders. One that cannot be read stays as it was `before`. */
+export async function scanRecords(homes: readonly Home[], before?: RecordScan): Promise<RecordScan> {
   const scan = { sightings: [] as Sighting[], watch: [] as string[], problems: [] as string[] };
   for (const home of homes) {
     try {
@@ -26,6 +26,10 @@ export async function scanRecords(homes: readonly Home[]): Promise<RecordScan> {
       scan.watch.push(...watch);
     } catch (error) {
       scan.problems.push(messageOf(error));
+      scan.sightings.push(
+        ...(before?.sightings ?? []).filter((each) => keyOfHome(each.home) === keyOfHome(home)),
+      );
+      scan.watch.push(...(before?.watch ?? []).filter((path) => path.startsWith(home.folder)));
     }
   }
   return scan;

@@ -48,7 +48,7 @@ export class Discovery implements Disposable {
   }
 
   readonly refresh = coalesce(async () => {
-    this.#records = await scanRecords(this.parts.homes());
+    this.#records = await scanRecords(this.parts.homes(), this.#records);
     this.#watcher.watchOnly(this.#records.watch);
     await this.#describe();
   });

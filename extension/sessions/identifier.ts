@@ -143,15 +143,15 @@ export class SessionIdentifier implements Disposable {
       store.updateTerminalSoon(id, changeAgent({ session: undefined }));
   }
 
-  async #factsOf(open: OpenTerminal, { agent, args, cwd }: Client): Promise<ClientFacts> {
+  async #factsOf(open: OpenTerminal, { agent, args, cwd, process }: Client): Promise<ClientFacts> {
     const saved = this.parts.store.locate(open.id)?.terminal;
     const { start } = agents[agent].parseArguments(args);
     return {
       terminalId: open.id,
       agent,
       cwd: cwd && (await realFolder(cwd)),
-      // Only a new session is sure to be younger than its client.
-      notBefore: start.kind === 'new' ? (open.command?.since ?? 0) : 0,
+      // Only a new session is sure to be younger than its client. A line that was merely typed may start none.
+      notBefore: start.kind === 'new' || !process ? (open.command?.since ?? 0) : 0,
       requestedId: start.kind === 'resume' ? start.id : undefined,
       shownId: open.sessionId,
       savedId: saved?.kind === 'agent' ? saved.session?.id : undefined,

@@ -66,7 +66,8 @@ export async function describeSightings(
     all.push({
       ...seen,
       ...summary,
-      cwd: summary.cwd ?? seen.cwd,
+      // It may have been resumed in another folder than it began in.
+      cwd: seen.cwd ?? summary.cwd,
       updatedAt: Math.max(seen.updatedAt, transcript.modifiedAt),
       file: transcript.file,
     });

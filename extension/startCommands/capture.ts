@@ -31,6 +31,7 @@ export function captureCommands({ tabs, window, store, now }: Parts): Disposable
     if (saved?.kind !== 'plain' || line === undefined || classifyCommand(line) !== 'remember') return;
     const { id: terminalId, startCommand, startFolder } = saved;
     const command = line.trim();
+    if (isFirstPartOf(startCommand, command)) return;
     trials.set(tab, { terminalId, command, since: now(), replaced: { startCommand, startFolder } });
     store.updateTerminalSoon(
       terminalId,
@@ -50,11 +51,19 @@ export function captureCommands({ tabs, window, store, now }: Parts): Disposable
     );
   }
 
-  // A tab that closes mid-command proves nothing about how long the command would have run.
   return disposeTogether(
     tabs.onDidStartCommand(begin),
     tabs.onDidEndCommand(({ tab }) => {
       if (!tab.closed) end(tab);
     }),
+    // Being cut short proves nothing against a command, but is not enough to displace another.
+    tabs.onDidClose((tab) => {
+      if (trials.get(tab)?.replaced.startCommand !== undefined) end(tab);
+    }),
   );
+}
+
+/** With HISTCONTROL set, bash reports only the first command of the line that a restore has typed. */
+function isFirstPartOf(line: string | undefined, command: string): boolean {
+  return line !== undefined && line.startsWith(command) && /^\s*[&|;]/.test(line.slice(command.length));
 }

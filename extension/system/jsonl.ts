@@ -1,16 +1,13 @@
-import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
 import { unlessMissing } from './errors';
+import { endsLine, linesIn, readBlocks, textOf } from './lines';
 import { coalesce } from './scheduling';
 
-/** The most that one read takes from a transcript, whatever its size. Agents write lines of 60 KB. */
+/** About the most that one read folds of a transcript, whatever its size. A longer line is passed over. */
 export const WINDOW_BYTES = 1024 * 1024;
-const NEWLINE = 0x0a;
-
-function readRange(file: string, start: number, length: number): Promise<Buffer> {
-  return buffer(createReadStream(file, { start, end: start + length - 1 }));
-}
+/** What a long line counts for at most, so that a screenshot hides nothing that came before it. */
+const MOST_FOR_A_LINE = WINDOW_BYTES / 16;
+const FURTHEST_BACK_BYTES = 64 * WINDOW_BYTES;
 
 /** Folds the newest lines of a growing file into a state, each line at most once. */
 export class LogTail<State> {
@@ -36,14 +33,28 @@ export class LogTail<State> {
     if (!stats) return undefined;
     if (size === this.#offset) return this.#state;
 
-    // A window that opens mid-line starts with a fragment, which is not JSON and so folds to nothing.
-    const start = Math.max(this.#offset, size - WINDOW_BYTES);
-    const bytes = await unlessMissing(readRange(this.file, start, size - start));
-    if (!bytes) return undefined;
-    const complete = bytes.subarray(0, bytes.lastIndexOf(NEWLINE) + 1);
-    this.#offset = start + complete.length;
-    const lines = new TextDecoder().decode(complete).split('\n').slice(0, -1);
-    this.#state = lines.reduce((state, line) => this.fold(state, line), this.#state);
-    return this.#state;
+    return unlessMissing(this.#catchUp(size));
   });
+
+  async #catchUp(size: number): Promise<State> {
+    // A window that opens mid-line starts with a fragment, which is not JSON and so folds to nothing.
+    if (size - this.#offset > WINDOW_BYTES) this.#offset = await this.#windowStart(size);
+    for await (const block of readBlocks(this.file, { start: this.#offset, end: size })) {
+      for (const line of linesIn(block)) {
+        if (!endsLine(line)) break;
+        if (line.bytes.length <= WINDOW_BYTES) this.#state = this.fold(this.#state, textOf(line));
+        this.#offset = line.offset + line.bytes.length;
+      }
+    }
+    return this.#state;
+  }
+
+  async #windowStart(size: number): Promise<number> {
+    const start = Math.max(this.#offset, size - FURTHEST_BACK_BYTES);
+    let room = WINDOW_BYTES;
+    for await (const { offset, bytes } of readBlocks(this.file, { start, end: size, backwards: true })) {
+      if ((room -= Math.min(bytes.length, MOST_FOR_A_LINE)) <= 0) return offset;
+    }
+    return start;
+  }
 }

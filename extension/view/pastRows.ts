@@ -17,8 +17,8 @@ export function knownFrom({ transcript, ...stored }: StoredSession): KnownSessio
 }
 
 /** The agent that can open this session in a terminal, if one can. */
-export function resumingAgentOf({ id, home, parentId }: KnownSession): AgentId | undefined {
-  return parentId === undefined && Id.safeParse(id).success ? AgentId.safeParse(home.agent).data : undefined;
+export function resumingAgentOf({ id, home, isSubagent }: KnownSession): AgentId | undefined {
+  return !isSubagent && Id.safeParse(id).success ? AgentId.safeParse(home.agent).data : undefined;
 }
 
 /** Makes rows whose projects and accounts can be told apart among `sessions`. */

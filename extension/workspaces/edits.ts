@@ -61,6 +61,18 @@ export const becomeAgent =
     return { ...terminal, ...forgotten, ...fields, kind: 'agent' };
   };
 
+/** Its conversation stays in History. */
+export const becomePlain: TerminalEdit = (terminal) => {
+  const forgotten = {
+    agent: undefined,
+    flags: undefined,
+    fullAccess: undefined,
+    session: undefined,
+    home: undefined,
+  };
+  return { ...terminal, ...forgotten, kind: 'plain' };
+};
+
 export function hasTerminal(workspace: Workspace | undefined, id: string): boolean {
   return workspace?.terminals.some((terminal) => terminal.id === id) ?? false;
 }

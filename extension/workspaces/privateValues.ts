@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import type { StoredFlag, Workspace } from '../../shared/model';
 import type { Invocation } from '../agents';
@@ -14,7 +14,7 @@ export class PrivateValues {
   conceal(flags: Invocation['flags']): Promise<StoredFlag[]> {
     return Promise.all(
       flags.map(async (each) => {
-        if (typeof each === 'string') return each;
+        if (typeof each === 'string') return this.#recognise(each) ?? each;
         const privateId = randomUUID();
         await writePrivate(this.#pathOf(privateId), each.value);
         return { flag: each.flag, privateId, pass: each.pass };
@@ -42,6 +42,13 @@ export class PrivateValues {
     );
     for (const id of privateIdsOf(flags))
       if (!inUse.includes(id)) await rm(this.#pathOf(id), { force: true });
+  }
+
+  /** A line that we typed, run again from the shell's history, names one of our own files. */
+  #recognise(word: string): StoredFlag | undefined {
+    const [, flag, path = ''] = /^(--[^=]+)=(.+)$/s.exec(word) ?? [];
+    const privateId = basename(path);
+    return flag && path === this.#pathOf(privateId) ? { flag, privateId, pass: 'path' } : undefined;
   }
 
   #pathOf(privateId: string): string {

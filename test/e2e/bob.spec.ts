@@ -22,6 +22,7 @@ test("Bob's tasks are read from its database while another process writes it", a
   });
   await bob.addTask('recent', { updated_at: Date.now() - HOUR });
   await bob.addTask('old', { first_message: '<task>Write the manual</task>', updated_at: longAgo });
+  await bob.addTask('subtask', { task_type: 'subtask', parent_id: 'old', updated_at: longAgo - 1 });
   await bob.addTask('archived', { time_archived: longAgo });
   // Bob reinserts rows, so their order says nothing.
   await bob.say('running', 'assistant', 'I will look.', { at: longAgo + 2 });
@@ -39,7 +40,7 @@ test("Bob's tasks are read from its database while another process writes it", a
     await expect(running).toHaveAttribute('data-status', 'working');
     await expect(running).toContainText('my shop');
     await dashboard.getByRole('button', { name: 'History' }).click();
-    await expect(dashboard.locator('.past .name')).toHaveText(['Write the manual']);
+    await expect(dashboard.locator('.past .name')).toHaveText(['Write the manual', 'subtask']);
     await running.hover();
     await expect(dashboard.getByRole('tooltip').locator('li')).toHaveText([
       'Bob I will look.',

@@ -86,3 +86,25 @@ test('long commands are remembered, and run again only once trusted', async ({ e
     expect(await window.answerModal('Open shell only')).not.toContain('data');
   });
 });
+
+test("a start command takes an agent's place only once the agent has exited", async ({ editor, machine }) => {
+  const shop = await machine.addProject('shop');
+  const product = await Product.open(editor, shop);
+  await product.run('createWorkspace', { name: 'shop' });
+  await product.newAgent('Claude', { name: 'dev', cwd: shop });
+  const change = { terminal: 'dev', command: 'npm run dev' };
+  await expect(product.run('setStartCommand', change)).rejects.toThrow('exit the agent');
+
+  await product.send('dev', '/exit');
+  await expect(product.row('dev')).toContainText('Claude exited');
+  await product.run('setStartCommand', change);
+  await expect(product.row('dev')).toContainText('npm run dev');
+  expect(await savedTerminal(editor, 'shop', 'dev')).toEqual({
+    id: expect.any(String),
+    kind: 'plain',
+    name: 'dev',
+    cwd: shop,
+    startCommand: 'npm run dev',
+    startFolder: shop,
+  });
+});

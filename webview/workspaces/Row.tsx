@@ -37,7 +37,7 @@ export function Row({ row, workspace, readOnly }: Props): ReactNode {
   const conditions = {
     isOpen: place === 'here',
     canLaunch: place === 'nowhere' || remedy !== undefined,
-    isPlain: agent === undefined,
+    takesStartCommand: agent === undefined || remedy === 'resume',
     readOnly,
   };
 

@@ -66,7 +66,13 @@ export class BobArchive implements Archive {
     const task = await this.#task(id);
     if (!task) return {};
     const title = titleFrom(...[task.title, task.first_message].map((text = '') => typedText(text)));
-    return { title, cwd: folderOf(task), branch: task.git_branch, parentId: task.parent_id };
+    return {
+      title,
+      cwd: folderOf(task),
+      branch: task.git_branch,
+      parentId: task.parent_id,
+      isSubagent: task.task_type === 'subagent',
+    };
   }
 
   async progress({ id }: Transcript): Promise<Progress> {

@@ -45,7 +45,12 @@ export class ClaudeArchive implements Archive {
     const parentId = parentIdOf(file);
     const label = await readLabel(file, formatOf({ isSubagent: parentId !== undefined, messagesOnly: true }));
     if (parentId === undefined) return label;
-    return { ...label, parentId, title: titleFrom((await readMeta(file)).description, label.title) };
+    return {
+      ...label,
+      parentId,
+      isSubagent: true,
+      title: titleFrom((await readMeta(file)).description, label.title),
+    };
   }
 
   async progress(transcript: Transcript): Promise<Progress> {

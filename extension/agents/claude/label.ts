@@ -38,7 +38,7 @@ export async function readLabel(file: string, format: LogFormat): Promise<Label>
   const head = await readHead(file, format, tail);
   const { customTitle, aiTitle, summary } = { ...head.titles, ...tail.titles };
   const title = titleFrom(customTitle, aiTitle, summary, head.prompt);
-  const blank = !head.spoken && title === undefined;
+  const blank = !head.spoken && titleFrom(customTitle, aiTitle) === undefined;
   if (blank) await assertHasRecords(file);
   return { title, cwd: head.cwd, branch: tail.branch, blank };
 }

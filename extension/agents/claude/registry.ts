@@ -1,8 +1,10 @@
+import { uptime } from 'node:os';
 import * as z from 'zod';
 import { Id } from '../../../shared/model';
 import type { ProcessInfo } from '../../system/processes';
 import type { Activity } from '../activity';
 import type { Owner } from '../agent';
+import { lenient } from '../lenient';
 import type { TranscriptState } from './transcript';
 
 /** `<config>/sessions/<pid>.json`, which a running Claude rewrites in place at each change of status. */
@@ -11,19 +13,27 @@ export const RegistryRecord = z.object({
   sessionId: Id,
   cwd: z.string(),
   startedAt: z.number(),
-  sessionSince: z.number().optional(),
-  procStart: z.string().optional(),
-  name: z.string().optional(),
-  kind: z.string().optional(),
-  entrypoint: z.string().optional(),
-  status: z.string().optional(),
-  waitingFor: z.string().optional(),
-  statusUpdatedAt: z.number().optional(),
+  sessionSince: lenient(z.number()),
+  procStart: lenient(z.string()),
+  name: lenient(z.string()),
+  kind: lenient(z.string()),
+  entrypoint: lenient(z.string()),
+  status: lenient(z.string()),
+  waitingFor: lenient(z.string()),
+  statusUpdatedAt: lenient(z.number()),
 });
 export type RegistryRecord = z.infer<typeof RegistryRecord>;
 
 /** `ps` reports start times in whole seconds. */
 const CLOCK_SLACK_MS = 2000;
+
+/** How far the clock may have been set since a process began. */
+const CLOCK_STEP_MS = 60_000;
+
+/** Linux counts a start in hundredths of a second since the boot. */
+function wallClockOf(start: number): number {
+  return Date.now() - uptime() * 1000 + start * 10;
+}
 
 /** The file outlives a killed process, and its pid may since have gone to another. */
 export function wasWrittenBy(
@@ -32,7 +42,8 @@ export function wasWrittenBy(
   platform: NodeJS.Platform,
 ): boolean {
   if (platform !== 'linux') return process.start <= record.startedAt + CLOCK_SLACK_MS;
-  return record.procStart === undefined || record.procStart === String(process.start);
+  if (record.procStart !== undefined) return record.procStart === String(process.start);
+  return wallClockOf(process.start) <= record.startedAt + CLOCK_STEP_MS;
 }
 
 export function ownerOf({ pid, kind = 'interactive', entrypoint = 'cli' }: RegistryRecord): Owner {

@@ -14,8 +14,11 @@ const Meta = z.object({ description: lenient(z.string()), finished: lenient(z.bo
 
 const LastWord = z.object({
   type: z.enum(['user', 'assistant']),
-  message: z.object({ stop_reason: lenient(z.string()) }),
+  isApiErrorMessage: lenient(z.boolean()),
+  message: z.object({ stop_reason: lenient(z.string()), content: z.unknown() }),
 });
+
+const INTERRUPTION = /^(\[\{.{0,30})?"\[Request interrupted by user/;
 
 export function subagentFolder(parentFile: string): string {
   return join(parentFile.replace(/\.jsonl$/, ''), 'subagents');
@@ -46,7 +49,8 @@ export async function liveSubagents(
   folder: string,
   finished: Set<string>,
 ): Promise<LiveSession[]> {
-  const since = Math.max(parent.loadedAt, parent.activity?.state === 'idle' ? Date.now() - QUIET_MS : 0);
+  const isBusy = parent.activity?.state === 'working' || parent.activity?.state === 'waiting';
+  const since = Math.max(parent.loadedAt, isBusy ? 0 : Date.now() - QUIET_MS);
   const live: LiveSession[] = [];
   for (const { id, file, stamp, modifiedAt } of await listSubagents(folder)) {
     if (modifiedAt < since || finished.has(id + stamp)) continue;
@@ -67,10 +71,14 @@ export async function liveSubagents(
   return live;
 }
 
-/** Older versions leave `finished` out. */
+/** Older versions leave `finished` out, and one that was cut short may never get it. */
 async function hasFinished(file: string): Promise<boolean> {
   const { finished } = await readMeta(file);
-  if (finished !== undefined) return finished;
+  if (finished) return true;
   const last = await first(lastRecords([{ file, start: 0 }], LastWord, '"message"'));
-  return last?.message.stop_reason === 'end_turn';
+  if (!last) return false;
+  if (last.type === 'user') return INTERRUPTION.test(JSON.stringify(last.message.content));
+  return (
+    last.isApiErrorMessage === true || (finished === undefined && last.message.stop_reason === 'end_turn')
+  );
 }

@@ -27,6 +27,9 @@ import {
 } from './rolloutFiles';
 import { Thread } from './thread';
 
+/** A year, a month or a day may be a link to another disk. Following no other link rules out a loop. */
+const DATED_FOLDER = /sessions[\\/]\d{4}([\\/]\d\d){0,2}$/;
+
 export class CodexArchive implements Archive {
   readonly #names: ThreadNames;
   /** By rollout id, as of the last walk. */
@@ -69,8 +72,16 @@ export class CodexArchive implements Archive {
       if (title !== undefined) break;
     }
     if (!thread.meta) await assertHasRecords(file);
-    const { branch, parentId } = thread.meta ?? {};
-    return { title, cwd: await thread.folder(), branch, parentId, blank: !spoken && title === undefined };
+    const { branch, parentId, role } = thread.meta ?? {};
+    const isSubagent = role === 'subagent' || parentId !== undefined;
+    return {
+      title,
+      cwd: await thread.folder(),
+      branch,
+      parentId,
+      isSubagent,
+      blank: !spoken && title === undefined,
+    };
   }
 
   async progress({ file }: Transcript): Promise<Progress> {
@@ -116,7 +127,9 @@ export class CodexArchive implements Archive {
     for (const folder of folders) {
       const listing = unlessMissing(readdir(folder, { withFileTypes: true }));
       for (const entry of (await listing.catch((error: unknown) => onError?.(error))) ?? []) {
-        (entry.isDirectory() ? folders : files).push(join(folder, entry.name));
+        const path = join(folder, entry.name);
+        const isFolder = entry.isDirectory() || (entry.isSymbolicLink() && DATED_FOLDER.test(path));
+        (isFolder ? folders : files).push(path);
       }
     }
     this.#files = new Map(files.map((file) => [rolloutIdOf(file), file]));

@@ -82,6 +82,10 @@ export function mayBeClient(args: readonly string[]): boolean {
   return !namesItsThread && !showsNoThread && !typed.some((word) => RUNS_REMOTELY.test(word));
 }
 
+export function runsAsScript(args: readonly string[]): boolean {
+  return ['exec', 'e', 'review'].includes(splitArguments(args, grammar).positionals[0] ?? '');
+}
+
 function startArguments(start: Start): readonly string[] {
   switch (start.kind) {
     case 'new':

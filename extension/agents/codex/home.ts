@@ -7,6 +7,7 @@ import { isCompressed } from '../../system/lines';
 import type { LockHolder, Processes } from '../../system/processes';
 import type { AgentHome, Conversation, LiveSession, Owner, Scan, SessionChoice } from '../agent';
 import { asSessionId } from '../arguments';
+import { runsAsScript } from './arguments';
 import { type Meta, readMeta } from './meta';
 import { recentThreads } from './recent';
 import { activityOf, type RolloutState, tailRollout } from './rollout';
@@ -87,6 +88,8 @@ export class CodexHome implements AgentHome {
     const args = pid === undefined ? undefined : await this.processes.commandLine(pid);
     if (pid === undefined || !args) return { kind: 'unknown' };
     if (args.includes('--managed-daemon')) return { kind: 'daemon' };
+    // Its rollout will say so too, but the lock comes first.
+    if (runsAsScript(args.slice(1))) return { kind: 'headless', role: 'script' };
     // Another app's private server, such as that of the Codex editor extension, cannot be joined.
     return args.includes('app-server') ? { kind: 'headless', role: 'app' } : { kind: 'interactive', pid };
   }

@@ -1,9 +1,10 @@
-import { createHash } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
+import { type Home, keyOfHome } from '../../agents';
 import { hasCode, messageOf } from '../../system/errors';
 import { listFolder, makePrivateFolder } from '../../system/files';
+import { cachePrefixOf, digestOf } from '../cacheNames';
 import type { StoredSession } from '../port';
 import { CacheFileWriter, READ_BYTES, readCacheFile } from './cacheFile';
 
@@ -14,21 +15,26 @@ const FORMAT = 1;
 export class CacheFolder {
   readonly #buffer = Buffer.allocUnsafe(READ_BYTES);
   readonly #names = new Map<StoredSession, string>();
+  readonly #prefixes: ReadonlyMap<string, string>;
   #present = new Set<string>();
   #reported = false;
 
   constructor(
     private readonly folder: string,
+    homes: readonly Home[],
     private readonly onProblem: (problem: string) => void,
-  ) {}
+  ) {
+    this.#prefixes = new Map(homes.map((home) => [keyOfHome(home), cachePrefixOf(home)]));
+  }
 
-  /** Removes the text of every conversation that has changed or is gone. */
+  /** Removes the text of every conversation that has changed or is gone. Other config folders keep theirs. */
   async keepOnly(sessions: readonly StoredSession[]): Promise<void> {
     await makePrivateFolder(this.folder).catch(this.#report);
     this.#present = new Set((await listFolder(this.folder).catch(this.#report)) ?? []);
     const wanted = new Set(sessions.map((session) => this.#nameOf(session)));
+    const prefixes = [...this.#prefixes.values()];
     for (const name of this.#present) {
-      if (!wanted.has(name)) await this.#remove(name);
+      if (!wanted.has(name) && prefixes.some((prefix) => name.startsWith(prefix))) await this.#remove(name);
     }
   }
 
@@ -49,9 +55,9 @@ export class CacheFolder {
 
   #nameOf(session: StoredSession): string {
     const { id, file, stamp } = session.transcript;
+    const prefix = this.#prefixes.get(keyOfHome(session.home)) ?? cachePrefixOf(session.home);
     const name =
-      this.#names.get(session) ??
-      createHash('sha256').update(`${FORMAT}\0${id}\0${file}\0${stamp}`).digest('hex').slice(0, 32);
+      this.#names.get(session) ?? `${prefix}-${digestOf(`${FORMAT}\0${id}\0${file}\0${stamp}`, 32)}`;
     this.#names.set(session, name);
     return name;
   }

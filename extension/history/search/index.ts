@@ -57,7 +57,7 @@ async function* find(
 
   const { sessions, problems } = await history.list();
   for (const problem of problems) onProblem(problem);
-  const cache = new CacheFolder(join(cacheFolder, 'search'), onProblem);
+  const cache = new CacheFolder(join(cacheFolder, 'search'), history.homes(), onProblem);
   await cache.keepOnly(sessions);
 
   const scan = { history, cache, needle: Buffer.from(needle), pace: paced(signal) };

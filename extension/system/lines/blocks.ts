@@ -17,7 +17,9 @@ export interface Range {
   /** Reading starts with the line that holds this byte. */
   readonly from?: number;
   readonly backwards?: boolean;
-  /** Where a line starts. The file counts as ending there. */
+  /** The file counts as beginning there, even in mid-line. */
+  readonly start?: number;
+  /** The file counts as ending there. */
   readonly end?: number;
 }
 
@@ -29,7 +31,7 @@ export async function* readBlocks(file: string, range: Range = {}): AsyncGenerat
   const bytes = openBytes(file);
   const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(BLOCK_BYTES);
   try {
-    const reader = new BlockReader(bytes, buffer, range.end ?? Infinity);
+    const reader = new BlockReader(bytes, buffer, range.start ?? 0, range.end ?? Infinity);
     yield* range.backwards ? reader.backwards(range.from) : reader.forwards(range.from);
   } finally {
     spareBuffers.push(buffer);
@@ -39,14 +41,16 @@ export async function* readBlocks(file: string, range: Range = {}): AsyncGenerat
 
 class BlockReader {
   readonly #pace = paced();
+  #longBuffer: Buffer | undefined;
 
   constructor(
     private readonly source: Bytes,
     private readonly buffer: Buffer,
+    private readonly floor: number,
     private readonly limit: number,
   ) {}
 
-  async *forwards(from = 0): AsyncGenerator<Block> {
+  async *forwards(from = this.floor): AsyncGenerator<Block> {
     for (let offset = await this.#lineStart(from); ;) {
       const bytes = await this.#read(offset, offset + BLOCK_BYTES);
       if (bytes.length === 0) return;
@@ -62,11 +66,11 @@ class BlockReader {
   async *backwards(from = Infinity): AsyncGenerator<Block> {
     let end = from < this.limit ? await this.#lineEnd(from) : this.limit;
     if (end === Infinity) end = await this.source.size();
-    while (end > 0) {
-      const start = Math.max(0, end - BLOCK_BYTES);
+    while (end > this.floor) {
+      const start = Math.max(this.floor, end - BLOCK_BYTES);
       const bytes = await this.#read(start, end);
-      const cut = start === 0 ? 0 : bytes.subarray(0, -1).indexOf(NEWLINE) + 1;
-      const isLong = start > 0 && cut === 0;
+      const cut = start === this.floor ? 0 : bytes.subarray(0, -1).indexOf(NEWLINE) + 1;
+      const isLong = start > this.floor && cut === 0;
       const offset = isLong ? await this.#lineStart(start) : start + cut;
       yield isLong ? await this.#longLine(offset, end) : { offset, bytes: bytes.subarray(cut) };
       end = offset;
@@ -75,16 +79,20 @@ class BlockReader {
 
   async #longLine(offset: number, end: number): Promise<Block> {
     if (end - offset > MAX_LINE_MB * 1024 * 1024) return { offset, bytes: Buffer.alloc(0), tooLong: true };
-    return { offset, bytes: await this.source.read(Buffer.allocUnsafe(end - offset), offset) };
+    if (!this.#longBuffer || this.#longBuffer.length < end - offset) {
+      // With room to spare, so that the next such line fits too. Pages that stay untouched cost nothing.
+      this.#longBuffer = Buffer.allocUnsafe(2 * (end - offset));
+    }
+    return { offset, bytes: await this.source.read(this.#longBuffer.subarray(0, end - offset), offset) };
   }
 
   async #lineStart(inside: number): Promise<number> {
-    for (let end = inside; end > 0; end -= BLOCK_BYTES) {
-      const start = Math.max(0, end - BLOCK_BYTES);
+    for (let end = inside; end > this.floor; end -= BLOCK_BYTES) {
+      const start = Math.max(this.floor, end - BLOCK_BYTES);
       const found = (await this.#read(start, end)).lastIndexOf(NEWLINE);
       if (found >= 0) return start + found + 1;
     }
-    return 0;
+    return this.floor;
   }
 
   async #lineEnd(inside: number): Promise<number> {

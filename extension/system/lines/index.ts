@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import { recognise } from '../json';
+import { withoutBlobs } from './blobs';
 import type { Block } from './blocks';
 
 export { type Block, MAX_LINE_MB, type Range, readBlocks } from './blocks';
@@ -51,5 +52,14 @@ export function lastRecordIn<Value>(
 
 /** Undefined for a line that is torn, or of a kind that `schema` does not know. */
 export function recordIn<Value>(schema: z.ZodType<Value>, line: Block): Value | undefined {
-  return recognise(schema, decoder.decode(line.bytes));
+  return recognise(schema, textOf(line));
+}
+
+export function textOf({ bytes }: Block): string {
+  return decoder.decode(withoutBlobs(bytes));
+}
+
+/** False for a line that is still being written. */
+export function endsLine({ bytes }: Block): boolean {
+  return bytes.at(-1) === NEWLINE;
 }

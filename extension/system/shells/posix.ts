@@ -16,9 +16,12 @@ function quote(text: string): string {
   return (isTypeable(body) ? literal(body) : printed(body)) + NEWLINE.repeat(text.length - body.length);
 }
 
-/** Never puts two quoted parts side by side, which zsh's RC_QUOTES would read as a quote. */
+/**
+ * Never puts two quoted parts side by side, which zsh's RC_QUOTES would read as a quote. A backslash stays
+ * outside the quotes, so that a fish which the shell has started unseen reads the word the same way.
+ */
 function literal(text: string): string {
-  return text.replace(/'|[^']+/g, (part) => (part === "'" ? "\\'" : `'${part}'`)) || "''";
+  return text.replace(/(['\\])|[^'\\]+/g, (part, special) => (special ? `\\${part}` : `'${part}'`)) || "''";
 }
 
 /** Through printf, because dash has no `$'\t'`. */

@@ -86,10 +86,16 @@ export class Opener {
     );
     const [tab] = holders.flatMap((id) => window.get(id)?.tab ?? []);
     const owner = otherWindows.ownerOf(holders);
+    const [session] = elsewhere.flatMap(
+      ({ terminal }) => (terminal.kind === 'agent' && terminal.session?.id) || [],
+    );
     const actions: Action[] = [
       ...(tab ? [{ title: l10n.t('Go to Terminal'), run: () => tab.focus() }] : []),
       ...(owner ? [{ title: l10n.t('Go to that window'), run: () => goToWindow(owner, holders) }] : []),
     ];
+    if (session && actions.length === 0) {
+      actions.push({ title: l10n.t('Go to Session'), run: () => runCommand('goToSession', { session }) });
+    }
     notify(
       'info',
       l10n.t('Already running elsewhere, so not started again: {0}', namesOf(elsewhere)),

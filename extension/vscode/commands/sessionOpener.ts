@@ -139,7 +139,7 @@ function agentOf(session: KnownSession): AgentId {
   const agent = resumingAgentOf(session);
   if (agent) return agent;
   throw new Error(
-    session.parentId === undefined
+    !session.isSubagent
       ? l10n.t('This {0} session cannot be opened in a terminal.', sources[session.home.agent].label)
       : l10n.t('A subagent cannot be opened in a terminal.'),
   );

@@ -36,7 +36,11 @@ export class SessionTargets {
       )?.id;
     if (id === undefined) return undefined;
     const live = this.discovery.all.find((session) => session.id === id);
-    const stored = await this.history.find(id, live?.home);
+    const stored = await this.history.find(id, live?.home).catch((error: unknown) => {
+      // A live session can be shown and closed without its transcript.
+      if (!live) throw error;
+      return undefined;
+    });
     const known = live ?? (stored && knownFrom(stored));
     if (!known) throw new Error(l10n.t('There is no session {0}.', id));
     return { known, live, stored };
@@ -44,8 +48,11 @@ export class SessionTargets {
 
   async transcript(given: string | undefined): Promise<StoredSession | undefined> {
     const target = await this.session(given);
-    if (target && !target.stored) throw new Error(l10n.t('Nothing has been said in this session yet.'));
-    return target?.stored;
+    if (!target) return undefined;
+    // Asked again, an unreadable transcript says what is wrong with it.
+    const stored = target.stored ?? (await this.history.find(target.known.id, target.known.home));
+    if (!stored) throw new Error(l10n.t('Nothing has been said in this session yet.'));
+    return stored;
   }
 
   async #items(): Promise<Item[]> {

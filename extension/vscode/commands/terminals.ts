@@ -1,13 +1,14 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { CommandLine, Name } from '../../../shared/model';
+import { CommandLine, Name, type SavedTerminal } from '../../../shared/model';
 import type { SessionAssigner } from '../../sessions/assigner';
 import { carriesSecret } from '../../startCommands/rules';
 import { parseValue } from '../../system/json';
 import type { OtherWindows } from '../../windows/otherWindows';
 import type { ThisWindow } from '../../windows/thisWindow';
-import { changePlain, changeTerminal } from '../../workspaces/edits';
+import { becomePlain, changePlain, changeTerminal } from '../../workspaces/edits';
 import { launchFolderOf } from '../../workspaces/lookup';
+import type { PrivateValues } from '../../workspaces/privateValues';
 import type { WorkspaceStore } from '../../workspaces/store';
 import { inform } from '../notify';
 import { goToWindow } from '../windowRequests';
@@ -19,6 +20,7 @@ interface Parts {
   readonly store: WorkspaceStore;
   readonly window: ThisWindow;
   readonly otherWindows: OtherWindows;
+  readonly privateValues: PrivateValues;
   readonly assigner: SessionAssigner;
   readonly targets: Targets;
   readonly opener: Opener;
@@ -33,6 +35,7 @@ type Names =
   | 'assignClaudeSession';
 
 export function terminalCommands({
+  privateValues,
   store,
   window,
   otherWindows,
@@ -91,28 +94,27 @@ export function terminalCommands({
     async setStartCommand(argument) {
       const terminal = (await targets.terminal(argument))?.terminal;
       if (!terminal) return;
-      if (terminal.kind !== 'plain') {
-        throw new Error(
-          l10n.t('"{0}" comes back with its agent, so it has no start command.', terminal.name),
-        );
-      }
+      refuseWhileAgentRuns(terminal, window);
       const folder = launchFolderOf(terminal);
       const text =
         argument.command ??
         (await vscode.window.showInputBox({
           title: l10n.t('Start command of "{0}"', terminal.name),
           placeHolder: l10n.t('Leave empty for a bare shell'),
-          value: terminal.startCommand,
+          value: terminal.kind === 'plain' ? terminal.startCommand : undefined,
           validateInput: startCommandProblem,
         }));
       if (text === undefined) return;
       const problem = startCommandProblem(text);
       if (problem !== undefined) throw new Error(problem);
       const startCommand = text.trim() || undefined;
-      await store.updateTerminal(
-        terminal.id,
-        changePlain({ startCommand, startFolder: startCommand && folder }),
-      );
+      if (terminal.kind === 'agent' && !startCommand) return;
+      const change = changePlain({ startCommand, startFolder: startCommand && folder });
+      await store.updateTerminal(terminal.id, (saved) => change(becomePlain(saved)));
+      if (terminal.kind === 'agent') {
+        window.change(terminal.id, { run: { phase: 'shell', since: Date.now() } });
+        await privateValues.forget(terminal.flags, store.workspaces);
+      }
     },
 
     async assignClaudeSession(argument) {
@@ -120,6 +122,19 @@ export function terminalCommands({
       if (terminal) await assigner.assignByHand(terminal);
     },
   };
+}
+
+/** Once its agent has exited here, a start command can take the agent's place. */
+function refuseWhileAgentRuns({ id, kind, name }: SavedTerminal, window: ThisWindow): void {
+  const phase = window.get(id)?.run.phase;
+  if (kind === 'agent' && phase !== 'exited' && phase !== 'shell') {
+    throw new Error(
+      l10n.t(
+        '"{0}" comes back with its agent. To give it a start command instead, exit the agent in it first.',
+        name,
+      ),
+    );
+  }
 }
 
 function nameProblem(text: string): string | undefined {

@@ -69,6 +69,12 @@ describe('scanning a Claude folder', () => {
     expect(await sessions()).toEqual([]);
   });
 
+  it('keeps a session whose optional fields are missing or of another shape', async () => {
+    const { register, sessions } = await setUp();
+    register({ procStart: undefined, waitingFor: null, name: 7 });
+    expect(await sessions()).toHaveLength(1);
+  });
+
   it('drops a session whose file is removed', async () => {
     const { register, sessions } = await setUp();
     const file = register();
@@ -79,6 +85,7 @@ describe('scanning a Claude folder', () => {
 
   it.each([
     ['a pid that has gone to another process', { procStart: '1', startedAt: 1 }],
+    ['no process start, and a pid that is younger than it', { procStart: undefined, startedAt: 1 }],
     ['an id that is a path', { sessionId: '../other' }],
   ])('ignores a file with %s', async (_, fields) => {
     const { register, sessions } = await setUp();

@@ -129,6 +129,12 @@ describe('show', () => {
     });
   });
 
+  test("finds a session although another agent's folder cannot be read", () => {
+    const { json, home } = scratchUser();
+    writeOld(join(home, '.bob', 'db', 'bob.db'), 'not a database');
+    expect(json('show', 'aa')).toMatchObject({ id: past });
+  });
+
   test('ends quietly when its reader has seen enough', () => {
     const { env, claudeHome } = scratchUser();
     writeClaude(claudeHome, past, claudeTurns(10_000));

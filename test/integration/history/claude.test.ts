@@ -160,3 +160,22 @@ test('of 600 MB with a 20 MB line and a torn end, a row and a preview need only 
   ]);
   expect(await lastMessages(history, session, 9)).toHaveLength(6);
 });
+
+test("a file of other conversations' summaries is no conversation", async () => {
+  const { history, claudeHome } = scratchHistory();
+  writeClaude(claudeHome, id, [{ type: 'summary', summary: 'Cart' }]);
+  expect(await history.list()).toEqual({ sessions: [], problems: [] });
+});
+
+test('a large image costs its prompt no word, even one that looks like an image', async () => {
+  const { said, claudeHome } = scratchHistory();
+  const data = 'QUJD'.repeat(100_000);
+  const text = `日本 {"data":"${data}"}`;
+  writeClaude(claudeHome, id, [
+    claude.user([
+      { type: 'image', source: { data } },
+      { type: 'text', text },
+    ]),
+  ]);
+  expect(await said(id)).toEqual([`user: ${text}`]);
+});

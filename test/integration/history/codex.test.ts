@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, statSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { FIXTURES, fixture, uuid } from '../../support/builders';
@@ -158,4 +158,19 @@ test('tokens are the last running total', async () => {
   const session = (await history.find(id))!;
   expect(await history.countTokens(session)).toEqual({ input: 90, output: 5 });
   expect(session.context).toEqual({ used: 42, window: 1000 });
+});
+
+test('a review is a subagent too, although it names no parent', async () => {
+  const { history, codexHome } = scratchHistory();
+  writeCodex(codexHome, id, [codex.meta(id, { source: { subagent: 'review' } }), ...turn('one')]);
+  expect((await history.list()).sessions).toEqual([]);
+});
+
+test('a year that was moved to another disk is followed', async () => {
+  const { history, codexHome, root } = scratchHistory();
+  writeCodex(codexHome, id, [codex.meta(id), ...turn('one')]);
+  renameSync(join(codexHome, 'sessions', '2026'), join(root, 'moved'));
+  symlinkSync(join(root, 'moved'), join(codexHome, 'sessions', '2026'));
+  symlinkSync(join(root, 'moved'), join(root, 'moved', '03', '04', '05'));
+  expect(await history.list()).toMatchObject({ sessions: [{ title: 'one' }], problems: [] });
 });

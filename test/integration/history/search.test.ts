@@ -101,3 +101,12 @@ test.for([
 ])('a useless text is refused (%#)', async ([text, reason]) => {
   await expect(scratchSearch().matches(text)).rejects.toThrow(reason);
 });
+
+test('a search of fewer folders leaves the cache of the others', async () => {
+  const { matches, homes, workHome, cacheFolder } = scratchSearch();
+  writeClaude(workHome, uuid('a'), [claude.user('needle')]);
+  await matches('needle');
+  homes.splice(1);
+  expect(await matches('needle')).toEqual([]);
+  expect(readdirSync(join(cacheFolder, 'search'))).toHaveLength(1);
+});

@@ -106,3 +106,20 @@ test('config folders are told apart by what they hold, however they are typed', 
     'The config folder ~ is not read: It holds no sessions of Claude, Codex or Bob.',
   ]);
 });
+
+test('a session that was resumed in another folder shows that one, without the subagent that was interrupted', async () => {
+  const { look, claudeHome } = discovering();
+  registerClaude(claudeHome, (await runningProcess()).id, {
+    sessionId: id,
+    status: 'busy',
+    startedAt: 0,
+    cwd: '/worktree',
+  });
+  const subagents = join(writeClaude(claudeHome, id, [claude.user('go')]).replace('.jsonl', ''), 'subagents');
+  writeOld(
+    join(subagents, 'agent-cut.jsonl'),
+    jsonLines([claude.user([{ type: 'text', text: '[Request interrupted by user]' }])]),
+  );
+  writeOld(join(subagents, 'agent-busy.jsonl'), jsonLines([claude.user('help')]));
+  expect(await look()).toMatchObject([{ id, cwd: '/worktree' }, { id: 'busy' }]);
+});

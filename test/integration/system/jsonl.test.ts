@@ -66,6 +66,12 @@ describe('a tail', () => {
     expect(await tail.read()).toEqual(['last']);
   });
 
+  test('sees what came before a line that is larger than its window', async ({ folder }) => {
+    const tail = tailIn(folder);
+    await writeFile(tail.file, lines('before', 'x'.repeat(2 * WINDOW_BYTES)));
+    expect(await tail.read()).toEqual(['before']);
+  });
+
   test('starts again when the file is cut short', async ({ folder }) => {
     const tail = tailIn(folder);
     await writeFile(tail.file, lines('a', 'b'));

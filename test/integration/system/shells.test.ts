@@ -161,3 +161,13 @@ test('the line for PowerShell on Windows survives legacy argument passing', asyn
 
   expect(await roundTrip(PWSH, folder, commands, 'win32')).toEqual(commands);
 });
+
+test('a line for bash stays text in a fish that bash has started unseen', async ({ folder, expect }) => {
+  const executable = await recorderAt(folder, 'record');
+  const commands = [
+    { executable, args: ["a\\'; echo no #", 'ends in \\', '(echo no) $x'], env: { VALUE: 'plain' } },
+  ];
+  expect(await roundTrip({ name: 'fish', kind: 'posix', flags: ['--no-config'] }, folder, commands)).toEqual(
+    commands,
+  );
+});

@@ -46,6 +46,12 @@ describe('planning a restore', () => {
       {},
       [resumes('A'), resumes('B'), resumes('C')],
     ],
+    [
+      'the last conversation of a folder in use is picked by hand',
+      [saved('a', undefined, { chosen: { kind: 'last' }, folderInUse: true })],
+      {},
+      [launches('resume', { kind: 'pick' })],
+    ],
     ['a plain terminal starts fresh', [shell], {}, [{ action: 'fresh' }]],
     [
       'a terminal that is open here is reattached',
