@@ -58,7 +58,7 @@ export async function createBrowsing(parts: Parts): Promise<Browsing> {
 
   const cacheFolder = join(sharedHome, 'cache');
   const history = openHistory({ homes, cacheFolder });
-  const discovery = new Discovery({ ...parts, history, homes });
+  const discovery = new Discovery({ ...parts, history });
   const dismissals = new Dismissals();
   const installed = new InstalledAgents(parts);
   const refresh = async (): Promise<void> => {

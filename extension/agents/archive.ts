@@ -95,7 +95,7 @@ export interface Archive {
   read(transcript: Transcript, reading: Reading): AsyncIterable<Entry>;
   countTokens(transcript: Transcript): Promise<Tokens>;
   /** What is live by the records themselves, where there is no process to look for. */
-  scanLive(now: number): Promise<LiveRecords>;
+  scanLive(now: number, list: () => Promise<Listing>): Promise<LiveRecords>;
 }
 
 /** An agent whose sessions can be listed and read. */

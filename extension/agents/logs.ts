@@ -3,7 +3,7 @@ import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
 import { isFolder } from '../system/files';
 import { type Block, linesWith, MAX_LINE_MB, readBlocks, recordIn } from '../system/lines';
-import type { Archive, Content, Entry, LiveRecords, Reading, Transcript } from './archive';
+import type { Content, Entry, Listing, LiveRecords, Reading, Transcript } from './archive';
 
 // What Claude's and Codex's archives share: both keep a conversation as a growing file of JSON lines.
 
@@ -109,8 +109,12 @@ export async function assertHasRecords(file: string): Promise<void> {
 }
 
 /** An agent too old to keep `proofFolder` shows that it runs only by writing. */
-export async function inferLive(archive: Archive, proofFolder: string, now: number): Promise<LiveRecords> {
-  const transcripts = (await isFolder(proofFolder)) ? [] : (await archive.list()).transcripts;
+export async function inferLive(
+  list: () => Promise<Listing>,
+  proofFolder: string,
+  now: number,
+): Promise<LiveRecords> {
+  const transcripts = (await isFolder(proofFolder)) ? [] : (await list()).transcripts;
   const sessions = transcripts
     .filter(({ modifiedAt }) => Math.abs(now - modifiedAt) < QUIET_MS)
     .map(({ id, modifiedAt }) => ({ id, activeAt: modifiedAt, inferred: true }));

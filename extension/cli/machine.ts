@@ -22,13 +22,13 @@ export async function openMachine(configFolders: readonly string[]): Promise<Mac
   const further = configFolders.map((folder) => resolve(expandHome(folder, userHome)));
   const { homes, problems } = await findHomes({ userHome, env, further });
   const cacheFolder = join(sharedHomeOf(env, userHome), 'cache');
-  const history = openHistory({ homes: () => homes, cacheFolder });
+  const history = openHistory({ homes: () => homes, cacheFolder, listsOnce: true });
   return {
     homes,
     problems,
     userHome,
     cacheFolder,
     history,
-    findLive: () => takeCensus({ homes, history, processes: createProcesses(platform), platform }),
+    findLive: () => takeCensus({ history, processes: createProcesses(platform), platform }),
   };
 }

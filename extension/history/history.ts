@@ -1,17 +1,16 @@
 import { type Home, keyOfHome } from '../agents';
 import type { History, StoredSession } from './port';
-import { Shelf } from './shelf';
+import { Shelf, type ShelfOptions } from './shelf';
 
-interface Parts {
+interface Parts extends ShelfOptions {
   readonly homes: () => readonly Home[];
-  readonly cacheFolder: string;
 }
 
-export function openHistory({ homes, cacheFolder }: Parts): History {
+export function openHistory({ homes, ...options }: Parts): History {
   const shelves = new Map<string, Shelf>();
 
   function shelfOf(home: Home): Shelf {
-    const shelf = shelves.get(keyOfHome(home)) ?? new Shelf(home, cacheFolder);
+    const shelf = shelves.get(keyOfHome(home)) ?? new Shelf(home, options);
     shelves.set(keyOfHome(home), shelf);
     return shelf;
   }
@@ -38,6 +37,7 @@ export function openHistory({ homes, cacheFolder }: Parts): History {
       return newestOfEach(copies)[0];
     },
 
+    scanLive: (home) => shelfOf(home).scanLive(),
     read: ({ home, transcript }, reading) => shelfOf(home).archive.read(transcript, reading),
     countTokens: ({ home, transcript }) => shelfOf(home).archive.countTokens(transcript),
   };

@@ -1,4 +1,4 @@
-import type { Entry, Home, Reading, Summary, Tokens, Transcript } from '../agents';
+import type { Entry, Home, LiveRecords, Reading, Summary, Tokens, Transcript } from '../agents';
 
 /** A conversation on disk, live or past. */
 export interface StoredSession extends Summary {
@@ -18,6 +18,7 @@ export interface History {
   list(home?: Home): Promise<SessionList>;
   /** Up to date, and cheap when asked again, so that live sessions can be followed with it. */
   find(id: string, home?: Home): Promise<StoredSession | undefined>;
+  scanLive(home: Home): Promise<LiveRecords>;
   read(session: StoredSession, reading: Reading): AsyncIterable<Entry>;
   countTokens(session: StoredSession): Promise<Tokens>;
 }

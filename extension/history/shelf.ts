@@ -1,5 +1,13 @@
 import * as l10n from '@vscode/l10n';
-import { type Archive, type Home, type Label, sources, type Transcript } from '../agents';
+import {
+  type Archive,
+  type Home,
+  type Label,
+  type Listing,
+  type LiveRecords,
+  sources,
+  type Transcript,
+} from '../agents';
 import { messageOf } from '../system/errors';
 import { paced } from '../system/pace';
 import { coalesce } from '../system/scheduling';
@@ -9,22 +17,31 @@ import type { SessionList, StoredSession } from './port';
 /** After this long a transcript is searched for afresh, since a newer copy may have appeared elsewhere. */
 const TRUST_LOCATION_MS = 60_000;
 
+export interface ShelfOptions {
+  readonly cacheFolder: string;
+  /** For a program that ends in a moment, and need not notice new files. */
+  readonly listsOnce?: boolean;
+}
+
 /** The conversations of one config folder, each read again only when it has changed. */
 export class Shelf {
   readonly archive: Archive;
   readonly #labels: LabelCache;
+  readonly #listFiles: () => Promise<Listing>;
   readonly #found = new Map<string, { session: StoredSession; locatedAt: number }>();
 
   constructor(
     private readonly home: Home,
-    cacheFolder: string,
+    { cacheFolder, listsOnce }: ShelfOptions,
   ) {
     this.archive = sources[home.agent].openArchive(home.folder);
     this.#labels = new LabelCache(cacheFolder, home);
+    let listing: Promise<Listing> | undefined;
+    this.#listFiles = () => (listsOnce ? (listing ??= this.archive.list()) : this.archive.list());
   }
 
   readonly list = coalesce(async (): Promise<SessionList> => {
-    const listing = await this.archive.list();
+    const listing = await this.#listFiles();
     const problems = [...listing.problems];
     const labelled = new Map<Transcript, Label>();
     const pace = paced();
@@ -44,6 +61,10 @@ export class Shelf {
       .map(([transcript, label]) => ({ ...label, home: this.home, transcript }));
     return { sessions, problems };
   });
+
+  scanLive(): Promise<LiveRecords> {
+    return this.archive.scanLive(Date.now(), this.#listFiles);
+  }
 
   async find(id: string): Promise<StoredSession | undefined> {
     const now = Date.now();

@@ -1,4 +1,4 @@
-import { agentOf, type Home, keyOfHome, type LiveSession, sources } from '../agents';
+import { agentOf, keyOfHome, type LiveSession } from '../agents';
 import type { History } from '../history/port';
 import { messageOf } from '../system/errors';
 import type { Processes } from '../system/processes';
@@ -16,12 +16,12 @@ export interface RecordScan {
   readonly problems: readonly string[];
 }
 
-/** What is live by the records of these folders. One that cannot be read stays as it was `before`. */
-export async function scanRecords(homes: readonly Home[], before?: RecordScan): Promise<RecordScan> {
+/** What is live by the records of each config folder. One that cannot be read stays as it was `before`. */
+export async function scanRecords(history: History, before?: RecordScan): Promise<RecordScan> {
   const scan = { sightings: [] as Sighting[], watch: [] as string[], problems: [] as string[] };
-  for (const home of homes) {
+  for (const home of history.homes()) {
     try {
-      const { sessions, watch } = await sources[home.agent].openArchive(home.folder).scanLive(Date.now());
+      const { sessions, watch } = await history.scanLive(home);
       scan.sightings.push(...sightRecorded(home, sessions));
       scan.watch.push(...watch);
     } catch (error) {
@@ -36,24 +36,23 @@ export async function scanRecords(homes: readonly Home[], before?: RecordScan): 
 }
 
 interface Parts {
-  readonly homes: readonly Home[];
   readonly history: History;
   readonly processes: Processes;
   readonly platform: NodeJS.Platform;
 }
 
 /** Every live session at this moment, for a program that will not stay to watch. */
-export async function takeCensus({ homes, history, processes, platform }: Parts): Promise<FoundSessions> {
+export async function takeCensus({ history, processes, platform }: Parts): Promise<FoundSessions> {
   const running: LiveSession[] = [];
   const problems: string[] = [];
-  for (const { agent, folder } of homes) {
+  for (const { agent, folder } of history.homes()) {
     try {
       running.push(...((await agentOf(agent)?.openHome(folder, processes, platform).scan())?.sessions ?? []));
     } catch (error) {
       problems.push(messageOf(error));
     }
   }
-  const records = await scanRecords(homes);
+  const records = await scanRecords(history);
   const found = await describeSightings(history, [...sightRunning(running), ...records.sightings]);
   return { all: found.all, problems: [...problems, ...records.problems, ...found.problems] };
 }

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Home } from '../agents';
 import type { History } from '../history/port';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether, Emitter } from '../system/events';
@@ -15,7 +14,6 @@ interface Parts {
   readonly liveSessions: LiveSessions;
   readonly history: History;
   readonly processes: Processes;
-  readonly homes: () => readonly Home[];
   readonly reportError: ReportError;
 }
 
@@ -48,7 +46,7 @@ export class Discovery implements Disposable {
   }
 
   readonly refresh = coalesce(async () => {
-    this.#records = await scanRecords(this.parts.homes(), this.#records);
+    this.#records = await scanRecords(this.parts.history, this.#records);
     this.#watcher.watchOnly(this.#records.watch);
     await this.#describe();
   });

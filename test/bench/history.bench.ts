@@ -9,7 +9,7 @@ import { compare, type Cost, measure, nodeProgram } from './measure';
 import { ripgrep, sdkLister } from './peers';
 import { buildPreviewer } from './previewer';
 
-const ROUNDS = 5;
+const ROUNDS = 9;
 const PEAK_TARGET_MB = 150;
 
 const { home, sessions } = await bigHistory();

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
 
 export interface Cost {
   /** User and system time of the whole process, in seconds. */
@@ -9,11 +10,10 @@ export interface Cost {
 
 export type Run = () => Cost;
 
-/** Loaded into a Node program, it reports the peak memory on descriptor 3. */
-const REPORT_PEAK = `data:text/javascript,import{writeSync}from"node:fs";process.on("exit",()=>writeSync(3,""+process.resourceUsage().maxRSS))`;
+const REPORT_PEAK = join(import.meta.dirname, 'reportPeak.cjs');
 
 export function nodeProgram(script: string, ...args: string[]): string[] {
-  return [process.execPath, '--import', REPORT_PEAK, script, ...args];
+  return [process.execPath, '--require', REPORT_PEAK, script, ...args];
 }
 
 /** Bash's own `time` counts every thread of the program, to the millisecond. */

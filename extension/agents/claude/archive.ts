@@ -68,8 +68,8 @@ export class ClaudeArchive implements Archive {
     return countTokens(file);
   }
 
-  scanLive(now: number): Promise<LiveRecords> {
-    return inferLive(this, join(this.folder, 'sessions'), now);
+  scanLive(now: number, list: () => Promise<Listing>): Promise<LiveRecords> {
+    return inferLive(list, join(this.folder, 'sessions'), now);
   }
 
   async #list(isWanted: (id: string) => boolean): Promise<Listing> {

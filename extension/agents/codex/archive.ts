@@ -96,8 +96,8 @@ export class CodexArchive implements Archive {
     return (await this.#open(file)).countTokens();
   }
 
-  scanLive(now: number): Promise<LiveRecords> {
-    return inferLive(this, join(this.folder, LOCK_FOLDER), now);
+  scanLive(now: number, list: () => Promise<Listing>): Promise<LiveRecords> {
+    return inferLive(list, join(this.folder, LOCK_FOLDER), now);
   }
 
   #open(file: string): Promise<Thread> {

@@ -91,7 +91,7 @@ function said(role: 'user' | 'assistant', texts: readonly string[] = []): Conten
 }
 
 function toolUseIn(payload: Payload): Content | undefined {
-  const { type, call_id: callId = '', name = type.replace(/_call$/, ''), error } = payload;
+  const { type, call_id: callId = '', error } = payload;
   if (type === 'task_complete' && error) {
     return { kind: 'result', callId, failed: true, text: plainMessage(error.message) };
   }
@@ -105,6 +105,7 @@ function toolUseIn(payload: Payload): Content | undefined {
     };
   }
   if (!type.endsWith('_call') || callId === '') return undefined;
+  const name = payload.name ?? type.replace(/_call$/, '');
   const input = payload.arguments ?? payload.input ?? payload.action;
   return { kind: 'call', callId, summary: oneLine(describeCall(name, input)), input: formatInput(input) };
 }

@@ -72,7 +72,6 @@ describe('scanning a Codex folder', () => {
     [['codex', '--no-daemon'], 'interactive'],
     [['codex', 'app-server', '--listen', 'unix://', '--managed-daemon'], 'daemon'],
     [['codex', 'app-server'], 'headless'],
-    [['codex', '-m', 'gpt-5', 'exec', 'fix it'], 'headless'],
   ])('takes the owner %j as %s', async (args, kind) => {
     const { load, record, sessions } = setUp();
     await load([A], args);

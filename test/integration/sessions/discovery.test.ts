@@ -21,7 +21,6 @@ function discovering() {
     ...parts,
     liveSessions,
     history: scratch.history,
-    homes: () => scratch.homes,
   });
   liveSessions.alsoWatch(scratch.homes);
   onTestFinished(() => [discovery, liveSessions].forEach((each) => each.dispose()));

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { Invocation, Launch, Start } from '../../../extension/agents';
-import { launchArguments, parseArguments } from '../../../extension/agents/codex/arguments';
+import { launchArguments, parseArguments, runsAsScript } from '../../../extension/agents/codex/arguments';
 import { uuid } from '../../support/builders';
 
 const ID = uuid('a');
@@ -96,4 +96,13 @@ describe('writing a Codex command line', () => {
     } as const;
     expect(parseArguments(launchArguments({ ...plain, ...invocation }))).toEqual(invocation);
   });
+});
+
+it.each([
+  [['exec', 'fix it'], true],
+  [['-m', 'gpt-5', 'review'], true],
+  [['--profile', 'exec'], false],
+  [['resume', 'review'], false],
+])('%j runs as a script: %s', (args, expected) => {
+  expect(runsAsScript(args)).toBe(expected);
 });

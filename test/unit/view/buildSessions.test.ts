@@ -20,7 +20,7 @@ it("nests subagents, and counts their activity as their parent's", () => {
   const found = [
     foundSession('recent', { updatedAt: 5 }),
     foundSession('parent', { updatedAt: 1 }),
-    foundSession('child', { updatedAt: 9, parentId: 'parent' }),
+    foundSession('child', { updatedAt: 9, parentId: 'parent', isSubagent: true }),
     foundSession('orphan', { updatedAt: 2, parentId: 'gone' }),
   ];
   expect(rows(found)).toMatchObject([
