@@ -146,12 +146,13 @@ export class SessionIdentifier implements Disposable {
   async #factsOf(open: OpenTerminal, { agent, args, cwd, process }: Client): Promise<ClientFacts> {
     const saved = this.parts.store.locate(open.id)?.terminal;
     const { start } = agents[agent].parseArguments(args);
+    // A session that is named needs no guess, and a line that was merely typed may have started nothing yet.
+    const mayShowOlder = process !== undefined && start.kind !== 'new' && start.kind !== 'resume';
     return {
       terminalId: open.id,
       agent,
       cwd: cwd && (await realFolder(cwd)),
-      // Only a new session is sure to be younger than its client. A line that was merely typed may start none.
-      notBefore: start.kind === 'new' || !process ? (open.command?.since ?? 0) : 0,
+      notBefore: mayShowOlder ? 0 : (open.command?.since ?? 0),
       requestedId: start.kind === 'resume' ? start.id : undefined,
       shownId: open.sessionId,
       savedId: saved?.kind === 'agent' ? saved.session?.id : undefined,

@@ -31,12 +31,10 @@ export function captureCommands({ tabs, window, store, now }: Parts): Disposable
     if (saved?.kind !== 'plain' || line === undefined || classifyCommand(line) !== 'remember') return;
     const { id: terminalId, startCommand, startFolder } = saved;
     const command = line.trim();
-    if (isFirstPartOf(startCommand, command)) return;
+    const folder = tab.cwd ?? saved.cwd;
+    if ((command === startCommand && folder === startFolder) || isFirstPartOf(startCommand, command)) return;
     trials.set(tab, { terminalId, command, since: now(), replaced: { startCommand, startFolder } });
-    store.updateTerminalSoon(
-      terminalId,
-      changePlain({ startCommand: command, startFolder: tab.cwd ?? saved.cwd }),
-    );
+    store.updateTerminalSoon(terminalId, changePlain({ startCommand: command, startFolder: folder }));
     void store.flush();
   }
 

@@ -6,6 +6,10 @@ import { Product, runningAgents, savedTerminal, savedWorkspace } from './product
 test('terminals and agents started by hand come back after a crash', async ({ editor, machine, models }) => {
   const [shop, api] = [await machine.addProject('shop'), await machine.addProject('api')];
   const work = await machine.addClaudeConfig('work');
+  // Before the window opens, since the editor takes a while to notice a new task.
+  await machine.run('mkdir', [path.join(shop, '.vscode')]);
+  const tasks = [{ label: 'serve', type: 'shell', command: 'sleep 600', problemMatcher: [] }];
+  await writeFile(path.join(shop, '.vscode', 'tasks.json'), JSON.stringify({ version: '2.0.0', tasks }));
   let product = await Product.open(editor, shop);
   let { window } = product;
 
@@ -49,9 +53,6 @@ test('terminals and agents started by hand come back after a crash', async ({ ed
     await product.pressInToast('Add the terminal "linter"', 'Add');
     await expect(product.rowNames('shop')).toHaveText(['shop', 'shop 2', 'linter']);
 
-    await machine.run('mkdir', [path.join(shop, '.vscode')]);
-    const tasks = [{ label: 'serve', type: 'shell', command: 'sleep 600', problemMatcher: [] }];
-    await writeFile(path.join(shop, '.vscode', 'tasks.json'), JSON.stringify({ version: '2.0.0', tasks }));
     await window.runCommand('workbench.action.tasks.runTask', 'serve');
     await expect(window.toast('Add the terminal "serve"')).toBeVisible();
   });

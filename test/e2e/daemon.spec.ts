@@ -54,12 +54,14 @@ test('clients of the Codex daemon in one folder each keep their own thread', asy
   await test.step('threads that the daemon still holds are joined, not locked out', async () => {
     await product.run('activateWorkspace', { workspace: 'shop' });
     await expect(product.card('shop')).toContainText('All 2 are back');
-    expect((await runningAgents(machine)).map(({ command }) => command).sort()).toEqual(
-      [
-        `codex resume ${await savedId('first')} --model=gpt-5`,
-        `codex resume ${await savedId('second')} --model=gpt-5`,
-      ].sort(),
-    );
+    await expect
+      .poll(async () => (await runningAgents(machine)).map(({ command }) => command).sort())
+      .toEqual(
+        [
+          `codex resume ${await savedId('first')} --model=gpt-5`,
+          `codex resume ${await savedId('second')} --model=gpt-5`,
+        ].sort(),
+      );
     expect(await product.talk('first', 'first two', models.codex)).toEqual(['first one', 'first two']);
   });
 
