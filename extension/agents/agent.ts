@@ -124,6 +124,6 @@ export interface Agent extends Source {
   openHome(folder: string, processes: Processes, platform: NodeJS.Platform): AgentHome;
   /** A process with these arguments may show a session that another process runs, and will not say which. */
   readonly mayBeClient?: (args: readonly string[]) => boolean;
-  /** Makes a reader for one run's output. It answers with the latest signals whenever they change. */
-  readonly createSignalReader?: () => (output: string) => TerminalSignals | undefined;
+  /** Makes a reader for one run's output. It answers with every change, since a whole turn can arrive at once. */
+  readonly createSignalReader?: () => (output: string) => readonly TerminalSignals[];
 }

@@ -38,10 +38,11 @@ export function followTerminalEvents({ tabs, window, store, liveSessions, report
     if (!read) return;
     let lastOutputAt = command.since;
     for await (const output of readOutput()) {
-      const signals = read(output);
-      const open = window.get(id);
-      // Output can trail the end of its command.
-      if (signals && open?.command === command) window.change(id, hear(open, signals, lastOutputAt));
+      for (const signals of read(output)) {
+        const open = window.get(id);
+        // Output can trail the end of its command.
+        if (open?.command === command) window.change(id, hear(open, signals, lastOutputAt));
+      }
       lastOutputAt = Date.now();
     }
   }

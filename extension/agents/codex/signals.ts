@@ -9,19 +9,21 @@ const TITLE_ID = /\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{5,12}/;
 const LONGEST_SEQUENCE = 1024;
 
 /** Reads the title (OSC 0) and the program status (OSC 7501), wherever the stream splits them. */
-export function createSignalReader(): (output: string) => TerminalSignals | undefined {
+export function createSignalReader(): (output: string) => TerminalSignals[] {
   let unfinished = '';
   let signals: TerminalSignals = {};
   return (output) => {
     const text = unfinished + output;
-    const before = signals;
+    const changes: TerminalSignals[] = [];
     let consumed = 0;
     for (const { 0: whole, 1: code, 2: body = '', index } of text.matchAll(SEQUENCE)) {
-      signals = code === '0' ? withTitle(signals, body) : withStatus(signals, body);
+      const next = code === '0' ? withTitle(signals, body) : withStatus(signals, body);
+      if (!isDeepStrictEqual(next, signals)) changes.push(next);
+      signals = next;
       consumed = index + whole.length;
     }
     unfinished = text.slice(consumed).slice(-LONGEST_SEQUENCE);
-    return isDeepStrictEqual(signals, before) ? undefined : signals;
+    return changes;
   };
 }
 

@@ -10,7 +10,7 @@ const title = (text: string): string => `\x1b]0;${text}\x07`;
 
 function reports(chunks: readonly string[]): TerminalSignals[] {
   const read = createSignalReader();
-  return chunks.flatMap((chunk) => read(chunk) ?? []);
+  return chunks.flatMap((chunk) => read(chunk));
 }
 
 it.each<[string, Activity | undefined]>([
@@ -42,7 +42,7 @@ it('takes an id from the title alone, and keeps it when a title has none', () =>
   expect(reports(chunks)).toEqual([{ sessionIdPrefix: id }]);
 });
 
-it('ends with the same signals wherever the stream is split', () => {
+it('reports the same changes wherever the stream is split', () => {
   const noise = fc.constantFrom('text\r\n', '\x1b[2J', '\x1b]0;torn', '\x1b', '\x07', 'x'.repeat(1500));
   const parts = fc.array(fc.oneof(fc.constantFrom(...recorded), noise), { minLength: 1 });
   const sizes = fc.array(fc.integer({ min: 1, max: 80 }), { minLength: 1 });
@@ -53,7 +53,7 @@ it('ends with the same signals wherever the stream is split', () => {
       for (let at = 0; at < stream.length; at += chunks.at(-1)!.length) {
         chunks.push(stream.slice(at, at + sizes[chunks.length % sizes.length]!));
       }
-      expect(reports(chunks).at(-1)).toEqual(reports([stream]).at(-1));
+      expect(reports(chunks)).toEqual(reports([stream]));
     }),
     { seed: 7501, numRuns: 500 },
   );
