@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import { recognise } from '../system/json';
+import { startOf } from '../system/text';
+import { lenient } from './lenient';
 
 const MAX_LINE_LENGTH = 200;
 /** The arguments that say most about a call, best first. */
@@ -24,9 +26,7 @@ export function oneLine(text: string): string {
     .slice(0, 20 * MAX_LINE_LENGTH)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();
-  if (line.length <= MAX_LINE_LENGTH) return line;
-  // A bare slice would keep the whole text alive.
-  return structuredClone(`${line.slice(0, MAX_LINE_LENGTH - 1).replace(/\p{Cs}$/u, '')}…`);
+  return line.length <= MAX_LINE_LENGTH ? line : `${startOf(line, MAX_LINE_LENGTH - 1)}…`;
 }
 
 /** The first of the candidates that says anything. */
@@ -34,7 +34,7 @@ export function titleFrom(...candidates: readonly (string | undefined)[]): strin
   return candidates.map((text = '') => oneLine(text)).find(Boolean);
 }
 
-const Arguments = z.looseObject({ questions: z.array(z.looseObject({})).optional().catch(undefined) });
+const Arguments = z.looseObject({ questions: lenient(z.array(z.looseObject({}))) });
 const Subject = z.union([z.string(), z.array(z.string()).transform((words) => words.join(' '))]);
 
 /** What a tool call is about: its command, file or question. Its arguments may be JSON text. */

@@ -1,7 +1,8 @@
 import * as l10n from '@vscode/l10n';
 import type { Entry, Reading } from '../agents';
-import { first } from '../system/iterables';
 import type { History, StoredSession } from '../history/port';
+import { first } from '../system/iterables';
+import { startOf } from '../system/text';
 
 interface Budget {
   readonly entries: number;
@@ -29,16 +30,14 @@ export function textOf(entry: Entry): string {
   return entry.kind === 'call' ? entry.input : entry.text;
 }
 
-function cut(text: string, length: number): string {
-  // A bare slice would keep the whole string alive.
-  return text.length <= length ? text : structuredClone(text.slice(0, length).replace(/\p{Cs}$/u, ''));
-}
-
 function hold(entry: Entry): HeldEntry {
-  const text = cut(textOf(entry), entry.kind === 'message' ? MAX_MESSAGE_CHARACTERS : MAX_TOOL_CHARACTERS);
+  const text = startOf(
+    textOf(entry),
+    entry.kind === 'message' ? MAX_MESSAGE_CHARACTERS : MAX_TOOL_CHARACTERS,
+  );
   const omitted = textOf(entry).length - text.length;
   return entry.kind === 'call'
-    ? { ...entry, summary: cut(entry.summary, MAX_SUMMARY_CHARACTERS), input: text, omitted }
+    ? { ...entry, summary: startOf(entry.summary, MAX_SUMMARY_CHARACTERS), input: text, omitted }
     : { ...entry, text, omitted };
 }
 

@@ -8,6 +8,7 @@ import type { Discovery } from '../sessions/discovery';
 import { messageOf } from '../system/errors';
 import type { Disposable } from '../system/events';
 import { coalesce, Deferred } from '../system/scheduling';
+import { startOf } from '../system/text';
 import { knownFrom, rowMaker } from './pastRows';
 
 export interface RequestSources {
@@ -164,6 +165,5 @@ export class PageRequests implements Disposable {
 }
 
 function shortened(text: string): string {
-  if (text.length <= LONGEST_PREVIEW_TEXT) return text;
-  return `${text.slice(0, LONGEST_PREVIEW_TEXT).replace(/\p{Surrogate}$/u, '')}…`;
+  return text.length <= LONGEST_PREVIEW_TEXT ? text : `${startOf(text, LONGEST_PREVIEW_TEXT)}…`;
 }

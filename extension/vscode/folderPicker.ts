@@ -4,7 +4,7 @@ import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { isFolder } from '../system/files';
-import { expandHome } from '../system/paths';
+import { expandHome, unquote } from '../system/paths';
 import { allTerminals } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import { withoutIcons } from './text';
@@ -20,7 +20,7 @@ const MOST_RECENT = 20;
 const exists = (folder: string): Promise<boolean> => isFolder(folder).catch(() => false);
 
 function typedPath(text: string): string | undefined {
-  const path = expandHome(text.trim().replace(/^"(.*)"$/, '$1'), homedir());
+  const path = expandHome(unquote(text), homedir());
   return isAbsolute(path) ? resolve(path) : undefined;
 }
 

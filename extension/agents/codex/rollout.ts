@@ -3,6 +3,7 @@ import { recognise } from '../../system/json';
 import { LogTail } from '../../system/jsonl';
 import type { Activity } from '../activity';
 import type { Conversation } from '../agent';
+import { lenient } from '../lenient';
 import { Timestamp } from '../timestamp';
 
 export interface RolloutState extends Conversation {
@@ -28,13 +29,15 @@ const RolloutRecord = z.object({
     input: z.string().optional(),
     error: z.object({ message: z.string() }).nullish(),
     cwd: z.string().optional(),
-    message: z.string().optional().catch(undefined),
-    item: z
-      .object({ type: z.literal('UserMessage'), content: z.array(z.object({ text: z.string().optional() })) })
-      .optional()
-      .catch(undefined),
+    message: lenient(z.string()),
+    item: lenient(
+      z.object({
+        type: z.literal('UserMessage'),
+        content: z.array(z.object({ text: z.string().optional() })),
+      }),
+    ),
     approval_policy: z.unknown().optional(),
-    sandbox_policy: z.object({ type: z.string() }).optional().catch(undefined),
+    sandbox_policy: lenient(z.object({ type: z.string() })),
   }),
 });
 type Payload = z.infer<typeof RolloutRecord>['payload'];
