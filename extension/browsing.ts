@@ -13,7 +13,6 @@ import type { LiveSessions } from './sessions/liveSessions';
 import { type AgentApps, SessionNavigator } from './sessions/navigator';
 import type { ReportError } from './system/errors';
 import { type Disposable, disposeTogether } from './system/events';
-import type { Processes } from './system/processes';
 import type { OtherWindows } from './windows/otherWindows';
 import type { PresencePublisher } from './windows/publisher';
 import type { Shells } from './windows/shells';
@@ -23,7 +22,6 @@ interface Parts {
   readonly userHome: string;
   readonly settings: AgentSettings;
   readonly liveSessions: LiveSessions;
-  readonly processes: Processes;
   readonly otherWindows: OtherWindows;
   readonly presence: PresencePublisher;
   readonly shells: Shells;
@@ -85,7 +83,6 @@ export async function createBrowsing(parts: Parts): Promise<Browsing> {
       const { executableOf } = installed;
       return formatDiagnosis(
         await diagnose({
-          homes: homes(),
           homeProblems: configured.problems,
           history,
           live: discovery,

@@ -6,9 +6,8 @@ import type { Machine } from './machine';
 import { print } from './output';
 
 export async function examine(machine: Machine, { json }: { json?: boolean }): Promise<void> {
-  const { homes, problems, history, userHome } = machine;
+  const { problems, history, userHome } = machine;
   const diagnosis = await diagnose({
-    homes,
     homeProblems: problems,
     history,
     live: await machine.findLive(),

@@ -3,13 +3,15 @@ import { join, resolve } from 'node:path';
 import { openHistory } from '../history/history';
 import type { History } from '../history/port';
 import { takeCensus } from '../sessions/census';
-import { findHomes, type FoundHomes } from '../sessions/homes';
+import { findHomes } from '../sessions/homes';
 import type { FoundSessions } from '../sessions/sightings';
 import { expandHome, sharedHomeOf } from '../system/paths';
 import { createProcesses } from '../system/processes';
 
 /** What every command works on. */
-export interface Machine extends FoundHomes {
+export interface Machine {
+  /** Of the config folders that were asked for. */
+  readonly problems: readonly string[];
   readonly userHome: string;
   readonly cacheFolder: string;
   readonly history: History;
@@ -24,7 +26,6 @@ export async function openMachine(configFolders: readonly string[]): Promise<Mac
   const cacheFolder = join(sharedHomeOf(env, userHome), 'cache');
   const history = openHistory({ homes: () => homes, cacheFolder, listsOnce: true });
   return {
-    homes,
     problems,
     userHome,
     cacheFolder,

@@ -1,14 +1,13 @@
 import * as l10n from '@vscode/l10n';
 import type { AgentId } from '../../shared/model';
 import type { SourceId } from '../../shared/sessions';
-import { agents, type Home, keyOfHome, sources } from '../agents';
+import { agents, keyOfHome, sources } from '../agents';
 import type { History } from '../history/port';
 import { isFolder } from '../system/files';
 import { printable } from '../system/printable';
 import type { FoundSessions } from './sightings';
 
 interface Parts {
-  readonly homes: readonly Home[];
   readonly homeProblems: readonly string[];
   readonly history: History;
   readonly live: FoundSessions;
@@ -29,16 +28,10 @@ export interface Diagnosis {
   readonly problems: readonly string[];
 }
 
-export async function diagnose({
-  homes,
-  homeProblems,
-  history,
-  live,
-  executableOf,
-}: Parts): Promise<Diagnosis> {
+export async function diagnose({ homeProblems, history, live, executableOf }: Parts): Promise<Diagnosis> {
   const problems = [...homeProblems, ...live.problems];
   const folders: FolderFinding[] = [];
-  for (const home of homes) {
+  for (const home of history.homes()) {
     const list = await history.list(home);
     problems.push(...list.problems);
     folders.push({

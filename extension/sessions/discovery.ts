@@ -2,18 +2,16 @@ import { isDeepStrictEqual } from 'node:util';
 import type { History } from '../history/port';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether, Emitter } from '../system/events';
-import { ancestorsOf, type Processes } from '../system/processes';
 import { coalesce } from '../system/scheduling';
 import { PathWatcher } from '../system/watch';
 import { type RecordScan, scanRecords } from './census';
 import type { FoundSession } from './found';
-import type { LiveSessions, ObservedSession } from './liveSessions';
+import type { LiveSessions } from './liveSessions';
 import { describeSightings, type FoundSessions, sightRunning } from './sightings';
 
 interface Parts {
   readonly liveSessions: LiveSessions;
   readonly history: History;
-  readonly processes: Processes;
   readonly reportError: ReportError;
 }
 
@@ -57,10 +55,9 @@ export class Discovery implements Disposable {
 
   readonly #describe = coalesce(async () => {
     const { liveSessions, history } = this.parts;
-    const running = await Promise.all(liveSessions.all.map((session) => this.#locatePanel(session)));
     const records = this.#records;
     const { all, problems } = await describeSightings(history, [
-      ...sightRunning(running),
+      ...sightRunning(liveSessions.all),
       ...records.sightings,
     ]);
     const found = {
@@ -71,14 +68,4 @@ export class Discovery implements Disposable {
     this.#found = found;
     this.#changed.fire();
   });
-
-  /** A panel's ancestors tell which window it is in. */
-  async #locatePanel(session: ObservedSession): Promise<ObservedSession> {
-    const { id, owner } = session;
-    if (owner.kind !== 'headless' || owner.role !== 'panel' || owner.pid === undefined) return session;
-    const known = this.all.find((other) => other.id === id && other.updatedAt >= session.loadedAt);
-    const ancestors =
-      known?.host === 'panel' ? known.ancestors : await ancestorsOf(this.parts.processes, owner.pid);
-    return { ...session, ancestors };
-  }
 }

@@ -18,7 +18,7 @@ import { coalesce } from '../system/scheduling';
 import { PathWatcher } from '../system/watch';
 
 export interface ObservedSession extends LiveSession {
-  /** Of an interactive session's process, nearest first. */
+  /** Of its own process, nearest first: they tell its terminal or, for a panel, its window. */
   readonly ancestors: readonly number[];
 }
 
@@ -67,13 +67,14 @@ class WatchedHome implements Disposable {
 
   async #withAncestors(session: LiveSession): Promise<ObservedSession> {
     const { owner } = session;
-    if (owner.kind !== 'interactive') return { ...session, ancestors: [] };
+    const pid = 'pid' in owner ? owner.pid : undefined;
+    if (pid === undefined) return { ...session, ancestors: [] };
     const known = this.sessions.find(
       (other) => other.id === session.id && isDeepStrictEqual(other.owner, owner),
     );
     return {
       ...session,
-      ancestors: known?.ancestors ?? (await ancestorsOf(this.parts.processes, owner.pid)),
+      ancestors: known?.ancestors ?? (await ancestorsOf(this.parts.processes, pid)),
     };
   }
 }

@@ -50,7 +50,9 @@ function sessionOf(
 
 /** Newest first, without sessions that another agent started as a tool: the terminal does not show those. */
 function outermostUnder(shellPid: number, sessions: readonly ObservedSession[]): ObservedSession[] {
-  const under = sessions.filter(({ ancestors }) => ancestors.includes(shellPid));
+  const under = sessions.filter(
+    ({ owner, ancestors }) => owner.kind === 'interactive' && ancestors.includes(shellPid),
+  );
   const pids = new Set(under.flatMap(({ owner }) => (owner.kind === 'interactive' ? [owner.pid] : [])));
   return under
     .filter(({ ancestors }) => !ancestors.some((pid) => pids.has(pid)))

@@ -59,3 +59,12 @@ it.each<[string, Partial<TerminalEvidence>, ObservedSession[], string | undefine
   ];
   expect(matchSessions(terminals, sessions).get('ours')?.id).toBe(expected);
 });
+
+it('gives a terminal no panel session of an editor that was started from it', () => {
+  const panel: ObservedSession = {
+    ...under('A', 30, [20, 10]),
+    owner: { kind: 'headless', role: 'panel', pid: 30 },
+  };
+  expect(matchSessions([{ id: 'a', shellPid: 10 }], [panel]).size).toBe(0);
+  expect(matchSessions([{ id: 'a', shellPid: 10 }], [under('A', 30, [20, 10])]).size).toBe(1);
+});
