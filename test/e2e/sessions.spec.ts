@@ -110,6 +110,16 @@ test('sessions are found wherever they run, and a click leads there', async ({ e
     expect((await savedTerminal(editor, 'shop', name)).session.id).toBe(script);
   });
 
+  await test.step('the raw file opens, and only installed agents have a button', async () => {
+    await product.run('openSessionFile', { session: script });
+    await expect(window.tab(`${script}.jsonl`)).toBeVisible();
+    await product.showTab('Sessions');
+    await expect(product.dashboard.locator('.new-session')).toHaveCount(2);
+    await product.dashboard.getByRole('button', { name: 'New Codex Session' }).click();
+    await expect(window.quickInput.widget).toBeVisible();
+    await window.page.keyboard.press('Escape');
+  });
+
   await test.step('diagnostics name the folders', async () => {
     await product.run('showDiagnostics');
     await expect(window.page.locator('.part.editor .view-lines')).toContainText(
