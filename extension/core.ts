@@ -6,6 +6,7 @@ import type { ExpiryNotices } from './recovery/archivist';
 import { Launcher } from './restore/launcher';
 import { type LeftoverQuestions, Leftovers } from './restore/leftovers';
 import { Outcomes } from './restore/outcomes';
+import { LaunchPreparer } from './restore/prepareLaunch';
 import { Reattacher } from './restore/reattacher';
 import { type RestoreQuestions, Restorer } from './restore/restorer';
 import { createSafekeeping, type Safekeeping } from './safekeeping';
@@ -142,7 +143,8 @@ export async function createCore(environment: Environment): Promise<Core> {
     reattacher,
     outcomes,
     leftovers: new Leftovers(base),
-    launcher: new Launcher({ ...base, outfitter: teamwork.outfitter }),
+    preparer: new LaunchPreparer({ ...base, outfitter: teamwork.outfitter }),
+    launcher: new Launcher(base),
     startCommands: new StartCommandRunner(base),
   });
 

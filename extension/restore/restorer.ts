@@ -10,10 +10,11 @@ import type { PresencePublisher } from '../windows/publisher';
 import type { Shells } from '../windows/shells';
 import { changePlain } from '../workspaces/edits';
 import type { WorkspaceStore } from '../workspaces/store';
-import type { Launcher, Prepared } from './launcher';
+import type { Launcher } from './launcher';
 import type { Leftovers } from './leftovers';
 import { outcomeOf, outcomeOfDeclining, type Origin, type Outcomes } from './outcomes';
 import { isLaunch, type LaunchStep, planRestore, type Question, sessionIdOf, type Step } from './planRestore';
+import type { LaunchPreparer, Prepared } from './prepareLaunch';
 import type { Reattacher } from './reattacher';
 import { type LaunchRequest, LaunchRequests } from './requests';
 import { type Survey, survey, type SurveyParts } from './survey';
@@ -36,6 +37,7 @@ interface Parts extends SurveyParts {
   readonly tracker: SessionTracker;
   readonly reattacher: Reattacher;
   readonly leftovers: Leftovers;
+  readonly preparer: LaunchPreparer;
   readonly launcher: Launcher;
   readonly outcomes: Outcomes;
   readonly startCommands: StartCommandRunner;
@@ -147,7 +149,7 @@ export class Restorer {
     const { terminal } = step;
     const executable = terminal.kind === 'agent' ? executables.get(terminal.agent) : undefined;
     const request = this.#requests.get(terminal.id);
-    const prepared = await this.parts.launcher.prepare(step, executable, request?.once ?? []);
+    const prepared = await this.parts.preparer.prepare(step, executable, request?.once ?? []);
     // The id that a new conversation has just been given must not make its own request lapse.
     if (request) this.request(terminal.id, request);
     return prepared;
