@@ -15,7 +15,9 @@ import { HandStarts } from './sessions/handStarts';
 import { SessionIdentifier } from './sessions/identifier';
 import { LiveSessions } from './sessions/liveSessions';
 import type { AgentApps } from './sessions/navigator';
+import { PastLaunches, recordLaunches } from './sessions/pastLaunches';
 import { observeShellHomes } from './sessions/shellHomes';
+import { followShownModes } from './sessions/shownModes';
 import { followTerminalEvents } from './sessions/terminalEvents';
 import { SessionTracker } from './sessions/tracker';
 import { captureCommands } from './startCommands/capture';
@@ -75,6 +77,7 @@ export interface Core {
   readonly window: ThisWindow;
   readonly otherWindows: OtherWindows;
   readonly liveSessions: LiveSessions;
+  readonly pastLaunches: PastLaunches;
   readonly browsing: Browsing;
   readonly teamwork: Teamwork;
   readonly adopter: Adopter;
@@ -119,6 +122,7 @@ export async function createCore(environment: Environment): Promise<Core> {
     predecessors,
     liveSessions,
     otherWindows,
+    pastLaunches: new PastLaunches(sharedHome),
   };
 
   const handStarts = new HandStarts(base);
@@ -202,6 +206,8 @@ export async function createCore(environment: Environment): Promise<Core> {
       probe: systemProbe,
     }),
     followTerminalEvents(base),
+    followShownModes(base),
+    recordLaunches(base),
     captureCommands({ ...base, now: Date.now }),
     syncTabs(base),
     ...[
@@ -224,6 +230,7 @@ export async function createCore(environment: Environment): Promise<Core> {
     window,
     otherWindows,
     liveSessions,
+    pastLaunches: base.pastLaunches,
     browsing,
     teamwork,
     adopter,

@@ -6,6 +6,7 @@ import { Archivist, type ExpiryNotices } from './recovery/archivist';
 import type { RecorderParts } from './recovery/recorder';
 import { Recovery } from './recovery/recovery';
 import type { Revive } from './restore/survey';
+import type { PastLaunches } from './sessions/pastLaunches';
 import { type BrowserParts, SnapshotBrowser } from './snapshots/browser';
 import { Seals } from './snapshots/seals';
 import { Shelf } from './snapshots/shelf';
@@ -20,6 +21,7 @@ interface Parts extends Omit<RecorderParts, 'shelf' | 'seals'> {
   readonly windowId: string;
   readonly window: ThisWindow;
   readonly history: History;
+  readonly pastLaunches: PastLaunches;
   readonly settings: AgentSettings;
   readonly notices: ExpiryNotices;
   readonly reportError: ReportError;

@@ -46,6 +46,29 @@ const SavedSession = stored({
   recorded: z.boolean(),
 });
 
+/** What the user started an agent with, beside its flags. */
+export const StartedWith = stored({
+  /** When its flags were given. What the transcript shows to be chosen since then outranks them. */
+  at: z.number(),
+  /** Where its flags were given, and so where a relative path in one starts. */
+  folder: z.string().optional(),
+  /** The process that this was last read from. */
+  process: stored({ pid: z.number(), start: z.number() }).optional(),
+  /** Flags that an alias adds, and will add again. */
+  aliasFlags: z.array(z.string()).optional(),
+  /** Its process had the flag for full access, and the typed line is not known. */
+  aliasMayGiveFullAccess: z.boolean().optional(),
+  /** Names of flags that do not come back, since their values are not known. */
+  lostFlags: z.array(z.string()).optional(),
+  /** Those that choose endpoint, provider and account, as they were spelled. */
+  variables: z.record(z.string(), z.string()).optional(),
+  /** A fingerprint of each variable that held a key. Empty where its value could not be seen. */
+  keys: z.record(z.string(), z.string()).optional(),
+  /** Its whole environment was seen, so a variable that is not listed was unset. */
+  sawEnvironment: z.boolean().optional(),
+});
+export type StartedWith = z.infer<typeof StartedWith>;
+
 export const RoleKind = z.enum(['worker', 'orchestrator']);
 export type RoleKind = z.infer<typeof RoleKind>;
 
@@ -75,6 +98,9 @@ const AgentTerminal = stored({
   flags: z.array(StoredFlag),
   /** Bypass mode or `--yolo` was the last mode seen. */
   fullAccess: z.boolean(),
+  startedWith: StartedWith.optional(),
+  /** The permission mode on its screen, which the agent may not have recorded yet. */
+  shownMode: stored({ value: z.string(), at: z.number() }).optional(),
   /** Of its tab, as a terminal names it: `Red`. */
   colour: z.string().optional(),
   roleId: Id.optional(),

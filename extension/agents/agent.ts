@@ -3,6 +3,7 @@ import type { AgentId } from '../../shared/model';
 import type { Processes } from '../system/processes';
 import type { Activity } from './activity';
 import type { Source } from './archive';
+import type { FlagGrammar } from './arguments';
 import type { Address, Equipment, Equipping, Inbox, Installation } from './kit';
 
 /** What runs a live session. Only an interactive process can belong to a terminal. */
@@ -24,11 +25,30 @@ export interface Conversation {
   readonly mode?: ModeSeen;
 }
 
+export interface Dated {
+  readonly value: string;
+  readonly at: number;
+}
+
+/** What a conversation last ran with, under names that only its agent knows. */
+export type Choices = Readonly<Partial<Record<string, string>>>;
+
+/** What a stored conversation is to come back with. */
+export interface StoredConversation extends Conversation {
+  readonly choices?: Readonly<Partial<Record<string, Dated>>>;
+  /** The folder that it was last moved to. */
+  readonly folder?: Dated;
+  /** Who served its last request, in the agent's own word. */
+  readonly provider?: string;
+}
+
 export interface LiveSession {
   readonly agent: AgentId;
   readonly id: string;
   readonly homeFolder: string;
   readonly owner: Owner;
+  /** The shared process that runs it, if one does. */
+  readonly daemonPid?: number;
   /** When the owner took this session up. Of several that one process holds, the newest is on screen. */
   readonly loadedAt: number;
   readonly cwd?: string;
@@ -66,7 +86,7 @@ export interface SessionChoice {
 /** One config folder of an agent. It is only ever read. */
 export interface AgentHome {
   scan(): Promise<Scan>;
-  findConversation(sessionId: string): Promise<Conversation | undefined>;
+  findConversation(sessionId: string): Promise<StoredConversation | undefined>;
   listChoices(): Promise<SessionChoice[]>;
   /** The newest prompt or instruction with `marker` in it that has reached the model, by its transcript. */
   findInput(sessionId: string, marker: string, since: number): Promise<string | undefined>;
@@ -96,6 +116,28 @@ export interface Invocation {
   readonly fullAccess: boolean;
   /** The prompt, and flags that make sense only once. */
   readonly once: readonly string[];
+}
+
+/** The part of a command line that comes back at every launch. */
+export interface Flags {
+  readonly flags: readonly string[];
+  readonly fullAccess: boolean;
+}
+
+/** The environment variables that choose where an agent sends a conversation, and as whom. */
+export interface Variables {
+  /** Each of these changes endpoint or account just by being set. */
+  readonly switches: readonly string[];
+  /** The names in `environment` that count: those that can be stored, and those that hold keys. */
+  among(
+    environment: Readonly<Record<string, string>>,
+    launch: { readonly homeFolder: string; readonly args: readonly string[] },
+  ): Promise<{ readonly plain: string[]; readonly keys: string[] }>;
+  /** What the shell must and must not set for a conversation to reach the provider that it had. */
+  readonly neededFor?: (
+    provider: string,
+    launch: { readonly homeFolder: string; readonly cwd: string; readonly flags: readonly string[] },
+  ) => Promise<{ readonly set: string[]; readonly unset: string[] }>;
 }
 
 export interface Launch {
@@ -139,10 +181,10 @@ export interface Agent extends Source {
   readonly homeVariable: string;
   /** Variables that an outer session leaves behind and that change how a new one behaves. */
   readonly inheritedVariables: readonly string[];
+  readonly variables: Variables;
+  readonly grammar: FlagGrammar;
   /** A new session can be given its id before it starts. */
   readonly acceptsSessionId: boolean;
-  /** Its full-access flag does no harm beside an alias or other flags that already give full access. */
-  readonly acceptsRedundantFullAccess: boolean;
   /** A conversation keeps the instructions of its first turn, whatever a later launch gives it. */
   readonly keepsFirstBriefing: boolean;
   /** Short names that `--model` takes beside full ones. */
@@ -163,6 +205,12 @@ export interface Agent extends Source {
   /** Where only a stored conversation has an inbox, this stores an empty one and answers with its id. */
   readonly createSession?: (installation: Installation, cwd: string, name: string) => Promise<string>;
   parseArguments(args: readonly string[]): Invocation;
+  /** Whether leaving this flag out could change the endpoint or give more permissions. */
+  isVital(flag: SensitiveFlag): boolean;
+  /** Puts what was chosen since in place of the flags that say otherwise. */
+  withChoices(given: Flags, choices: Choices, variables: Readonly<Record<string, string>>): Flags;
+  /** Finds, in its terminal's output, the permission mode that it shows last. */
+  modeShownIn(output: string): string | undefined;
   /** What a user would type after the executable. */
   plainArguments(start: Start, fullAccess: boolean): string[];
   launchArguments(launch: Launch): string[];

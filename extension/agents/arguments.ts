@@ -7,6 +7,10 @@ export interface FlagGrammar {
   readonly oneValue: readonly string[];
   readonly optionalValue: readonly string[];
   readonly manyValues: readonly string[];
+  /** Those whose value is a path, unless it is JSON. */
+  readonly paths: readonly string[];
+  /** Those whose value never holds a space. */
+  readonly oneWord: readonly string[];
 }
 
 export interface Flag {
@@ -27,10 +31,13 @@ export interface SplitArguments {
 /** Lets a long list of flags be written as it stands in `--help`. */
 export const words = (list: string): string[] => list.trim().split(/\s+/);
 
+/** Matches a whole name against any pattern of such a list. */
+export const anyOf = (list: string): RegExp => new RegExp(`^(${words(list).join('|')})$`);
+
 /** Of short switches in one word, such as `-cp`. */
 const LONGEST_BUNDLE = 64;
 
-const isFlag = (word: string): boolean => /^-./.test(word);
+export const isFlag = (word: string): boolean => /^-./.test(word);
 
 export function splitArguments(args: readonly string[], grammar: FlagGrammar): SplitArguments {
   const flags: Flag[] = [];
@@ -70,7 +77,7 @@ export function splitArguments(args: readonly string[], grammar: FlagGrammar): S
 }
 
 /** Reads `--name`, `--name=value`, `-n`, `-nvalue` and `-n=value`. */
-function readFlag(word: string, grammar: FlagGrammar): Flag {
+export function readFlag(word: string, grammar: FlagGrammar): Flag {
   const [, spelling = word, value] = /^(--[^=]+)=(.*)$/s.exec(word) ?? /^(-[^-])=?(.+)$/s.exec(word) ?? [];
   return { name: grammar.aliases.get(spelling) ?? spelling, value };
 }

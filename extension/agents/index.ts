@@ -10,6 +10,8 @@ import { codex } from './codex';
 export type * from './activity';
 export type * from './agent';
 export type * from './archive';
+export { isFlag, readFlag } from './arguments';
+export { MODE_LIMIT } from './choices';
 export * as pluginHost from './claude/plugins';
 export * from './kit';
 export * from './relayFiles';

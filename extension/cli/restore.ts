@@ -4,6 +4,7 @@ import { homeFolderOf } from '../agents';
 import { Keepers } from '../recovery/keepers';
 import type { Revive } from '../restore/survey';
 import { LiveSessions } from '../sessions/liveSessions';
+import { PastLaunches } from '../sessions/pastLaunches';
 import type { Reading } from '../snapshots/format';
 import { doubtsIn, type Item, type ItemParts, itemsOf } from '../snapshots/items';
 import { type OutsideParts, projectsOf, restoreOutside } from '../snapshots/outside';
@@ -106,6 +107,8 @@ function surroundingsOf(machine: Machine, { privateValues }: Seals): OutsidePart
   liveSessions.alsoWatch(machine.history.homes());
   return {
     ...{ ...base, presenceFiles, liveSessions, privateValues },
+    bundleFolder: __dirname,
+    pastLaunches: new PastLaunches(machine.sharedHome),
     window: new ThisWindow(),
     otherWindows: new OtherWindows({
       ...base,
@@ -137,7 +140,7 @@ async function carryOut(
   if (options.dryRun ?? items.length === 0) {
     const plan = await planItems(items, parts);
     const lines: string[] = [];
-    for (const project of await projectsOf(plan, parts.privateValues, true)) {
+    for (const project of await projectsOf(plan, parts, true)) {
       lines.push(
         ...(target
           ? await target.describe(project)

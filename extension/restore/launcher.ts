@@ -1,11 +1,11 @@
 import * as l10n from '@vscode/l10n';
 import type { Processes } from '../system/processes';
-import { commandLineFor, shellKindOf } from '../system/shells';
+import { type Command, commandLineFor, shellKindOf } from '../system/shells';
 import type { PresencePublisher } from '../windows/publisher';
 import type { Shells } from '../windows/shells';
 import type { Tab, Tabs, TabSpec } from '../windows/tabs';
 import type { ThisWindow } from '../windows/thisWindow';
-import type { Command, Prepared } from './prepareLaunch';
+import type { Prepared } from './prepareLaunch';
 
 interface Parts {
   readonly tabs: Tabs;

@@ -1,5 +1,5 @@
 import type { AgentId, AgentTerminal, SavedTerminal } from '../../shared/model';
-import type { Conversation, LiveSession, Start } from '../agents';
+import { type Choices, type LiveSession, MODE_LIMIT, type Start, type StoredConversation } from '../agents';
 import type { Holding } from '../windows/otherWindows';
 
 /** A saved terminal, with what was found out about it just now. */
@@ -11,8 +11,8 @@ export interface Candidate {
   readonly folderExists: boolean;
   /** Its agent runs, or is starting, in that folder already. */
   readonly folderInUse?: boolean;
-  /** The transcript of the wanted session, if there is one. */
-  readonly conversation?: Conversation;
+  /** The transcript of the wanted session, or of the one to fork, if there is one. */
+  readonly conversation?: StoredConversation;
   /** Why its folder or its agent's files could not be read. */
   readonly problem?: string;
 }
@@ -31,6 +31,9 @@ export interface AgentLaunch {
   readonly start: Start;
   readonly fullAccess: boolean;
   readonly joinDaemon: boolean;
+  /** What was chosen in the conversation since its flags were given. */
+  readonly choices?: Choices;
+  readonly provider?: string;
 }
 
 type Decision =
@@ -100,7 +103,14 @@ function decideConversation(
   { asks, inDaemon }: { readonly asks: boolean; readonly inDaemon: boolean },
 ): Decision {
   const id = wantedSessionId(terminal, chosen);
-  const plainly = { fullAccess: terminal.fullAccess, joinDaemon: false };
+  // Full access that the user is asking for now outranks whatever was chosen before.
+  const isAskedFor = terminal.fullAccess && chosen?.kind === 'resume' && !onlyConfirmed;
+  const plainly = {
+    fullAccess: terminal.fullAccess,
+    joinDaemon: false,
+    choices: isAskedFor ? {} : choicesSinceFlags(terminal, conversation),
+    provider: conversation?.provider,
+  };
   if (id === undefined) {
     if (!chosen) return { action: 'ask', question: 'which-conversation' };
     // The last conversation of that folder is probably the one that is running.
@@ -109,12 +119,25 @@ function decideConversation(
   }
   if (conversation) {
     if (asks && !chosen) return { action: 'ask', question: 'confirm-conversation' };
-    // Full access returns only if it was the last mode seen, unless the user is asking for it now.
-    const isAskedFor = chosen !== undefined && !onlyConfirmed;
-    const fullAccess = terminal.fullAccess && (isAskedFor || conversation.mode?.fullAccess !== false);
-    return { action: 'resume', launch: { start: { kind: 'resume', id }, fullAccess, joinDaemon: inDaemon } };
+    return { action: 'resume', launch: { ...plainly, start: { kind: 'resume', id }, joinDaemon: inDaemon } };
   }
   const hadMessages = chosen ? chosen.kind === 'resume' : terminal.session?.recorded;
   if (hadMessages) return { action: 'ask', question: 'lost-conversation' };
   return { action: 'fresh', launch: { ...plainly, start: { kind: 'new', id } } };
+}
+
+function choicesSinceFlags(
+  { startedWith, shownMode }: AgentTerminal,
+  conversation: StoredConversation = {},
+): Choices {
+  const { [MODE_LIMIT]: recordedLimit, ...recorded } = conversation.choices ?? {};
+  const limit = [recordedLimit, shownMode]
+    .filter((each) => each !== undefined)
+    .filter(({ at }) => at >= (conversation.mode?.at ?? 0))
+    .sort((a, b) => b.at - a.at)[0];
+  return Object.fromEntries(
+    Object.entries({ ...recorded, [MODE_LIMIT]: limit }).flatMap(([name, choice]) =>
+      choice && choice.at >= (startedWith?.at ?? 0) ? [[name, choice.value]] : [],
+    ),
+  );
 }

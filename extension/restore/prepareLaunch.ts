@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentTerminal } from '../../shared/model';
 import { agents, type Equipment, type Start } from '../agents';
-import { type commandLineFor, shellKindOf } from '../system/shells';
+import { type Command, shellKindOf } from '../system/shells';
 import type { Tabs, TabSpec } from '../windows/tabs';
 import type { ThisWindow } from '../windows/thisWindow';
 import { changeAgent } from '../workspaces/edits';
 import { launchFolderOf } from '../workspaces/lookup';
 import type { PrivateValues } from '../workspaces/privateValues';
 import type { WorkspaceStore } from '../workspaces/store';
+import { agentCommandOf, type CommandParts } from './agentCommand';
 import { type AgentLaunch, type LaunchStep, sessionIdOf } from './planRestore';
 
 /** What a launch gets beyond the user's own flags. */
@@ -21,7 +22,7 @@ export interface Outfitter {
   createSession(terminal: AgentTerminal, executable: string): Promise<string | undefined>;
 }
 
-interface Parts {
+interface Parts extends CommandParts {
   readonly outfitter: Outfitter;
   readonly tabs: Tabs;
   readonly window: ThisWindow;
@@ -29,8 +30,6 @@ interface Parts {
   readonly privateValues: PrivateValues;
   readonly platform: NodeJS.Platform;
 }
-
-export type Command = Parameters<typeof commandLineFor>[1];
 
 /** A launch whose every fact is on disk. */
 export interface Prepared {
@@ -59,18 +58,19 @@ export class LaunchPreparer {
     const agent = agents[terminal.agent];
     const { outfitter, privateValues } = this.parts;
     const program = executable ?? agent.executable;
-    const { flags, env: equipped } = await outfitter.equip(
-      terminal,
-      await privateValues.reveal(terminal.flags),
-      launch.joinDaemon,
-    );
-    const start = await this.#saveStart(terminal, launch, program);
-    const command = {
-      executable: program,
-      args: agent.launchArguments({ ...launch, start, name, flags, once }),
-      // On the line too, where it outranks whatever an rc file exports.
-      env: { ...equipped, ...(terminal.home !== undefined && { [agent.homeVariable]: terminal.home }) },
-    };
+    const given = { executable: program, flags: await privateValues.reveal(terminal.flags) };
+    const {
+      flags: chosen,
+      fullAccess,
+      hasFullAccess,
+      ...restored
+    } = await agentCommandOf(terminal, launch, given, this.parts);
+    const { flags, env: equipped } = await outfitter.equip(terminal, chosen, launch.joinDaemon);
+    const start = await this.#saveStart(terminal, { ...launch, fullAccess: hasFullAccess }, program);
+    const args = agent.launchArguments({ ...launch, start, name, flags, fullAccess, once });
+    this.parts.window.change(terminalId, { typedArgs: args });
+    // Variables go on the line, where they outrank whatever an rc file exports.
+    const command = { ...restored, args, env: { ...equipped, ...restored.env } };
     const spec = {
       name,
       cwd,
@@ -90,6 +90,8 @@ export class LaunchPreparer {
     const changes: Partial<AgentTerminal> =
       launch.fullAccess === terminal.fullAccess ? {} : { fullAccess: launch.fullAccess };
     if (terminal.asleep) changes.asleep = undefined;
+    const { cwd, startedWith } = terminal;
+    if (store.locate(terminal.id)?.terminal.cwd !== cwd) Object.assign(changes, { cwd, startedWith });
     if (start.kind === 'new') {
       const stored = await outfitter.createSession(terminal, executable);
       const id = stored ?? (agents[terminal.agent].acceptsSessionId ? (start.id ?? randomUUID()) : undefined);

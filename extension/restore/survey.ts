@@ -1,5 +1,6 @@
+import { isAbsolute } from 'node:path';
 import type { AgentId, AgentTerminal } from '../../shared/model';
-import { agents } from '../agents';
+import { agents, type StoredConversation } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import type { LiveSessions } from '../sessions/liveSessions';
 import { messageOf } from '../system/errors';
@@ -65,18 +66,30 @@ export async function survey(wishes: readonly Wish[], parts: SurveyParts): Promi
 async function examine(wish: Wish, parts: SurveyParts): Promise<Candidate> {
   const { terminal, chosen } = wish;
   try {
-    const folderExists = await isFolder(launchFolderOf(terminal));
-    if (terminal.kind === 'plain') return { ...wish, folderExists };
+    if (terminal.kind === 'plain') return { ...wish, folderExists: await isFolder(launchFolderOf(terminal)) };
     const { home, problem } = parts.liveSessions.observe(terminal);
-    const id = wantedSessionId(terminal, chosen);
+    const id = chosen?.kind === 'fork' ? chosen.of : wantedSessionId(terminal, chosen);
     let conversation = id === undefined ? undefined : await home.findConversation(id);
     if (id !== undefined && !conversation && (await parts.revive?.(terminal, id)))
       conversation = (await home.findConversation(id)) ?? {};
+    const moved = await inItsLastFolder(terminal, conversation);
     const folderInUse = chosen?.kind === 'last' && (await isInUse(terminal, parts));
-    return { ...wish, folderExists, folderInUse, conversation, problem };
+    const folderExists = await isFolder(moved.cwd);
+    return { ...wish, terminal: moved, folderExists, folderInUse, conversation, problem };
   } catch (error) {
     return { ...wish, folderExists: false, problem: messageOf(error) };
   }
+}
+
+/** A conversation can be moved while no window follows it. */
+async function inItsLastFolder(
+  terminal: AgentTerminal,
+  { folder }: StoredConversation = {},
+): Promise<AgentTerminal> {
+  const { cwd, startedWith = { at: 0, folder: cwd } } = terminal;
+  if (!folder || folder.at < startedWith.at || !isAbsolute(folder.value)) return terminal;
+  if (!(await isFolder(folder.value)) || (await isSameFolder(folder.value, cwd))) return terminal;
+  return { ...terminal, cwd: folder.value, startedWith };
 }
 
 async function isInUse(

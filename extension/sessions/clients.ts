@@ -1,5 +1,5 @@
 import type { AgentId } from '../../shared/model';
-import { type Agent, agents, KIT_NAME } from '../agents';
+import { type Agent, agents } from '../agents';
 import { agentCommandIn } from '../startCommands/rules';
 import type { Processes, ProcessInfo } from '../system/processes';
 import type { Client, OpenTerminal } from '../windows/thisWindow';
@@ -29,20 +29,7 @@ export async function argumentsOf(pid: number, processes: Processes): Promise<re
   const [program, ...words] = (await processes.commandLine(pid)) ?? [];
   if (program === undefined) return undefined;
   const isRuntime = /(^|[\\/])(node|bun)(\.exe)?$/i.test(program);
-  return withKitPathsWhole(
-    isRuntime ? words.slice(words.findIndex((word) => !word.startsWith('-')) + 1) : words,
-  );
-}
-
-/** On macOS an argument arrives cut at its spaces, and our kits lie under "Application Support". */
-function withKitPathsWhole(words: readonly string[]): string[] {
-  const cutPath = new RegExp(`--[\\w-]+=/(?:(?!\\0--).)*?/kits/${KIT_NAME.source}`, 'g');
-  return words.length === 0
-    ? []
-    : words
-        .join('\0')
-        .replace(cutPath, (path) => path.replaceAll('\0', ' '))
-        .split('\0');
+  return isRuntime ? words.slice(words.findIndex((word) => !word.startsWith('-')) + 1) : words;
 }
 
 /** Anything further down is a daemon or a tool that this one has started. */

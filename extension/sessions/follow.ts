@@ -1,5 +1,5 @@
 import type { AgentTerminal } from '../../shared/model';
-import { agents, homeFolderOf, homeVariableFor, type LiveSession } from '../agents';
+import { homeFolderOf, homeVariableFor, type LiveSession } from '../agents';
 
 /** What must change in a saved terminal for it to bring this session back. Empty if nothing. */
 export function changesToFollow(
@@ -14,10 +14,8 @@ export function changesToFollow(
 
   // A mode that an earlier process recorded is not the mode of this one.
   const mode = live.conversation?.mode;
-  const switched = mode && mode.at >= live.loadedAt && mode.fullAccess !== saved.fullAccess;
-  if (switched && (!mode.fullAccess || agents[saved.agent].acceptsRedundantFullAccess)) {
+  if (mode && mode.at >= live.loadedAt && mode.fullAccess !== saved.fullAccess)
     changes.fullAccess = mode.fullAccess;
-  }
 
   if (live.homeFolder !== homeFolderOf(saved, userHome)) {
     changes.home = homeVariableFor(saved.agent, live.homeFolder, userHome);

@@ -1,18 +1,22 @@
-import type { AgentId } from '../../shared/model';
-import { agents } from '../agents';
+import { isDeepStrictEqual } from 'node:util';
+import type { AgentId, AgentTerminal, StartedWith } from '../../shared/model';
+import { agents, homeFolderOf, type Invocation, type LiveSession } from '../agents';
 import { agentCommandIn } from '../startCommands/rules';
 import type { Processes } from '../system/processes';
 import type { OpenTerminal } from '../windows/thisWindow';
-import { becomeAgent } from '../workspaces/edits';
+import { becomeAgent, changeAgent } from '../workspaces/edits';
 import type { PrivateValues } from '../workspaces/privateValues';
 import type { WorkspaceStore } from '../workspaces/store';
-import { argumentsOf } from './clients';
+import { environmentTypedIn, readProcessLaunch } from './processLaunch';
 
 interface Parts {
   readonly store: WorkspaceStore;
   readonly privateValues: PrivateValues;
   readonly processes: Processes;
+  readonly userHome: string;
 }
+
+type Loaded = Pick<LiveSession, 'homeFolder' | 'loadedAt'>;
 
 /** Either half can be unknown: a client may not be found, and a shell may not report its commands. */
 interface AgentRun {
@@ -20,7 +24,7 @@ interface AgentRun {
   readonly command: OpenTerminal['command'];
 }
 
-/** Makes a saved terminal the agent that the user has started in it, with the flags that it was given. */
+/** Makes a saved terminal the agent that the user has started in it, with the flags and variables that it was given. */
 export class HandStarts {
   /** By terminal id, the run that has been dealt with. */
   readonly #known = new Map<string, AgentRun>();
@@ -28,8 +32,8 @@ export class HandStarts {
   constructor(private readonly parts: Parts) {}
 
   /** `open` is the terminal as it was before the agent was found in it.  */
-  async notice(open: OpenTerminal, agent: AgentId, pid: number | undefined): Promise<void> {
-    const { store, privateValues, processes } = this.parts;
+  async notice(open: OpenTerminal, agent: AgentId, pid: number | undefined, session?: Loaded): Promise<void> {
+    const { store, privateValues, processes, userHome } = this.parts;
     const found = store.locate(open.id);
     if (
       !found ||
@@ -39,17 +43,44 @@ export class HandStarts {
       return;
     const before = found.terminal.kind === 'agent' ? found.terminal : undefined;
     const sameAgent = before?.agent === agent ? before : undefined;
-    if (sameAgent && open.run.phase === 'starting') return;
+    const info = pid === undefined ? undefined : await processes.find(pid);
+    const process = info && { pid: info.pid, start: info.start };
+    // After a reload every run is new to this window, but what was saved of it is more exact than its process.
+    if (process && isDeepStrictEqual(process, sameAgent?.startedWith?.process)) return;
+
+    const homeFolder = session?.homeFolder ?? homeFolderOf(sameAgent ?? { agent }, userHome);
+    const at = open.command?.since ?? session?.loadedAt ?? Date.now();
+    const running = await readProcessLaunch(agents[agent], pid, { at, homeFolder }, processes);
+    if (sameAgent && open.run.phase === 'starting') {
+      const startedWith = {
+        ...afterOurLaunch(sameAgent, open, running.invocation, running.startedWith),
+        process,
+      };
+      return store.updateTerminal(open.id, changeAgent({ startedWith }));
+    }
 
     // The typed words leave out what an alias adds, and the alias will add it again.
-    const typed = agentCommandIn(open.command?.line ?? '');
-    const typedArgs = typed?.agent === agent ? typed.args : undefined;
-    const args = typedArgs ?? (pid === undefined ? undefined : await argumentsOf(pid, processes));
-    const { flags, fullAccess } = agents[agent].parseArguments(args ?? []);
+    const line = open.command?.line ?? '';
+    const command = agentCommandIn(line);
+    const typedArgs = command?.agent === agent ? command.args : undefined;
+    const typed = typedArgs && agents[agent].parseArguments(typedArgs);
+    const { flags, fullAccess } = typed ?? running.invocation;
+    const startedWith: StartedWith = {
+      folder: open.tab?.cwd,
+      ...(await environmentTypedIn(line, agents[agent], homeFolder, typedArgs ?? [])),
+      ...running.startedWith,
+      ...(typed && {
+        lostFlags: undefined,
+        aliasMayGiveFullAccess: undefined,
+        aliasFlags: addedTo(typed, running.invocation, agent),
+      }),
+      process,
+    };
     const fields = {
       agent,
       fullAccess,
       flags: await privateValues.conceal(flags),
+      startedWith,
       cwd:
         (pid === undefined ? undefined : await processes.workingFolder(pid)) ??
         open.tab?.cwd ??
@@ -68,4 +99,30 @@ export class HandStarts {
     this.#known.set(terminalId, { ...run, pid: run.pid ?? (same ? known.pid : undefined) });
     return !same;
   }
+}
+
+/** Its flags are as they were given. Its shell has decided the rest, or the user has agreed to it. */
+function afterOurLaunch(
+  { agent, cwd, startedWith: saved }: AgentTerminal,
+  { typedArgs }: OpenTerminal,
+  running: Invocation,
+  { variables, keys, sawEnvironment }: StartedWith,
+): StartedWith {
+  const aliasFlags = typedArgs && addedTo(agents[agent].parseArguments(typedArgs), running, agent);
+  return {
+    at: 0,
+    folder: cwd,
+    ...saved,
+    lostFlags: undefined,
+    // A launch that went past the alias says nothing of it.
+    ...(aliasFlags?.length && { aliasFlags }),
+    ...(sawEnvironment && { variables, keys, sawEnvironment }),
+  };
+}
+
+function addedTo(typed: Invocation, running: Invocation, agent: AgentId): string[] {
+  return [
+    ...agents[agent].plainArguments({ kind: 'new' }, running.fullAccess && !typed.fullAccess),
+    ...running.flags.filter((flag) => typeof flag === 'string').filter((flag) => !typed.flags.includes(flag)),
+  ];
 }

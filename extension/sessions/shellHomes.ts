@@ -15,6 +15,7 @@ interface Parts {
   readonly processes: Processes;
   readonly settings: { defaultHomeOf(agent: AgentId): string | undefined };
   readonly userHome: string;
+  readonly platform: NodeJS.Platform;
 }
 
 /**
@@ -29,6 +30,7 @@ export async function observeShellHomes({
   processes,
   settings,
   userHome,
+  platform,
 }: Parts): Promise<void> {
   const observe = (agent: AgentId, value: string | undefined): void => {
     const home = value && expandHome(value, userHome);
@@ -45,8 +47,8 @@ export async function observeShellHomes({
     const agent = awaitedIn(open);
     if (!agent || !open.shell) continue;
     observe(agent, agentCommandIn(open.command?.line ?? '')?.home);
-    // Where the system hides environments, listing the children would be a wasted process.
-    if (!(await processes.environment(open.shell.pid))) continue;
+    // Elsewhere this would start processes at every rescan.
+    if (platform !== 'linux') continue;
     for (const pid of await processes.descendants(open.shell.pid)) {
       observe(agent, (await processes.environment(pid))?.[agents[agent].homeVariable]);
     }

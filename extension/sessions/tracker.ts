@@ -107,6 +107,7 @@ export class SessionTracker implements Disposable {
       open,
       session.agent,
       owner.kind === 'interactive' ? owner.pid : open.client?.process?.pid,
+      session,
     );
 
     const found = store.locate(open.id);

@@ -2,8 +2,8 @@ import { Id } from '../../shared/model';
 import type { Tier } from '../../shared/snapshots';
 import { agentOf, type Home, homeVariableFor, type LiveSession, type Summary } from '../agents';
 import type { StoredSession } from '../history/port';
-import { argumentsOf } from '../sessions/clients';
 import type { FoundSession, Host } from '../sessions/found';
+import { launchOfSession } from '../sessions/processLaunch';
 import type { Processes } from '../system/processes';
 import { type Row, rowsOf, type Snapshot, wasOpen } from './format';
 import type { Seals } from './seals';
@@ -63,18 +63,19 @@ export async function liveRowOf(
   ];
   const agent = agentOf(found.home.agent);
   if (!base || !tier || !agent) return undefined;
-  const invocation = agent.parseArguments(
-    (pid === undefined ? undefined : await argumentsOf(pid, processes)) ?? [],
-  );
+  const { invocation, startedWith } = live
+    ? await launchOfSession(agent, live, processes)
+    : { invocation: agent.parseArguments([]), startedWith: undefined };
   const mode = live?.conversation?.mode;
-  const hasLeftFullAccess = mode && mode.at >= live.loadedAt && !mode.fullAccess;
+  const fullAccess = mode && mode.at >= live.loadedAt ? mode.fullAccess : invocation.fullAccess;
   return seals.seal({
     ...base,
     tabName: base.tabName ?? invocation.name,
     tier,
     source: found.inferred ? 'file' : 'process',
     flags: await seals.privateValues.conceal(invocation.flags),
-    fullAccess: invocation.fullAccess && !hasLeftFullAccess,
+    fullAccess,
+    startedWith,
     blank: found.file === undefined || undefined,
   });
 }

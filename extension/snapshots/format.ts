@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
-import { AgentId, Id } from '../../shared/model';
+import { AgentId, Id, StartedWith } from '../../shared/model';
 import { TIERS } from '../../shared/snapshots';
 import { parseJson, parseValue } from '../system/json';
 import { colourOf, projectNameOf } from './projects';
@@ -39,9 +39,10 @@ export const Row = z.object({
   configFolder: optional(z.string()).optional(),
   flags: optional(z.array(z.union([z.string(), PrivateFlag]))).optional(),
   fullAccess: optional(z.boolean()).optional(),
+  startedWith: optional(StartedWith).optional(),
   /** It had no message yet, so there is no transcript to miss. */
   blank: z.boolean().optional().catch(undefined),
-  /** Proves that the flags are as we recorded them. */
+  /** Proves that the flags and variables are as we recorded them. */
   seal: Label.optional(),
 });
 export type Row = z.infer<typeof Row>;

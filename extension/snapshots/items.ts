@@ -3,7 +3,7 @@ import { isAbsolute } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
 import { withInvisiblesShown } from '../../shared/invisibles';
-import { AgentId, type AgentTerminal, Id, Name } from '../../shared/model';
+import { AgentId, type AgentTerminal, Id, Name, StartedWith } from '../../shared/model';
 import { agents, type Home, homeFolderOf, homeVariableFor } from '../agents';
 import { messageOf } from '../system/errors';
 import { expandHome } from '../system/paths';
@@ -23,6 +23,7 @@ export const Item = z.object({
   home: z.string().optional(),
   /** With their private values. */
   args: z.array(z.string()),
+  startedWith: StartedWith.optional(),
   blank: z.boolean(),
   /** The user has just agreed to its full access, so that holds whatever mode was seen last. */
   vouched: z.boolean(),
@@ -48,9 +49,16 @@ function unvouchedIn(row: Row, { seals, homes, userHome }: ItemParts): string[] 
   const { agent, flags = [], fullAccess = false } = row;
   return [
     ...(isKnownHome(row, homes, userHome) ? [] : [`${agents[agent].homeVariable}=${row.configFolder ?? ''}`]),
+    ...variablesIn(row),
     ...flags.map((flag) => (typeof flag === 'string' ? flag : `${flag.flag}=…`)),
     ...agents[agent].plainArguments({ kind: 'new' }, fullAccess),
   ];
+}
+
+function variablesIn({ agent, startedWith }: Row): string[] {
+  return Object.entries(startedWith?.variables ?? {})
+    .filter(([name]) => name !== agents[agent].homeVariable)
+    .map(([name, value]) => `${name}=${value}`);
 }
 
 /** A line for each row that has something for the user to trust. */
@@ -94,6 +102,8 @@ async function itemOf(
     cwd: expandHome(row.projectPath, userHome),
     home: configFolder && homeVariableFor(agent, expandHome(configFolder, userHome), userHome),
     args: [],
+    startedWith:
+      row.startedWith && (seals.vouchesFor(row) ? row.startedWith : withoutUnlisted(row.startedWith)),
     vouched: trusted && unvouched.length > 0 && fullAccess,
   };
   if (!isAbsolute(item.cwd))
@@ -102,6 +112,9 @@ async function itemOf(
     // A config folder can hold hooks, and without it the conversation is not there.
     if (!isKnownHome(row, homes, userHome))
       return { ...item, refusal: l10n.t('Its config folder needs your trust: {0}', configFolder ?? '') };
+    // Without them the conversation would go somewhere else.
+    if (variablesIn(row).length > 0)
+      return { ...item, refusal: l10n.t('Its variables need your trust: {0}', variablesIn(row).join(' ')) };
     return { ...item, note: l10n.t('Without flags that need your trust: {0}', unvouched.join(' ')) };
   }
   try {
@@ -117,8 +130,22 @@ async function itemOf(
   }
 }
 
+/** Of a row that we did not seal, only what the user is asked about, and what can only lead to a question. */
+function withoutUnlisted({ variables, keys, lostFlags }: StartedWith): StartedWith {
+  return { at: 0, variables, keys, lostFlags };
+}
+
 /** As a terminal that is in no workspace, and so without its flags, on which no plan depends. */
-export function terminalOf({ agent, sessionId, name, cwd, home, args, blank }: Item): AgentTerminal {
+export function terminalOf({
+  agent,
+  sessionId,
+  name,
+  cwd,
+  home,
+  args,
+  startedWith,
+  blank,
+}: Item): AgentTerminal {
   const { fullAccess } = agents[agent].parseArguments(args);
   return {
     kind: 'agent',
@@ -129,6 +156,7 @@ export function terminalOf({ agent, sessionId, name, cwd, home, args, blank }: I
     home,
     flags: [],
     fullAccess,
+    ...(startedWith && { startedWith }),
     session: { id: sessionId, recorded: !blank },
   };
 }

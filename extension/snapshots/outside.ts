@@ -1,16 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { agents } from '../agents';
+import { agentCommandOf, type CommandParts } from '../restore/agentCommand';
 import { sessionIdOf } from '../restore/planRestore';
 import { messageOf } from '../system/errors';
 import type { Processes } from '../system/processes';
 import { PRESENCE_VERSION, type PresenceFiles, type PresentTerminal } from '../windows/presence';
 import type { PrivateValues } from '../workspaces/privateValues';
-import type { Item } from './items';
+import { type Item, terminalOf } from './items';
 import { planItems, type Planned, type PlanParts, type Verdict } from './plan';
 import type { Project, Tab, Target } from './targets/target';
 
-export interface OutsideParts extends PlanParts {
+export interface OutsideParts extends PlanParts, CommandParts {
   readonly presenceFiles: PresenceFiles;
   readonly processes: Processes;
   readonly privateValues: PrivateValues;
@@ -25,27 +26,36 @@ const SHOW_UP_MS = 15_000;
 /** With `masked`, a value that may hold a key and would stand on the command line is left out. */
 export async function projectsOf(
   plan: readonly Planned[],
-  privateValues: PrivateValues,
+  parts: OutsideParts,
   masked = false,
 ): Promise<Grouped[]> {
   const projects = new Map<string, { name: string; colour: string; tabs: Tab[]; planned: Planned[] }>();
   for (const planned of plan) {
     const { item, launch } = planned;
     if (!launch) continue;
-    const { name, colour, cwd, home } = item;
+    const { name, colour, cwd } = item;
     const agent = agents[item.agent];
     const parsed = agent.parseArguments(item.args).flags;
-    const shown = parsed.map((flag) =>
-      masked && typeof flag !== 'string' && flag.pass === 'text' ? `${flag.flag}=…` : flag,
+    const flags = await parts.privateValues.reveal(await parts.privateValues.conceal(parsed));
+    const given = { executable: launch.executable, flags };
+    const { executable, env, unset, check, ...chosen } = await agentCommandOf(
+      terminalOf(item),
+      launch,
+      given,
+      parts,
     );
-    const flags = await privateValues.reveal(await privateValues.conceal(shown));
+    const hidden = new Map(
+      parsed.flatMap((flag) =>
+        masked && typeof flag !== 'string' && flag.pass === 'text'
+          ? [[`${flag.flag}=${flag.value}`, `${flag.flag}=…`]]
+          : [],
+      ),
+    );
     // No name, since a title cut to a tab's length must not replace the conversation's own.
-    const args = agent.launchArguments({ ...launch, flags, once: [] });
-    const command = {
-      executable: launch.executable,
-      args,
-      env: home === undefined ? {} : { [agent.homeVariable]: home },
-    };
+    const args = agent
+      .launchArguments({ ...launch, ...chosen, once: [] })
+      .map((word) => hidden.get(word) ?? word);
+    const command = { executable, args, env, unset, check };
     const project = projects.get(item.project) ?? { name: item.project, colour, tabs: [], planned: [] };
     projects.set(item.project, project);
     project.tabs.push({
@@ -66,7 +76,7 @@ export async function restoreOutside(
   target: Target,
   parts: OutsideParts,
 ): Promise<{ verdicts: Verdict[]; projects: Project[]; failed: boolean }> {
-  const { presenceFiles, processes, liveSessions, privateValues } = parts;
+  const { presenceFiles, processes, liveSessions } = parts;
   const self = await processes.find(process.pid);
   if (!self) throw new Error('The system does not list our own process.');
   const presence = {
@@ -104,7 +114,7 @@ export async function restoreOutside(
   });
 
   const failures = new Map<Planned, string>();
-  const projects = await projectsOf(plan, privateValues);
+  const projects = await projectsOf(plan, parts);
   for (const project of projects) {
     const opened = await target.open(project);
     for (const [index, each] of project.planned.entries()) {

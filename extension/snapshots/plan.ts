@@ -5,6 +5,7 @@ import type { History } from '../history/port';
 import { notInstalledMessage } from '../restore/executables';
 import { type AgentLaunch, isLaunch, planRestore, type Step } from '../restore/planRestore';
 import { survey, type SurveyParts } from '../restore/survey';
+import type { PastLaunches } from '../sessions/pastLaunches';
 import { type Item, terminalOf } from './items';
 
 /** What becomes of a row, as `restore --json` gives it. */
@@ -26,12 +27,13 @@ export interface Planned {
 
 export interface PlanParts extends SurveyParts {
   readonly history: History;
+  readonly pastLaunches: PastLaunches;
 }
 
 /** The one restore plan, for rows of a snapshot. Where it would ask, the row is skipped with the reason. */
 export async function planItems(given: readonly Item[], parts: PlanParts): Promise<Planned[]> {
   const items: Item[] = [];
-  for (const item of given) items.push(await withItsHome(item, parts));
+  for (const item of given) items.push(await withItsLastLaunch(await withItsHome(item, parts), parts));
   const wishes = items
     .filter(({ refusal }) => refusal === undefined)
     .map((item) => ({
@@ -55,8 +57,19 @@ export async function planItems(given: readonly Item[], parts: PlanParts): Promi
       terminalId: step.terminal.id,
       executable: executables.get(item.agent) ?? agents[item.agent].executable,
     };
-    return { item, launch, verdict: { ...names, action: step.action, reason: item.note } };
+    const { cwd, startedWith } = { startedWith: undefined, ...step.terminal };
+    const moved = { ...item, cwd, startedWith };
+    return { item: moved, launch, verdict: { ...names, cwd, action: step.action, reason: item.note } };
   });
+}
+
+/** A row that was made from a transcript alone has no flags or variables of its own. */
+async function withItsLastLaunch(item: Item, { pastLaunches }: PlanParts): Promise<Item> {
+  const isBare = !item.startedWith && item.args.length === 0 && (item.note ?? item.refusal) === undefined;
+  const past = isBare ? await pastLaunches.find(item.agent, item.sessionId) : undefined;
+  if (!past) return item;
+  const args = [...past.flags, ...agents[item.agent].plainArguments({ kind: 'new' }, past.fullAccess)];
+  return { ...item, args, startedWith: past.startedWith };
 }
 
 /** terminal-workspace-snapshot records no config folder. */

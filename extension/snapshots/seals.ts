@@ -1,5 +1,6 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { join } from 'node:path';
+import { StartedWith } from '../../shared/model';
 import { readText, writePrivate } from '../system/files';
 import { withLock } from '../system/lock';
 import { PrivateValues } from '../workspaces/privateValues';
@@ -37,8 +38,20 @@ export class Seals {
     return !hasExtras(row) || row.seal === this.#sealOf(row);
   }
 
-  #sealOf({ agent, sessionId, projectPath, configFolder, flags = [], fullAccess = false }: Row): string {
-    return this.#sign(JSON.stringify([agent, sessionId, projectPath, configFolder, flags, fullAccess]));
+  #sealOf({
+    agent,
+    sessionId,
+    projectPath,
+    configFolder,
+    flags = [],
+    fullAccess = false,
+    startedWith,
+  }: Row): string {
+    // Parsing puts the fields in one order, however they were written.
+    const more = startedWith ? [StartedWith.parse(startedWith)] : [];
+    return this.#sign(
+      JSON.stringify([agent, sessionId, projectPath, configFolder, flags, fullAccess, ...more]),
+    );
   }
 
   #sign(text: string): string {
@@ -46,6 +59,6 @@ export class Seals {
   }
 }
 
-function hasExtras({ configFolder, flags = [], fullAccess = false }: Row): boolean {
-  return configFolder !== undefined || flags.length > 0 || fullAccess;
+function hasExtras({ configFolder, flags = [], fullAccess = false, startedWith }: Row): boolean {
+  return configFolder !== undefined || flags.length > 0 || fullAccess || startedWith !== undefined;
 }

@@ -13,6 +13,9 @@ export interface Installing {
   readonly platform: NodeJS.Platform;
 }
 
+/** The program that a restore runs before an agent. The command line looks for it beside itself. */
+export const LAUNCH_CHECK = 'launch-check.cjs';
+
 const MARK = 'Written by AI Workspace';
 
 /** A folder of the user's own that is usually on PATH. */
@@ -68,11 +71,10 @@ export async function installCommandLine(installing: Installing): Promise<string
     if ((await readText(file))?.includes(MARK) === false)
       throw new Error(l10n.t('{0} exists and is not ours, so it was left alone.', file));
   }
-  const [copy, program] = [
-    join(launchersFolderOf(installing), 'cli.cjs'),
-    await readFile(join(installing.bundleFolder, 'cli.cjs'), 'utf8'),
-  ];
-  await ensurePrivate(copy, program);
+  for (const name of [LAUNCH_CHECK, 'cli.cjs']) {
+    const program = await readFile(join(installing.bundleFolder, name), 'utf8');
+    await ensurePrivate(join(launchersFolderOf(installing), name), program);
+  }
   for (const [file, text] of scripts)
     if ((await readText(file)) !== text) await replaceFile(file, text, 0o755);
   return scripts[0]?.[0] ?? '';

@@ -46,6 +46,8 @@ export interface OpenTerminal {
   readonly workingSince?: number;
   /** The earliest that this can really have happened, since output can arrive late. */
   readonly workingNotBefore?: number;
+  /** The arguments that we gave its agent. */
+  readonly typedArgs?: readonly string[];
   /** The command that the shell is running, if it began in this window. */
   readonly command?: { readonly line: string | undefined; readonly since: number };
 }

@@ -52,5 +52,6 @@ export async function newAgentTerminal(
     ...(start.kind === 'resume' && { session: { id: start.id, recorded: true } }),
     flags: await privateValues.conceal(flags),
     fullAccess,
+    ...((flags.length > 0 || fullAccess) && { startedWith: { at: Date.now(), folder: place.cwd } }),
   };
 }

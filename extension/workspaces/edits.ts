@@ -58,6 +58,8 @@ export const becomeAgent =
       session: undefined,
       home: undefined,
       asleep: undefined,
+      startedWith: undefined,
+      shownMode: undefined,
     };
     return { ...terminal, ...forgotten, ...fields, kind: 'agent' };
   };
@@ -72,6 +74,8 @@ export const becomePlain: TerminalEdit = (terminal) => {
     session: undefined,
     home: undefined,
     asleep: undefined,
+    startedWith: undefined,
+    shownMode: undefined,
   };
   return { ...terminal, ...forgotten, kind: 'plain' };
 };

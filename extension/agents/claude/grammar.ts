@@ -25,4 +25,11 @@ export const grammar: FlagGrammar = {
   optionalValue: words(`
     --cloud --debug --from-pr --prompt-suggestions --remote-control --resume --teleport --worktree`),
   manyValues: words('--add-dir --allowedTools --betas --disallowedTools --file --mcp-config --tools'),
+  paths: words(`
+    --add-dir --agents --append-system-prompt-file --debug-file --mcp-config --plugin-dir --settings
+    --system-prompt-file`),
+  oneWord: words(`
+    --agent --autocompact --betas --debug --effort --environment --fallback-model --from-pr --max-budget-usd
+    --model --permission-mode --permission-prompts --plugin-url --prompt-suggestions --session-id
+    --setting-sources --system-prompt-snapshot --teleport --worktree`),
 };

@@ -1,12 +1,14 @@
 import { join } from 'node:path';
+import { unlessMissing } from '../../system/errors';
 import { isFolder, listFolder, readText } from '../../system/files';
 import { recognise } from '../../system/json';
 import type { LogTail } from '../../system/jsonl';
 import type { Processes } from '../../system/processes';
-import type { AgentHome, Conversation, LiveSession, Scan, SessionChoice } from '../agent';
+import type { AgentHome, LiveSession, Scan, SessionChoice, StoredConversation } from '../agent';
 import { findInput } from '../inputs';
 import { Input } from './records';
 import { activityOf, lastReplyOf, loadedAtOf, ownerOf, RegistryRecord, wasWrittenBy } from './registry';
+import { readStoredConversation } from './storedConversation';
 import { liveSubagents, subagentFolder } from './subagents';
 import { expectedTranscript, findTranscript, tailTranscript, type TranscriptState } from './transcript';
 
@@ -58,9 +60,9 @@ export class ClaudeHome implements AgentHome {
     };
   }
 
-  async findConversation(sessionId: string): Promise<Conversation | undefined> {
+  async findConversation(sessionId: string): Promise<StoredConversation | undefined> {
     const file = await findTranscript(this.folder, sessionId);
-    return file === undefined ? undefined : tailTranscript(file).read();
+    return file === undefined ? undefined : unlessMissing(readStoredConversation(file));
   }
 
   async findInput(sessionId: string, marker: string, since: number): Promise<string | undefined> {
@@ -100,7 +102,8 @@ export class ClaudeHome implements AgentHome {
 
   /** Searches every project for a missing transcript, but only when the session has done something. */
   async #tailFor(record: RegistryRecord, before: Running | undefined): Promise<LogTail<TranscriptState>> {
-    if (before?.record.sessionId === record.sessionId) {
+    // A `/cd` takes the transcript along to the new folder's project.
+    if (before?.record.sessionId === record.sessionId && before.record.cwd === record.cwd) {
       if (before.transcript || before.record.statusUpdatedAt === record.statusUpdatedAt) return before.tail;
     }
     const found = await findTranscript(this.folder, record.sessionId).catch(() => undefined);

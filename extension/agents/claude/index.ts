@@ -3,11 +3,14 @@ import type { Agent } from '../agent';
 import { ClaudeArchive } from './archive';
 import { launchArguments, parseArguments, plainArguments } from './arguments';
 import { askOf, readRequest } from './asks';
+import { modeShownIn, withChoices } from './choices';
 import { equip } from './equip';
+import { grammar } from './grammar';
 import { ClaudeHome, isClaudeHome } from './home';
 import { readTurnEnd } from './hooks';
 import { openInbox } from './inbox';
 import { daysKept } from './retention';
+import { isVital, variables } from './variables';
 
 /** Flags and file formats are those of Claude Code 2.1.358. */
 export const claude: Agent = {
@@ -29,8 +32,9 @@ export const claude: Agent = {
     viewCommand: 'claude-vscode.sidebar.open',
     tabs: { viewType: 'claudeVSCodePanel', openCommand: 'claude-vscode.primaryEditor.open' },
   },
+  variables,
+  grammar,
   acceptsSessionId: true,
-  acceptsRedundantFullAccess: true,
   keepsFirstBriefing: false,
   modelAliases: ['opus', 'sonnet', 'haiku'],
   inboxNeeds: 'kit',
@@ -42,6 +46,9 @@ export const claude: Agent = {
   daysKept,
   openInbox,
   parseArguments,
+  isVital,
+  withChoices,
+  modeShownIn,
   plainArguments,
   launchArguments,
   isHome: isClaudeHome,

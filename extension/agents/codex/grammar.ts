@@ -12,13 +12,17 @@ export const grammar: FlagGrammar = {
     ['--dangerously-bypass-approvals-and-sandbox', '--yolo'],
   ]),
   switches: words(`
-    --all --approve-for-me --cloud --dangerously-bypass-hook-trust --include-non-interactive --last
+    --all --approve-for-me --cloud --dangerously-bypass-hook-trust --full-auto --include-non-interactive --last
     --no-alt-screen --no-daemon --oss --search --strict-config --worktree --yolo`),
   oneValue: words(`
     --add-dir --ask-for-approval --cd --config --disable --enable --env --local-provider --model --profile
     --remote --remote-auth-token-env --sandbox`),
   optionalValue: [],
   manyValues: ['--image'],
+  paths: ['--add-dir', '--cd', '--image'],
+  oneWord: words(`
+    --ask-for-approval --disable --enable --env --local-provider --model --profile --remote
+    --remote-auth-token-env --sandbox`),
 };
 
 /** Subcommands that show no conversation. */

@@ -5,7 +5,7 @@ import { listFolder } from '../../system/files';
 import type { LogTail } from '../../system/jsonl';
 import { isCompressed } from '../../system/lines';
 import type { LockHolder, Processes } from '../../system/processes';
-import type { AgentHome, Conversation, LiveSession, Owner, Scan, SessionChoice } from '../agent';
+import type { AgentHome, LiveSession, Owner, Scan, SessionChoice, StoredConversation } from '../agent';
 import { asSessionId } from '../arguments';
 import { findInput } from '../inputs';
 import { runsAsScript } from './arguments';
@@ -21,10 +21,12 @@ import {
   passOverDenied,
   rolloutFolders,
 } from './rolloutFiles';
+import { readStoredConversation } from './threadSettings';
 
 interface HeldLock {
   readonly id: string;
   readonly owner: Owner;
+  readonly pid: number | undefined;
   /** The lock file is touched each time that a process takes its thread up, by `/new` or `/resume` too. */
   readonly loadedAt: number;
 }
@@ -70,10 +72,10 @@ export class CodexHome implements AgentHome {
     };
   }
 
-  async findConversation(sessionId: string): Promise<Conversation | undefined> {
+  async findConversation(sessionId: string): Promise<StoredConversation | undefined> {
     const file = await this.#findRollout(sessionId);
     if (file === undefined) return undefined;
-    return isCompressed(file) ? {} : tailRollout(file).read();
+    return isCompressed(file) ? {} : unlessMissing(readStoredConversation(file));
   }
 
   listChoices(): Promise<SessionChoice[]> {
@@ -104,9 +106,8 @@ export class CodexHome implements AgentHome {
     const held = [...(await this.processes.lockHolders(files))].map(async ([file, holder]) => {
       const loadedAt = (await unlessMissing(stat(file)))?.mtimeMs;
       if (loadedAt === undefined) return [];
-      return [
-        { id: basename(file, '.lock'), owner: await this.#ownerOf(holder), loadedAt: Math.floor(loadedAt) },
-      ];
+      const owner = await this.#ownerOf(holder);
+      return [{ id: basename(file, '.lock'), owner, pid: holder.pid, loadedAt: Math.floor(loadedAt) }];
     });
     return (await Promise.all(held)).flat();
   }
@@ -142,6 +143,7 @@ export class CodexHome implements AgentHome {
       id,
       homeFolder: this.folder,
       owner: role ? { kind: 'headless', role } : thread.owner,
+      daemonPid: thread.owner.kind === 'daemon' ? thread.pid : undefined,
       loadedAt,
       cwd: rollout?.cwd ?? head?.cwd,
       activity: activityOf(rollout, loadedAt),

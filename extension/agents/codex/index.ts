@@ -3,10 +3,13 @@ import type { Agent } from '../agent';
 import { CodexArchive } from './archive';
 import { launchArguments, mayBeClient, parseArguments, plainArguments } from './arguments';
 import { askOf } from './asks';
+import { modeShownIn, withChoices } from './choices';
 import { equip } from './equip';
+import { grammar } from './grammar';
 import { CodexHome, isCodexHome } from './home';
 import { createThread, openInbox } from './inbox';
 import { createSignalReader } from './signals';
+import { isVital, variables } from './variables';
 
 /** Flags, escape sequences and file formats are those of Codex CLI 0.177.3. */
 export const codex: Agent = {
@@ -17,9 +20,9 @@ export const codex: Agent = {
   homeVariable: 'CODEX_HOME',
   defaultHomeName: '.codex',
   inheritedVariables: [],
+  variables,
+  grammar,
   acceptsSessionId: false,
-  // It refuses a repeated flag, and `--yolo` beside `--ask-for-approval`.
-  acceptsRedundantFullAccess: false,
   keepsFirstBriefing: true,
   modelAliases: [],
   inboxNeeds: 'transcript',
@@ -30,6 +33,9 @@ export const codex: Agent = {
   openInbox,
   createSession: createThread,
   parseArguments,
+  isVital,
+  withChoices,
+  modeShownIn,
   plainArguments,
   launchArguments,
   mayBeClient,

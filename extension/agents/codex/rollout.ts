@@ -6,6 +6,7 @@ import type { Conversation } from '../agent';
 import { lenient } from '../lenient';
 import { Timestamp } from '../timestamp';
 import { endOfReply } from '../words';
+import { settingsIn } from './threadSettings';
 
 export interface RolloutState extends Conversation {
   readonly cwd?: string;
@@ -43,7 +44,6 @@ const RolloutRecord = z.object({
         command_sessions: z.object({ sessions: z.record(z.string(), z.object({ status: z.string() })) }),
       }),
     ),
-    cwd: z.string().optional(),
     message: lenient(z.string()),
     item: lenient(
       z.discriminatedUnion('type', [
@@ -54,8 +54,6 @@ const RolloutRecord = z.object({
         z.object({ type: z.literal('CommandExecution'), process_id: z.string() }),
       ]),
     ),
-    approval_policy: z.unknown().optional(),
-    sandbox_policy: lenient(z.object({ type: z.string() })),
   }),
 });
 type Payload = z.infer<typeof RolloutRecord>['payload'];
@@ -63,6 +61,8 @@ type Payload = z.infer<typeof RolloutRecord>['payload'];
 const LONGEST_PROMPT = 200;
 
 export function foldRollout(state: RolloutState, line: string): RolloutState {
+  const settings = settingsIn(line);
+  if (settings) return { ...state, ...settings };
   const record = recognise(RolloutRecord, line);
   if (!record) return state;
   const { payload, timestamp: at } = record;
@@ -73,11 +73,6 @@ export function foldRollout(state: RolloutState, line: string): RolloutState {
     blocking,
   });
 
-  if (record.type === 'turn_context') {
-    const fullAccess =
-      payload.approval_policy === 'never' && payload.sandbox_policy?.type === 'danger-full-access';
-    return { ...state, cwd: payload.cwd, mode: { fullAccess, at } };
-  }
   if (record.type === 'world_state') {
     const sessions = Object.entries(payload.state?.command_sessions.sessions ?? {});
     return withJobs(

@@ -22,9 +22,10 @@ export interface Processes {
   find(pid: number): Promise<ProcessInfo | undefined>;
   /** Children first, then their children. */
   descendants(pid: number): Promise<readonly number[]>;
-  /** Exact on Linux and Windows. On macOS an argument that holds spaces arrives as several. */
+  /** On macOS an argument that holds spaces arrives as several. */
+  readonly cutsArguments?: boolean;
   commandLine(pid: number): Promise<readonly string[] | undefined>;
-  /** The environment that the process started with. Only Linux tells. */
+  /** The environment that the process started with. Windows does not tell. */
   environment(pid: number): Promise<Readonly<Record<string, string>> | undefined>;
   /** The folder that the process is in now, unless it was removed. Only Linux tells. */
   workingFolder(pid: number): Promise<string | undefined>;

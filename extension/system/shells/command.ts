@@ -3,9 +3,16 @@ export interface Command {
   readonly args: readonly string[];
   /** Set on top of the shell's own variables. */
   readonly env: Readonly<Record<string, string>>;
+  /** Variables that the shell drops first. */
+  readonly unset?: readonly string[];
+  /** Runs first. If it fails, the shell asks whether to run the command anyway. */
+  readonly check?: Command;
 }
 
+/** The shell asks this, since on Windows the editor's runtime cannot read the keyboard. */
+export const START_ANYWAY = 'Start anyway?';
+
 /** Every piece of text in a command but the names of its variables. */
-export function textsOf({ executable, args, env }: Command): string[] {
-  return [executable, ...args, ...Object.values(env)];
+export function textsOf({ executable, args, env, check }: Command): string[] {
+  return [executable, ...args, ...Object.values(env), ...(check ? textsOf(check) : [])];
 }

@@ -59,12 +59,15 @@ export function commandLineInFolder(
     // A built-in command gets its arguments as they are, whatever the platform.
     commandLineFor(shell, { executable: 'cd', args: [...flags, folder], env: {} }, 'linux');
   if (shell === 'powershell') return `${changeFolder('-ErrorAction', 'Stop', '-LiteralPath')}; ${line}`;
-  return shell === 'cmd' ? `${changeFolder('/d')} && (${line})` : `${changeFolder()} && ${line}`;
+  if (shell === 'cmd') return `${changeFolder('/d')} && (${line})`;
+  if (!command.unset?.length && !command.check) return `${changeFolder()} && ${line}`;
+  return `${changeFolder()} && ${shell === 'fish' ? `begin; ${line}; end` : `{ ${line}; }`}`;
 }
 
 function refuseImpossible(command: Command): void {
   if (command.executable === '') throw new Error(l10n.t('The command names no program.'));
-  const badName = Object.keys(command.env).find((name) => !/^[A-Za-z_]\w*$/.test(name));
+  const names = [...Object.keys(command.env), ...(command.unset ?? [])];
+  const badName = names.find((name) => !/^[A-Za-z_]\w*$/.test(name));
   if (badName !== undefined) {
     throw new Error(l10n.t('"{0}" is not a valid name for an environment variable.', badName));
   }

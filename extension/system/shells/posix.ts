@@ -1,4 +1,4 @@
-import { textsOf, type Command } from './command';
+import { START_ANYWAY, textsOf, type Command } from './command';
 import { byteEscapes, isTypeable, spellUntypeable } from './typing';
 import { unixLine } from './unix';
 
@@ -7,8 +7,14 @@ const DEFINE_NEWLINE = "_nl=$(printf '\\n.'); ";
 const NEWLINE = '"${_nl%.}"';
 
 export function posixLine(command: Command): string {
-  const needsNewline = textsOf(command).some((text) => text.endsWith('\n'));
-  return (needsNewline ? DEFINE_NEWLINE : '') + unixLine(command, quote);
+  const { unset = [], check } = command;
+  const ask = `{ printf '${START_ANYWAY} [y/N] '; read -r _a; case $_a in [yY]*) ;; *) false;; esac; }`;
+  return [
+    textsOf(command).some((text) => text.endsWith('\n')) ? DEFINE_NEWLINE : '',
+    unset.length > 0 ? `unset ${unset.join(' ')}; ` : '',
+    check ? `${unixLine(check, quote)} || ${ask} && ` : '',
+    unixLine(command, quote),
+  ].join('');
 }
 
 function quote(text: string): string {

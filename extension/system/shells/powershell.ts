@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import type { Command } from './command';
+import { type Command, START_ANYWAY } from './command';
 import { isTypeable, spellUntypeable } from './typing';
 import { windowsArgument } from './windows';
 
@@ -12,6 +12,25 @@ const FRAGILE_ON_WINDOWS = /^$|^~|["&|<>^()]|\s.*\\$/s;
 
 /** The variables stay set afterwards, and before PowerShell 7.5 an empty value unsets one. */
 export function powershellLine(command: Command, platform: NodeJS.Platform): string {
+  const { unset = [], check } = command;
+  const run = assignAndCall(command, platform);
+  if (!check) return [...unset.map(drop), run].join('; ');
+  return [
+    ...unset.map(drop),
+    // Stays if the check cannot be started.
+    '$LASTEXITCODE = 1',
+    // Only a pipe makes PowerShell wait for a program that has no console, such as Code.exe.
+    `${assignAndCall(check, platform)} | Out-Host`,
+    ...Object.keys(check.env).map(drop),
+    `if (!$LASTEXITCODE -or (Read-Host '${START_ANYWAY} [y/N]') -like 'y*') { ${run} }`,
+  ].join('; ');
+}
+
+function drop(name: string): string {
+  return `$env:${name} = $null`;
+}
+
+function assignAndCall(command: Command, platform: NodeJS.Platform): string {
   if (command.args.includes('--%')) throw new Error(l10n.t('PowerShell cannot pass --% as an argument.'));
   const assignments = Object.entries(command.env).map(([name, value]) => `$env:${name} = ${quote(value)}`);
   const run = platform === 'win32' ? windowsCall(command) : call(command.executable, command.args);

@@ -84,6 +84,23 @@ async function roundTrip(
   return recordedCalls(home);
 }
 
+async function openTerminal(shell: Shell, start, env = {}) {
+  const launch = commandLineFor('posix', { executable: await pathOf(shell), args: shell.flags, env: {} });
+  // util-linux's `script` gives the shell a terminal.
+  const terminal = await start('script', ['-qc', `stty rows 50 cols 120; ${launch}`, '/dev/null'], {
+    env: { TERM: 'xterm', ...env },
+  });
+  let screen = '';
+  terminal.stdout.on('data', (chunk: Buffer) => {
+    screen += String(chunk);
+    // PowerShell asks where the cursor is, and waits for the answer.
+    if (chunk.includes('\x1b[6n')) terminal.stdin.write('\x1b[1;1R');
+  });
+  const waitFor = (pattern: RegExp) => until(`${pattern} on the screen`, () => pattern.test(screen));
+  await waitFor(/[$#%>] /);
+  return { waitFor, type: (line: string) => terminal.stdin.write(`${line}\r`) };
+}
+
 beforeAll(async () => void (await powershell()), 600_000);
 
 describe.concurrent.for(SHELLS)('$name', (shell) => {
@@ -132,22 +149,46 @@ describe.concurrent.for(SHELLS)('$name', (shell) => {
   }) => {
     const executable = await recorderAt(folder, "it's 日本語!", 'record');
     const command = { executable, args: AWKWARD_TEXTS, env: { VALUE: '!! \t"Việt"\n' } };
-    const launch = commandLineFor('posix', { executable: await pathOf(shell), args: shell.flags, env: {} });
-    // util-linux's `script` gives the shell a terminal.
-    const terminal = await start('script', ['-qc', `stty rows 50 cols 120; ${launch}`, '/dev/null'], {
-      env: { TERM: 'xterm' },
-    });
-    let screen = '';
-    terminal.stdout.on('data', (chunk: Buffer) => {
-      screen += String(chunk);
-      // PowerShell asks where the cursor is, and waits for the answer.
-      if (chunk.includes('\x1b[6n')) terminal.stdin.write('\x1b[1;1R');
-    });
-
-    await until('a prompt', () => /[$#%>] /.test(screen));
-    terminal.stdin.write(`${commandLineFor(shell.kind, command, 'linux')}\r`);
+    const terminal = await openTerminal(shell, start);
+    terminal.type(commandLineFor(shell.kind, command, 'linux'));
 
     expect(await until('the call', async () => (await recordedCalls(folder))[0])).toEqual(command);
+  });
+
+  test('drops variables, and after a failed check starts only on a yes', async ({
+    folder,
+    start,
+    expect,
+  }) => {
+    const executable = await recorderAt(folder, 'record');
+    const terminal = await openTerminal(shell, start, { VALUE: 'inherited' });
+    const line = (name: string, exitCode: number) => {
+      const check = {
+        executable: 'sh',
+        args: ['-c', `echo checked-$0; exit ${exitCode}`, name],
+        env: { VALUE: 'check' },
+      };
+      return commandLineFor(
+        shell.kind,
+        { executable, args: [name], env: {}, unset: ['VALUE'], check },
+        'linux',
+      );
+    };
+    for (const [name, answer] of [
+      ['declined', ''],
+      ['agreed', 'y'],
+    ]) {
+      terminal.type(line(name, 1));
+      await terminal.waitFor(new RegExp(`checked-${name}.*Start anyway`, 's'));
+      terminal.type(answer);
+      await terminal.waitFor(new RegExp(`checked-${name}.*Start anyway.*[$#%>] `, 's'));
+    }
+    terminal.type(line('passed', 0));
+
+    await until('the last call', async () => (await recordedCalls(folder)).at(-1)?.args[0] === 'passed');
+    expect(await recordedCalls(folder)).toEqual(
+      ['agreed', 'passed'].map((name) => ({ executable, args: [name], env: { VALUE: 'unset' } })),
+    );
   });
 });
 

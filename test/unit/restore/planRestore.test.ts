@@ -33,7 +33,7 @@ const unrecorded = { session: { id: 'A', recorded: false } };
 
 const launches = (action: string, start: Start, how = {}) => ({
   action,
-  launch: { start, fullAccess: false, joinDaemon: false, ...how },
+  launch: { start, fullAccess: false, joinDaemon: false, choices: {}, ...how },
 });
 const resumes = (id: string, how = {}) => launches('resume', { kind: 'resume', id }, how);
 const asks = (question: string) => ({ action: 'ask', question });
@@ -168,18 +168,27 @@ describe('planning a restore', () => {
     );
   });
 
+  const at = (value: string, time: number) => ({ value, at: time });
+  const resume = { kind: 'resume', id: 'A' } as const;
+
   it.each([
-    { stored: true, lastSeen: true, askedNow: false, fullAccess: true },
-    { stored: true, lastSeen: undefined, askedNow: false, fullAccess: true },
-    { stored: true, lastSeen: false, askedNow: false, fullAccess: false },
-    { stored: true, lastSeen: false, askedNow: true, fullAccess: true },
-    { stored: true, lastSeen: false, askedNow: true, onlyConfirmed: true, fullAccess: false },
-    { stored: false, lastSeen: true, askedNow: false, fullAccess: false },
-  ])('decides full access: %j', ({ stored, lastSeen, askedNow, onlyConfirmed, fullAccess }) => {
-    const conversation = lastSeen === undefined ? {} : { mode: { fullAccess: lastSeen, at: 0 } };
-    const chosen = askedNow ? ({ kind: 'resume', id: 'A' } as const) : undefined;
-    const candidate = saved('a', 'A', { conversation, chosen, onlyConfirmed }, { fullAccess: stored });
-    expect(planRestore([candidate], EMPTY)).toMatchObject([resumes('A', { fullAccess })]);
+    ['a choice made since the flags were given', { startedWith: { at: 4 } }, {}, { mode: 'plan' }],
+    ['flags that were given since', { startedWith: { at: 6 } }, {}, {}],
+    ['a terminal that does not say when', {}, {}, { mode: 'plan' }],
+    ['full access that is asked for now', { fullAccess: true }, { chosen: resume }, {}],
+    [
+      'a restore that is only confirmed',
+      { fullAccess: true },
+      { chosen: resume, onlyConfirmed: true },
+      { mode: 'plan' },
+    ],
+    ['a fork', {}, { chosen: { kind: 'fork', of: 'A' } }, { mode: 'plan' }],
+    ['a mode shown since', { shownMode: at('default', 6) }, {}, { mode: 'plan', modeLimit: 'default' }],
+    ['a mode shown before', { shownMode: at('default', 4) }, {}, { mode: 'plan' }],
+  ])('passes on the last choices for %s', (_, terminal, request, choices) => {
+    const conversation = { mode: { fullAccess: false, at: 5 }, choices: { mode: at('plan', 5) } };
+    const [step] = planRestore([saved('a', 'A', { conversation, ...request }, terminal)], EMPTY);
+    expect(step.launch.choices).toEqual(choices);
   });
 });
 

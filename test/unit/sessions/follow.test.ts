@@ -18,10 +18,10 @@ it.each<[string, Partial<AgentTerminal>, Partial<LiveSession>, object]>([
   ['entering it', {}, mode(true), { fullAccess: true }],
   ['a mode from before this launch', {}, mode(true, 1), {}],
   [
-    'full access that Codex has from elsewhere',
+    'a Codex that is switched to full access',
     { agent: 'codex', home: '/codex' },
     { ...mode(true), homeFolder: '/codex' },
-    {},
+    { fullAccess: true },
   ],
   ['another config folder', {}, { homeFolder: '/work' }, { home: '/work' }],
   ['the default folder again', { home: '/work' }, {}, { home: undefined }],

@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { choose } from '../../../extension/cli/choosing';
 import { nextOpen, planRecovery } from '../../../extension/recovery/planRecovery';
-import { argumentsOf } from '../../../extension/sessions/clients';
 import { pastRows } from '../../../extension/snapshots/capture';
 import { parseSnapshot, rowsOf } from '../../../extension/snapshots/format';
 import { nearestAnsiColour, projectKeyOf } from '../../../extension/snapshots/projects';
@@ -142,12 +141,6 @@ it('gives wt.exe no bare semicolon but those between tabs, and the command as it
   expect(Buffer.from(args.at(-1), 'base64').toString('utf16le')).toMatch(
     /^\$env:CLAUDECODE = \$null; .*-LiteralPath 'C:\\it''s; here'; .*claude'? --resume a-1$/,
   );
-});
-
-it('puts the path of our own kit together again, as macOS lists it', async () => {
-  const line =
-    'claude --model=opus --plugin-dir=/Users/me/Application Support/Code - Insiders/kits/ai-workspace-0123456789ab -- a prompt';
-  expect(await argumentsOf(1, { commandLine: async () => line.split(' ') })).toHaveLength(5);
 });
 
 const bootedAt = new Date(2027, 0, 1, 9).getTime();

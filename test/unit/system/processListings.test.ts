@@ -33,6 +33,15 @@ describe('macOS', () => {
     expect(await processes.commandLine(98765)).toEqual(['claude', '--name', 'Tiếng', 'Việt']);
   });
 
+  test.each([
+    ['darwin', '-E', 'claude -n A=b HOME=/Users/Lê An KEY=k=1', { HOME: '/Users/Lê An', KEY: 'k=1' }],
+    ['darwin', '-E', 'claude -n A=b', undefined],
+    ['freebsd', '-e', 'HOME=/home/an KEY=k claude -n A=b', { HOME: '/home/an', KEY: 'k' }],
+  ])('on %s, ps %s gives the environment in %j', async (platform, flag, listed, expected) => {
+    const run: RunQuery = async ({ args }) => `${args.includes(flag) ? listed : 'claude -n A=b'}\n`;
+    expect(await createBsdProcesses(run, platform, probe).environment(1)).toEqual(expected);
+  });
+
   test('lists ancestors, nearest first', async () => {
     expect(await ancestorsOf(processes, 98765)).toEqual([640, 501, 1]);
   });

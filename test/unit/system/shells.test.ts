@@ -59,6 +59,11 @@ describe('cmd', () => {
     [{ args: ['say "hi" & go'] }, 'claude "say ""hi"" & go"'],
     [{ args: ['C:\\a\\', 'C:\\a b\\'] }, 'claude C:\\a\\ "C:\\a b\\\\"'],
     [{ args: ['%PATH%'] }, 'claude ""^%"PATH"^%""'],
+    [
+      { env: { A: 'a' }, unset: ['B'], check: { executable: 'Code.exe', args: ['x'], env: { C: '1' } } },
+      'set "B=" & set "C=1" & start "" /b /wait Code.exe x & set "C=" & ' +
+        '(if errorlevel 1 choice /m "Start anyway?") & if not errorlevel 2 set "A=a" & claude',
+    ],
   ])('%j is typed as %s', (parts, line) => {
     expect(lineFor('cmd', parts)).toBe(line);
   });

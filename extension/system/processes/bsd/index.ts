@@ -4,7 +4,7 @@ import type { RunQuery } from '../query';
 import { createProcessTable } from '../table';
 import { descendantsIn } from '../tree';
 import { createLockHolders } from './lsof';
-import { listProcesses } from './ps';
+import { listProcesses, readEnvironment } from './ps';
 import { linksBelow } from './psTree';
 
 /** Time for a launcher script, or an rc file that ends in `exec fish`, to hand over. */
@@ -23,7 +23,8 @@ export function createBsdProcesses(
   return {
     find: table.find,
     commandLine: table.commandLine,
-    environment: () => Promise.resolve(undefined),
+    cutsArguments: true,
+    environment: (pid) => readEnvironment(runTool, pid, platform),
     workingFolder: () => Promise.resolve(undefined),
     lockHolders: createLockHolders(runTool, probe),
     async descendants(pid) {

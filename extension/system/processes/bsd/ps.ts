@@ -38,3 +38,29 @@ function parseCommandLines(text: string): Map<number, string[]> {
     [...text.matchAll(ARGS_LINE)].map(([, pid, args = '']) => [Number(pid), args.trim().split(/ +/)]),
   );
 }
+
+/** Undefined where the system withholds it, as macOS does for Apple's own programs. */
+export async function readEnvironment(
+  run: RunQuery,
+  pid: number,
+  platform: NodeJS.Platform,
+): Promise<Record<string, string> | undefined> {
+  const ps = async (...flags: string[]): Promise<string> =>
+    (
+      await run({
+        program: 'ps',
+        args: [...flags, '-ww', '-o', 'command=', '-p', String(pid)],
+        noMatchCode: 1,
+      })
+    ).trim();
+  const [args, both] = await Promise.all([ps(), ps(platform === 'darwin' ? '-E' : '-e')]);
+  // macOS prints the variables after the arguments, and the BSDs before them.
+  const text = both.startsWith(args)
+    ? both.slice(args.length)
+    : both.endsWith(args) && both.slice(0, -args.length);
+  // Nothing but the next name marks where a value ends.
+  const entries = Array.from(` ${text || ''}`.matchAll(/ ([A-Za-z_]\w*)=(.*?)(?= [A-Za-z_]\w*=| ?$)/gs));
+  return entries.length > 0
+    ? Object.fromEntries(entries.map(([, name = '', value = '']) => [name, value]))
+    : undefined;
+}

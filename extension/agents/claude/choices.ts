@@ -1,0 +1,60 @@
+import type { Choices, Flags } from '../agent';
+import { lastLabelIn, lowerMode, MODE_LIMIT } from '../choices';
+
+const BYPASS = 'bypassPermissions';
+const MODES = ['plan', 'dontAsk', 'default', 'acceptEdits', 'auto', BYPASS];
+
+const FOOTER_LABELS = {
+  '⏸planmodeon': 'plan',
+  "⏵⏵don'taskon": 'dontAsk',
+  '⏸manualmodeon': 'default',
+  '⏵⏵accepteditson': 'acceptEdits',
+  '⏵⏵automodeon': 'auto',
+  '⏵⏵bypasspermissionson': BYPASS,
+};
+
+/** Claude records a Shift+Tab only at the next prompt or on exit. Its footer shows it at once. */
+export function modeShownIn(output: string): string | undefined {
+  return /[⏸⏵]/.test(output) ? lastLabelIn(output, FOOTER_LABELS) : undefined;
+}
+
+export function withChoices(
+  given: Flags,
+  choices: Choices,
+  variables: Readonly<Record<string, string>>,
+): Flags {
+  const valueOf = (name: string): string | undefined =>
+    given.flags.findLast((word) => word.startsWith(`${name}=`))?.slice(name.length + 1);
+
+  const flagged = given.fullAccess ? BYPASS : valueOf('--permission-mode')?.replace(/^manual$/, 'default');
+  // A transcript alone never grants full access.
+  const recorded = choices.mode === BYPASS ? flagged : (choices.mode ?? flagged);
+  const lowest = lowerMode(MODES, recorded ?? BYPASS, choices[MODE_LIMIT]);
+  const mode = lowest === BYPASS ? undefined : lowest;
+
+  const model = valueOf('--model') ?? variables.ANTHROPIC_MODEL;
+  const fallbacks = valueOf('--fallback-model')?.split(',') ?? [];
+  const answered = choices.model ?? '';
+  // With no flag in its way, Claude goes back to the model of its last reply by itself.
+  const switched = model && answered && ![model, ...fallbacks].some((name) => mayMean(name, answered));
+  const replaced = {
+    // Always spelled out, since a `defaultMode` in any settings outranks the mode that Claude restores.
+    '--permission-mode': mode,
+    '--model': choices.pickedModel ?? (switched ? answered : model && valueOf('--model')),
+    '--effort': choices.pickedEffort ?? (valueOf('--effort') && (choices.effort ?? valueOf('--effort'))),
+  };
+
+  let { flags } = given;
+  for (const [name, value] of Object.entries(replaced)) {
+    if (value === valueOf(name) || (name === '--permission-mode' && value === flagged)) continue;
+    flags = [...flags.filter((word) => !word.startsWith(`${name}=`)), ...(value ? [`${name}=${value}`] : [])];
+  }
+  return { flags, fullAccess: given.fullAccess && mode === undefined };
+}
+
+/** Whether a name that `--model` takes can have led to the model with this id. */
+function mayMean(name: string, id: string): boolean {
+  const alias = name.toLowerCase().replace(/\[.*\]$/, '');
+  if (alias === 'opusplan') return /opus|sonnet/.test(id);
+  return alias === 'default' || alias === 'best' || id.toLowerCase().includes(alias);
+}

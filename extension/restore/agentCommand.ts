@@ -1,0 +1,138 @@
+import { access } from 'node:fs/promises';
+import { isAbsolute, join, resolve } from 'node:path';
+import which from 'which';
+import type { AgentTerminal } from '../../shared/model';
+import { agents, type Flags, homeFolderOf, readFlag } from '../agents';
+import { LAUNCH_CHECK } from '../system/commandLine';
+import { expandHome, isSameFolder } from '../system/paths';
+import { printable } from '../system/printable';
+import type { Command } from '../system/shells';
+import type { AgentLaunch } from './planRestore';
+
+export interface CommandParts {
+  readonly userHome: string;
+  /** Where our programs lie. */
+  readonly bundleFolder: string;
+}
+
+/** All of an agent's command but the words that choose its conversation, and what we add to it. */
+export interface AgentCommand extends Omit<Command, 'args'>, Flags {
+  /** Whether it runs with full access, which an alias may give in place of a flag of ours. */
+  readonly hasFullAccess: boolean;
+}
+
+/** Brings a conversation back as it last ran. `flags` are the terminal's, with their private values. */
+export async function agentCommandOf(
+  terminal: AgentTerminal,
+  launch: AgentLaunch,
+  { executable, flags }: { readonly executable: string; readonly flags: readonly string[] },
+  parts: CommandParts,
+): Promise<AgentCommand> {
+  const agent = agents[terminal.agent];
+  const { variables = {}, keys = {}, sawEnvironment } = terminal.startedWith ?? {};
+  const homeFolder = homeFolderOf(terminal, parts.userHome);
+  // A file may have been edited, and can set no other variable than those that we record.
+  const { plain } = await agent.variables.among(variables, { homeFolder, args: flags });
+  const { [agent.homeVariable]: spelled, ...others } = variables;
+  // On macOS a login belongs to the exact spelling of its config folder.
+  const home =
+    spelled && resolve(terminal.cwd, expandHome(spelled, parts.userHome)) === resolve(homeFolder)
+      ? spelled
+      : terminal.home;
+  const env = {
+    ...Object.fromEntries(Object.entries(others).filter(([name]) => plain.includes(name))),
+    ...(home !== undefined && { [agent.homeVariable]: home }),
+  };
+  const chosen = await withLastChoices(terminal, launch, executable, await withPathsKept(terminal, flags));
+  const unset = [...agent.variables.switches, agent.homeVariable].filter(
+    (name) => !(name in env || name in keys),
+  );
+  return {
+    ...chosen,
+    env,
+    ...(sawEnvironment && { unset }),
+    check: await checkFor(terminal, launch, { env, flags, homeFolder }, parts),
+  };
+}
+
+async function withLastChoices(
+  { agent: agentId, startedWith }: AgentTerminal,
+  { choices = {}, fullAccess }: AgentLaunch,
+  executable: string,
+  flags: readonly string[],
+): Promise<Flags & Pick<AgentCommand, 'executable' | 'hasFullAccess'>> {
+  const agent = agents[agentId];
+  const alias = agent.parseArguments(startedWith?.aliasFlags ?? []);
+  const added = alias.flags.filter((flag) => typeof flag === 'string');
+  const given = { flags: [...added, ...flags], fullAccess: fullAccess || alias.fullAccess };
+  const chosen = agent.withChoices(given, choices, startedWith?.variables ?? {});
+  const hasFullAccess = chosen.fullAccess;
+
+  const aliasMayGrant = alias.fullAccess || startedWith?.aliasMayGiveFullAccess;
+  if ((aliasMayGrant && !hasFullAccess) || added.some((flag) => !chosen.flags.includes(flag))) {
+    // No alias applies to a full path.
+    return {
+      ...chosen,
+      hasFullAccess,
+      executable: (await which(executable, { nothrow: true })) ?? executable,
+    };
+  }
+  return {
+    executable,
+    flags: chosen.flags.filter((flag) => !added.includes(flag)),
+    fullAccess: hasFullAccess && !alias.fullAccess,
+    hasFullAccess,
+  };
+}
+
+/** A conversation that has moved, as into a worktree, still means the files that its flags named. */
+async function withPathsKept(
+  { agent, cwd, startedWith }: AgentTerminal,
+  flags: readonly string[],
+): Promise<readonly string[]> {
+  const { grammar } = agents[agent];
+  const folder = startedWith?.folder;
+  if (folder === undefined || (await isSameFolder(folder, cwd))) return flags;
+  const kept = flags.map(async (word) => {
+    const { name, value } = readFlag(word, grammar);
+    if (!value || !grammar.paths.includes(name) || isAbsolute(value)) return word;
+    const path = resolve(folder, value);
+    // If the whole project has moved, the file went with it.
+    return access(path).then(
+      () => `${name}=${path}`,
+      () => word,
+    );
+  });
+  return Promise.all(kept);
+}
+
+/** Undefined if nothing depends on the shell. */
+async function checkFor(
+  { agent, cwd, startedWith }: AgentTerminal,
+  { provider }: AgentLaunch,
+  { env, flags, homeFolder }: Pick<Command, 'env'> & { flags: readonly string[]; homeFolder: string },
+  { bundleFolder }: CommandParts,
+): Promise<Command | undefined> {
+  const { keys = {}, lostFlags = [], sawEnvironment } = startedWith ?? {};
+  const needed =
+    provider === undefined || sawEnvironment
+      ? undefined
+      : await agents[agent].variables.neededFor?.(provider, { homeFolder, cwd, flags });
+  const args = [
+    ...Object.entries(keys).map(([name, fingerprint]) => `--key=${name}:${fingerprint}`),
+    ...(needed?.set ?? []).filter((name) => !(name in env || name in keys)).map((name) => `--set=${name}`),
+    ...(needed?.unset ?? []).filter((name) => process.env[name]).map((name) => `--unset=${name}`),
+    ...lostFlags.map((flag) => `--lost=${flag}`),
+  ];
+  if (args.length === 0) return undefined;
+  const endpoint = Object.entries(env).find(([name]) => name.endsWith('_BASE_URL'))?.[1];
+  return {
+    executable: process.execPath,
+    args: [
+      join(bundleFolder, LAUNCH_CHECK),
+      ...[...args, ...(endpoint ? [`--to=${endpoint}`] : [])].map(printable),
+    ],
+    // The editor's own runtime, which on the desktop is Electron.
+    env: process.versions.electron ? { ELECTRON_RUN_AS_NODE: '1' } : {},
+  };
+}

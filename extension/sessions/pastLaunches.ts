@@ -1,0 +1,96 @@
+import { rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { type AgentId, StartedWith } from '../../shared/model';
+import { agents } from '../agents';
+import { type ReportError, unlessMissing } from '../system/errors';
+import type { Disposable } from '../system/events';
+import { ensurePrivate, listFolder, readText } from '../system/files';
+import { formatJson, recognise } from '../system/json';
+import type { Processes } from '../system/processes';
+import type { LiveSessions } from './liveSessions';
+import { launchOfSession, type ProcessLaunch } from './processLaunch';
+
+const PastLaunch = z.object({
+  version: z.literal(1),
+  flags: z.array(z.string().startsWith('-')),
+  fullAccess: z.boolean(),
+  startedWith: StartedWith,
+});
+export type PastLaunch = z.infer<typeof PastLaunch>;
+
+const MOST_KEPT = 5000;
+
+/** How each conversation was last started, for when it is resumed with no saved terminal or snapshot row. */
+export class PastLaunches {
+  readonly #folder: string;
+
+  constructor(sharedHome: string) {
+    this.#folder = join(sharedHome, 'launches');
+  }
+
+  /** Without one, the transcript alone says what the conversation needs. */
+  async find(agent: AgentId, sessionId: string): Promise<PastLaunch | undefined> {
+    return recognise(PastLaunch, (await readText(this.#fileOf(agent, sessionId))) ?? '');
+  }
+
+  /** Values that may hold keys are not kept for as long as this is. */
+  async save(agent: AgentId, sessionId: string, { invocation, startedWith }: ProcessLaunch): Promise<void> {
+    const vital = invocation.flags.flatMap((flag) =>
+      typeof flag !== 'string' && agents[agent].isVital(flag) ? flag.flag : [],
+    );
+    const launch: PastLaunch = {
+      version: 1,
+      flags: invocation.flags.filter((flag) => typeof flag === 'string'),
+      fullAccess: invocation.fullAccess,
+      startedWith: { ...startedWith, lostFlags: [...(startedWith.lostFlags ?? []), ...vital] },
+    };
+    await ensurePrivate(this.#fileOf(agent, sessionId), formatJson(launch));
+  }
+
+  async removeOldest(mostKept = MOST_KEPT): Promise<void> {
+    const names = await listFolder(this.#folder);
+    if (names.length <= mostKept) return;
+    const files: { file: string; at: number }[] = [];
+    for (const file of names.map((name) => join(this.#folder, name)))
+      files.push({ file, at: (await unlessMissing(stat(file)))?.mtimeMs ?? 0 });
+    // A tenth more, or every new conversation would need this again.
+    for (const { file } of files.sort((a, b) => b.at - a.at).slice(mostKept * 0.9))
+      await rm(file, { force: true });
+  }
+
+  #fileOf(agent: AgentId, sessionId: string): string {
+    return join(this.#folder, `${agent}-${encodeURIComponent(sessionId)}.json`);
+  }
+}
+
+interface Parts {
+  readonly pastLaunches: PastLaunches;
+  readonly liveSessions: LiveSessions;
+  readonly processes: Processes;
+  readonly reportError: ReportError;
+}
+
+/** Saves the launch of each conversation that a person runs, once it has a message. */
+export function recordLaunches({ pastLaunches, liveSessions, processes, reportError }: Parts): Disposable {
+  let recorded = new Set<string>();
+  return liveSessions.onDidChange(() => {
+    const before = recorded;
+    recorded = new Set();
+    for (const session of liveSessions.all) {
+      const { agent, id, owner, daemonPid, conversation } = session;
+      const pid = 'pid' in owner ? owner.pid : daemonPid;
+      if (pid === undefined || !conversation) continue;
+      const run = `${id} ${pid}`;
+      recorded.add(run);
+      if (before.has(run)) continue;
+      launchOfSession(agents[agent], session, processes)
+        .then(async (launch) => {
+          // One that has just ended shows nothing, which must not replace what was saved.
+          if (await processes.find(pid)) await pastLaunches.save(agent, id, launch);
+          await pastLaunches.removeOldest();
+        })
+        .catch(reportError);
+    }
+  });
+}

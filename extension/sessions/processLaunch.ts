@@ -1,0 +1,101 @@
+import type { StartedWith } from '../../shared/model';
+import type { Agent, Invocation, LiveSession } from '../agents';
+import { commandsIn } from '../startCommands/commands';
+import { fingerprintOf } from '../system/fingerprint';
+import type { Processes } from '../system/processes';
+import { argumentsOf } from './clients';
+import { mendCutArguments } from './cutArguments';
+
+export type Environment = Pick<StartedWith, 'variables' | 'keys' | 'sawEnvironment'>;
+
+/** What the system shows of how a running agent was started. */
+export interface ProcessLaunch {
+  readonly invocation: Invocation;
+  readonly startedWith: StartedWith;
+}
+
+/** A URL with a login or a query may carry a key. */
+const URL_WITH_KEY = /^(\w+:\/\/[^/]*@|.*\?)/s;
+
+/** Only a terminal's own process has flags that another terminal can take. */
+export async function launchOfSession(
+  agent: Agent,
+  session: LiveSession,
+  processes: Processes,
+): Promise<ProcessLaunch> {
+  const { owner, daemonPid, homeFolder, loadedAt: at } = session;
+  const pid = 'pid' in owner ? owner.pid : daemonPid;
+  const launch = await readProcessLaunch(agent, pid, { at, homeFolder }, processes);
+  if (owner.kind === 'interactive') return launch;
+  const { variables, keys, sawEnvironment } = launch.startedWith;
+  return { invocation: agent.parseArguments([]), startedWith: { at, variables, keys, sawEnvironment } };
+}
+
+export async function readProcessLaunch(
+  agent: Agent,
+  pid: number | undefined,
+  { at, homeFolder }: { readonly at: number; readonly homeFolder: string },
+  processes: Processes,
+): Promise<ProcessLaunch> {
+  if (pid === undefined) return { invocation: agent.parseArguments([]), startedWith: { at } };
+  const [words = [], environment] = await Promise.all([
+    argumentsOf(pid, processes),
+    processes.environment(pid),
+  ]);
+  // The process may have moved on since, as into its worktree.
+  const folder = environment?.PWD;
+  const { args, lostFlags } = processes.cutsArguments
+    ? await mendCutArguments(words, agent, folder)
+    : { args: words, lostFlags: [] };
+  // A flag that no restore repeats, such as a name, is no loss.
+  const lost = lostFlags.filter((name) => agent.parseArguments([`${name}=x`]).flags.length > 0);
+  // A process that is ending shows an empty one.
+  const isSeen = environment !== undefined && Object.keys(environment).length > 0;
+  const invocation = agent.parseArguments(args);
+  return {
+    invocation,
+    startedWith: {
+      at,
+      ...(invocation.fullAccess && { aliasMayGiveFullAccess: true }),
+      ...(folder !== undefined && { folder }),
+      ...(lost.length > 0 && { lostFlags: lost }),
+      ...(isSeen && { ...(await sortVariables(agent, environment, homeFolder, args)), sawEnvironment: true }),
+    },
+  };
+}
+
+/** Where the system hides a process's environment, this much shows in the line that started it. */
+export async function environmentTypedIn(
+  line: string,
+  agent: Agent,
+  homeFolder: string,
+  args: readonly string[],
+): Promise<Environment> {
+  const assignments = commandsIn(line).flatMap((command) => command.assignments);
+  const typed = Object.fromEntries(assignments.map(({ name, value }) => [name, value.text]));
+  const unknown = assignments.filter(({ value }) => value.dynamic || value.tilde).map(({ name }) => name);
+  const { variables = {}, keys = {} } = await sortVariables(agent, typed, homeFolder, args);
+  const expanded = unknown.filter(
+    (name) => name !== agent.homeVariable && (name in variables || name in keys),
+  );
+  return {
+    variables: Object.fromEntries(Object.entries(variables).filter(([name]) => !unknown.includes(name))),
+    keys: { ...keys, ...Object.fromEntries(expanded.map((name) => [name, ''])) },
+  };
+}
+
+async function sortVariables(
+  agent: Agent,
+  environment: Readonly<Record<string, string>>,
+  homeFolder: string,
+  args: readonly string[],
+): Promise<Environment> {
+  const set = Object.entries(environment).filter(([, value]) => value !== '');
+  const { plain, keys } = await agent.variables.among(Object.fromEntries(set), { homeFolder, args });
+  const isKey = ([name, value]: [string, string]): boolean =>
+    keys.includes(name) || (plain.includes(name) && name.endsWith('_URL') && URL_WITH_KEY.test(value));
+  return {
+    variables: Object.fromEntries(set.filter((each) => plain.includes(each[0]) && !isKey(each))),
+    keys: Object.fromEntries(set.filter(isKey).map(([name, value]) => [name, fingerprintOf(name, value)])),
+  };
+}

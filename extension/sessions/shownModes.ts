@@ -1,0 +1,35 @@
+import { agents } from '../agents';
+import { agentCommandIn } from '../startCommands/rules';
+import type { ReportError } from '../system/errors';
+import type { Disposable } from '../system/events';
+import type { CommandStart, Tabs } from '../windows/tabs';
+import type { ThisWindow } from '../windows/thisWindow';
+import { changeAgent } from '../workspaces/edits';
+import type { WorkspaceStore } from '../workspaces/store';
+
+interface Parts {
+  readonly tabs: Tabs;
+  readonly window: ThisWindow;
+  readonly store: WorkspaceStore;
+  readonly reportError: ReportError;
+}
+
+/** Saves the permission mode that an agent shows. A restore gives no more than that, so a false one does no harm. */
+export function followShownModes({ tabs, window, store, reportError }: Parts): Disposable {
+  async function follow({ tab, line, readOutput }: CommandStart): Promise<void> {
+    const id = window.inTab(tab)?.id;
+    const saved = id === undefined ? undefined : store.locate(id)?.terminal;
+    const agent = agentCommandIn(line ?? '')?.agent ?? (saved?.kind === 'agent' ? saved.agent : undefined);
+    if (!saved || !agent) return;
+    let shown: string | undefined;
+    for await (const output of readOutput()) {
+      const value = agents[agent].modeShownIn(output);
+      const found = value === undefined || value === shown ? undefined : store.locate(saved.id);
+      if (value === undefined || !found || store.isReadOnly(found.workspace.id)) continue;
+      shown = value;
+      store.updateTerminalSoon(saved.id, changeAgent({ shownMode: { value, at: Date.now() } }));
+      void store.flush();
+    }
+  }
+  return tabs.onDidStartCommand((command) => void follow(command).catch(reportError));
+}
