@@ -32,7 +32,7 @@ if (problems.length > 0) {
     'AI Workspace has not resumed this conversation yet.',
     ...problems.map((problem) => `  ${problem}`),
     ...(to === undefined ? [] : [`  It would be sent to ${to}`]),
-    'Answer no to start it here in your own way instead.',
+    'Answer no to change this shell first, or to start the agent yourself.',
   ];
   process.stdout.write(`${lines.join('\n')}\n`);
   process.exitCode = 1;

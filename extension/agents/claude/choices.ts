@@ -32,16 +32,19 @@ export function withChoices(
   const lowest = lowerMode(MODES, recorded ?? BYPASS, choices[MODE_LIMIT]);
   const mode = lowest === BYPASS ? undefined : lowest;
 
-  const model = valueOf('--model') ?? variables.ANTHROPIC_MODEL;
+  const named = choices.pickedModel ?? valueOf('--model');
+  const model = named ?? variables.ANTHROPIC_MODEL;
+  const effort = choices.pickedEffort ?? valueOf('--effort');
   const fallbacks = valueOf('--fallback-model')?.split(',') ?? [];
   const answered = choices.model ?? '';
   // With no flag in its way, Claude goes back to the model of its last reply by itself.
-  const switched = model && answered && ![model, ...fallbacks].some((name) => mayMean(name, answered));
+  const switched =
+    model && answered && ![model, ...fallbacks].some((name) => mayMean(name, answered, choices.replyMode));
   const replaced = {
     // Always spelled out, since a `defaultMode` in any settings outranks the mode that Claude restores.
     '--permission-mode': mode,
-    '--model': choices.pickedModel ?? (switched ? answered : model && valueOf('--model')),
-    '--effort': choices.pickedEffort ?? (valueOf('--effort') && (choices.effort ?? valueOf('--effort'))),
+    '--model': switched ? answered : named,
+    '--effort': effort && (choices.effort ?? effort),
   };
 
   let { flags } = given;
@@ -53,8 +56,10 @@ export function withChoices(
 }
 
 /** Whether a name that `--model` takes can have led to the model with this id. */
-function mayMean(name: string, id: string): boolean {
+function mayMean(name: string, id: string, mode: string | undefined): boolean {
   const alias = name.toLowerCase().replace(/\[.*\]$/, '');
   if (alias === 'opusplan') return /opus|sonnet/.test(id);
+  // In plan mode Sonnet answers for Haiku.
+  if (mode === 'plan' && alias.includes('haiku') && id.includes('sonnet')) return true;
   return alias === 'default' || alias === 'best' || id.toLowerCase().includes(alias);
 }

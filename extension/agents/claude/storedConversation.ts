@@ -22,25 +22,24 @@ const Line = z.object({
 type Line = z.infer<typeof Line>;
 
 const OUTPUT = /^<local-command-stdout>(.*)/s;
-const MODEL_ARGUMENT = /^<command-name>\/model<.*<command-args>\s*([^\s<]+)\s*<\/command-args>/s;
+const MODEL_ARGUMENT = /^<command-name>\/model<.*<command-args>\s*([^\s<]*)\s*<\/command-args>/s;
 const MODEL_NAME = /^Set model to\W*(?:\d+m)?(Default|Opus Plan|[A-Z][a-z]+)(.*\(1M context\))?/;
 
 const [ANY, MOVE, ROUTE] = ['"type":"', '"relocated"', '"api-request-route"'];
-/** Claude repeats its records of folder and provider, so they are looked for only this far back. */
-const REPEATED_WITHIN_BYTES = 8 * 1024 * 1024;
+const SETTING = '<local-command-stdout>Set ';
+const MODEL_COMMAND = '<command-name>/model<';
 
-/** Reads a transcript from its end, until the prompt and the reply that say what it last ran with. */
+/** Reads a transcript from its end. Past its last turn, only the few lines that record a choice are parsed. */
 export async function readStoredConversation(file: string): Promise<StoredConversation> {
-  const { mtimeMs, size } = await stat(file);
-  const reader = new BackwardReader(mtimeMs);
+  const reader = new BackwardReader((await stat(file)).mtimeMs);
   for await (const block of readBlocks(file, { backwards: true })) {
     // A move has no time of its own, so the lines around it are read too.
-    const markers = !reader.hasTurn || (!reader.hasFolder && block.bytes.includes(MOVE)) ? [ANY] : [ROUTE];
+    const readsAll = !reader.hasTurn || (!reader.hasFolder && block.bytes.includes(MOVE));
+    const markers = readsAll ? [ANY] : [SETTING, MODEL_COMMAND, ...(reader.hasProvider ? [] : [ROUTE])];
     for (const line of linesWith(block, markers).reverse()) {
       const record = recordIn(Line, line);
       if (record && !record.isSidechain) reader.take(record);
     }
-    if (reader.hasTurn && size - block.offset > REPEATED_WITHIN_BYTES) break;
   }
   return reader.result;
 }
@@ -51,20 +50,25 @@ class BackwardReader {
   #provider: string | undefined;
   /** A mode whose record has no time. It is no older than the next record that we come to. */
   #undatedMode: string | undefined;
-  /** The record before this one was the output of a `/model`. */
-  #afterModelOutput = false;
-  #hasPrompt = false;
+  /** The output of the last `/model` has been read, and the command may name the model more exactly. */
+  #awaitsModelCommand = false;
   #hasReply = false;
+  /** The last reply has been read, and the prompt before it. */
+  #hasTurn = false;
 
   /** `at` is the time of the earliest record so far. */
   constructor(private at: number) {}
 
   get hasTurn(): boolean {
-    return this.#hasPrompt && this.#hasReply;
+    return this.#hasTurn;
   }
 
   get hasFolder(): boolean {
     return this.#folder !== undefined;
+  }
+
+  get hasProvider(): boolean {
+    return this.#provider !== undefined;
   }
 
   get result(): StoredConversation {
@@ -87,11 +91,13 @@ class BackwardReader {
       this.#undatedMode = permissionMode;
       this.#choose(MODE_LIMIT, permissionMode);
     }
-    if (record.attachment?.type === 'plan_mode') this.#choose('mode', 'plan');
+    const mode =
+      record.attachment?.type === 'plan_mode' ? 'plan' : type === 'user' ? permissionMode : undefined;
+    this.#choose('mode', mode);
+    if (this.#hasReply) this.#choose('replyMode', mode);
     // Older versions record no mode with a prompt.
-    if (type === 'user' && (permissionMode ?? (message?.content && !message.content.startsWith('<'))))
-      this.#hasPrompt = true;
-    if (type === 'user') this.#choose('mode', permissionMode);
+    const isPrompt = type === 'user' && (permissionMode ?? /^[^<]/.test(message?.content ?? ''));
+    if (isPrompt && this.#hasReply) this.#hasTurn = true;
     if (type === 'assistant') this.#takeReply(record);
     else this.#takeCommand(record.content ?? message?.content ?? '');
   }
@@ -100,24 +106,25 @@ class BackwardReader {
     // Claude writes errors and notices as replies of a model named `<synthetic>`.
     if (!message?.model || message.model.startsWith('<') || this.#hasReply) return;
     this.#hasReply = true;
-    this.#choose('model', requestedModel ?? message.model);
-    this.#choose('effort', effort);
+    if (!this.#choices.pickedModel) this.#choose('model', requestedModel ?? message.model);
+    if (!this.#choices.pickedEffort) this.#choose('effort', effort);
   }
 
-  /** Claude's own resume forgets a command that no turn has followed. */
   #takeCommand(text: string): void {
     const output = OUTPUT.exec(text)?.[1] ?? '';
     if (/^(Turned on|Enabled) plan mode/.test(output)) this.#choose('mode', 'plan');
-    if (this.#hasReply) return;
     this.#choose('pickedEffort', /^Set effort level to (\w+)/.exec(output)?.[1]);
 
-    const argument = this.#afterModelOutput ? MODEL_ARGUMENT.exec(text)?.[1] : undefined;
-    if (argument !== undefined) this.#choices.pickedModel = { value: argument, at: this.at };
-    const [, name, longContext] = (!this.#choices.pickedModel && MODEL_NAME.exec(output)) || [];
-    // The picker leaves only the model's display name, whose first word is its alias.
-    this.#choose('pickedModel', name && name.replace(' ', '').toLowerCase() + (longContext ? '[1m]' : ''));
-    if (text)
-      this.#afterModelOutput = output.startsWith('Set model to') && (!!name || !this.#choices.pickedModel);
+    const typed = this.#awaitsModelCommand ? MODEL_ARGUMENT.exec(text) : null;
+    if (typed) {
+      this.#awaitsModelCommand = false;
+      if (typed[1]) this.#choices.pickedModel = { value: typed[1], at: this.at };
+    } else if (output.startsWith('Set model to') && !this.#choices.pickedModel) {
+      this.#awaitsModelCommand = true;
+      // The picker leaves only the model's display name, whose first word is its alias.
+      const [, name, longContext] = MODEL_NAME.exec(output) ?? [];
+      this.#choose('pickedModel', name && name.replace(' ', '').toLowerCase() + (longContext ? '[1m]' : ''));
+    }
   }
 
   #choose(name: string, value: string | undefined): void {

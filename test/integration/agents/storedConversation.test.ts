@@ -40,7 +40,7 @@ describe('Claude', () => {
     user(second, `<local-command-stdout>${output}</local-command-stdout>`),
   ];
   const turn = [user(1, 'hello', { permissionMode: 'acceptEdits' }), reply(2, 'claude-sonnet-5-6')];
-  const first = { mode: 'acceptEdits', model: 'claude-sonnet-5-6', effort: 'high' };
+  const first = { mode: 'acceptEdits', replyMode: 'acceptEdits', model: 'claude-sonnet-5-6', effort: 'high' };
 
   it.each([
     ['one turn', [], {}],
@@ -54,17 +54,17 @@ describe('Claude', () => {
     [
       '/model with a name',
       command(3, 'model', 'glm-5', 'Set model to `glm-5` and saved as your default'),
-      { pickedModel: 'glm-5' },
+      { pickedModel: 'glm-5', model: undefined },
     ],
     [
       '/model with an alias',
       command(3, 'model', 'haiku', 'Set model to `Haiku 5.5`'),
-      { pickedModel: 'haiku' },
+      { pickedModel: 'haiku', model: undefined },
     ],
     [
       'the picker',
       command(3, 'model', '', 'Set model to `Opus 5.6 (1M context)` for this session only'),
-      { pickedModel: 'opus[1m]' },
+      { pickedModel: 'opus[1m]', model: undefined },
     ],
     ['a /model that was refused', command(3, 'model', 'nope', "Model 'nope' not found"), {}],
     [
@@ -73,14 +73,22 @@ describe('Claude', () => {
         ...command(3, 'model', 'haiku', 'Set model to `Haiku 5.5`'),
         ...command(4, 'model', '', 'Set model to \x1b[1mOpus 5.6\x1b[22m'),
       ],
-      { pickedModel: 'opus' },
+      { pickedModel: 'opus', model: undefined },
     ],
     [
-      'a reply after /model',
-      [...command(3, 'model', 'haiku', 'Set model to `Haiku 5.5`'), reply(4, 'claude-haiku-5-5')],
-      { model: 'claude-haiku-5-5' },
+      'turns since a /model',
+      [
+        ...command(3, 'model', 'glm-5', 'Set model to `glm-5`'),
+        ...Array.from({ length: 30 }, () => user(4, 'x '.repeat(5000), { permissionMode: 'acceptEdits' })),
+        reply(5, 'claude-sonnet-5-6'),
+      ],
+      { pickedModel: 'glm-5' },
     ],
-    ['/effort', command(3, 'effort', 'low', 'Set effort level to low (saved)'), { pickedEffort: 'low' }],
+    [
+      '/effort',
+      command(3, 'effort', 'low', 'Set effort level to low (saved)'),
+      { pickedEffort: 'low', effort: undefined },
+    ],
     ['an error', [reply(3, '<synthetic>')], {}],
     ["an old subagent's reply", [{ ...reply(3, 'claude-haiku-5-5'), isSidechain: true }], {}],
     [

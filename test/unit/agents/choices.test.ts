@@ -36,8 +36,9 @@ describe('Claude', () => {
 
   it.each([
     ['--model sonnet', { model: 'claude-haiku-5-5' }, '--model=claude-haiku-5-5'],
-    ['--model sonnet', { model: 'claude-sonnet-5-6', pickedModel: 'haiku' }, '--model=haiku'],
-    ['', { model: 'claude-sonnet-5-6', pickedModel: 'haiku' }, '--model=haiku'],
+    ['--model sonnet', { pickedModel: 'haiku' }, '--model=haiku'],
+    ['', { model: 'claude-sonnet-5-6', pickedModel: 'haiku', replyMode: 'plan' }, '--model=haiku'],
+    ['', { model: 'claude-sonnet-5-6', pickedModel: 'haiku' }, '--model=claude-sonnet-5-6'],
     ['', { model: 'claude-sonnet-5-6' }, ''],
     ['--model sonnet[1m]', { model: 'claude-sonnet-5-6' }, '--model=sonnet[1m]'],
     ['--model opusplan', { model: 'claude-sonnet-5-6' }, '--model=opusplan'],
@@ -47,7 +48,7 @@ describe('Claude', () => {
       '--model=opus --fallback-model=haiku',
     ],
     ['--effort high', { effort: 'low' }, '--effort=low'],
-    ['--effort high', { effort: 'high', pickedEffort: 'max' }, '--effort=max'],
+    ['--effort high', { pickedEffort: 'max' }, '--effort=max'],
     ['', { effort: 'low' }, ''],
   ])('model: "%s" and %j', (line, choices, expected) => {
     expect(restored('claude', line, choices)).toBe(expected);
