@@ -20,10 +20,12 @@ import { CallCounter } from './system/callCounter';
 import type { ReportError } from './system/errors';
 import { type Disposable, disposeTogether } from './system/events';
 import type { Processes } from './system/processes';
+import { coalesce } from './system/scheduling';
 import { Board } from './teams/board';
 import { TeamBuilder } from './teams/builder';
 import { answerToolCall } from './teams/desk';
 import { Proposals } from './teams/proposals';
+import { sendUnheardResults } from './teams/results';
 import { Roster } from './teams/roster';
 import { type TeamNotices, teamTools } from './teams/tools';
 import type { ViewModel } from './view/viewModel';
@@ -119,6 +121,8 @@ export function createTeamwork(parts: Parts): Teamwork {
   followWorkspaces();
   const review = (): void => void keeper.review().catch(reportError);
   const rewrite = (): void => void agentsFiles.refresh().catch(reportError);
+  rewrite();
+  const sendResults = coalesce(() => sendUnheardResults(base).catch(reportError));
 
   async function discardSpentKits(): Promise<void> {
     const { window, otherWindows } = parts;
@@ -138,6 +142,7 @@ export function createTeamwork(parts: Parts): Teamwork {
       parts.window.onDidChange(followWorkspaces),
       descriptions.onDidChange(rewrite),
       ...[descriptions, parts.tracker, ledgers].map(({ onDidChange }) => onDidChange(review)),
+      ...[ledgers, roster, parts.tracker].map(({ onDidChange }) => onDidChange(() => void sendResults())),
       ...[descriptions, ledgers, proposals.files],
     ),
     ...{ descriptions, kits, audit, ledgers, postOffice, roster, proposals, preparer },
@@ -147,6 +152,7 @@ export function createTeamwork(parts: Parts): Teamwork {
     answerToolCall: (call, signal) => answerToolCall(call, signal, desk),
     async rescan() {
       await Promise.all([ledgers.reload(), proposals.files.reload(), agentsFiles.refresh(), audit.flush()]);
+      await sendResults();
     },
   };
 }

@@ -32,20 +32,20 @@ export async function callHost(
     calledAt: Date.now(),
   };
   const presenceFiles = new PresenceFiles(sharedHome);
-  let lastContact = Date.now();
+  let lastContact = performance.now();
   let mayHaveArrived = false;
-  while (Date.now() - lastContact < patienceMs) {
+  while (performance.now() - lastContact < patienceMs) {
     for (const { socket, closedAt, terminals } of await presenceFiles.readAll()) {
       if (socket === undefined || closedAt !== undefined || !terminals.some(({ id }) => id === terminalId))
         continue;
-      const began = Date.now();
+      const began = performance.now();
       try {
         return await requestTool(socket, call, signal);
       } catch (error) {
         if (error instanceof RequestTooLarge) return { refused: true, text: error.message };
         mayHaveArrived ||= !hasCode(error, 'ENOENT', 'ECONNREFUSED');
         // A window that held the call for a while was there until just now.
-        if (Date.now() - began > RETRY_MS) lastContact = Date.now();
+        if (performance.now() - began > RETRY_MS) lastContact = performance.now();
       }
     }
     await delay(RETRY_MS, undefined, { signal });

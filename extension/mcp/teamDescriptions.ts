@@ -14,7 +14,7 @@ export const descriptions: Readonly<Record<ToolName, string>> = {
     'done has an outcome, a summary and files. waiting_for_user needs the user in that terminal. ' +
     'idle_without_report needs a follow-up from you. exited and held need the user, and a task of theirs that is not ' +
     'delivered yet stays queued, so do not send it again. undelivered, cancelled and superseded have ended ' +
-    'without a result. A long wait costs nothing.',
+    'without a result. A long wait costs nothing. A result that comes while you are not waiting is sent to you as a message.',
   report: 'Tell the user of a milestone or the final result. It is shown to them and kept in the audit log.',
   propose_team:
     `Propose up to ${MAX_MEMBERS} workers, each with a git worktree of its own. The user reviews them first, ` +

@@ -54,6 +54,10 @@ export class Handover {
       await delay(WRITING_MS);
       // A busy agent may have taken it, and keep it in mind until its turn ends.
       if ((await this.confirm(sent)) || recipients.standingOf(to).state !== 'resting') return;
+      if (withdrawn === false && sent.inInbox && this.message.mayResend) {
+        await this.#change('sent', { state: 'queued', sent: undefined, mayResend: undefined });
+        return;
+      }
       if (sent.inInbox || withdrawn === undefined) {
         const fate =
           withdrawn === undefined
@@ -67,7 +71,9 @@ export class Handover {
         );
       }
     }
-    const wasIgnored = sent.inInbox && sent.sessionId === recipients.sessionIn(to)?.id;
+    // After the clock is set back, there is no telling how long it lay there.
+    const wasIgnored =
+      sent.inInbox && sent.at <= Date.now() && sent.sessionId === recipients.sessionIn(to)?.id;
     const held = wasIgnored ? { untakenAt: Date.now(), reason: agents[sent.agent].whyNotTaken() } : {};
     await this.#change('sent', { state: 'queued', sent: undefined, ...held });
   }
@@ -77,11 +83,12 @@ export class Handover {
     const { ledgers, audit, recipients, liveSessions } = this.parts;
     const { workspaceId, message } = this;
     const home = liveSessions.homeIn(sent.agent, sent.homeFolder);
+    const since = Math.min(sent.at, Date.now());
     for (const sessionId of new Set([
       sent.sessionId,
       recipients.sessionIn(message.to)?.id ?? sent.sessionId,
     ])) {
-      if ((await home.findInput(sessionId, markerOf(message), sent.at)) === undefined) continue;
+      if ((await home.findInput(sessionId, markerOf(message), since)) === undefined) continue;
       const arrive = markArrived(message, { state: 'delivered', deliveredAt: Date.now() });
       const entry = { event: 'delivered', to: message.toName, id: message.id, text: '' };
       if (await ledgers.update(workspaceId, arrive)) await audit.record(workspaceId, entry);

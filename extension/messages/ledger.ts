@@ -38,8 +38,14 @@ const Message = z.looseObject({
   endedAt: z.number().optional(),
   /** The trouble that the last wait has told the orchestrator of. */
   told: z.string().optional(),
-  /** The result came after the worker's next task was dispatched, and no wait has returned it yet. */
+  /** No wait has returned the result yet, and no message has been queued with it. */
   unheard: z.boolean().optional(),
+  /** The message that carries the result to the orchestrator. */
+  noteId: Id.optional(),
+  /** The call to `wait` that first returned the result. A reload may repeat that call. */
+  heardBy: z.string().optional(),
+  /** It is sent once more if it leaves the inbox and never shows up in the transcript. */
+  mayResend: z.boolean().optional(),
   result: z.looseObject({ outcome: Outcome, summary: z.string(), files: z.array(z.string()) }).optional(),
 });
 export type Message = z.infer<typeof Message>;
@@ -90,13 +96,16 @@ export const addMessage =
   (ledger) => {
     if (ledger.messages.some(({ id }) => id === message.id)) return ledger;
     const current = currentDispatches(ledger);
+    const carried = new Set<string | undefined>(
+      [message, ...ledger.messages].filter(isUnderway).map(({ id }) => id),
+    );
     let [count, characters] = [0, 0];
     const kept = ledger.messages.toReversed().flatMap((each) => {
       if (isOpen(each)) return each;
       const settled = { ...each, text: shortened(each.text, SETTLED_TEXT_LENGTH) };
       characters += JSON.stringify(settled).length;
       const fits = ++count <= SETTLED_KEPT && characters <= SETTLED_CHARACTERS;
-      return fits || current.includes(each) ? settled : [];
+      return fits || current.includes(each) || each.unheard || carried.has(each.noteId) ? settled : [];
     });
     return { ...ledger, messages: [...kept.reverse(), message] };
   };

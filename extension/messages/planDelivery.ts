@@ -1,4 +1,5 @@
 import * as l10n from '@vscode/l10n';
+import { areAllOlder, cameBefore } from './clock';
 import { isUnderway, type Message } from './ledger';
 import { SETTLE_MS, type Standing } from './standing';
 
@@ -27,25 +28,28 @@ export function planDelivery(
   const { standing, sessionId } = recipient;
   const message = messages.find(({ state }) => state === 'sent') ?? messages.find(isUnderway);
   if (!message) return undefined;
-  const lastChange = Math.max(standing.since, ...messages.map(({ deliveredAt = 0 }) => deliveredAt));
-  // A time in the future means that the clock was set back.
-  const hasRested = (since: number, ms: number): boolean =>
-    standing.state === 'resting' && Math.abs(now - since) >= ms;
+  const changes = [standing.since, ...messages.map(({ deliveredAt = 0 }) => deliveredAt)];
+  const hasRested = (times: readonly number[], ms: number): boolean =>
+    standing.state === 'resting' && areAllOlder(times, ms, now);
 
   if (message.state === 'sent' && message.sent) {
-    const isOverdue = hasRested(Math.max(lastChange, message.sent.at), PATIENCE_MS);
+    const isOverdue = hasRested([...changes, message.sent.at], PATIENCE_MS);
     if (isOverdue || message.sent.sessionId !== sessionId || !message.sent.inInbox)
       return { action: 'recall', message };
     return { action: standing.state === 'resting' ? 'remind' : 'wait', message };
   }
   if (message.answers !== undefined && message.answers !== sessionId)
     return { action: 'drop', message, reason: l10n.t('The terminal has another conversation by now.') };
-  const reason = obstacleTo(message, recipient);
+  const reason = obstacleTo(message, recipient, now);
   if (reason !== undefined) return { action: 'hold', message, reason };
-  return { action: hasRested(lastChange, SETTLE_MS) ? 'send' : 'wait', message };
+  return { action: hasRested(changes, SETTLE_MS) ? 'send' : 'wait', message };
 }
 
-function obstacleTo(message: Message, { standing, lacks, hasItsTools }: Recipient): string | undefined {
+function obstacleTo(
+  message: Message,
+  { standing, lacks, hasItsTools }: Recipient,
+  now: number,
+): string | undefined {
   const { kind, untakenAt, reason } = message;
   if (lacks === 'kit' && kind === 'reply')
     return l10n.t('The agent was started without our hooks. Restart it.');
@@ -54,7 +58,7 @@ function obstacleTo(message: Message, { standing, lacks, hasItsTools }: Recipien
   }
   if (lacks) return l10n.t('Its conversation is still empty. Send it a first prompt.');
   // Or one usage limit would use up every task in the queue.
-  if (standing.failed && message.createdAt < standing.since)
+  if (standing.failed && cameBefore(message.createdAt, standing.since, now))
     return l10n.t('Its last turn failed. Send it a prompt to go on.');
-  return untakenAt !== undefined && standing.since <= untakenAt ? reason : undefined;
+  return untakenAt !== undefined && !cameBefore(untakenAt, standing.since, now) ? reason : undefined;
 }

@@ -2,6 +2,7 @@ import type { RoleKind } from '../../shared/model';
 import type { TerminalRow } from '../../shared/view';
 import type { LiveSession } from '../agents';
 import type { Event } from '../system/events';
+import { areAllOlder } from './clock';
 
 /** What an agent is doing, as far as it matters to someone with a message for it. */
 export interface Standing {
@@ -37,7 +38,7 @@ export function standingOf(
   const hasTimedOut = status === 'error' && place === 'here' && !remedy && !isLive(sessionId);
   if (status === 'loading' || hasTimedOut) {
     return {
-      state: place === 'here' && now - since >= STUCK_START_MS ? 'waiting' : 'starting',
+      state: place === 'here' && areAllOlder([since], STUCK_START_MS, now) ? 'waiting' : 'starting',
       since,
       detail,
     };

@@ -2,8 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import type { DispatchRow, DispatchState } from '../../shared/teams';
 import type { ToolInput } from '../../shared/teamTools';
+import { areAllOlder } from '../messages/clock';
 import { dispatchesIn, isOpen, type LedgerEdit, markArrived, type Message } from '../messages/ledger';
 import { SETTLE_MS, type Standing } from '../messages/standing';
+import { claimResults, withoutQueuedNote } from './results';
 
 export interface Progress {
   readonly state: DispatchState;
@@ -22,7 +24,7 @@ export function progressOf(message: Message, standing: Standing, now: number): P
   if (state === 'queued' && reason !== undefined) return { state: 'held', detail: reason };
   if (state !== 'delivered') return { state, detail: standing.state === 'starting' ? detail : undefined };
   const hasRested =
-    standing.state === 'resting' && Math.abs(now - Math.max(standing.since, deliveredAt)) >= SETTLE_MS;
+    standing.state === 'resting' && areAllOlder([standing.since, deliveredAt], SETTLE_MS, now);
   return hasRested ? { state: 'idle_without_report', detail } : { state: 'working' };
 }
 
@@ -43,19 +45,20 @@ export const recordResult =
     if (!isOpen(message) && message.result && message.result.outcome !== 'blocked') {
       throw new Error(`The task "${id}" has its result already.`);
     }
-    const unheard = message !== own.at(-1) || undefined;
-    return markArrived(message, { state: 'done', result, unheard })(ledger);
+    const done = { state: 'done', result, unheard: true, noteId: undefined, heardBy: undefined } as const;
+    return markArrived(message, done)(withoutQueuedNote(message, ledger));
   };
 
-/** Notes what a wait has returned, so that the next takes none of it for news. */
+/** Notes what a wait returns, so that neither the next wait nor a message brings it as news. */
 export const recordWait =
-  (rows: readonly DispatchRow[], told: ReadonlyMap<string, string>): LedgerEdit =>
-  (ledger) => ({
-    ...ledger,
-    messages: ledger.messages.map((each) => {
-      const row = rows.find(({ id }) => id === each.id);
-      return row
-        ? { ...each, told: told.get(each.id), unheard: row.result ? undefined : each.unheard }
-        : each;
-    }),
-  });
+  (callId: string, rows: readonly DispatchRow[], told: ReadonlyMap<string, string>): LedgerEdit =>
+  (ledger) => {
+    // A result may have come, or replaced a blocked one, since the wait last looked.
+    const isReturned = ({ id, result }: Message): boolean =>
+      rows.some((row) => row.id === id && result && isDeepStrictEqual(row.result, result));
+    const returned = ledger.messages.filter(isReturned).map(({ id }) => id);
+    const messages = ledger.messages.map((each) =>
+      rows.some(({ id }) => id === each.id) ? { ...each, told: told.get(each.id) } : each,
+    );
+    return claimResults(returned, callId)({ ...ledger, messages });
+  };

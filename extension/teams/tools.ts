@@ -2,15 +2,17 @@ import type { AgentTerminal, Workspace } from '../../shared/model';
 import type { DispatchRow } from '../../shared/teams';
 import type { History } from '../history/port';
 import type { AuditLog } from '../messages/auditLog';
+import { cameBefore } from '../messages/clock';
 import { currentDispatches, dispatchesIn, isUnderway, type Ledgers } from '../messages/ledger';
 import type { PostOffice } from '../messages/postOffice';
 import { plainText } from '../messages/wording';
 import { findByReference } from '../workspaces/lookup';
-import { memberOf } from '../workspaces/roles';
+import { memberOf, orchestratorOf } from '../workspaces/roles';
 import type { Tools } from './desk';
 import { recordResult, recordWait } from './dispatches';
 import { excerptOf } from './excerpt';
 import type { Proposals } from './proposals';
+import { isUnheard } from './results';
 import type { Roster } from './roster';
 import { waitFor } from './waiting';
 
@@ -79,7 +81,7 @@ export function teamTools(parts: Parts): Tools {
       return forModel(roster.describe(message));
     },
 
-    async wait({ dispatch_ids: given = [], timeout_seconds: seconds }, { caller, calledAt, signal }) {
+    async wait({ dispatch_ids: given = [], timeout_seconds: seconds }, { caller, callId, calledAt, signal }) {
       const { id: workspaceId } = caller.workspace;
       await ledgers.reload();
       const problem = ledgers.problemOf(workspaceId);
@@ -89,18 +91,31 @@ export function teamTools(parts: Parts): Tools {
       if (unknown !== undefined) throw new Error(`This workspace has no dispatch "${unknown}".`);
       const usual = [
         ...currentDispatches(ledgers.get(workspaceId)),
-        ...all().filter(({ unheard }) => unheard),
+        ...all().filter((each) => isUnheard(each, ledgers.get(workspaceId)) || each.heardBy === callId),
       ];
       const ids = given.length > 0 ? given : usual.map(({ id }) => id);
       const look = (): DispatchRow[] =>
         all().flatMap((each) => (ids.includes(each.id) ? roster.describe(each) : []));
-      const earlier = new Map(all().map(({ id, told = '' }) => [id, told]));
-      const { rows, timedOut, told } = await waitFor(look, earlier, calledAt + seconds * 1000, signal);
-      await ledgers.update(workspaceId, recordWait(rows, told));
+      const { rows, timedOut, told } = await waitFor({
+        look,
+        hasCallerLeft() {
+          const { state, since } = roster.standingOf(caller.terminal.id);
+          return state === 'resting' && cameBefore(calledAt, since, Date.now());
+        },
+        told: new Map(all().map(({ id, told = '' }) => [id, told])),
+        // A call that is repeated after a reload has used up some of its time.
+        timeoutMs: seconds * 1000 - Math.max(0, Date.now() - calledAt),
+        signal,
+      });
+      signal.throwIfAborted();
+      await ledgers.update(workspaceId, recordWait(callId, rows, told));
+      const wentAsMessage = (row: DispatchRow): boolean =>
+        all().some(({ id, noteId }) => id === row.id && noteId);
+      const dispatches = rows.map((row) => (wentAsMessage(row) ? withoutSummary(row) : forModel(row)));
       const note =
         proposals.of(workspaceId) &&
         'Your proposal is still with the user. End your turn: a message will follow.';
-      return { timed_out: timedOut, dispatches: rows.map(forModel), note };
+      return { timed_out: timedOut, dispatches, note };
     },
 
     async report({ text }, { caller: { workspace, terminal } }) {
@@ -121,6 +136,8 @@ export function teamTools(parts: Parts): Tools {
       const { dispatch_id: id, outcome, summary: text, files } = input;
       if (await ledgers.update(workspace.id, recordResult(terminal.id, input))) {
         await audit.record(workspace.id, { event: 'result', from: terminal.name, id, outcome, text, files });
+        const lead = orchestratorOf(workspace)?.terminal;
+        if (lead?.asleep) wake(lead.id);
       }
       return { recorded: true };
     },
@@ -139,6 +156,11 @@ function agentNamed(workspace: Workspace, reference: string): AgentTerminal {
   throw new Error(
     `This workspace has no agent "${reference}". It has: ${all.map(({ name }) => name).join(', ')}.`,
   );
+}
+
+function withoutSummary(row: DispatchRow): object {
+  const detail = 'Its summary and files were sent to you as a message.';
+  return { ...forModel({ ...row, detail, result: undefined }), outcome: row.result?.outcome };
 }
 
 function forModel({ id, agent, state, delivered, detail, result }: DispatchRow): object {

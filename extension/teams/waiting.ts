@@ -22,23 +22,38 @@ export function isWaitOver(rows: readonly DispatchRow[], told: ReadonlyMap<strin
   return rows.some(isNews) || !rows.some(canGoOn);
 }
 
-/** `told` has the trouble that earlier waits have ended on, and comes back brought up to date. */
-export async function waitFor(
-  look: () => DispatchRow[],
-  told: ReadonlyMap<string, string>,
-  deadline: number,
-  signal: AbortSignal,
-): Promise<{ rows: DispatchRow[]; timedOut: boolean; told: ReadonlyMap<string, string> }> {
+interface Wait {
+  readonly look: () => DispatchRow[];
+  /** The turn that made the call is over, as after an interrupt, so nobody would read the answer. */
+  readonly hasCallerLeft: () => boolean;
+  /** The trouble that earlier waits have ended on. It comes back brought up to date. */
+  readonly told: ReadonlyMap<string, string>;
+  readonly timeoutMs: number;
+  readonly signal: AbortSignal;
+}
+
+export async function waitFor({
+  look,
+  hasCallerLeft,
+  told,
+  timeoutMs,
+  signal,
+}: Wait): Promise<{ rows: DispatchRow[]; timedOut: boolean; told: ReadonlyMap<string, string> }> {
   const known = new Map(told);
+  const deadline = performance.now() + timeoutMs;
   let overSince: number | undefined;
+  let leftSince: number | undefined;
   for (;;) {
-    const [rows, now] = [look(), Date.now()];
+    const [rows, now] = [look(), performance.now()];
+    leftSince = hasCallerLeft() ? (leftSince ?? now) : undefined;
+    if (leftSince !== undefined && now - leftSince >= SETTLE_MS)
+      throw new Error('The turn that called wait has ended. Results will come as messages.');
     // Once a worker is under way again, the same trouble is news again.
     for (const { id, state } of rows) if (state === 'working') known.delete(id);
     overSince = isWaitOver(rows, known) ? (overSince ?? now) : undefined;
     const isFirm =
       overSince !== undefined && (now - overSince >= SETTLE_MS || !rows.some(({ open }) => open));
-    if (isFirm || now >= deadline) {
+    if (leftSince === undefined && (isFirm || now >= deadline)) {
       return {
         rows,
         timedOut: overSince === undefined,

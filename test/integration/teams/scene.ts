@@ -155,6 +155,7 @@ export async function scene() {
     inbox,
     take,
     setStatus,
+    statuses,
     sessions,
     homeFolder,
     audit,

@@ -56,7 +56,8 @@ it('gives each role its tools, and refuses the rest whatever a server claims', a
 });
 
 it('takes a result only from the worker that has the task, and clears it with the next', async () => {
-  const { connect, take } = await scene();
+  const { connect, take, setStatus } = await scene();
+  setStatus('lead', 'working');
   const [lead, api, ui, editor] = await Promise.all(['lead', 'api', 'ui', 'editor'].map((id) => connect(id)));
   const { dispatch_id: first } = await lead('dispatch', { agent: ' API ', task: 'One' });
   (await take('api', first))();
@@ -79,6 +80,7 @@ it('takes a result only from the worker that has the task, and clears it with th
 
 it('tells once of a failure that came after the next task was queued', async () => {
   const { connect, take, setStatus } = await scene();
+  setStatus('lead', 'working');
   const [lead, api] = [await connect('lead'), await connect('api')];
   const { dispatch_id: first } = await lead('dispatch', { agent: 'api', task: 'One' });
   (await take('api', first))();

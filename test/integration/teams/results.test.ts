@@ -1,0 +1,117 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, vi } from 'vitest';
+import { kitNameOf } from '../../../extension/agents';
+import { addMessage, changeMessage } from '../../../extension/messages/ledger';
+import { until } from '../../support/until';
+import { scene } from './scene';
+
+/** `api` has a task, and `lead` is in the turn that gave it. */
+async function dispatched() {
+  const all = await scene();
+  const { connect, take, setStatus, inbox, storage } = all;
+  setStatus('lead', 'working');
+  const [lead, api] = await Promise.all([connect('lead'), connect('api')]);
+  const { dispatch_id: id } = await lead('dispatch', { agent: 'api', task: 'One' });
+  (await take('api', id))();
+  const report = (summary = 'Built', outcome = 'succeeded') =>
+    api('report_done', { dispatch_id: id, outcome, summary, files: ['a.ts'] });
+  const nextMessage = async () => {
+    const file = await vi.waitUntil(() => inbox('lead')[0], 15_000);
+    const text = readFileSync(join(storage, 'kits', kitNameOf('lead'), 'inbox', file), 'utf8');
+    const messageId = file.replace('.txt', '');
+    return { text, messageId, writeDown: await take('lead', messageId) };
+  };
+  /** Messages go in order, so once this one has come, no result is still on its way. */
+  const expectNoMore = async (window = all.window) => {
+    setStatus('lead', 'idle');
+    await window.proposals.tellOrchestrator('shop', 'The end');
+    expect((await nextMessage()).text).toContain('The end');
+    expect(window.ledgers.get('shop').messages.at(-1).text).toBe('The end');
+  };
+  return { ...all, lead, id, report, nextMessage, expectNoMore };
+}
+
+it('sends a result that came after the wait had ended, once, and not again through wait', async () => {
+  const { lead, id, report, setStatus, nextMessage, expectNoMore } = await dispatched();
+  expect((await lead('wait')).dispatches).toMatchObject([{ state: 'idle_without_report' }]);
+  setStatus('lead', 'idle');
+  await report();
+  const { text, writeDown } = await nextMessage();
+  expect(text).toMatch(new RegExp(`${id}.*api.*succeeded.*Built.*a\\.ts`));
+  writeDown();
+  await report();
+  setStatus('lead', 'working');
+  const [row] = (await lead('wait', { dispatch_ids: [id] })).dispatches;
+  expect(row).toMatchObject({
+    state: 'done',
+    outcome: 'succeeded',
+    detail: expect.stringContaining('message'),
+  });
+  expect(row).not.toHaveProperty('summary');
+  await expectNoMore();
+});
+
+it('sends no result that a wait has returned, though its message was queued', async () => {
+  const { window, lead, report, setStatus, expectNoMore } = await dispatched();
+  await report();
+  setStatus('lead', 'idle');
+  await until('the message to be queued', () => window.ledgers.get('shop').messages[1]);
+  setStatus('lead', 'working');
+  expect((await lead('wait')).dispatches).toMatchObject([{ summary: 'Built' }]);
+  await expectNoMore();
+});
+
+it('keeps a result through a crash and any number of later messages', async () => {
+  const { window, openWindow, report, setStatus, nextMessage, expectNoMore } = await dispatched();
+  await report();
+  window.close();
+  const [task] = window.ledgers.get('shop').messages;
+  const later = (n) => addMessage({ ...task, id: `later${n}`, unheard: undefined });
+  await window.ledgers.update('shop', (ledger) =>
+    Array.from({ length: 50 }, (_, n) => later(n)).reduce((each, add) => add(each), ledger),
+  );
+  const next = await openWindow();
+  setStatus('lead', 'idle');
+  const { text, writeDown } = await nextMessage();
+  expect(text).toContain('Built');
+  writeDown();
+  await expectNoMore(next);
+});
+
+it('sends a result again that a crash took between the inbox and the transcript', async () => {
+  const { window, openWindow, report, setStatus, statuses, nextMessage } = await dispatched();
+  setStatus('lead', 'idle');
+  await report();
+  const { messageId } = await nextMessage();
+  const { sent } = await until('the hand-over', () =>
+    window.ledgers.get('shop').messages.find(({ id, sent }) => id === messageId && sent.inInbox),
+  );
+  window.close();
+  await window.ledgers.update('shop', changeMessage(messageId, 'sent', { sent: { ...sent, at: 0 } }));
+  statuses.set('lead', { status: 'idle', since: 0 });
+  await openWindow();
+  expect((await nextMessage()).text).toContain('Built');
+});
+
+it('gives no result to a wait whose turn was interrupted', async () => {
+  const { lead, report, setStatus, nextMessage } = await dispatched();
+  setStatus('api', 'working');
+  const waiting = lead('wait');
+  await lead('list_agents');
+  setStatus('lead', 'idle');
+  await report();
+  expect(JSON.stringify(await waiting)).not.toContain('Built');
+  expect((await nextMessage()).text).toContain('Built');
+});
+
+it('sends the result that follows a blocked one, and wakes the orchestrator for it', async () => {
+  const { window, lead, report, setStatus, nextMessage } = await dispatched();
+  await report('No key', 'blocked');
+  expect((await lead('wait')).dispatches).toMatchObject([{ summary: 'No key' }]);
+  await window.store.updateTerminal('lead', (terminal) => ({ ...terminal, asleep: true }));
+  await report();
+  expect(window.wake.mock.calls).toEqual([['lead']]);
+  setStatus('lead', 'idle');
+  expect((await nextMessage()).text).toContain('Built');
+});
