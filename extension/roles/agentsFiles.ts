@@ -10,7 +10,7 @@ import type { ThisWindow } from '../windows/thisWindow';
 import { allTerminals } from '../workspaces/lookup';
 import { allowRoleIn, type Member, memberOf, membersOf } from '../workspaces/roles';
 import type { WorkspaceStore } from '../workspaces/store';
-import { readAgentsFile, writeRoleBlock } from '../worktrees/agentsFile';
+import { isOnlyOurs, isTracked, readAgentsFile, writeRoleBlock } from '../worktrees/agentsFile';
 import { isOurWorktree } from '../worktrees/create';
 import { GitMissing } from '../worktrees/git';
 import { stampOfShield } from '../worktrees/shield';
@@ -18,8 +18,8 @@ import { briefingOf } from './briefing';
 import type { RoleDescriptions } from './descriptions';
 
 export interface AgentsFileNotices {
-  offerToWrite(roleName: string, folder: string, write: () => Promise<void>): void;
-  blockWasEdited(file: string, overwrite: () => Promise<unknown>): void;
+  offerToWrite(roleName: string, folder: string, isTracked: boolean, write: () => Promise<void>): void;
+  blockWasEdited(file: string, isWanted: boolean, overwrite: () => Promise<unknown>): void;
   blockNotWritten(reason: string): void;
 }
 
@@ -35,6 +35,14 @@ interface Parts {
 
 export async function checkoutRootOf(folder: string): Promise<string> {
   return (await findCheckout(folder))?.root ?? realFolder(folder);
+}
+
+/** It may have been written unasked by an earlier release, and must go even if its terminal stays closed. */
+async function hasBlockAmongOtherText(cwd: string): Promise<boolean> {
+  const file = await checkoutRootOf(cwd)
+    .then(readAgentsFile)
+    .catch(() => undefined);
+  return file?.block === 'intact' && !file.onlyBlock;
 }
 
 /** Keeps a role in the AGENTS.md of each folder that it has to itself, and in no other. */
@@ -60,6 +68,9 @@ export class AgentsFiles {
       return now?.role.id !== role.id || now.terminal.cwd !== terminal.cwd;
     });
     const folders = [...open, ...changed].map(({ terminal }) => terminal.cwd);
+    for (const { terminal } of this.#members.values())
+      if (!before.has(terminal.id) && (await hasBlockAmongOtherText(terminal.cwd)))
+        folders.push(terminal.cwd);
     for (const cwd of new Set([...folders, ...this.#hindered])) await this.bringUpToDate(cwd);
   });
 
@@ -73,20 +84,25 @@ export class AgentsFiles {
     if (!questions.isWindowTrusted() || !(await isFolder(cwd))) return;
     const root = await checkoutRootOf(cwd);
     const owner = await this.#ownerOf(root);
-    const role = owner && (await this.#mayWrite(owner, root)) ? owner.role : undefined;
+    const isAsked = owner?.workspace.roleFolders?.[root] === true;
+    const role = isAsked || (await isOurWorktree(root)) ? owner?.role : undefined;
+    if (owner && !role) await this.#offer(owner, root);
     const description = role && (await descriptions.read(role.id).catch(() => null));
     if (description === null) return;
     const text = role && briefingOf(role, description ?? '').text;
 
     const situation = async (): Promise<string> =>
-      JSON.stringify([text, (await readAgentsFile(root))?.text, await stampOfShield(root)]);
+      JSON.stringify([text, isAsked, (await readAgentsFile(root))?.text, await stampOfShield(root)]);
     if (this.#settled.get(root) === (await situation())) return;
+    const wanted = async (): Promise<string | undefined> =>
+      text !== undefined && (isAsked || (await isOnlyOurs(root))) ? text : undefined;
     const write = (overwrite: boolean): Promise<boolean> =>
-      withLock(join(this.parts.storage, 'locks', 'agents-files'), () =>
-        writeRoleBlock(root, text, overwrite),
+      withLock(join(this.parts.storage, 'locks', 'agents-files'), async () =>
+        writeRoleBlock(root, await wanted(), overwrite),
       );
     try {
-      if (!(await write(false))) notices.blockWasEdited(join(root, 'AGENTS.md'), () => write(true));
+      if (!(await write(false)))
+        notices.blockWasEdited(join(root, 'AGENTS.md'), (await wanted()) !== undefined, () => write(true));
     } catch (error) {
       if (!this.#hindered.has(root)) notices.blockNotWritten(messageOf(error));
       if (faultOf(error) !== undefined || error instanceof GitMissing) {
@@ -116,14 +132,13 @@ export class AgentsFiles {
   }
 
   /** An offer that is not taken up counts as a no, until the role is assigned again. */
-  async #mayWrite({ workspace, terminal, role }: Member, root: string): Promise<boolean> {
+  async #offer({ workspace, terminal, role }: Member, root: string): Promise<void> {
     const { store, window, notices } = this.parts;
-    if (await isOurWorktree(root)) return true;
-    const allowed = workspace.roleFolders?.[root];
-    if (allowed !== undefined || !window.get(terminal.id) || store.isReadOnly(workspace.id))
-      return allowed ?? false;
+    const wasOffered = workspace.roleFolders?.[root] !== undefined;
+    if (wasOffered || !window.get(terminal.id) || store.isReadOnly(workspace.id)) return;
     await store.update(workspace.id, allowRoleIn(root, false));
-    notices.offerToWrite(role.name, root, () => store.update(workspace.id, allowRoleIn(root, true)));
-    return false;
+    // Without Git, nothing can be written, and the attempt says so.
+    const tracked = await isTracked(root).catch(() => false);
+    notices.offerToWrite(role.name, root, tracked, () => store.update(workspace.id, allowRoleIn(root, true)));
   }
 }

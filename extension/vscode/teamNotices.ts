@@ -18,12 +18,18 @@ export const teamNotices: TeamEnvironment['notices'] = {
       },
     );
   },
-  offerToWrite(roleName, folder, write) {
-    const message = l10n.t(
-      'Also write the role "{0}" into AGENTS.md in {1}? It is kept out of commits.',
-      roleName,
-      folder,
-    );
+  offerToWrite(roleName, folder, isTracked, write) {
+    const message = isTracked
+      ? l10n.t(
+          'Also write the role "{0}" into AGENTS.md in {1}? The agent has its role without this. The file is tracked, and some Git clients would commit the role.',
+          roleName,
+          folder,
+        )
+      : l10n.t(
+          'Also write the role "{0}" into AGENTS.md in {1}? It is kept out of commits.',
+          roleName,
+          folder,
+        );
     notify(
       'info',
       message,
@@ -31,12 +37,12 @@ export const teamNotices: TeamEnvironment['notices'] = {
       { title: l10n.t('No'), run: () => undefined },
     );
   },
-  blockWasEdited(file, overwrite) {
+  blockWasEdited(file, isWanted, overwrite) {
     notify(
       'warning',
       l10n.t('The role block in {0} was edited by hand, so it no longer follows the role.', file),
       { title: l10n.t('Open'), run: () => vscode.window.showTextDocument(vscode.Uri.file(file)) },
-      { title: l10n.t('Overwrite'), run: overwrite },
+      { title: isWanted ? l10n.t('Overwrite') : l10n.t('Remove block'), run: overwrite },
     );
   },
   blockNotWritten: (reason) => notify('warning', reason),

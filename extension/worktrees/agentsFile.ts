@@ -47,6 +47,14 @@ export async function writeRoleBlock(
       await lowerShield(root, await shieldOf(root));
     return true;
   }
+  // Without a shield, the block in a tracked file came with a commit, and is not ours to take out.
+  if (
+    role === undefined &&
+    isCheckout &&
+    (await stampOfShield(root)) === undefined &&
+    (await isTracked(root))
+  )
+    return true;
   if (before.block === 'edited' && !overwrite) return false;
   const text = withBlock(before.text ?? '', role);
   if (stateOfBlock(text) === 'edited') {
@@ -57,6 +65,17 @@ export async function writeRoleBlock(
   if (isCheckout) await writeUnseenByGit(root, before, text);
   else await save(before, text === '' ? undefined : text);
   return true;
+}
+
+/** Whether Git tracks the folder's AGENTS.md. */
+export async function isTracked(root: string): Promise<boolean> {
+  return (await findCheckout(root))?.root === root && (await stagedHash(root)) !== undefined;
+}
+
+/** Such a file can be ignored whole. In any other, a Git client that runs no filters would commit the block. */
+export async function isOnlyOurs(root: string): Promise<boolean> {
+  const file = await readAgentsFile(root);
+  return file !== undefined && (file.text === undefined || file.onlyBlock) && !(await isTracked(root));
 }
 
 async function writeUnseenByGit(root: string, before: AgentsFile, text: string): Promise<void> {
