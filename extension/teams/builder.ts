@@ -16,7 +16,7 @@ import { addTerminal, hasTerminal } from '../workspaces/edits';
 import { unusedName } from '../workspaces/lookup';
 import { newRoleId, orchestratorOf, putRole, rolesOf } from '../workspaces/roles';
 import type { WorkspaceStore } from '../workspaces/store';
-import { ensureWorktree, findRepository } from '../worktrees/create';
+import { findRepository } from '../worktrees/create';
 import { git, gitLine } from '../worktrees/git';
 import { worktreesFolderOf } from '../worktrees/names';
 import type { WorktreePreparer } from '../worktrees/preparer';
@@ -49,9 +49,10 @@ export class TeamBuilder {
     preparer.refuseRestricted();
     const repository = await findRepository(folder);
     if (repository === undefined) throw new Error(l10n.t('{0} is not in a Git repository.', folder));
-    const branches = (await git(folder, 'for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads')).split(
-      '\n',
-    );
+    const namesIn = async (refs: string, depth: number): Promise<string[]> =>
+      (await git(folder, 'for-each-ref', `--format=%(refname:lstrip=${depth})`, refs)).split('\n');
+    // A member starts from HEAD, and not from someone else's branch of the same name.
+    const branches = [...(await namesIn('refs/heads', 2)), ...(await namesIn('refs/remotes', 3))];
     await installed.refresh();
     return {
       repository,
@@ -121,7 +122,7 @@ export class TeamBuilder {
     if (making.stage === 'saved') return making;
     try {
       await note({ failure: undefined });
-      await ensureWorktree(proposal.folder, branch);
+      await preparer.checkOut(proposal.folder, branch);
       if (making.stage !== 'ready') {
         await note({ stage: 'worktree' });
         await preparer.furnish(proposal.folder, folder, setUpCommand);

@@ -1,3 +1,4 @@
+import { dispatchesIn, isOpen, type Ledgers, type Message } from '../messages/ledger';
 import type { Discovery } from '../sessions/discovery';
 import type { LiveSessions } from '../sessions/liveSessions';
 import { messageOf } from '../system/errors';
@@ -19,6 +20,7 @@ export interface HousekeeperParts {
   readonly tabs: Pick<Tabs, 'all'>;
   readonly liveSessions: LiveSessions;
   readonly discovery: Discovery;
+  readonly ledgers: Ledgers;
 }
 
 export interface Listed {
@@ -26,6 +28,8 @@ export interface Listed {
   readonly facts: WorktreeFacts;
   /** The saved ones that have their folder in it. */
   readonly terminals: readonly Located[];
+  /** Their open dispatches, which are cancelled when they leave the team. */
+  readonly tasks: readonly Message[];
 }
 
 /** Lists and removes worktrees, knowing who is in them. */
@@ -41,10 +45,15 @@ export class Housekeeper {
     for (const repository of [...repositories].flatMap((each) => each ?? [])) {
       for (const { path } of await ourWorktrees(repository)) {
         const terminals = await this.#terminalsIn(path);
-        await inspectWorktree(repository, path, { users, baseBranch: savedBaseBranchOf(terminals) }).then(
-          (facts) => all.push({ repository, facts, terminals }),
-          (error: unknown) => problems.push(`${path}: ${messageOf(error)}`),
-        );
+        try {
+          const facts = await inspectWorktree(repository, path, {
+            users,
+            baseBranch: savedBaseBranchOf(terminals),
+          });
+          all.push({ repository, facts, terminals, tasks: await this.#tasksOf(terminals) });
+        } catch (error) {
+          problems.push(`${path}: ${messageOf(error)}`);
+        }
       }
     }
     return { all, problems };
@@ -63,6 +72,15 @@ export class Housekeeper {
     const all = allTerminals(this.parts.store.workspaces);
     const folders = await Promise.all(all.map(({ terminal: { cwd } }) => realFolder(cwd).catch(() => cwd)));
     return all.filter((_, index) => isWithin(worktree, folders[index] ?? ''));
+  }
+
+  async #tasksOf(terminals: readonly Located[]): Promise<Message[]> {
+    const tasks: Message[] = [];
+    for (const { workspace, terminal } of terminals) {
+      const dispatches = dispatchesIn(await this.parts.ledgers.read(workspace.id));
+      tasks.push(...dispatches.filter((each) => each.to === terminal.id && isOpen(each)));
+    }
+    return tasks;
   }
 
   async #users(): Promise<Occupancy['users']> {

@@ -1,9 +1,9 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { AgentTerminal } from '../../shared/model';
 import type { Work } from '../../shared/teams';
-import { checkoutRootOf } from '../roles/agentsFiles';
 import { messageOf } from '../system/errors';
 import { isFile } from '../system/files';
+import { findHeadFile } from '../system/git';
 import { shortList } from '../system/text';
 import { type Changes, readChanges } from '../worktrees/changes';
 
@@ -12,7 +12,8 @@ export type WorkReading = { readonly changes?: Changes; readonly problem?: strin
 /** Empty for an agent in a main checkout, or in none. */
 export async function readWork({ cwd, baseBranch }: AgentTerminal): Promise<WorkReading> {
   try {
-    const isLinked = await isFile(join(await checkoutRootOf(cwd), '.git'));
+    const headFile = await findHeadFile(cwd);
+    const isLinked = headFile !== undefined && (await isFile(join(dirname(headFile), 'commondir')));
     return isLinked ? { changes: await readChanges(cwd, baseBranch) } : {};
   } catch (error) {
     return { problem: messageOf(error) };

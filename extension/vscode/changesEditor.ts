@@ -1,29 +1,44 @@
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { messageOf } from '../system/errors';
 import type { Disposable } from '../system/events';
-import { type Changes, readFileAt } from '../worktrees/changes';
+import type { Changes } from '../worktrees/changes';
+import { readCommitted, substituteFor } from '../worktrees/versions';
 
-/** Of the read-only documents that hold a file as it was at a commit. */
+/** Of the read-only documents that hold a file as it was at a commit or, without one, its substitute. */
 const SCHEME = 'ai-workspace-base';
 
-const Version = z.object({ root: z.string(), fork: z.hex(), path: z.string() });
+const Version = z.object({ root: z.string(), fork: z.hex().optional(), path: z.string() });
 
 export function provideBaseVersions(): Disposable {
   return vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
     provideTextDocumentContent({ query }) {
-      const { root, fork, path } = Version.parse(JSON.parse(query));
-      return vscode.workspace.isTrusted ? readFileAt(root, fork, path) : undefined;
+      const { root, fork: commit, path } = Version.parse(JSON.parse(query));
+      if (!vscode.workspace.isTrusted) return undefined;
+      // A file whose document fails would be left out of the diff.
+      return (commit ? readCommitted(root, commit, path) : substituteFor(root, path)).catch(messageOf);
     },
   });
 }
 
 /** All the files in one diff editor, each against the commit where its branch began. */
 export async function openChanges(title: string, { root, fork, files }: Changes): Promise<void> {
-  const resources = files.map(({ path, change }) => {
-    const now = vscode.Uri.file(join(root, path));
-    const before = now.with({ scheme: SCHEME, query: JSON.stringify({ root, fork, path }) });
-    return [now, change === 'added' ? undefined : before, change === 'deleted' ? undefined : now];
-  });
+  // VS Code keeps a document's text by its address.
+  const reading = randomUUID();
+  const resources = [];
+  for (const { path, change, onlyIn } of files) {
+    const file = vscode.Uri.file(join(root, path));
+    const version = (commit: string | undefined): vscode.Uri =>
+      file.with({ scheme: SCHEME, query: JSON.stringify({ root, fork: commit, path, reading }) });
+    const after = async (): Promise<vscode.Uri> =>
+      onlyIn || (await substituteFor(root, path).catch(messageOf)) !== undefined ? version(onlyIn) : file;
+    resources.push([
+      file,
+      change === 'added' ? undefined : version(fork),
+      change === 'deleted' ? undefined : await after(),
+    ]);
+  }
   await vscode.commands.executeCommand('vscode.changes', title, resources);
 }

@@ -16,14 +16,24 @@ export const setUpTask: SetUp = {
     return z.string().trim().catch('').parse(settings.get('aiWorkspace.worktree.setupCommand'));
   },
 
-  warnOfLeftOut(files, worktree) {
+  warn: (message) => notify('warning', message),
+
+  offerToDownload(submodules, worktree) {
+    const download = async (): Promise<void> => {
+      if ((await setUpTask.run('git submodule update --init --recursive', worktree)) !== 0)
+        notify(
+          'warning',
+          l10n.t('The submodules of {0} were not downloaded. The terminal panel says why.', worktree),
+        );
+    };
     notify(
       'warning',
       l10n.t(
-        'Not copied into {0}, since the committed .gitignore does not cover them: {1}',
+        'These submodules are empty in {0}, since no other checkout could supply them: {1}',
         worktree,
-        shortList(files),
+        shortList(submodules),
       ),
+      { title: l10n.t('Download'), run: download },
     );
   },
 

@@ -1,11 +1,13 @@
 import * as l10n from '@vscode/l10n';
 import { refreshRoleBlock } from './agentsFile';
-import { git, gitLine, gitList, listWorktrees, revisionExists } from './git';
+import { git, gitLine, gitList, listWorktrees, mainBranchOf, revisionExists } from './git';
 
 export interface ChangedFile {
   /** From the checkout's root, with forward slashes. */
   readonly path: string;
   readonly change: 'added' | 'modified' | 'deleted';
+  /** The commit that has the change, where the file has been put back since. A merge would still bring it. */
+  readonly onlyIn?: string;
 }
 
 /** What a checkout holds that its base branch does not, committed or not. */
@@ -22,24 +24,31 @@ export interface Changes {
 /** Without a branch, or once it is gone, the base is what the main checkout has checked out. */
 export async function baseBranchOf(folder: string, wanted: string | undefined): Promise<string> {
   if (wanted !== undefined && (await revisionExists(folder, `refs/heads/${wanted}`))) return wanted;
-  const [main] = await listWorktrees(folder);
-  if (main?.branch === undefined)
-    throw new Error(l10n.t('The main checkout is on no branch to compare with.'));
-  return main.branch;
+  const main = await mainBranchOf(await listWorktrees(folder));
+  if (main === undefined) throw new Error(l10n.t('The main checkout is on no branch to compare with.'));
+  return main;
 }
 
 export async function readChanges(folder: string, wantedBase: string | undefined): Promise<Changes> {
   const root = await gitLine(folder, 'rev-parse', '--show-toplevel');
   const base = await baseBranchOf(root, wantedBase);
   const fork = await gitLine(root, 'merge-base', `refs/heads/${base}`, 'HEAD');
-  const [counts, listing, untracked] = await Promise.all([
+  const head = await gitLine(root, 'rev-parse', 'HEAD');
+  const flags = ['-z', '--name-status', '--no-renames', '--no-ext-diff', '--ignore-submodules=none'];
+  const [counts, listing, committed, untracked] = await Promise.all([
     gitLine(root, 'rev-list', '--left-right', '--count', `refs/heads/${base}...HEAD`),
-    git(root, 'diff', '-z', '--name-status', '--no-renames', '--no-ext-diff', fork, '--'),
+    git(root, 'diff', ...flags, fork, '--'),
+    git(root, 'diff', ...flags, fork, head, '--'),
     gitList(root, 'ls-files', '-z', '--others', '--exclude-standard'),
   ]);
   const [behind = 0, ahead = 0] = counts.split('\t').map(Number);
   const added = untracked.map((path): ChangedFile => ({ path, change: 'added' }));
-  return { root, base, fork, ahead, behind, files: [...parseNameStatus(listing), ...added] };
+  const present = [...parseNameStatus(listing), ...added];
+  const paths = new Set(present.map(({ path }) => path));
+  const putBack = parseNameStatus(committed).flatMap((file) =>
+    paths.has(file.path) ? [] : { ...file, onlyIn: head },
+  );
+  return { root, base, fork, ahead, behind, files: [...present, ...putBack] };
 }
 
 export function parseNameStatus(listing: string): ChangedFile[] {
@@ -47,10 +56,6 @@ export function parseNameStatus(listing: string): ChangedFile[] {
     path,
     change: letter === 'A' ? 'added' : letter === 'D' ? 'deleted' : 'modified',
   }));
-}
-
-export function readFileAt(root: string, commit: string, path: string): Promise<string> {
-  return git(root, 'cat-file', 'blob', `${commit}:${path}`);
 }
 
 export interface Uncommitted {

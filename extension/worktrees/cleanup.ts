@@ -1,17 +1,18 @@
-import { lstat, unlink } from 'node:fs/promises';
+import { mkdir, rm, unlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import { messageOf } from '../system/errors';
-import { isFile, isFolder } from '../system/files';
+import { isFolder } from '../system/files';
 import { isWithin, realFolder } from '../system/paths';
-import { readAgentsFile } from './agentsFile';
-import { baseBranchOf, readUncommitted } from './changes';
-import { git, gitLine, gitList, GitRefusal, listWorktrees, type Worktree } from './git';
+import { baseBranchOf } from './changes';
+import { nestedRepositories, NO_CONTENTS, readContents } from './contents';
+import { homesOf } from './create';
+import { git, gitLine, GitRefusal, listWorktrees, type Worktree } from './git';
+import { hasOwnCommits, modulesFolderOf, submodulesWithOwnCommits } from './innerCommits';
 import { tryMerge } from './merge';
-import { worktreesFolderOf } from './names';
 import { planCleanup, type WorktreeFacts } from './planCleanup';
-import { AGENTS_FILE, lowerShield, shieldOf } from './shield';
+import { lowerShield, shieldOf } from './shield';
 
 export interface Occupancy {
   /** Whatever runs now, with the folder that it is in. */
@@ -21,8 +22,9 @@ export interface Occupancy {
 
 /** Those in `<repo>-worktrees`. */
 export async function ourWorktrees(repository: string): Promise<Worktree[]> {
-  const home = await realFolder(worktreesFolderOf(repository));
-  return (await listWorktrees(repository)).slice(1).filter(({ path }) => isWithin(home, path));
+  const all = await listWorktrees(repository);
+  const homes = await Promise.all(homesOf(repository, all).map(realFolder));
+  return all.slice(1).filter(({ path }) => homes.some((home) => isWithin(home, path)));
 }
 
 export async function inspectWorktree(
@@ -41,18 +43,23 @@ export async function inspectWorktree(
   for (const { name, folder } of occupancy.users)
     if (isWithin(path, await realFolder(folder))) users.push(name);
   const folderExists = await isFolder(path);
+  const contents = folderExists ? await readContents(path) : NO_CONTENTS;
+  const repositories = folderExists ? await nestedRepositories(path) : [];
+  const unpushed = await submodulesWithOwnCommits(repository, path);
+  for (const folder of repositories) if (await hasOwnCommits(join(path, folder))) unpushed.push(folder);
   return {
+    ...contents,
+    ignored: [...contents.ignored, ...repositories.map((folder) => `${folder}/.git`)],
+    unpushed,
     path,
     branch,
     base,
     locked: lock !== undefined,
-    hasSubmodules: folderExists && (await hasSubmodules(path)),
     folderExists,
     unmergedCommits,
     users: [...new Set(users)],
     nested: all.filter((each) => each !== worktree && isWithin(path, each.path)).map((each) => each.path),
     squashed: unmergedCommits > 0 && (await addsNothing(repository, baseRef, head)),
-    ...(folderExists ? await inspectFiles(path) : { uncommitted: [], ignored: [], links: [] }),
   };
 }
 
@@ -71,6 +78,7 @@ export async function removeWorktree(
   const shield = folderExists ? await shieldOf(path) : undefined;
   // Git refuses an untracked link, and on Windows has been known to follow a junction.
   for (const link of links) await unlink(join(path, link));
+  await emptySubmodules(repository, seen);
   await git(repository, 'worktree', 'remove', path);
   if (shield) await lowerShield(repository, shield);
   if (!cleanup.deletesBranch || branch === undefined) return undefined;
@@ -82,35 +90,15 @@ export async function removeWorktree(
   );
 }
 
-async function inspectFiles(root: string): Promise<Pick<WorktreeFacts, 'uncommitted' | 'ignored' | 'links'>> {
-  const agentsFile = await readAgentsFile(root);
-  const { tracked, untracked, ignored } = await readUncommitted(root);
-  const links: string[] = [];
-  for (const entry of [...untracked, ...ignored].map((each) => each.replace(/\/$/, ''))) {
-    if ((await lstat(join(root, entry))).isSymbolicLink()) links.push(entry);
+/** Git removes no worktree with a filled submodule, and `submodule deinit` would edit the shared config. */
+async function emptySubmodules(repository: string, { path, submodules }: WorktreeFacts): Promise<void> {
+  // Inner ones come first, so none is made again inside an emptied one.
+  for (const folder of submodules.map((submodule) => join(path, submodule))) {
+    await rm(folder, { recursive: true });
+    await mkdir(folder);
   }
-  const isNoLink = (entry: string): boolean => !links.includes(entry.replace(/\/$/, ''));
-  const isOnlyOurs = agentsFile?.onlyBlock && agentsFile.block === 'intact';
-  const unseen = [...ignored.filter(isNoLink), ...(await unwatchedFiles(root))];
-  if (agentsFile?.block === 'edited') unseen.push(AGENTS_FILE);
-  return {
-    links,
-    uncommitted: [...tracked, ...untracked.filter(isNoLink)],
-    ignored: [...new Set(unseen)].filter((entry) => !(isOnlyOurs && entry === AGENTS_FILE)),
-  };
-}
-
-/** Git does not look at a file that is marked `assume-unchanged` or `skip-worktree`. */
-async function unwatchedFiles(root: string): Promise<string[]> {
-  const marked = (await gitList(root, 'ls-files', '-z', '-v')).filter((entry) => /^[a-zS] /.test(entry));
-  const present: string[] = [];
-  for (const file of marked.map((entry) => entry.slice(2)))
-    if (await isFile(join(root, file))) present.push(file);
-  return present;
-}
-
-async function hasSubmodules(root: string): Promise<boolean> {
-  return isFolder(join(await gitLine(root, 'rev-parse', '--absolute-git-dir'), 'modules'));
+  const modules = await modulesFolderOf(repository, path);
+  if (modules !== undefined) await rm(modules, { recursive: true, force: true });
 }
 
 async function addsNothing(repository: string, baseRef: string, head: string): Promise<boolean> {

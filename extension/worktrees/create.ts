@@ -1,11 +1,26 @@
 import { lstat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
-import { unlessMissing } from '../system/errors';
+import { messageOf, unlessMissing } from '../system/errors';
 import { isFile, isFolder, listFolder } from '../system/files';
 import { isSameFolder } from '../system/paths';
-import { git, GitRefusal, listWorktrees, mainCheckout, revisionExists, type Worktree } from './git';
-import { worktreeNameProblem, worktreePathOf, worktreesFolderOf } from './names';
+import {
+  git,
+  gitLine,
+  GitRefusal,
+  listWorktrees,
+  mainCheckout,
+  revisionExists,
+  runGit,
+  type Worktree,
+} from './git';
+import {
+  folderNameOf,
+  worktreeNameProblem,
+  worktreePathOf,
+  WORKTREES_SUFFIX,
+  worktreesFolderOf,
+} from './names';
 
 export { worktreeNameProblem };
 
@@ -21,19 +36,32 @@ export async function findRepository(folder: string): Promise<string | undefined
 
 /** Told from the path and its `.git` file, without a process. */
 export async function isOurWorktree(root: string): Promise<boolean> {
-  return dirname(root).endsWith(worktreesFolderOf('')) && isFile(join(root, '.git'));
+  return dirname(root).endsWith(WORKTREES_SUFFIX) && isFile(join(root, '.git'));
 }
 
-/** Finds or makes `<repo>-worktrees/<name>`. It never forces, deletes or prunes. */
-export async function ensureWorktree(folder: string, name: string): Promise<string> {
+/** `<repo>-worktrees`, and the hidden one beside `.bare` that worktrees were once made in. */
+export function homesOf(repository: string, [main]: readonly Worktree[]): string[] {
+  return [worktreesFolderOf(repository), ...(main?.bare ? [main.path + WORKTREES_SUFFIX] : [])];
+}
+
+/** Finds or makes `<repo>-worktrees/<name>`. It never forces, fetches, deletes or prunes. */
+export async function ensureWorktree(
+  folder: string,
+  name: string,
+  beforeMaking?: (path: string) => Promise<void>,
+): Promise<string> {
   const problem = worktreeNameProblem(name);
   if (problem) throw new Error(problem);
   const worktrees = await listWorktrees(folder).catch((error: unknown) => {
     const isOutside = error instanceof GitRefusal && error.message.includes('not a git repository');
     throw isOutside ? new Error(l10n.t('{0} is not in a Git repository.', folder)) : error;
   });
-  const path = worktreePathOf(await mainCheckout(folder, worktrees), name);
-  if (await isReusable(path, worktrees)) return path;
+  const repository = await mainCheckout(folder, worktrees);
+  for (const home of homesOf(repository, worktrees)) {
+    const existing = join(home, folderNameOf(name));
+    if (await isReusable(existing, name, worktrees)) return existing;
+  }
+  const path = worktreePathOf(repository, name);
 
   // Git would make the branch before it looks at the folder, and leave it behind.
   if (await isOccupied(path)) {
@@ -42,20 +70,54 @@ export async function ensureWorktree(folder: string, name: string): Promise<stri
   const holder = worktrees.find(({ branch }) => branch === name);
   if (holder) throw new Error(l10n.t('The branch "{0}" is already checked out in {1}.', name, holder.path));
 
-  if (await revisionExists(folder, `refs/heads/${name}`)) {
-    await git(folder, 'worktree', 'add', '--quiet', path, name);
-  } else if (await revisionExists(folder, 'HEAD')) {
-    await git(folder, 'worktree', 'add', '--quiet', '-b', name, path, 'HEAD');
-  } else {
-    throw new Error(l10n.t('{0} has no commits yet. Make one before you add a worktree.', folder));
-  }
+  const isLocal = await revisionExists(folder, `refs/heads/${name}`);
+  const args = isLocal ? [path, name] : ['-b', name, path, await startOfBranch(folder, name)];
+  await beforeMaking?.(path);
+  await git(folder, 'worktree', 'add', '--quiet', ...args);
   return path;
 }
 
-async function isReusable(path: string, worktrees: readonly Worktree[]): Promise<boolean> {
+/** A remote's branch of that name, as last fetched, or else HEAD. */
+async function startOfBranch(folder: string, name: string): Promise<string> {
+  const refOn = (remote: string): string => `refs/remotes/${remote}/${name}`;
+  const having: string[] = [];
+  for (const remote of (await gitLine(folder, 'remote')).split('\n'))
+    if (await revisionExists(folder, refOn(remote))) having.push(remote);
+  if (having.length === 0) {
+    if (await revisionExists(folder, 'HEAD')) return 'HEAD';
+    throw new Error(l10n.t('{0} has no commits yet. Make one before you add a worktree.', folder));
+  }
+  const { output } = await runGit(folder, ['config', 'checkout.defaultRemote'], { maySayNo: true });
+  const chosen = having.length === 1 ? having[0] : having.find((remote) => remote === output.trim());
+  if (chosen !== undefined) return refOn(chosen);
+  throw new Error(
+    l10n.t(
+      'Several remotes have a branch "{0}": {1}. Make a local branch from the one that you mean.',
+      name,
+      having.join(', '),
+    ),
+  );
+}
+
+/** Runs the hook as `git worktree add` does. */
+export async function runCheckoutHook(worktree: string): Promise<void> {
+  const head = await gitLine(worktree, 'rev-parse', 'HEAD');
+  const hook = ['post-checkout', '--', '0'.repeat(head.length), head, '1'];
+  await git(worktree, 'hook', 'run', '--ignore-missing', ...hook).catch((error: unknown) => {
+    // Before Git 2.36, a checkout of nothing is the way to run it.
+    if (!messageOf(error).includes("'hook' is not a git command")) throw error;
+    return git(worktree, 'checkout', '--quiet');
+  });
+}
+
+async function isReusable(path: string, name: string, worktrees: readonly Worktree[]): Promise<boolean> {
   const matches = await Promise.all(worktrees.map((worktree) => isSameFolder(worktree.path, path)));
   const listed = worktrees[matches.indexOf(true)];
   if (!listed) return false;
+  const { branch = name } = listed;
+  // `feature/login` and `feature-login` would share a folder.
+  if (branch !== name && folderNameOf(branch) === folderNameOf(name))
+    throw new Error(l10n.t('{0} has the branch "{1}". Pick another name.', path, branch));
   // A commit in it would delete every file that was not checked out yet.
   if (listed.lock === 'initializing') {
     throw new Error(

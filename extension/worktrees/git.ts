@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import which from 'which';
+import { isFile } from '../system/files';
 
 export interface Worktree {
   readonly path: string;
@@ -11,6 +12,7 @@ export interface Worktree {
   readonly head?: string;
   /** The reason, which may be empty. */
   readonly lock?: string;
+  readonly bare?: boolean;
 }
 
 /** Left by a hook or an alias that started the editor, these would point git at another repository. */
@@ -94,8 +96,23 @@ export function parseWorktrees(listing: string): Worktree[] {
       branch: /^branch refs\/heads\/(.+)/m.exec(record)?.[1],
       head: /^HEAD (\w+)/m.exec(record)?.[1],
       lock: /^locked ?(.*)/m.exec(record)?.[1],
+      bare: /^bare$/m.test(record) || undefined,
     };
   });
+}
+
+/** What the main checkout has checked out, or a bare repository's default branch. */
+export async function mainBranchOf([main]: readonly Worktree[]): Promise<string | undefined> {
+  return main?.bare ? (await gitLine(main.path, 'branch', '--show-current')) || undefined : main?.branch;
+}
+
+/** The checkout that holds `folder`. A bare repository has no files, so that of its main branch stands in. */
+export async function checkoutFor(folder: string): Promise<string | undefined> {
+  if ((await gitLine(folder, 'rev-parse', '--is-inside-work-tree')) === 'true')
+    return gitLine(folder, 'rev-parse', '--show-toplevel');
+  const worktrees = await listWorktrees(folder);
+  const main = await mainBranchOf(worktrees);
+  return worktrees.find(({ branch }) => branch !== undefined && branch === main)?.path;
 }
 
 /** A submodule and a checkout with a separate git folder are listed by that folder, not by their files. */
@@ -103,6 +120,10 @@ export async function mainCheckout(folder: string, [main]: readonly Worktree[]):
   const listed = main?.path ?? folder;
   const ask = async (where: string, what: string): Promise<string> =>
     resolve(where, await gitLine(where, 'rev-parse', what));
+  // In the `.bare` layout, a `.git` file beside the bare repository makes their folder the project.
+  if (main?.bare && (await isFile(resolve(listed, '..', '.git')))) {
+    if ((await ask(dirname(listed), '--absolute-git-dir')) === listed) return dirname(listed);
+  }
   const isGitFolderOfThis = (await ask(folder, '--absolute-git-dir')) === listed;
   return ask(isGitFolderOfThis ? folder : listed, '--show-toplevel').catch((error: unknown) => {
     // A bare repository has no files of its own.

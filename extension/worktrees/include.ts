@@ -2,7 +2,7 @@ import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import { isFile } from '../system/files';
-import { fieldsOf, gitLine, gitList, runGit } from './git';
+import { checkoutFor, fieldsOf, gitList, runGit } from './git';
 
 const LIST = '.worktreeinclude';
 const MAX_FILES = 20_000;
@@ -12,8 +12,8 @@ const MAX_FILES = 20_000;
  * Answers with those that it left out, since the worktree does not ignore them and would commit them.
  */
 export async function copyIncluded(folder: string, worktree: string): Promise<string[]> {
-  const source = await gitLine(folder, 'rev-parse', '--show-toplevel');
-  if (!(await isFile(join(source, LIST)))) return [];
+  const source = await checkoutFor(folder);
+  if (source === undefined || !(await isFile(join(source, LIST)))) return [];
   const named = await gitList(source, 'ls-files', '-z', '--others', '--ignored', `--exclude-from=${LIST}`);
   if (named.length > MAX_FILES) {
     throw new Error(l10n.t('{0} names {1} files, and the limit is {2}.', LIST, named.length, MAX_FILES));

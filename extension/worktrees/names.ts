@@ -1,21 +1,27 @@
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 
 /** A file name may have 255 bytes, and git adds `.lock` to a branch's. */
 const MAX_BYTES = 250;
-const FORBIDDEN = /[/\\<>:"|?*~^[]|\.\.|@\{/;
+const FORBIDDEN = /[\\<>:"|?*~^[]|\.\.|@\{/;
 const RESERVED = /^(?:HEAD|@)$|^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³])(?:\.|$)/i;
 
-/** The name serves as a branch and as one folder on Linux, macOS and Windows. */
+/** The name serves as a branch and as a folder on Linux, macOS and Windows. */
 export function worktreeNameProblem(name: string): string | undefined {
   if (name === '') return l10n.t('Enter a name.');
   if (/[\s\p{Cc}]/u.test(name)) return l10n.t('The name cannot contain spaces or control characters.');
   const forbidden = FORBIDDEN.exec(name)?.[0];
   if (forbidden) return l10n.t('The name cannot contain {0}', forbidden);
-  if (/^[-.]/.test(name)) return l10n.t('The name cannot start with a hyphen or a dot.');
-  if (/\.(?:lock)?$/i.test(name)) return l10n.t('The name cannot end with a dot or ".lock".');
-  if (RESERVED.test(name)) return l10n.t('"{0}" is reserved by Git or Windows.', name);
-  return Buffer.byteLength(name) > MAX_BYTES ? l10n.t('The name is too long.') : undefined;
+  if (Buffer.byteLength(name) > MAX_BYTES) return l10n.t('The name is too long.');
+  // Git keeps a branch as a file, with a folder for each slash.
+  return name.split('/').map(partProblem).find(Boolean);
+}
+
+function partProblem(part: string): string | undefined {
+  if (part === '') return l10n.t('A slash needs a name on each side.');
+  if (/^[-.]/.test(part)) return l10n.t('The name cannot start with a hyphen or a dot.');
+  if (/\.(?:lock)?$/i.test(part)) return l10n.t('The name cannot end with a dot or ".lock".');
+  return RESERVED.test(part) ? l10n.t('"{0}" is reserved by Git or Windows.', part) : undefined;
 }
 
 const LONGEST_DERIVED_NAME = 40;
@@ -33,11 +39,17 @@ export function worktreeNameFrom(text: string, taken: readonly string[]): string
   return name;
 }
 
+export const WORKTREES_SUFFIX = '-worktrees';
+
 /** Beside the repository, where its own tools do not search. */
 export function worktreesFolderOf(repository: string): string {
-  return `${repository}-worktrees`;
+  return (basename(repository) === '.bare' ? dirname(repository) : repository) + WORKTREES_SUFFIX;
+}
+
+export function folderNameOf(branch: string): string {
+  return branch.replaceAll('/', '-');
 }
 
 export function worktreePathOf(repository: string, name: string): string {
-  return join(worktreesFolderOf(repository), name);
+  return join(worktreesFolderOf(repository), folderNameOf(name));
 }

@@ -1,23 +1,20 @@
 import * as l10n from '@vscode/l10n';
 import { shortList } from '../system/text';
+import type { Contents } from './contents';
 
 /** What was found out about one worktree just now. */
-export interface WorktreeFacts {
+export interface WorktreeFacts extends Contents {
   readonly path: string;
   readonly branch: string | undefined;
   readonly base: string;
   readonly locked: boolean;
-  readonly hasSubmodules: boolean;
   readonly folderExists: boolean;
   /** Names of the sessions and terminals that have their folder in it. */
   readonly users: readonly string[];
   /** Other worktrees inside it. */
   readonly nested: readonly string[];
-  readonly uncommitted: readonly string[];
-  /** What plain `git worktree remove` deletes without a word. */
-  readonly ignored: readonly string[];
-  /** Links, as to the main checkout's `node_modules`. What they lead to stays. */
-  readonly links: readonly string[];
+  /** Submodules and nested repositories with commits that would go with it. */
+  readonly unpushed: readonly string[];
   readonly unmergedCommits: number;
   /** Its commits are not in the base, but all that they change is. */
   readonly squashed: boolean;
@@ -33,7 +30,10 @@ export function planCleanup(facts: WorktreeFacts): Cleanup {
   if (refusal !== undefined) return { action: 'refuse', state: refusal };
   const { branch, base, unmergedCommits, squashed, folderExists } = facts;
   const deletesBranch = branch !== undefined && branch !== base && unmergedCommits === 0;
-  let state = l10n.t('All of it is in {0}.', base);
+  let state =
+    facts.ignored.length > 0
+      ? l10n.t('Its commits are in {0}, and its ignored files are not.', base)
+      : l10n.t('All of it is in {0}.', base);
   if (squashed) state = l10n.t('Squash-merged. The branch stays, since Git does not count that as merged.');
   else if (unmergedCommits > 0)
     state = l10n.t('The branch stays. Commits not in {0}: {1}.', base, unmergedCommits);
@@ -45,11 +45,12 @@ export function planCleanup(facts: WorktreeFacts): Cleanup {
 }
 
 function refusalOf(facts: WorktreeFacts): string | undefined {
-  const { users, locked, hasSubmodules, nested, uncommitted, branch, unmergedCommits } = facts;
+  const { users, locked, unpushed, nested, uncommitted, branch, unmergedCommits } = facts;
   if (users.length > 0) return l10n.t('In use by {0}.', shortList(users));
   if (locked) return l10n.t('Locked with "git worktree lock".');
-  if (hasSubmodules) return l10n.t('It has submodules, and Git removes such a worktree only by force.');
   if (nested.length > 0) return l10n.t('Holds another worktree: {0}.', shortList(nested));
   if (uncommitted.length > 0) return l10n.t('Not committed: {0}.', shortList(uncommitted));
+  if (unpushed.length > 0)
+    return l10n.t('Commits that exist nowhere else are in {0}. Push them first.', shortList(unpushed));
   return branch === undefined && unmergedCommits > 0 ? l10n.t('Its commits are on no branch.') : undefined;
 }

@@ -1,44 +1,68 @@
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import type { StartCommand, TrustedCommands } from '../startCommands/trust';
-import { isFile } from '../system/files';
-import { ensureWorktree, findRepository } from './create';
+import { digestOf } from '../system/digest';
+import { messageOf } from '../system/errors';
+import { isFile, readText, writePrivate } from '../system/files';
+import { shortList } from '../system/text';
+import { ensureWorktree, findRepository, runCheckoutHook } from './create';
+import { listWorktrees } from './git';
 import { copyIncluded } from './include';
-import { worktreePathOf } from './names';
+import { fillSubmodules } from './submodules';
 
 /** The editor's part in getting a new worktree ready to run. */
 export interface SetUp {
   /** Empty for none. */
   commandFor(repository: string): string;
-  warnOfLeftOut(files: readonly string[], worktree: string): void;
+  warn(message: string): void;
+  offerToDownload(submodules: readonly string[], worktree: string): void;
   confirmTrust(command: StartCommand): Promise<boolean>;
   /** Answers with the exit code, or undefined if it was stopped. */
   run(command: string, worktree: string): Promise<number | undefined>;
 }
 
 interface Parts {
+  readonly storage: string;
   readonly setUp: SetUp;
   readonly trustedCommands: TrustedCommands;
   readonly questions: { isWindowTrusted(): boolean };
 }
 
-/** Makes worktrees that run: with the ignored files that they need, and set up. */
-export class WorktreePreparer {
-  readonly #unfurnished = new Set<string>();
+/** What a worktree's marker file holds until Git has ended without an error. After that it is empty. */
+const CHECKING_OUT = 'checkout';
 
+/** Makes worktrees that run: with their submodules and the ignored files that they need, and set up. */
+export class WorktreePreparer {
   constructor(private readonly parts: Parts) {}
 
-  /** One that is there already is left as it is, unless this window has failed to set it up. */
+  /** One that is there already is left as it is, unless its set-up never finished. */
   async open(folder: string, name: string): Promise<string> {
     this.refuseRestricted();
+    const worktree = await this.checkOut(folder, name);
     const repository = await findRepository(folder);
-    const existed =
-      repository !== undefined && (await isFile(join(worktreePathOf(repository, name), '.git')));
-    const worktree = await ensureWorktree(folder, name);
-    if (repository === undefined || (existed && !this.#unfurnished.has(worktree))) return worktree;
-    this.#unfurnished.add(worktree);
-    await this.furnish(folder, worktree, await this.trustedCommand(repository));
-    this.#unfurnished.delete(worktree);
+    if (repository !== undefined && (await isFile(this.#markerOf(worktree))))
+      await this.furnish(folder, worktree, await this.trustedCommand(repository));
+    return worktree;
+  }
+
+  /** A failing hook makes Git fail after it has made the worktree, so a retry runs the hook again. */
+  async checkOut(folder: string, name: string): Promise<string> {
+    const making = { isNew: false };
+    const worktree = await ensureWorktree(folder, name, (path) => {
+      making.isNew = true;
+      return writePrivate(this.#markerOf(path), CHECKING_OUT);
+    });
+    const marker = this.#markerOf(worktree);
+    if ((await readText(marker)) !== CHECKING_OUT) return worktree;
+    if (!making.isNew) {
+      await runCheckoutHook(worktree).catch((error: unknown) =>
+        this.parts.setUp.warn(
+          l10n.t('The checkout hook failed again in {0}. {1}', worktree, messageOf(error)),
+        ),
+      );
+    }
+    await writePrivate(marker, '');
     return worktree;
   }
 
@@ -54,17 +78,37 @@ export class WorktreePreparer {
   }
 
   async furnish(folder: string, worktree: string, command: string | undefined): Promise<void> {
+    const { setUp } = this.parts;
+    const checkouts = (await listWorktrees(folder)).map(({ path }) => path);
+    let empty = await fillSubmodules(worktree, checkouts);
     const leftOut = await copyIncluded(folder, worktree);
-    if (leftOut.length > 0) this.parts.setUp.warnOfLeftOut(leftOut, worktree);
-    const code = command === undefined ? 0 : await this.parts.setUp.run(command, worktree);
+    if (leftOut.length > 0) {
+      setUp.warn(
+        l10n.t(
+          'Not copied into {0}, since the committed .gitignore does not cover them: {1}',
+          worktree,
+          shortList(leftOut),
+        ),
+      );
+    }
+    const code = command === undefined ? 0 : await setUp.run(command, worktree);
+    // The command may have downloaded them.
+    if (empty.length > 0) empty = await fillSubmodules(worktree, checkouts);
+    if (empty.length > 0) setUp.offerToDownload(empty, worktree);
     if (code === undefined) throw new Error(l10n.t('The set-up command was stopped in {0}.', worktree));
     if (code !== 0)
       throw new Error(l10n.t('The set-up command exited with code {0} in {1}.', code, worktree));
+    await rm(this.#markerOf(worktree), { force: true });
   }
 
   /** Git runs a repository's hooks and filters. */
   refuseRestricted(): void {
     if (!this.parts.questions.isWindowTrusted())
       throw new Error(l10n.t('Worktrees are not made or read in Restricted Mode.'));
+  }
+
+  /** This file exists from before a worktree is made until its set-up has worked. */
+  #markerOf(worktree: string): string {
+    return join(this.parts.storage, 'unfinished-worktrees', digestOf(worktree, 32));
   }
 }

@@ -3,7 +3,7 @@ import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { withInvisiblesShown } from '../../../shared/invisibles';
 import { messageOf } from '../../system/errors';
-import { shortList } from '../../system/text';
+import { shortened, shortList } from '../../system/text';
 import { Housekeeper, type HousekeeperParts, type Listed } from '../../teams/housekeeper';
 import { planCleanup } from '../../worktrees/planCleanup';
 import type { WorktreePreparer } from '../../worktrees/preparer';
@@ -17,7 +17,9 @@ interface Parts extends HousekeeperParts {
   readonly targets: Targets;
 }
 
+/** A dialog cannot scroll, so more files than this are shown in a list before it. */
 const MOST_NAMED = 30;
+const TASK_SHOWN = 80;
 
 export function cleaningCommands(parts: Parts): Handlers<'cleanWorktrees'> {
   const { store, preparer, targets } = parts;
@@ -59,8 +61,10 @@ export function cleaningCommands(parts: Parts): Handlers<'cleanWorktrees'> {
       const going: Listed[] = [];
       for (const { listed } of picked) {
         const { action, state } = planCleanup(listed.facts);
-        if (action === 'remove') going.push(listed);
-        else notify('warning', l10n.t('{0} was not removed. {1}', listed.facts.path, state));
+        if (action === 'refuse')
+          notify('warning', l10n.t('{0} was not removed. {1}', listed.facts.path, state));
+        else if (await acceptsLongList(listed)) going.push(listed);
+        else return;
       }
       if (going.length === 0) return;
       const question =
@@ -73,26 +77,45 @@ export function cleaningCommands(parts: Parts): Handlers<'cleanWorktrees'> {
   };
 }
 
+async function acceptsLongList({ facts: { path, ignored, links } }: Listed): Promise<boolean> {
+  if (Math.max(ignored.length, links.length) <= MOST_NAMED) return true;
+  const items = [...ignored, ...links].map((file) => withoutIcons(withInvisiblesShown(file)));
+  const title = l10n.t('These would be deleted with {0}', basename(path));
+  const placeHolder = l10n.t('Press Enter to go on, or Escape to keep them.');
+  return (
+    (await vscode.window.showQuickPick(items, { title, placeHolder, ignoreFocusOut: true })) !== undefined
+  );
+}
+
 function itemOf(listed: Listed): vscode.QuickPickItem & { listed: Listed } {
   const { path } = listed.facts;
   const { action, state } = planCleanup(listed.facts);
-  const icon = action === 'refuse' ? 'lock' : 'git-branch';
+  const hasTask = listed.tasks.length > 0;
+  const icon = action === 'refuse' ? 'lock' : hasTask ? 'warning' : 'git-branch';
   return {
     listed,
     label: `$(${icon}) ${withoutIcons(basename(path))}`,
     description: withoutIcons(listed.repository),
-    detail: withoutIcons(state),
+    detail: withoutIcons(hasTask ? `${l10n.t('It has an open task.')} ${state}` : state),
   };
 }
 
-function consequencesOf({ facts, terminals }: Listed): string {
+function consequencesOf({ facts, terminals, tasks }: Listed): string {
   const { path, branch = '', ignored, links } = facts;
   const cleanup = planCleanup(facts);
   const lines = [
     path,
+    ...tasks.map(({ toName, text }) =>
+      l10n.t(
+        'This open task of "{0}" is cancelled: {1}',
+        toName,
+        shortened(text.replace(/\s+/g, ' '), TASK_SHOWN),
+      ),
+    ),
     ignored.length > 0 &&
       l10n.t('Deleted for good, since Git does not keep them: {0}', shortList(ignored, MOST_NAMED)),
-    links.length > 0 && l10n.t('These links go, and what they lead to stays: {0}', shortList(links)),
+    links.length > 0 &&
+      l10n.t('These links go, and what they lead to stays: {0}', shortList(links, MOST_NAMED)),
     cleanup.state,
     cleanup.action === 'remove' && cleanup.deletesBranch && l10n.t('The branch {0} is deleted.', branch),
     terminals.length > 0 &&

@@ -100,10 +100,11 @@ describe('worktreeNameProblem', () => {
   it.each([
     ['Enter a name', ['']],
     ['spaces or control', ['a b', 'a\u007f']],
-    ['cannot contain', ['a/b', 'a\\b', 'a:b', 'a|b', 'a~1', 'a[0]', 'a..b', 'a@{1}']],
-    ['cannot start', ['-f', '.git']],
-    ['cannot end', ['a.', 'a.lock']],
-    ['reserved', ['HEAD', '@', 'nul', 'COM1.txt']],
+    ['cannot contain', ['a\\b', 'a:b', 'a|b', 'a~1', 'a[0]', 'a..b', 'a@{1}']],
+    ['on each side', ['/a', 'a/', 'a//b']],
+    ['cannot start', ['-f', '.git', 'a/.b']],
+    ['cannot end', ['a.', 'a.lock', 'a.lock/b']],
+    ['reserved', ['HEAD', '@', 'nul', 'COM1.txt', 'a/nul']],
     ['too long', ['修'.repeat(84)]],
   ])('says "%s"', (problem, names) => {
     expect(names.map(worktreeNameProblem)).toEqual(names.map(() => expect.stringContaining(problem)));

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { writeRoleBlock } from '../../../extension/worktrees/agentsFile';
 import { readChanges } from '../../../extension/worktrees/changes';
 import { inspectWorktree, ourWorktrees, removeWorktree } from '../../../extension/worktrees/cleanup';
@@ -8,7 +8,7 @@ import { ensureWorktree } from '../../../extension/worktrees/create';
 import { copyIncluded } from '../../../extension/worktrees/include';
 import { merge, planMerge } from '../../../extension/worktrees/merge';
 import { planCleanup } from '../../../extension/worktrees/planCleanup';
-import { WorktreePreparer } from '../../../extension/worktrees/preparer';
+import { readCommitted, substituteFor } from '../../../extension/worktrees/versions';
 import { commit, git, read, scratchRepository, write } from './repository';
 
 async function member(files = {}) {
@@ -44,20 +44,6 @@ it('copies no secret into a worktree that would commit it', async () => {
   expect(existsSync(join(api, 'key.pem'))).toBe(false);
 });
 
-it('runs a failed set-up again, and one that has worked no more', async () => {
-  const { repo } = scratchRepository();
-  const run = vi.fn().mockResolvedValueOnce(1).mockResolvedValue(0);
-  const preparer = new WorktreePreparer({
-    setUp: { commandFor: () => 'npm ci', run },
-    trustedCommands: { has: async () => true },
-    questions: { isWindowTrusted: () => true },
-  });
-  await expect(preparer.open(repo, 'api')).rejects.toThrow('code 1');
-  await preparer.open(repo, 'api');
-  await preparer.open(repo, 'api');
-  expect(run).toHaveBeenCalledTimes(2);
-});
-
 it('merges although the index was locked when the role was written', async () => {
   const { repo, api } = await member({ 'AGENTS.md': 'Rules\n' });
   commit(api, { 'b.ts': 'b\n' });
@@ -91,6 +77,44 @@ it('counts what a member has changed, committed or not, and not what the base ha
       { path: 'new file.ts', change: 'added' },
       { path: 'src/loose.ts', change: 'added' },
     ],
+  });
+});
+
+describe('the diff', () => {
+  it('has text for a binary file, a link and a submodule', async () => {
+    const { repo, api } = await member({ 'logo.png': Buffer.from([0, 1]) });
+    git(api, '-c', 'protocol.file.allow=always', 'submodule', 'add', repo, 'lib');
+    symlinkSync('nowhere', join(api, 'link'));
+    commit(api, { 'logo.png': Buffer.from([0, 2, 3]) });
+    for (const [path, text] of [
+      ['logo.png', '3 bytes'],
+      ['link', 'nowhere'],
+      ['lib', git(repo, 'rev-parse', 'HEAD')],
+    ]) {
+      expect(await substituteFor(api, path)).toContain(text);
+      expect(await readCommitted(api, 'HEAD', path)).toBe(await substituteFor(api, path));
+    }
+    expect(await readCommitted(api, 'main', 'logo.png')).toContain('2 bytes');
+    expect([await readCommitted(api, 'main', 'a.ts'), await substituteFor(api, 'a.ts')]).toEqual([
+      'a\n',
+      undefined,
+    ]);
+  });
+
+  it('leaves out the role block, which is not merged', async () => {
+    const { api } = await member({ 'AGENTS.md': 'Règles\n' });
+    await writeRoleBlock(api, 'Role');
+    write(api, { 'AGENTS.md': `${read(api, 'AGENTS.md')}More\n` });
+    expect(await substituteFor(api, 'AGENTS.md')).toBe('Règles\nMore\n');
+  });
+
+  it('has a committed change that was put back in the folder, which is merged', async () => {
+    const { api } = await member();
+    commit(api, { 'a.ts': 'committed\n' });
+    write(api, { 'a.ts': 'a\n' });
+    expect((await readChanges(api, 'main')).files).toEqual([
+      { path: 'a.ts', change: 'modified', onlyIn: git(api, 'rev-parse', 'HEAD') },
+    ]);
   });
 });
 
@@ -218,7 +242,7 @@ describe('cleaning', () => {
       },
     ],
     [
-      'submodules',
+      'Not committed: .gitmodules, lib',
       ({ repo, api }) => git(api, '-c', 'protocol.file.allow=always', 'submodule', 'add', repo, 'lib'),
     ],
     ['changed since it was listed', ({ api }) => write(api, { '.env': 'KEY' })],
