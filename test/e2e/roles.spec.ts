@@ -3,7 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, test } from '../support/fixtures';
 import { Product, savedWorkspace, storageOf } from './product';
-import { auditLog, call, everythingSent, reporting } from './team';
+import { auditLog, call, everythingSent, reporting, resultMessage } from './team';
 
 test('Codex leads, and a changed role reaches both agents @extended', async ({ editor, machine, models }) => {
   const shop = await machine.addProject('shop', { branch: 'main' });
@@ -32,12 +32,12 @@ test('Codex leads, and a changed role reaches both agents @extended', async ({ e
     await quickInput.pick('Worker');
     await assigning.result();
     await rewrite('hand', '\ufeffFirst duties\r\n');
-    await lead('dispatch', { agent: 'api', task: reporting('Built') });
+    const { dispatch_id: id } = await lead('dispatch', { agent: 'api', task: reporting('Built') });
     expect((await lead('wait')).dispatches).toMatchObject([{ state: 'held', delivered: false }]);
     await product.pressInToast('Restart "api"', 'Restart');
-    expect(await everythingSent(models.claude, 'Built')).toContain('First duties');
+    expect(await everythingSent(models.claude, `dispatch_id: ${id}`)).toContain('First duties');
     expect(models.claude.historyOf('Built')[0]).toBe('api one');
-    expect((await lead('wait')).dispatches).toMatchObject([{ outcome: 'succeeded', summary: 'Built' }]);
+    expect(await resultMessage(models.codex, id)).toMatchObject({ outcome: 'succeeded', summary: 'Built' });
   });
 
   await test.step('an edit reaches Codex as a message, Claude by a restart, and spares a hand edit', async () => {
@@ -121,8 +121,9 @@ test('a proposal is discarded, a dispatch cancelled and a role renamed @extended
       { state: 'cancelled', delivered: false },
     ]);
     await product.dashboard.getByRole('button', { name: 'Allow', exact: true }).click();
-    await lead('dispatch', { agent: 'api', task: reporting('Wanted') });
-    expect(await everythingSent(models.claude, '"Wanted"')).not.toContain('Unwanted');
+    const { dispatch_id: next } = await lead('dispatch', { agent: 'api', task: reporting('Wanted') });
+    expect(await everythingSent(models.claude, `dispatch_id: ${next}`)).not.toContain('Unwanted');
+    await resultMessage(models.claude, next);
   });
 
   await test.step('a renamed role stays with its terminal', async () => {

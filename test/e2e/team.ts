@@ -33,6 +33,12 @@ export function reporting(summary: string, outcome = 'succeeded'): string {
   return `call report_done ${JSON.stringify({ dispatch_id: '$ID', outcome, summary, files: ['cart.ts'] })}`;
 }
 
+/** The result that an orchestrator outside `wait` is sent. */
+export async function resultMessage(model: StandInModel, id: string) {
+  const { prompts } = await model.received(`not waiting: {"dispatch_id":"${id}"`);
+  return JSON.parse(/\{"dispatch_id".*\}/.exec(prompts.at(-1))[0]);
+}
+
 export async function auditLog(editor: Editor, workspace: string) {
   const { id } = await savedWorkspace(editor, workspace);
   const text = await readFile(path.join(storageOf(editor), 'orch', id, 'audit.log'), 'utf8');

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expectAccessible } from '../support/editor/accessibility';
 import { expect, test } from '../support/fixtures';
 import { Product } from './product';
-import { auditLog, beginCall, call, everythingSent, reporting } from './team';
+import { auditLog, beginCall, call, everythingSent, reporting, resultMessage } from './team';
 
 test('a mixed team is reviewed, works, comes back and lands', async ({ editor, machine, models }) => {
   test.setTimeout(360_000);
@@ -86,8 +86,15 @@ test('a mixed team is reviewed, works, comes back and lands', async ({ editor, m
       await product.goTo(name);
       await product.window.terminal.type('!touch draft');
     }
-    const ids = [await dispatch('api', long('API done')), await dispatch('web ui', long('UI\ndone'))];
-    expect((await lead('wait')).dispatches).toMatchObject([
+    const [ids, results] = [[], []];
+    for (const [agent, summary] of [
+      ['api', 'API done'],
+      ['web ui', 'UI\ndone'],
+    ]) {
+      ids.push(await dispatch(agent, long(summary)));
+      results.push(await resultMessage(models.claude, ids.at(-1)));
+    }
+    expect(results).toMatchObject([
       { dispatch_id: ids[0], agent: 'api', outcome: 'succeeded', summary: 'API done', files: ['cart.ts'] },
       { dispatch_id: ids[1], agent: 'Web UI', outcome: 'succeeded', summary: 'UI\ndone' },
     ]);
@@ -133,7 +140,10 @@ test('a mixed team is reviewed, works, comes back and lands', async ({ editor, m
     await product.expectTabs(tabs);
     for (const name of ['api', 'Web UI']) await product.approve(name);
     for (const id of ids) await expect(row(id).locator('.status')).toHaveText('succeeded');
-    expect((await answer()).timed_out).toBe(false);
+    expect(await answer()).toMatchObject({
+      timed_out: false,
+      dispatches: [{ summary: 'Second' }, { summary: 'Second too' }],
+    });
     await expect(row(first)).toHaveAttribute('data-state', 'superseded');
     await expect(product.row('api')).toContainText('Web UI also changes cart.ts');
   });
@@ -156,7 +166,7 @@ test('a mixed team is reviewed, works, comes back and lands', async ({ editor, m
     await product.showTab('Teams');
     await expect(row(ids[0])).toHaveAttribute('data-state', 'exited');
     await product.run('activateWorkspace', { workspace: 'shop' });
-    expect((await lead('wait', { dispatch_ids: ids })).dispatches).toMatchObject([
+    expect(await Promise.all(ids.map((id) => resultMessage(models.claude, id)))).toMatchObject([
       { summary: 'Third' },
       { summary: 'Third too' },
     ]);
@@ -177,6 +187,10 @@ test('a mixed team is reviewed, works, comes back and lands', async ({ editor, m
 
   await test.step('the audit log has it all', async () => {
     await lead('report', { text: 'All done.\nReally.' });
+    const sent = models.claude
+      .historyOf('All done.')
+      .flatMap((text) => /not waiting.*?"summary":"(.*?)"/.exec(text)?.[1] ?? []);
+    expect(sent.sort()).toEqual(['API done', 'Third', 'Third too', 'UI\\ndone']);
     expect(await lead('dispatch', { agent: 'lead', task: 'Work' })).toContain('has no worker role');
     const log = product.dashboard.getByRole('region', { name: 'Audit log' });
     await log.getByRole('searchbox').fill('UI third');
@@ -211,10 +225,10 @@ test('a mixed team is reviewed, works, comes back and lands', async ({ editor, m
 
     const cleaning = await product.begin('cleanWorktrees');
     await expect(product.window.quickInput.rows).toContainText([
-      'All of it is in main.',
+      'It has an open task. Its commits are in main',
       'In use by "Web UI".',
     ]);
-    await product.window.quickInput.pick('All of it is in main.');
+    await product.window.quickInput.pick('Its commits are in main');
     await product.window.quickInput.widget.getByRole('button', { name: 'OK' }).click();
     expect(await product.window.answerModal('Remove')).toContain('.env, ready');
     await cleaning.result();
