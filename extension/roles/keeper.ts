@@ -71,6 +71,8 @@ export class RoleKeeper {
         needsRestart: false,
         problem: messageOf(error),
       }));
+      // An agent that has exited meanwhile has no launch, and would seem to lack its role.
+      if (!tracker.matches.has(id)) continue;
       if (fit.needsRestart && !this.#fits.get(id)?.needsRestart) notices.offerRestart(located);
       fits.set(id, fit);
     }
