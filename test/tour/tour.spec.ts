@@ -2,7 +2,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Product } from '../e2e/product';
-import { call, reporting } from '../e2e/team';
+import { call, reporting, resultMessage } from '../e2e/team';
 import { expect, test } from '../support/fixtures';
 import { Camera } from './camera';
 import { unreachableByTab } from './keyboard';
@@ -48,11 +48,11 @@ test('a tour of every view', async ({ editor, machine, models }, { outputDir }) 
     await writeFile(path.join(`${shop}-worktrees`, 'api', 'cart.ts'), 'export {};\n');
 
     const lead = (tool: string, input = {}) => call(product, 'lead', models.claude, tool, input);
-    await lead('dispatch', {
+    const { dispatch_id: id } = await lead('dispatch', {
       agent: 'api',
       task: `Add the cart endpoint.\n${reporting('Added, with tests.')}`,
     });
-    await lead('wait');
+    await resultMessage(models.claude, id);
     await lead('dispatch', { agent: 'web', task: 'Build the payment page.\nhold' });
     await product.expectStatus('web', 'working');
     await camera.sidebar('Teams', dashboard);
