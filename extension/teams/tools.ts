@@ -111,7 +111,9 @@ export function teamTools(parts: Parts): Tools {
       await ledgers.update(workspaceId, recordWait(callId, rows, told));
       const wentAsMessage = (row: DispatchRow): boolean =>
         all().some(({ id, noteId }) => id === row.id && noteId);
-      const dispatches = rows.map((row) => (wentAsMessage(row) ? withoutSummary(row) : forModel(row)));
+      const dispatches = rows.map((row) =>
+        forModel(wentAsMessage(row) ? { ...row, detail: 'You have had this result as a message.' } : row),
+      );
       const note =
         proposals.of(workspaceId) &&
         'Your proposal is still with the user. End your turn: a message will follow.';
@@ -156,11 +158,6 @@ function agentNamed(workspace: Workspace, reference: string): AgentTerminal {
   throw new Error(
     `This workspace has no agent "${reference}". It has: ${all.map(({ name }) => name).join(', ')}.`,
   );
-}
-
-function withoutSummary(row: DispatchRow): object {
-  const detail = 'Its summary and files were sent to you as a message.';
-  return { ...forModel({ ...row, detail, result: undefined }), outcome: row.result?.outcome };
 }
 
 function forModel({ id, agent, state, delivered, detail, result }: DispatchRow): object {

@@ -32,7 +32,7 @@ async function dispatched() {
   return { ...all, lead, id, report, nextMessage, expectNoMore };
 }
 
-it('sends a result that came after the wait had ended, once, and not again through wait', async () => {
+it('sends a result that came after the wait had ended, once, and says so to a later wait', async () => {
   const { lead, id, report, setStatus, nextMessage, expectNoMore } = await dispatched();
   expect((await lead('wait')).dispatches).toMatchObject([{ state: 'idle_without_report' }]);
   setStatus('lead', 'idle');
@@ -48,7 +48,7 @@ it('sends a result that came after the wait had ended, once, and not again throu
     outcome: 'succeeded',
     detail: expect.stringContaining('message'),
   });
-  expect(row).not.toHaveProperty('summary');
+  expect(row).toHaveProperty('summary');
   await expectNoMore();
 });
 
