@@ -121,8 +121,9 @@ export async function restoreOutside(
       const [{ shellPid, error } = {}, claim] = [opened[index], claims.get(each)];
       const shell = shellPid === undefined ? undefined : await processes.find(shellPid);
       if (error !== undefined) failures.set(each, messageOf(error));
-      if (error !== undefined || each.verdict.action === 'fresh') claims.delete(each);
-      else if (claim && shell) claims.set(each, { ...claim, shell: { pid: shell.pid, start: shell.start } });
+      if (error !== undefined) claims.delete(each);
+      else if (claim && shell)
+        claims.set(each, { ...claim, shell: { pid: shell.pid, start: shell.start }, typedAt: Date.now() });
     }
     // With its shell on record, a claim outlives a Ctrl-C during the wait below.
     await publish();

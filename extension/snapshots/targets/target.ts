@@ -1,4 +1,17 @@
+import { agents } from '../../agents';
 import type { Command } from '../../system/shells';
+
+/** What our launcher, or an agent that runs `restore`, has set for this process alone. */
+export const OWN_VARIABLES = [
+  'ELECTRON_RUN_AS_NODE',
+  'ELECTRON_NO_ATTACH_CONSOLE',
+  ...Object.values(agents).flatMap(({ inheritedVariables }) => inheritedVariables),
+];
+
+/** For a terminal program, which hands its own environment to every tab that it ever opens. */
+export function cleanEnvironment(): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !OWN_VARIABLES.includes(name)));
+}
 
 export interface Tab {
   readonly name: string;

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { commandLineFor } from '../../system/shells';
-import type { Project, Tab, Target } from './target';
+import { cleanEnvironment, OWN_VARIABLES, type Project, type Tab, type Target } from './target';
 
 /** A word that ends in a semicolon ends a tmux command. */
 const word = (text: string): string => text.replace(/;$/, '\\;');
@@ -13,8 +13,12 @@ const sessionNameOf = ({ name }: Project): string => name.replace(/[^\p{L}\p{N}_
 /** The pane stays, with a shell, when the agent ends. */
 function paneCommand({ command, unset }: Tab): string[] {
   const assignments = Object.entries(command.env).map(([name, value]) => `${name}=${value}`);
-  const clean = ['env', ...unset.flatMap((name) => ['-u', name]), ...assignments];
-  return ['sh', '-c', '"$@"; exec "${SHELL:-sh}"', 'sh', ...clean, command.executable, ...command.args].map(
+  const dropped = unset.filter((name) => !OWN_VARIABLES.includes(name)).flatMap((name) => ['-u', name]);
+  // The agent's own words stay apart from the script, where they need no quoting.
+  const start = commandLineFor('posix', { ...command, executable: 'env', args: [], env: {} });
+  // A server that was running already may have our variables.
+  const script = `unset ${OWN_VARIABLES.join(' ')}; ${start} "$@"; exec "\${SHELL:-sh}"`;
+  return ['sh', '-c', script, 'sh', ...dropped, ...assignments, command.executable, ...command.args].map(
     word,
   );
 }
@@ -40,7 +44,7 @@ function tmuxArguments(project: Project, tab: Tab, sessionExists: boolean): stri
 
 async function run(args: readonly string[]): Promise<string> {
   try {
-    return (await promisify(execFile)('tmux', args)).stdout;
+    return (await promisify(execFile)('tmux', args, { env: cleanEnvironment() })).stdout;
   } catch (error) {
     // Its own message repeats the command, with any private values.
     const { stderr, code } = error as { stderr?: string; code?: unknown };

@@ -1,28 +1,34 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { commandLineInFolder, windowsArgument } from '../../system/shells';
-import type { Project, Tab, Target } from './target';
+import { cleanEnvironment, type Opened, OWN_VARIABLES, type Project, type Tab, type Target } from './target';
+import { Tickets } from './tickets';
+
+const OPEN_WITHIN_MS = 45_000;
+/** Windows allows a command line 32,767 characters. */
+const LONGEST_LINE = 32_000;
+const ROOM_FOR_TICKET = 1000;
 
 /** `wt` splits at a semicolon anywhere, also inside quotes. */
 const literal = (text: string): string => text.replaceAll(';', '\\;');
 
 function scriptOf({ cwd, command, unset }: Tab): string {
   return [
-    ...unset.map((name) => `$env:${name} = $null`),
+    ...[...new Set([...OWN_VARIABLES, ...unset])].map((name) => `$env:${name} = $null`),
     commandLineInFolder('powershell', cwd, command, 'win32'),
   ].join('; ');
 }
 
 /** The script travels encoded, since `wt` joins and quotes a command line by rules of its own. */
-export function wtArguments({ tabs }: Project): string[] {
-  const commands = tabs.map((tab) => [
+export function wtArguments({ tabs }: Project, tickets?: Tickets): string[] {
+  const commands = tabs.map((tab, index) => [
     ...['new-tab', '--title', literal(tab.name.replace(/^[-/]+/, '') || '_'), '--suppressApplicationTitle'],
     ...['--tabColor', tab.colour, '--startingDirectory', literal(tab.cwd)],
     ...[
       'powershell.exe',
       '-NoExit',
       '-EncodedCommand',
-      Buffer.from(scriptOf(tab), 'utf16le').toString('base64'),
+      Buffer.from((tickets?.scriptFor(index) ?? '') + scriptOf(tab), 'utf16le').toString('base64'),
     ],
   ]);
   return [
@@ -32,28 +38,50 @@ export function wtArguments({ tabs }: Project): string[] {
   ];
 }
 
+/** Tabs that do not fit on one command line get a further window. */
+export function windowsOf(project: Project): Project[] {
+  const windows: Tab[][] = [];
+  let room = 0;
+  for (const tab of project.tabs) {
+    const length = wtArguments({ ...project, tabs: [tab] }).join(' ').length + ROOM_FOR_TICKET;
+    if (length > room) {
+      windows.push([]);
+      room = LONGEST_LINE;
+    }
+    windows.at(-1)?.push(tab);
+    room -= length;
+  }
+  return windows.map((tabs) => ({ ...project, tabs }));
+}
+
+async function openWindow(project: Project): Promise<Opened[]> {
+  const tickets = await Tickets.create(project.tabs.length);
+  try {
+    await promisify(execFile)('wt.exe', wtArguments(project, tickets), { env: cleanEnvironment() });
+    await tickets.waitUntilTaken(OPEN_WITHIN_MS);
+  } catch (error) {
+    // Its own message repeats the command, with any private values.
+    const { code = error } = error as { code?: unknown };
+    return tickets.close(new Error(`wt.exe: ${String(code)}`));
+  }
+  return tickets.close(new Error('Its tab did not open in time, so it was not started.'));
+}
+
 /** A window for each project, with a titled and coloured tab for each conversation. */
 export const windowsTerminal: Target = {
   program: 'wt.exe',
 
   describe(project) {
-    const words = wtArguments(project).map((word) =>
-      /^[\w#=+/.;-]+$/.test(word) ? word : windowsArgument(word),
-    );
+    const quote = (word: string): string => (/^[\w#=+/.;-]+$/.test(word) ? word : windowsArgument(word));
     return Promise.resolve([
       ...project.tabs.map((tab) => `rem ${scriptOf(tab)}`),
-      ['wt.exe', ...words].join(' '),
+      ...windowsOf(project).map((part) => ['wt.exe', ...wtArguments(part).map(quote)].join(' ')),
     ]);
   },
 
   async open(project) {
-    try {
-      await promisify(execFile)('wt.exe', wtArguments(project));
-      return project.tabs.map(() => ({}));
-    } catch (error) {
-      // Its own message repeats the command, with any private values.
-      const { code = error } = error as { code?: unknown };
-      return project.tabs.map(() => ({ error: new Error(`wt.exe: ${String(code)}`) }));
-    }
+    const opened: Opened[] = [];
+    for (const part of windowsOf(project)) opened.push(...(await openWindow(part)));
+    return opened;
   },
 };

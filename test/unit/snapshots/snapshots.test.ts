@@ -139,7 +139,7 @@ it('gives wt.exe no bare semicolon but those between tabs, and the command as it
   ];
   expect(args).toEqual(['--window', 'new', ...each, ';', ...each]);
   expect(Buffer.from(args.at(-1), 'base64').toString('utf16le')).toMatch(
-    /^\$env:CLAUDECODE = \$null; .*-LiteralPath 'C:\\it''s; here'; .*claude'? --resume a-1$/,
+    /^\$env:ELECTRON_RUN_AS_NODE = \$null; .*\$env:CLAUDECODE = \$null; .*-LiteralPath 'C:\\it''s; here'; .*claude'? --resume a-1$/,
   );
 });
 
