@@ -4,6 +4,8 @@ import type { AgentSettings } from './agents/settings';
 import { openHistory } from './history/history';
 import type { History } from './history/port';
 import { openSearch, type Search } from './history/search';
+import { Keepers } from './recovery/keepers';
+import { KeptHistory } from './recovery/keptHistory';
 import { InstalledAgents } from './restore/installed';
 import { diagnose, formatDiagnosis } from './sessions/diagnostics';
 import { Discovery } from './sessions/discovery';
@@ -18,6 +20,7 @@ import type { PresencePublisher } from './windows/publisher';
 import type { Shells } from './windows/shells';
 
 interface Parts {
+  readonly storage: string;
   readonly sharedHome: string;
   readonly userHome: string;
   readonly settings: AgentSettings;
@@ -31,6 +34,7 @@ interface Parts {
 
 export interface Browsing extends Disposable {
   readonly history: History;
+  readonly keptHistory: KeptHistory;
   readonly search: Search;
   readonly discovery: Discovery;
   readonly dismissals: Dismissals;
@@ -43,7 +47,7 @@ export interface Browsing extends Disposable {
 
 /** Wires up the view of every session on the machine, live and past. */
 export async function createBrowsing(parts: Parts): Promise<Browsing> {
-  const { sharedHome, userHome, settings, liveSessions } = parts;
+  const { storage, sharedHome, userHome, settings, liveSessions } = parts;
   const lookForHomes = (): ReturnType<typeof findHomes> =>
     findHomes({ userHome, env: process.env, further: settings.furtherHomes() });
   let configured = await lookForHomes();
@@ -57,7 +61,9 @@ export async function createBrowsing(parts: Parts): Promise<Browsing> {
   liveSessions.alsoWatch(configured.homes);
 
   const cacheFolder = join(sharedHome, 'cache');
-  const history = openHistory({ homes, cacheFolder });
+  const keepers = new Keepers(sharedHome, storage);
+  const keptHistory = new KeptHistory(openHistory({ homes, cacheFolder }), keepers, userHome);
+  const { history } = keptHistory;
   const discovery = new Discovery({ ...parts, history });
   const dismissals = new Dismissals();
   const installed = new InstalledAgents(parts);
@@ -73,6 +79,7 @@ export async function createBrowsing(parts: Parts): Promise<Browsing> {
       discovery,
     ),
     history,
+    keptHistory,
     discovery,
     dismissals,
     installed,

@@ -9,7 +9,6 @@ import { Emitter } from '../system/events';
 import { coalesce } from '../system/scheduling';
 import { allTerminals } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
-import { Keepers } from './keepers';
 import { KeptCopies } from './keptCopies';
 
 export interface ExpiryNotices {
@@ -18,7 +17,6 @@ export interface ExpiryNotices {
 
 interface Parts {
   readonly storage: string;
-  readonly sharedHome: string;
   readonly userHome: string;
   readonly store: WorkspaceStore;
   readonly history: History;
@@ -34,8 +32,6 @@ interface Holdings {
 
 const DAY_MS = 86_400_000;
 const WARNING_DAYS = 5;
-/** An only copy outlasts the Undo of its terminal's removal. */
-const UNDO_MS = 120_000;
 
 /** Saves the conversations that workspaces hold from agents that delete old ones. */
 export class Archivist {
@@ -43,8 +39,6 @@ export class Archivist {
   readonly onDidChange = this.#changed.event;
   readonly copies: KeptCopies;
   #state: Holdings = { expiries: {}, kept: { count: 0, bytes: 0 } };
-  /** By session id. */
-  readonly #unheldSince = new Map<string, number>();
 
   constructor(private readonly parts: Parts) {
     this.copies = new KeptCopies(parts.storage);
@@ -55,7 +49,7 @@ export class Archivist {
   }
 
   readonly review = coalesce(async () => {
-    const { store, history, storage, sharedHome, userHome, reportError } = this.parts;
+    const { store, history, userHome, reportError } = this.parts;
     const held = new Map(
       allTerminals(store.workspaces).flatMap(({ terminal }) =>
         terminal.kind === 'agent' && terminal.session?.recorded && agents[terminal.agent].daysKept
@@ -76,7 +70,6 @@ export class Archivist {
       if (expiry) expiries[id] = expiry;
     }
     const state = { expiries, kept: await this.#tidy(held) };
-    if (state.kept.count > 0) await new Keepers(sharedHome).enlist(storage).catch(reportError);
     if (isDeepStrictEqual(state, this.#state)) return;
     this.#state = state;
     this.#changed.fire();
@@ -88,32 +81,57 @@ export class Archivist {
     if (transcript && settings.keepsTranscripts())
       await this.copies.keep(id, transcript.file, folder).catch(this.parts.reportError);
     const kept = (await this.copies.sizeOf(id)) !== undefined;
-    if (kept) await this.copies.noteHolder(id, terminal.id);
+    if (kept) await this.copies.noteHomeFolder(id, folder);
     if (!transcript) return { daysLeft: 0, gone: true, kept };
-    const days = (await agents[terminal.agent].daysKept?.(folder)) ?? Infinity;
-    const daysLeft = Math.max(0, Math.round((transcript.modifiedAt - Date.now()) / DAY_MS + days));
-    if (daysLeft > Math.min(WARNING_DAYS, days / 2)) return undefined;
+    const daysLeft = await daysLeftIfFew(transcript, folder);
+    if (daysLeft === undefined) return undefined;
     if (!kept && !this.#state.expiries[id]) notices.aboutToExpire(terminal.name, daysLeft);
     return { daysLeft, gone: false, kept };
   }
 
   async #tidy(held: ReadonlyMap<string, AgentTerminal>): Promise<SnapshotShelf['kept']> {
-    const sizes: number[] = [];
-    for (const id of await this.copies.ids()) {
-      if (await this.#isSpent(id, held.has(id))) await this.copies.remove(id);
-      else sizes.push((await this.copies.sizeOf(id)) ?? 0);
-    }
+    const { store, settings, reportError } = this.parts;
+    // A workspace that cannot be read may still hold any of them.
+    const isWanted = (id: string): boolean =>
+      store.problems.length > 0 || (held.has(id) && settings.keepsTranscripts());
+    const tidying = (await this.copies.ids()).map(async (id) => {
+      if (!isWanted(id)) await this.#removeIfSpare(id).catch(reportError);
+      return (await this.copies.sizeOf(id)) ?? [];
+    });
+    const sizes = (await Promise.all(tidying)).flat();
     return { count: sizes.length, bytes: sizes.reduce((sum, size) => sum + size, 0) };
   }
 
-  /** An unwanted copy goes at once if the original is there, and else only well after its terminal has gone. */
-  async #isSpent(id: string, isHeld: boolean): Promise<boolean> {
-    const { store, history, settings } = this.parts;
-    if (isHeld || store.locate((await this.copies.holderOf(id)) ?? '')) this.#unheldSince.delete(id);
-    else if (!this.#unheldSince.has(id)) this.#unheldSince.set(id, Date.now());
-    // A workspace that cannot be read may still hold any of them.
-    if (store.problems.length > 0 || (isHeld && settings.keepsTranscripts())) return false;
-    const isOverdue = Date.now() - (this.#unheldSince.get(id) ?? Infinity) > UNDO_MS;
-    return isOverdue || (await history.find(id).catch(() => undefined)) !== undefined;
+  /** A copy goes only while Claude's own file has all of it. One that stays is kept up to date. */
+  async #removeIfSpare(id: string): Promise<void> {
+    const { history, settings } = this.parts;
+    if ((await this.copies.sizeOf(id)) === undefined) return;
+    const folder = await this.#homeFolderOf(id);
+    const transcript = await history.locate(id, { agent: 'claude', folder });
+    if (!transcript) return;
+    const isNeeded =
+      (await this.copies.wasPutBack(id)) ||
+      (await this.copies.hasEarlierTurnsThan(id, transcript.file)) ||
+      (settings.keepsTranscripts() && (await daysLeftIfFew(transcript, folder)) !== undefined);
+    if (isNeeded || !(await this.copies.removeIfAllIn(id, transcript.file)))
+      await this.copies.keep(id, transcript.file, folder);
   }
+
+  /** A copy of the first format names its terminal, and not its config folder. */
+  async #homeFolderOf(id: string): Promise<string> {
+    const { store, userHome } = this.parts;
+    const noted = await this.copies.homeFolderOf(id);
+    if (noted !== undefined) return noted;
+    const holder = store.locate((await this.copies.holderOf(id)) ?? '')?.terminal;
+    const home = holder?.kind === 'agent' && holder.agent === 'claude' ? holder.home : undefined;
+    const folder = homeFolderOf({ agent: 'claude', home }, userHome);
+    await this.copies.noteHomeFolder(id, folder);
+    return folder;
+  }
+}
+
+async function daysLeftIfFew({ modifiedAt }: Transcript, homeFolder: string): Promise<number | undefined> {
+  const days = (await agents.claude.daysKept?.(homeFolder)) ?? Infinity;
+  const daysLeft = Math.max(0, Math.round((modifiedAt - Date.now()) / DAY_MS + days));
+  return daysLeft > Math.min(WARNING_DAYS, days / 2) ? undefined : daysLeft;
 }

@@ -17,7 +17,7 @@ interface Props {
 }
 
 export function StoredRow({ row, hit }: Props): ReactNode {
-  const { id, title, agent, cwd, branch, resumable, updatedAt } = row;
+  const { id, title, agent, cwd, branch, resumable, updatedAt, kept = false } = row;
   const live = usePage(({ sessions }) => sessions?.some((session) => session.id === id) ?? false);
   const inWorkspace = usePage(
     ({ workspaces }) =>
@@ -34,7 +34,7 @@ export function StoredRow({ row, hit }: Props): ReactNode {
       className={hit ? 'hit entry' : 'past entry'}
       data-session-id={id}
       data-status={live ? 'open' : 'closed'}
-      data-vscode-context={menuContext('session', target, { resumable, inWorkspace, live })}
+      data-vscode-context={menuContext('session', target, { resumable, inWorkspace, live, kept })}
       {...preview}
     >
       <div className="line">
@@ -56,7 +56,7 @@ export function StoredRow({ row, hit }: Props): ReactNode {
       </div>
       <div className="below" onClick={click}>
         {hit && <Snippet hit={hit} />}
-        <Facts row={row} />
+        <Facts row={row} more={kept ? [l10n.t('kept copy')] : []} />
       </div>
     </div>
   );

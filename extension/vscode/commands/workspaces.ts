@@ -1,17 +1,15 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { Workspace } from '../../../shared/model';
-import type { Safekeeping } from '../../safekeeping';
 import { describeWorkspace } from '../../view/describeWorkspace';
 import type { OtherWindows } from '../../windows/otherWindows';
 import type { ThisWindow } from '../../windows/thisWindow';
 import { workspaceNameProblem } from '../../workspaces/create';
 import { changeWorkspace } from '../../workspaces/edits';
 import type { WorkspaceFiles } from '../../workspaces/files';
-import { savedSessionIdOf, terminalIdsOf, unusedName } from '../../workspaces/lookup';
+import { terminalIdsOf, unusedName } from '../../workspaces/lookup';
 import type { WorkspaceStore } from '../../workspaces/store';
 import { confirm, inform, notify } from '../notify';
-import { quotedList } from '../text';
 import type { Handlers } from './register';
 import type { Targets } from './targets';
 
@@ -21,7 +19,6 @@ interface Parts {
   readonly window: ThisWindow;
   readonly otherWindows: OtherWindows;
   readonly targets: Targets;
-  readonly state: Safekeeping['state'];
 }
 
 type Names =
@@ -34,14 +31,7 @@ type Names =
   | 'discardDamagedWorkspace';
 
 /** What is saved of a workspace. None of these opens or closes a terminal. */
-export function workspaceCommands({
-  store,
-  files,
-  window,
-  otherWindows,
-  targets,
-  state,
-}: Parts): Handlers<Names> {
+export function workspaceCommands({ store, files, window, otherWindows, targets }: Parts): Handlers<Names> {
   async function undoDeletion(deleted: Workspace, wasActive: boolean): Promise<void> {
     await store.manage(() => files.create({ ...deleted, name: unusedName(deleted.name, store.workspaces) }));
     if (wasActive && !targets.active) window.setActiveWorkspace(deleted.id);
@@ -77,17 +67,7 @@ export function workspaceCommands({
       const workspace = await targets.workspaceAskedFor(argument);
       if (!workspace) return;
       const question = l10n.t('Delete the workspace "{0}"?', workspace.name);
-      const onlyCopies = workspace.terminals.flatMap((terminal) => {
-        const expiry = state().expiries[savedSessionIdOf(terminal) ?? ''];
-        return expiry?.gone && expiry.kept ? terminal.name : [];
-      });
-      const detail =
-        onlyCopies.length === 0
-          ? l10n.t('Its open terminals keep running, and no conversation is deleted.')
-          : l10n.t(
-              'Claude has deleted the conversation of {0}. The only copy goes with this workspace.',
-              quotedList(onlyCopies),
-            );
+      const detail = l10n.t('Its open terminals keep running, and no conversation is deleted.');
       if (!(await confirm(question, detail, l10n.t('Delete')))) return;
       const deleted = await store.manage(() => files.trash(workspace.id));
       if (!deleted) return;

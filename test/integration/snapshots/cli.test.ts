@@ -166,6 +166,26 @@ it("restores the other tool's file however it was saved, and skips a bad row wit
   expect(stdout).toMatch(/-s 'Tài-liệu'.*-n 'My ##name'.*bg=#ff0000/);
 });
 
+it('starts no agent for a row that had no message, and resumes one that has had one since', async () => {
+  const { session, restore, textOf } = scene();
+  const text = textOf([session('c', { blank: true }), session('a', { blank: true })]);
+  expect(JSON.parse((await restore(text, ['--all', '--dry-run', '--json'])).stdout)).toMatchObject([
+    { action: 'skip', reason: expect.stringContaining('no message') },
+    { action: 'resume' },
+  ]);
+});
+
+it('lists, shows and searches a conversation that only a kept copy has', async () => {
+  const { home, env } = scene();
+  const transcript = writeClaude(join(home, '.claude'), uuid('c'), claudeTurns(1, 7));
+  await new KeptCopies(join(home, 'editor')).keep(uuid('c'), transcript, join(home, '.claude'));
+  await new Keepers(join(home, '.ai-workspace')).enlist(join(home, 'editor'));
+  rmSync(transcript);
+  expect((await cli(env, ['sessions', '--all', '--json'])).stdout).toContain(uuid('c'));
+  expect((await cli(env, ['search', 'answer 7', '--json'])).stdout).toContain(uuid('c'));
+  expect((await cli(env, ['show', 'cccc'])).stdout).toContain('answer 7');
+});
+
 it('uses a flag that was added by hand only when it is trusted', async () => {
   const { session, restore, textOf } = scene();
   const text = textOf([

@@ -1,0 +1,243 @@
+import { appendFileSync, cpSync, existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { openHistory } from '../../../extension/history/history';
+import { Archivist } from '../../../extension/recovery/archivist';
+import { Keepers } from '../../../extension/recovery/keepers';
+import { KeptCopies } from '../../../extension/recovery/keptCopies';
+import { KeptHistory } from '../../../extension/recovery/keptHistory';
+import { allTerminals } from '../../../extension/workspaces/lookup';
+import { agentTerminal, FIXTURES, scratchFolder, uuid, workspace } from '../../support/builders';
+import { Machine } from '../../support/machine/machine';
+import { Tmux } from '../../support/machine/tmux';
+import { claude, jsonLines, writeClaude } from '../../support/transcripts';
+import { until } from '../../support/until';
+
+const id = uuid('a');
+const said = (turn: number, text = `turn ${turn}`) =>
+  claude.user(text, {
+    uuid: `u${turn}`,
+    parentUuid: turn === 0 ? null : `u${turn - 1}`,
+    timestamp: new Date(turn * 1000).toISOString(),
+  });
+const mode = (permissionMode: string) => ({ type: 'permission-mode', permissionMode });
+const read = (file: string) => readFileSync(file, 'utf8');
+
+function scene(records: readonly unknown[] = [said(0), said(1)]) {
+  const userHome = scratchFolder();
+  const [folder, storage] = [join(userHome, '.claude'), join(userHome, 'editor')];
+  const file = writeClaude(folder, id, records);
+  const age = (days: number) => utimesSync(file, new Date(), new Date(Date.now() - days * 86_400_000));
+  age(0);
+  const store = {
+    problems: [],
+    locate: (id) => allTerminals(store.workspaces).find(({ terminal }) => terminal.id === id),
+    workspaces: [workspace('shop', [agentTerminal('api', { session: { id, recorded: true } })])],
+  };
+  const [keepsTranscripts, aboutToExpire] = [vi.fn(() => true), vi.fn()];
+  const originals = openHistory({
+    homes: () => [{ agent: 'claude', folder }],
+    cacheFolder: join(userHome, 'cache'),
+  });
+  const keepers = new Keepers(userHome, storage);
+  const kept = new KeptHistory(originals, keepers, userHome);
+  const archivist = new Archivist({
+    ...{ storage, userHome, store, history: kept.history },
+    settings: { keepsTranscripts },
+    notices: { aboutToExpire },
+    reportError: (error) => expect.fail(String(error)),
+  });
+  const review = async () => (await archivist.review(), archivist.state);
+  const listed = async () => {
+    const texts = [];
+    for (const session of (await kept.history.list()).sessions)
+      for await (const entry of kept.history.read(session, {})) texts.push(entry.text);
+    return texts;
+  };
+  const { copies } = archivist;
+  return {
+    ...{ userHome, folder, storage, file, age, store, keepsTranscripts, aboutToExpire },
+    ...{ keepers, kept, copies, review, listed },
+  };
+}
+
+it.each([
+  ['with all of it copied', false],
+  ['though a turn went before it was copied', true],
+])(
+  'the real Claude gets every turn of a transcript that was deleted while it ran, %s',
+  { timeout: 120_000 },
+  async (_, hasGap) => {
+    const machine = await Machine.create();
+    onTestFinished(() => machine.dispose());
+    const [shop, folder] = [await machine.addProject('shop'), join(machine.home, '.claude')];
+    const [tmux, copies] = [await Tmux.start(machine), new KeptCopies(scratchFolder())];
+    const id = 'aaaaaaaa-aaaa-4aaa-aaaa-aaaaaaaaaaaa';
+    const written = (prompt: string) =>
+      until(`the reply to ${prompt}`, async () => {
+        const file = (await machine.run('find', [folder, '-name', `${id}.jsonl`])).trimEnd();
+        return read(file).includes(`echo: ${prompt}`) && file;
+      });
+    const talk = (prompt: string) => tmux.submitPrompt('one', prompt).then(() => written(prompt));
+    await tmux.open('one', shop, ['claude', '--session-id', id, 'first']);
+    const file = await written('first');
+    await copies.keep(id, file, folder);
+    if (hasGap) await talk('never copied');
+    rmSync(file);
+    await talk('second');
+    await copies.keep(id, file, folder);
+    await talk('third');
+    await tmux.submitPrompt('one', '/exit');
+    await until('Claude to end', async () => (await tmux.run('list-sessions')) === '');
+    expect(read(file)).not.toContain('echo: first');
+
+    await copies.putBack(id, folder);
+    await machine.run('claude', ['--resume', id, '--print', 'fourth'], shop);
+    expect(await machine.models.claude.historyOf('fourth')).toEqual(['first', 'second', 'third', 'fourth']);
+  },
+);
+
+const [plan, usual] = [mode('plan'), mode('default')];
+const long = said(2, 'x'.repeat(20_000));
+const huge = { type: 'attachment', text: 'x'.repeat(33 * 1024 * 1024) };
+it.each([
+  ['grows', [[usual], [usual, said(0)], [usual, said(0), plan]], [usual, said(0), plan]],
+  [
+    'starts again and outgrows the copy',
+    [[said(0), said(1)], [long], [long, said(3)]],
+    [said(0), said(1), long, said(3)],
+  ],
+  ['starts again twice', [[said(0)], [said(1)], [said(2)]], [said(0), said(1), said(2)]],
+  [
+    'starts again with a mode that it had before',
+    [[usual, said(0), plan], [usual], [usual, said(1)]],
+    [usual, said(0), plan, usual, said(1)],
+  ],
+  [
+    'starts again with a line too long to parse',
+    [[said(0)], [said(1), huge, said(2)]],
+    [said(0), said(1), huge, said(2)],
+  ],
+  [
+    'is cut short',
+    [
+      [said(0), usual, said(1), plan],
+      [said(0), usual],
+    ],
+    [said(0), usual, said(1), plan],
+  ],
+  [
+    'is cut short and goes on',
+    [
+      [said(0), usual, said(1)],
+      [said(0), usual, long],
+    ],
+    [said(0), usual, said(1), long],
+  ],
+  [
+    'gets its start back',
+    [
+      [said(1), said(2)],
+      [said(0), said(1)],
+    ],
+    [said(0), said(1), said(2)],
+  ],
+])('a copy has each record once when its transcript %s', async (_, states, expected) => {
+  const { file, folder, copies } = scene();
+  for (const records of states) {
+    writeFileSync(file, jsonLines(records));
+    for (let again = 0; again < 2; again++) await copies.keep(id, file, folder);
+  }
+  const short = (text: string) => text.replace(/x+/g, ({ length }) => `x*${length}`);
+  expect(short(read(copies.fileOf(id)))).toBe(short(jsonLines(expected)));
+});
+
+it('puts a copy back before what Claude wrote as it ended, and never over a whole transcript', async () => {
+  const { file, folder, copies, review } = scene();
+  await review();
+  writeFileSync(file, jsonLines([plan]));
+  await copies.putBack(id, folder);
+  appendFileSync(file, jsonLines([said(2)]));
+  await copies.putBack(id, folder);
+  await review();
+  const whole = jsonLines([said(0), said(1), plan, said(2)]);
+  expect([read(file), read(copies.fileOf(id))]).toEqual([whole, whole]);
+});
+
+it('warns of a conversation that will expire, unless it is kept', async () => {
+  const { folder, file, age, keepsTranscripts, aboutToExpire, review } = scene();
+  keepsTranscripts.mockReturnValue(false);
+  age(27);
+  await review();
+  expect((await review()).expiries[id]).toEqual({ daysLeft: 3, gone: false, kept: false });
+  expect(aboutToExpire.mock.calls).toEqual([['api', 3]]);
+  writeFileSync(join(folder, 'settings.json'), '\ufeff{"cleanupPeriodDays":90}');
+  keepsTranscripts.mockReturnValue(true);
+  expect(await review()).toEqual({ expiries: {}, kept: { count: 1, bytes: read(file).length } });
+  rmSync(file);
+  expect((await review()).expiries[id]).toMatchObject({ gone: true, kept: true });
+});
+
+it.each([
+  ['is whole', 0, () => undefined],
+  ['is gone', 1, ({ file }) => rmSync(file)],
+  ['has lost its start', 1, ({ file }) => writeFileSync(file, jsonLines([long]))],
+  ['has lost its end', 1, ({ file }) => writeFileSync(file, jsonLines([said(0)]))],
+  ['is about to expire', 1, ({ age }) => age(29)],
+  ['was put back from it', 1, ({ file, kept, folder }) => (rmSync(file), kept.putBack(id, folder))],
+  ['may be held by an unreadable workspace', 1, ({ store }) => (store.problems = ['unreadable'])],
+])('when no terminal holds a transcript that %s, %i copies stay', async (_, count, change) => {
+  const parts = scene();
+  await parts.review();
+  parts.store.workspaces = [];
+  await change(parts);
+  await parts.review();
+  const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 600_000);
+  onTestFinished(() => later.mockRestore());
+  expect((await parts.review()).kept.count).toBe(count);
+});
+
+it('turning copies off removes a spare one, and no only one', async () => {
+  const [spare, only] = [scene(), scene()];
+  for (const each of [spare, only]) await each.review();
+  rmSync(only.file);
+  for (const each of [spare, only]) each.keepsTranscripts.mockReturnValue(false);
+  expect([(await spare.review()).kept.count, (await only.review()).kept.count]).toEqual([0, 1]);
+});
+
+it('History has every turn once, whatever is left of the transcript, until the copy is deleted', async () => {
+  const { file, kept, review, listed } = scene();
+  await review();
+  expect(await kept.history.find(id)).not.toHaveProperty('kept');
+  writeFileSync(file, jsonLines([said(2)]));
+  expect(await listed()).toEqual(['turn 0', 'turn 1', 'turn 2']);
+  rmSync(file);
+  expect(await kept.history.find(id)).toMatchObject({ kept: true, title: 'turn 0' });
+
+  const undo = await kept.delete(id);
+  expect([await listed(), await kept.history.find(id)]).toEqual([[], undefined]);
+  await undo();
+  expect(await listed()).toEqual(['turn 0', 'turn 1', 'turn 2']);
+});
+
+it('of two editors, the one that has the start of a conversation puts it back', async () => {
+  const { userHome, folder, file, keepers, kept, review } = scene();
+  await review();
+  writeFileSync(file, jsonLines([long]));
+  await new KeptCopies(join(userHome, 'other')).keep(id, file, folder);
+  await keepers.enlist(join(userHome, 'other'));
+  await kept.putBack(id, folder);
+  expect(read(file)).toBe(jsonLines([said(0), said(1), long]));
+});
+
+it("a copy of the first format is listed, in its terminal's config folder", async () => {
+  const { userHome, storage, file, store, kept, review, listed } = scene();
+  rmSync(file);
+  cpSync(join(FIXTURES, 'stored', 'v1-storage', 'kept'), join(storage, 'kept'), { recursive: true });
+  expect(await listed()).toEqual(['Fix the cart']);
+  const home = join(userHome, 'work');
+  store.workspaces = [workspace('shop', [agentTerminal('api', { home })])];
+  await review();
+  expect((await kept.history.find(id)).home.folder).toBe(home);
+  expect(existsSync(home)).toBe(false);
+});
