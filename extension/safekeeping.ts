@@ -3,6 +3,9 @@ import { homeFolderOf } from './agents';
 import type { AgentSettings } from './agents/settings';
 import type { History } from './history/port';
 import { Archivist, type ExpiryNotices } from './recovery/archivist';
+import { cleanUp } from './recovery/cleanUp';
+import { Keepers } from './recovery/keepers';
+import type { KeptHistory } from './recovery/keptHistory';
 import type { RecorderParts } from './recovery/recorder';
 import { Recovery } from './recovery/recovery';
 import type { Revive } from './restore/survey';
@@ -24,6 +27,7 @@ interface Parts extends Omit<RecorderParts, 'shelf' | 'seals'> {
   readonly pastLaunches: PastLaunches;
   readonly settings: AgentSettings;
   readonly notices: ExpiryNotices;
+  readonly keptHistory: KeptHistory;
   readonly reportError: ReportError;
 }
 
@@ -40,19 +44,30 @@ export interface Safekeeping extends Disposable {
 const RECORD_DELAY_MS = 500;
 const COPY_DELAY_MS = 2000;
 const EXPIRY_CHECK_MS = 60_000;
+/** Long enough for a window that has just started to know what is live. */
+const CLEAN_UP_DELAY_MS = 15_000;
+const CLEAN_UP_EVERY_MS = 180_000;
 
 /** Wires up snapshots, recovery after a stop, and the kept copies of transcripts. */
 export function createSafekeeping(parts: Parts): Safekeeping {
-  const { sharedHome, userHome, store, window, discovery, otherWindows, reportError } = parts;
+  const { storage, sharedHome, userHome, store, window, discovery, otherWindows, keptHistory, reportError } =
+    parts;
   const shelf = new Shelf(sharedHome, userHome);
   const seals = (): Promise<Seals> => Seals.open(sharedHome);
   const recovery = new Recovery({ ...parts, shelf, seals });
   const archivist = new Archivist(parts);
-  const { copies } = archivist;
+  const keepers = new Keepers(sharedHome, storage);
+  keepers.enlist(storage).catch(reportError);
 
   const record = new Deferred(RECORD_DELAY_MS, () => void recovery.record().catch(reportError));
   const copy = new Deferred(COPY_DELAY_MS, () => void archivist.review().catch(reportError));
   copy.request();
+  const cleanUpNow = async (): Promise<void> => {
+    await keepers.enlist(storage);
+    await cleanUp({ storage, sharedHome, shelf }, [store.workspaces, await recovery.recorder.liveSessions()]);
+  };
+  const clean = new Deferred(CLEAN_UP_DELAY_MS, () => void cleanUpNow().catch(reportError));
+  clean.request();
 
   const changed = new Emitter();
   const planChanged = new Emitter();
@@ -74,7 +89,7 @@ export function createSafekeeping(parts: Parts): Safekeeping {
 
   const snapshots: BrowserParts = {
     ...{ ...parts, shelf, seals },
-    revive: async (_, id) => (await copies.sizeOf(id)) !== undefined,
+    revive: async (_, id) => (await keepers.copiesWith(id)) !== undefined,
     kept: () => archivist.state.kept,
     onDidChange: planChanged.event,
   };
@@ -84,14 +99,15 @@ export function createSafekeeping(parts: Parts): Safekeeping {
       ...[recovery, archivist].map(({ onDidChange }) => onDidChange(() => changed.fire())),
       archivist.onDidChange(() => planChanged.fire()),
       discovery.onDidChange(followSessions),
-      store.onDidChange(() => copy.request()),
+      ...[store, keptHistory].map(({ onDidChange }) => onDidChange(() => copy.request())),
       every(EXPIRY_CHECK_MS, () => copy.request()),
-      { dispose: () => [record, copy].forEach((each) => each.cancel()) },
+      every(CLEAN_UP_EVERY_MS, () => clean.request()),
+      { dispose: () => [record, copy, clean].forEach((each) => each.cancel()) },
       recovery,
     ),
     recovery,
     snapshots,
-    revive: (terminal, id) => copies.putBack(id, homeFolderOf(terminal, userHome)),
+    revive: (terminal, id) => keptHistory.putBack(id, homeFolderOf(terminal, userHome)),
     onDidChange: changed.event,
     state: () => ({ recovery: recovery.state, expiries: archivist.state.expiries }),
     openSnapshots: (onChange) => new SnapshotBrowser(snapshots, onChange),

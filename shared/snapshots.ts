@@ -21,7 +21,7 @@ export interface SnapshotGroup {
 }
 
 export interface SnapshotShelf {
-  readonly all: readonly { readonly id: string; readonly label: string }[];
+  readonly all: readonly { readonly id: string; readonly label: string; readonly deletable: boolean }[];
   readonly selected?: string;
   readonly groups: readonly SnapshotGroup[];
   readonly problems: readonly string[];

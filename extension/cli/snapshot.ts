@@ -1,9 +1,11 @@
 import { resolve } from 'node:path';
+import { cleanUp } from '../recovery/cleanUp';
 import { liveRowOf } from '../snapshots/capture';
 import { keepRows, type Row, rowsOf, wasOpen } from '../snapshots/format';
 import { Seals } from '../snapshots/seals';
 import { Shelf } from '../snapshots/shelf';
 import { takeSnapshot } from '../snapshots/take';
+import { messageOf } from '../system/errors';
 import { formatJson } from '../system/json';
 import { expandHome } from '../system/paths';
 import { printable } from '../system/printable';
@@ -48,6 +50,8 @@ export async function saveSnapshot(
 
   const asks = !auto && found.groups.length > 0;
   if (!json || (asks && process.stdin.isTTY)) showGroups(found, json);
+  // The answer can take longer than a value is spared without a reference.
+  const saveValues = asks ? await parts.seals.privateValues.remember(found) : undefined;
   const answered = asks
     ? await askWhich(found, 'Save which? [all] / open / 1,3,5 / w1,w2 / none: ')
     : undefined;
@@ -55,7 +59,9 @@ export async function saveSnapshot(
   const snapshot = answered ?? keepRows(found, () => !asks || !process.stdin.isTTY);
   const file = out === undefined ? shelf.latest : resolve(expandHome(out, userHome));
   const count = rowsOf(snapshot).length;
+  await saveValues?.();
   const isSaved = count > 0 && (await shelf.save(snapshot, { automatic: auto, file }));
+  await cleanUp({ sharedHome, shelf }, rows).catch((error: unknown) => warn(messageOf(error)));
 
   const why =
     found.groups.length === 0

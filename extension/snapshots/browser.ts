@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import type { SnapshotGroup, SnapshotShelf, SnapshotsState } from '../../shared/snapshots';
 import { agents } from '../agents';
@@ -31,6 +31,7 @@ export function labelOf({ file, kind, savedAt }: Shelved): string {
   const names = {
     latest: l10n.t('Latest'),
     earlier: l10n.t('Earlier'),
+    manual: l10n.t('Taken by hand'),
     'before-crash': l10n.t('Before the last stop'),
     named: basename(file),
   };
@@ -103,7 +104,11 @@ export class SnapshotBrowser implements Disposable {
     const { shelf, kept } = this.parts;
     const all = await shelf.list();
     const selected = all.find((each) => idOf(each) === this.#wanted) ?? all[0];
-    this.#watcher.watchOnly([shelf.folder, ...(selected ? [selected.file] : [])]);
+    this.#watcher.watchOnly([
+      shelf.folder,
+      join(shelf.folder, 'manual'),
+      ...(selected ? [selected.file] : []),
+    ]);
     let content: Pick<SnapshotShelf, 'groups' | 'problems'> = { groups: [], problems: [] };
     try {
       const snapshot = selected && (await readSnapshot(selected.file));
@@ -117,7 +122,7 @@ export class SnapshotBrowser implements Disposable {
     }
     this.#shelf = {
       ...content,
-      all: all.map((each) => ({ id: idOf(each), label: labelOf(each) })),
+      all: all.map((each) => ({ id: idOf(each), label: labelOf(each), deletable: each.deletable })),
       selected: selected && idOf(selected),
       kept: kept(),
     };

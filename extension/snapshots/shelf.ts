@@ -1,23 +1,28 @@
 import { rm, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
 import { messageOf, unlessMissing } from '../system/errors';
-import { listFolder, readText, writePrivate } from '../system/files';
+import { isFile, listFolder, readText, touch, writePrivate } from '../system/files';
 import { formatJson, recognise } from '../system/json';
 import { withLock } from '../system/lock';
 import { bootTime } from '../system/shutdown';
+import { moveToTrash, TRASH_MS } from '../system/trash';
+import { privateIdsIn } from '../workspaces/privateValues';
 import { keepRows, parseSnapshot, type Reading, rowsOf, type Snapshot, wasOpen } from './format';
 
 export interface Shelved {
   readonly file: string;
-  readonly kind: 'latest' | 'before-crash' | 'earlier' | 'named';
+  readonly kind: 'latest' | 'before-crash' | 'earlier' | 'manual' | 'named';
   readonly savedAt: number;
+  /** The user made it, so it stays until the user deletes it. */
+  readonly deletable: boolean;
 }
 
 const EARLIER_KEPT = 5;
-const NAMED_REMEMBERED = 20;
+/** Beyond these, a named file is remembered only if it is there. */
+const MISSING_REMEMBERED = 20;
 
 export async function readSnapshot(file: string): Promise<Reading> {
   const text = await readText(file);
@@ -61,19 +66,32 @@ export class Shelf {
 
   /** Ours first, newest first. The file of terminal-workspace-snapshot counts as a named one. */
   async list(): Promise<Shelved[]> {
-    const named = [...new Set([...(await this.#named()), join(this.userHome, '.claude', 'workspace.json')])];
-    const candidates: Omit<Shelved, 'savedAt'>[] = [
-      { file: this.latest, kind: 'latest' },
-      ...(await this.#earlier()).map((file) => ({ file, kind: 'earlier' as const })),
-      { file: this.beforeCrash, kind: 'before-crash' },
-      ...named.map((file) => ({ file, kind: 'named' as const })),
+    const foreign = join(this.userHome, '.claude', 'workspace.json');
+    const describe = async (kind: Shelved['kind'], files: readonly string[]): Promise<Shelved[]> => {
+      const found: Shelved[] = [];
+      for (const file of files) {
+        const stats = await stat(file).catch(() => undefined);
+        if (!stats?.isFile()) continue;
+        // There can be any number of manual ones, so their names give the time.
+        const created =
+          kind === 'manual'
+            ? Number.parseInt(basename(file))
+            : Date.parse((await readGood(file))?.created ?? '');
+        const deletable = kind === 'manual' || (kind === 'named' && file !== foreign);
+        found.push({ file, kind, savedAt: created > 0 ? created : stats.mtimeMs, deletable });
+      }
+      return found;
+    };
+    const past = [
+      ...(await describe('manual', await this.#filesIn('manual'))),
+      ...(await describe('earlier', await this.#filesIn('earlier'))),
     ];
-    const found = candidates.map(async (each) => {
-      const stats = await stat(each.file).catch(() => undefined);
-      const created = stats && Date.parse((await readGood(each.file))?.created ?? '');
-      return stats?.isFile() ? { ...each, savedAt: created && created > 0 ? created : stats.mtimeMs } : [];
-    });
-    return (await Promise.all(found)).flat();
+    return [
+      ...(await describe('latest', [this.latest])),
+      ...past.sort((a, b) => b.savedAt - a.savedAt),
+      ...(await describe('before-crash', [this.beforeCrash])),
+      ...(await describe('named', [...new Set([...(await this.#named()), foreign])])),
+    ];
   }
 
   /** The newest of ours that is from before this boot. */
@@ -85,7 +103,10 @@ export class Shelf {
     return newest && readGood(newest.file);
   }
 
-  /** False if it was left unsaved: an automatic one that holds no terminal never replaces a good one. */
+  /**
+   * False if it was left unsaved: an automatic one that holds no terminal never replaces a good one. A manual
+   * one without a name becomes the latest, and is also kept apart.
+   */
   save(
     given: Snapshot,
     { automatic, file = this.latest }: { readonly automatic: boolean; readonly file?: string },
@@ -94,9 +115,11 @@ export class Shelf {
     return this.#locked(async () => {
       const before = await readGood(file);
       if (automatic && before && isPoorer(snapshot, before)) return false;
-      if (file !== this.latest) await this.#claimNamed(file);
+      const text = formatJson(snapshot);
+      if (file !== this.latest) await this.#claimNamed(file, text);
       else if (before) await this.#rotate(before, snapshot);
-      await writePrivate(file, formatJson(snapshot));
+      if (file === this.latest && !automatic) await writePrivate(this.#manualFileOf(snapshot), text);
+      await writePrivate(file, text);
       return true;
     });
   }
@@ -113,41 +136,80 @@ export class Shelf {
     return this.#locked(() => this.#remember(file));
   }
 
+  /** Moves it to the trash. A named file that is no snapshot any more only leaves the list. */
+  delete({ file, kind }: Shelved): Promise<void> {
+    return this.#locked(async () => {
+      if (kind === 'manual' || (await readGood(file)))
+        await moveToTrash(file, this.sharedHome, 'snapshot', 'json');
+      if (kind === 'named') await this.#setNamed((await this.#named()).filter((each) => each !== file));
+    });
+  }
+
+  /** The private values that named files refer to, or did within 30 days, since such a file may only have moved. */
+  privateIdsOfNamed(): Promise<string[]> {
+    return this.#locked(async () => {
+      for (const file of await this.#named())
+        if (await isFile(file)) await this.#noteReferences((await readText(file)) ?? '');
+      const folder = join(this.folder, 'references');
+      for (const id of await listFolder(folder)) {
+        const { mtimeMs } = await stat(join(folder, id));
+        if (Date.now() - mtimeMs > TRASH_MS) await rm(join(folder, id), { force: true });
+      }
+      return listFolder(folder);
+    });
+  }
+
+  async #noteReferences(text: string): Promise<void> {
+    for (const id of new Set(privateIdsIn(text))) await touch(join(this.folder, 'references', id));
+  }
+
+  #manualFileOf({ created }: Snapshot): string {
+    return join(this.folder, 'manual', `${Date.parse(created ?? '') || Date.now()}.json`);
+  }
+
   /** A new title is no reason to push an earlier snapshot out. */
   async #rotate(before: Snapshot, next: Snapshot): Promise<void> {
     if (Date.parse(before.created ?? '') < this.bootedAt()) await this.#copyLatest(this.beforeCrash);
     const idsOf = (snapshot: Snapshot): string[] => rowsOf(snapshot).map(({ sessionId }) => sessionId);
-    if (isDeepStrictEqual(idsOf(before), idsOf(next))) return;
+    if (isDeepStrictEqual(idsOf(before), idsOf(next)) || (await isFile(this.#manualFileOf(before)))) return;
     await this.#copyLatest(join(this.folder, 'earlier', `${Date.now()}.json`));
-    for (const file of (await this.#earlier()).slice(EARLIER_KEPT)) await rm(file, { force: true });
+    for (const file of (await this.#filesIn('earlier')).slice(EARLIER_KEPT)) await rm(file, { force: true });
   }
 
   /** A mistyped name must not cost the user some other file. */
-  async #claimNamed(file: string): Promise<void> {
+  async #claimNamed(file: string, text: string): Promise<void> {
     if ((await unlessMissing(stat(file)))?.size) {
       await readSnapshot(file).catch((error: unknown) => {
         throw new Error(l10n.t('It was not overwritten: {0}', messageOf(error)), { cause: error });
       });
     }
     await this.#remember(file);
+    await this.#noteReferences(text);
   }
 
   async #remember(file: string): Promise<void> {
-    if ([this.latest, this.beforeCrash, ...(await this.#earlier())].includes(file)) return;
-    const named = [...new Set([file, ...(await this.#named())])].slice(0, NAMED_REMEMBERED);
-    await writePrivate(join(this.folder, 'named.json'), formatJson(named));
+    const ours = [...(await this.#filesIn('earlier')), ...(await this.#filesIn('manual'))];
+    if ([this.latest, this.beforeCrash, ...ours].includes(file)) return;
+    const named: string[] = [];
+    for (const each of new Set([file, ...(await this.#named())]))
+      if (named.length < MISSING_REMEMBERED || (await isFile(each).catch(() => true))) named.push(each);
+    await this.#setNamed(named);
+  }
+
+  #setNamed(files: readonly string[]): Promise<void> {
+    return writePrivate(join(this.folder, 'named.json'), formatJson(files));
   }
 
   async #copyLatest(to: string): Promise<void> {
     await writePrivate(to, (await readText(this.latest)) ?? '');
   }
 
-  async #earlier(): Promise<string[]> {
-    const names = (await listFolder(join(this.folder, 'earlier'))).filter((name) => /^\d+\.json$/.test(name));
+  async #filesIn(kind: 'earlier' | 'manual'): Promise<string[]> {
+    const names = (await listFolder(join(this.folder, kind))).filter((name) => /^\d+\.json$/.test(name));
     return names
       .sort()
       .reverse()
-      .map((name) => join(this.folder, 'earlier', name));
+      .map((name) => join(this.folder, kind, name));
   }
 
   async #named(): Promise<string[]> {

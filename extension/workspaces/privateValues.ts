@@ -1,14 +1,29 @@
 import { randomUUID } from 'node:crypto';
-import { rm } from 'node:fs/promises';
+import { rm, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
-import type { StoredFlag, Workspace } from '../../shared/model';
+import type { StoredFlag } from '../../shared/model';
 import type { Invocation } from '../agents';
-import { readText, writePrivate } from '../system/files';
-import { allTerminals } from './lookup';
+import { unlessMissing } from '../system/errors';
+import { listFolder, readText, writePrivate } from '../system/files';
+import { withLock } from '../system/lock';
+import { Queue } from '../system/scheduling';
+
+/** The file among the shared values that holds the key which seals snapshots. */
+const SEAL_KEY = 'key';
+/** A value is written before the document that refers to it. */
+const SPARE_NEW_MS = 120_000;
+
+/** The values that a JSON text refers to: by a `privateId` field at any depth, or by the path of their file. */
+export function privateIdsIn(text: string): string[] {
+  const references = text.matchAll(/(?:"privateId"\s*:\s*"|private(?:\/|\\\\))([\w-]{1,64})"/g);
+  return Array.from(references, ([, id = '']) => id);
+}
 
 /** Keeps flag values that may hold keys in files of their own, which workspaces only refer to. */
 export class PrivateValues {
+  readonly #turns = new Queue();
+
   constructor(
     private readonly storage: string,
     private readonly idFor: (value: string) => string = () => randomUUID(),
@@ -19,7 +34,7 @@ export class PrivateValues {
       flags.map(async (each) => {
         if (typeof each === 'string') return this.#recognise(each) ?? each;
         const privateId = this.idFor(each.value);
-        await writePrivate(this.#pathOf(privateId), each.value);
+        await this.#write(privateId, each.value);
         return { flag: each.flag, privateId, pass: each.pass };
       }),
     );
@@ -38,13 +53,46 @@ export class PrivateValues {
     );
   }
 
-  /** Spares the values that a terminal of these workspaces still refers to, as a copy does. */
-  async forget(flags: readonly StoredFlag[], workspaces: readonly Workspace[]): Promise<void> {
-    const inUse = allTerminals(workspaces).flatMap(({ terminal }) =>
-      terminal.kind === 'agent' ? privateIdsOf(terminal.flags) : [],
-    );
-    for (const id of privateIdsOf(flags))
-      if (!inUse.includes(id)) await rm(this.#pathOf(id), { force: true });
+  /** For a document that waits in memory, as for an Undo. Returns what saves its values again, swept or not. */
+  async remember(document: unknown): Promise<() => Promise<void>> {
+    const ids = privateIdsIn(JSON.stringify(document));
+    const values = await Promise.all(ids.map(async (id) => [id, await readText(this.#pathOf(id))] as const));
+    return async () => {
+      for (const [id, value] of values) if (value !== undefined) await this.#write(id, value);
+    };
+  }
+
+  /** Deletes each value whose id is in none of the texts. They are not parsed, so a damaged one counts too. */
+  async sweep(texts: () => AsyncIterable<string>): Promise<void> {
+    let unused: string[] = [];
+    for (const id of await listFolder(join(this.storage, 'private')))
+      if (id !== SEAL_KEY && (await this.#isOld(id))) unused.push(id);
+    // Twice, since one pass can miss a terminal that is moving from one file to another.
+    for (let pass = 0; pass < 2 && unused.length > 0; pass++) {
+      for await (const text of texts()) {
+        unused = unused.filter((id) => !text.includes(id));
+        if (unused.length === 0) return;
+      }
+    }
+    for (const id of unused) {
+      await this.#locked(async () => {
+        if (await this.#isOld(id)) await rm(this.#pathOf(id), { force: true });
+      });
+    }
+  }
+
+  #write(privateId: string, value: string): Promise<void> {
+    return this.#locked(() => writePrivate(this.#pathOf(privateId), value));
+  }
+
+  async #isOld(privateId: string): Promise<boolean> {
+    const stats = await unlessMissing(stat(this.#pathOf(privateId)));
+    return stats?.isFile() === true && Date.now() - stats.mtimeMs > SPARE_NEW_MS;
+  }
+
+  /** A value that is named after its content can be written again just as it is swept. */
+  #locked(work: () => Promise<void>): Promise<void> {
+    return this.#turns.run(() => withLock(join(this.storage, 'private-lock'), work));
   }
 
   /** A line that we typed, run again from the shell's history, names one of our own files. */
@@ -57,8 +105,4 @@ export class PrivateValues {
   #pathOf(privateId: string): string {
     return join(this.storage, 'private', privateId);
   }
-}
-
-function privateIdsOf(flags: readonly StoredFlag[]): string[] {
-  return flags.flatMap((each) => (typeof each === 'string' ? [] : [each.privateId]));
 }

@@ -83,6 +83,13 @@ function Browser(): ReactNode {
                 </option>
               ))}
             </select>
+            {all.some(({ id, deletable }) => id === selected && deletable) && (
+              <IconButton
+                icon="trash"
+                label={l10n.t('Delete Snapshot')}
+                onClick={() => run('deleteSnapshot', { snapshot: selected })}
+              />
+            )}
           </div>
           <Contents key={selected} shelf={shelf} snapshot={selected} />
         </>

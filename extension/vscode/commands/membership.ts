@@ -109,10 +109,11 @@ export function membershipCommands({
       const { terminal, workspace } = found;
       const tab = window.get(terminal.id)?.tab;
       if (!tab) {
+        const saveValues = await privateValues.remember(terminal);
         await adopter.release(terminal.id);
         notify('info', l10n.t('Removed "{0}" from "{1}".', terminal.name, workspace.name), {
           title: l10n.t('Undo'),
-          run: () => store.update(workspace.id, addTerminal(terminal)),
+          run: () => saveValues().then(() => store.update(workspace.id, addTerminal(terminal))),
         });
         return;
       }
@@ -122,9 +123,7 @@ export function membershipCommands({
         { close: l10n.t('Close and remove'), keep: l10n.t('Remove only') },
       );
       if (answer !== undefined) await adopter.release(terminal.id);
-      if (answer !== 'close') return;
-      tab.close();
-      if (terminal.kind === 'agent') await privateValues.forget(terminal.flags, store.workspaces);
+      if (answer === 'close') tab.close();
     },
   };
 }

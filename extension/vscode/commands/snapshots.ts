@@ -6,11 +6,12 @@ import type { Recovery } from '../../recovery/recovery';
 import { type BrowserParts, describeSnapshot, idOf, labelOf } from '../../snapshots/browser';
 import { keepRows, type Reading, rowsOf } from '../../snapshots/format';
 import type { Lodger } from '../../snapshots/lodger';
-import { readSnapshot } from '../../snapshots/shelf';
+import { readSnapshot, type Shelved } from '../../snapshots/shelf';
 import { takeSnapshot } from '../../snapshots/take';
 import { shortList } from '../../system/text';
+import { TRASH_DAYS } from '../../system/trash';
 import { sameName } from '../../workspaces/lookup';
-import { notify } from '../notify';
+import { confirm, notify } from '../notify';
 import { withoutIcons } from '../text';
 import { fullPath } from '../typedPath';
 import type { Handlers } from './register';
@@ -23,7 +24,7 @@ interface Parts {
   readonly snapshotOpener: SnapshotOpener;
 }
 
-type Names = 'takeSnapshot' | 'saveSnapshotAs' | 'restoreSnapshot' | 'snapshotToWorkspace';
+type Names = 'takeSnapshot' | 'saveSnapshotAs' | 'restoreSnapshot' | 'snapshotToWorkspace' | 'deleteSnapshot';
 
 const FILTERS = { JSON: ['json'] };
 
@@ -37,7 +38,13 @@ export function snapshotCommands({ snapshots, recovery, lodger, snapshotOpener }
     if (snapshot.groups.length === 0)
       throw new Error(l10n.t('No session is live or recent, so nothing was saved.'));
     await shelf.save(snapshot, { automatic: false, file });
-    notify('info', l10n.t('Sessions saved to {0}: {1}.', file, rowsOf(snapshot).length));
+    const count = rowsOf(snapshot).length;
+    notify(
+      'info',
+      file === shelf.latest
+        ? l10n.t('Sessions saved: {0}. The snapshot stays until you delete it.', count)
+        : l10n.t('Sessions saved to {0}: {1}.', file, count),
+    );
   }
 
   async function pickFile(): Promise<string | undefined> {
@@ -49,12 +56,25 @@ export function snapshotCommands({ snapshots, recovery, lodger, snapshotOpener }
     return chosen && (chosen.file ?? (await vscode.window.showOpenDialog({ filters: FILTERS }))?.[0]?.fsPath);
   }
 
+  async function withId(id: string): Promise<Shelved> {
+    const shelved = (await shelf.list()).find((each) => idOf(each) === id);
+    if (!shelved) throw new Error(l10n.t('That snapshot is gone.'));
+    return shelved;
+  }
+
+  async function pickDeletable(): Promise<Shelved | undefined> {
+    const items = (await shelf.list())
+      .filter(({ deletable }) => deletable)
+      .map((shelved) => ({ label: withoutIcons(labelOf(shelved)), shelved }));
+    if (items.length === 0) throw new Error(l10n.t('No snapshot has been taken by hand.'));
+    return (await vscode.window.showQuickPick(items, { title: l10n.t('Which snapshot?') }))?.shelved;
+  }
+
   async function open({
     file: given,
     snapshot: id,
   }: CommandArgument<'restoreSnapshot'>): Promise<Reading | undefined> {
-    const shelved = id === undefined ? undefined : (await shelf.list()).find((each) => idOf(each) === id);
-    if (id !== undefined && !shelved) throw new Error(l10n.t('That snapshot is gone.'));
+    const shelved = id === undefined ? undefined : await withId(id);
     const file = shelved?.file ?? (given === undefined ? await pickFile() : fullPath(given));
     if (file === undefined) return undefined;
     const snapshot = await readSnapshot(file);
@@ -92,6 +112,19 @@ export function snapshotCommands({ snapshots, recovery, lodger, snapshotOpener }
         filters: FILTERS,
       });
       if (file) await take(file.fsPath);
+    },
+
+    async deleteSnapshot({ snapshot: id }) {
+      const shelved = await (id === undefined ? pickDeletable() : withId(id));
+      if (!shelved) return;
+      if (!shelved.deletable) throw new Error(l10n.t('Only a snapshot that you took can be deleted.'));
+      const question = l10n.t('Delete the snapshot "{0}"?', labelOf(shelved));
+      const detail = l10n.t(
+        '{0} moves to the trash of AI Workspace for {1} days. No conversation is deleted.',
+        shelved.file,
+        TRASH_DAYS,
+      );
+      if (await confirm(question, detail, l10n.t('Delete'))) await shelf.delete(shelved);
     },
 
     async restoreSnapshot(argument) {

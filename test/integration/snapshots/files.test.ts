@@ -1,27 +1,21 @@
 import { execFileSync } from 'node:child_process';
 import {
-  appendFileSync,
+  existsSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
-  rmSync,
   statSync,
   symlinkSync,
-  utimesSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { expect, it, vi } from 'vitest';
-import { openHistory } from '../../../extension/history/history';
-import { Archivist } from '../../../extension/recovery/archivist';
-import { Keepers } from '../../../extension/recovery/keepers';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
 import { rowsOf } from '../../../extension/snapshots/format';
 import { groupRows } from '../../../extension/snapshots/grouping';
 import { readSnapshot, Shelf } from '../../../extension/snapshots/shelf';
 import { installCommandLine } from '../../../extension/system/commandLine';
-import { agentTerminal, scratchFolder, uuid, workspace } from '../../support/builders';
+import { scratchFolder } from '../../support/builders';
 import { PROJECT_ROOT } from '../../support/project';
-import { claudeTurns, writeClaude } from '../../support/transcripts';
-import { allTerminals } from '../../../extension/workspaces/lookup';
 
 const row = (sessionId, tier = 'open', projectPath = '/shop') => ({
   sessionId,
@@ -40,7 +34,7 @@ it('lists a named snapshot that lies in our own folder, and none twice', async (
   const home = scratchFolder();
   const shelf = new Shelf(home, home);
   const file = join(shelf.folder, 'monday.json');
-  await shelf.save(await snapshotOf(1000, row('a')), { automatic: false });
+  await shelf.save(await snapshotOf(1000, row('a')), { automatic: true });
   await shelf.save(await snapshotOf(1000, row('a')), { automatic: false, file });
   await shelf.remember(shelf.latest);
   expect((await shelf.list()).map((each) => each.file)).toEqual([shelf.latest, file]);
@@ -97,64 +91,34 @@ it('takes a link and its folder for one project, and two folders of one name for
   ]);
 });
 
-it('warns of a conversation that will expire, keeps it, and puts it back', async () => {
-  const [userHome, id] = [scratchFolder(), uuid('a')];
-  const folder = join(userHome, '.claude');
-  const file = writeClaude(folder, id, claudeTurns(3));
-  const age = (days: number) => utimesSync(file, new Date(), new Date(Date.now() - days * 86_400_000));
-  const store = {
-    problems: [],
-    locate: (id) => allTerminals(store.workspaces).find(({ terminal }) => terminal.id === id),
-    workspaces: [workspace('shop', [agentTerminal('api', { session: { id, recorded: true } })])],
-  };
-  const [keepsTranscripts, aboutToExpire] = [vi.fn(() => false), vi.fn()];
-  const history = openHistory({
-    homes: () => [{ agent: 'claude', folder }],
-    cacheFolder: join(userHome, 'cache'),
-  });
-  const archivist = new Archivist({
-    storage: userHome,
-    sharedHome: userHome,
-    userHome,
-    store,
-    history,
-    settings: { keepsTranscripts },
-    notices: { aboutToExpire },
-    reportError: (error) => expect.fail(String(error)),
-  });
-  const review = async () => (await archivist.review(), archivist.state);
+it('keeps a snapshot that was taken by hand until it is deleted', async () => {
+  const home = scratchFolder();
+  const shelf = new Shelf(home, home, () => 0);
+  await shelf.save(await snapshotOf(1000, row('mine')), { automatic: false });
+  expect(await idsIn(shelf.latest)).toBe('mine');
+  for (const id of 'abcdefg') await shelf.save(await snapshotOf(9000, row(id)), { automatic: true });
+  const [manual, ...others] = (await shelf.list()).filter(({ deletable }) => deletable);
+  expect([await idsIn(manual.file), manual.savedAt, others]).toEqual(['mine', 1000, []]);
 
-  age(27);
-  await review();
-  expect((await review()).expiries[id]).toEqual({ daysLeft: 3, gone: false, kept: false });
-  expect(aboutToExpire.mock.calls).toEqual([['api', 3]]);
-  writeFileSync(join(folder, 'settings.json'), '\ufeff{"cleanupPeriodDays":90}');
-  keepsTranscripts.mockReturnValue(true);
-  expect((await review()).expiries).toEqual({});
+  await shelf.delete(manual);
+  expect((await shelf.list()).filter(({ deletable }) => deletable)).toEqual([]);
+  expect(await idsIn(join(home, 'trash', readdirSync(join(home, 'trash'))[0]))).toBe('mine');
+});
 
-  appendFileSync(file, '{"type":"mode"}\n');
-  const whole = readFileSync(file, 'utf8');
-  expect((await review()).kept).toEqual({ count: 1, bytes: Buffer.byteLength(whole) });
-  rmSync(dirname(file), { recursive: true });
-  expect((await review()).expiries[id]).toMatchObject({ gone: true, kept: true });
-
-  // Its terminal moves on to another conversation.
-  store.workspaces = [workspace('shop', [agentTerminal('api')])];
-  await review();
-  const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 600_000);
-  expect((await review()).kept.count).toBe(1);
-  later.mockRestore();
-
-  await (await new Keepers(userHome).copiesWith(id)).putBack(id, folder);
-  expect(readFileSync(file, 'utf8')).toBe(whole);
-  appendFileSync(file, '{"type":"newer"}\n');
-  await archivist.copies.putBack(id, folder);
-  expect(readFileSync(file, 'utf8')).toContain('newer');
-
-  Object.assign(store, { workspaces: [], problems: ['unreadable'] });
-  expect((await review()).kept.count).toBe(1);
-  store.problems = [];
-  expect((await review()).kept.count).toBe(0);
+it('lists every named snapshot, and deletes no file that has become something else', async () => {
+  const home = scratchFolder();
+  const shelf = new Shelf(home, home);
+  for (let day = 0; day < 22; day++)
+    await shelf.save(await snapshotOf(1000, row('a')), { automatic: false, file: join(home, `${day}.json`) });
+  const [changed, unchanged, ...others] = await shelf.list();
+  expect(others).toHaveLength(20);
+  writeFileSync(changed.file, 'notes');
+  for (const each of [changed, unchanged]) await shelf.delete(each);
+  expect([existsSync(changed.file), existsSync(unchanged.file), await shelf.list()]).toEqual([
+    true,
+    false,
+    others,
+  ]);
 });
 
 it("installs a command that needs no Node on PATH, and leaves another's alone", async () => {

@@ -1,0 +1,111 @@
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, vi } from 'vitest';
+import { cleanUp } from '../../../extension/recovery/cleanUp';
+import { Keepers } from '../../../extension/recovery/keepers';
+import { groupRows } from '../../../extension/snapshots/grouping';
+import { Seals } from '../../../extension/snapshots/seals';
+import { Shelf } from '../../../extension/snapshots/shelf';
+import { PresenceFiles } from '../../../extension/windows/presence';
+import { PrivateValues } from '../../../extension/workspaces/privateValues';
+import { presence, scratchFolder } from '../../support/builders';
+import { writeOld } from '../../support/transcripts';
+
+const DAY = 86_400_000;
+const SECRET = [{ flag: '--settings', value: '{"key":"secret"}', pass: 'path' }];
+
+async function scene() {
+  const root = scratchFolder();
+  const [sharedHome, storage] = [join(root, 'shared'), join(root, 'editor')];
+  const shelf = new Shelf(sharedHome, root);
+  const stores = { editor: new PrivateValues(storage), shared: (await Seals.open(sharedHome)).privateValues };
+  const flags = { editor: await stores.editor.conceal(SECRET), shared: await stores.shared.conceal(SECRET) };
+  await new Keepers(sharedHome).enlist(join(root, 'other'));
+  /** Returns the stores that still have their value. */
+  const sweepAfter = async (ms: number, inMemory = []) => {
+    const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + ms);
+    await cleanUp({ sharedHome, storage, shelf }, inMemory).finally(() => later.mockRestore());
+    return Object.keys(flags).filter((name) =>
+      existsSync(join(root, name, 'private', flags[name][0].privateId)),
+    );
+  };
+  return { root, sharedHome, shelf, stores, flags, sweepAfter };
+}
+
+it('deletes the values that nothing refers to, but no new one and not the key', async () => {
+  const { sharedHome, sweepAfter } = await scene();
+  expect(await sweepAfter(0)).toEqual(['editor', 'shared']);
+  expect(await sweepAfter(DAY)).toEqual([]);
+  expect(readdirSync(join(sharedHome, 'private'))).toEqual(['key']);
+});
+
+it.each([
+  ['editor/workspaces/shop.json', 'editor'],
+  ['editor/last-good/shop.json', 'editor'],
+  ['editor/damaged/shop.1.json', 'editor'],
+  [`editor/trash/shop.${Date.now()}.json`, 'editor'],
+  ['editor/recovery/open.json', 'shared'],
+  ['other/recovery/open.json.1.damaged', 'shared'],
+  ['shared/snapshots/earlier/1.json', 'shared'],
+  ['shared/snapshots/manual/1.json', 'shared'],
+])('spares a value that %s refers to, at any depth and though it is cut short', async (file, store) => {
+  const { root, flags, sweepAfter } = await scene();
+  writeOld(join(root, file), JSON.stringify({ any: { where: flags[store] } }).slice(0, -5));
+  expect(await sweepAfter(DAY)).toEqual([store]);
+});
+
+it("spares an editor's value that a snapshot names by its path, and one of a running agent", async () => {
+  const { shelf, stores, flags, sweepAfter } = await scene();
+  writeOld(shelf.latest, JSON.stringify(await stores.editor.reveal(flags.editor)));
+  expect(await sweepAfter(DAY, flags.shared)).toEqual(['editor', 'shared']);
+});
+
+it('spares the values of an editor that only its last window tells of', async () => {
+  const { root, sharedHome, flags, sweepAfter } = await scene();
+  await new PresenceFiles(sharedHome).write(presence('gone', { scope: JSON.stringify([join(root, 'old')]) }));
+  writeOld(join(root, 'old', 'recovery', 'open.json'), JSON.stringify(flags.shared));
+  expect(await sweepAfter(DAY)).toEqual(['shared']);
+});
+
+it('deletes nothing while a document cannot be read', async () => {
+  const { root, flags, sweepAfter } = await scene();
+  const file = writeOld(join(root, 'editor', 'workspaces', 'shop.json'), ' '.repeat(5_000_000));
+  await expect(sweepAfter(DAY)).rejects.toThrow('shop.json');
+  writeFileSync(file, JSON.stringify(flags));
+  expect(await sweepAfter(DAY)).toEqual(['editor', 'shared']);
+});
+
+it('empties the trash after 30 days, and its values go with it', async () => {
+  const { root, flags, sweepAfter } = await scene();
+  const trash = join(root, 'editor', 'trash');
+  writeOld(join(trash, `shop.${Date.now()}.json`), JSON.stringify(flags.editor));
+  mkdirSync(join(trash, `a.${Date.now()}.kept`));
+  writeOld(join(trash, 'notes.txt'), '');
+  expect([await sweepAfter(29 * DAY), readdirSync(trash).length]).toEqual([['editor'], 3]);
+  expect([await sweepAfter(31 * DAY), readdirSync(trash)]).toEqual([[], ['notes.txt']]);
+});
+
+it('spares the values of a named snapshot while it is there, and for 30 days after it has moved', async () => {
+  const { root, shelf, flags, sweepAfter } = await scene();
+  const file = join(root, 'friday.json');
+  const row = { sessionId: 'a', agent: 'claude', projectPath: '/shop', tier: 'open', flags: flags.shared };
+  await shelf.save(await groupRows([row], 'linux', 0), { automatic: false, file });
+  const noted = join(shelf.folder, 'references');
+  expect(readdirSync(noted)).toHaveLength(1);
+  utimesSync(join(noted, readdirSync(noted)[0]), 0, 0);
+  expect(await sweepAfter(DAY)).toEqual(['shared']);
+  // An earlier release noted nothing.
+  rmSync(noted, { recursive: true });
+  expect(await sweepAfter(DAY)).toEqual(['shared']);
+  renameSync(file, join(root, 'moved.json'));
+  expect(await sweepAfter(29 * DAY)).toEqual(['shared']);
+  expect(await sweepAfter(31 * DAY)).toEqual([]);
+});
+
+it('an Undo brings its values back, however late it comes', async () => {
+  const { stores, flags, sweepAfter } = await scene();
+  const saveValues = await stores.editor.remember({ flags: flags.editor });
+  expect(await sweepAfter(DAY)).toEqual([]);
+  await saveValues();
+  expect(await sweepAfter(0)).toEqual(['editor']);
+});
