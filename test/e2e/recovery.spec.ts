@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expectAccessible } from '../support/editor/accessibility';
 import { expect, test } from '../support/fixtures';
 import { killTrees } from '../support/machine/processes';
 import { Tmux } from '../support/machine/tmux';
+import { writeOld } from '../support/transcripts';
 import { until } from '../support/until';
 import { Product, runningAgents, savedTerminal, storageOf } from './product';
 
@@ -158,4 +160,75 @@ test('the user chooses what comes back, and what to trust @extended', async ({ e
     expect((await models.claude.received('api two')).body.model).toContain('haiku');
     await expect(product.window.tab('mine').locator('[class*="terminal_ansiRed"]')).toBeVisible();
   });
+});
+
+test('an only copy and a snapshot stay until the user deletes them @extended', async ({
+  editor,
+  machine,
+  models,
+}) => {
+  const shop = await machine.addProject('shop');
+  const unused = writeOld(path.join(machine.home, '.ai-workspace', 'private', 'unused'), 'secret');
+  const product = await Product.open(editor, shop);
+  const { dashboard, window } = product;
+  await product.run('createWorkspace', { name: 'shop' });
+  await product.newAgent('Claude', { name: 'api', cwd: shop });
+  await product.talk('api', 'turn one', models.claude);
+  const id = await product.sessionOf('api');
+  const copy = path.join(storageOf(editor), 'kept', id, 'transcript.jsonl');
+  const past = dashboard.locator(`.past[data-session-id="${id}"]`);
+  const expire = () => machine.run('find', ['.claude/projects', '-name', `${id}.jsonl`, '-delete']);
+  const remove = async (terminal: string) => {
+    const removing = await product.begin('removeTerminal', { terminal });
+    await window.answerModal('Close and remove');
+    await removing.result();
+    await expect.poll(() => runningAgents(machine)).toEqual([]);
+  };
+  await until('the copy', async () => (await readFile(copy, 'utf8')).includes('echo: turn one'));
+
+  await test.step('a snapshot taken by hand is deleted in its section', async () => {
+    await product.run('takeSnapshot');
+    const snapshots = dashboard.getByRole('region', { name: 'Snapshots' });
+    await snapshots.getByRole('button', { name: 'Snapshots', exact: true }).click();
+    const byHand = snapshots.getByRole('option', { name: 'Taken by hand' });
+    await snapshots.getByRole('combobox').selectOption(await byHand.getAttribute('value'));
+    await snapshots.getByRole('button', { name: 'Delete Snapshot' }).click();
+    await window.answerModal('Delete');
+    await expect(byHand).toHaveCount(0);
+  });
+
+  await test.step('a transcript expires while its agent runs, and History resumes every turn', async () => {
+    await expire();
+    await product.talk('api', 'turn two', models.claude);
+    await remove('api');
+    await product.showTab('Sessions');
+    await dashboard.getByRole('button', { name: 'History' }).click();
+    await expect(past).toContainText('kept copy');
+    await past.locator('.name').click();
+    await product.showTab('Workspaces');
+    await expect(product.card('shop').locator('.row')).toHaveAttribute('data-status', 'idle');
+    const name = await product.rowNames('shop').innerText();
+    expect(await product.talk(name, 'turn three', models.claude)).toEqual([
+      'turn one',
+      'turn two',
+      'turn three',
+    ]);
+    await remove(name);
+  });
+
+  await test.step('the only copy is deleted from its row, and Undo brings it back', async () => {
+    await expire();
+    await product.showTab('Sessions');
+    await expect(past).toContainText('kept copy');
+    await past.click({ button: 'right' });
+    const entry = window.page.getByRole('menuitem', { name: 'Delete Conversation' });
+    await entry.hover();
+    await window.page.keyboard.press('Enter');
+    expect(await window.answerModal('Delete')).toContain('only full copy');
+    await expect(past).toBeHidden();
+    await product.pressInToast('Deleted the conversation', 'Undo');
+    await expect(past).toBeVisible();
+  });
+
+  await until('the private value that nothing refers to to go', () => !existsSync(unused));
 });

@@ -82,7 +82,14 @@ it.each([
     await tmux.open('one', shop, ['claude', '--session-id', id, 'first']);
     const file = await written('first');
     await copies.keep(id, file, folder);
-    if (hasGap) await talk('never copied');
+    if (hasGap) {
+      // Claude itself bridges a gap of a few seconds.
+      writeFileSync(
+        copies.fileOf(id),
+        read(copies.fileOf(id)).replace(/"timestamp":"\d{4}/g, '"timestamp":"2020'),
+      );
+      await talk('never copied');
+    }
     rmSync(file);
     await talk('second');
     await copies.keep(id, file, folder);

@@ -9,7 +9,7 @@ import { Machine } from '../../support/machine/machine';
 import { killTrees } from '../../support/machine/processes';
 import { Tmux } from '../../support/machine/tmux';
 import { PROJECT_ROOT } from '../../support/project';
-import { claudeTurns, writeClaude } from '../../support/transcripts';
+import { claudeTurns, writeClaude, writeOld } from '../../support/transcripts';
 import { until } from '../../support/until';
 
 /** Its input stays open, and silent unless there is an answer. */
@@ -184,6 +184,13 @@ it('lists, shows and searches a conversation that only a kept copy has', async (
   expect((await cli(env, ['sessions', '--all', '--json'])).stdout).toContain(uuid('c'));
   expect((await cli(env, ['search', 'answer 7', '--json'])).stdout).toContain(uuid('c'));
   expect((await cli(env, ['show', 'cccc'])).stdout).toContain('answer 7');
+});
+
+it('snapshot deletes a private value that nothing refers to', async () => {
+  const { home, env } = scene();
+  const unused = writeOld(join(home, '.ai-workspace', 'private', 'unused'), 'secret');
+  await cli(env, ['snapshot', '--auto']);
+  expect(existsSync(unused)).toBe(false);
 });
 
 it('uses a flag that was added by hand only when it is trusted', async () => {
