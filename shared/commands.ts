@@ -79,6 +79,7 @@ export const commandArguments = {
   openSessionFile: onSession,
   openTranscript: onSession.extend({ position: z.number().optional() }),
   exportTranscript: onSession.extend({ file: z.string().min(1).optional() }),
+  deleteKeptConversation: onSession,
   showDiagnostics: nothing,
   addRole: inWorkspace.extend({
     name: Name.optional(),
@@ -106,6 +107,7 @@ export const commandArguments = {
   sleepAgent: onAgents,
   takeSnapshot: z.strictObject({ file: File.optional() }),
   saveSnapshotAs: nothing,
+  deleteSnapshot: z.strictObject({ snapshot: Id.optional() }),
   restoreSnapshot: inSnapshot,
   snapshotToWorkspace: inSnapshot.extend({ project: Reference.optional() }),
   recoverAll: nothing,

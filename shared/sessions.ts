@@ -28,6 +28,8 @@ export interface PastRow {
   readonly updatedAt: number;
   /** It can be resumed in a terminal, forked, and added to a workspace. */
   readonly resumable: boolean;
+  /** Only our copy has all of it. */
+  readonly kept?: boolean;
 }
 
 export interface SessionRow extends PastRow, RowStatus {

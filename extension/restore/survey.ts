@@ -13,7 +13,7 @@ import type { WorkspaceStore } from '../workspaces/store';
 import { locateExecutable } from './executables';
 import { type Candidate, type Surroundings, wantedSessionId } from './planRestore';
 
-/** Puts a kept copy of a lost transcript back. False if there is none. */
+/** Puts a kept copy back where the transcript is gone, or has lost its start. False if there is none. */
 export type Revive = (terminal: AgentTerminal, sessionId: string) => Promise<boolean>;
 
 export interface SurveyParts {
@@ -70,7 +70,10 @@ async function examine(wish: Wish, parts: SurveyParts): Promise<Candidate> {
     const { home, problem } = parts.liveSessions.observe(terminal);
     const id = chosen?.kind === 'fork' ? chosen.of : wantedSessionId(terminal, chosen);
     let conversation = id === undefined ? undefined : await home.findConversation(id);
-    if (id !== undefined && !conversation && (await parts.revive?.(terminal, id)))
+    // The file of a running agent is left alone, unless a fork needs all of its turns.
+    const isRunning =
+      conversation && chosen?.kind !== 'fork' && parts.liveSessions.all.some((live) => live.id === id);
+    if (id !== undefined && !isRunning && (await parts.revive?.(terminal, id)))
       conversation = (await home.findConversation(id)) ?? {};
     const moved = await inItsLastFolder(terminal, conversation);
     const folderInUse = chosen?.kind === 'last' && (await isInUse(terminal, parts));

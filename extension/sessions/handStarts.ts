@@ -89,7 +89,6 @@ export class HandStarts {
       ...(sameAgent?.session && { session: sameAgent.session, home: sameAgent.home }),
     };
     await store.updateTerminal(open.id, becomeAgent(fields));
-    await privateValues.forget(before?.flags ?? [], store.workspaces);
   }
 
   #isNew(terminalId: string, run: AgentRun): boolean {

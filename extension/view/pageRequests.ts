@@ -6,7 +6,7 @@ import type { History } from '../history/port';
 import type { Hit, Search } from '../history/search';
 import type { Discovery } from '../sessions/discovery';
 import { messageOf } from '../system/errors';
-import type { Disposable } from '../system/events';
+import { type Disposable, disposeTogether, type Event } from '../system/events';
 import { coalesce, Deferred } from '../system/scheduling';
 import { shortened } from '../system/text';
 import { knownFrom, rowMaker } from './pastRows';
@@ -15,6 +15,7 @@ export interface RequestSources {
   readonly history: History;
   readonly search: Search;
   readonly discovery: Pick<Discovery, 'all' | 'onDidChange'>;
+  readonly keptHistory: { readonly onDidChange: Event };
 }
 
 export type PageRequest = Extract<Intent, { type: 'showHistory' | 'preview' | 'search' | 'cancelSearch' }>;
@@ -36,7 +37,13 @@ export class PageRequests implements Disposable {
     private readonly parts: RequestSources,
     private readonly onChange: () => void,
   ) {
-    this.#subscription = parts.discovery.onDidChange(() => this.#followLiveSessions());
+    this.#subscription = disposeTogether(
+      parts.discovery.onDidChange(() => this.#followLiveSessions()),
+      parts.keptHistory.onDidChange(() => {
+        void this.#loadHistory();
+        if (this.#state.search) void this.#search(this.#state.search.text);
+      }),
+    );
   }
 
   get state(): RequestedState {

@@ -10,6 +10,7 @@ export interface KnownSession extends Summary {
   readonly id: string;
   readonly home: Home;
   readonly updatedAt: number;
+  readonly kept?: boolean;
 }
 
 export function knownFrom({ transcript, ...stored }: StoredSession): KnownSession {
@@ -43,6 +44,7 @@ export function rowMaker(sessions: readonly KnownSession[]): (session: KnownSess
       account: folders && folders.size > 1 ? folders.get(home.folder) : undefined,
       updatedAt,
       resumable: resumingAgentOf(session) !== undefined,
+      kept: session.kept,
     };
   };
 }

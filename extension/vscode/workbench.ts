@@ -18,6 +18,7 @@ import { attentionCommands } from './commands/attention';
 import { cleaningCommands } from './commands/cleaning';
 import { commandLineCommands } from './commands/commandLine';
 import { importCommands } from './commands/importing';
+import { keptConversationCommands } from './commands/keptConversations';
 import { landingCommands } from './commands/landing';
 import { membershipCommands } from './commands/membership';
 import { newTerminalCommands } from './commands/newTerminals';
@@ -126,6 +127,7 @@ export function furnishWorkbench(
       ...newTerminalCommands(parts),
       ...sessionCommands({ ...parts, sessionOpener: new SessionOpener(parts) }),
       ...transcriptCommands(parts),
+      ...keptConversationCommands(parts),
       ...roleCommands(parts),
       ...teamCommands(parts),
       ...landingCommands(parts),

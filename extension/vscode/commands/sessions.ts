@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { sources } from '../../agents';
+import type { KeptHistory } from '../../recovery/keptHistory';
 import type { Dismissals } from '../../sessions/dismissals';
 import type { FoundSession } from '../../sessions/found';
 import type { AgentApps, SessionNavigator } from '../../sessions/navigator';
@@ -17,6 +18,7 @@ interface Parts {
   readonly navigator: SessionNavigator;
   readonly dismissals: Dismissals;
   readonly apps: AgentApps;
+  readonly keptHistory: KeptHistory;
   readonly viewers: TranscriptViewers;
   readonly sessionTargets: SessionTargets;
   readonly sessionOpener: SessionOpener;
@@ -86,6 +88,9 @@ export function sessionCommands(parts: Parts): Handlers<Names> {
     async copyResumeCommand(argument) {
       const target = await sessionTargets.session(argument.session);
       if (!target) return;
+      // The command finds only what the agent itself has.
+      const { id, home, kept } = target.known;
+      if (kept && !target.live) await parts.keptHistory.putBack(id, home.folder);
       await vscode.env.clipboard.writeText(await sessionOpener.resumeLine(target.known, vscode.env.shell));
       vscode.window.setStatusBarMessage(l10n.t('Copied the resume command'), 4000);
     },

@@ -9,7 +9,6 @@ import type { OtherWindows } from '../../windows/otherWindows';
 import type { ThisWindow } from '../../windows/thisWindow';
 import { becomePlain, changePlain, changeTerminal } from '../../workspaces/edits';
 import { launchFolderOf, type Located } from '../../workspaces/lookup';
-import type { PrivateValues } from '../../workspaces/privateValues';
 import type { WorkspaceStore } from '../../workspaces/store';
 import { inform } from '../notify';
 import { goToWindow } from '../windowRequests';
@@ -21,7 +20,6 @@ interface Parts {
   readonly store: WorkspaceStore;
   readonly window: ThisWindow;
   readonly otherWindows: OtherWindows;
-  readonly privateValues: PrivateValues;
   readonly assigner: SessionAssigner;
   readonly reattacher: Reattacher;
   readonly targets: Targets;
@@ -37,7 +35,6 @@ type Names =
   | 'assignClaudeSession';
 
 export function terminalCommands({
-  privateValues,
   store,
   window,
   otherWindows,
@@ -121,7 +118,6 @@ export function terminalCommands({
       await store.updateTerminal(terminal.id, (saved) => change(becomePlain(saved)));
       if (terminal.kind === 'agent') {
         window.change(terminal.id, { run: { phase: 'shell', since: Date.now() } });
-        await privateValues.forget(terminal.flags, store.workspaces);
       }
     },
 

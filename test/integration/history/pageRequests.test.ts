@@ -10,7 +10,8 @@ test("a page's search can be cancelled, and run again", async () => {
   const parts = scratchHistory();
   writeClaude(parts.claudeHome, uuid('a'), [claude.user('needle')]);
   const discovery = { all: [], onDidChange: new Emitter().event };
-  const requests = new PageRequests({ ...parts, search: openSearch(parts), discovery }, () => undefined);
+  const sources = { ...parts, search: openSearch(parts), discovery, keptHistory: discovery };
+  const requests = new PageRequests(sources, () => undefined);
 
   requests.handle({ type: 'search', text: 'needle' });
   requests.handle({ type: 'cancelSearch' });
