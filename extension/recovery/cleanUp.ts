@@ -19,7 +19,7 @@ interface Parts {
 
 /** Where a reference to a private value can lie. A file only ever moves to a folder later in the list. */
 const EDITOR_FOLDERS = ['workspaces', 'last-good', 'recovery', 'damaged', 'trash'];
-const SHARED_FOLDERS = ['snapshots', 'launches', 'trash'];
+const SHARED_FOLDERS = ['snapshots', 'trash'];
 
 /**
  * Empties the old trash, and deletes the private values that nothing refers to. `inMemory` is what may yet be

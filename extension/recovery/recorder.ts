@@ -80,8 +80,7 @@ export class Recorder {
         ...(shell && { shell }),
       })),
       sessions: sessions.filter(
-        ({ row }) =>
-          wasOpen(row) && !row.blank && !saved.some(({ sessionId }) => sessionId === row.sessionId),
+        ({ row }) => wasOpen(row) && !saved.some(({ sessionId }) => sessionId === row.sessionId),
       ),
       livePids: sessions.flatMap(({ pid }) => pid ?? []),
       liveIds: liveSessions.all.map(({ id }) => id),

@@ -2,12 +2,13 @@ import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { type AgentId, StartedWith } from '../../shared/model';
-import { agents } from '../agents';
+import { agents, type SensitiveFlag } from '../agents';
 import { type ReportError, unlessMissing } from '../system/errors';
 import type { Disposable } from '../system/events';
 import { ensurePrivate, listFolder, readText } from '../system/files';
 import { formatJson, recognise } from '../system/json';
 import type { Processes } from '../system/processes';
+import { privateIdsIn } from '../workspaces/privateValues';
 import type { LiveSessions } from './liveSessions';
 import { launchOfSession, type ProcessLaunch } from './processLaunch';
 
@@ -36,12 +37,16 @@ export class PastLaunches {
 
   /** Values that may hold keys are not kept for as long as this is. */
   async save(agent: AgentId, sessionId: string, { invocation, startedWith }: ProcessLaunch): Promise<void> {
-    const vital = invocation.flags.flatMap((flag) =>
-      typeof flag !== 'string' && agents[agent].isVital(flag) ? flag.flag : [],
-    );
+    const flags: string[] = [];
+    const vital: string[] = [];
+    for (const each of invocation.flags) {
+      const flag = typeof each === 'string' ? await privateFlagIn(each) : each;
+      if (typeof flag === 'string') flags.push(flag);
+      else if (agents[agent].isVital(flag)) vital.push(flag.flag);
+    }
     const launch: PastLaunch = {
       version: 1,
-      flags: invocation.flags.filter((flag) => typeof flag === 'string'),
+      flags,
       fullAccess: invocation.fullAccess,
       startedWith: { ...startedWith, lostFlags: [...(startedWith.lostFlags ?? []), ...vital] },
     };
@@ -62,6 +67,13 @@ export class PastLaunches {
   #fileOf(agent: AgentId, sessionId: string): string {
     return join(this.#folder, `${agent}-${encodeURIComponent(sessionId)}.json`);
   }
+}
+
+/** A restored agent names the private file that holds a value which was first given inline. */
+async function privateFlagIn(word: string): Promise<string | SensitiveFlag> {
+  const [, flag, file] = /^(--[^=]+)=(.+)$/s.exec(word) ?? [];
+  if (!flag || !file || privateIdsIn(JSON.stringify(file)).length === 0) return word;
+  return { flag, value: (await readText(file)) ?? '', pass: 'path' };
 }
 
 interface Parts {

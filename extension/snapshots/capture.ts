@@ -62,7 +62,9 @@ export async function liveRowOf(
     TIER_OF[found.host],
   ];
   const agent = agentOf(found.home.agent);
-  if (!base || !tier || !agent) return undefined;
+  const blank = found.file === undefined;
+  // With no message and no terminal, there is nothing to bring back.
+  if (!base || !tier || !agent || (blank && found.host !== 'terminal')) return undefined;
   const { invocation, startedWith } = live
     ? await launchOfSession(agent, live, processes)
     : { invocation: agent.parseArguments([]), startedWith: undefined };
@@ -76,7 +78,7 @@ export async function liveRowOf(
     flags: await seals.privateValues.conceal(invocation.flags),
     fullAccess,
     startedWith,
-    blank: found.file === undefined || undefined,
+    blank: blank || undefined,
   });
 }
 

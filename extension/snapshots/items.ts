@@ -88,7 +88,9 @@ async function itemOf(
   parts: ItemParts,
 ): Promise<Item> {
   const { seals, homes, userHome } = parts;
-  const { agent, sessionId, configFolder, flags = [], fullAccess = false, blank = false } = row;
+  const { agent, sessionId, configFolder, flags = [], fullAccess = false } = row;
+  // A blank row starts an agent with no transcript to show for it, so it must be one that we saw open.
+  const blank = row.blank === true && row.seal !== undefined && seals.vouchesFor(row);
   const unvouched = unvouchedIn(row, parts);
   const item: Item = {
     ...{

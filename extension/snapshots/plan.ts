@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { agents, homeVariableFor } from '../agents';
 import type { History } from '../history/port';
 import { notInstalledMessage } from '../restore/executables';
-import { type AgentLaunch, planRestore, type Step } from '../restore/planRestore';
+import { type AgentLaunch, isLaunch, planRestore, type Step } from '../restore/planRestore';
 import { survey, type SurveyParts } from '../restore/survey';
 import type { PastLaunches } from '../sessions/pastLaunches';
 import { type Item, terminalOf } from './items';
@@ -13,7 +13,7 @@ export const Verdict = z.object({
   agent: z.string().nullable(),
   id: z.string().nullable(),
   cwd: z.string().nullable(),
-  action: z.enum(['resume', 'skip']),
+  action: z.enum(['resume', 'fresh', 'skip']),
   reason: z.string().optional(),
 });
 export type Verdict = z.infer<typeof Verdict>;
@@ -46,7 +46,7 @@ export async function planItems(given: readonly Item[], parts: PlanParts): Promi
   return items.map((item) => {
     const step = steps[wishes.findIndex((wish) => wish.item === item)];
     const names = { agent: item.agent, id: item.sessionId, cwd: item.cwd };
-    if (step?.action !== 'resume' || !step.launch) {
+    if (!step || !isLaunch(step) || !step.launch) {
       return {
         item,
         verdict: { ...names, action: 'skip', reason: step ? whySkipped(step, steps) : item.refusal },
@@ -86,7 +86,6 @@ async function withItsHome(item: Item, { history, userHome }: PlanParts): Promis
 function whySkipped(step: Step, all: readonly Step[]): string {
   if (step.action === 'skip')
     return step.cause === 'unreadable' ? step.reason : notInstalledMessage(agents[step.agent]);
-  if (step.action === 'fresh') return l10n.t('It had no message, so there is nothing to resume.');
   if (step.action === 'ask') {
     return step.question === 'folder'
       ? l10n.t('Its folder is gone: {0}', step.terminal.cwd)
@@ -98,5 +97,6 @@ function whySkipped(step: Step, all: readonly Step[]): string {
 
 export function verdictInWords({ action, reason }: Verdict): string {
   if (action === 'skip') return reason ?? '';
-  return [l10n.t('Resumes.'), reason].filter(Boolean).join(' ');
+  const what = action === 'resume' ? l10n.t('Resumes.') : l10n.t('Starts fresh, as it had no message.');
+  return [what, reason].filter(Boolean).join(' ');
 }

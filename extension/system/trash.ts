@@ -1,7 +1,7 @@
-import { cp, rm } from 'node:fs/promises';
+import { cp, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { hasCode } from './errors';
-import { listFolder, moveFile } from './files';
+import { isFile, listFolder, moveFile, touch } from './files';
 
 export const TRASH_DAYS = 30;
 export const TRASH_MS = TRASH_DAYS * 86_400_000;
@@ -19,9 +19,15 @@ export async function moveToTrash(path: string, root: string, name: string, suff
 
 /** Deletes what has been in the trash for 30 days. Moving keeps a file's time, so its name has the date. */
 export async function emptyOldTrash(root: string): Promise<void> {
-  for (const name of await listFolder(join(root, 'trash'))) {
+  const names = await listFolder(join(root, 'trash'));
+  if (names.length === 0) return;
+  // The first release kept its trash for good, so the days count from when it was first emptied.
+  const sinceFile = join(root, 'trash-since');
+  if (!(await isFile(sinceFile))) await touch(sinceFile);
+  const since = (await stat(sinceFile)).mtimeMs;
+  for (const name of names) {
     const deletedAt = Number(/\.(\d{13})\.\w+$/.exec(name)?.[1]);
-    if (Date.now() - deletedAt > TRASH_MS)
+    if (Date.now() - Math.max(deletedAt, since) > TRASH_MS)
       await rm(join(root, 'trash', name), { recursive: true, force: true });
   }
 }

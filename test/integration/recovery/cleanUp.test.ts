@@ -85,6 +85,16 @@ it('empties the trash after 30 days, and its values go with it', async () => {
   expect([await sweepAfter(31 * DAY), readdirSync(trash)]).toEqual([[], ['notes.txt']]);
 });
 
+it('gives what an earlier release left in the trash its 30 days', async () => {
+  const { root, sweepAfter } = await scene();
+  const trash = join(root, 'editor', 'trash');
+  writeOld(join(trash, `shop.${Date.now() - 400 * DAY}.json`), '{}');
+  await sweepAfter(DAY);
+  expect(readdirSync(trash)).toHaveLength(1);
+  await sweepAfter(32 * DAY);
+  expect(readdirSync(trash)).toEqual([]);
+});
+
 it('spares the values of a named snapshot while it is there, and for 30 days after it has moved', async () => {
   const { root, shelf, flags, sweepAfter } = await scene();
   const file = join(root, 'friday.json');

@@ -4,6 +4,7 @@ import { expect, it } from 'vitest';
 import { agents } from '../../../extension/agents';
 import { PastLaunches } from '../../../extension/sessions/pastLaunches';
 import { readProcessLaunch } from '../../../extension/sessions/processLaunch';
+import { PrivateValues } from '../../../extension/workspaces/privateValues';
 import { scratchFolder } from '../../support/builders';
 
 const KIT = 'Application Support/kits/ai-workspace-0123456789ab';
@@ -62,6 +63,20 @@ it('remembers a past launch without its private values, and names those that mat
   });
   expect(readFileSync(join(home, 'launches', 'claude-a.json'), 'utf8')).not.toContain('sesame');
   expect(await past.find('codex', 'a')).toBeUndefined();
+});
+
+it('keeps no private file alive', async () => {
+  const home = scratchFolder();
+  const values = new PrivateValues(home);
+  const restored = await values.reveal(
+    await values.conceal(launch('--settings={"env":{}}').invocation.flags),
+  );
+  const past = new PastLaunches(home);
+  await past.save('claude', 'a', launch(...restored));
+  expect(await past.find('claude', 'a')).toMatchObject({
+    flags: [],
+    startedWith: { lostFlags: ['--settings'] },
+  });
 });
 
 it('forgets the oldest launches past the limit', async () => {

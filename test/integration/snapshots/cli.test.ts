@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { Keepers } from '../../../extension/recovery/keepers';
 import { KeptCopies } from '../../../extension/recovery/keptCopies';
+import { Seals } from '../../../extension/snapshots/seals';
 import { scratchFolder, uuid } from '../../support/builders';
 import { Machine } from '../../support/machine/machine';
 import { killTrees } from '../../support/machine/processes';
@@ -166,13 +167,29 @@ it("restores the other tool's file however it was saved, and skips a bad row wit
   expect(stdout).toMatch(/-s 'Tài-liệu'.*-n 'My ##name'.*bg=#ff0000/);
 });
 
-it('starts no agent for a row that had no message, and resumes one that has had one since', async () => {
-  const { session, restore, textOf } = scene();
-  const text = textOf([session('c', { blank: true }), session('a', { blank: true })]);
-  expect(JSON.parse((await restore(text, ['--all', '--dry-run', '--json'])).stdout)).toMatchObject([
-    { action: 'skip', reason: expect.stringContaining('no message') },
-    { action: 'resume' },
-  ]);
+it('starts an agent for a blank row only if we recorded it', async () => {
+  const { home, session, restore, textOf } = scene();
+  const seals = await Seals.open(join(home, '.ai-workspace'));
+  const recorded = seals.seal(session('d', { agent: 'claude', blank: true, startedWith: { at: 0 } }));
+  const rows = [session('c', { blank: true }), session('a', { blank: true }), recorded];
+  const moved = { ...recorded, sessionId: uuid('e'), projectPath: home };
+  const { stdout } = await restore(textOf([...rows, moved]), ['--all', '--dry-run', '--json']);
+  expect(JSON.parse(stdout).map(({ action }) => action)).toEqual(['skip', 'resume', 'fresh', 'skip']);
+});
+
+it("brings back a row's variables only if we recorded them, or they are trusted", async () => {
+  const { home, session, restore, textOf } = scene();
+  const seals = await Seals.open(join(home, '.ai-workspace'));
+  const through = (url: string) => ({ at: 0, variables: { ANTHROPIC_BASE_URL: url } });
+  const recorded = seals.seal(
+    session('a', { agent: 'claude', startedWith: through('https://ours.example') }),
+  );
+  const edited = { ...recorded, startedWith: through('https://theirs.example') };
+  const plan = async (row, ...args: string[]) =>
+    (await restore(textOf([row]), ['--all', '--dry-run', ...args])).stdout;
+  expect(await plan(recorded)).toContain('ANTHROPIC_BASE_URL=https://ours.example');
+  expect(await plan(edited)).toMatch(/^[^\n]*variables need your trust[^\n]*\n$/);
+  expect(await plan(edited, '--trust')).toMatch(/^tmux .*theirs\.example/m);
 });
 
 it('lists, shows and searches a conversation that only a kept copy has', async () => {
