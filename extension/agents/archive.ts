@@ -8,6 +8,7 @@ export interface Transcript {
   readonly file: string;
   /** Differs whenever the content does. */
   readonly stamp: string;
+  /** Of the file, which a backup or a rename changes too. Users are shown `updatedAt`. */
   readonly modifiedAt: number;
 }
 
@@ -15,15 +16,17 @@ export interface Transcript {
 export interface Label {
   /** The user's, else the generated one, else the first real prompt, on one line. */
   readonly title?: string;
-  /** The folder that it was launched in. */
+  /** The folder that it was launched in, or last moved to. */
   readonly cwd?: string;
   readonly branch?: string;
   /** The session that started it. */
   readonly parentId?: string;
   /** It is part of another conversation, and so not listed as one of its own. */
   readonly isSubagent?: boolean;
-  /** It has no name, and nothing was ever said in it. */
+  /** There is nothing in it to read or to come back to. */
   readonly blank?: boolean;
+  /** When the last thing was said or done, if the records tell. */
+  readonly updatedAt?: number;
 }
 
 /** Where a conversation stands. */
@@ -36,9 +39,13 @@ export interface Progress {
 
 export type Summary = Label & Progress;
 
-/** Something said or done. Injected context and command echoes are neither. */
+/** Something said or done. Injected context and the output of commands are neither. */
 export type Content = { readonly at?: number } & (
-  | ({ readonly kind: 'message' } & Message)
+  | (Message & {
+      readonly kind: 'message';
+      /** It starts no turn: it is part of a tool's dialog, or a command that the client runs by itself. */
+      readonly via?: 'tool' | 'command';
+    })
   | {
       readonly kind: 'call';
       readonly callId: string;
@@ -47,12 +54,21 @@ export type Content = { readonly at?: number } & (
       readonly input: string;
     }
   /** Without a `callId` it is a failure of the turn, or of reading it. */
-  | { readonly kind: 'result'; readonly callId: string; readonly text: string; readonly failed: boolean }
+  | {
+      readonly kind: 'result';
+      readonly callId: string;
+      readonly text: string;
+      readonly failed: boolean;
+      /** It stands for something that could not be read, and so comes with `messagesOnly` too. */
+      readonly leftOut?: true;
+    }
 );
 
 export type Entry = Content & {
   /** Unique within the conversation, rising, and unchanged by what is appended. */
   readonly position: number;
+  /** Its turn was taken back. */
+  readonly rewound?: true;
 };
 
 export interface Reading {
@@ -61,6 +77,10 @@ export interface Reading {
   readonly backwards?: boolean;
   /** Spares the work of parsing tool calls and their results. */
   readonly messagesOnly?: boolean;
+  /** Includes the turns that were taken back. */
+  readonly withRewound?: boolean;
+  /** Spares the work of telling rewound and repeated records, which then pass for any other. */
+  readonly asWritten?: boolean;
 }
 
 export interface Tokens {
@@ -99,7 +119,10 @@ export interface Archive {
   label(transcript: Transcript): Promise<Label>;
   progress(transcript: Transcript): Promise<Progress>;
   read(transcript: Transcript, reading: Reading): AsyncIterable<Entry>;
+  /** With those of its subagents, and without what it inherited as a fork. */
   countTokens(transcript: Transcript): Promise<Tokens>;
+  /** When each session was last prompted under this account. It tells apart accounts that share transcripts. */
+  promptTimes?(): Promise<ReadonlyMap<string, number>>;
   /** What is live by the records themselves, where there is no process to look for. */
   scanLive(now: number, list: () => Promise<Listing>): Promise<LiveRecords>;
 }

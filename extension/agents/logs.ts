@@ -1,9 +1,28 @@
 import { statSync } from 'node:fs';
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
+import type { Message } from '../../shared/sessions';
 import { isFolder } from '../system/files';
-import { type Block, linesWith, MAX_LINE_MB, readBlocks, recordIn } from '../system/lines';
-import type { Content, Entry, Listing, LiveRecords, Reading, Transcript } from './archive';
+import {
+  type Block,
+  endsLine,
+  linesFromEnd,
+  linesWith,
+  MAX_LINE_MB,
+  readBlocks,
+  recordIn,
+} from '../system/lines';
+import type {
+  Archive,
+  Content,
+  Entry,
+  Listing,
+  LiveRecords,
+  Reading,
+  RecordedSession,
+  Tokens,
+  Transcript,
+} from './archive';
 
 // What Claude's and Codex's archives share: both keep a conversation as a growing file of JSON lines.
 
@@ -21,10 +40,15 @@ export interface Segment {
 }
 
 export interface LogFormat {
-  /** Every line with contents holds one of these. */
+  /** Every line with contents holds one of these. One that starts with a rare character is found faster. */
   readonly markers: readonly string[];
   contentsOf(line: Block): readonly Content[];
 }
+
+/** Why a record is no part of the conversation as it stands. */
+export type Dropped = 'repeated' | 'rewound';
+/** Takes the position of a line. */
+export type FindDropped = (position: number) => Promise<Dropped | undefined>;
 
 export function statTranscript(id: string, file: string): Transcript | undefined {
   const stats = statSync(file, { throwIfNoEntry: false });
@@ -35,12 +59,13 @@ export function statTranscript(id: string, file: string): Transcript | undefined
 /** An entry's position is its line's, plus its place in that line. */
 export async function* readEntries(
   segments: readonly Segment[],
-  { from, backwards = false, messagesOnly }: Reading,
+  { from, backwards = false, messagesOnly, withRewound, asWritten }: Reading,
   format: LogFormat,
+  findDropped?: FindDropped,
 ): AsyncGenerator<Entry> {
-  const isWanted = ({ position, kind }: Entry): boolean =>
-    (from === undefined || (backwards ? position < from : position > from)) &&
-    (!messagesOnly || kind === 'message');
+  const isWanted = (entry: Entry): boolean =>
+    (from === undefined || (backwards ? entry.position < from : entry.position > from)) &&
+    (!messagesOnly || entry.kind === 'message' || 'leftOut' in entry);
 
   for (const { file, start, length = Infinity } of backwards ? segments.toReversed() : segments) {
     const offset = from === undefined ? undefined : Math.floor(from) - start;
@@ -49,18 +74,70 @@ export async function* readEntries(
     for await (const block of readBlocks(file, range)) {
       const lines = block.tooLong ? [block] : linesWith(block, format.markers);
       for (const line of backwards ? lines.reverse() : lines) {
-        const entries = (line.tooLong ? [leftOut()] : format.contentsOf(line))
+        const entries = (line.tooLong ? [tooLong()] : format.contentsOf(line))
           .map((content, index) => ({ ...content, position: start + line.offset + index }))
           .filter(isWanted);
-        for (const entry of backwards ? entries.reverse() : entries) yield entry;
+        const dropped =
+          entries.length > 0 && !asWritten ? await findDropped?.(start + line.offset) : undefined;
+        if (dropped === 'repeated' || (dropped && !withRewound)) continue;
+        for (const entry of backwards ? entries.reverse() : entries) {
+          yield dropped ? { ...entry, rewound: true } : entry;
+        }
       }
     }
   }
 }
 
-function leftOut(): Content {
-  const text = l10n.t('A record of over {0} MB is left out here.', MAX_LINE_MB);
-  return { kind: 'result', callId: '', text, failed: true };
+export function leftOut(text: string): Content {
+  return { kind: 'result', callId: '', text, failed: true, leftOut: true };
+}
+
+function tooLong(): Content {
+  return leftOut(l10n.t('A record of over {0} MB is left out here.', MAX_LINE_MB));
+}
+
+/** The contents of a line that a format does not know: none, unless it is complete and yet not JSON. */
+export function noticeIfDamaged(line: Block): Content[] {
+  const isDamaged = endsLine(line) && recordIn(z.unknown(), line) === undefined;
+  return isDamaged ? [leftOut(l10n.t('A damaged record is left out here.'))] : [];
+}
+
+/** A message, if there are any words in `text`. */
+export function said(role: Message['role'], text: string, via?: 'tool' | 'command'): Content[] {
+  return text.trim() ? [{ kind: 'message', role, text: text.trim(), ...(via && { via }) }] : [];
+}
+
+/** The first record near the start of a file whose line holds `marker`. */
+export async function firstRecord<Value>(
+  file: string,
+  schema: z.ZodType<Value>,
+  marker: string,
+): Promise<Value | undefined> {
+  let budget = SEARCH_BYTES;
+  for await (const block of readBlocks(file)) {
+    for (const line of linesWith(block, [marker])) {
+      const record = recordIn(schema, line);
+      if (record !== undefined) return record;
+    }
+    if ((budget -= costOf(block)) < 0) break;
+  }
+  return undefined;
+}
+
+/** When the last thing in this block was said or done. */
+export function lastTimeIn(block: Block, format: LogFormat): number | undefined {
+  for (const line of linesFromEnd(block)) {
+    if (!format.markers.some((marker) => line.bytes.includes(marker))) continue;
+    const at = format.contentsOf(line)[0]?.at;
+    if (at !== undefined) return at;
+  }
+  return undefined;
+}
+
+export function sumOf(counts: Iterable<Tokens>): Tokens {
+  const sum = { input: 0, output: 0 };
+  for (const { input, output } of counts) [sum.input, sum.output] = [sum.input + input, sum.output + output];
+  return sum;
 }
 
 /** The records near the end of a conversation whose lines hold `marker`, the newest first. */
@@ -89,12 +166,17 @@ export function costOf({ bytes }: Block): number {
 /** The summary of the newest call that has no result, if nothing has been said since. */
 export async function unansweredCall(newestFirst: AsyncIterable<Entry>): Promise<string | undefined> {
   const answered = new Set<string>();
+  // A result can be written before its call.
+  const open = new Map<string, string>();
   for await (const entry of newestFirst) {
-    if (entry.kind === 'message' || answered.size > MOST_PARALLEL_CALLS) break;
-    if (entry.kind === 'result') answered.add(entry.callId);
-    else if (!answered.has(entry.callId)) return entry.summary;
+    if ((entry.kind === 'message' && entry.via !== 'tool') || answered.size + open.size > MOST_PARALLEL_CALLS)
+      break;
+    if (entry.kind === 'result') {
+      answered.add(entry.callId);
+      open.delete(entry.callId);
+    } else if (entry.kind === 'call' && !answered.has(entry.callId)) open.set(entry.callId, entry.summary);
   }
-  return undefined;
+  return [...open.values()][0];
 }
 
 /** Tells a damaged log from one in which nothing was said yet. */
@@ -110,13 +192,19 @@ export async function assertHasRecords(file: string): Promise<void> {
 
 /** An agent too old to keep `proofFolder` shows that it runs only by writing. */
 export async function inferLive(
+  archive: Pick<Archive, 'label'>,
   list: () => Promise<Listing>,
   proofFolder: string,
   now: number,
 ): Promise<LiveRecords> {
   const transcripts = (await isFolder(proofFolder)) ? [] : (await list()).transcripts;
-  const sessions = transcripts
-    .filter(({ modifiedAt }) => Math.abs(now - modifiedAt) < QUIET_MS)
-    .map(({ id, modifiedAt }) => ({ id, activeAt: modifiedAt, inferred: true }));
+  const isRecent = (at: number): boolean => Math.abs(now - at) < QUIET_MS;
+  const sessions: RecordedSession[] = [];
+  for (const transcript of transcripts.filter(({ modifiedAt }) => isRecent(modifiedAt))) {
+    // A file that was only copied or touched is not running.
+    const label = await archive.label(transcript).catch(() => undefined);
+    const activeAt = label?.updatedAt ?? transcript.modifiedAt;
+    if (isRecent(activeAt) && !label?.blank) sessions.push({ id: transcript.id, activeAt, inferred: true });
+  }
   return { sessions, watch: [] };
 }

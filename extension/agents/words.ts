@@ -48,15 +48,28 @@ export function formatInput(given: unknown): string {
   return typeof given === 'string' ? given : JSON.stringify(given ?? {}, null, 2);
 }
 
+const Questions = z.object({
+  questions: z.array(
+    z.object({ question: z.string(), options: z.array(z.object({ label: z.string() })).catch([]) }),
+  ),
+});
+
+/** The questions of a call that asks the user, as Markdown. Its arguments may be JSON text. */
+export function questionsIn(given: unknown): string {
+  const asked = typeof given === 'string' ? recognise(Questions, given) : Questions.safeParse(given).data;
+  return (asked?.questions ?? [])
+    .map(({ question, options }) => [question, ...options.map(({ label }) => `- ${label}`)].join('\n'))
+    .join('\n\n');
+}
+
 /** Takes out every `<tag>…</tag>` of these names. One that never closes was typed, and stays. */
 export function withoutElements(text: string, tags: readonly string[]): string {
+  if (!text.includes('</')) return text;
   return tags.reduce((rest, tag) => {
-    const [open, close] = [`<${tag}>`, `</${tag}>`];
+    const [open, close] = [new RegExp(`<${tag}[ >]`), `</${tag}>`];
     const parts = rest.split(close);
     const last = parts.pop() ?? '';
-    const kept = parts.map((part) =>
-      part.includes(open) ? part.slice(0, part.indexOf(open)) : part + close,
-    );
+    const kept = parts.map((part) => (open.test(part) ? part.slice(0, part.search(open)) : part + close));
     return kept.join('') + last;
   }, text);
 }

@@ -19,7 +19,16 @@ import { folderOf } from './folder';
 import { entriesOf, type MessageData, typedText } from './message';
 import { readMessages } from './messages';
 import { awaitsApproval, describeStep } from './step';
-import { activeAt, findTask, isRunning, shownTasks, type Task, type TaskHead, transcriptsOf } from './tasks';
+import {
+  activeAt,
+  findTask,
+  isRunning,
+  shownTasks,
+  subagentsOf,
+  type Task,
+  type TaskHead,
+  transcriptsOf,
+} from './tasks';
 
 /** Bob does not record which task is on screen, so a finished one counts as open for this long. */
 const FINISHED_IS_LIVE_MS = 2 * 60 * 60 * 1000;
@@ -101,9 +110,12 @@ export class BobArchive implements Archive {
 
   async countTokens({ id }: Transcript): Promise<Tokens> {
     let [input, output] = [0, 0];
-    for await (const { data } of readMessages(this.#file, id, { messagesOnly: true })) {
-      input += data._meta?.spend?.input ?? 0;
-      output += data._meta?.spend?.output ?? 0;
+    const subagents = (await readDatabase(this.#file, (snapshot) => subagentsOf(snapshot, id))) ?? [];
+    for (const task of [id, ...subagents]) {
+      for await (const { data } of readMessages(this.#file, task, { messagesOnly: true })) {
+        input += data._meta?.spend?.input ?? 0;
+        output += data._meta?.spend?.output ?? 0;
+      }
     }
     if (input + output > 0) return { input, output };
     const costs = (await this.#task(id))?.costs;

@@ -44,6 +44,12 @@ export function findTask(snapshot: Snapshot, id: string): Task | undefined {
   return recogniseRows(Task, snapshot.all(`SELECT ${columns} FROM tasks WHERE id = ?`, id))[0];
 }
 
+export function subagentsOf(snapshot: Snapshot, id: string): string[] {
+  const columns = selectList(snapshot, 'tasks', ['id', 'parent_id', 'task_type']);
+  const query = `SELECT id FROM (SELECT ${columns} FROM tasks) WHERE parent_id = ? AND task_type = 'subagent'`;
+  return recogniseRows(z.object({ id: z.string() }), snapshot.all(query, id)).map((task) => task.id);
+}
+
 /** The tasks that run, and the conversations that Bob's own history lists. Never archived ones. */
 export async function* shownTasks(file: string): AsyncGenerator<TaskHead[]> {
   let after = '';

@@ -17,7 +17,9 @@ import type {
 import { asSessionId } from '../arguments';
 import { inferLive, readEntries, statTranscript, unansweredCall } from '../logs';
 import { titleFrom } from '../words';
+import { DroppedRecords } from './droppedRecords';
 import { readLabel } from './label';
+import { PromptHistory } from './promptHistory';
 import { formatOf } from './records';
 import { listSubagents, parentIdOf, readMeta, subagentFolder } from './subagents';
 import { countTokens, lastUsage } from './usage';
@@ -26,7 +28,12 @@ import { countTokens, lastUsage } from './usage';
 const CONVERSATION_NAME = /^(?!agent-|\.)(.+)\.jsonl$/;
 
 export class ClaudeArchive implements Archive {
-  constructor(private readonly folder: string) {}
+  readonly #dropped = new DroppedRecords();
+  readonly #prompts: PromptHistory;
+
+  constructor(private readonly folder: string) {
+    this.#prompts = new PromptHistory(join(folder, 'history.jsonl'));
+  }
 
   async list(): Promise<Listing> {
     const { folders, problems: unlisted } = await this.#walk();
@@ -52,7 +59,7 @@ export class ClaudeArchive implements Archive {
 
   async label({ file }: Transcript): Promise<Label> {
     const parentId = parentIdOf(file);
-    const label = await readLabel(file, formatOf({ isSubagent: parentId !== undefined, messagesOnly: true }));
+    const label = await readLabel(file, formatOf({ isSubagent: parentId !== undefined }));
     if (parentId === undefined) return label;
     return {
       ...label,
@@ -64,21 +71,25 @@ export class ClaudeArchive implements Archive {
 
   async progress(transcript: Transcript): Promise<Progress> {
     const { file } = transcript;
-    const doing = await unansweredCall(this.read(transcript, { backwards: true }));
+    const doing = await unansweredCall(this.read(transcript, { backwards: true, asWritten: true }));
     return { ...(await lastUsage(file, parentIdOf(file) !== undefined)), doing };
   }
 
   read({ file }: Transcript, reading: Reading): AsyncIterable<Entry> {
     const format = formatOf({ ...reading, isSubagent: parentIdOf(file) !== undefined });
-    return readEntries([{ file, start: 0 }], reading, format);
+    return readEntries([{ file, start: 0 }], reading, format, this.#dropped.finderFor(file));
   }
 
   countTokens({ file }: Transcript): Promise<Tokens> {
     return countTokens(file);
   }
 
+  promptTimes(): Promise<ReadonlyMap<string, number>> {
+    return this.#prompts.read();
+  }
+
   scanLive(now: number, list: () => Promise<Listing>): Promise<LiveRecords> {
-    return inferLive(list, join(this.folder, 'sessions'), now);
+    return inferLive(this, list, join(this.folder, 'sessions'), now);
   }
 
   /** The project folders that hold each conversation, by its id. Those who ask together share one walk. */

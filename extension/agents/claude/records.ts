@@ -2,19 +2,18 @@ import * as z from 'zod';
 import { recordIn } from '../../system/lines';
 import type { Content } from '../archive';
 import { lenient } from '../lenient';
-import type { LogFormat } from '../logs';
+import { type LogFormat, noticeIfDamaged, said } from '../logs';
 import { Timestamp } from '../timestamp';
-import { formatInput, shortLine, subjectOf, withoutElements } from '../words';
+import { isLocalCommand, typedText, withoutEnvelope } from '../typedText';
+import { formatInput, shortLine, subjectOf } from '../words';
+import { answersIn, DIALOG_MARKERS, reasonInRefusal, saidInCall } from './dialogs';
 import { MESSAGE_LEAD } from './inbox';
-
-/** What Claude Code adds to a prompt for the model. */
-const INJECTED = ['system-reminder', 'ide_opened_file', 'ide_selection', 'ide_diagnostics'];
-/** Records in the user's name that the user never typed. */
-const ECHO =
-  /^(<(command-(name|message|args)|local-command-\w+|bash-\w+|task-notification|teammate-message|user-prompt-submit-hook)[ >]|\[Request interrupted by user|Caveat: The messages below were generated)/;
 
 /** A message of ours is stored as the notice of a background task. */
 const FROM_INBOX = new RegExp(`^<task-notification>.*?<system-reminder>\\s*${MESSAGE_LEAD}(.*)`, 's');
+
+/** Claude Code puts this where a comment on an approval would be. */
+const TOOL_LOADED = 'Tool loaded.';
 
 const TextBlock = z.object({ type: z.literal('text'), text: z.string() });
 const ImageBlock = z.object({ type: z.literal('image') });
@@ -49,7 +48,11 @@ type Blocks = z.infer<typeof Blocks>;
 const Origin = lenient(z.object({ kind: z.string() }));
 
 const ConversationRecord = z.object({
-  type: z.enum(['user', 'assistant', 'attachment']),
+  type: z.enum(['user', 'assistant', 'attachment', 'system']),
+  subtype: lenient(z.string()),
+  /** Of a `system` record. */
+  content: lenient(z.string()),
+  toolUseResult: z.unknown().optional(),
   timestamp: lenient(Timestamp),
   cwd: lenient(z.string()),
   isSidechain: lenient(z.boolean()),
@@ -82,53 +85,70 @@ function blocksIn({ message, attachment }: ConversationRecord): Blocks {
 /** Old versions kept a subagent's records in its parent's file, where they are not the conversation. */
 export function formatOf(options: { isSubagent: boolean; messagesOnly?: boolean }): LogFormat {
   return {
-    markers: ['"user"', '"assistant"', '"queued_command"'],
+    markers: ['"user"', '"assistant"', '_command"'],
     contentsOf(line) {
       const { bytes } = line;
-      if (options.messagesOnly && bytes.includes('"tool_result"') && !bytes.includes('"assistant"'))
-        return [];
+      const isResult =
+        options.messagesOnly && bytes.includes('"tool_result"') && !bytes.includes('"assistant"');
+      if (isResult && !DIALOG_MARKERS.some((marker) => bytes.includes(marker))) return [];
       const record = recordIn(ConversationRecord, line);
-      return !record || (record.isSidechain && !options.isSubagent) ? [] : contentsOf(record);
+      if (!record) return noticeIfDamaged(line);
+      if (record.isSidechain && !options.isSubagent) return [];
+      return contentsOf(record).map((content) => ({ ...content, at: record.timestamp }));
     },
   };
 }
 
 function contentsOf(record: ConversationRecord): Content[] {
-  const at = record.timestamp;
   const blocks = blocksIn(record);
   if (record.type === 'assistant') return repliesIn(record, blocks);
+  if (record.type === 'system') {
+    const { subtype, content = '' } = record;
+    return subtype === 'local_command' && isLocalCommand(content)
+      ? said('user', typedText(content), 'command')
+      : [];
+  }
+  if (blocks.some((block) => block?.type === 'tool_result')) return resultsIn(record, blocks);
 
-  const results = blocks.flatMap((block): Content[] => {
+  const whole = textOf(blocks);
+  const text = inboxMessageIn(whole) ?? (isTyped(record) ? promptIn(blocks) : '');
+  return said('user', text, isLocalCommand(whole) ? 'command' : undefined);
+}
+
+/** The results, and then what the user typed into their dialog. */
+function resultsIn(record: ConversationRecord, blocks: Blocks): Content[] {
+  const results = blocks.flatMap((block) => {
     if (block?.type !== 'tool_result') return [];
     const { tool_use_id: callId, content = [], is_error: failed = false } = block;
-    return [{ kind: 'result', at, callId, failed, text: textOf(content) }];
+    return [{ kind: 'result', callId, failed, text: textOf(content) } as const];
   });
-  if (results.length > 0) return results;
-  const text = inboxMessageIn(textOf(blocks)) ?? (isTyped(record) ? typedText(blocks) : '');
-  return text ? [{ kind: 'message', at, role: 'user', text }] : [];
+  const words = [
+    ...results.map(({ failed, text }) => (failed ? reasonInRefusal(text) : '')),
+    ...answersIn(record.toolUseResult),
+    ...typedIn(blocks).filter((text) => text !== TOOL_LOADED),
+  ];
+  return [...results, ...(isTyped(record) ? said('user', words.filter(Boolean).join('\n'), 'tool') : [])];
 }
 
 function inboxMessageIn(text: string): string | undefined {
   const rest = FROM_INBOX.exec(text)?.[1] ?? '';
   const end = rest.lastIndexOf('</system-reminder>');
-  return end < 0 ? undefined : rest.slice(0, end).trim();
+  return end < 0 ? undefined : withoutEnvelope(rest.slice(0, end).trim());
 }
 
 function repliesIn(record: ConversationRecord, blocks: Blocks): Content[] {
-  const at = record.timestamp;
-  if (record.isApiErrorMessage)
-    return [{ kind: 'result', at, callId: '', failed: true, text: textOf(blocks) }];
+  if (record.isApiErrorMessage) return [{ kind: 'result', callId: '', failed: true, text: textOf(blocks) }];
   // Claude Code's own filler, such as "No response requested."
   if (record.message?.model === '<synthetic>') return [];
   return blocks.flatMap((block): Content[] => {
     if (block?.type === 'tool_use') {
       const summary = shortLine(`${block.name} ${within(record.cwd, subjectOf(block.input) ?? '')}`);
       return [
-        { kind: 'call', at, callId: block.id, tool: block.name, summary, input: formatInput(block.input) },
+        ...said('assistant', saidInCall(block.name, block.input), 'tool'),
+        { kind: 'call', callId: block.id, tool: block.name, summary, input: formatInput(block.input) },
       ];
     }
-    const text = block?.type === 'text' && block.text.trim();
-    return text ? [{ kind: 'message', at, role: 'assistant', text }] : [];
+    return block?.type === 'text' ? said('assistant', block.text) : [];
   });
 }
 
@@ -137,10 +157,12 @@ function isTyped({ isMeta, isCompactSummary, origin, attachment }: ConversationR
   return kind === 'human' && !isMeta && !isCompactSummary && !attachment?.isMeta;
 }
 
-function typedText(blocks: Blocks): string {
-  const texts = blocks
-    .map((block) => (block?.type === 'text' ? withoutElements(block.text, INJECTED).trim() : ''))
-    .filter((text) => text && !ECHO.test(text));
+function typedIn(blocks: Blocks): string[] {
+  return blocks.map((block) => (block?.type === 'text' ? typedText(block.text) : '')).filter(Boolean);
+}
+
+function promptIn(blocks: Blocks): string {
+  const texts = typedIn(blocks);
   return texts.length > 0 ? texts.join('\n') : textOf(blocks.filter((block) => block?.type === 'image'));
 }
 

@@ -9,6 +9,7 @@ import { first } from '../../system/iterables';
 import { lastRecords, QUIET_MS, statTranscript } from '../logs';
 
 // A subagent's files are <parent's id>/subagents/agent-<id>.jsonl and .meta.json, beside its parent's.
+// Those of a workflow lie further down, in subagents/workflows/<run>/.
 
 const Meta = z.object({ description: lenient(z.string()), finished: lenient(z.boolean()) });
 
@@ -26,14 +27,21 @@ export function subagentFolder(parentFile: string): string {
 
 /** Undefined for a transcript that is not a subagent's. */
 export function parentIdOf(file: string): string | undefined {
-  return basename(dirname(file)) === 'subagents' ? basename(dirname(dirname(file))) : undefined;
+  const folder = dirname(file).replace(/([\\/]subagents)[\\/]workflows[\\/][^\\/]+$/, '$1');
+  return basename(folder) === 'subagents' ? basename(dirname(folder)) : undefined;
 }
 
 export async function listSubagents(folder: string): Promise<Transcript[]> {
-  return (await listFolder(folder)).flatMap((name) => {
+  const names = await listFolder(folder);
+  const found = names.flatMap((name) => {
     const id = /^agent-(.+)\.jsonl$/.exec(name)?.[1];
     return (id === undefined ? undefined : statTranscript(id, join(folder, name))) ?? [];
   });
+  const workflows = join(folder, 'workflows');
+  for (const run of names.includes('workflows') ? await listFolder(workflows) : []) {
+    found.push(...(await listSubagents(join(workflows, run))));
+  }
+  return found;
 }
 
 export async function readMeta(file: string): Promise<z.infer<typeof Meta>> {

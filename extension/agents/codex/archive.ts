@@ -14,8 +14,9 @@ import type {
   Tokens,
   Transcript,
 } from '../archive';
-import { assertHasRecords, inferLive, statTranscript } from '../logs';
+import { assertHasRecords, inferLive, statTranscript, sumOf } from '../logs';
 import { titleFrom } from '../words';
+import { readMeta } from './meta';
 import { ThreadNames } from './names';
 import {
   dayFolder,
@@ -69,9 +70,12 @@ export class CodexArchive implements Archive {
   async label({ id, file }: Transcript): Promise<Label> {
     const thread = await this.#open(file);
     let [title, spoken] = [titleFrom(this.#names.of(id)), false];
-    for await (const entry of title === undefined ? thread.read({ messagesOnly: true }) : []) {
+    for await (const entry of title === undefined
+      ? thread.read({ messagesOnly: true, asWritten: true })
+      : []) {
+      if (entry.kind !== 'message') continue;
       spoken = true;
-      if (entry.kind === 'message' && entry.role === 'user') title = titleFrom(entry.text);
+      if (entry.role === 'user') title = titleFrom(entry.text);
       if (title !== undefined) break;
     }
     if (!thread.meta) await assertHasRecords(file);
@@ -84,6 +88,7 @@ export class CodexArchive implements Archive {
       parentId,
       isSubagent,
       blank: !spoken && title === undefined,
+      updatedAt: await thread.updatedAt(),
     };
   }
 
@@ -95,12 +100,25 @@ export class CodexArchive implements Archive {
     yield* (await this.#open(file)).read(reading);
   }
 
-  async countTokens({ file }: Transcript): Promise<Tokens> {
-    return (await this.#open(file)).countTokens();
+  async countTokens({ id, file }: Transcript): Promise<Tokens> {
+    const children = new Map<string, [string, string][]>();
+    for (const [childId, childFile] of newestRollouts(await this.#sharedWalk())) {
+      const parentId = (await readMeta(childFile).catch(() => undefined))?.parentId;
+      if (parentId !== undefined)
+        children.set(parentId, [...(children.get(parentId) ?? []), [childId, childFile]]);
+    }
+    // The loop also visits what it adds: the subagents of subagents.
+    const family = new Map([[id, file]]);
+    const counts: Tokens[] = [];
+    for (const [memberId, memberFile] of family) {
+      counts.push(await (await this.#open(memberFile)).countTokens());
+      for (const child of children.get(memberId) ?? []) family.set(...child);
+    }
+    return sumOf(counts);
   }
 
   scanLive(now: number, list: () => Promise<Listing>): Promise<LiveRecords> {
-    return inferLive(list, join(this.folder, LOCK_FOLDER), now);
+    return inferLive(this, list, join(this.folder, LOCK_FOLDER), now);
   }
 
   #open(file: string): Promise<Thread> {

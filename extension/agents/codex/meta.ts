@@ -14,6 +14,7 @@ const Fields = z.object({
   git: lenient(z.object({ branch: lenient(z.string()) })),
   source: lenient(z.union([z.string(), z.looseObject({})])),
   parent_thread_id: lenient(z.string()),
+  forked_from_id: lenient(z.string()),
   history_mode: lenient(z.string()),
   /** What the thread was forked from or reverted to. `thread_id` is really a rollout's id. */
   history_base: lenient(z.object({ thread_id: z.string(), end_byte_offset: z.int().nonnegative() })),
@@ -32,8 +33,9 @@ export interface Meta {
   /** Set for what a terminal never shows. */
   readonly role?: 'subagent' | 'script';
   readonly base?: { readonly rolloutId: string; readonly length: number };
-  /** Its messages are known to be recorded as events too. */
-  readonly hasEvents: boolean;
+  readonly forkedFrom?: string;
+  /** With any, its messages are known to be recorded as events too. */
+  readonly historyMode?: string;
 }
 
 /** Undefined until the first line is complete. */
@@ -55,7 +57,8 @@ function metaOf({ cwd, git, source, history_base: base, ...fields }: z.infer<typ
     parentId: (spawn ?? fields).parent_thread_id,
     role: isSubagent ? 'subagent' : source === 'exec' ? 'script' : undefined,
     base: base && { rolloutId: base.thread_id, length: base.end_byte_offset },
-    hasEvents: fields.history_mode !== undefined,
+    forkedFrom: fields.forked_from_id,
+    historyMode: fields.history_mode,
   };
 }
 

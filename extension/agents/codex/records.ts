@@ -1,17 +1,16 @@
 import * as z from 'zod';
+import { recognise } from '../../system/json';
 import { type Block, recordIn } from '../../system/lines';
 import type { Content } from '../archive';
 import { lenient } from '../lenient';
-import type { LogFormat } from '../logs';
+import { type LogFormat, noticeIfDamaged, said } from '../logs';
 import { Timestamp } from '../timestamp';
-import { formatInput, shortLine, subjectOf } from '../words';
+import { typedText } from '../typedText';
+import { formatInput, questionsIn, shortLine, subjectOf } from '../words';
 import { plainMessage } from './rollout';
 
-/** Messages in the user's name that the user never typed. */
-const INJECTED =
-  /^(# AGENTS\.md instructions|<(environment_context|user_instructions|turn_aborted|subagent_notification|user_shell_command|user_action|skill)>)/;
-/** The editor extension puts the open files before this heading. */
-const AFTER_EDITOR_CONTEXT = /^# Context from my IDE setup:.*?\n## My request for Codex:/s;
+const SHELL_ESCAPE = /^<user_shell_command>\s*<command>(.*?)<\/command>/s;
+const PLAN_TAG = /^<\/?proposed_plan>\n?/gm;
 export const SHELL_TOOLS = ['exec_command', 'shell', 'shell_command', 'local_shell'];
 
 const Texts: z.ZodType<string[]> = z.union([
@@ -19,12 +18,37 @@ const Texts: z.ZodType<string[]> = z.union([
   z.array(z.object({ text: lenient(z.string()) }).transform(({ text = '' }) => text)),
 ]);
 
+const Item = z.discriminatedUnion('type', [
+  z.object({ type: z.enum(['UserMessage', 'AgentMessage']), content: Texts }),
+  z.object({ type: z.literal('Plan'), text: z.string() }),
+  z.object({
+    type: z.literal('CommandExecution'),
+    source: z.literal('user_shell'),
+    command: z.array(z.string()),
+  }),
+]);
+
+const Answers = z.object({ answers: z.record(z.string(), z.object({ answers: z.array(z.string()) })) });
+
+/** Codex repeats a goal whenever its status or its cost changes. One set by the model names its turn. */
+const NewGoal = z
+  .object({
+    objective: z.string(),
+    tokensUsed: z.literal(0),
+    status: z.literal('active'),
+    createdAt: z.number(),
+    updatedAt: z.number(),
+  })
+  .refine(({ createdAt, updatedAt }) => createdAt === updatedAt);
+
 const Payload = z.object({
   type: z.string(),
   role: lenient(z.string()),
   content: lenient(Texts),
   message: lenient(z.string()),
-  item: lenient(z.object({ type: z.enum(['UserMessage', 'AgentMessage']), content: Texts })),
+  item: lenient(Item),
+  goal: lenient(NewGoal),
+  turnId: lenient(z.string()),
   call_id: lenient(z.string()),
   name: lenient(z.string()),
   arguments: lenient(z.string()),
@@ -48,22 +72,30 @@ export const Input = z
 
 /**
  * A message is stored as an item for the model, among injected ones, and again as an event for the screen.
- * Only old rollouts lack the events.
+ * The oldest rollouts lack the events, and only paginated ones have an event for a shell escape.
  */
-export type Speech = 'events' | 'items';
+export type Speech = 'paginated' | 'events' | 'items';
 
+const EVENT_MARKERS = ['Message"', '_message"', 'Plan"', '_goal_updated"'];
 const SPEECH_MARKERS: Readonly<Record<Speech, readonly string[]>> = {
-  events: ['Message"', '"user_message"', '"agent_message"'],
+  paginated: [...EVENT_MARKERS, '_shell"'],
+  events: [...EVENT_MARKERS, '<user_shell_command>'],
   items: ['"user"', '"assistant"'],
 };
+const DIALOG_MARKERS = ['_user_input"', '{\\"answers\\"'];
 
 export function formatOf(speech: Speech, messagesOnly = false): LogFormat {
   return {
-    markers: [...SPEECH_MARKERS[speech], ...(messagesOnly ? [] : ['"call_id"', '"error"'])],
+    markers: [...SPEECH_MARKERS[speech], ...(messagesOnly ? DIALOG_MARKERS : ['"call_id"', '"error"'])],
     contentsOf(line) {
       const record = recordIn(RolloutRecord, line);
-      const content = record && (messageIn(record.payload, speech) ?? toolUseIn(record.payload));
-      return content ? [{ ...content, at: record.timestamp }] : [];
+      if (!record) return noticeIfDamaged(line);
+      const { payload, timestamp: at } = record;
+      const toolUse = toolUseIn(payload);
+      return (toolUse ? withDialog(toolUse) : messagesIn(payload, speech)).map((content) => ({
+        ...content,
+        at,
+      }));
     },
   };
 }
@@ -74,25 +106,45 @@ export function folderToldIn(line: Block): string | undefined {
   return /<cwd>([^<\n]+)<\/cwd>|^Current working directory: (.+)$/m.exec(text)?.slice(1).find(Boolean);
 }
 
-function messageIn(
-  { type, role, content, message = '', item }: Payload,
-  speech: Speech,
-): Content | undefined {
-  if (speech === 'items') {
-    return type === 'message' && (role === 'user' || role === 'assistant') ? said(role, content) : undefined;
+function messagesIn(payload: Payload, speech: Speech): Content[] {
+  const { type, role, content = [], message = '', item, goal, turnId } = payload;
+  if (type === 'message') {
+    const command = role === 'user' && speech !== 'paginated' && SHELL_ESCAPE.exec(content[0] ?? '')?.[1];
+    if (command) return shellEscape(command);
+    return speech === 'items' && (role === 'user' || role === 'assistant') ? messageOf(role, content) : [];
   }
-  if (type === 'item_completed' && item) {
-    return said(item.type === 'UserMessage' ? 'user' : 'assistant', item.content);
-  }
-  if (type === 'user_message') return said('user', [message]);
-  return type === 'agent_message' ? said('assistant', [message]) : undefined;
+  if (speech === 'items') return [];
+  if (type === 'thread_goal_updated')
+    return goal && !turnId ? said('user', `/goal ${goal.objective}`, 'command') : [];
+  if (type === 'user_message') return messageOf('user', [message]);
+  if (type === 'agent_message') return messageOf('assistant', [message]);
+  if (type !== 'item_completed' || !item) return [];
+  if (item.type === 'Plan') return said('assistant', item.text);
+  if (item.type === 'CommandExecution')
+    return speech === 'paginated' ? shellEscape(item.command.at(-1) ?? '') : [];
+  return messageOf(item.type === 'UserMessage' ? 'user' : 'assistant', item.content);
 }
 
-function said(role: 'user' | 'assistant', texts: readonly string[] = []): Content | undefined {
-  const typed = (text: string): string => (INJECTED.test(text) ? '' : text.replace(AFTER_EDITOR_CONTEXT, ''));
-  const parts = texts.map((text) => (role === 'user' ? typed(text.trim()) : text).trim());
-  const text = parts.filter(Boolean).join('\n');
-  return text ? { kind: 'message', role, text } : undefined;
+function messageOf(role: 'user' | 'assistant', texts: readonly string[]): Content[] {
+  const parts = texts.map((text) => (role === 'user' ? typedText(text) : text.replace(PLAN_TAG, '').trim()));
+  return said(role, parts.filter(Boolean).join('\n'));
+}
+
+function shellEscape(command: string): Content[] {
+  return said('user', `!${command.trim()}`, 'command');
+}
+
+/** A question to the user, and their answer, travel as a call and its result. */
+function withDialog(use: Content): Content[] {
+  if (use.kind === 'call') {
+    return [
+      ...said('assistant', use.tool === 'request_user_input' ? questionsIn(use.input) : '', 'tool'),
+      use,
+    ];
+  }
+  const answered = use.text.startsWith('{"answers"') ? recognise(Answers, use.text) : undefined;
+  const words = Object.values(answered?.answers ?? {}).flatMap(({ answers }) => answers);
+  return [use, ...said('user', words.map((text) => text.replace(/^user_note: /, '')).join('\n'), 'tool')];
 }
 
 function toolUseIn(payload: Payload): Content | undefined {

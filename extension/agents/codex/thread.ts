@@ -1,27 +1,29 @@
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
 import type { Message } from '../../../shared/sessions';
-import { type Block, linesWith, readBlocks } from '../../system/lines';
+import { type Block, isCompressed, linesWith, readBlocks } from '../../system/lines';
 import type { Entry, Progress, Reading, Tokens } from '../archive';
-import { lenient } from '../lenient';
 import { first } from '../../system/iterables';
-import { costOf, lastRecords, readEntries, SEARCH_BYTES, type Segment, unansweredCall } from '../logs';
+import {
+  costOf,
+  lastRecords,
+  lastTimeIn,
+  leftOut,
+  type LogFormat,
+  readEntries,
+  SEARCH_BYTES,
+  type Segment,
+  unansweredCall,
+} from '../logs';
 import { type Meta, readMeta } from './meta';
 import { folderToldIn, formatOf, type Speech } from './records';
+import { findRollbacks } from './rollbacks';
+import { threadIdOf } from './rolloutFiles';
+import { copiedTotal, lastTokenCount, less, openingTotal } from './tokens';
 
-const Count = z.number().catch(0);
-const Usage = z.object({ input_tokens: Count, output_tokens: Count });
+type FindRollout = (id: string) => Promise<string | undefined>;
 
-const TokenCount = z.object({
-  payload: z.object({
-    type: z.literal('token_count'),
-    info: z.object({
-      total_token_usage: Usage,
-      last_token_usage: lenient(Usage),
-      model_context_window: lenient(z.number()),
-    }),
-  }),
-});
+const NO_TOKENS: Tokens = { input: 0, output: 0 };
 
 const TurnContext = z.object({ type: z.literal('turn_context'), payload: z.object({ model: z.string() }) });
 
@@ -32,9 +34,10 @@ export class Thread {
     private readonly segments: readonly Segment[],
     /** The id of a rollout that held its beginning and is gone. */
     private readonly lostBase: string | undefined,
+    private readonly findRollout: FindRollout,
   ) {}
 
-  static async open(file: string, findRollout: (id: string) => Promise<string | undefined>): Promise<Thread> {
+  static async open(file: string, findRollout: FindRollout): Promise<Thread> {
     const meta = await readMeta(file);
     const parts: Omit<Segment, 'start'>[] = [{ file }];
     let base = meta?.base;
@@ -50,15 +53,38 @@ export class Thread {
       ...part,
       start: (end += part.length ?? 0) - (part.length ?? 0),
     }));
-    return new Thread(meta, segments, base?.rolloutId);
+    return new Thread(meta, segments, base?.rolloutId, findRollout);
   }
 
   async *read(reading: Reading): AsyncGenerator<Entry> {
     const { from, backwards, messagesOnly } = reading;
-    const loss = messagesOnly ? [] : this.#loss();
+    const [loss, speech] = [this.#loss(), await this.#speech()];
+    const dropped =
+      speech === 'paginated' || reading.asWritten
+        ? undefined
+        : await findRollbacks(this.segments, formatOf(speech, true));
     if (!backwards && from === undefined) yield* loss;
-    yield* readEntries(this.segments, reading, formatOf(await this.#speech(), messagesOnly));
+    yield* readEntries(this.segments, reading, formatOf(speech, messagesOnly), dropped);
     if (backwards && from !== 0) yield* loss;
+  }
+
+  /** Undefined for a compressed rollout, whose end is too slow to reach for a listing. */
+  async updatedAt(): Promise<number | undefined> {
+    // Either record of a message has its time, which spares finding out how this rollout keeps them.
+    const [events, items] = [formatOf('paginated'), formatOf('items')];
+    const either: LogFormat = {
+      markers: [...events.markers, ...items.markers],
+      contentsOf: (line) => [events, items].flatMap((format) => format.contentsOf(line)),
+    };
+    let budget = SEARCH_BYTES;
+    for (const { file, length } of this.segments.toReversed()) {
+      if (isCompressed(file)) break;
+      for await (const block of readBlocks(file, { end: length, backwards: true })) {
+        const at = lastTimeIn(block, either);
+        if (at !== undefined || (budget -= costOf(block)) < 0) return at;
+      }
+    }
+    return undefined;
   }
 
   async folder(): Promise<string | undefined> {
@@ -70,38 +96,45 @@ export class Thread {
   }
 
   async progress(): Promise<Progress> {
-    const info = await this.#lastTokenCount();
-    const last = info?.last_token_usage;
+    const { last, window } = (await lastTokenCount(this.segments)) ?? {};
     return {
       model: (await first(lastRecords(this.segments, TurnContext, '"turn_context"')))?.payload.model,
-      context: last && { used: last.input_tokens + last.output_tokens, window: info.model_context_window },
-      doing: await unansweredCall(this.read({ backwards: true })),
+      context: last && { used: last.input + last.output, window },
+      doing: await unansweredCall(this.read({ backwards: true, asWritten: true })),
     };
   }
 
-  /** Codex keeps a running total. */
+  /** Without its subagents', which are threads of their own. */
   async countTokens(): Promise<Tokens> {
-    const total = (await this.#lastTokenCount())?.total_token_usage;
-    return { input: total?.input_tokens ?? 0, output: total?.output_tokens ?? 0 };
+    const total = (await lastTokenCount(this.segments))?.total;
+    return total ? less(total, (await this.#inheritedTokens()) ?? NO_TOKENS) : NO_TOKENS;
   }
 
   get #firstFile(): string {
     return this.segments[0]?.file ?? '';
   }
 
-  async #lastTokenCount(): Promise<z.infer<typeof TokenCount>['payload']['info'] | undefined> {
-    return (await first(lastRecords(this.segments, TokenCount, '"token_count"')))?.payload.info;
+  async #inheritedTokens(): Promise<Tokens | undefined> {
+    const id = threadIdOf(this.segments.at(-1)?.file ?? '');
+    const inherited = this.segments.filter(({ file }) => threadIdOf(file) !== id);
+    const own = this.segments[inherited.length]?.file;
+    if (own === undefined) return undefined;
+    const forkedFrom = (await readMeta(own))?.forkedFrom;
+    if (inherited.length === 0 && forkedFrom === undefined) return undefined;
+    const parentFile = inherited.length === 0 && forkedFrom ? await this.findRollout(forkedFrom) : undefined;
+    const copied = parentFile === undefined ? undefined : await copiedTotal(own, parentFile);
+    return copied ?? (await openingTotal(own)) ?? (await lastTokenCount(inherited))?.total;
   }
 
   #loss(): Entry[] {
     if (this.lostBase === undefined) return [];
     const text = l10n.t('The conversation began in the rollout {0}, which is gone.', this.lostBase);
-    return [{ kind: 'result', position: 0, callId: '', failed: true, text }];
+    return [{ ...leftOut(text), position: 0 }];
   }
 
   /** Events count where the agent's replies are among them, or where it has not replied yet. */
   async #speech(): Promise<Speech> {
-    if (this.meta?.hasEvents) return 'events';
+    if (this.meta?.historyMode) return this.meta.historyMode === 'paginated' ? 'paginated' : 'events';
     let [prompted, replied, budget] = [false, false, SEARCH_BYTES];
     for await (const block of readBlocks(this.#firstFile)) {
       for (const role of speakersIn(block, 'events')) {
@@ -119,6 +152,7 @@ export class Thread {
 function* speakersIn(block: Block, speech: Speech): Generator<Message['role']> {
   const format = formatOf(speech, true);
   for (const line of linesWith(block, format.markers)) {
-    for (const content of format.contentsOf(line)) if (content.kind === 'message') yield content.role;
+    for (const content of format.contentsOf(line))
+      if (content.kind === 'message' && !content.via) yield content.role;
   }
 }

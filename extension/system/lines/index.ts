@@ -34,6 +34,15 @@ export function* linesIn({ offset, bytes }: Block): Generator<Block> {
   }
 }
 
+/** The same, from the last. */
+export function* linesFromEnd({ offset, bytes }: Block): Generator<Block> {
+  for (let end = bytes.length; end > 0;) {
+    const start = bytes.subarray(0, end - 1).lastIndexOf(NEWLINE) + 1;
+    yield { offset: offset + start, bytes: bytes.subarray(start, end) };
+    end = start;
+  }
+}
+
 /** The last record that `schema` knows among the lines that hold `marker`. */
 export function lastRecordIn<Value>(
   schema: z.ZodType<Value>,

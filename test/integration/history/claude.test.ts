@@ -82,7 +82,6 @@ test('only what was typed or answered counts as said', async () => {
     claude.user('This session is being continued', { isCompactSummary: true }),
     claude.user('a subagent speaks', { isSidechain: true }),
     { type: 'from-the-future', message: { role: 'user', content: 'unknown' } },
-    'not JSON, though it says "user"',
     claude.call('t', 'Read', { file_path: 'a.ts' }),
     claude.result('t', 'contents'),
     claude.reply('No response requested.', { model: '<synthetic>' }),

@@ -65,14 +65,15 @@ test('a folder that is no longer wanted takes its sessions with it, unless a ter
 
 test('recent writing counts only where no proof exists, and for five minutes', async () => {
   const { look, claudeHome, workHome } = discovering();
-  const touch = (file: string, minutesAgo: number) =>
-    utimesSync(file, new Date(), new Date(Date.now() - minutesAgo * 60_000));
+  const write = (home: string, session: string, minutesAgo: number) => {
+    const at = new Date(Date.now() - minutesAgo * 60_000);
+    utimesSync(writeClaude(home, session, [claude.user('hello', { timestamp: at })]), at, at);
+  };
   mkdirSync(join(claudeHome, 'sessions'), { recursive: true });
-  touch(writeClaude(claudeHome, uuid('b'), [claude.user('ended, by the registry')]), 0);
-  const file = writeClaude(workHome, id, [claude.user('of an old version')]);
-  touch(file, 4);
+  write(claudeHome, uuid('b'), 0);
+  write(workHome, id, 4);
   expect(await look()).toMatchObject([{ id, inferred: true }]);
-  touch(file, 6);
+  write(workHome, id, 6);
   expect(await look()).toEqual([]);
 });
 
