@@ -1,6 +1,7 @@
 import type { SourceId } from '../../shared/sessions';
 import type { Activity } from '../agents';
 import type { StoredSession } from '../history/port';
+import { updatedAtOf } from '../history/updatedAt';
 import type { FoundSession } from '../sessions/found';
 
 /** A session as `--json` gives it. Its fields are a promise to scripts. */
@@ -38,14 +39,15 @@ export function liveRow({
   };
 }
 
-export function pastRow({ home, cwd, title, transcript, parentId }: StoredSession): Row {
+export function pastRow(session: StoredSession): Row {
+  const { home, cwd, title, transcript, parentId } = session;
   return {
     agent: home.agent,
     id: transcript.id,
     cwd: cwd ?? null,
     title: title ?? null,
     status: 'ended',
-    updatedAt: new Date(transcript.modifiedAt).toISOString(),
+    updatedAt: new Date(updatedAtOf(session)).toISOString(),
     parentId,
   };
 }

@@ -59,12 +59,13 @@ async function messagesOf(
   session: StoredSession,
   last: number | undefined,
 ): Promise<Messages> {
-  return last === undefined ? everyMessage(history, session) : lastMessages(history, session, last);
+  return last === undefined ? everyMessage(history, session) : lastMessages(history, session, last, warn);
 }
 
 async function* everyMessage(history: History, session: StoredSession): AsyncGenerator<Message> {
   for await (const entry of history.read(session, { messagesOnly: true })) {
     if (entry.kind === 'message') yield { role: entry.role, text: entry.text };
+    else if ('leftOut' in entry) warn(entry.text);
   }
 }
 

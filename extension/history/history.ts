@@ -1,6 +1,7 @@
 import { type Home, keyOfHome } from '../agents';
 import type { History, StoredSession } from './port';
 import { Shelf, type ShelfOptions } from './shelf';
+import { updatedAtOf } from './updatedAt';
 
 interface Parts extends ShelfOptions {
   readonly homes: () => readonly Home[];
@@ -15,13 +16,38 @@ export function openHistory({ homes, ...options }: Parts): History {
     return shelf;
   }
 
+  /** Of copies, the last written. Accounts that share their transcripts have the same, and their prompts decide. */
+  async function oneOfEach(copies: readonly StoredSession[]): Promise<StoredSession[]> {
+    const promptTimes = new Map<Home, ReadonlyMap<string, number> | undefined>();
+    const promptedAt = async ({ home, transcript }: StoredSession): Promise<number> => {
+      if (!promptTimes.has(home))
+        promptTimes.set(
+          home,
+          await shelfOf(home)
+            .archive.promptTimes?.()
+            .catch(() => undefined),
+        );
+      return promptTimes.get(home)?.get(transcript.id) ?? -1;
+    };
+    const chosen = new Map<string, StoredSession>();
+    for (const copy of copies) {
+      const rival = chosen.get(copy.transcript.id);
+      const isBetter =
+        !rival ||
+        (copy.transcript.modifiedAt - rival.transcript.modifiedAt ||
+          (await promptedAt(copy)) - (await promptedAt(rival))) > 0;
+      if (isBetter) chosen.set(copy.transcript.id, copy);
+    }
+    return [...chosen.values()].sort((a, b) => updatedAtOf(b) - updatedAtOf(a));
+  }
+
   return {
     homes,
 
     async list(only) {
       const lists = await Promise.all((only ? [only] : homes()).map((home) => shelfOf(home).list()));
       return {
-        sessions: newestOfEach(lists.flatMap(({ sessions }) => sessions)),
+        sessions: await oneOfEach(lists.flatMap(({ sessions }) => sessions)),
         problems: lists.flatMap(({ problems }) => problems),
       };
     },
@@ -34,7 +60,7 @@ export function openHistory({ homes, ...options }: Parts): History {
       // A folder that cannot be read matters only if no other has the conversation.
       const failure = answers.find((answer) => answer.status === 'rejected');
       if (copies.length === 0 && failure) throw failure.reason;
-      return newestOfEach(copies)[0];
+      return (await oneOfEach(copies))[0];
     },
 
     locate: (id, home) => shelfOf(home).archive.find(id),
@@ -42,11 +68,4 @@ export function openHistory({ homes, ...options }: Parts): History {
     read: ({ home, transcript }, reading) => shelfOf(home).archive.read(transcript, reading),
     countTokens: ({ home, transcript }) => shelfOf(home).archive.countTokens(transcript),
   };
-}
-
-function newestOfEach(sessions: readonly StoredSession[]): StoredSession[] {
-  const seen = new Set<string>();
-  return sessions
-    .toSorted((a, b) => b.transcript.modifiedAt - a.transcript.modifiedAt)
-    .filter(({ transcript: { id } }) => !seen.has(id) && seen.add(id));
 }

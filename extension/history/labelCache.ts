@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { writeFile } from 'atomically';
 import * as z from 'zod';
@@ -8,7 +8,7 @@ import { recognise } from '../system/json';
 import { cachePrefixOf } from './cacheNames';
 
 /** Raise it when the agents' readers would give a transcript another label. */
-const FORMAT = 1;
+const FORMAT = 2;
 
 const CachedLabel = z.object({
   id: z.string(),
@@ -21,6 +21,7 @@ const CachedLabel = z.object({
     parentId: z.string().optional(),
     isSubagent: z.boolean().optional(),
     blank: z.boolean().optional(),
+    updatedAt: z.number().optional(),
   }),
 });
 type CachedLabel = z.infer<typeof CachedLabel>;
@@ -45,6 +46,8 @@ export class LabelCache {
     const before = await this.#load();
     const labels = [...labelled].map(([{ id, file, stamp }, label]) => ({ id, file, stamp, label }));
     const isKnown = (each: CachedLabel): boolean => before.get(keyOf(each))?.stamp === each.stamp;
+    // A file of another format reads as empty, and may still hold titles.
+    if (labels.length === 0) await rm(this.file, { force: true }).catch(() => undefined);
     if (labels.length === before.size && labels.every(isKnown)) return;
 
     this.#labels = Promise.resolve(byKey(labels));

@@ -6,11 +6,13 @@ export async function lastMessages(
   history: History,
   session: StoredSession,
   count: number,
+  onLeftOut?: (notice: string) => void,
 ): Promise<Message[]> {
   const messages: Message[] = [];
   if (count === 0) return messages;
   for await (const entry of history.read(session, { backwards: true, messagesOnly: true })) {
     if (entry.kind === 'message') messages.push({ role: entry.role, text: entry.text });
+    else if ('leftOut' in entry) onLeftOut?.(entry.text);
     if (messages.length === count) break;
   }
   return messages.reverse();

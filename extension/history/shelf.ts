@@ -13,6 +13,7 @@ import { paced } from '../system/pace';
 import { coalesce } from '../system/scheduling';
 import { LabelCache } from './labelCache';
 import type { SessionList, StoredSession } from './port';
+import { CacheFolder } from './search/cacheFolder';
 
 /** A newer copy of a transcript may appear elsewhere. All are searched for afresh this often, and so share a walk. */
 const TRUST_LOCATION_MS = 60_000;
@@ -31,6 +32,7 @@ export interface ShelfOptions {
 export class Shelf {
   readonly archive: Archive;
   readonly #labels: LabelCache;
+  readonly #cacheFolder: string;
   readonly #listFiles: () => Promise<Listing>;
   readonly #found = new Map<string, { session: StoredSession; period: number }>();
   #lastScan: { readonly listing: Listing; readonly goodUntil: number } | undefined;
@@ -41,6 +43,7 @@ export class Shelf {
   ) {
     this.archive = sources[home.agent].openArchive(home.folder);
     this.#labels = new LabelCache(cacheFolder, home);
+    this.#cacheFolder = cacheFolder;
     let listing: Promise<Listing> | undefined;
     this.#listFiles = () => (listsOnce ? (listing ??= this.archive.list()) : this.archive.list());
   }
@@ -64,6 +67,9 @@ export class Shelf {
     const sessions = [...labelled]
       .filter(([, { isSubagent, blank }]) => !isSubagent && !blank)
       .map(([transcript, label]) => ({ ...label, home: this.home, transcript }));
+    await new CacheFolder(this.#cacheFolder, [this.home], (problem) => problems.push(problem)).keepOnly(
+      sessions,
+    );
     return { sessions, problems };
   });
 
@@ -85,7 +91,11 @@ export class Shelf {
     const restated =
       known?.period === period ? await this.archive.restat(known.session.transcript) : undefined;
     const transcript = restated ?? (await this.archive.find(id));
-    if (!transcript) return undefined;
+    if (!transcript) {
+      // A listing removes what the caches hold of it.
+      if (this.#found.delete(id)) await this.list();
+      return undefined;
+    }
     const isCurrent = known && isSameContent(transcript, known.session.transcript);
     const session = isCurrent ? known.session : await this.#summarise(transcript);
     this.#found.set(id, { session, period });

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import { MAX_SEARCH_LENGTH } from '../../../shared/inputLimits';
 import type { Message, Snippet } from '../../../shared/sessions';
@@ -10,11 +9,11 @@ import { paced } from '../../system/pace';
 import { scanSession } from './scanner';
 import { snippetOf } from './snippet';
 
-/** The first message of a conversation that holds the text. */
+/** The first message of a conversation that holds the text, or else its title, which has no role or position. */
 export interface Hit {
   readonly session: StoredSession;
-  readonly role: Message['role'];
-  readonly position: number;
+  readonly role?: Message['role'];
+  readonly position?: number;
   readonly snippet: Snippet;
 }
 
@@ -58,8 +57,8 @@ async function* find(
 
   const { sessions, problems } = await history.list();
   for (const problem of problems) onProblem(problem);
-  const cache = new CacheFolder(join(cacheFolder, 'search'), history.homes(), onProblem);
-  await cache.keepOnly(sessions);
+  const cache = new CacheFolder(cacheFolder, history.homes(), onProblem);
+  await cache.open();
 
   const scan = { history, cache, needle: Buffer.from(needle), pace: paced(signal) };
   for (const session of sessions) {
@@ -68,8 +67,7 @@ async function* find(
       onProblem(l10n.t('Could not search {0}: {1}', session.transcript.file, messageOf(error)));
     });
     if (signal?.aborted) return;
-    if (!passage) continue;
-    const snippet = snippetOf(passage.text, needle);
-    if (snippet) yield { session, role: passage.role, position: passage.position, snippet };
+    const snippet = snippetOf(passage?.text ?? session.title ?? '', needle);
+    if (snippet) yield { session, role: passage?.role, position: passage?.position, snippet };
   }
 }

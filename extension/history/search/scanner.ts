@@ -49,7 +49,7 @@ async function scanTranscript(session: StoredSession, scan: Scan): Promise<Passa
   }
 
   try {
-    for await (const entry of scan.history.read(session, { messagesOnly: true })) {
+    for await (const entry of scan.history.read(session, { messagesOnly: true, asWritten: true })) {
       if (entry.kind !== 'message') continue;
       for (const passage of passagesOf(entry)) {
         batch += formatLine(passage);

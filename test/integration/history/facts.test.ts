@@ -1,0 +1,124 @@
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { openSearch } from '../../../extension/history/search';
+import { uuid } from '../../support/builders';
+import {
+  claude,
+  claudeTurns,
+  codex,
+  jsonLines,
+  writeClaude,
+  writeCodex,
+  writeOld,
+} from '../../support/transcripts';
+import { collect, scratchHistory } from './scratchHistory';
+
+const [a, b, c] = ['a', 'b', 'c'].map(uuid);
+
+test('sessions are ordered by their last message, whatever was written or touched since', async () => {
+  const { history, claudeHome, codexHome } = scratchHistory();
+  const later = { timestamp: '2026-03-05T00:00:00.000Z' };
+  const touched = [
+    writeClaude(claudeHome, a, [claude.user('old'), { type: 'queue-operation', ...later }], 1),
+    writeCodex(codexHome, b, [
+      codex.meta(b),
+      codex.user('older'),
+      { ...codex.event({ type: 'token_count' }), ...later },
+    ]),
+  ];
+  writeClaude(claudeHome, c, [claude.user('new')], 2);
+  for (const file of touched) utimesSync(file, new Date(), new Date());
+  expect((await history.list()).sessions.map(({ title }) => title)).toEqual(['new', 'old', 'older']);
+});
+
+test('a move is followed however far it lies from the end', async () => {
+  const { history, claudeHome } = scratchHistory();
+  const moved = claudeTurns(2000).map((record) => ({ ...record, cwd: '/srv/api/src' }));
+  const records = [
+    claude.user('hi'),
+    { type: 'relocated', relocatedCwd: '/srv/api' },
+    ...moved,
+    claude.userTitle('Mine'),
+  ];
+  writeOld(join(claudeHome, 'projects', '-srv-api', `${a}.jsonl`), jsonLines(records));
+  expect(await history.find(a)).toMatchObject({ cwd: '/srv/api' });
+});
+
+test('a call whose result was written first is not under way', async () => {
+  const { history, claudeHome } = scratchHistory();
+  writeClaude(claudeHome, a, [
+    claude.user('go'),
+    claude.call('s', 'Slow', {}),
+    claude.result('t', 'ok'),
+    claude.call('t', 'Quick', {}),
+  ]);
+  expect((await history.find(a))?.doing).toBe('Slow');
+});
+
+test("a Claude fork's marked copies do not count, even with the parent gone", async () => {
+  const { history, claudeHome } = scratchHistory();
+  const reply = (id: string, fields: object) =>
+    claude.reply('ok', { id, usage: { input_tokens: 10, output_tokens: 1 } }, { sessionId: a, ...fields });
+  writeClaude(claudeHome, a, [
+    reply('m1', { requestSessionId: b }),
+    reply('m2', { forkedFrom: { sessionId: b } }),
+    reply('m3', {}),
+  ]);
+  expect(await history.countTokens((await history.find(a))!)).toEqual({ input: 10, output: 1 });
+});
+
+const spent = (total: number, last: number) =>
+  codex.event({
+    type: 'token_count',
+    info: { total_token_usage: { input_tokens: total }, last_token_usage: { input_tokens: last } },
+  });
+
+test.for([
+  [
+    'subagents count, and theirs',
+    [spent(100, 100)],
+    [{ parent_thread_id: a }, spent(20, 20)],
+    [{ parent_thread_id: b }, spent(3, 3)],
+    123,
+  ],
+  [
+    "a subagent's inheritance counts once",
+    [spent(100, 100)],
+    [{ parent_thread_id: a, forked_from_id: a }, spent(120, 20)],
+    [{}],
+    120,
+  ],
+  [
+    "an old fork's copied records count once",
+    [spent(60, 60), spent(100, 40)],
+    [{ parent_thread_id: a, forked_from_id: a }, spent(60, 60), spent(65, 5)],
+    [{}],
+    105,
+  ],
+] as const)('Codex: %s', async ([, own, second, third, input]) => {
+  const { history, codexHome } = scratchHistory();
+  writeCodex(codexHome, a, [codex.meta(a), ...own]);
+  for (const [id, [meta, ...records]] of [
+    [b, second],
+    [c, third],
+  ] as const)
+    writeCodex(codexHome, id, [codex.meta(id, meta), ...records]);
+  expect(await history.countTokens((await history.find(a))!)).toMatchObject({ input });
+});
+
+test.for(['a listing', 'a look-up'])('%s removes the cached words of a deleted transcript', async (how) => {
+  const { history, reopen, claudeHome, cacheFolder } = scratchHistory();
+  const file = writeClaude(claudeHome, a, [claude.user('private words')]);
+  writeClaude(claudeHome, b, [claude.user('other words')]);
+  const holding = (text: string) =>
+    readdirSync(cacheFolder, { recursive: true, encoding: 'utf8' })
+      .map((name) => join(cacheFolder, name))
+      .filter((path) => statSync(path).isFile() && readFileSync(path, 'utf8').includes(text)).length;
+  await collect(openSearch({ history, cacheFolder }).find('words', { onProblem: expect.fail }));
+  await history.find(a);
+  expect(holding('private words')).toBe(2);
+  rmSync(file);
+  await (how === 'a listing' ? reopen().list() : history.find(a));
+  expect([holding('private words'), holding('other words')]).toEqual([0, 2]);
+});
