@@ -51,7 +51,10 @@ export interface ToolItem {
   readonly result?: Excerpt & { readonly failed: boolean };
 }
 
-export type TranscriptItem = MessageItem | ToolItem;
+export type TranscriptItem = (MessageItem | ToolItem) & {
+  /** Its turn was taken back. */
+  readonly rewound?: boolean;
+};
 
 /** The stretch of a conversation that is held in memory. */
 export interface TranscriptWindow {

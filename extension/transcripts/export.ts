@@ -4,7 +4,6 @@ import { dirname, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import type { History, StoredSession } from '../history/port';
 import { unlessMissing } from '../system/errors';
-import { markdownOf } from './markdown';
 import { findAgain } from './pages';
 
 /** At four bytes each, they stay under the 255 that a name may have. */
@@ -18,10 +17,15 @@ export async function exportMarkdown(history: History, session: StoredSession, f
   if (target === (await realpath(current.transcript.file))) {
     throw new Error(l10n.t('{0} is the transcript itself. Choose another file.', file));
   }
+  // Its Markdown parser would slow the extension's start.
+  const { markdownOf } = await import('./markdown');
   await mkdir(dirname(target), { recursive: true });
   const draft = join(dirname(target), `.${randomUUID()}.tmp`);
   try {
-    await writeFile(draft, markdownOf(current, history.read(current, {})), { mode: 0o600, flush: true });
+    await writeFile(draft, markdownOf(current, history.read(current, { withRewound: true })), {
+      mode: 0o600,
+      flush: true,
+    });
     await rename(draft, target);
   } finally {
     await rm(draft, { force: true });

@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import type { Entry } from '../agents';
 import type { StoredSession } from '../history/port';
 import { agentLabelOf, titleOf } from './header';
+import { inertMarkdown } from './inertMarkdown';
 
 type Call = Extract<Entry, { kind: 'call' }>;
 type Result = Extract<Entry, { kind: 'result' }>;
@@ -56,37 +57,50 @@ function heading(session: StoredSession): string {
   return `# ${asMarkdown(titleOf(session))}\n\n${lines.join('')}\n`;
 }
 
-/** Holds back one call at most, to fold it together with a result that follows at once. */
+/** What cannot be made safe as Markdown is given as code. */
+function message(text: string): string {
+  const inert = inertMarkdown(contained(text.trimEnd()));
+  return inert === undefined ? fenced(text) : `${inert}\n\n`;
+}
+
+/** Holds back one half of a tool call at most, to fold it together with the other half if that follows at once. */
 export async function* markdownOf(
   session: StoredSession,
   entries: AsyncIterable<Entry>,
 ): AsyncGenerator<string> {
   yield heading(session);
   const unanswered = new Map<string, string>();
-  let held: Call | undefined;
+  const alone = (half: Call | Result): string => {
+    if (half.kind === 'call') {
+      unanswered.set(half.callId, half.summary);
+      return folded(half.summary, half, undefined);
+    }
+    if (half.leftOut) return `_${asMarkdown(half.text)}_\n\n`;
+    const summary = unanswered.get(half.callId);
+    unanswered.delete(half.callId);
+    return folded(summary ? l10n.t('Result of {0}', summary) : l10n.t('Tool result'), undefined, half);
+  };
+  let held: Call | Result | undefined;
   let speaker: string | undefined;
+  let wasRewound = false;
   for await (const entry of entries) {
-    const call = held;
+    const half = held;
     held = undefined;
-    if (call && entry.kind === 'result' && entry.callId === call.callId) {
-      yield folded(call.summary, call, entry);
+    const [call, result] = half?.kind === 'call' ? [half, entry] : [entry, half];
+    if (call.kind === 'call' && result?.kind === 'result' && call.callId === result.callId) {
+      yield folded(call.summary, call, result);
       continue;
     }
-    if (call) {
-      unanswered.set(call.callId, call.summary);
-      yield folded(call.summary, call, undefined);
-    }
+    if (half) yield alone(half);
+    if (entry.rewound && !wasRewound) yield `_${l10n.t('Rewound turns are left out here.')}_\n\n`;
+    wasRewound = entry.rewound ?? false;
+    if (wasRewound) continue;
 
     const name = entry.kind === 'message' && entry.role === 'user' ? l10n.t('You') : agentLabelOf(session);
     if (name !== speaker || entry.kind === 'message') yield `## ${name}\n\n`;
     speaker = name;
-    if (entry.kind === 'message') yield `${contained(entry.text.trimEnd())}\n\n`;
-    else if (entry.kind === 'call') held = entry;
-    else {
-      const summary = unanswered.get(entry.callId);
-      unanswered.delete(entry.callId);
-      yield folded(summary ? l10n.t('Result of {0}', summary) : l10n.t('Tool result'), undefined, entry);
-    }
+    if (entry.kind === 'message') yield message(entry.text);
+    else held = entry;
   }
-  if (held) yield folded(held.summary, held, undefined);
+  if (held) yield alone(held);
 }

@@ -45,7 +45,7 @@ export async function readPage(history: History, session: StoredSession, reading
   const entries: HeldEntry[] = [];
   let characters = 0;
   let more = false;
-  for await (const entry of history.read(session, reading)) {
+  for await (const entry of history.read(session, { ...reading, withRewound: true })) {
     more = entries.length >= PAGE.entries || characters >= PAGE.characters;
     if (more) break;
     const held = hold(entry);
@@ -69,8 +69,8 @@ export function keepLast(entries: readonly HeldEntry[]): HeldEntry[] {
 
 /** Uncut. A reading leaves out the position that it starts from, so this starts from the entry before. */
 export async function readWhole(history: History, session: StoredSession, position: number): Promise<string> {
-  const before = await first(history.read(session, { from: position, backwards: true }));
-  const entry = await first(history.read(session, { from: before?.position }));
+  const before = await first(history.read(session, { from: position, backwards: true, withRewound: true }));
+  const entry = await first(history.read(session, { from: before?.position, withRewound: true }));
   if (entry?.position !== position) throw new Error(l10n.t('This is no longer in the transcript.'));
   return textOf(entry);
 }

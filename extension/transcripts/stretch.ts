@@ -30,7 +30,7 @@ export async function withEarlier(read: ReadPage, stretch: Stretch): Promise<Str
 
 /**
  * Adds a page at the end. With `keepStart` it adds only what there is room for, since the reader may be
- * looking at the start. Undefined if the last entry is gone, as when the conversation was rewound.
+ * looking at the start. Undefined if the last entry is gone, or has been rewound.
  */
 export async function withLater(
   read: ReadPage,
@@ -40,7 +40,8 @@ export async function withLater(
   const last = stretch.entries.at(-1);
   const page = await read({ from: stretch.entries.at(-2)?.position });
   const [again] = page.entries;
-  if (again?.position !== last?.position || again?.at !== last?.at) return undefined;
+  if (again?.position !== last?.position || again?.at !== last?.at || again?.rewound !== last?.rewound)
+    return undefined;
 
   const all = [...stretch.entries.slice(0, -1), ...page.entries];
   const entries = keepStart ? keepFirst(all) : keepLast(all);

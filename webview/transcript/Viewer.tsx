@@ -5,7 +5,7 @@ import type { TranscriptHeader, TranscriptWindow } from '../../shared/transcript
 import { IconButton, LinkButton } from '../ui/plainButtons';
 import { Icon } from '../ui/Icon';
 import { Loading } from '../ui/Loading';
-import { Item } from './Item';
+import { Items } from './Items';
 import { useReadingPlace } from './readingPlace';
 import { send, useTranscript } from './store';
 
@@ -69,14 +69,7 @@ function Conversation({ window, agentLabel }: ConversationProps): ReactNode {
           <Edge type="earlier" edge={earlier} label={l10n.t('Show earlier messages')} />
         )}
         {items.length === 0 && <p className="placeholder">{l10n.t('Nothing has been said yet.')}</p>}
-        {items.map((item) => (
-          <Item
-            key={item.position}
-            item={item}
-            agentLabel={agentLabel}
-            sought={item.position === jump.position}
-          />
-        ))}
+        <Items items={items} agentLabel={agentLabel} sought={jump.position} />
         {later !== undefined && <Edge type="later" edge={later} label={l10n.t('Show later messages')} />}
       </div>
       {!following && (

@@ -94,3 +94,34 @@ test.for([
   const { session } = await opened([claude.user(title)]);
   expect(exportFileName(session)).toBe(name);
 });
+
+async function exported({ history, session, root }: Awaited<ReturnType<typeof opened>>) {
+  await exportMarkdown(history, session, join(root, 'export.md'));
+  return readFileSync(join(root, 'export.md'), 'utf8');
+}
+
+test('a result that precedes its call is shown with it', async () => {
+  const scene = await opened([claude.result('t', 'cart.ts'), claude.call('t', 'Bash', { command: 'ls' })]);
+  expect(scene.reader.window!.items).toMatchObject([
+    { call: { summary: 'Bash ls' }, result: { text: 'cart.ts' } },
+  ]);
+  expect((await exported(scene)).match(/<summary>.*/g)).toEqual(['<summary>Bash ls</summary>']);
+});
+
+test('a rewind marks the turns that are already shown, and an export says that it leaves them out', async () => {
+  const say = (uuid: string, parentUuid: string | null) => claude.user(uuid, { uuid, parentUuid });
+  const scene = await opened([say('one', null), say('mistake', 'one')]);
+  appendFileSync(scene.file, jsonLines([say('two', 'one')]));
+  await scene.reader.refresh();
+  expect(scene.reader.window!.items.map(({ rewound }) => rewound)).toEqual([undefined, true, undefined]);
+  expect(await exported(scene)).toMatch(/one\n\n_Rewound turns are left out here._\n\n## You\n\ntwo/);
+});
+
+test('an export escapes live markup, and gives a message too long to check as code', async () => {
+  const long = `<img> ${'x'.repeat(40_000)}`;
+  const markdown = await exported(
+    await opened([claude.user('hi'), claude.reply('a <img> `<b>`'), claude.reply(long)]),
+  );
+  expect(markdown).toContain('a &lt;img> `<b>`');
+  expect(markdown).toContain(`\`\`\`\n${long}\n\`\`\``);
+});
