@@ -123,7 +123,7 @@ export class Thread {
     if (inherited.length === 0 && forkedFrom === undefined) return undefined;
     const parentFile = inherited.length === 0 && forkedFrom ? await this.findRollout(forkedFrom) : undefined;
     const copied = parentFile === undefined ? undefined : await copiedTotal(own, parentFile);
-    return copied ?? (await openingTotal(own)) ?? (await lastTokenCount(inherited))?.total;
+    return copied ?? openingTotal(own, (await lastTokenCount(inherited))?.total);
   }
 
   #loss(): Entry[] {

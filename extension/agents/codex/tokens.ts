@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { first } from '../../system/iterables';
 import { linesWith, readBlocks, recordIn } from '../../system/lines';
@@ -36,10 +37,10 @@ export function lastTokenCount(
   return first(lastRecords(segments, TokenCount, MARKER));
 }
 
-/** The total before the first request that this rollout records. */
-export async function openingTotal(file: string): Promise<Tokens | undefined> {
+/** The total before this rollout's first request. Its first count can repeat `base`, the total where it branched off. */
+export async function openingTotal(file: string, base: Tokens | undefined): Promise<Tokens | undefined> {
   const count = await firstRecord(file, TokenCount, MARKER);
-  return count?.last && less(count.total, count.last);
+  return count?.last && !isDeepStrictEqual(count.total, base) ? less(count.total, count.last) : base;
 }
 
 /** An old fork begins with a copy of its parent's records. Returns the total at which the two part. */

@@ -107,6 +107,14 @@ test.for([
   expect(await history.countTokens((await history.find(a))!)).toMatchObject({ input });
 });
 
+test("a Codex fork that begins by repeating its parent's count has spent none of it", async () => {
+  const { history, codexHome } = scratchHistory();
+  const parent = writeCodex(codexHome, a, [codex.meta(a), spent(100, 100)]);
+  const history_base = { thread_id: a, end_byte_offset: statSync(parent).size };
+  writeCodex(codexHome, b, [codex.meta(b, { history_base }), spent(100, 100), spent(105, 5)]);
+  expect(await history.countTokens((await history.find(b))!)).toMatchObject({ input: 5 });
+});
+
 test.for(['a listing', 'a look-up'])('%s removes the cached words of a deleted transcript', async (how) => {
   const { history, reopen, claudeHome, cacheFolder } = scratchHistory();
   const file = writeClaude(claudeHome, a, [claude.user('private words')]);
