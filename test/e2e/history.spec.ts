@@ -118,6 +118,18 @@ test('a past conversation is found by filter, preview and search, and read in th
     await product.run('exportTranscript', { session: long, file: target });
     expect((await readFile(target, 'utf8')).match(/^answer \d+$/gm)).toHaveLength(410);
   });
+
+  await test.step('a rewind folds the turn away', async () => {
+    const say = (uuid: string, parentUuid?: string) => claude.user(uuid, { uuid, parentUuid });
+    await appendFile(file, jsonLines([say('before'), say('a mistake', 'before')]));
+    await expect(message('a mistake')).toBeInViewport();
+    await appendFile(file, jsonLines([say('after', 'before')]));
+    await expect(message('after')).toBeInViewport();
+    await expect(message('a mistake')).toBeHidden();
+    await viewer.getByText('Rewound turns').click();
+    await expect(message('a mistake')).toBeVisible();
+    await expectAccessible(viewer);
+  });
 });
 
 test('a real conversation previews in its card, and resumes from History', async ({
