@@ -79,9 +79,9 @@ export interface Snippet {
 
 export interface SearchHit {
   readonly session: PastRow;
-  readonly role: Message['role'];
-  /** Of the message in its transcript. */
-  readonly position: number;
+  /** Of the message in its transcript. A hit in the title has neither. */
+  readonly role?: Message['role'];
+  readonly position?: number;
   readonly snippet: Snippet;
 }
 

@@ -19,7 +19,7 @@ export async function latestCalls(
   startedIds: readonly string[] = [],
 ): Promise<Call[]> {
   const answered = new Map<string, number>();
-  const calls: Call[] = [];
+  const calls: (Call & { readonly callId: string })[] = [];
   for await (const entry of newestFirst) {
     if (entry.kind === 'result') answered.set(entry.callId, entry.at ?? 0);
     else if (entry.kind === 'call') {
@@ -28,11 +28,13 @@ export async function latestCalls(
         tool,
         input: recognise(z.json(), input) ?? input,
         at,
-        answeredAt: answered.get(callId),
+        callId,
         started: startedIds.includes(callId),
       });
     }
-    if ((entry.kind === 'message' && calls.length > 0) || calls.length + answered.size >= MOST_ENTRIES) break;
+    const isSpoken = entry.kind === 'message' && entry.via !== 'tool';
+    if ((isSpoken && calls.length > 0) || calls.length + answered.size >= MOST_ENTRIES) break;
   }
-  return calls.reverse();
+  // A result can be written before its call.
+  return calls.reverse().map(({ callId, ...call }) => ({ ...call, answeredAt: answered.get(callId) }));
 }

@@ -1,5 +1,6 @@
 import type { Home, LiveSession, RecordedSession } from '../agents';
 import type { History } from '../history/port';
+import { updatedAtOf } from '../history/updatedAt';
 import { messageOf } from '../system/errors';
 import type { FoundSession, Host } from './found';
 
@@ -64,7 +65,7 @@ export async function describeSightings(
       ...summary,
       // It may have been resumed in another folder than it began in.
       cwd: seen.cwd ?? summary.cwd,
-      updatedAt: Math.max(seen.updatedAt, transcript.modifiedAt),
+      updatedAt: Math.max(seen.updatedAt, updatedAtOf(stored)),
       file: transcript.file,
     };
   });

@@ -2,6 +2,7 @@ import { Id } from '../../shared/model';
 import type { Tier } from '../../shared/snapshots';
 import { agentOf, type Home, homeVariableFor, type LiveSession, type Summary } from '../agents';
 import type { StoredSession } from '../history/port';
+import { updatedAtOf } from '../history/updatedAt';
 import type { FoundSession, Host } from '../sessions/found';
 import { launchOfSession } from '../sessions/processLaunch';
 import type { Processes } from '../system/processes';
@@ -106,7 +107,7 @@ export function pastRows(
 
   const isWithin = (end: number, at: number): boolean => at >= end - minutes * 60_000 && at <= end + 60_000;
   for (const { transcript, home, ...summary } of stored) {
-    const at = transcript.modifiedAt;
+    const at = updatedAtOf({ ...summary, transcript });
     const tier = isWithin(now, at)
       ? 'recent'
       : shutdown && isWithin(shutdown.stoppedAt, at)

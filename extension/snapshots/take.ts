@@ -1,4 +1,5 @@
 import type { History } from '../history/port';
+import { updatedAtOf } from '../history/updatedAt';
 import { bootTime, lastShutdown } from '../system/shutdown';
 import { pastRows } from './capture';
 import type { Row, Snapshot } from './format';
@@ -33,8 +34,7 @@ export async function takeSnapshot(
   const { sessions, problems } = await history.list();
   const sweeps = options.history ?? now - bootedAt < SWEEP_AFTER_BOOT_MS;
   // With no record of the stop, the last write before the boot is the nearest thing to one.
-  const lastWrite = sessions.find(({ transcript }) => transcript.modifiedAt < bootedAt)?.transcript
-    .modifiedAt;
+  const lastWrite = sessions.map(updatedAtOf).find((at) => at < bootedAt);
   const shutdown = sweeps
     ? {
         stoppedAt: (await lastShutdown(platform, bootedAt)) ?? lastWrite ?? bootedAt,

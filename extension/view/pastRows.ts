@@ -3,6 +3,7 @@ import { AgentId, Id } from '../../shared/model';
 import type { PastRow } from '../../shared/sessions';
 import { type Home, sources, type Summary } from '../agents';
 import type { StoredSession } from '../history/port';
+import { updatedAtOf } from '../history/updatedAt';
 import { shortNames } from '../system/shortNames';
 
 /** What live and stored sessions have in common. */
@@ -14,7 +15,7 @@ export interface KnownSession extends Summary {
 }
 
 export function knownFrom({ transcript, ...stored }: StoredSession): KnownSession {
-  return { ...stored, id: transcript.id, updatedAt: transcript.modifiedAt };
+  return { ...stored, id: transcript.id, updatedAt: updatedAtOf({ ...stored, transcript }) };
 }
 
 /** The agent that can open this session in a terminal, if one can. */

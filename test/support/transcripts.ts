@@ -47,8 +47,11 @@ export const codex = {
 /** Dated long ago, so that it does not pass for live. A greater `minute` is newer. */
 export function writeOld(file: string, content: string | Buffer, minute = 0): string {
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, content);
   const time = new Date(Date.parse(timestamp) + minute * 60_000);
+  writeFileSync(
+    file,
+    typeof content === 'string' ? content.replaceAll(timestamp, time.toISOString()) : content,
+  );
   utimesSync(file, time, time);
   return file;
 }

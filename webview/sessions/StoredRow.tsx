@@ -65,7 +65,8 @@ export function StoredRow({ row, hit }: Props): ReactNode {
 function Snippet({ hit: { role, session, snippet } }: { readonly hit: SearchHit }): ReactNode {
   return (
     <p className="snippet">
-      <b>{role === 'user' ? l10n.t('You') : session.agent.label}</b> {snippet.before}
+      <b>{role === undefined ? l10n.t('Title') : role === 'user' ? l10n.t('You') : session.agent.label}</b>{' '}
+      {snippet.before}
       <mark>{snippet.match}</mark>
       {snippet.after}
     </p>

@@ -4,6 +4,7 @@ import type { Ask, Decision } from '../../../shared/attention';
 import { recognise } from '../../system/json';
 import type { PromptRequest } from '../agent';
 import { anyAction, withOtherArguments } from '../asks';
+import { REFUSAL_LEAD } from './dialogs';
 
 const Shell = z.looseObject({ command: z.string(), description: z.string().optional() });
 const Edit = z.looseObject({ file_path: z.string(), old_string: z.string(), new_string: z.string() });
@@ -89,7 +90,7 @@ function verdictOf(decision: Decision, tool: string, input: unknown): object {
   if (decision.kind === 'deny') {
     // Without a reason it stops and waits, as after "No" in its terminal.
     const { reason } = decision;
-    return { behavior: 'deny', message: `The user said no. ${reason}`.trim(), interrupt: reason === '' };
+    return { behavior: 'deny', message: `${REFUSAL_LEAD} ${reason}`.trim(), interrupt: reason === '' };
   }
   // Claude passes over the approval of a plan that comes without an input. With a plan in it, it is "edited".
   if (decision.kind === 'allow')

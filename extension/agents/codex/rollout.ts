@@ -5,6 +5,7 @@ import type { Activity } from '../activity';
 import type { Conversation } from '../agent';
 import { lenient } from '../lenient';
 import { Timestamp } from '../timestamp';
+import { typedText } from '../typedText';
 import { endOfReply } from '../words';
 import { settingsIn } from './threadSettings';
 
@@ -93,7 +94,7 @@ export function foldRollout(state: RolloutState, line: string): RolloutState {
     case 'item_completed': {
       const { item } = payload;
       if (item?.type === 'CommandExecution') return withJobs(state, [item.process_id], 0);
-      const prompt = payload.message ?? item?.content.find(({ text }) => text)?.text;
+      const prompt = typedText(payload.message ?? item?.content.find(({ text }) => text)?.text ?? '');
       return prompt ? { ...state, lastPrompt: prompt.slice(0, LONGEST_PROMPT) } : state;
     }
     case 'token_count': {
