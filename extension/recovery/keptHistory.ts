@@ -1,6 +1,7 @@
 import { Id } from '../../shared/model';
 import { agents, type Home, homeFolderOf, keyOfHome, type Transcript } from '../agents';
 import type { History, SessionList, StoredSession } from '../history/port';
+import { updatedAtOf } from '../history/updatedAt';
 import { messageOf } from '../system/errors';
 import { Emitter } from '../system/events';
 import type { Keepers } from './keepers';
@@ -72,9 +73,7 @@ export class KeptHistory {
     };
     for (const waiting = [...ids]; waiting.length > 0;)
       await Promise.all(waiting.splice(0, AT_ONCE).map((id) => add(id).catch(note)));
-    const newestFirst = [...sessions.values()].sort(
-      (a, b) => b.transcript.modifiedAt - a.transcript.modifiedAt,
-    );
+    const newestFirst = [...sessions.values()].sort((a, b) => updatedAtOf(b) - updatedAtOf(a));
     return { sessions: newestFirst, problems };
   }
 
