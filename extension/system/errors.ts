@@ -1,3 +1,5 @@
+import * as z from 'zod';
+import { expectationOf, reasonOf } from './expectations';
 import { adviceFor, faultOf } from './faults';
 
 /** Where work that nobody awaits sends its failure. */
@@ -5,6 +7,7 @@ export type ReportError = (error: unknown) => void;
 
 /** A fault of the machine leads with what to do about it. */
 export function messageOf(error: unknown): string {
+  if (error instanceof z.ZodError) return reasonOf(error, expectationOf);
   const message = error instanceof Error ? error.message : String(error);
   const fault = faultOf(error);
   return fault ? `${adviceFor(fault)} (${message})` : message;

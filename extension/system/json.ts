@@ -1,30 +1,47 @@
-import * as z from 'zod';
+import * as l10n from '@vscode/l10n';
+import type * as z from 'zod';
 import { messageOf } from './errors';
+import { expectationOf, reasonOf } from './expectations';
 
 export type Parsed<Value> =
   { readonly ok: true; readonly value: Value } | { readonly ok: false; readonly reason: string };
 
 /** On failure, the reason names the first field at fault. */
 export function parseValue<Value>(schema: z.ZodType<Value>, input: unknown): Parsed<Value> {
-  const result = schema.safeParse(input);
+  const result = schema.safeParse(input, { error: expectationOf });
   if (result.success) return { ok: true, value: result.data };
-  const [issue] = result.error.issues;
-  const reason = [z.core.toDotPath(issue?.path ?? []), issue?.message].filter(Boolean).join(': ');
-  return { ok: false, reason };
+  return { ok: false, reason: reasonOf(result.error, ({ message }) => message) };
+}
+
+/** For a failure that travels as text, where that of `schema.parse` would be a dump of its issues. */
+export function parseOrThrow<Value>(schema: z.ZodType<Value>, input: unknown): Value {
+  const parsed = parseValue(schema, input);
+  if (!parsed.ok) throw new Error(parsed.reason);
+  return parsed.value;
 }
 
 export function parseJson<Value>(schema: z.ZodType<Value>, text: string): Parsed<Value> {
   try {
     return parseValue(schema, JSON.parse(text));
   } catch (error) {
-    return { ok: false, reason: messageOf(error) };
+    return { ok: false, reason: error instanceof SyntaxError ? syntaxReason(error, text) : messageOf(error) };
   }
+}
+
+/** The engine's own message may quote the text, which can hold a key. */
+function syntaxReason({ message }: SyntaxError, text: string): string {
+  const position = /at position (\d+)( \(line \d+ column \d+\))?$/.exec(message)?.[1];
+  if (position === undefined) return l10n.t('The JSON is cut short or has a mistake');
+  return l10n.t('The JSON has a mistake in line {0}', text.slice(0, Number(position)).split('\n').length);
 }
 
 /** For formats that are not ours, where what we do not recognise is passed over. */
 export function recognise<Value>(schema: z.ZodType<Value>, text: string): Value | undefined {
-  const parsed = parseJson(schema, text);
-  return parsed.ok ? parsed.value : undefined;
+  try {
+    return schema.safeParse(JSON.parse(text)).data;
+  } catch {
+    return undefined;
+  }
 }
 
 export function formatJson(value: unknown): string {
