@@ -30,6 +30,8 @@ export interface Answered {
 const LATE_STATUS_MS = 300;
 /** More than this is read in the terminal, and allowed there. */
 const LARGEST_ASK = 200_000;
+/** By then every page has taken the prompt's buttons away. */
+const REMEMBERED_MS = 60_000;
 
 /** What each waiting session asks, and the answering of it. */
 export class Prompts {
@@ -37,6 +39,8 @@ export class Prompts {
   readonly onDidChange = this.#changed.event;
   #bySession: ReadonlyMap<string, readonly Prompt[]> = new Map();
   #open: readonly Request[] = [];
+  /** By request id, what this window is sending or has just sent. */
+  readonly #given = new Map<string, Decision>();
 
   constructor(private readonly parts: Parts) {}
 
@@ -75,19 +79,30 @@ export class Prompts {
     this.#changed.fire();
   });
 
-  /** Answers that one request, through its own hook, or throws. */
-  async answer(id: string, decision: Decision): Promise<Answered> {
+  /** Answers that one request, through its own hook, or throws. Undefined for the same answer a second time. */
+  async answer(id: string, decision: Decision): Promise<Answered | undefined> {
+    const given = this.#given.get(id);
+    if (isDeepStrictEqual(given, decision)) return undefined;
+    if (given) throw tooLate();
+    this.#given.set(id, decision);
+    try {
+      const answered = await this.#send(id, decision);
+      setTimeout(() => this.#given.delete(id), REMEMBERED_MS).unref();
+      return answered;
+    } catch (error) {
+      this.#given.delete(id);
+      throw error;
+    }
+  }
+
+  async #send(id: string, decision: Decision): Promise<Answered> {
     const { relay, liveSessions } = this.parts;
     await liveSessions.refresh();
     await this.refresh();
     const request = this.#open.find((each) => each.id === id);
     const ask = request && this.of(request.sessionId).find((prompt) => prompt.request === id)?.ask;
     if (ask && !fits(decision, ask)) throw new Error(l10n.t('That is no answer to what was asked.'));
-    if (!ask || !(await relay.answer(id, request.wordAnswer(decision)))) {
-      throw new Error(
-        l10n.t('That prompt has been answered or withdrawn already. Your answer was not sent.'),
-      );
-    }
+    if (!ask || !(await relay.answer(id, request.wordAnswer(decision)))) throw tooLate();
     return { sessionId: request.sessionId, ask };
   }
 
@@ -110,6 +125,10 @@ export class Prompts {
     const stored = await history.find(id, home).catch(() => undefined);
     return stored ? latestCalls(history.read(stored, { backwards: true }), started).catch(() => []) : [];
   }
+}
+
+function tooLate(): Error {
+  return new Error(l10n.t('That prompt has been answered or withdrawn already. Your answer was not sent.'));
 }
 
 function askOf({ home }: FoundSession, { tool, input }: Pick<Call, 'tool' | 'input'>): Ask | undefined {

@@ -1,3 +1,4 @@
+import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { messageOf } from '../system/errors';
 import { withoutLinks } from './text';
@@ -19,11 +20,16 @@ export function notify(level: keyof typeof show, message: string, ...actions: Ac
   show[level](withoutLinks(message), ...actions).then(runChosen, () => undefined);
 }
 
+/** For what the user asked for, and did not get. */
+export function notifyFailure(error: unknown): void {
+  notify('error', l10n.t('AI Workspace: {0}', messageOf(error)));
+}
+
 async function runChosen(action: Action | undefined): Promise<void> {
   try {
     await action?.run();
   } catch (error) {
-    notify('error', messageOf(error));
+    notifyFailure(error);
   }
 }
 

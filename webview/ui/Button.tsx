@@ -1,5 +1,6 @@
 import { provideVSCodeDesignSystem, vsCodeButton } from '@vscode/webview-ui-toolkit';
 import type { ComponentProps, ReactNode } from 'react';
+import { onFirstClick } from './firstClick';
 
 // The toolkit's React entry would bring all of its controls, and register each as the page loads.
 provideVSCodeDesignSystem().register(vsCodeButton());
@@ -25,7 +26,7 @@ export function Button({ children, secondary, disabled, onClick }: ButtonProps):
     <vscode-button
       appearance={secondary ? 'secondary' : 'primary'}
       disabled={disabled ?? false}
-      onClick={disabled ? undefined : onClick}
+      onClick={disabled ? undefined : onFirstClick(onClick)}
     >
       {children}
     </vscode-button>

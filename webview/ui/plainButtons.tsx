@@ -1,4 +1,5 @@
 import type { MouseEvent, ReactNode } from 'react';
+import { onFirstClick } from './firstClick';
 import { Icon } from './Icon';
 
 interface LinkButtonProps {
@@ -8,7 +9,7 @@ interface LinkButtonProps {
 
 export function LinkButton({ children, onClick }: LinkButtonProps): ReactNode {
   return (
-    <button type="button" className="link" onClick={onClick}>
+    <button type="button" className="link" onClick={onFirstClick(onClick)}>
       {children}
     </button>
   );
@@ -22,7 +23,13 @@ interface IconButtonProps {
 
 export function IconButton({ icon, label, onClick }: IconButtonProps): ReactNode {
   return (
-    <button type="button" className="icon-button" aria-label={label} title={label} onClick={onClick}>
+    <button
+      type="button"
+      className="icon-button"
+      aria-label={label}
+      title={label}
+      onClick={onFirstClick(onClick)}
+    >
       <Icon name={icon} />
     </button>
   );

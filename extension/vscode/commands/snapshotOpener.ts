@@ -4,6 +4,7 @@ import type { Snapshot } from '../../snapshots/format';
 import { doubtsIn, type Item, itemsOf } from '../../snapshots/items';
 import type { Lodger } from '../../snapshots/lodger';
 import { planItems, type Verdict } from '../../snapshots/plan';
+import { Queue } from '../../system/scheduling';
 import { shortList } from '../../system/text';
 import type { Located } from '../../workspaces/lookup';
 import { choose, notify } from '../notify';
@@ -17,6 +18,9 @@ interface Parts {
 
 /** Brings a snapshot's sessions into this window. */
 export class SnapshotOpener {
+  /** Two restores at once would each find no workspace for the project, and each make one. */
+  readonly #saving = new Queue();
+
   constructor(private readonly parts: Parts) {}
 
   /** Undefined if the user backs out of the question of trust. */
@@ -37,7 +41,7 @@ export class SnapshotOpener {
     const opening = [...saved];
     const vouched = new Map<string, string>();
     for (const { item } of plan.filter(({ launch }) => launch)) {
-      const located = await lodger.lodge(item);
+      const located = await this.#saving.run(() => lodger.lodge(item));
       opening.push(located);
       if (item.vouched && !item.blank) vouched.set(located.terminal.id, item.sessionId);
     }
