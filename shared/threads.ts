@@ -51,7 +51,9 @@ export interface ThreadRow {
   readonly name: string;
   readonly status: string;
   readonly lastSession: string;
-  readonly quickResume: QuickResume;
+  readonly quickResume: Omit<QuickResume, 'parked'> & {
+    readonly parked: readonly (Parked & { readonly id: string })[];
+  };
   readonly related: readonly { readonly id: string; readonly name: string }[];
   /** The newest of each kind. */
   readonly entries: readonly EntryRow[];

@@ -10,6 +10,7 @@ import { isDebate } from './debate';
 import { Family } from './family';
 import type { ThreadFolder } from './folder';
 import type { Location } from './locate';
+import { topicIdOf } from './parking';
 import { conversationOf } from './sessionLog';
 import { readThreads, type Thread } from './thread';
 import type { WindowThreads } from './windowThreads';
@@ -103,6 +104,7 @@ async function rowOf(
     ...{ id: idOf(folder.path, name), name, status, lastSession, entries, problem },
     quickResume: {
       ...quickResume,
+      parked: quickResume.parked.map((each) => ({ ...each, id: topicIdOf(each) })),
       focus: shortened(focus, LONGEST_TEXT),
       progress: shortened(progress, LONGEST_TEXT),
     },

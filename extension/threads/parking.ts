@@ -1,4 +1,6 @@
+import * as l10n from '@vscode/l10n';
 import type { Parked } from '../../shared/threads';
+import { digestOf } from '../system/digest';
 import { Changes } from './changes';
 import type { ThreadFolder } from './folder';
 import { dayOf } from './names';
@@ -10,11 +12,24 @@ export function park(folder: ThreadFolder, thread: string, topic: string, now: D
   });
 }
 
-/** The first parked topic becomes the next step, so that it is not lost if nobody gets to it. */
-export function pop(folder: ThreadFolder, thread: string): Promise<Parked | undefined> {
+/** A page names a parked topic by this. */
+export function topicIdOf({ date = '', topic }: Parked): string {
+  return digestOf(`${date}\n${topic}`, 16);
+}
+
+/**
+ * A parked topic becomes the next step, so that it is not lost if nobody gets to it.
+ * `reference` is its text or its id. Without one, it is the first.
+ */
+export function pop(folder: ThreadFolder, thread: string, reference?: string): Promise<Parked | undefined> {
   return Changes.make(folder, async (changes) => {
     const readme = await changes.readme(thread);
-    const [text, ...more] = readme.take('Parked') ?? [];
+    const wanted = readme
+      .list('Parked')
+      .find((each) => [undefined, parkedIn(each).topic, topicIdOf(parkedIn(each))].includes(reference));
+    if (wanted === undefined && reference !== undefined)
+      throw new Error(l10n.t('That topic is not parked in "{0}".', thread));
+    const [text, ...more] = readme.take('Parked', wanted) ?? [];
     if (text === undefined) return undefined;
     const parked = parkedIn(text);
     const listed =

@@ -37,10 +37,15 @@ test('a thread is kept from the dashboard, and resumed in a fresh conversation',
     await checkout.locator('.name').first().click();
     await details.getByRole('button', { name: 'Park…' }).click();
     await window.quickInput.enter('Wallets', 'Topic to park');
+    for (const topic of ['Refunds', 'Coupons']) await product.run('parkTopic', { thread: 'checkout', topic });
+    await window.contextMenu(details.getByText('Coupons'), 'Pop Parked Topic');
+    await expect(window.toast('Now the next step of checkout: Coupons')).toBeVisible();
+    await expect(details).not.toContainText('Coupons');
     await expectAccessible(dashboard);
-    await details.getByRole('button', { name: 'Pop Parked Topic' }).click();
+    await details.getByRole('button', { name: 'Pop Parked Topic' }).first().dblclick({ delay: 100 });
     await expect(window.toast('Now the next step of checkout: Wallets')).toBeVisible();
     await expect(details).not.toContainText('Wallets');
+    await expect(details).toContainText('Refunds');
   });
 
   await test.step('a terminal resumes it, shows it, and is linked from its log', async () => {

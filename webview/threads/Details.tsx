@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type { ReactNode } from 'react';
 import type { EntryRow, ThreadRow } from '../../shared/threads';
-import { run } from '../bridge';
+import { menuContext, run } from '../bridge';
 import { IconButton, LinkButton } from '../ui/plainButtons';
 import { Icon } from '../ui/Icon';
 
@@ -10,6 +10,8 @@ interface ItemProps {
   readonly kind: string;
   readonly text: string;
   readonly note?: string;
+  /** For a menu of its own, in place of its thread's. */
+  readonly menu?: string;
   readonly onClick: () => void;
   readonly children?: ReactNode;
 }
@@ -38,20 +40,21 @@ export function Details({ thread }: { readonly thread: ThreadRow }): ReactNode {
           onClick={() => run('openThread', { thread: other.id })}
         />
       ))}
-      {quickResume.parked.map(({ topic, date }, index) => (
+      {quickResume.parked.map(({ id: topic, topic: text, date }, index) => (
         <Item
           key={index}
           icon="pinned"
           kind={l10n.t('Parked')}
-          text={topic}
+          text={text}
+          menu={menuContext('topic', { ...target, topic }, {})}
           note={date}
           onClick={() => run('openThread', target)}
         >
-          {index === 0 && !readOnly && (
+          {!readOnly && (
             <IconButton
               icon="arrow-up"
               label={l10n.t('Pop Parked Topic')}
-              onClick={() => run('popTopic', target)}
+              onClick={() => run('popTopic', { ...target, topic })}
             />
           )}
         </Item>
@@ -89,9 +92,9 @@ export function Details({ thread }: { readonly thread: ThreadRow }): ReactNode {
   );
 }
 
-function Item({ icon, kind, text, note, onClick, children }: ItemProps): ReactNode {
+function Item({ icon, kind, text, note, menu, onClick, children }: ItemProps): ReactNode {
   return (
-    <li className="line">
+    <li className="line" data-vscode-context={menu}>
       <button type="button" className="line-main" data-stop title={`${kind}: ${text}`} onClick={onClick}>
         <Icon name={icon} label={kind} />
         <span className="name">{text}</span>

@@ -79,10 +79,10 @@ export function threadCommands({ threads, threadTargets: targets }: Parts): Hand
         topic ?? (await vscode.window.showInputBox({ title: l10n.t('Topic to park in {0}', target.name) }));
       if (text?.trim()) await park(target.folder, target.name, OneLine.parse(text), new Date());
     },
-    async popTopic({ thread }) {
+    async popTopic({ thread, topic }) {
       const target = await targets.thread(thread, l10n.t('Thread to take a parked topic from'));
       if (!target) return;
-      const parked = await pop(target.folder, target.name);
+      const parked = await pop(target.folder, target.name, topic);
       notify(
         'info',
         parked

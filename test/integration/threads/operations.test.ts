@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Changes } from '../../../extension/threads/changes';
 import { ThreadFolder } from '../../../extension/threads/folder';
+import { pop, topicIdOf } from '../../../extension/threads/parking';
+import { readThread } from '../../../extension/threads/thread';
 import { fixture, FIXTURES, scratchFolder, uuid } from '../../support/builders';
 import { threadUser } from './user';
 
@@ -19,6 +21,23 @@ it('resumes with the README and an index, and none of the history', async () => 
   expect(text).toContain('**Next steps**:\n- Measure');
   expect(text).toMatch(/newest first:.*Day one.*Apple second.*Zebra first/s);
   expect(text).not.toMatch(/Long (why|story)/);
+});
+
+it('pops the topic that is asked for, and no other once that has gone', async () => {
+  const { run, threads } = threadUser();
+  await run('create', { name: 'checkout' });
+  for (const topic of ['Wallets abroad', 'Wallets', 'Refunds']) await run('park', { topic });
+  const folder = new ThreadFolder(join(threads, '..'));
+  const listed = async () => (await readThread(folder, 'checkout')).quickResume;
+  const clicked = topicIdOf((await listed()).parked[1]);
+
+  expect(await pop(folder, 'checkout', clicked)).toMatchObject({ topic: 'Wallets' });
+  await expect(pop(folder, 'checkout', clicked)).rejects.toThrow('not parked');
+  await pop(folder, 'checkout', 'Refunds');
+  expect(await listed()).toMatchObject({
+    parked: [{ topic: 'Wallets abroad' }],
+    nextSteps: ['Refunds', 'Wallets'],
+  });
 });
 
 it('logs what a save takes out of the README, in one log for each conversation', async () => {
