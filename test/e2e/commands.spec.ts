@@ -8,8 +8,24 @@ test('workspaces and terminals are managed from menus and the palette', async ({
   const product = await Product.open(editor, shop);
   const { window } = product;
   const clipboard = () => window.page.evaluate(() => navigator.clipboard.readText());
+
+  await test.step('Escape leaves nothing half made', async () => {
+    const opening = await product.begin('newPlainTerminal');
+    await window.quickInput.enter('shop', 'New workspace');
+    await expect(window.quickInput.widget).toContainText('Folder for the new terminal');
+    await window.quickInput.cancel();
+    await opening.result();
+    await expect(product.dashboard.getByRole('button', { name: 'Create Workspace' })).toBeVisible();
+  });
+
   await product.run('createWorkspace', { name: 'shop' });
   await product.run('newPlainTerminal', { name: 'dev', cwd: shop });
+
+  await test.step('a refusal from a menu is shown', async () => {
+    await window.contextMenu(product.row('dev'), 'Assign Conversation…');
+    await expect(window.toast('AI Workspace: ')).toHaveCount(1);
+    await window.commandResult('notifications.clearAll');
+  });
 
   await test.step('a name follows both ways', async () => {
     await window.contextMenu(product.row('dev'), 'Rename Terminal…');

@@ -1,12 +1,13 @@
 import { homedir } from 'node:os';
 import * as l10n from '@vscode/l10n';
 import type { AgentId, AgentTerminal, Workspace } from '../../../shared/model';
-import { agents, homeVariableFor, type Invocation, sources } from '../../agents';
+import { type Agent, agents, homeVariableFor, type Invocation, sources } from '../../agents';
 import type { StoredSession } from '../../history/port';
 import type { InstalledAgents } from '../../restore/installed';
 import { argumentsOf } from '../../sessions/clients';
 import type { LiveSessions } from '../../sessions/liveSessions';
 import type { SessionNavigator } from '../../sessions/navigator';
+import { isFolder } from '../../system/files';
 import type { Processes } from '../../system/processes';
 import { commandLineInFolder, shellKindOf } from '../../system/shells';
 import { knownFrom, type KnownSession, resumingAgentOf } from '../../view/pastRows';
@@ -37,23 +38,30 @@ interface Parts {
 
 /** Gives any session a terminal in a workspace, so that it opens through the one restore path. */
 export class SessionOpener {
+  /** Ids of the sessions that are being given a terminal. A second click would give each another. */
+  readonly #resuming = new Set<string>();
+
   constructor(private readonly parts: Parts) {}
 
   /** In the terminal that has it saved, with its flags, if there is one. */
   async resume(session: KnownSession): Promise<void> {
     const { targets, opener } = this.parts;
+    if (this.#resuming.has(session.id)) return;
     const holders = holdersOf(session.id, this.parts.store.workspaces);
-    const found =
-      holders.find(({ workspace }) => workspace.id === targets.active?.id) ??
-      holders[0] ??
-      (await this.#save(
-        session,
-        await targets.workspaceOrNew(undefined),
-        plainly({ kind: 'resume', id: session.id }),
-      ));
+    const holder = holders.find(({ workspace }) => workspace.id === targets.active?.id) ?? holders[0];
+    const invocation = plainly({ kind: 'resume', id: session.id });
+    this.#resuming.add(session.id);
+    const found = await Promise.resolve(
+      holder ??
+        targets.inWorkspaceOrNew(undefined, (workspace) => this.#save(session, workspace, invocation)),
+    ).finally(() => this.#resuming.delete(session.id));
     if (!found) return;
-    const ids = [found.terminal.id];
-    await opener.open(found.workspace, ids, (restorer) => restorer.relaunch(ids));
+    const { workspace, terminal } = found;
+    await opener.open(workspace, [terminal.id], (restorer) => {
+      // The user has just chosen it. Escape from a question about that would leave the new row empty.
+      if (!holder) restorer.request(terminal.id, { ...invocation, onlyConfirmed: true });
+      return restorer.relaunch([terminal.id]);
+    });
   }
 
   async fork(stored: StoredSession, reference: string | undefined): Promise<void> {
@@ -61,21 +69,23 @@ export class SessionOpener {
     const session = knownFrom(stored);
     const invocation = plainly({ kind: 'fork', of: session.id });
     const title = session.title && l10n.t('Fork of {0}', session.title);
-    const found = await this.#save(
-      { ...session, title },
-      await targets.workspaceOrNew(reference),
-      invocation,
+    const found = await targets.inWorkspaceOrNew(reference, (workspace) =>
+      this.#save({ ...session, title }, workspace, invocation),
     );
     if (!found) return;
     const { workspace, terminal } = found;
     await opener.open(workspace, [terminal.id], (restorer) => restorer.launchNew(terminal.id, invocation));
   }
 
-  async add({ known, live, stored }: SessionTarget, reference: string | undefined): Promise<void> {
-    const { targets, navigator, adopter } = this.parts;
-    const agent = agents[agentOf(known)];
-    const workspace = await targets.workspaceOrNew(reference);
-    if (!workspace) return;
+  async add(target: SessionTarget, reference: string | undefined): Promise<void> {
+    const agent = agents[agentOf(target.known)];
+    await this.parts.targets.inWorkspaceOrNew(reference, (workspace) =>
+      this.#addTo(workspace, target, agent),
+    );
+  }
+
+  async #addTo(workspace: Workspace, { known, live, stored }: SessionTarget, agent: Agent): Promise<void> {
+    const { navigator, adopter } = this.parts;
     const tab = live && navigator.tabOf(live);
     const present = holdersOf(known.id, this.parts.store.workspaces).some(
       (holder) => holder.workspace.id === workspace.id,
@@ -104,17 +114,25 @@ export class SessionOpener {
     return (owner?.kind === 'interactive' ? await argumentsOf(owner.pid, processes) : undefined) ?? [];
   }
 
+  /** It is asked for before anything is saved, so that Escape leaves no row. */
+  async #folderOf({ id, title, cwd }: KnownSession): Promise<string | undefined> {
+    const { folderPicker } = this.parts;
+    if (cwd === undefined) return folderPicker.pick(l10n.t('Folder of this conversation'));
+    return (await isFolder(cwd))
+      ? cwd
+      : folderPicker.pick(l10n.t('The folder of "{0}" is gone: {1}', title ?? id, cwd));
+  }
+
   async #save(
     session: KnownSession,
-    workspace: Workspace | undefined,
+    workspace: Workspace,
     invocation: Invocation,
     recorded = true,
   ): Promise<Located | undefined> {
-    const { store, privateValues, folderPicker } = this.parts;
+    const { store, privateValues } = this.parts;
     const agent = agentOf(session);
-    const cwd =
-      workspace && (session.cwd ?? (await folderPicker.pick(l10n.t('Folder of this conversation'))));
-    if (!workspace || cwd === undefined) return undefined;
+    const cwd = await this.#folderOf(session);
+    if (cwd === undefined) return undefined;
     const name = session.title ? terminalNameFrom(session.title, workspace) : terminalNameFor(cwd, workspace);
     const home = homeVariableFor(agent, session.home.folder, homedir());
     const created = await newAgentTerminal({ agent, home, name, cwd }, invocation, privateValues);

@@ -38,13 +38,28 @@ export class Targets {
 
   /** Like `workspace`, and the user may make a new one. */
   async workspaceOrNew(reference: string | undefined): Promise<Workspace | undefined> {
-    if (reference !== undefined || this.active) return this.workspace(reference);
-    if (this.store.workspaces.length === 0) return this.create(undefined);
-    const create = { label: `$(add) ${l10n.t('New workspace…')}`, workspace: undefined };
-    const chosen = await vscode.window.showQuickPick([...this.#workspaceItems(), create], {
-      title: l10n.t('Which workspace?'),
-    });
-    return chosen && (chosen.workspace ?? this.create(undefined));
+    const chosen = await this.#existingOrNew(reference);
+    return chosen === 'new' ? this.create(undefined) : chosen;
+  }
+
+  /** For work that asks more questions. If the user backs out of those, a workspace made for it goes again. */
+  async inWorkspaceOrNew<Result>(
+    reference: string | undefined,
+    work: (workspace: Workspace) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    const { store, window } = this;
+    const chosen = await this.#existingOrNew(reference);
+    const workspace = chosen === 'new' ? await this.create(undefined) : chosen;
+    if (!workspace) return undefined;
+    try {
+      return await work(workspace);
+    } finally {
+      const { terminals = [], roles = [] } = store.get(workspace.id) ?? {};
+      if (chosen === 'new' && terminals.length + roles.length === 0) {
+        await store.manage((files) => files.trash(workspace.id));
+        if (window.activeWorkspaceId === workspace.id) window.setActiveWorkspace(undefined);
+      }
+    }
   }
 
   async pickWorkspace(): Promise<Workspace | undefined> {
@@ -111,6 +126,16 @@ export class Targets {
     await store.manage((files) => files.create(workspace));
     if (!this.active) window.setActiveWorkspace(workspace.id);
     return workspace;
+  }
+
+  async #existingOrNew(reference: string | undefined): Promise<Workspace | 'new' | undefined> {
+    if (reference !== undefined || this.active) return this.workspace(reference);
+    if (this.store.workspaces.length === 0) return 'new';
+    const create = { label: `$(add) ${l10n.t('New workspace…')}`, workspace: 'new' as const };
+    const chosen = await vscode.window.showQuickPick([...this.#workspaceItems(), create], {
+      title: l10n.t('Which workspace?'),
+    });
+    return chosen?.workspace;
   }
 
   async #named(reference: string): Promise<Workspace> {
