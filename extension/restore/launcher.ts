@@ -1,15 +1,18 @@
 import * as l10n from '@vscode/l10n';
 import type { Processes } from '../system/processes';
 import { type Command, commandLineFor, shellKindOf } from '../system/shells';
+import { OVERDUE_MS } from '../windows/promptWait';
 import type { PresencePublisher } from '../windows/publisher';
 import type { Shells } from '../windows/shells';
 import type { Tab, Tabs, TabSpec } from '../windows/tabs';
 import type { ThisWindow } from '../windows/thisWindow';
+import type { WorkspaceStore } from '../workspaces/store';
 import type { Prepared } from './prepareLaunch';
 
 interface Parts {
   readonly tabs: Tabs;
   readonly shells: Shells;
+  readonly store: Pick<WorkspaceStore, 'locate'>;
   readonly window: ThisWindow;
   readonly presence: PresencePublisher;
   readonly processes: Processes;
@@ -21,12 +24,15 @@ export class Launcher {
 
   /**
    * Opens the tab before its first await, so that tabs keep the order of the calls.
-   * False if the command could not be typed, since another one runs in the tab.
+   * Resolves at the shell's prompt, however late. False if the command was not typed, as the tab has another use.
    */
   async launch({ terminalId, spec, command }: Prepared): Promise<boolean> {
     const { tabs, shells, window, presence } = this.parts;
     if (!window.get(terminalId)) return true;
-    const tab = tabs.open(spec);
+    const tab = tabs.open({
+      ...spec,
+      getsCommand: command !== undefined || this.#hasStartCommand(terminalId),
+    });
     window.change(terminalId, { tab });
     const shell = await shells.identify(tab);
     if (!shell) throw new Error(l10n.t('Its shell did not start in {0}.', spec.cwd));
@@ -36,20 +42,26 @@ export class Launcher {
     return !command || this.#type(tab, shell.pid, spec, command);
   }
 
+  #hasStartCommand(terminalId: string): boolean {
+    const terminal = this.parts.store.locate(terminalId)?.terminal;
+    return terminal?.kind === 'plain' && terminal.startCommand !== undefined;
+  }
+
   async #type(tab: Tab, shellPid: number, spec: TabSpec, command: Command): Promise<boolean> {
     const { tabs, window, presence, processes } = this.parts;
+    const since = Date.now();
     await tab.whenReady();
+    // Closing a terminal that has been waiting is a decision, not a failure.
+    if (tab.closed && Date.now() - since >= OVERDUE_MS) return false;
     // An rc file may have replaced the shell with another kind.
     const running = (await processes.find(shellPid))?.name ?? '';
     const kind = shellKindOf(running) ?? shellKindOf(spec.shell ?? (await tabs.defaultShell()));
     const open = window.inTab(tab);
     if (!open || !kind) throw new Error(l10n.t('Its terminal closed before the agent started.'));
+    // An agent that the user has started meanwhile is followed like any other.
+    if (open.run.phase !== 'opening') return false;
     if (tab.commandRuns) {
-      // An agent that the user has started meanwhile is followed like any other.
-      if (open.run.phase === 'opening')
-        window.change(open.id, {
-          run: { phase: 'exited', since: Date.now(), wasLive: false, inTheWay: true },
-        });
+      window.change(open.id, { run: { phase: 'exited', since: Date.now(), wasLive: false, inTheWay: true } });
       return false;
     }
     const line = commandLineFor(kind, command);

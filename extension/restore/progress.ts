@@ -1,8 +1,8 @@
 import * as l10n from '@vscode/l10n';
 import type { SavedTerminal } from '../../shared/model';
+import type { RowStatus } from '../../shared/view';
 import { agents } from '../agents';
-import type { OpenTerminal, Run } from '../windows/thisWindow';
-import { notInstalledMessage } from './executables';
+import { type OpenTerminal, type Run, unstartedOf } from '../windows/thisWindow';
 import type { Outcome } from './outcomes';
 
 export const START_TIMEOUT_MS = 90_000;
@@ -20,11 +20,32 @@ export function runFailure(terminal: SavedTerminal, run: Run, now: number): stri
   if (run.phase !== 'exited') return undefined;
   if (run.inTheWay)
     return l10n.t('{0} was not started, since another command ran in its terminal.', agent.label);
-  if (run.code === COMMAND_NOT_FOUND) return notInstalledMessage(agent);
+  // It was located just before the launch, so it is installed.
+  if (run.code === COMMAND_NOT_FOUND && !run.wasLive) {
+    return l10n.t(
+      '{0} is installed, but the shell did not find a command. The terminal says which. Setting {1} may help.',
+      agent.label,
+      `aiWorkspace.${agent.id}.path`,
+    );
+  }
   if (run.code && !STOPPED_BY_USER.includes(run.code)) {
     return l10n.t('{0} exited with code {1}. The terminal says why.', agent.label, run.code);
   }
   return run.wasLive ? undefined : l10n.t('{0} exited before it started a session.', agent.label);
+}
+
+/** The row of a terminal whose agent or start command is overdue, or was left untyped. */
+export function unstartedStatus(open: OpenTerminal): RowStatus | undefined {
+  const unstarted = unstartedOf(open);
+  if (unstarted === 'abandoned')
+    return { status: 'open', detail: l10n.t('Not started: the window restarted first.'), remedy: 'start' };
+  if (unstarted !== 'overdue') return undefined;
+  const detail = l10n.t('Not started yet: the terminal may be asking something. Answer that first.');
+  return { status: 'loading', detail, remedy: 'start' };
+}
+
+export function busyMessage({ name }: OpenTerminal): string {
+  return l10n.t('Something is running in "{0}". End it, or close that terminal, first.', name);
 }
 
 export type Progress =
@@ -43,7 +64,11 @@ export function progressOf(
     const { kind } = outcome;
     return { state: kind === 'pending' || kind === 'elsewhere' || kind === 'declined' ? kind : 'closed' };
   }
-  const reason = runFailure(terminal, open.run, now);
+  // A restore replaces an abandoned shell, unless that is busy.
+  const reason =
+    unstartedOf(open) === 'abandoned' && outcome.kind !== 'pending'
+      ? busyMessage(open)
+      : runFailure(terminal, open.run, now);
   if (reason !== undefined) return { state: 'failed', reason };
-  return { state: open.run.phase === 'opening' || open.run.phase === 'starting' ? 'pending' : 'back' };
+  return { state: unstartedOf(open) || open.run.phase === 'starting' ? 'pending' : 'back' };
 }

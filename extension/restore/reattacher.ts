@@ -71,18 +71,22 @@ export class Reattacher implements Disposable {
         shell,
       );
     if (!shell || !known) return;
-    const { id, sessionId } = known.terminal;
+    const { id, sessionId, typedAt } = known.terminal;
     const running = known.terminal.running && (await shells.isBusy(shell));
     if (tab.closed || window.get(id)) return;
 
     const name = store.locate(id)?.terminal.name ?? known.terminal.name;
     const since = Date.now();
+    // A line is recorded as typed just before it is.
+    const unstarted = known.terminal.unstarted === true || typedAt !== undefined ? 'abandoned' : undefined;
     window.add({
       id,
       name,
       tab,
       shell,
-      ...(running ? { run: { phase: 'starting', since }, sessionId } : { run: { phase: 'shell', since } }),
+      ...(running
+        ? { run: { phase: 'starting', since }, sessionId }
+        : { run: { phase: 'shell', since }, unstarted }),
     });
 
     this.#inheritActiveWorkspace(known.presence);

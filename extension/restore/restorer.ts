@@ -1,4 +1,3 @@
-import * as l10n from '@vscode/l10n';
 import type { SavedTerminal } from '../../shared/model';
 import type { Start } from '../agents';
 import type { SessionTracker } from '../sessions/tracker';
@@ -8,6 +7,7 @@ import { Queue } from '../system/scheduling';
 import type { PresenceFiles } from '../windows/presence';
 import type { PresencePublisher } from '../windows/publisher';
 import type { Shells } from '../windows/shells';
+import { type Unstarted, unstartedOf } from '../windows/thisWindow';
 import { changePlain } from '../workspaces/edits';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { Launcher } from './launcher';
@@ -15,6 +15,7 @@ import type { Leftovers } from './leftovers';
 import { outcomeOf, outcomeOfDeclining, type Origin, type Outcomes } from './outcomes';
 import { isLaunch, type LaunchStep, planRestore, type Question, sessionIdOf, type Step } from './planRestore';
 import type { LaunchPreparer, Prepared } from './prepareLaunch';
+import { busyMessage } from './progress';
 import type { Reattacher } from './reattacher';
 import { type LaunchRequest, LaunchRequests } from './requests';
 import { type Survey, survey, type SurveyParts } from './survey';
@@ -65,31 +66,45 @@ export class Restorer {
     return this.restore([terminalId], { isNew: true });
   }
 
+  /** Like `relaunch`, and a line that has been waiting for a prompt is typed now. It is the row's Start. */
+  async start(terminalIds: readonly string[]): Promise<void> {
+    const overdue = terminalIds.filter((id) => this.#unstarted(id) === 'overdue');
+    for (const id of overdue) this.parts.window.get(id)?.tab?.assumeReady();
+    await this.relaunch(terminalIds.filter((id) => !overdue.includes(id)));
+  }
+
   /** Like `restore`, but a terminal that is open with no agent left in it is replaced. */
   async relaunch(terminalIds: readonly string[]): Promise<void> {
     const { window, store, shells } = this.parts;
     for (const id of terminalIds) {
       const open = window.get(id);
       const stopped = open?.run.phase === 'exited' || open?.run.phase === 'shell';
-      if (!stopped || !open.shell || store.locate(id)?.terminal.kind !== 'agent') continue;
-      if (await shells.isBusy(open.shell)) {
-        throw new Error(
-          l10n.t('Something is running in "{0}". End it, or close that terminal, first.', open.name),
-        );
-      }
+      // `restore` replaces one that was never started, and a busy one then holds up no other.
+      if (!stopped || !open.shell || unstartedOf(open) || store.locate(id)?.terminal.kind !== 'agent')
+        continue;
+      if (await shells.isBusy(open.shell)) throw new Error(busyMessage(open));
       // Typing into the old shell could complete a half-written command.
       window.close(id);
     }
     await this.restore(terminalIds);
   }
 
-  /** Resolves when every command is typed and every question answered. `outcomes` has the results. */
+  /**
+   * Resolves when every question is answered, and every command is typed or overdue. `outcomes` has the results.
+   * A terminal that an earlier call is still planning or asking about is left to that call.
+   */
   async restore(terminalIds: readonly string[], origin: Origin = {}): Promise<void> {
+    const free = terminalIds.filter((id) => this.parts.outcomes.all.get(id)?.kind !== 'pending');
+    if (free.length > 0) await this.#restore(free, origin);
+  }
+
+  async #restore(terminalIds: readonly string[], origin: Origin): Promise<void> {
     const { outcomes, reattacher, tracker, leftovers, startCommands, reportError } = this.parts;
     for (const id of terminalIds) outcomes.set(id, { ...origin, kind: 'pending' });
     let plan: ClaimedPlan;
     try {
       await reattacher.whenSettled(terminalIds);
+      await this.#closeAbandoned(terminalIds);
       await tracker.whenClosedSessionsEnd();
       plan = await this.#planAndClaim(terminalIds);
     } catch (error) {
@@ -97,6 +112,7 @@ export class Restorer {
       return;
     }
 
+    outcomes.dismiss(terminalIds.filter((id) => !plan.steps.some(({ terminal }) => terminal.id === id)));
     for (const step of plan.steps) outcomes.set(step.terminal.id, { ...origin, ...outcomeOf(step) });
     const prepared: Prepared[] = [];
     for (const step of plan.steps.filter(isLaunch)) {
@@ -107,7 +123,12 @@ export class Restorer {
     const opening = prepared.map(({ terminalId }) => terminalId);
     await leftovers.clearFor(opening);
     const launched = Promise.all(
-      prepared.map((each) => this.#failing(each.terminalId, () => this.#launch(each))),
+      prepared.map((each) =>
+        this.#untilOverdue(
+          each.terminalId,
+          this.#failing(each.terminalId, () => this.#launch(each)),
+        ),
+      ),
     );
     // Nothing waits for the user to trust a command.
     startCommands.runIn(opening).catch(reportError);
@@ -117,6 +138,30 @@ export class Restorer {
         step.action === 'ask' ? [this.#ask(step.terminal, step.question)] : [],
       ),
     ]);
+  }
+
+  /** The user may have half written a command in such a shell, so a new one takes its place. */
+  async #closeAbandoned(terminalIds: readonly string[]): Promise<void> {
+    const { window, shells } = this.parts;
+    for (const id of terminalIds) {
+      const shell = this.#unstarted(id) === 'abandoned' ? window.get(id)?.shell : undefined;
+      if (shell && !(await shells.isBusy(shell))) window.close(id);
+    }
+  }
+
+  /** The launch goes on waiting for its prompt, and holds up no caller. */
+  #untilOverdue(terminalId: string, launched: Promise<void>): Promise<void> {
+    return new Promise((resolve) => {
+      const watch = this.parts.window.onDidChange(() => {
+        if (this.#unstarted(terminalId) === 'overdue') resolve();
+      });
+      void launched.then(resolve).finally(() => watch.dispose());
+    });
+  }
+
+  #unstarted(terminalId: string): Unstarted | undefined {
+    const open = this.parts.window.get(terminalId);
+    return open && unstartedOf(open);
   }
 
   async #planAndClaim(terminalIds: readonly string[]): Promise<ClaimedPlan> {
@@ -165,7 +210,7 @@ export class Restorer {
       const answered = await this.#asking.run(
         async () => !window.get(terminal.id) && this.#takeAnswer(terminal, question),
       );
-      if (answered) await this.restore([terminal.id]);
+      if (answered) await this.#restore([terminal.id], {});
       else outcomes.set(terminal.id, outcomeOfDeclining(terminal, question));
     } catch (error) {
       outcomes.set(terminal.id, { kind: 'failed', reason: messageOf(error) });

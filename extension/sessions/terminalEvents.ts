@@ -24,7 +24,7 @@ const NO_COMMAND = {
   workingNotBefore: undefined,
 };
 
-/** Applies what the editor sees in our terminals: a command's start and end, an agent's signals, a tab's close. */
+/** Applies what the editor sees in our terminals: the wait for a prompt, commands, signals, a tab's close. */
 export function followTerminalEvents({ tabs, window, store, liveSessions, reportError }: Parts): Disposable {
   async function followCommand({ tab, line, readOutput }: CommandStart): Promise<void> {
     const id = window.inTab(tab)?.id;
@@ -33,6 +33,9 @@ export function followTerminalEvents({ tabs, window, store, liveSessions, report
     window.change(id, { command });
 
     const saved = store.locate(id)?.terminal;
+    // The user has put the shell to a use of their own.
+    if (line && saved?.kind === 'plain' && window.get(id)?.unstarted === 'abandoned')
+      window.change(id, { unstarted: undefined });
     const agent = agentCommandIn(line ?? '')?.agent ?? (saved?.kind === 'agent' ? saved.agent : undefined);
     const read = agent && agents[agent].createSignalReader?.();
     if (!read) return;
@@ -53,7 +56,9 @@ export function followTerminalEvents({ tabs, window, store, liveSessions, report
     const { run } = open;
     // The agent's files can report its end before the shell does, but not its exit code.
     const awaitsCode = run.phase === 'exited' && run.code === undefined && run.wasLive;
-    if (run.phase === 'starting' || run.phase === 'live' || awaitsCode) {
+    // Enter at an empty prompt, just before our line, is not the end of the agent.
+    const ranNothing = open.command?.line === '';
+    if ((run.phase === 'starting' && !ranNothing) || run.phase === 'live' || awaitsCode) {
       const exited = {
         phase: 'exited',
         since: Date.now(),
@@ -70,6 +75,10 @@ export function followTerminalEvents({ tabs, window, store, liveSessions, report
   return disposeTogether(
     tabs.onDidStartCommand((command) => void followCommand(command).catch(reportError)),
     tabs.onDidEndCommand(({ tab, exitCode }) => endCommand(tab, exitCode)),
+    tabs.onDidChangeWait(({ tab, wait }) => {
+      const open = window.inTab(tab);
+      if (open) window.change(open.id, { unstarted: wait });
+    }),
     tabs.onDidClose((tab) => {
       const open = window.inTab(tab);
       if (open) window.remove(open.id);

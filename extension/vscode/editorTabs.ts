@@ -1,10 +1,17 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether, Emitter, waitUntil } from '../system/events';
+import { sharedHomeOf } from '../system/paths';
+import type { Processes } from '../system/processes';
+import { runQuery } from '../system/processes/query';
+import { type PromptSignal, promptSignalFor } from '../system/shells/firstPrompt';
+import { PromptWait, type Wait } from '../windows/promptWait';
 import type { CommandStart, Tab, Tabs, TabSpec } from '../windows/tabs';
 import { EditorTab } from './editorTab';
 import { Front } from './front';
-import { terminalLocation } from './settings';
+import { shellIntegrationEnabled, terminalLocation, terminalVariable } from './settings';
 import { TASK_SOURCE } from './setUpTask';
 import { TabNames } from './tabNames';
 
@@ -12,6 +19,8 @@ import { TabNames } from './tabNames';
 const ARRIVAL_MS = 12_000;
 /** `env.shell` is empty until the editor has found its terminal profiles, for which it allows 20 seconds. */
 const PROFILES_MS = 25_000;
+/** The editor (1.114) also leaves the first zsh after a reboot without integration, for want of a temporary folder. */
+const NOT_SURELY_INTEGRATED = /(^|[\\/])(sh|dash|ash|ksh|mksh|zsh|cmd\.exe)$/i;
 
 export class EditorTabs implements Tabs, Disposable {
   readonly #opened = new Emitter<Tab>();
@@ -22,6 +31,8 @@ export class EditorTabs implements Tabs, Disposable {
   readonly onDidStartCommand = this.#started.event;
   readonly #ended = new Emitter<{ tab: Tab; exitCode: number | undefined }>();
   readonly onDidEndCommand = this.#ended.event;
+  readonly #waited = new Emitter<{ tab: Tab; wait: Wait | undefined }>();
+  readonly onDidChangeWait = this.#waited.event;
 
   readonly #renamed = new Emitter<Tab>();
   readonly onDidRename = this.#renamed.event;
@@ -35,7 +46,10 @@ export class EditorTabs implements Tabs, Disposable {
   readonly #names: TabNames<EditorTab>;
   readonly #subscriptions: Disposable;
 
-  constructor(reportError: ReportError) {
+  constructor(
+    private readonly processes: Processes,
+    private readonly reportError: ReportError,
+  ) {
     const { window } = vscode;
     this.#names = new TabNames(this.allArrivedAt, this.#front, (tab) => this.#renamed.fire(tab), reportError);
     for (const terminal of window.terminals) this.#tabOf(terminal, 'at-startup');
@@ -48,18 +62,19 @@ export class EditorTabs implements Tabs, Disposable {
         this.#closed.fire(this.#tabOf(terminal));
       }),
       window.onDidChangeTerminalShellIntegration(({ terminal }) => {
-        this.#tabOf(terminal).markIntegrated();
+        // The folder is reported at each prompt. The integration itself is announced before `.zlogin` has run.
+        if (terminal.shellIntegration?.cwd) this.#tabOf(terminal).prompt.markPrompt();
         this.#moved.fire(this.#tabOf(terminal));
       }),
       window.onDidStartTerminalShellExecution(({ terminal, execution }) => {
-        this.#tabOf(terminal).markCommand(true);
+        this.#tabOf(terminal).prompt.markCommand(true);
         const { value, confidence } = execution.commandLine;
         const line =
           confidence === vscode.TerminalShellExecutionCommandLineConfidence.High ? value : undefined;
         this.#started.fire({ tab: this.#tabOf(terminal), line, readOutput: () => execution.read() });
       }),
       window.onDidEndTerminalShellExecution(({ terminal, exitCode }) => {
-        this.#tabOf(terminal).markCommand(false);
+        this.#tabOf(terminal).prompt.markCommand(false);
         this.#ended.fire({ tab: this.#tabOf(terminal), exitCode });
       }),
     );
@@ -79,12 +94,13 @@ export class EditorTabs implements Tabs, Disposable {
     return vscode.window.terminals.map((terminal) => this.#tabOf(terminal)).filter(({ closed }) => !closed);
   }
 
-  open({ name, cwd, env, agent, colour, shell, location = terminalLocation() }: TabSpec): Tab {
+  open({ name, cwd, env, agent, colour, shell, getsCommand, location = terminalLocation() }: TabSpec): Tab {
     const inPanel = location === 'panel';
+    const signal = getsCommand ? this.#promptSignal(shell ?? likelyShell()) : undefined;
     const terminal = vscode.window.createTerminal({
       name,
       cwd,
-      env,
+      env: { ...env, ...signal?.env },
       shellPath: shell,
       iconPath: agent && new vscode.ThemeIcon('sparkle'),
       color: colour && new vscode.ThemeColor(`terminal.ansi${colour}`),
@@ -92,24 +108,58 @@ export class EditorTabs implements Tabs, Disposable {
     });
     // Editor tabs show themselves. Showing several in one tick would leave all but the last unstarted.
     if (inPanel) void terminal.processId.then(() => this.#tabOf(terminal).focus());
-    return this.#tabOf(terminal, 'later', 'us');
+    const tab = this.#tabOf(terminal, 'later', 'us');
+    if (signal) listenForPrompt(tab, signal).catch(this.reportError);
+    return tab;
   }
 
   dispose(): void {
     this.#subscriptions.dispose();
   }
 
+  /** With neither this nor shell integration, the row offers Start. */
+  #promptSignal(shell: string): PromptSignal | undefined {
+    if (shellIntegrationEnabled() && !NOT_SURELY_INTEGRATED.test(shell)) return undefined;
+    const folder = join(sharedHomeOf(process.env, homedir()), 'shell');
+    try {
+      return promptSignalFor(shell, {
+        folder,
+        variable: terminalVariable,
+        processes: this.processes,
+        runQuery,
+      });
+    } catch (error) {
+      this.reportError(error);
+      return undefined;
+    }
+  }
+
   #tabOf(terminal: vscode.Terminal, arrival?: Tab['arrival'], origin?: Tab['origin']): EditorTab {
     let tab = this.#tabs.get(terminal);
     if (!tab) {
       arrival ??= Date.now() < this.allArrivedAt ? 'soon-after' : 'later';
-      tab = new EditorTab(terminal, arrival, origin ?? originOf(terminal), this.#front, (guarded, name) =>
-        this.#names.guard(guarded, name),
+      const prompt = new PromptWait((wait) => this.#waited.fire({ tab: this.#tabOf(terminal), wait }));
+      tab = new EditorTab(
+        terminal,
+        arrival,
+        origin ?? originOf(terminal),
+        prompt,
+        this.#front,
+        (guarded, name) => this.#names.guard(guarded, name),
       );
       this.#tabs.set(terminal, tab);
     }
     return tab;
   }
+}
+
+/** Just after the start the editor has not named its shell yet. It is mostly the login shell. */
+function likelyShell(): string {
+  return vscode.env.shell || (process.env.SHELL ?? '');
+}
+
+async function listenForPrompt(tab: EditorTab, signal: PromptSignal): Promise<void> {
+  if (await signal.seen(await tab.shellPid(), () => tab.prompt.isOver)) tab.prompt.markPrompt();
 }
 
 /** The editor fills in every option of a terminal that it opens itself. An extension's options are as it gave them. */

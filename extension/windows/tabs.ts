@@ -1,5 +1,6 @@
 import type { AgentId, TerminalLocation } from '../../shared/model';
 import type { Event } from '../system/events';
+import type { Wait } from './promptWait';
 
 /** One of the editor's terminals. */
 export interface Tab {
@@ -16,8 +17,10 @@ export interface Tab {
   readonly commandRuns: boolean;
   /** Undefined if the shell does not start. */
   shellPid(): Promise<number | undefined>;
-  /** Resolves when the shell can be given a command. */
+  /** Resolves when the shell is at a prompt, however late that is, or the tab has closed. */
   whenReady(): Promise<void>;
+  /** Ends that wait, on the user's word. */
+  assumeReady(): void;
   type(line: string): void;
   /** Gives the tab this name, and gives it again if the editor drops it. */
   keepName(name: string): void;
@@ -36,6 +39,8 @@ export interface TabSpec {
   readonly location?: TerminalLocation;
   /** Instead of the user's default shell. */
   readonly shell?: string;
+  /** A line is to be typed at its first prompt. */
+  readonly getsCommand?: boolean;
 }
 
 export interface CommandStart {
@@ -60,6 +65,8 @@ export interface Tabs {
   /** The user has renamed a tab whose name we keep. */
   readonly onDidRename: Event<Tab>;
   readonly onDidChangeFolder: Event<Tab>;
+  /** How a call of `whenReady` stands. Undefined once it is over. */
+  readonly onDidChangeWait: Event<{ readonly tab: Tab; readonly wait: Wait | undefined }>;
   readonly onDidStartCommand: Event<CommandStart>;
   readonly onDidEndCommand: Event<{ readonly tab: Tab; readonly exitCode: number | undefined }>;
 }

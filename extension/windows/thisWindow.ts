@@ -2,6 +2,7 @@ import type { AgentId } from '../../shared/model';
 import type { TerminalSignals } from '../agents';
 import { Emitter } from '../system/events';
 import type { ProcessId } from '../system/processes';
+import type { Wait } from './promptWait';
 import type { Tab } from './tabs';
 
 /** How far the program in a terminal has come. */
@@ -19,6 +20,9 @@ export type Run =
       readonly inTheWay?: boolean;
     }
   | { readonly phase: 'shell'; readonly since: number };
+
+/** Why a terminal's agent or start command is yet to be typed. `abandoned`: by the window before this one. */
+export type Unstarted = Wait | 'abandoned';
 
 /** An agent that runs in a terminal while its session runs somewhere that cannot be traced to it. */
 export interface Client {
@@ -38,6 +42,8 @@ export interface OpenTerminal {
   readonly shell?: ProcessId;
   /** The session that is starting or live here. No other terminal may launch it. */
   readonly sessionId?: string;
+  /** Read it through `unstartedOf`. */
+  readonly unstarted?: Unstarted;
   readonly client?: Client;
   readonly signals?: TerminalSignals;
   /** When its latest signal arrived. */
@@ -54,6 +60,12 @@ export interface OpenTerminal {
 
 export function isRunning({ run }: OpenTerminal): boolean {
   return run.phase === 'starting' || run.phase === 'live';
+}
+
+/** Undefined once anything has been started in it, by us or by hand. */
+export function unstartedOf({ run, unstarted }: OpenTerminal): Unstarted | undefined {
+  if (run.phase === 'opening') return unstarted ?? 'waiting';
+  return run.phase === 'shell' ? unstarted : undefined;
 }
 
 /** What this window has open. It lives in memory; the presence file is its copy for others. */

@@ -1,7 +1,7 @@
-import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, test } from '../support/fixtures';
-import { untilEnded } from '../support/machine/processes';
+import { runningProcesses, untilEnded } from '../support/machine/processes';
 import { Product, runningAgents, savedTerminal, savedWorkspace, storageOf } from './product';
 
 test('what cannot come back says why, stays saved and can be retried', async ({
@@ -159,4 +159,153 @@ test('a restore that was refused does not push out a later conversation', async 
   await product.goTo('lead');
   await product.expectStatus('lead', 'idle');
   expect(await product.talk('lead', 'which', models.claude)).toEqual(['the new one', 'which']);
+});
+
+test('a launch line is typed only at a prompt, and is never forgotten @extended', async ({
+  editor,
+  machine,
+}) => {
+  const shop = await machine.addProject('shop');
+  const product = await Product.open(editor, shop);
+  const { window } = product;
+  const asks = path.join(machine.home, 'asks');
+  const question = `[ ! -e ${asks} ] || { printf 'Update now? '; read answer; }\n`;
+  await appendFile(path.join(machine.home, '.bashrc'), question);
+  await product.run('createWorkspace', { name: 'shop' });
+
+  async function answerLate(name: string): Promise<void> {
+    await product.run('newClaudeTerminal', { name, cwd: shop });
+    await expect(product.row(name)).toContainText('may be asking something');
+    expect(await window.terminal.text()).toBe('Update now?');
+    await window.terminal.type('n');
+    await window.terminal.press('Enter');
+    await product.expectStatus(name, 'idle');
+  }
+
+  await test.step('an rc file asks a question, with shell integration and without', async () => {
+    await writeFile(asks, '');
+    await answerLate('lead');
+    await editor.changeSettings({ 'terminal.integrated.shellIntegration.enabled': false });
+    await answerLate('bare');
+    await editor.changeSettings({ 'terminal.integrated.shellIntegration.enabled': true });
+  });
+
+  await test.step('the extension host dies before the lines are typed', async () => {
+    await product.run('newPlainTerminal', { name: 'dev', cwd: shop });
+    await product.run('setStartCommand', { terminal: 'dev', command: 'sleep 600' });
+    await product.closeWorkspace('shop');
+    const activation = await product.begin('activateWorkspace', { workspace: 'shop' });
+    await window.answerModal('Trust and run');
+    await activation.result();
+    for (const name of ['lead', 'bare', 'dev'])
+      await expect(product.row(name)).toContainText('may be asking something');
+    const all = await runningProcesses();
+    const server = all.filter(({ command }) => command.includes(`--user-data-dir=${machine.root}`));
+    const ours = new Set(server.map(({ pid }) => pid));
+    for (const pid of ours) for (const each of all) if (each.parent === pid) ours.add(each.pid);
+    const host = all.find(({ pid, command }) => ours.has(pid) && command.includes('--type=extensionHost'));
+    process.kill(host.pid, 'SIGKILL');
+    await expect(window.toast('Restore all')).toBeVisible({ timeout: 60_000 });
+    await product.reload();
+    await expect(product.row('lead')).toContainText('Not started: the window restarted');
+    await rm(asks);
+    await product.card('shop').getByRole('button', { name: 'Activate Workspace' }).click();
+    await expect(product.card('shop')).toContainText('All 3 are back');
+    await product.expectTabs(['lead', 'bare', 'dev']);
+    expect(await runningAgents(machine)).toHaveLength(2);
+    await window.terminal.waitFor('sleep 600');
+    await expect(product.dashboard.getByRole('button', { name: 'Restore all' })).toBeHidden();
+  });
+
+  await test.step('where no prompt can be seen, the row offers Start', async () => {
+    await appendFile(path.join(machine.home, '.bashrc'), 'exec sh\n');
+    await product.run('newClaudeTerminal', { name: 'unseen', cwd: shop });
+    await product.row('unseen').getByRole('button', { name: 'Start', exact: true }).dblclick();
+    await product.expectStatus('unseen', 'idle');
+  });
+});
+
+test('a second click and Escape leave nothing behind @extended', async ({ editor, machine, models }) => {
+  const [shop, doomed] = [await machine.addProject('shop'), await machine.addProject('doomed')];
+  const file = path.join(machine.home, 'friday.json');
+  const product = await Product.open(editor, shop);
+  const { window } = product;
+  await product.run('createWorkspace', { name: 'first' });
+  await product.newAgent('Claude', { name: 'lead', cwd: doomed });
+  await product.talk('lead', 'hello', models.claude);
+  const session = await product.sessionOf('lead');
+  await product.run('takeSnapshot', { file });
+
+  async function closeAndDelete(workspace: string): Promise<void> {
+    const agents = await runningAgents(machine);
+    await product.closeWorkspace(workspace);
+    await untilEnded(agents.map(({ pid }) => pid));
+    const deletion = await product.begin('deleteWorkspace', { workspace });
+    await window.answerModal('Delete');
+    await deletion.result();
+  }
+
+  await test.step('two restores of a snapshot make one workspace', async () => {
+    await closeAndDelete('first');
+    const restore = () => product.run('restoreSnapshot', { file, sessions: [session] });
+    await Promise.all([restore(), restore()]);
+    await expect(product.dashboard.locator('.row')).toHaveCount(1);
+    await expect(product.dashboard.locator('.row')).toHaveAttribute('data-status', 'idle');
+    await expect(product.card('doomed 2')).toBeHidden();
+  });
+
+  await test.step('Escape from the question about a lost folder leaves no row', async () => {
+    await closeAndDelete('doomed');
+    await rm(doomed, { recursive: true });
+    await product.run('createWorkspace', { name: 'second' });
+    const resuming = await product.begin('goToSession', { session });
+    await expect(window.quickInput.widget).toContainText('is gone');
+    await window.quickInput.cancel();
+    await resuming.result();
+    expect((await savedWorkspace(editor, 'second')).terminals).toEqual([]);
+  });
+});
+
+test.describe('in a login zsh', () => {
+  const platform = process.platform === 'darwin' ? 'osx' : 'linux';
+  test.use({
+    settings: {
+      [`terminal.integrated.profiles.${platform}`]: { login: { path: 'zsh', args: ['-l'] } },
+      [`terminal.integrated.defaultProfile.${platform}`]: 'login',
+    },
+  });
+
+  test("every rc file runs before the agent, with the editor's integration or without @extended", async ({
+    editor,
+    machine,
+  }) => {
+    const shop = await machine.addProject('shop');
+    const log = path.join(machine.home, 'read');
+    for (const file of ['.zshenv', '.zprofile', '.zshrc', '.zlogin'])
+      await appendFile(
+        path.join(machine.home, file),
+        `\n[ "$TERM_PROGRAM" != vscode ] || echo ${file} >> ${log}\n`,
+      );
+    await appendFile(
+      path.join(machine.home, '.zlogin'),
+      `path=(${machine.bin} $path)\nread 'answer?Update now? '\n`,
+    );
+    const product = await Product.open(editor, shop);
+    const { terminal } = product.window;
+    await product.run('createWorkspace', { name: 'shop' });
+
+    // The first zsh gets no integration.
+    for (const name of ['first', 'second']) {
+      await writeFile(log, '');
+      await product.run('newClaudeTerminal', { name, cwd: shop });
+      expect(await terminal.text()).toBe('Update now?');
+      await terminal.press('Enter');
+      await product.expectStatus(name, 'idle');
+      expect(await readFile(log, 'utf8')).toBe('.zshenv\n.zprofile\n.zshrc\n.zlogin\n');
+    }
+    // Only the integration reports an exit code.
+    await product.run('newClaudeTerminal', { name: 'typo', cwd: shop, args: ['--no-such-flag'] });
+    await terminal.press('Enter');
+    await expect(product.row('typo')).toContainText('Claude exited with code 1');
+  });
 });

@@ -32,7 +32,8 @@ it.each<[string, Run, object]>([
   ['was interrupted', exited(130, true), { state: 'back' }],
   ['was suspended', exited(148, true), { state: 'back' }],
   ['crashed', exited(1, true), failed('code 1')],
-  ['is unknown to the shell', exited(127, false), failed('npm install -g')],
+  ['is unknown to the shell', exited(127, false), failed('is installed, but the shell')],
+  ['passed on the code of a tool', exited(127, true), failed('code 127')],
   ['left at once', exited(undefined, false), failed('before it started')],
 ])('an agent that %s', (_, run, progress) => {
   expect(progressOf(agentTerminal('a'), { kind: 'resumed' }, openTerminal('a', run), NOW)).toEqual(progress);

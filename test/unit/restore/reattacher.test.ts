@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { Reattacher } from '../../../extension/restore/reattacher';
 import { Emitter } from '../../../extension/system/events';
-import { ThisWindow } from '../../../extension/windows/thisWindow';
+import { ThisWindow, unstartedOf } from '../../../extension/windows/thisWindow';
 
 afterEach(() => vi.useRealTimers());
 
@@ -42,4 +42,25 @@ test('a tab that comes late does not take the keyboard from one asked for since'
   await arrive('api');
   await Promise.all(asked);
   expect(focused).toEqual(['web']);
+});
+
+test.each([
+  [{ running: false, unstarted: true }, false, 'abandoned'],
+  [{ running: true, typedAt: 1 }, false, 'abandoned'],
+  [{ running: true, typedAt: 1 }, true, undefined],
+  [{ running: true }, false, undefined],
+  [{ running: false }, false, undefined],
+])('a shell left as %j, and busy: %s, is unstarted: %s', async (left, busy, unstarted) => {
+  const shell = { pid: 1, start: 0 };
+  const window = new ThisWindow();
+  new Reattacher({
+    window,
+    tabs: { onDidOpen: new Emitter().event, all: () => [{}] },
+    shells: { identify: async () => shell, isBusy: async () => busy },
+    otherWindows: { all: [{ presence: { terminals: [{ id: 'api', shell, ...left }] } }] },
+    presence: { publish: vi.fn() },
+    store: { locate: vi.fn() },
+    reportError: expect.unreachable,
+  });
+  expect(unstartedOf(await vi.waitUntil(() => window.get('api')))).toBe(unstarted);
 });
