@@ -3,8 +3,11 @@ import type { Workspace } from '../../../shared/model';
 import type { Outcomes } from '../../restore/outcomes';
 import { resultsOf } from '../../restore/results';
 import type { SessionIdentifier } from '../../sessions/identifier';
+import type { LiveSessions } from '../../sessions/liveSessions';
+import type { SessionTracker } from '../../sessions/tracker';
+import { describeClosing } from '../../view/describeClosing';
 import type { OtherWindows } from '../../windows/otherWindows';
-import type { ThisWindow } from '../../windows/thisWindow';
+import { type ThisWindow, unstartedOf } from '../../windows/thisWindow';
 import { mostRecentFirst, terminalIdsOf } from '../../workspaces/lookup';
 import type { WorkspaceStore } from '../../workspaces/store';
 import { choose, confirm } from '../notify';
@@ -17,6 +20,8 @@ interface Parts {
   readonly store: WorkspaceStore;
   readonly window: ThisWindow;
   readonly otherWindows: OtherWindows;
+  readonly liveSessions: LiveSessions;
+  readonly tracker: SessionTracker;
   readonly identifier: SessionIdentifier;
   readonly outcomes: Outcomes;
   readonly targets: Targets;
@@ -27,21 +32,32 @@ type Names = 'activateWorkspace' | 'closeWorkspace' | 'retryRestore' | 'dismissR
 
 /** Opening and closing whole workspaces. */
 export function activationCommands(parts: Parts): Handlers<Names> {
-  const { store, window, otherWindows, identifier, outcomes, targets, opener } = parts;
+  const { store, window, otherWindows, liveSessions, tracker, identifier, outcomes, targets, opener } = parts;
   const isOpenHere = ({ terminals }: Workspace): boolean => terminals.some(({ id }) => window.get(id));
   const latestIdsOf = (workspace: Workspace): string[] => terminalIdsOf(store.get(workspace.id) ?? workspace);
   const isAsleep = (id: string): boolean => {
     const terminal = store.locate(id)?.terminal;
     return terminal?.kind === 'agent' && terminal.asleep === true;
   };
-  const whatClosingDoes = (): string =>
-    l10n.t(
-      'Its terminals close and what runs in them stops. Activating it brings them back, with their conversations.',
-    );
+  const needsOpening = (id: string): boolean => {
+    const open = window.get(id);
+    return open ? unstartedOf(open) === 'abandoned' : !isAsleep(id);
+  };
+
+  async function whatClosingDoes(workspace: Workspace): Promise<string> {
+    await Promise.all([otherWindows.refresh(), liveSessions.refresh()]);
+    await tracker.track();
+    return describeClosing(store.get(workspace.id) ?? workspace, {
+      open: window.terminals,
+      elsewhere: otherWindows.holdings,
+      matches: tracker.matches,
+      live: liveSessions.all,
+    });
+  }
 
   /** With nothing left to open in the active workspace, the user must mean another. */
   function workspaceToActivate(reference: string | undefined): Promise<Workspace | undefined> {
-    const complete = targets.active?.terminals.every(({ id }) => window.get(id) ?? isAsleep(id));
+    const complete = targets.active?.terminals.every(({ id }) => !needsOpening(id));
     const another = reference === undefined && complete && store.workspaces.length > 1;
     return another ? targets.pickWorkspace() : targets.workspace(reference);
   }
@@ -64,7 +80,7 @@ export function activationCommands(parts: Parts): Handlers<Names> {
     if (!current || current.id === workspace.id || !isOpenHere(current)) return true;
     const answer = await choose(
       l10n.t('Close "{0}" before opening "{1}"?', current.name, workspace.name),
-      whatClosingDoes(),
+      await whatClosingDoes(current),
       { close: l10n.t('Close and open'), keep: l10n.t('Keep both') },
     );
     if (answer === 'close') await close(current);
@@ -87,7 +103,7 @@ export function activationCommands(parts: Parts): Handlers<Names> {
       const workspace = await workspaceToActivate(argument.workspace);
       if (!workspace || !(await mayOpenInThisWindow(workspace)) || !(await makeWayFor(workspace))) return;
       window.setActiveWorkspace(workspace.id);
-      const ids = latestIdsOf(workspace).filter((id) => !window.get(id) && !isAsleep(id));
+      const ids = latestIdsOf(workspace).filter(needsOpening);
       await opener.open(workspace, ids, (restorer) => restorer.restore(ids));
     },
 
@@ -95,7 +111,8 @@ export function activationCommands(parts: Parts): Handlers<Names> {
       const workspace = await targets.workspace(argument.workspace);
       if (!workspace) return;
       const question = l10n.t('Close the workspace "{0}"?', workspace.name);
-      if (await confirm(question, whatClosingDoes(), l10n.t('Close Workspace'))) await close(workspace);
+      if (await confirm(question, await whatClosingDoes(workspace), l10n.t('Close Workspace')))
+        await close(workspace);
     },
 
     async retryRestore(argument) {
