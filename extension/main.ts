@@ -7,6 +7,7 @@ import { Item } from './snapshots/items';
 import { TrustedCommands } from './startCommands/trust';
 import type { ReportError } from './system/errors';
 import { tellOfFaults } from './system/faults';
+import { parseOrThrow } from './system/json';
 import { sharedHomeOf } from './system/paths';
 import { createProcesses } from './system/processes';
 import { adoptionNotices } from './vscode/adoptionNotices';
@@ -46,7 +47,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const storage = context.globalStorageUri.fsPath;
   const userHome = homedir();
   const processes = createProcesses(process.platform);
-  const tabs = new EditorTabs(reportError);
+  const tabs = new EditorTabs(processes, reportError);
   const gaze = new EditorGaze(tabs);
   const files = new WorkspaceFiles(storage);
   const store = new WorkspaceStore(files, reportError);
@@ -79,7 +80,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     setUp: setUpTask,
     apps: agentApps,
     raiseWindow: raiseThisWindow,
-    restoreHere: (items): Promise<unknown> => workbench.restore(Item.array().parse(items)),
+    restoreHere: (items): Promise<unknown> => workbench.restore(parseOrThrow(Item.array(), items)),
     reportError,
   });
   shutDown = core.shutDown;

@@ -120,7 +120,8 @@ export const commandArguments = {
   linkParentThread: onThread.extend({ parent: Reference.optional() }),
   linkRelatedThread: onThread.extend({ related: Reference.optional() }),
   parkTopic: onThread.extend({ topic: OneLine.optional() }),
-  popTopic: onThread,
+  /** `topic` is its text or its id. Without one, it is the first. */
+  popTopic: onThread.extend({ topic: OneLine.optional() }),
   /** With a session, the thread that it is working on. */
   openThread: onThread.extend(onSession.shape),
   openThreadFile: onThread.extend({ entry: Reference.optional() }),

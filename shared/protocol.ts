@@ -40,6 +40,7 @@ export const Intent = z.discriminatedUnion('type', [
       thread: Id.optional(),
       folder: Id.optional(),
       entry: Id.optional(),
+      topic: Id.optional(),
       position: z.number().optional(),
     }),
   }),

@@ -15,7 +15,7 @@ export interface RowStatus {
   /** When a usage limit ends, in epoch milliseconds. */
   readonly resetsAt?: number;
   /** What launching the row again would do, where that is worth a button. */
-  readonly remedy?: 'retry' | 'resume';
+  readonly remedy?: 'retry' | 'resume' | 'start';
 }
 
 export interface TerminalRow extends RowStatus {

@@ -135,7 +135,9 @@ export class Attention implements Disposable {
   }
 
   async answer(request: string, decision: Decision): Promise<void> {
-    const { sessionId, ask } = await this.#prompts.answer(request, decision);
+    const answered = await this.#prompts.answer(request, decision);
+    if (!answered) return;
+    const { sessionId, ask } = answered;
     const subject = this.subjects.find(({ row }) => row.id === sessionId);
     const entry = {
       event: 'answer',

@@ -88,7 +88,8 @@ export class Recovery implements Disposable {
     const sessions = await this.recorder.liveSessions();
     if (this.#disposed) return;
     const present = this.recorder.describe(sessions);
-    const back = { terminals: present.terminals, sessions: sessions.filter((each) => this.#isBack(each)) };
+    const started = present.terminals.filter(({ id }) => !this.#isUnstarted(id));
+    const back = { terminals: started, sessions: sessions.filter((each) => this.#isBack(each)) };
     const edit = (record: OpenRecord): OpenRecord => {
       const windowIds = [
         ...new Set([...record.windowIds.filter((id) => present.windowIds.includes(id)), windowId]),
@@ -107,6 +108,16 @@ export class Recovery implements Disposable {
   dispose(): void {
     this.#disposed = true;
     this.#record.dispose();
+  }
+
+  /** By the newest record of it: its shell is open, and its agent or start command was never typed. */
+  #isUnstarted(terminalId: string): boolean {
+    const { presence, otherWindows } = this.parts;
+    return (
+      [presence.describe(), ...otherWindows.all.map((other) => other.presence)]
+        .flatMap(({ terminals }) => terminals)
+        .find(({ id }) => id === terminalId)?.unstarted === true
+    );
   }
 
   /** Codex's daemon keeps a thread after its terminal has died. */
@@ -155,7 +166,8 @@ export class Recovery implements Disposable {
     await liveSessions.refresh();
     const surviving = liveSessions.all.filter(({ owner }) => owner.kind !== 'daemon').map(({ id }) => id);
     for (const { id, shell } of open.terminals)
-      if (!rebooted && shell && (await isAlive(processes, shell))) surviving.push(id);
+      if (!rebooted && shell && !this.#isUnstarted(id) && (await isAlive(processes, shell)))
+        surviving.push(id);
     const machineStoppedAt =
       rebooted && countOf(open) > 0 ? await lastShutdown(platform, bootTime()) : undefined;
     return { lastAliveAt, rebooted, surviving, machineStoppedAt, orderly: !closings.includes(undefined) };

@@ -3,7 +3,7 @@ import type { SavedTerminal } from '../../shared/model';
 import type { RowStatus } from '../../shared/view';
 import { type Activity, agents, type LiveSession } from '../agents';
 import type { Outcome } from '../restore/outcomes';
-import { runFailure } from '../restore/progress';
+import { runFailure, unstartedStatus } from '../restore/progress';
 import type { OpenTerminal } from '../windows/thisWindow';
 
 export interface StatusFacts {
@@ -35,6 +35,8 @@ function statusHere({ terminal, session, outcome, now }: StatusFacts, open: Open
   }
   if (run.phase === 'live' && !session)
     return { status: 'open', hint: l10n.t('conversation not identified') };
+  const unstarted = unstartedStatus(open);
+  if (unstarted) return unstarted;
   const failure = runFailure(terminal, run, now);
   if (failure !== undefined) {
     return { status: 'error', detail: failure, remedy: run.phase === 'exited' ? 'retry' : undefined };

@@ -49,15 +49,20 @@ export function shellIntegrationEnabled(): boolean {
 const TerminalEnvironment = z.record(z.string(), z.string().nullable()).catch({});
 
 export function defaultHomeOf(agent: AgentId): string | undefined {
+  return terminalVariable(agents[agent].homeVariable);
+}
+
+/** What a new terminal gets, before its rc files run. */
+export function terminalVariable(variable: string): string | undefined {
   const platform = { darwin: 'osx', win32: 'windows' }[process.platform as string] ?? 'linux';
   const env = {
     ...process.env,
     ...TerminalEnvironment.parse(setting(`terminal.integrated.env.${platform}`)),
   };
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
-  const home = env[agents[agent].homeVariable]
+  const value = env[variable]
     ?.replace(/\$\{env:(\w+)\}/g, (_, name: string) => process.env[name] ?? '')
     .replaceAll('${workspaceFolder}', () => folder ?? '')
     .replaceAll('${userHome}', () => homedir());
-  return home === '' ? undefined : home;
+  return value === '' ? undefined : value;
 }

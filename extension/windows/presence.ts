@@ -17,6 +17,8 @@ const PresentTerminal = z.object({
   running: z.boolean(),
   /** When its command was typed, until its session shows up. */
   typedAt: z.number().optional(),
+  /** Its agent or start command is yet to be typed. */
+  unstarted: z.boolean().optional(),
   sessionId: Id.optional(),
   /** What its terminal signals that it waits for. The agent's files may not show it. */
   waitingOn: z.enum(['permission', 'question', 'dialog', 'nothing']).optional().catch(undefined),

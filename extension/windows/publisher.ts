@@ -6,7 +6,7 @@ import { coalesce, Deferred } from '../system/scheduling';
 import { type Presence, PRESENCE_VERSION, type PresenceFiles } from './presence';
 import type { Shells } from './shells';
 import type { Tabs } from './tabs';
-import { isRunning, type ThisWindow } from './thisWindow';
+import { isRunning, type ThisWindow, unstartedOf } from './thisWindow';
 
 export interface WindowIdentity {
   readonly id: string;
@@ -76,7 +76,8 @@ export class PresencePublisher implements Disposable {
         const typedAt = run.phase === 'starting' ? run.since : undefined;
         const activity = terminal.signals?.activity;
         const waitingOn = activity && (activity.state === 'waiting' ? activity.on : 'nothing');
-        return { id, name, shell, sessionId, running: isRunning(terminal), typedAt, waitingOn };
+        const unstarted = unstartedOf(terminal) && true;
+        return { id, name, shell, sessionId, running: isRunning(terminal), typedAt, unstarted, waitingOn };
       }),
       otherShells: shells.known.filter(({ tab }) => !window.inTab(tab)).map(({ shell }) => shell),
     };

@@ -16,6 +16,7 @@ import { ToolAnswer, ToolCall } from '../../shared/teamTools';
 import { type ReportError, unlessMissing } from '../system/errors';
 import { type Disposable, every } from '../system/events';
 import { makePrivateFolder } from '../system/files';
+import { parseOrThrow } from '../system/json';
 import { coalesce } from '../system/scheduling';
 
 const Reveal = z.object({ terminalIds: z.array(Id), sessionId: SessionId.optional() });
@@ -86,10 +87,16 @@ export async function serveRequests(
         hangUp.abort();
       }),
     );
-    connection.onRequest('tool', (call: unknown) => handlers.tool(ToolCall.parse(call), hangUp.signal));
-    connection.onRequest('restore', (request: unknown) => handlers.restore(Restore.parse(request).items));
-    connection.onRequest('reveal', (request: unknown) => handlers.reveal(Reveal.parse(request)));
-    connection.onRequest('close', (request: unknown) => handlers.close(Close.parse(request).sessionId));
+    connection.onRequest('tool', (call: unknown) =>
+      handlers.tool(parseOrThrow(ToolCall, call), hangUp.signal),
+    );
+    connection.onRequest('restore', (request: unknown) =>
+      handlers.restore(parseOrThrow(Restore, request).items),
+    );
+    connection.onRequest('reveal', (request: unknown) => handlers.reveal(parseOrThrow(Reveal, request)));
+    connection.onRequest('close', (request: unknown) =>
+      handlers.close(parseOrThrow(Close, request).sessionId),
+    );
   });
   const ending = new AbortController();
   /** Its folder may be deleted at any time, or have been unwritable at the start. */

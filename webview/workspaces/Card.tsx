@@ -20,7 +20,9 @@ function WholeCard({ card }: { readonly card: WorkspaceCard }): ReactNode {
   const expanded = usePage((page) => isExpanded(page, id));
   const isDropTarget = useMoving(({ drop }) => drop?.to === id && drop.before === undefined);
   const isOpen = active || terminals.some(({ place }) => place === 'here');
-  const canActivate = !active || terminals.some(({ place, asleep }) => place === 'nowhere' && !asleep);
+  const hasUnstarted = terminals.some(({ status, remedy }) => status === 'open' && remedy === 'start');
+  const canActivate =
+    !active || hasUnstarted || terminals.some(({ place, asleep }) => place === 'nowhere' && !asleep);
 
   return (
     <section

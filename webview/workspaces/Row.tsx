@@ -84,6 +84,7 @@ export function Row({ row, workspace, readOnly }: Props): ReactNode {
       {detail && status !== 'limited' && (
         <p className="detail" {...detailHandlers}>
           {detail} {remedy === 'retry' && <LinkButton onClick={launch}>{l10n.t('Retry')}</LinkButton>}
+          {remedy === 'start' && <LinkButton onClick={launch}>{l10n.t('Start')}</LinkButton>}
         </p>
       )}
       <RowMarks sessionId={row.sessionId} />

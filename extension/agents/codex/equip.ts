@@ -70,9 +70,7 @@ async function readConfig(file: string): Promise<Config> {
     return Config.parse(parse((await readText(file)) ?? ''));
   } catch (error) {
     // The lines after the first quote the file, which may hold keys.
-    const [reason = ''] = (error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)).split(
-      '\n',
-    );
+    const [reason = ''] = messageOf(error).split('\n');
     throw new Error(l10n.t('{0} cannot be read: {1}', file, reason), { cause: error });
   }
 }

@@ -47,7 +47,7 @@ export function newTerminalCommands({
     title: string,
   ): Promise<{ workspace: Workspace; cwd: string } | undefined> {
     const given = argument.cwd === undefined ? undefined : await existingFolder(argument.cwd);
-    const workspace = await targets.workspaceOrNew(argument.workspace);
+    const workspace = await targets.workspace(argument.workspace);
     const cwd = workspace && (given ?? (await folderPicker.pick(title)));
     return workspace && cwd !== undefined ? { workspace, cwd } : undefined;
   }
@@ -94,17 +94,22 @@ export function newTerminalCommands({
     );
   }
 
+  const open = (agent: AgentId | undefined, argument: Argument): Promise<void> =>
+    targets.inWorkspaceOrNew(argument.workspace, ({ id: workspace }) =>
+      agent ? openAgent(agent, { ...argument, workspace }) : openPlain({ ...argument, workspace }),
+    );
+
   return {
-    newClaudeTerminal: (argument) => openAgent('claude', argument),
-    newCodexTerminal: (argument) => openAgent('codex', argument),
-    newPlainTerminal: openPlain,
+    newClaudeTerminal: (argument) => open('claude', argument),
+    newCodexTerminal: (argument) => open('codex', argument),
+    newPlainTerminal: (argument) => open(undefined, argument),
     async newTerminal(argument) {
       const kinds = [
         ...Object.values(agents).map(({ id, label }) => ({
           label: `$(sparkle) ${label}`,
-          open: () => openAgent(id, argument),
+          open: () => open(id, argument),
         })),
-        { label: `$(terminal) ${l10n.t('Plain terminal')}`, open: () => openPlain(argument) },
+        { label: `$(terminal) ${l10n.t('Plain terminal')}`, open: () => open(undefined, argument) },
       ];
       await (await vscode.window.showQuickPick(kinds, { title: l10n.t('New terminal') }))?.open();
     },

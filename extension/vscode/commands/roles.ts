@@ -83,8 +83,7 @@ export function roleCommands(parts: Parts): Handlers<Names> {
 
   return {
     async addRole(argument) {
-      const workspace = await targets.workspaceOrNew(argument.workspace);
-      if (workspace) await add(workspace, argument);
+      await targets.inWorkspaceOrNew(argument.workspace, (workspace) => add(workspace, argument));
     },
 
     editRole: (argument) => withRole(argument, (_, role) => edit(role)),

@@ -10,7 +10,15 @@ import { shortened } from '../../system/text';
 import type { Proposals } from '../../teams/proposals';
 import type { Roster } from '../../teams/roster';
 import { unusedName } from '../../workspaces/lookup';
-import { hasTeam, type Member, newRoleId, orchestratorOf, putRole, rolesOf } from '../../workspaces/roles';
+import {
+  hasTeam,
+  type Member,
+  newRoleId,
+  orchestratorOf,
+  putRole,
+  removeRole,
+  rolesOf,
+} from '../../workspaces/roles';
 import type { WorkspaceStore } from '../../workspaces/store';
 import type { AuditChannel } from '../auditChannel';
 import { notify } from '../notify';
@@ -70,7 +78,12 @@ export function teamCommands(parts: Parts): Handlers<Names> {
       args: [],
     };
     await vscode.commands.executeCommand(chosen.command, argument);
-    return orchestratorOf(store.get(workspace.id) ?? workspace);
+    const started = orchestratorOf(store.get(workspace.id) ?? workspace);
+    if (!started && !roles.includes(role)) {
+      await store.update(workspace.id, removeRole(role.id));
+      await descriptions.trash(role.id);
+    }
+    return started;
   }
 
   async function pickDispatch(workspace: Workspace): Promise<string | undefined> {
@@ -85,31 +98,30 @@ export function teamCommands(parts: Parts): Handlers<Names> {
   }
 
   return {
-    async createTeam(argument) {
-      const workspace = await targets.workspaceOrNew(argument.workspace);
-      if (!workspace) return;
-      if (proposals.of(workspace.id)) {
-        parts.reviewEditors.show(workspace.id);
-        return;
-      }
-      const goal =
-        argument.goal ??
-        (await vscode.window.showInputBox({
-          title: l10n.t('What should the team do?'),
-          placeHolder: l10n.t("Leave empty for the work in the orchestrator's conversation"),
-          ignoreFocusOut: true,
-        }));
-      if (goal === undefined) return;
-      const to = (orchestratorOf(workspace) ?? (await startOrchestrator(workspace)))?.terminal;
-      if (!to) return;
-      await postOffice.post(workspace.id, { kind: 'note', to, text: requestFor(goal.trim()) });
-      if (roster.standingOf(to.id).state === 'gone')
-        await opener.open(workspace, [to.id], (restorer) => restorer.relaunch([to.id]));
-      notify(
-        'info',
-        l10n.t('"{0}" gets the request as soon as it is free. Its proposal will open for review.', to.name),
-      );
-    },
+    createTeam: (argument) =>
+      targets.inWorkspaceOrNew(argument.workspace, async (workspace) => {
+        if (proposals.of(workspace.id)) {
+          parts.reviewEditors.show(workspace.id);
+          return;
+        }
+        const goal =
+          argument.goal ??
+          (await vscode.window.showInputBox({
+            title: l10n.t('What should the team do?'),
+            placeHolder: l10n.t("Leave empty for the work in the orchestrator's conversation"),
+            ignoreFocusOut: true,
+          }));
+        if (goal === undefined) return;
+        const to = (orchestratorOf(workspace) ?? (await startOrchestrator(workspace)))?.terminal;
+        if (!to) return;
+        await postOffice.post(workspace.id, { kind: 'note', to, text: requestFor(goal.trim()) });
+        if (roster.standingOf(to.id).state === 'gone')
+          await opener.open(workspace, [to.id], (restorer) => restorer.relaunch([to.id]));
+        notify(
+          'info',
+          l10n.t('"{0}" gets the request as soon as it is free. Its proposal will open for review.', to.name),
+        );
+      }),
 
     async reviewTeam(argument) {
       const workspace = await targets.workspace(argument.workspace);

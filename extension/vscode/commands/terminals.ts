@@ -43,7 +43,7 @@ export function terminalCommands({
   targets,
   opener,
 }: Parts): Handlers<Names> {
-  async function focusAndOpen({ workspace, terminal }: Located, how: 'restore' | 'relaunch'): Promise<void> {
+  async function focusAndOpen({ workspace, terminal }: Located, how: 'restore' | 'start'): Promise<void> {
     const ids = [terminal.id];
     await Promise.all([
       reattacher.focus(terminal.id),
@@ -54,7 +54,7 @@ export function terminalCommands({
   return {
     async activateTerminal(argument) {
       const found = await targets.terminal(argument);
-      if (found) await focusAndOpen(found, 'relaunch');
+      if (found) await focusAndOpen(found, 'start');
     },
 
     async focusTerminal(argument) {

@@ -61,7 +61,7 @@ const { restorer, outcomes, window, shutDown } = await createCore({
   tabs: {
     ...{ defaultShell: async () => '/bin/sh', allArrivedAt: 0, all: () => [], open: openTab },
     ...{ onDidOpen: never, onDidClose: closed.event, onDidRename: never, onDidChangeFolder: never },
-    ...{ onDidStartCommand: never, onDidEndCommand: never },
+    ...{ onDidStartCommand: never, onDidEndCommand: never, onDidChangeWait: never },
   },
   settings: {
     onDidChange: never,

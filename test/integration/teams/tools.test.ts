@@ -37,11 +37,14 @@ it('gives each role its tools, and refuses the rest whatever a server claims', a
     [await impostor('dispatch', task), 'token'],
     [await lead('dispatch', { ...task, agent: 'writer' }), 'no agent "writer"'],
     [await lead('read_transcript', { agent: 'editor' }), 'no agent "editor"'],
-    [await lead('dispatch', { ...task, task: 'x'.repeat(64_001) }), 'task: Too big'],
+    [
+      await lead('dispatch', { ...task, task: 'x'.repeat(64_001) }),
+      'task: Expected at most 64000 characters',
+    ],
     [await api('report_done', done('1', 'finished')), 'outcome'],
     [
       await lead('propose_team', { members: Array(7).fill({ name: 'a', description: 'b' }) }),
-      'members: Too big',
+      'members: Expected at most 6 items',
     ],
     [
       await lead('propose_team', { members: [{ name: 'a', description: 'b', kind: 'orchestrator' }] }),
