@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import type { SavedTerminal } from '../../shared/model';
 import type { RowStatus } from '../../shared/view';
 import { agents } from '../agents';
+import { DECLINED } from '../system/shells';
 import { type OpenTerminal, type Run, unstartedOf } from '../windows/thisWindow';
 import type { Outcome } from './outcomes';
 
@@ -20,6 +21,8 @@ export function runFailure(terminal: SavedTerminal, run: Run, now: number): stri
   if (run.phase !== 'exited') return undefined;
   if (run.inTheWay)
     return l10n.t('{0} was not started, since another command ran in its terminal.', agent.label);
+  if (run.code === DECLINED && !run.wasLive)
+    return l10n.t('{0} was not started. The terminal says why.', agent.label);
   // It was located just before the launch, so it is installed.
   if (run.code === COMMAND_NOT_FOUND && !run.wasLive) {
     return l10n.t(

@@ -3,6 +3,7 @@ import type { AgentId, AgentTerminal } from '../../shared/model';
 import { agents, type StoredConversation } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import type { LiveSessions } from '../sessions/liveSessions';
+import type { PastLaunch, PastLaunches } from '../sessions/pastLaunches';
 import { messageOf } from '../system/errors';
 import { isFolder } from '../system/files';
 import { isSameFolder } from '../system/paths';
@@ -22,6 +23,7 @@ export interface SurveyParts {
   readonly window: ThisWindow;
   readonly otherWindows: OtherWindows;
   readonly liveSessions: LiveSessions;
+  readonly pastLaunches: PastLaunches;
   readonly settings: Pick<AgentSettings, 'executableOf' | 'asksOnRestore'>;
   readonly userHome: string;
 }
@@ -75,13 +77,24 @@ async function examine(wish: Wish, parts: SurveyParts): Promise<Candidate> {
       conversation && chosen?.kind !== 'fork' && parts.liveSessions.all.some((live) => live.id === id);
     if (id !== undefined && !isRunning && (await parts.revive?.(terminal, id)))
       conversation = (await home.findConversation(id)) ?? {};
-    const moved = await inItsLastFolder(terminal, conversation);
+    const past = id === undefined ? undefined : await parts.pastLaunches.find(terminal.agent, id);
+    const moved = await inItsLastFolder(withItsLastVariables(terminal, past), conversation);
     const folderInUse = chosen?.kind === 'last' && (await isInUse(terminal, parts));
     const folderExists = await isFolder(moved.cwd);
     return { ...wish, terminal: moved, folderExists, folderInUse, conversation, problem };
   } catch (error) {
     return { ...wish, folderExists: false, problem: messageOf(error) };
   }
+}
+
+/** The terminal may have been given this conversation by hand, or it may have run elsewhere since. */
+function withItsLastVariables(terminal: AgentTerminal, past: PastLaunch | undefined): AgentTerminal {
+  if (!past?.startedWith.sawEnvironment) return terminal;
+  const { variables, keys, sawEnvironment } = past.startedWith;
+  const { startedWith = { at: 0, folder: terminal.cwd } } = terminal;
+  return past.startedWith.at < startedWith.at
+    ? terminal
+    : { ...terminal, startedWith: { ...startedWith, variables, keys, sawEnvironment } };
 }
 
 /** A conversation can be moved while no window follows it. */

@@ -5,7 +5,6 @@ import type { History } from '../history/port';
 import { notInstalledMessage } from '../restore/executables';
 import { type AgentLaunch, isLaunch, planRestore, type Step } from '../restore/planRestore';
 import { survey, type SurveyParts } from '../restore/survey';
-import type { PastLaunches } from '../sessions/pastLaunches';
 import { type Item, terminalOf } from './items';
 
 /** What becomes of a row, as `restore --json` gives it. */
@@ -27,7 +26,6 @@ export interface Planned {
 
 export interface PlanParts extends SurveyParts {
   readonly history: History;
-  readonly pastLaunches: PastLaunches;
 }
 
 /** The one restore plan, for rows of a snapshot. Where it would ask, the row is skipped with the reason. */

@@ -127,7 +127,7 @@ test(
       await terminal.waitFor(/ANTHROPIC_AUTH_TOKEN, which this shell lacks.*Start anyway\? \[y\/N\]$/s);
       await expect(product.row('wrapped')).toContainText('Check the terminal');
       await terminal.press('Enter');
-      await product.expectStatus('wrapped', 'error');
+      await expect(product.row('wrapped')).toContainText('Claude was not started.');
       const stored = [storageOf(editor), path.join(machine.home, '.ai-workspace')];
       expect(await machine.run('sh', ['-c', 'grep -rl sesame "$@" || true', 'sh', ...stored])).toBe('');
       expect(await readFile((await savedWorkspace(editor, 'shop')).file, 'utf8')).toContain(gateway.url);

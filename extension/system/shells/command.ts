@@ -11,6 +11,8 @@ export interface Command {
 
 /** The shell asks this, since on Windows the editor's runtime cannot read the keyboard. */
 export const START_ANYWAY = 'Start anyway?';
+/** What a Unix shell's line exits with when the answer is no. */
+export const DECLINED = 78;
 
 /** Every piece of text in a command but the names of its variables. */
 export function textsOf({ executable, args, env, check }: Command): string[] {

@@ -1,4 +1,4 @@
-export type { Command } from './command';
+export { type Command, DECLINED } from './command';
 export { shellKindOf, type ShellKind } from './kind';
 export { windowsArgument } from './windows';
 export { commandLineFor, commandLineInFolder } from './line';

@@ -1,4 +1,4 @@
-import { START_ANYWAY, textsOf, type Command } from './command';
+import { DECLINED, START_ANYWAY, textsOf, type Command } from './command';
 import { byteEscapes, isTypeable, spellUntypeable } from './typing';
 import { unixLine } from './unix';
 
@@ -8,7 +8,7 @@ const NEWLINE = '"${_nl%.}"';
 
 export function posixLine(command: Command): string {
   const { unset = [], check } = command;
-  const ask = `{ printf '${START_ANYWAY} [y/N] '; read -r _a; case $_a in [yY]*) ;; *) false;; esac; }`;
+  const ask = `{ printf '${START_ANYWAY} [y/N] '; read -r _a; case $_a in [yY]*) ;; *) (exit ${DECLINED});; esac; }`;
   return [
     textsOf(command).some((text) => text.endsWith('\n')) ? DEFINE_NEWLINE : '',
     unset.length > 0 ? `unset ${unset.join(' ')}; ` : '',

@@ -1,12 +1,14 @@
 import { homedir } from 'node:os';
 import * as l10n from '@vscode/l10n';
-import type { AgentId, AgentTerminal, Workspace } from '../../../shared/model';
-import { type Agent, agents, homeVariableFor, type Invocation, sources } from '../../agents';
+import type { AgentId, AgentTerminal, StartedWith, Workspace } from '../../../shared/model';
+import { agents, homeVariableFor, type Invocation, sources } from '../../agents';
 import type { StoredSession } from '../../history/port';
+import { agentCommandOf, type CommandParts } from '../../restore/agentCommand';
 import type { InstalledAgents } from '../../restore/installed';
-import { argumentsOf } from '../../sessions/clients';
 import type { LiveSessions } from '../../sessions/liveSessions';
 import type { SessionNavigator } from '../../sessions/navigator';
+import type { PastLaunches } from '../../sessions/pastLaunches';
+import { launchOfSession } from '../../sessions/processLaunch';
 import { isFolder } from '../../system/files';
 import type { Processes } from '../../system/processes';
 import { commandLineInFolder, shellKindOf } from '../../system/shells';
@@ -28,6 +30,8 @@ interface Parts {
   readonly privateValues: PrivateValues;
   readonly processes: Processes;
   readonly liveSessions: LiveSessions;
+  readonly pastLaunches: PastLaunches;
+  readonly places: CommandParts;
   readonly navigator: SessionNavigator;
   readonly installed: InstalledAgents;
   readonly adopter: Adopter;
@@ -78,40 +82,64 @@ export class SessionOpener {
   }
 
   async add(target: SessionTarget, reference: string | undefined): Promise<void> {
-    const agent = agents[agentOf(target.known)];
-    await this.parts.targets.inWorkspaceOrNew(reference, (workspace) =>
-      this.#addTo(workspace, target, agent),
-    );
+    // Refuses before it asks for a workspace.
+    agentOf(target.known);
+    await this.parts.targets.inWorkspaceOrNew(reference, (workspace) => this.#addTo(workspace, target));
   }
 
-  async #addTo(workspace: Workspace, { known, live, stored }: SessionTarget, agent: Agent): Promise<void> {
+  async #addTo(workspace: Workspace, { known, live, stored }: SessionTarget): Promise<void> {
     const { navigator, adopter } = this.parts;
     const tab = live && navigator.tabOf(live);
     const present = holdersOf(known.id, this.parts.store.workspaces).some(
       (holder) => holder.workspace.id === workspace.id,
     );
     if (!present && !(tab && (await adopter.adopt(tab, workspace)))) {
-      const { flags, fullAccess } = agent.parseArguments(await this.#argumentsOf(known));
-      const invocation = { ...plainly({ kind: 'resume', id: known.id }), flags, fullAccess };
+      const invocation = plainly({ kind: 'resume', id: known.id });
       if (!(await this.#save(known, workspace, invocation, stored !== undefined))) return;
     }
     notify('info', l10n.t('The conversation comes back with "{0}".', workspace.name));
   }
 
+  /** With the variables that it ran with, but none of its flags. */
   async resumeLine(session: KnownSession, shell: string): Promise<string> {
+    const { installed, places, privateValues } = this.parts;
     const agent = agents[agentOf(session)];
+    const start = { kind: 'resume', id: session.id } as const;
     const home = homeVariableFor(agent.id, session.home.folder, homedir());
+    const { at = 0, variables, keys, sawEnvironment } = (await this.#lastLaunchOf(session)).startedWith ?? {};
+    const terminal = {
+      ...(await newAgentTerminal(
+        { agent: agent.id, home, name: '', cwd: session.cwd ?? '' },
+        plainly(start),
+        privateValues,
+      )),
+      startedWith: { at, variables, keys, sawEnvironment },
+    };
+    const { executable, env, unset, check } = await agentCommandOf(
+      terminal,
+      { start, fullAccess: false, joinDaemon: false },
+      { executable: (await installed.executableOf(agent.id)) ?? agent.executable, flags: [] },
+      places,
+    );
     return commandLineInFolder(shellKindOf(shell) ?? 'posix', session.cwd, {
-      executable: (await this.parts.installed.executableOf(agent.id)) ?? agent.executable,
-      args: agent.plainArguments({ kind: 'resume', id: session.id }, false),
-      env: home === undefined ? {} : { [agent.homeVariable]: home },
+      executable,
+      args: agent.plainArguments(start, false),
+      env,
+      // A person reads this line, so it drops only what a shell is likely to have.
+      unset: unset?.filter((name) => process.env[name]),
+      check,
     });
   }
 
-  async #argumentsOf({ id }: KnownSession): Promise<readonly string[]> {
-    const { liveSessions, processes } = this.parts;
-    const owner = liveSessions.all.find((session) => session.id === id)?.owner;
-    return (owner?.kind === 'interactive' ? await argumentsOf(owner.pid, processes) : undefined) ?? [];
+  async #lastLaunchOf(
+    session: KnownSession,
+  ): Promise<Pick<Invocation, 'flags' | 'fullAccess'> & { startedWith?: StartedWith }> {
+    const { liveSessions, pastLaunches, processes } = this.parts;
+    const agent = agentOf(session);
+    const live = liveSessions.all.find(({ id }) => id === session.id);
+    if (!live) return (await pastLaunches.find(agent, session.id)) ?? { flags: [], fullAccess: false };
+    const { invocation, startedWith } = await launchOfSession(agents[agent], live, processes);
+    return { ...invocation, startedWith };
   }
 
   /** It is asked for before anything is saved, so that Escape leaves no row. */
@@ -135,9 +163,12 @@ export class SessionOpener {
     if (cwd === undefined) return undefined;
     const name = session.title ? terminalNameFrom(session.title, workspace) : terminalNameFor(cwd, workspace);
     const home = homeVariableFor(agent, session.home.folder, homedir());
-    const created = await newAgentTerminal({ agent, home, name, cwd }, invocation, privateValues);
+    const { flags, fullAccess, startedWith } = await this.#lastLaunchOf(session);
+    const asLast = { ...invocation, flags, fullAccess: fullAccess && invocation.start.kind !== 'fork' };
+    const created = await newAgentTerminal({ agent, home, name, cwd }, asLast, privateValues);
     const terminal: AgentTerminal = {
       ...created,
+      startedWith,
       ...(created.session && { session: { ...created.session, recorded } }),
     };
     await store.update(workspace.id, addTerminal(terminal));
