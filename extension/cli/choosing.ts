@@ -10,6 +10,7 @@ import {
 } from '../snapshots/format';
 import { printable } from '../system/printable';
 import { formatTable, WrongUsage } from './output';
+import { inputTooLong, MAX_INPUT_BYTES } from './standardInput';
 
 /** An answer in a pipe is there at once. A pipe that stays silent must not hang a scheduled run. */
 const PIPE_PATIENCE_MS = 300;
@@ -19,11 +20,21 @@ export async function ask(question: string): Promise<string | undefined> {
   const { stdin: input, stderr: output } = process;
   if (input.readableEnded) return undefined;
   const reader = createInterface(input.isTTY ? { input, output } : { input });
+  let size = 0;
+  // readline keeps a line that never ends.
+  const count = (chunk: Buffer): void => {
+    size += chunk.length;
+    if (size > MAX_INPUT_BYTES) reader.close();
+  };
+  input.on('data', count);
   try {
     const signal = input.isTTY ? undefined : AbortSignal.timeout(PIPE_PATIENCE_MS);
     const closed = new Promise<undefined>((resolve) => reader.once('close', () => resolve(undefined)));
-    return await Promise.race([reader.question(question, { signal }).catch(() => undefined), closed]);
+    const answer = await Promise.race([reader.question(question, { signal }).catch(() => undefined), closed]);
+    if (size > MAX_INPUT_BYTES) throw inputTooLong();
+    return answer;
   } finally {
+    input.off('data', count);
     reader.close();
   }
 }

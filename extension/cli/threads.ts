@@ -1,5 +1,4 @@
 import { homedir } from 'node:os';
-import { text as readAll } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError, type Option } from 'commander';
 import * as z from 'zod';
 import { messageOf } from '../system/errors';
@@ -14,6 +13,7 @@ import { operations } from '../threads/operations';
 import { adoptWorkspace, typedFolder } from '../threads/setUp';
 import { ask } from './choosing';
 import { print, warn, WrongUsage } from './output';
+import { readStandardInput } from './standardInput';
 
 type Fields = Readonly<Record<string, unknown>>;
 
@@ -89,7 +89,7 @@ async function withStandardInput(given: Fields): Promise<Fields> {
   );
   if (field === undefined) return given;
   if (others.length > 0) throw new WrongUsage('Only one value can be read from standard input.');
-  const [value, text] = [given[field], await readAll(process.stdin)];
+  const [value, text] = [given[field], await readStandardInput()];
   if (!Array.isArray(value)) return { ...given, [field]: text };
   const lines = text.split('\n').filter((line) => line.trim() !== '');
   return { ...given, [field]: value.flatMap((each: unknown) => (each === STANDARD_INPUT ? lines : each)) };

@@ -6,7 +6,12 @@ import { ThreadFolder } from '../../../extension/threads/folder';
 import { pop, topicIdOf } from '../../../extension/threads/parking';
 import { readThread } from '../../../extension/threads/thread';
 import { fixture, FIXTURES, scratchFolder, uuid } from '../../support/builders';
+import { MAX_PROSE_LENGTH } from '../../../shared/threads';
 import { threadUser } from './user';
+
+function* endless() {
+  for (;;) yield 'x'.repeat(65_536);
+}
 
 const HAND_WRITTEN = fixture('threads/handWritten.md');
 
@@ -265,6 +270,19 @@ describe('the command line', () => {
     });
     await save('Work', '--add-steps', '-', '--add-steps', 'c');
     expect((await run('status')).data).toMatchObject({ nextSteps: ['a', 'b', 'c'] });
+  });
+
+  it('refuses standard input that never ends, and takes the longest text in any script', async () => {
+    const { cli, run, everything } = threadUser();
+    await run('create', { name: 'checkout' });
+    const before = everything();
+    const args = ['save', '-', '--thread', 'checkout'];
+    expect(await cli(args, { input: endless() })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('longer than 1 MB'),
+    });
+    expect(everything()).toEqual(before);
+    expect(await cli(args, { input: '語'.repeat(MAX_PROSE_LENGTH) })).toMatchObject({ code: 0 });
   });
 
   it('prints JSON, and tells wrong usage from failure', async () => {

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { pipeline, Readable } from 'node:stream';
 import { expect } from 'vitest';
 import { messageOf } from '../../../extension/system/errors';
 import { Caller } from '../../../extension/threads/caller';
@@ -33,14 +34,16 @@ export function threadUser() {
     return operations[name].run(operations[name].input.parse(input) as never, caller);
   };
 
-  const cli = (args: string[], { cwd = notes, input = '' } = {}) =>
+  const cli = (args: string[], { cwd = notes, input = '' as Iterable<string> } = {}) =>
     new Promise<{ code: number; stdout: string; stderr: string }>((resolve) => {
-      execFile(
+      const { stdin } = execFile(
         process.execPath,
         [join(PROJECT_ROOT, 'dist', 'cli.cjs'), 'threads', ...args],
         { cwd, env: { HOME: home, PATH: '' } },
         (error, stdout, stderr) => resolve({ code: Number(error?.code ?? 0), stdout, stderr }),
-      ).stdin.end(input);
+      );
+      // The command may end before its input does.
+      pipeline(Readable.from(input), stdin, () => undefined);
     });
 
   const write = (path: string, content: string | Buffer) => {
