@@ -187,5 +187,5 @@ function onlyMatch(words: string, texts: readonly string[]): string | undefined 
 
 /** With a space around each, so that "shard 1" is no part of "shard 12". */
 function wordsOf(text: string): string {
-  return ` ${text.toLowerCase()} `.replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ');
+  return ` ${text.normalize('NFKC').toLowerCase()} `.replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ');
 }

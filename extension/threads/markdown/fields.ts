@@ -1,11 +1,19 @@
 import { LITERAL } from './literals';
 import type { Page, Span } from './page';
-import { firstLine, isRule, keyOf, levelOf } from './sections';
+import { BULLET, firstLine, isRule, keyOf, levelOf } from './sections';
 
-/** `**Label**:`, `**Label:**` or `Label:`, perhaps as an item of a list. */
-const LABEL =
-  /^(?<indent>\s{0,40})(?<bullet>[-*+]\s{1,8})?(?<bold>\*\*|__|)(?<label>\p{L}[\p{L} ]{0,40})(?::\s?\k<bold>|\k<bold>\s?:)/u;
-const NOT_PROSE = /^\s*(?:$|[>|<]|!\[|(?:[-*+]|\d{1,9}[.)])(?:\s|$))/;
+/** Emoji and invisible characters, for a character class. */
+const ORNAMENT = String.raw`\p{Extended_Pictographic}\p{Emoji_Modifier}\uFE0F\p{Cf}`;
+const FILLER = String.raw`[${ORNAMENT}\s]`;
+/** `**Label**:`, `**Label:**`, `_Label_:` or `Label:`, perhaps as an item of a list. */
+const LABEL = new RegExp(
+  String.raw`^(?<indent>\s{0,40})(?<bullet>${BULLET}\s{1,8})?(?:[${ORNAMENT}]${FILLER}{0,8})?` +
+    String.raw`(?<emphasis>\*{1,3}|_{1,3}|)(?:[${ORNAMENT}]${FILLER}{0,8})?` +
+    String.raw`(?<label>\p{L}(?:[\p{L}\p{Pd}]|${FILLER}){0,40})` +
+    String.raw`(?:[:：]\s?\k<emphasis>|\k<emphasis>${FILLER}{0,8}[:：])`,
+  'u',
+);
+const NOT_PROSE = new RegExp(String.raw`^\s*(?:$|[>|<]|!\[|(?:${BULLET}|\d{1,9}[.)])(?:\s|$))`);
 
 /** It starts at its label, and takes in the lines up to the next one. */
 export interface Field extends Span {
@@ -28,8 +36,14 @@ interface Label {
 function labelIn(line: string): Label | undefined {
   const match = LABEL.exec(line);
   if (!match) return undefined;
-  const { indent = '', bullet, bold, label = '' } = match.groups ?? {};
-  return { lead: match[0], key: keyOf(label), indent: indent.length, isItem: !!bullet, isBold: !!bold };
+  const { indent = '', bullet, emphasis = '', label = '' } = match.groups ?? {};
+  return {
+    lead: match[0],
+    key: keyOf(label),
+    indent: indent.length,
+    isItem: !!bullet,
+    isBold: emphasis.length > 1,
+  };
 }
 
 export function hasLabel(line: string): boolean {

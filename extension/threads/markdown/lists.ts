@@ -1,8 +1,10 @@
 import { type Field, setValue } from './fields';
 import type { Page, Span } from './page';
-import { endOfText, firstLine, isRule, keyOf, levelOf, type Section } from './sections';
+import { BULLET, endOfText, firstLine, isRule, keyOf, levelOf, type Section } from './sections';
 
-const ITEM = /^(?<indent>\s{0,40})(?<marker>[-*+]|\d{1,9}[.)])(?:\s+|$)(?<box>\[[ xX]\](?:\s+|$))?/;
+const ITEM = new RegExp(
+  String.raw`^(?<indent>\s{0,40})(?<marker>${BULLET}|\d{1,9}[.)])(?:\s+|$)(?<box>\[[\sxX]\](?:\s+|$))?`,
+);
 
 /** What a list stands under. */
 export type Holder = Field | Section;

@@ -4,6 +4,8 @@ import { maskUnderlines, UNDERLINE } from './underlines';
 
 const HEADING = /^ {0,3}(#(?=\s)|#{2,6}(?!#))/;
 const DEEPEST_LEVEL = 6;
+/** Markdown's bullets, and those that a paste from a word processor brings. */
+export const BULLET = '[-*+•◦▪‣–]';
 
 /** It starts at its heading, and takes in the sections below it. */
 export interface Section extends Span {
@@ -12,7 +14,10 @@ export interface Section extends Span {
 
 /** The same for every way of typing a title: case, spacing, a colon, an emoji. */
 export function keyOf(title: string): string {
-  return title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+  return title
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, '');
 }
 
 export function levelOf(line: string): number | undefined {

@@ -13,6 +13,7 @@ const underlined = (text: string) =>
     /^(##?) (.*)(?=\n\n)/gm,
     (_, marks, title) => `${title}\n${(marks === '#' ? '=' : '-').repeat(9)}`,
   );
+const inLabels = (respell: (label: string) => string) => HAND_WRITTEN.replace(/^\*\*.*\*\*:/gm, respell);
 const readmeOf = (text: string) => new Readme(new Page(text));
 const linesOf = (text: string) => text.replace('\uFEFF', '').split(/\r?\n/);
 
@@ -34,6 +35,22 @@ describe('reading', () => {
       HAND_WRITTEN.replace(/\*\*(Current focus|Next steps|Parked|Recent progress)\*\*: ?\n?/g, '$1\n-----\n'),
     ],
     ['with a rule right below a line', HAND_WRITTEN.replace('the timeout\n', 'the timeout\n------\n')],
+    ['with no-break spaces in its labels', inLabels((label) => label.replaceAll(' ', '\u00A0'))],
+    ['with tabs in its labels', inLabels((label) => label.replaceAll(' ', '\t'))],
+    [
+      'with invisible characters in its labels',
+      inLabels((label) => `\u200B${label.replace(' ', '\u200B ')}`),
+    ],
+    ['with hyphens in its labels', inLabels((label) => label.replaceAll(' ', '-'))],
+    ['with spaces around its colons', inLabels((label) => label.replace(':', '\u202F :'))],
+    ['with full-width colons', inLabels((label) => label.replace(':', '：'))],
+    ['with emoji before its labels', inLabels((label) => `⚠️ ${label}`)],
+    ['with emoji in its labels', inLabels((label) => label.replace('**', '**🎯 '))],
+    ['with italic labels', inLabels((label) => label.replaceAll('**', '_'))],
+    ['with bold italic labels', inLabels((label) => label.replaceAll('**', '***'))],
+    ["with a word processor's bullets", HAND_WRITTEN.replace(/^- /gm, '•\t')],
+    ['with dashes for bullets', HAND_WRITTEN.replace(/^- /gm, '– ')],
+    ['with no-break spaces around its markup', HAND_WRITTEN.replace(/(?<=^[-#]*|\[|:) /gm, '\u00A0')],
     ['with spaces at the ends of lines', HAND_WRITTEN.replaceAll('\n', '  \n')],
   ])('finds the same in a README %s', (_, text) => {
     const readme = readmeOf(text);
@@ -74,6 +91,17 @@ describe('reading', () => {
 });
 
 describe('editing', () => {
+  it('changes a label that is typed another way, and adds no second one', () => {
+    const readme = readmeOf('## Quick Resume\n\n🎯 **Current\u00A0focus**：\u00A0Refunds\n');
+    expect(readme.setStatement('Current focus', 'Wallets')).toBe('Refunds');
+    expect(String(readme.page)).toBe('## Quick Resume\n\n🎯 **Current\u00A0focus**： Wallets\n');
+  });
+
+  it('finds an item however its accents are composed', () => {
+    const item = 'Hỏi về hoàn tiền'.normalize('NFD');
+    expect(readmeOf(`**Next steps**:\n- ${item}\n`).take('Next steps', 'hoàn tiền')).toEqual([item]);
+  });
+
   it('takes an item with the lines that belong to it, and leaves None', () => {
     const readme = readmeOf(HAND_WRITTEN);
     expect(readme.take('Parked')).toEqual(['[2026-03-04] Wallets', '  They need a second contract.']);
