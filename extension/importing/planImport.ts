@@ -14,7 +14,8 @@ import {
 } from '../../shared/model';
 import { agents, type Invocation } from '../agents';
 import { Timestamp } from '../agents/timestamp';
-import { agentCommandIn, carriesSecret } from '../startCommands/rules';
+import { harmlessShapeOf } from '../startCommands/harmless';
+import { agentCommandIn } from '../startCommands/rules';
 import { parseJson, parseValue } from '../system/json';
 import { allTerminals, sameName, unusedName } from '../workspaces/lookup';
 
@@ -49,12 +50,19 @@ const Labelled = z.object({ name: Name });
 
 type Note = (sentence: string) => void;
 
+/** A start command that could hold a secret. It is saved only if the user agrees. */
+export interface WithheldCommand {
+  readonly terminalId: string;
+  readonly command: string;
+}
+
 /** The workspaces to add, and a sentence for each thing that was left out or changed. */
 export function planImport(
   text: string,
   existing: readonly Workspace[],
   now: number,
-): { workspaces: Workspace[]; notes: string[] } {
+): { workspaces: Workspace[]; notes: string[]; withheld: WithheldCommand[] } {
+  const withheld: WithheldCommand[] = [];
   const workspaces: Workspace[] = [];
   const notes: string[] = [];
   const note: Note = (sentence) => notes.push(sentence);
@@ -85,13 +93,20 @@ export function planImport(
       name,
       lastActiveAt,
       ...(terminalLocation && { terminalLocation }),
-      terminals: terminalsOf({ ...parsed.value, name }, note).map((terminal) => ({
-        ...terminal,
-        id: claimId(terminal.id, terminalIds),
-      })),
+      terminals: terminalsOf({ ...parsed.value, name }, note).map((terminal) =>
+        withholdCommand({ ...terminal, id: claimId(terminal.id, terminalIds) }, withheld),
+      ),
     });
   }
-  return { workspaces, notes };
+  return { workspaces, notes, withheld };
+}
+
+function withholdCommand(terminal: SavedTerminal, withheld: WithheldCommand[]): SavedTerminal {
+  if (terminal.kind !== 'plain') return terminal;
+  const { startCommand: command, ...bare } = terminal;
+  if (command === undefined || harmlessShapeOf(command)) return terminal;
+  withheld.push({ terminalId: terminal.id, command });
+  return bare;
 }
 
 function entriesOf(text: string): unknown[] {
@@ -181,8 +196,5 @@ function invocationOf(agent: AgentId, command: string): Invocation | undefined {
 
 function startCommandProblem(command: string): string | undefined {
   const parsed = parseValue(CommandLine, command);
-  if (!parsed.ok) return l10n.t('its start command was left out ({0}).', parsed.reason);
-  return carriesSecret(command)
-    ? l10n.t('its start command was left out because it shows a secret.')
-    : undefined;
+  return parsed.ok ? undefined : l10n.t('its start command was left out ({0}).', parsed.reason);
 }

@@ -1,10 +1,8 @@
 import { type AgentId, CommandLine } from '../../shared/model';
 import { type Agent, agents } from '../agents';
 import { type Command, commandsIn, programOf } from './commands';
-import { carriesSecret } from './secrets';
+import { harmlessShapeOf } from './harmless';
 import { isTrivial } from './trivial';
-
-export { carriesSecret };
 
 export interface AgentCommand {
   readonly agent: AgentId;
@@ -14,11 +12,15 @@ export interface AgentCommand {
   readonly home: string | undefined;
 }
 
-/** Takes the line exactly as typed: a leading space is the shells' way to keep a command out of history. */
-export function classifyCommand(line: string): 'remember' | 'trivial' | 'agent' | 'private' {
-  if (line.startsWith(' ') || carriesSecret(line)) return 'private';
+/**
+ * Only a `known` or a `plain` line may be saved without asking. Takes the line exactly as typed: a
+ * leading space is the shells' way to keep a command out of history.
+ */
+export function classifyCommand(line: string): 'known' | 'plain' | 'other' | 'trivial' | 'agent' | 'private' {
+  if (/^\s/.test(line)) return 'private';
   if (agentCommandIn(line)) return 'agent';
-  return !CommandLine.safeParse(line).success || commandsIn(line).every(isTrivial) ? 'trivial' : 'remember';
+  if (!CommandLine.safeParse(line).success || commandsIn(line).every(isTrivial)) return 'trivial';
+  return harmlessShapeOf(line) ?? 'other';
 }
 
 /** The first agent that the line runs. */

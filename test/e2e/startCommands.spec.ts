@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test } from '../support/fixtures';
 import { Product, savedTerminal, savedWorkspace } from './product';
 
-// The editor's integration for bash drops a leading space before an extension can see it.
+// Nothing is remembered unasked in bash, whose integration does not report a line as it was typed.
 const platform = process.platform === 'darwin' ? 'osx' : 'linux';
 test.use({ settings: { [`terminal.integrated.defaultProfile.${platform}`]: 'zsh' } });
 
@@ -26,14 +26,14 @@ test('long commands are remembered, and run again only once trusted', async ({ e
 
   await test.step('a command is saved as it starts and withdrawn if it ends early', async () => {
     const { terminal } = product.window;
-    await terminal.run('serve brief');
-    await expect.poll(() => commandOf('dev')).toBe('serve brief');
+    await terminal.run('serve ./brief');
+    await expect.poll(() => commandOf('dev')).toBe('serve ./brief');
     await terminal.press('Control+C');
     await expect.poll(() => commandOf('dev')).toBeUndefined();
 
     for (const [line, name] of [
-      [' serve hidden', 'hidden'],
-      ['API_KEY=hunter2 serve secret', 'secret'],
+      [' serve ./hidden', './hidden'],
+      ['DB_PW=hunter2 serve ./secret', './secret'],
     ]) {
       await terminal.run(line);
       await terminal.waitFor(`serving ${name}`);
@@ -43,8 +43,8 @@ test('long commands are remembered, and run again only once trusted', async ({ e
     }
     await terminal.run('cd web');
     await expect.poll(() => savedTerminal(editor, 'shop', 'dev')).toMatchObject({ cwd: web });
-    await terminal.run('serve site');
-    await expect(product.row('dev')).toContainText('serve site');
+    await terminal.run('serve ./site');
+    await expect(product.row('dev')).toContainText('serve ./site');
   });
 
   await product.run('newPlainTerminal', { name: 'db', cwd: shop });
@@ -60,7 +60,7 @@ test('long commands are remembered, and run again only once trusted', async ({ e
     await product.run('activateWorkspace', { workspace: 'shop' });
     await product.expectStatus('lead', 'idle');
     const question = await window.answerModal('Open shell only');
-    expect(question).toContain(`"dev", in ${web}:\nserve site`);
+    expect(question).toContain(`"dev", in ${web}:\nserve ./site`);
     expect(question).toContain('serve "data $(echo base)"');
     await product.goTo('dev');
     await window.terminal.run('echo "just a $((1 + 1))nd shell"');
@@ -72,7 +72,7 @@ test('long commands are remembered, and run again only once trusted', async ({ e
     await product.closeWorkspace('shop');
     await product.run('activateWorkspace', { workspace: 'shop' });
     await window.answerModal('Trust and run');
-    await expect.poll(runs).toEqual([`data base in ${shop}`, `site in ${web}`]);
+    await expect.poll(runs).toEqual([`./site in ${web}`, `data base in ${shop}`]);
     await product.closeWorkspace('shop');
     await writeFile(log, '');
   });

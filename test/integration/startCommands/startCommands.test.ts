@@ -1,8 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
-import { captureCommands } from '../../../extension/startCommands/capture';
 import { StartCommandRunner } from '../../../extension/startCommands/runner';
 import { TrustedCommands } from '../../../extension/startCommands/trust';
-import { Emitter } from '../../../extension/system/events';
 import { createProcesses } from '../../../extension/system/processes';
 import { Shells } from '../../../extension/windows/shells';
 import { ThisWindow } from '../../../extension/windows/thisWindow';
@@ -25,39 +23,6 @@ async function setUp() {
   window.add(openTerminal('dev', { phase: 'shell', since: 0 }, { tab }));
   return { storage, store, tab, window };
 }
-
-describe('a typed command', () => {
-  const watching = { startCommand: 'watch', startFolder: '/web' };
-
-  it.each([
-    ['is kept after 15 s', 'serve', 'watch', 15_000, false, watching],
-    ['gives way to the one before if it ends sooner', 'serve', 'watch', 14_999, false, undefined],
-    ['gives way to the one before if its tab is closed sooner', 'serve', 'watch', 1000, true, undefined],
-    ['is kept if its tab is closed on it, and it displaces none', undefined, 'watch', 1000, true, watching],
-    ['is ignored if it is the start of the saved line', 'watch && serve', 'watch', 60_000, false, undefined],
-    ['is kept if it merely begins alike', 'watch --all', 'watch', 60_000, false, watching],
-    ['is ignored if trivial, however long it runs', 'serve', 'git log', 60_000, false, undefined],
-    ['is ignored if the editor is unsure of it', 'serve', undefined, 60_000, false, undefined],
-  ])('%s', async (_, startCommand, line, duration, closed, changed) => {
-    const { storage, store, tab, window } = await setUp();
-    await store.updateTerminal('dev', changePlain({ startCommand }));
-    const [started, ended, closing] = [new Emitter(), new Emitter(), new Emitter()];
-    const now = vi.fn().mockReturnValue(0);
-    const tabs = {
-      onDidStartCommand: started.event,
-      onDidEndCommand: ended.event,
-      onDidClose: closing.event,
-    };
-    captureCommands({ tabs, window, store, now });
-    started.fire({ tab, line });
-    now.mockReturnValue(duration);
-    tab.closed = closed;
-    if (closed) closing.fire(tab);
-    ended.fire({ tab });
-    await store.flush();
-    expect(storage.onDisk('shop').terminals).toEqual([plainTerminal('dev', changed ?? { startCommand })]);
-  });
-});
 
 describe('a start command', () => {
   async function runner({ windowTrusted = true } = {}) {

@@ -23,6 +23,7 @@ describe('planImport', () => {
     expect(planImport(text, [], NOW)).toEqual({
       workspaces: [workspace({ version: 1, terminalLocation: 'panel', lastActiveAt: NOW })],
       notes: [],
+      withheld: [],
     });
   });
 
@@ -49,8 +50,6 @@ describe('planImport', () => {
   it.each<[object, object, string[]]>([
     [{ startCommand: null }, plain, []],
     [{ startCommand: 'npm run dev', startFolder: '/x' }, { ...plain, startCommand: 'npm run dev' }, []],
-    [{ startCommand: 'codex app-server' }, { ...plain, startCommand: 'codex app-server' }, []],
-    [{ startCommand: 'TOKEN=abc serve' }, plain, ['shows a secret']],
     [{ startCommand: 'one\ntwo' }, plain, ['one line']],
     [{ kind: 'claude', claudeSessionId: SESSION.toUpperCase() }, { ...resumed, agent: 'claude' }, []],
     [{ kind: 'claude', claudeSessionId: '--help' }, { ...fresh, agent: 'claude' }, ['not valid']],
@@ -64,6 +63,16 @@ describe('planImport', () => {
     expect(result.workspaces[0]?.terminals).toEqual([expected]);
     expect(result.notes).toEqual(saying(...notes));
   });
+
+  it.each(['TOKEN=abc serve', 'sqlplus u/pw', 'codex app-server'])(
+    'holds back %s until the user agrees',
+    (command) => {
+      const result = plan([workspace({ terminals: [terminal(), terminal({ startCommand: command })] })]);
+      const { id } = result.workspaces[0].terminals[1];
+      expect(result.workspaces[0].terminals).toEqual([plain, { ...plain, id }]);
+      expect(result.withheld).toEqual([{ terminalId: id, command }]);
+    },
+  );
 
   it('notes a terminal location that it does not know', () => {
     expect(plan([workspace({ terminalLocation: 'side' })]).notes).toEqual(saying('global setting'));
@@ -85,7 +94,11 @@ describe('planImport', () => {
 
   it.each(['w1', 'W1'])('adds nothing the second time, as %s', (id) => {
     const { workspaces } = plan([workspace()]);
-    expect(plan([workspace({ id })], workspaces)).toEqual({ workspaces: [], notes: saying('already here') });
+    expect(plan([workspace({ id })], workspaces)).toEqual({
+      workspaces: [],
+      withheld: [],
+      notes: saying('already here'),
+    });
   });
 
   it.each([

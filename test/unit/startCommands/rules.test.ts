@@ -1,30 +1,86 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { agentCommandIn, carriesSecret, classifyCommand } from '../../../extension/startCommands/rules';
+import { agentCommandIn, classifyCommand } from '../../../extension/startCommands/rules';
 import { CommandLine, MAX_COMMAND_LENGTH } from '../../../shared/model';
 
 describe('classifyCommand', () => {
   describe.each(
     Object.entries({
-      remember: [
+      known: [
         'npm run dev',
+        'npm run dev:api -- --port 3001',
+        'pnpm --filter @shop/web dev',
         'cd web && npm run dev',
+        'cd thư-mục && npm start',
         'npm install; npm start',
         '(cd web && yarn dev) 2>&1 | tee log',
-        'PORT=3000 node server.js',
+        'NODE_ENV=production npm start',
+        'make',
+        'make -j8 watch',
+        'docker compose -f dev.yml up --build web db',
+        'kubectl port-forward svc/web 8080:80',
+        'npx vite --host 0.0.0.0',
+        'next dev -p 3001',
+        'bundle exec rails s',
+        'cargo watch -x run',
+        'source .venv/bin/activate && uvicorn app.main:app --reload',
+        'python manage.py runserver 0.0.0.0:8000',
+        'python3 -m http.server 8000',
         'ssh -p 2222 me@box',
-        'ssh box claude',
-        'tail -f log | grep claude',
-        'Get-Content log -Wait',
-        'sleep 1000',
-        'watch ls',
-        'while true; do ls; sleep 5; done',
-        'bash serve.sh',
-        'python3 -m http.server',
+        'ssh -N -L 8080:localhost:80 -i ~/.ssh/key box',
+        'tail -f log/development.log',
+        'npm.cmd run dev',
         'gemini',
         'opencode',
+      ],
+      plain: [
+        'PORT=3000 node server.js',
+        'sleep 1000',
+        'bash serve.sh',
+        'tsc --watch',
+        './serve -p 8080 --workers 4',
+        'serve --config=etc/dev /srv/site',
+        '.\\serve.exe C:\\site',
         'claude-monitor',
         'constructor',
+      ],
+      other: [
+        'sqlplus u/pw',
+        'sqlplus u/pw@db.log',
+        'ldapsearch -w pw',
+        'ldapsearch -w 1234',
+        'mysql -ppw',
+        'mysql -p1234',
+        'mongosh -p 1234',
+        'redis-cli -a 123456',
+        'redis-cli -a 1234',
+        'unlock 123456',
+        'serve --pin=1234',
+        'serve --token /aB3xQ',
+        'serve --token=--abc',
+        'xfreerdp /p:pw',
+        'DB_PW=x cmd1',
+        'DB_PW=x npm run dev',
+        'PIN=1234 make',
+        'export DB_PW=x; make',
+        '$env:DB_PW = 1; make',
+        'env -S pw make',
+        'make PW=x',
+        'npm run dev -- --token pw',
+        'npm run login pw',
+        'npm run dev # pw',
+        'serve <<< pw',
+        'echo 1234 | serve',
+        'sudo -p pw make',
+        'sshpass -p 1234 ssh box',
+        'ssh me:pw@box',
+        'ssh box claude',
+        'psql postgres://me:' + 'pw@localhost/db',
+        'docker compose run -e PW=x web',
+        'gemini -p "a prompt"',
+        'tail -f log | grep claude',
+        'Get-Content log -Wait',
+        'while true; do ls; sleep 5; done',
       ],
       trivial: [
         '',
@@ -61,15 +117,16 @@ describe('classifyCommand', () => {
         '& "C:\\Program Files\\nodejs\\Claude.CMD" -c',
         'cd "C:\\my api\\"; .\\codex.exe',
         'claude "one\ntwo"',
+        'API_KEY=abc claude',
       ],
-      private: [' npm run dev', ' claude', 'API_KEY=abc npm start', 'API_KEY=abc claude'],
+      private: [' npm run dev', ' claude'],
     }),
   )('%s', (kind, lines) => {
     it.each(lines)('%j', (line) => expect(classifyCommand(line)).toBe(kind));
   });
 
   it('remembers up to the limit on length', () => {
-    expect(classifyCommand('x'.repeat(MAX_COMMAND_LENGTH))).toBe('remember');
+    expect(classifyCommand('x'.repeat(MAX_COMMAND_LENGTH))).toBe('plain');
     expect(classifyCommand('x'.repeat(MAX_COMMAND_LENGTH + 1))).toBe('trivial');
   });
 
@@ -77,73 +134,40 @@ describe('classifyCommand', () => {
     const unit = fc.constantFrom(...'a1 \t\n\r\u2028\'"`\\$(){}<>&|;#=~', '$env:A=', 'env ');
     fc.assert(
       fc.property(fc.string({ unit, maxLength: 30 }), (line) => {
-        expect(classifyCommand(line) !== 'remember' || CommandLine.safeParse(line).success).toBe(true);
+        expect(
+          !['known', 'plain'].includes(classifyCommand(line)) || CommandLine.safeParse(line).success,
+        ).toBe(true);
       }),
       { numRuns: 2000 },
     );
   });
-});
 
-describe('carriesSecret', () => {
-  it.each([
-    'API_KEY=abc npm start',
-    'STRIPE_KEY=abc npm start',
-    "PGPASSWORD='$ecret' psql",
-    'export GITHUB_TOKEN=abc; make',
-    'set -gx TOKEN abc; make',
-    '$env:TOKEN="abc"; make',
-    '$env:TOKEN = "abc"; make',
-    'docker run -e DB_PASS=abc db',
-    'ssh box "sh -c \'serve --token abc\'"',
-    'serve --password abc',
-    'serve --token=abc',
-    'serve --api-key abc',
-    'Connect-Box -AccessToken abc',
-    'java -Ddb.password=abc App',
-    'mysql -u root -pabc',
-    'docker exec db mysql -pabc',
-    'redis-cli -a abc monitor',
-    'sshpass -p abc ssh box',
-    'curl -su me:abc localhost',
-    'curl --user=me:abc localhost',
-    'psql postgres://me:' + 'abc@localhost/db',
-    'curl "localhost/?page=1&access_token=abc"',
-    'curl -H "Authorization: Bearer abc" localhost',
-    'curl -H "X-Api-Key:abc" localhost',
-    `curl -d '{"password": "abc"}' localhost`,
-    ...['sk-' + 'ant-', 'gh' + 'p_', 'xox' + 'b-', 'ey' + 'J'].map(
-      (start) => `serve ${start}${'a1'.repeat(18)}`,
-    ),
-    'serve AK' + 'IA' + 'A1'.repeat(8),
-  ])('finds one in %s', (line) => expect(carriesSecret(line)).toBe(true));
-
-  it.each([
-    'PORT=3000 npm start',
-    'TOKEN=$TOKEN npm start',
-    'TOKEN="${TOKEN}" npm start',
-    'TOKEN=$(pass show api) npm start',
-    'TOKEN= npm start',
-    'set -x TOKEN (cat file); make',
-    '$env:TOKEN = $saved; make',
-    'SSH_KEY=~/.ssh/id USE_TOKEN=always TOKENIZERS_PARALLELISM=false make',
-    'ssh -p 2222 box',
-    'ssh -i ~/.ssh/key box',
-    "ssh box 'TOKEN=$TOKEN serve'",
-    'sshpass -f file ssh -p 2222 box',
-    'serve --max-tokens 100',
-    'serve --token-file f',
-    'serve --token "$TOKEN"',
-    'serve --password --verbose',
-    'psql --no-password shop',
-    'mysql -p shop',
-    'mysql -P3306 -p"$PASSWORD"',
-    'docker run -u 1000:1000 -p 80:80 web',
-    'curl -u "me:$PASSWORD" localhost',
-    'curl -H "Authorization: Bearer $TOKEN" localhost',
-    'curl http://localhost:3000/@me',
-    'psql postgres://me:$PASSWORD@localhost/db',
-    'npm run task-with-a-very-long-name-indeed',
-  ])('finds none in %s', (line) => expect(carriesSecret(line)).toBe(false));
+  it('takes no line for harmless that gives a word to an option or a variable', () => {
+    const program = fc.constantFrom(
+      'tool',
+      'npm run dev',
+      'make',
+      'ssh box',
+      'vite',
+      'docker compose up',
+      'tail -f log',
+    );
+    const form = fc.constantFrom(
+      '% -w §',
+      '% -w§',
+      '% --auth §',
+      '% --auth=§',
+      'PW=§ %',
+      '% # §',
+      'echo § | %',
+    );
+    fc.assert(
+      fc.property(program, form, fc.stringMatching(/^\w[\w+/=@:-]{5,20}$/), (command, shape, word) => {
+        expect(classifyCommand(shape.replace('%', command).replace('§', word))).toBe('other');
+      }),
+      { numRuns: 1000, seed: 1 },
+    );
+  });
 });
 
 describe('agentCommandIn', () => {

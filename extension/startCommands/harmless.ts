@@ -1,0 +1,88 @@
+import { programOf } from './commands';
+import { splitCommands } from './words';
+
+/** No quotes, comments, substitutions or input: what those hold is free text. */
+const PLAIN_LINE = /^[\p{L}\p{M}\d _./\\:@=,+~&;|>()-]*$/u;
+/** What is piped into a program can be its password. */
+const PIPE = /\|(?! *tee )/;
+
+const NAME = String.raw`[\p{L}\d_@][\p{L}\p{M}\d_@./:-]*`;
+const FILE = String.raw`(?!-)[\p{L}\p{M}\d_./\\~-]+`;
+const HOST = String.raw`(?:\w[\w.-]*@)?\w[\w.-]*`;
+
+const startingWith = (...shapes: string[]): RegExp => new RegExp(`^(?:${shapes.join('|')})(?: |$)`, 'u');
+
+/** What may stand before the program. */
+const PREFIX = startingWith(
+  String.raw`(?:[A-Z]+_)?PORT=\d{1,5}`,
+  '[A-Z]+_ENV=(?:dev|development|test|staging|prod|production|local)',
+  'env|exec|nohup|sudo|time|bunx|npx(?: -y)?|(?:bundle|pnpm) exec|(?:uv|poetry|pipenv) run',
+);
+
+/** Programs with the words that they are known to take: scripts, targets, services, hosts. */
+const KNOWN_START = startingWith(
+  `(?:npm|pnpm|yarn|bun)(?: (?:-[wCF]|--filter|--prefix|--cwd|workspace) ${NAME})?(?: run)? ${NAME}`,
+  `(?:deno task|composer(?: run)?|turbo(?: run)?|nx(?: run| serve)?|just|task|mise run) ${NAME}`,
+  String.raw`make(?: -j ?\d*| -[Cf] ${FILE}| ${NAME})*`,
+  `(?:docker|podman)[ -]compose(?: (?:-f|--profile) ${FILE})* (?:up|logs|watch)(?: --build| -f| ${NAME})*`,
+  `(?:docker|podman|kubectl) (?:logs|port-forward)(?: -[fn]| ${NAME})+`,
+  '(?:vite|next|nuxt|astro|remix|gatsby|ng|expo|webpack|parcel|storybook|wrangler|netlify|vercel|hugo|jekyll|' +
+    'mkdocs|rails|flask|fastapi|streamlit|jupyter|tsx|vitest|deno|go|cargo|dotnet|gradle|gradlew|mvn|mvnw|mix)' +
+    String.raw`(?: (?:dev|develop|start|serve|server|s|run|watch|preview|lab|notebook|test|-x|bootRun|spring-boot:run|phx\.server))*`,
+  `(?:uvicorn|gunicorn|hypercorn) ${NAME}`,
+  String.raw`py(?:thon[\d.]*)? (?:manage\.py runserver|-m (?:uvicorn ${NAME}|flask run|[\w.]+))`,
+  'php artisan serve|gemini|opencode',
+  String.raw`ssh(?: -[46ACNTXYfqtv]+| -[pDLR] ?[\w.:-]+| -[iF] ${FILE}| -[Jl] ${HOST})* ${HOST}`,
+  String.raw`tail(?: -\d*[fF]| -n ?\d+)+(?: ${FILE})+`,
+  `(?:cd|source|\\.|tee(?: -a)?) ${FILE}|git pull|nvm use`,
+);
+
+const PROGRAM = /^(?:[A-Za-z]:\\)?[\p{L}\p{M}\d_./\\~+-]+(?: |$)/u;
+/** One letter only after a single dash, since more can be a value: `mysql -psecret`. */
+const SWITCH = /^(?:--|-[A-Za-z]|--[a-z]+(?:-[a-z]+)*)$/;
+const PATH_CHARACTERS = new RegExp(String.raw`^(?:[A-Za-z]:\\)?${FILE}$`, 'u');
+/** A slash alone makes no path: `sqlplus user/password`. */
+const PATH_SIGN =
+  /^(?:\.\.?$|(?:\.\.?|~|[A-Za-z]:)[\\/])|\.(?:[cm]?[jt]sx?|py|rb|php|go|sh|ps1|jar|json|ya?ml|toml|conf|ini|log|html|css|md|txt)$/;
+const ADDRESS = /^(?:\d{1,5}|(?:localhost|\d{1,3}(?:\.\d{1,3}){3})(?::\d{1,5})?)$/;
+const TAKES_ADDRESS = /^--(?:(?:[a-z]+-)?port|host|bind|listen|inspect)$/;
+const TAKES_PATH = /^--(?:config|dir|directory|file|root|watch)$/;
+
+/**
+ * Whether the line has a shape with no room for a secret: `known` if we know its programs, and
+ * `plain` if one is only given paths, numbers and switches.
+ */
+export function harmlessShapeOf(line: string): 'known' | 'plain' | undefined {
+  if (!PLAIN_LINE.test(line) || PIPE.test(line)) return undefined;
+  const shapes = splitCommands(line).map((words) => shapeOf(words.map(({ text }) => text)));
+  if (shapes.includes(undefined)) return undefined;
+  return shapes.includes('plain') ? 'plain' : 'known';
+}
+
+function shapeOf(words: readonly string[]): 'known' | 'plain' | undefined {
+  let text = words.join(' ');
+  while (PREFIX.test(text)) text = text.replace(PREFIX, '');
+  const program = PROGRAM.exec(text)?.[0].trim();
+  if (program === undefined) return undefined;
+  const named = programOf(program) + text.slice(program.length);
+  const known = KNOWN_START.test(named);
+  const rest = known ? named.replace(KNOWN_START, '') : text.slice(program.length);
+  // A database client takes its password after `-p`, and a server or a project's own script its port.
+  const hasPortSwitch = known || program.startsWith('.');
+  const args = rest.split(' ').flatMap((word) => (word.startsWith('--') ? word.split('=') : word || []));
+  const fits = args.every((arg, index) => {
+    const before = args[index - 1] ?? '';
+    return SWITCH.test(arg) || isHarmlessValue(arg, hasPortSwitch && before === '-p' ? '--port' : before);
+  });
+  if (!fits || /=-|=[^ ]*=/.test(rest)) return undefined;
+  return known ? 'known' : 'plain';
+}
+
+/** After a switch that we do not know, a number can be a PIN, and a key can begin with a slash. */
+function isHarmlessValue(value: string, before: string): boolean {
+  const standsAlone = before === '--' || !before.startsWith('-');
+  if (/^\d{1,2}$/.test(value)) return true;
+  if (ADDRESS.test(value)) return standsAlone || TAKES_ADDRESS.test(before);
+  if (!PATH_CHARACTERS.test(value)) return false;
+  return PATH_SIGN.test(value) || TAKES_PATH.test(before) || (standsAlone && value.startsWith('/'));
+}
