@@ -20,7 +20,7 @@ import { observeShellHomes } from './sessions/shellHomes';
 import { followShownModes } from './sessions/shownModes';
 import { followTerminalEvents } from './sessions/terminalEvents';
 import { SessionTracker } from './sessions/tracker';
-import { captureCommands } from './startCommands/capture';
+import { captureCommands, type CommandNotices } from './startCommands/capture';
 import { StartCommandRunner, type TrustQuestions } from './startCommands/runner';
 import type { TrustedCommands } from './startCommands/trust';
 import type { ReportError } from './system/errors';
@@ -64,7 +64,7 @@ export interface Environment extends TeamEnvironment {
   readonly settings: AgentSettings;
   readonly trustedCommands: TrustedCommands;
   readonly questions: RestoreQuestions & LeftoverQuestions & TrustQuestions & SessionQuestions;
-  readonly notices: AdoptionNotices & ExpiryNotices & TeamEnvironment['notices'];
+  readonly notices: AdoptionNotices & CommandNotices & ExpiryNotices & TeamEnvironment['notices'];
   readonly apps: AgentApps;
   readonly gaze: Gaze;
   readonly alerter: Alerter;
@@ -208,7 +208,7 @@ export async function createCore(environment: Environment): Promise<Core> {
     followTerminalEvents(base),
     followShownModes(base),
     recordLaunches(base),
-    captureCommands({ ...base, now: Date.now }),
+    captureCommands(base),
     syncTabs(base),
     ...[
       presence,

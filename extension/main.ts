@@ -11,6 +11,7 @@ import { parseOrThrow } from './system/json';
 import { sharedHomeOf } from './system/paths';
 import { createProcesses } from './system/processes';
 import { adoptionNotices } from './vscode/adoptionNotices';
+import { commandNotices } from './vscode/commandNotices';
 import { agentApps } from './vscode/agentApps';
 import { alerter } from './vscode/alerter';
 import { EditorTabs } from './vscode/editorTabs';
@@ -73,7 +74,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     settings: agentSettings,
     trustedCommands: new TrustedCommands(storage),
     questions: { ...restoreDialogs(folderPicker), ...trustDialogs, ...sessionDialogs },
-    notices: { ...adoptionNotices, ...teamNotices, ...expiryNotices },
+    notices: { ...adoptionNotices, ...commandNotices, ...teamNotices, ...expiryNotices },
     storage,
     gaze,
     alerter,

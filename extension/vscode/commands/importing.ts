@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { planImport } from '../../importing/planImport';
 import { readText } from '../../system/files';
 import type { WorkspaceStore } from '../../workspaces/store';
+import { offerWithheld } from '../commandNotices';
 import { inform, notify } from '../notify';
 import { fullPath } from '../typedPath';
 import type { Handlers } from './register';
@@ -30,8 +31,9 @@ export function importCommands({ store, storage }: Parts): Handlers<'importWorks
       const text = await readText(file);
       if (text === undefined) throw new Error(l10n.t('There is no file {0}.', file));
       await store.reload();
-      const { workspaces, notes } = planImport(text, store.workspaces, Date.now());
+      const { workspaces, notes, withheld } = planImport(text, store.workspaces, Date.now());
       for (const workspace of workspaces) await store.manage((files) => files.create(workspace));
+      offerWithheld(withheld, store);
 
       const summary = l10n.t('Workspaces imported: {0}.', workspaces.length);
       if (notes.length === 0) notify('info', summary);

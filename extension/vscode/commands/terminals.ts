@@ -3,7 +3,6 @@ import * as vscode from 'vscode';
 import { CommandLine, Name, type SavedTerminal } from '../../../shared/model';
 import type { Reattacher } from '../../restore/reattacher';
 import type { SessionAssigner } from '../../sessions/assigner';
-import { carriesSecret } from '../../startCommands/rules';
 import { parseValue } from '../../system/json';
 import type { OtherWindows } from '../../windows/otherWindows';
 import type { ThisWindow } from '../../windows/thisWindow';
@@ -105,6 +104,7 @@ export function terminalCommands({
         argument.command ??
         (await vscode.window.showInputBox({
           title: l10n.t('Start command of "{0}"', terminal.name),
+          prompt: l10n.t('It is saved as plain text.'),
           placeHolder: l10n.t('Leave empty for a bare shell'),
           value: terminal.kind === 'plain' ? terminal.startCommand : undefined,
           validateInput: startCommandProblem,
@@ -148,10 +148,5 @@ function nameProblem(text: string): string | undefined {
 
 function startCommandProblem(text: string): string | undefined {
   const parsed = parseValue(CommandLine, text);
-  if (!parsed.ok) return parsed.reason;
-  return carriesSecret(text)
-    ? l10n.t(
-        'This seems to hold a secret, which would be saved as plain text. Read it from a variable instead.',
-      )
-    : undefined;
+  return parsed.ok ? undefined : parsed.reason;
 }

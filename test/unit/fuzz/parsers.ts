@@ -182,18 +182,7 @@ export const parsers: Record<string, Parser> = {
   },
   'a typed command': {
     parse: classifyCommand,
-    pieces: [
-      ...SHELL,
-      'claude ',
-      'sudo ',
-      'export ',
-      'curl -u ',
-      'set -x',
-      '://',
-      'cookie:',
-      'TOKEN',
-      '$env:',
-    ],
+    pieces: [...SHELL, 'claude ', 'sudo ', 'export ', 'make ', 'ssh ', ' -f', 'set -x', '$env:'],
   },
   'a command to type': {
     parse: (text) =>
