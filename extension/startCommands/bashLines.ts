@@ -32,21 +32,23 @@ export async function whatRuns(
   reported: string,
   shellPid: number,
   processes: Processes,
-): Promise<'reported' | 'other' | 'nothing'> {
+): Promise<{ readonly runs: 'reported' | 'other' | 'nothing'; readonly childPid?: number }> {
   const pids = (await processes.descendants(shellPid)).slice(0, MOST_PROCESSES);
   const running = await Promise.all(
     pids.map(async (pid) => ({
+      pid,
       isChild: (await processes.find(pid))?.parentPid === shellPid,
       line: ((await processes.commandLine(pid)) ?? []).join(' ').replace(/\p{Cc}/gu, ' '),
     })),
   );
   const children = running.filter(({ isChild }) => isChild);
   const commands = commandsIn(reported);
-  if (running.some(({ line }) => classifyCommand(line) === 'agent')) return 'nothing';
+  if (running.some(({ line }) => classifyCommand(line) === 'agent')) return { runs: 'nothing' };
   // Several children of one reported command are a pipe, or a job in the background.
   const isSeen = commands.some((command) => running.some(({ line }) => shows(line, command)));
-  if (isSeen && (commands.length > 1 || children.length === 1)) return 'reported';
-  return children.every(({ line }) => classifyCommand(line) === 'trivial') ? 'nothing' : 'other';
+  if (isSeen && commands.length > 1) return { runs: 'reported' };
+  if (isSeen && children.length === 1) return { runs: 'reported', childPid: children[0]?.pid };
+  return { runs: children.every(({ line }) => classifyCommand(line) === 'trivial') ? 'nothing' : 'other' };
 }
 
 /** Loosely, since an interpreter comes before a script, and npm rewrites its own command line. */

@@ -37,15 +37,18 @@ interface Running {
   readonly tab: Tab;
   readonly command: string;
   readonly folder: string | undefined;
-  readonly timer: NodeJS.Timeout;
+  timer: NodeJS.Timeout;
   /** While it is saved on trial: what comes back if it ends early. */
-  trial?: {
-    readonly terminalId: string;
-    readonly replaced: Pick<PlainTerminal, 'startCommand' | 'startFolder'>;
-  };
+  trial?: Trial;
+}
+
+interface Trial {
+  readonly terminalId: string;
+  readonly replaced: Pick<PlainTerminal, 'startCommand' | 'startFolder'>;
 }
 
 const LONG_RUNNING_MS = 15_000;
+const WATCH_MS = 2000;
 
 /**
  * Makes a long-running command its terminal's start command. A harmless one is saved first, and
@@ -72,7 +75,7 @@ export function captureCommands({ tabs, window, store, processes, notices, repor
       run.trial = remember(run);
   }
 
-  function remember({ tab, command, folder }: Running): Running['trial'] {
+  function remember({ tab, command, folder }: Running): Trial | undefined {
     const saved = savedIn(tab)?.terminal;
     if (saved?.kind !== 'plain') return undefined;
     const { id: terminalId, startCommand, startFolder } = saved;
@@ -89,7 +92,7 @@ export function captureCommands({ tabs, window, store, processes, notices, repor
     const shellPid = await tab.shellPid();
     if (shellPid === undefined) return;
     const asTyped = await reportsAsTyped(shellPid, processes);
-    const runs = asTyped ? 'reported' : await whatRuns(command, shellPid, processes);
+    const { runs, childPid } = asTyped ? { runs: 'reported' } : await whatRuns(command, shellPid, processes);
     const kind = classifyCommand(command);
     if (running.get(tab) !== run || runs === 'nothing' || (runs === 'reported' && kind === 'trivial')) return;
 
@@ -103,10 +106,25 @@ export function captureCommands({ tabs, window, store, processes, notices, repor
       offer(run, { command, isPartial, terminal: { kind: 'stray', shellPid, activeWorkspace } });
     } else if (saved.terminal.kind === 'plain' && !store.isReadOnly(saved.workspace.id)) {
       const { name, startCommand = '' } = saved.terminal;
-      if (command === startCommand || (asTyped && (kind === 'known' || kind === 'plain'))) remember(run);
-      else if (asTyped || !isReportOf(startCommand, command))
-        offer(run, { command, isPartial, terminal: { kind: 'saved', name } });
+      if (!asTyped && command !== startCommand && isReportOf(startCommand, command)) return;
+      if (!isPartial && (command === startCommand || kind === 'known' || kind === 'plain')) {
+        const trial = remember(run);
+        if (trial && childPid !== undefined) watchForRest(run, trial, childPid);
+      } else offer(run, { command, isPartial, terminal: { kind: 'saved', name } });
     }
+  }
+
+  /** A line that goes on after its reported command has ended was longer: `a && b`, reported as `a`. */
+  function watchForRest(run: Running, trial: Trial, childPid: number, hadEnded = false): void {
+    const look = async (): Promise<void> => {
+      const hasEnded = !(await processes.find(childPid));
+      if (running.get(run.tab) !== run) return;
+      // The editor reports the end of a line a moment after its process has gone.
+      if (!hadEnded) return watchForRest(run, trial, childPid, hasEnded);
+      withdraw(run, trial);
+      await judge(run);
+    };
+    run.timer = setTimeout(() => void look().catch(reportError), WATCH_MS);
   }
 
   function offer({ tab, command, folder }: Running, what: CommandOffer): void {
@@ -130,12 +148,14 @@ export function captureCommands({ tabs, window, store, processes, notices, repor
     const run = running.get(tab);
     running.delete(tab);
     clearTimeout(run?.timer);
-    if (!run?.trial) return;
-    const { terminalId, replaced } = run.trial;
     // Being cut short proves nothing against a command, but is not enough to displace another.
-    if (tab.closed && replaced.startCommand === undefined) return;
+    if (run?.trial && !(tab.closed && run.trial.replaced.startCommand === undefined))
+      withdraw(run, run.trial);
+  }
+
+  function withdraw({ command }: Running, { terminalId, replaced }: Trial): void {
     store.updateTerminalSoon(terminalId, (terminal) =>
-      terminal.kind === 'plain' && terminal.startCommand === run.command
+      terminal.kind === 'plain' && terminal.startCommand === command
         ? { ...terminal, ...replaced }
         : terminal,
     );

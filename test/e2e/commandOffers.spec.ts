@@ -23,7 +23,8 @@ test('in bash as on Ubuntu, a long command is offered and is in no file until th
   for (const [name, line] of [
     ['db', 'serve -w hunter2'],
     ['web', 'up'],
-    ['hidden', ' serve ./hunter2'],
+    ['hidden', ' serve -k hunter2'],
+    ['docs', 'serve ./docs'],
   ]) {
     await product.run('newPlainTerminal', { name, cwd: shop });
     await window.terminal.run(line);
@@ -44,6 +45,10 @@ test('in bash as on Ubuntu, a long command is offered and is in no file until th
     expect(await filesWith()).toBe('');
     await product.pressInToast('Remember "serve -w hunter2"', 'Remember');
     await expect.poll(filesWith).toContain('workspaces');
+  });
+
+  await test.step('a harmless one is remembered unasked', async () => {
+    await expect(product.row('docs')).toContainText('serve ./docs');
   });
 
   await test.step('half a line is completed by the user', async () => {

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test } from '../support/fixtures';
 import { Product, savedTerminal, savedWorkspace } from './product';
 
-// Nothing is remembered unasked in bash, whose integration does not report a line as it was typed.
+// In bash nothing is saved as it starts, since its integration may not report a line as it was typed.
 const platform = process.platform === 'darwin' ? 'osx' : 'linux';
 test.use({ settings: { [`terminal.integrated.defaultProfile.${platform}`]: 'zsh' } });
 

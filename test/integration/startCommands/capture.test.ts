@@ -21,8 +21,9 @@ async function terminal({ shell = 'zsh', startCommand = undefined, stray = false
   if (!stray) open();
   let children: string[] = [];
   const processes = {
-    find: async (pid: number) => ({ name: shell, parentPid: pid === SHELL ? 0 : SHELL }),
-    descendants: async () => children.map((_, index) => index + 2),
+    find: async (pid: number) =>
+      (pid === SHELL || children[pid - 2]) && { name: shell, parentPid: pid === SHELL ? 0 : SHELL },
+    descendants: async () => children.flatMap((child, index) => (child ? index + 2 : [])),
     commandLine: async (pid: number) => children[pid - 2].split(' '),
   };
   const [started, ended, closing] = [new Emitter(), new Emitter(), new Emitter()];
@@ -42,12 +43,16 @@ async function terminal({ shell = 'zsh', startCommand = undefined, stray = false
   return {
     offers,
     window,
-    /** `running` is what the shell's children are by the end of that time. */
-    async run(line: string | undefined, duration = 15_000, running = [line]) {
+    /** `running` is what the shell's children are by the end of that time, and `next` what follows them. */
+    async run(line: string | undefined, duration = 15_000, running = [line], next = undefined) {
       children = running;
       vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
       started.fire({ tab, line });
       await vi.advanceTimersByTimeAsync(duration);
+      if (next) {
+        children = [undefined, ...next];
+        await vi.advanceTimersByTimeAsync(4000);
+      }
       vi.useRealTimers();
     },
     end: () => ended.fire({ tab }),
@@ -116,7 +121,7 @@ describe('any other command', () => {
     ['fish', 'ldapsearch -w hunter2'],
     ['pwsh.exe', 'mysql -phunter2'],
     ['zsh', 'DB_PW=hunter2 serve'],
-    ['bash', 'npm run hunter2'],
+    ['bash', 'ldapsearch -w hunter2'],
   ])('is in no file until the user agrees, in %s: %s', async (shell, command) => {
     const dev = await terminal({ shell });
     await dev.run(command);
@@ -164,20 +169,31 @@ describe('in bash', () => {
     ['git log', ['git log'], undefined],
     ['cat log', ['less'], undefined],
     ['read answer', [], undefined],
-  ])('%j, while %j runs, is offered as %s', async (reported, running, offered) => {
+  ])('%j, while %j runs, counts as %s', async (reported, running, verdict) => {
     const dev = await terminal({ shell: 'bash' });
     await dev.run(reported, 15_000, running);
-    expect(dev.offers.map(({ isPartial }) => (isPartial ? 'partial' : 'whole'))).toEqual(
-      offered ? [offered] : [],
-    );
+    expect(dev.offers.map(({ isPartial }) => isPartial)).toEqual(verdict === 'partial' ? [true] : []);
+    expect(await dev.saved()).toEqual(verdict === 'whole' ? startingWith(reported) : plainTerminal('dev'));
+  });
+
+  it('nothing is saved until the line has been held against the processes', async () => {
+    const dev = await terminal({ shell: 'bash' });
+    await dev.run('npm run build', 14_999);
     expect(await dev.saved()).toEqual(plainTerminal('dev'));
+  });
+
+  it('a command is withdrawn if its line goes on after it', async () => {
+    const dev = await terminal({ shell: 'bash', startCommand: 'make' });
+    await dev.run('npm run build', 15_000, ['npm run build'], ['npm start']);
+    expect(await dev.saved()).toEqual(plainTerminal('dev', { startCommand: 'make' }));
+    expect(dev.offers).toMatchObject([{ command: 'npm run build', isPartial: true }]);
   });
 
   it('the time that history puts first is no part of a command', async () => {
     const dev = await terminal({ shell: 'bash' });
     await dev.run('2026-04-01 12:00:00 make', 15_000, ['make']);
     await dev.run('2026-04-01 12:01:00  make hidden', 15_000, ['make hidden']);
-    expect(dev.offers).toMatchObject([{ command: 'make', isPartial: false }]);
+    expect(await dev.saved()).toEqual(startingWith('make'));
   });
 });
 
