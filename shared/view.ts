@@ -1,6 +1,7 @@
 import type { AgentId } from './model';
 
-export type Status = 'loading' | 'working' | 'waiting' | 'idle' | 'limited' | 'error' | 'open' | 'closed';
+export type Status =
+  'loading' | 'working' | 'waiting' | 'idle' | 'interrupted' | 'limited' | 'error' | 'open' | 'closed';
 
 export interface RowStatus {
   readonly status: Status;

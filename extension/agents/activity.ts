@@ -1,5 +1,12 @@
 export type Activity =
-  | { readonly state: 'idle' }
+  /** Both times are those of the last record of a turn that its files leave unfinished. */
+  | {
+      readonly state: 'idle';
+      /** The turn died with an earlier process. */
+      readonly cutOffAt?: number;
+      /** This process has given the turn up, as it does at Esc. */
+      readonly stoppedAt?: number;
+    }
   | { readonly state: 'working'; readonly unanswered?: boolean }
   | {
       readonly state: 'waiting';
@@ -7,5 +14,11 @@ export type Activity =
       readonly uncertain?: boolean;
     }
   /** Stopped by a usage limit. */
-  | { readonly state: 'limited'; readonly resetsAt?: number; readonly reason?: string }
+  | {
+      readonly state: 'limited';
+      readonly resetsAt?: number;
+      readonly reason?: string;
+      /** An earlier process hit it. */
+      readonly inherited?: true;
+    }
   | { readonly state: 'error'; readonly reason?: string };

@@ -89,7 +89,7 @@ function isOvertaken(
 export function statusOf(activity: Activity): RowStatus {
   switch (activity.state) {
     case 'idle':
-      return { status: 'idle' };
+      return { status: activity.cutOffAt === undefined ? 'idle' : 'interrupted' };
     case 'working':
       return { status: 'working', unanswered: activity.unanswered };
     case 'waiting':

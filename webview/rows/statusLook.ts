@@ -33,6 +33,8 @@ export function lookOf({ status, unanswered, uncertain, resetsAt, asleep }: Show
       return { icon: 'question', words: uncertain ? l10n.t('PROBABLY WAITING') : l10n.t('WAITING FOR YOU') };
     case 'idle':
       return { icon: 'circle-filled', words: l10n.t('idle') };
+    case 'interrupted':
+      return { icon: 'debug-disconnect', words: l10n.t('interrupted') };
     case 'limited':
       return {
         icon: 'watch',

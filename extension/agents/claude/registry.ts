@@ -66,16 +66,13 @@ export function loadedAtOf(record: RegistryRecord): number {
   return record.sessionSince ?? record.startedAt;
 }
 
-/** What an earlier process left at the end of the transcript says nothing about this one. */
+/** An earlier process's failure or unanswered prompt says nothing about this one. */
 function lastOf(record: RegistryRecord, transcript: TranscriptState | undefined): TranscriptState['last'] {
   return transcript?.last && transcript.last.at >= loadedAtOf(record) ? transcript.last : undefined;
 }
 
-export function lastReplyOf(
-  record: RegistryRecord,
-  transcript: TranscriptState | undefined,
-): LiveSession['lastReply'] {
-  const last = lastOf(record, transcript);
+export function lastReplyOf(transcript: TranscriptState | undefined): LiveSession['lastReply'] {
+  const last = transcript?.last;
   return last?.text ? { at: last.at, text: last.text } : undefined;
 }
 
@@ -89,8 +86,10 @@ export function activityOf(
     record.status === 'waiting'
       ? waitingOn(record.waitingFor) === 'dialog'
       : record.status !== undefined && record.status !== 'busy';
-  if (last?.kind === 'limit' && isStopped)
-    return { state: 'limited', resetsAt: last.resetsAt, reason: last.reason };
+  if (transcript?.last?.kind === 'limit' && transcript.openTurnAt === undefined && isStopped) {
+    const { resetsAt, reason } = transcript.last;
+    return { state: 'limited', resetsAt, reason, inherited: last ? undefined : true };
+  }
   switch (record.status) {
     case undefined:
       return undefined;
@@ -99,8 +98,18 @@ export function activityOf(
     case 'waiting':
       return { state: 'waiting', on: waitingOn(record.waitingFor) };
     default:
-      return last?.kind === 'failure' ? { state: 'error', reason: last.reason } : { state: 'idle' };
+      return last?.kind === 'failure'
+        ? { state: 'error', reason: last.reason }
+        : idleAfter(transcript?.openTurnAt, record);
   }
+}
+
+function idleAfter(openTurnAt: number | undefined, record: RegistryRecord): Activity {
+  if (openTurnAt === undefined) return { state: 'idle' };
+  if (openTurnAt < loadedAtOf(record)) return { state: 'idle', cutOffAt: openTurnAt };
+  // A prompt can be on record before the status has turned to busy.
+  const wasStopped = (record.statusUpdatedAt ?? 0) > openTurnAt;
+  return wasStopped ? { state: 'idle', stoppedAt: openTurnAt } : { state: 'idle' };
 }
 
 function waitingOn(waitingFor: string | undefined): 'permission' | 'question' | 'dialog' {

@@ -13,6 +13,8 @@ import { endOfReply } from '../words';
 
 export interface TranscriptState extends Conversation {
   readonly startedCalls?: readonly string[];
+  /** The time of the latest record of a turn that has not ended. */
+  readonly openTurnAt?: number;
   readonly last?: {
     readonly kind: 'prompt' | 'reply' | 'failure' | 'limit';
     readonly at: number;
@@ -23,23 +25,36 @@ export interface TranscriptState extends Conversation {
   };
 }
 
+const Blocks = z.array(z.object({ type: lenient(z.string()), text: z.string().optional() })).catch([]);
+
 const TranscriptRecord = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('user'),
     timestamp: Timestamp,
     permissionMode: z.string().optional(),
     origin: z.object({ kind: z.string() }).optional(),
+    /** On whatever starts a turn. A notice that Claude writes on resuming has none. */
+    turnOrigin: lenient(z.string()),
+    message: lenient(z.object({ content: Blocks })),
   }),
   z.object({
     type: z.literal('assistant'),
     timestamp: Timestamp,
     isApiErrorMessage: z.boolean().optional(),
     quotaLimits: lenient(z.object({ status: z.literal('rejected'), resetsAt: lenient(z.number()) })),
-    message: z.object({ content: z.array(z.object({ text: z.string().optional() })).catch([]) }),
+    apiBlockIndex: lenient(z.number()),
+    message: z.object({ content: Blocks, model: lenient(z.string()), stop_reason: lenient(z.string()) }),
+  }),
+  z.object({
+    type: z.literal('system'),
+    subtype: z.literal('turn_duration'),
+    timestamp: Timestamp,
+    pendingBackgroundAgentCount: lenient(z.number()),
   }),
   z.object({ type: z.literal('call-started'), toolUseId: z.string() }),
   z.object({ type: z.literal('permission-mode'), permissionMode: z.string() }),
 ]);
+type TranscriptRecord = z.infer<typeof TranscriptRecord>;
 
 const MOST_CALLS_AT_ONCE = 20;
 /** Older versions say it only in words, the oldest with the time after a bar. */
@@ -47,8 +62,38 @@ const LIMIT = /hit your .{0,20}limit|(usage|hour|weekly) limit reached/i;
 
 export function foldTranscript(state: TranscriptState, line: string): TranscriptState {
   const record = recognise(TranscriptRecord, line);
-  switch (record?.type) {
-    case undefined:
+  if (!record || isFiller(record)) return state;
+  return { ...foldRecord(state, record), openTurnAt: openTurnAfter(record, state.openTurnAt) };
+}
+
+/** On resuming, Claude answers an unfinished turn itself, with "No response requested." */
+function isFiller(record: TranscriptRecord): boolean {
+  return record.type === 'assistant' && record.message.model === '<synthetic>' && !record.isApiErrorMessage;
+}
+
+function openTurnAfter(record: TranscriptRecord, before: number | undefined): number | undefined {
+  switch (record.type) {
+    case 'user':
+      if (record.message?.content[0]?.text?.startsWith('[Request interrupted by user')) return undefined;
+      return record.turnOrigin !== undefined || record.origin?.kind === 'human' ? record.timestamp : before;
+    case 'assistant': {
+      const { content, stop_reason: stopReason } = record.message;
+      const calls = stopReason === 'tool_use' || content.some(({ type }) => type === 'tool_use');
+      // Versions that do not number the blocks leave the reason out of a finished reply too.
+      const isPartial = stopReason === undefined && record.apiBlockIndex !== undefined;
+      return calls || isPartial ? record.timestamp : undefined;
+    }
+    case 'system':
+      // The work goes on in subagents, whose results would have started the next turn.
+      return record.pendingBackgroundAgentCount ? record.timestamp : undefined;
+    default:
+      return before;
+  }
+}
+
+function foldRecord(state: TranscriptState, record: TranscriptRecord): TranscriptState {
+  switch (record.type) {
+    case 'system':
       return state;
     case 'call-started':
       return {

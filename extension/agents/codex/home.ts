@@ -150,7 +150,7 @@ export class CodexHome implements AgentHome {
       activeAt: Math.max(loadedAt, rollout?.turn?.at ?? 0),
       turnStartedAt: rollout?.turnStartedAt,
       unhinderedAt: rollout?.unhinderedAt,
-      lastReply: turn?.reply && turn.at >= loadedAt ? { at: turn.at, text: turn.reply } : undefined,
+      lastReply: turn?.reply ? { at: turn.at, text: turn.reply } : undefined,
       hasBackgroundJob: Object.values(rollout?.jobs ?? {}).some((since) => since >= loadedAt),
       conversation: rollout && { mode: rollout.mode },
     };

@@ -177,9 +177,12 @@ export function plainMessage(message: string): string {
 }
 
 export function activityOf(state: RolloutState | undefined, loadedAt: number): Activity {
-  // A turn that an earlier process never finished is not running in this one.
-  if (!state?.turn || state.turn.at < loadedAt) return { state: 'idle' };
-  return Object.values(state.blocking ?? {})[0] ?? state.turn.activity;
+  if (!state?.turn) return { state: 'idle' };
+  const { activity, at } = state.turn;
+  if (at >= loadedAt) return Object.values(state.blocking ?? {})[0] ?? activity;
+  // Esc leaves `turn_aborted`. A process that is killed or hung up on leaves nothing.
+  if (activity.state === 'working') return { state: 'idle', cutOffAt: at };
+  return activity.state === 'limited' ? { ...activity, inherited: true } : { state: 'idle' };
 }
 
 export function tailRollout(file: string): LogTail<RolloutState> {

@@ -46,8 +46,18 @@ describe('folding a Codex rollout', () => {
     expect(activityOf(fold(lines), 0)).toEqual(activity);
   });
 
-  it('ignores a turn that an earlier process left unfinished', () => {
-    expect(activityOf(fold([started, question]), Date.parse(timestamp) + 1)).toEqual({ state: 'idle' });
+  const cutOff: Activity = { state: 'idle', cutOffAt: Date.parse(timestamp) };
+  const limit = event('task_complete', { error: { message: "You've hit your usage limit" } });
+
+  it.each<[string, string[], Activity]>([
+    ['before its reply', [started], cutOff],
+    ['at a question', [started, question], cutOff],
+    ['after a call', [started, question, output('q')], cutOff],
+    ['after Esc', [started, question, output('q'), event('turn_aborted')], { state: 'idle' }],
+    ['finished', [started, reply, event('task_complete')], { state: 'idle' }],
+    ['at a limit', [started, limit], { state: 'limited', reason: expect.any(String), inherited: true }],
+  ])('a turn that an earlier process left %s', (_, lines, activity) => {
+    expect(activityOf(fold(lines), Date.parse(timestamp) + 1)).toEqual(activity);
   });
 
   it.each([
