@@ -52,6 +52,8 @@ export interface Marks {
   readonly unread?: string;
   /** In percent, once it is nearly full. */
   readonly contextFull?: number;
+  /** Its turn was cut off, and Continue can reach it. */
+  readonly canContinue?: true;
   /** A reply of the user's that has not arrived. */
   readonly reply?: { readonly stuck: boolean; readonly text: string };
 }

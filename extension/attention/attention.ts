@@ -174,15 +174,24 @@ export class Attention implements Disposable {
   }
 
   /** Whether the user has looked can be known only of a terminal in an editor. */
-  #isUnread({ row, finished }: Subject): boolean {
-    return finished !== undefined && row.reachable && !this.#notebook.hasSeen(row.id, finished.at);
+  #isUnread({ row, finished, isInherited }: Subject): boolean {
+    if (!finished || !row.reachable || this.#notebook.hasSeen(row.id, finished.at)) return false;
+    return !isInherited || this.#notebook.wasUnread(row.id, finished.at);
+  }
+
+  /** An unread reply is noted, since after a restore nothing else tells it from any old one. */
+  async #noteReading(subject: Subject): Promise<void> {
+    const { row, finished } = subject;
+    if (!finished || !this.#isUnread(subject)) return;
+    if (this.isLookedAt(subject)) await this.#notebook.markSeen(row.id, finished.at);
+    else if (!this.#notebook.wasUnread(row.id, finished.at))
+      await this.#notebook.markUnread(row.id, finished.at);
   }
 
   readonly #review = coalesce(async () => {
     this.#alerts.review();
     await this.#prompts.refresh();
-    for (const subject of this.subjects)
-      if (this.#isUnread(subject) && this.isLookedAt(subject)) await this.markRead(subject.row.id);
+    for (const subject of this.subjects) await this.#noteReading(subject);
     await this.#readTurnEnds();
   });
 

@@ -14,7 +14,7 @@ const NEWS_MS = 120_000;
 
 /** What the user could be told about a session at this moment. */
 export function incidentsOf(subject: Subject, now: number): Incident[] {
-  const { row, since, finished, isSubagent, contextUsed = 0 } = subject;
+  const { row, since, finished, isSubagent, isInherited, contextUsed = 0 } = subject;
   const { id, status, resetsAt, agent, account = '' } = row;
   const incident = (kind: IncidentKind, ...parts: (string | number)[]): Incident => ({
     kind,
@@ -26,7 +26,8 @@ export function incidentsOf(subject: Subject, now: number): Incident[] {
   // A limit is the account's, so its sessions share one alert.
   const limit = resetsAt === undefined ? [id, since] : [agent.id, account, resetsAt];
   if (status === 'limited' && resetsAt !== undefined && now >= resetsAt)
-    return [incident('limitReset', ...limit)];
+    return isInherited && resetsAt < since ? [] : [incident('limitReset', ...limit)];
+  if (isInherited && status !== 'error') return [];
   if (now - since > NEWS_MS) return [];
   if (status === 'limited') return [incident('limited', ...limit)];
   if (status === 'error') return [incident('error', id, since)];

@@ -5,7 +5,12 @@ import type { ReportError } from '../system/errors';
 import type { Disposable, Event } from '../system/events';
 
 const Times = z.record(z.string(), z.number());
-const Notes = z.looseObject({ version: z.int().positive(), seen: Times, told: Times });
+const Notes = z.looseObject({
+  version: z.int().positive(),
+  seen: Times,
+  told: Times,
+  unread: Times.optional(),
+});
 type Notes = z.infer<typeof Notes>;
 
 const ID = 'notes';
@@ -39,6 +44,18 @@ export class Notebook implements Disposable {
 
   async markSeen(sessionId: string, repliedAt: number): Promise<void> {
     await this.#file.update(ID, (notes) => ({ ...notes, seen: withTime(notes.seen, sessionId, repliedAt) }));
+  }
+
+  /** Whether this reply came while an editor showed its session. */
+  wasUnread(sessionId: string, repliedAt: number): boolean {
+    return this.#file.get(ID).unread?.[sessionId] === repliedAt;
+  }
+
+  async markUnread(sessionId: string, repliedAt: number): Promise<void> {
+    await this.#file.update(ID, (notes) => ({
+      ...notes,
+      unread: withTime(notes.unread ?? {}, sessionId, repliedAt),
+    }));
   }
 
   /** True for the one window that is first to ask. */

@@ -12,7 +12,7 @@ export interface SleepFacts {
 export function whyNoSleep({ status, hasBackgroundJob, hasOpenMessage }: SleepFacts): string | undefined {
   if (status === 'waiting') return l10n.t('It is waiting for you.');
   // At a usage limit, Claude goes on by itself when the limit resets.
-  if (status !== 'idle' && status !== 'error') return l10n.t('It is not idle.');
+  if (status !== 'idle' && status !== 'interrupted' && status !== 'error') return l10n.t('It is not idle.');
   if (hasBackgroundJob) return l10n.t('It has a job in the background.');
   return hasOpenMessage ? l10n.t('It has an open task or message.') : undefined;
 }

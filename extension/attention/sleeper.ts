@@ -25,19 +25,21 @@ export interface SleeperParts {
   readonly processes: Processes;
 }
 
+/** Throws why the agent has to stay awake. */
+export async function assertMaySleep(located: Located, parts: SleeperParts): Promise<void> {
+  const reason = whyNoSleep(await factsOf(located, parts));
+  if (reason !== undefined) throw new Error(l10n.t('"{0}" stays awake. {1}', located.terminal.name, reason));
+}
+
 /** Closes an idle agent's terminal, and keeps its row. It throws why it may not. */
 export async function putToSleep(located: Located, parts: SleeperParts): Promise<void> {
   const { store, window } = parts;
-  const { id, name } = located.terminal;
-  const refuse = async (): Promise<void> => {
-    const reason = whyNoSleep(await factsOf(located, parts));
-    if (reason !== undefined) throw new Error(l10n.t('"{0}" stays awake. {1}', name, reason));
-  };
-  await refuse();
+  const { id } = located.terminal;
+  await assertMaySleep(located, parts);
   await store.updateTerminal(id, changeAgent({ asleep: true }));
   try {
     // Saving takes a moment, in which a turn may have begun.
-    await refuse();
+    await assertMaySleep(located, parts);
   } catch (error) {
     await store.updateTerminal(id, changeAgent({ asleep: undefined }));
     throw error;

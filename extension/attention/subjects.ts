@@ -14,6 +14,8 @@ export interface Subject {
   readonly since: number;
   /** Set while it rests after a turn that ended well, and no subagent of its is at work. */
   readonly finished?: LiveSession['lastReply'];
+  /** Its reply or its limit dates from before it was resumed, so it is no news. */
+  readonly isInherited: boolean;
   /** In percent. */
   readonly contextUsed?: number;
 }
@@ -43,11 +45,16 @@ export function subjectsOf(
       name: holder?.terminal.name ?? row.title,
       since: session?.activeAt ?? row.updatedAt,
       finished: isAtRest && !isSubagent ? session?.lastReply : undefined,
+      isInherited: session !== undefined && hasInherited(session),
       contextUsed: row.context && window ? Math.round((100 * row.context.used) / window) : undefined,
     };
     return [subject, ...row.subagents.flatMap((each) => subjectOf(each, true))];
   };
   return sessions.flatMap((row) => subjectOf(row, false));
+}
+
+function hasInherited({ activity, lastReply, loadedAt }: LiveSession): boolean {
+  return activity?.state === 'limited' ? activity.inherited === true : (lastReply?.at ?? Infinity) < loadedAt;
 }
 
 export function longestWaitingFirst(subjects: readonly Subject[]): Subject[] {

@@ -44,6 +44,7 @@ export class EditorGaze implements Gaze, Disposable {
   }
 
   restsOn(tab: Tab): boolean {
+    if (this.tabs.isRenaming) return false;
     return (
       vscode.window.state.focused && this.tabs.active === tab && (showsTerminal() || !this.#hasTurnedAway)
     );

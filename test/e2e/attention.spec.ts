@@ -141,7 +141,9 @@ test('waiting, unread and limited agents are signalled once, and take replies @e
   });
 
   await test.step('an idle agent sleeps and wakes, and one with a background job does not', async () => {
-    await product.run('sleepAgent', { terminal: 'docs' });
+    const sleeping = await product.begin('sleepAgent', { terminal: 'docs' });
+    expect(await product.window.answerModal('Sleep')).toContain('not sent is lost');
+    await sleeping.result();
     await expect(product.row('docs')).toContainText('asleep');
     await expect.poll(async () => (await runningAgents(machine)).length).toBe(1);
     await product.goTo('docs');

@@ -17,17 +17,25 @@ export function offersOf(
   { status, remedy }: RowStatus,
   isHere: boolean,
 ): { canReply: boolean; canSleep: boolean } {
-  const isResting = status === 'idle' || (status === 'error' && !remedy);
+  const isResting = status === 'idle' || status === 'interrupted' || (status === 'error' && !remedy);
   return { canReply: isResting || status === 'limited', canSleep: isResting && isHere };
 }
 
 /** The lines under a row. */
 export function RowMarks({ sessionId }: { readonly sessionId: string | undefined }): ReactNode {
-  const { unread, contextFull, reply } = useMarks(sessionId);
+  const { unread, contextFull, reply, canContinue } = useMarks(sessionId);
   const expiry = usePage(({ expiries }) => expiries?.[sessionId ?? '']);
   const thread = usePage(({ threadNames }) => threadNames?.[sessionId ?? '']);
   return (
     <>
+      {canContinue && (
+        <p className="mark">
+          {l10n.t('Its turn was cut off.')}{' '}
+          <LinkButton onClick={() => run('continueAgent', { session: sessionId })}>
+            {l10n.t('Continue')}
+          </LinkButton>
+        </p>
+      )}
       {thread && (
         <p className="mark">
           <Icon name="notebook" label={l10n.t('Thread')} />{' '}

@@ -11,6 +11,7 @@ import { deselectByEscape } from '../moving/gestures';
 import { moveFocusByArrow } from '../ui/arrowKeys';
 import { Button } from '../ui/Button';
 import { Card } from './Card';
+import { ContinueAll } from './ContinueAll';
 
 export function Workspaces({ workspaces }: { readonly workspaces: readonly WorkspaceCard[] }): ReactNode {
   if (workspaces.length === 0) return <FirstRun />;
@@ -22,6 +23,7 @@ export function Workspaces({ workspaces }: { readonly workspaces: readonly Works
         moveFocusByArrow(event);
       }}
     >
+      <ContinueAll />
       {workspaces.map((card) => (
         <Card key={card.id} card={card} />
       ))}

@@ -3,7 +3,8 @@ import * as vscode from 'vscode';
 import type { CommandArgument } from '../../../shared/commands';
 import { agents } from '../../agents';
 import type { Attention } from '../../attention/attention';
-import { otherJobsIn, putToSleep, type SleeperParts } from '../../attention/sleeper';
+import { assertMaySleep, otherJobsIn, putToSleep, type SleeperParts } from '../../attention/sleeper';
+import { continueLetter } from '../../messages/cutOff';
 import type { PostOffice } from '../../messages/postOffice';
 import type { SessionIdentifier } from '../../sessions/identifier';
 import { messageOf } from '../../system/errors';
@@ -25,7 +26,15 @@ interface Parts extends SleeperParts {
   readonly opener: Opener;
 }
 
-type Names = 'goToNextWaiting' | 'muteWorkspace' | 'unmuteWorkspace' | 'reply' | 'markRead' | 'sleepAgent';
+type Names =
+  | 'goToNextWaiting'
+  | 'muteWorkspace'
+  | 'unmuteWorkspace'
+  | 'reply'
+  | 'markRead'
+  | 'sleepAgent'
+  | 'continueAgent'
+  | 'continueAll';
 
 export function attentionCommands(parts: Parts): Handlers<Names> {
   const { store, window, attention, postOffice, roster, identifier, targets, opener } = parts;
@@ -71,12 +80,34 @@ export function attentionCommands(parts: Parts): Handlers<Names> {
       await opener.open(workspace, [terminal.id], (restorer) => restorer.restore([terminal.id]));
   }
 
-  async function sleep(located: Located): Promise<void> {
-    const { id, name } = located.terminal;
-    const jobs = await otherJobsIn(id, parts);
-    const detail = l10n.t('Its shell also runs {0}, which would stop.', quotedList(jobs));
-    if (jobs.length === 0 || (await confirm(l10n.t('Put "{0}" to sleep?', name), detail, l10n.t('Sleep'))))
-      await putToSleep(located, parts);
+  /** Does nothing to an agent that has gone on, so a late second click is harmless. */
+  async function continueTurn(located: Located): Promise<void> {
+    const { workspace, terminal } = located;
+    const problem = await whyNoReply(located);
+    const { sessionId = '', status } = roster.rowOf(terminal.id) ?? {};
+    if (status === 'waiting') return;
+    if (problem !== undefined) throw new Error(problem);
+    const { activity } = parts.liveSessions.all.find(({ id }) => id === sessionId) ?? {};
+    if (activity?.state !== 'idle' || activity.cutOffAt === undefined) return;
+    const { messages } = await parts.ledgers.read(workspace.id);
+    const turn = { sessionId, cutOffAt: activity.cutOffAt };
+    await postOffice.post(workspace.id, continueLetter(terminal, turn, messages));
+  }
+
+  async function continueTurns(chosen: readonly Located[]): Promise<void> {
+    const refusals: string[] = [];
+    await tryEach(chosen, continueTurn, refusals);
+    if (refusals.length > 0) throw new Error(refusals.join(' '));
+  }
+
+  /** No extension can read an agent's prompt, so there may always be a draft in it. */
+  async function confirmSleep(chosen: readonly Located[]): Promise<boolean> {
+    const jobs = await Promise.all(chosen.map(({ terminal }) => otherJobsIn(terminal.id, parts)));
+    const names = quotedList(chosen.map(({ terminal }) => terminal.name));
+    const losses = [l10n.t('Anything typed at the prompt and not sent is lost.')];
+    if (jobs.flat().length > 0)
+      losses.push(l10n.t('Its shell also runs {0}, which would stop.', quotedList(jobs.flat())));
+    return confirm(l10n.t('Put {0} to sleep?', names), losses.join(' '), l10n.t('Sleep'));
   }
 
   return {
@@ -108,13 +139,39 @@ export function attentionCommands(parts: Parts): Handlers<Names> {
       if (text) for (const recipient of recipients) await send(recipient, text);
     },
 
+    continueAgent: async (argument) => continueTurns(await agentsIn(argument)),
+
+    continueAll: () =>
+      continueTurns(
+        attention.subjects.flatMap(({ row, terminal }) =>
+          row.status === 'interrupted' && row.reachable && terminal ? (store.locate(terminal.id) ?? []) : [],
+        ),
+      ),
+
     async sleepAgent(argument) {
       const chosen = await agentsIn(argument);
       await identifier.sweep(chosen.map(({ terminal }) => terminal.id));
       const refusals: string[] = [];
-      for (const located of chosen)
-        await sleep(located).catch((error: unknown) => refusals.push(messageOf(error)));
+      const able = await tryEach(chosen, (each) => assertMaySleep(each, parts), refusals);
+      if (able.length > 0 && (await confirmSleep(able)))
+        await tryEach(able, (each) => putToSleep(each, parts), refusals);
       if (refusals.length > 0) throw new Error(refusals.join(' '));
     },
   };
+}
+
+/** One agent's refusal stops no other. Returns those that did not refuse. */
+async function tryEach(
+  chosen: readonly Located[],
+  act: (located: Located) => Promise<void>,
+  refusals: string[],
+): Promise<Located[]> {
+  const done: Located[] = [];
+  for (const located of chosen) {
+    await act(located).then(
+      () => done.push(located),
+      (error: unknown) => refusals.push(messageOf(error)),
+    );
+  }
+  return done;
 }

@@ -113,6 +113,10 @@ it.each([
   ['a failed turn', subject('error'), ['error']],
   ["a subagent's failure", subject('error', { isSubagent: true }), []],
   ['a limit', subject('limited', {}, { resetsAt: NOW + 1 }), ['limited']],
+  ['a reply from before a restore', subject('idle', { finished, isInherited: true }), []],
+  ['a limit from before it', subject('limited', { isInherited: true }, { resetsAt: NOW + 1 }), []],
+  ['one that passed before it', subject('limited', { isInherited: true }, { resetsAt: NOW - 1 }), []],
+  ['or since', subject('limited', { isInherited: true, since: 0 }, { resetsAt: NOW }), ['limitReset']],
   ['one that has passed', subject('limited', { since: 0 }, { resetsAt: NOW }), ['limitReset']],
 ])('tells of %s: %j', (_, each, kinds) => {
   expect(incidentsOf(each, NOW).map(({ kind }) => kind)).toEqual(kinds);
@@ -203,7 +207,7 @@ it.each([
   [{ state: 'delivered' }, undefined],
 ])('marks the reply %j as stuck: %s', (message, stuck) => {
   const marks = marksOf(subject('idle', { terminal: { id: 't' } }), false, [
-    { kind: 'reply', to: 't', ...message },
+    { id: 'm', kind: 'reply', to: 't', ...message },
   ]);
   expect(marks?.reply?.stuck).toBe(stuck);
 });

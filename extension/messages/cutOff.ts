@@ -1,0 +1,48 @@
+import * as l10n from '@vscode/l10n';
+import { digestOf } from '../system/digest';
+import { isUnderway, type Message } from './ledger';
+import { type Delivery, planDelivery, type Recipient } from './planDelivery';
+import type { Letter } from './postOffice';
+
+const PREFIX = 'continue-';
+
+export function isContinue({ id }: Pick<Message, 'id'>): boolean {
+  return id.startsWith(PREFIX);
+}
+
+/** Its id names the turn, so every click in every window makes the same message, unless that one has failed. */
+export function continueLetter(
+  to: Letter['to'],
+  turn: { readonly sessionId: string; readonly cutOffAt: number },
+  messages: readonly Message[],
+): Letter {
+  const stem = `${PREFIX}${digestOf(`${to.id} ${turn.sessionId} ${turn.cutOffAt}`, 12)}-`;
+  const last = messages.findLast(({ id }) => id.startsWith(stem));
+  const hasFailed = last?.state === 'undelivered' || last?.state === 'cancelled';
+  const attempt = Number(last?.id.slice(stem.length) ?? 1) + Number(hasFailed);
+  const text = 'Your last turn was cut off. Check what was already done, then continue where you left off.';
+  return { id: `${stem}${attempt}`, kind: 'reply', from: 'the user', to, text };
+}
+
+/** `planDelivery`, but what was queued behind a cut-off turn waits until that turn has been taken up again. */
+export function planAroundCutOff(
+  messages: readonly Message[],
+  recipient: Recipient,
+  now: number,
+): Delivery | undefined {
+  const { state, since, interrupted } = recipient.standing;
+  if (interrupted) {
+    const waits = (each: Message): boolean =>
+      each.state === 'queued' && each.createdAt < since && !isContinue(each);
+    const others = messages.filter((each) => !waits(each));
+    const message = messages.find(waits);
+    const reason = l10n.t('Its turn was cut off. Continue it first.');
+    return planDelivery(others, recipient, now) ?? (message && { action: 'hold', message, reason });
+  }
+  // The user has meanwhile typed a prompt of their own.
+  const message = messages.find((each) => isContinue(each) && isUnderway(each));
+  if (message?.state === 'sent' && state === 'working') return { action: 'recall', message };
+  return message?.state === 'queued' && state === 'resting'
+    ? { action: 'drop', message, reason: l10n.t('It has gone on already.') }
+    : planDelivery(messages, recipient, now);
+}
