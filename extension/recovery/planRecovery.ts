@@ -1,10 +1,18 @@
-import { type OpenSession, type OpenTerminal, type Things, together, without } from './record';
+import {
+  type ActiveWorkspace,
+  type OpenSession,
+  type OpenTerminal,
+  type Things,
+  together,
+  without,
+} from './record';
 
 /** A shutdown ends things one after another, so what has just gone still counts as open. */
 export const GRACE_MS = 15_000;
 
 export interface Present extends Things {
   readonly windowIds: readonly string[];
+  readonly active: readonly ActiveWorkspace[];
   /** Of every live session, also those that saved terminals have. */
   readonly livePids: readonly number[];
   readonly liveIds: readonly string[];
@@ -44,18 +52,34 @@ export interface Stop {
 /** The editor and the machine count as having stopped together within this. */
 const TOGETHER_MS = 5 * 60_000;
 
+/** A crash that takes longer than this to reach the editor is not what ended a session. */
+export const OUTLIVED_MS = 3000;
+
 /** What the stop has cost, and when it was. */
 export function planRecovery(open: Things, stop: Stop): Things & { readonly stoppedAt: number } {
   const { lastAliveAt, orderly, rebooted, machineStoppedAt = lastAliveAt, surviving } = stop;
   const withMachine = rebooted && machineStoppedAt - lastAliveAt < TOGETHER_MS;
   // Otherwise an outside agent has ended on its own, at some time since the editor was closed.
   const tookAllDown = withMachine || (!orderly && !rebooted);
+  const wentWithUs = ({ inEditor, goneAt }: OpenSession): boolean =>
+    goneAt === undefined
+      ? tookAllDown || inEditor
+      : withMachine || (tookAllDown && lastAliveAt - goneAt < OUTLIVED_MS);
   return {
     stoppedAt: withMachine ? Math.max(lastAliveAt, machineStoppedAt) : lastAliveAt,
     terminals: open.terminals.filter(({ id, closed }) => !surviving.includes(id) && (withMachine || !closed)),
-    sessions: open.sessions.filter(
-      ({ row, inEditor, goneAt }) =>
-        !surviving.includes(row.sessionId) && (tookAllDown || (inEditor && goneAt === undefined)),
-    ),
+    sessions: open.sessions.filter((each) => !surviving.includes(each.row.sessionId) && wentWithUs(each)),
   };
+}
+
+/** The workspace to make active in the window of `scope`, which restores terminals of the workspaces `restored`. */
+export function workspaceToActivate(
+  wereActive: readonly ActiveWorkspace[],
+  scope: string,
+  restored: readonly string[],
+  isEverything: boolean,
+): string | undefined {
+  const own = wereActive.find((each) => each.scope === scope)?.id;
+  if (own !== undefined && (isEverything || restored.includes(own))) return own;
+  return wereActive.find(({ id }) => restored.includes(id))?.id;
 }

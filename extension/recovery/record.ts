@@ -5,6 +5,9 @@ import { Row } from '../snapshots/format';
 import { Documents } from '../system/documents';
 import type { ReportError } from '../system/errors';
 
+/** In an offer, the window that is restoring it. If that window dies, it is offered again. */
+const TakenBy = Id.optional();
+
 const OpenTerminal = z.object({
   id: Id,
   /** Of its window. */
@@ -14,6 +17,7 @@ const OpenTerminal = z.object({
   goneAt: z.number().optional(),
   /** It went while its window lived: by the user's hand, unless the machine was shutting down. */
   closed: z.boolean().optional(),
+  takenBy: TakenBy,
 });
 export type OpenTerminal = z.infer<typeof OpenTerminal>;
 
@@ -23,19 +27,25 @@ const OpenSession = z.object({
   pid: z.number().optional(),
   inEditor: z.boolean(),
   goneAt: z.number().optional(),
+  takenBy: TakenBy,
 });
 export type OpenSession = z.infer<typeof OpenSession>;
 
 const Things = z.object({ terminals: z.array(OpenTerminal), sessions: z.array(OpenSession) });
 export type Things = z.infer<typeof Things>;
 
+const ActiveWorkspace = z.object({ scope: z.string(), id: Id });
+export type ActiveWorkspace = z.infer<typeof ActiveWorkspace>;
+
 const OpenRecord = z.looseObject({
   version: z.int().positive(),
   /** The windows that keep this up to date. With none of them alive, the editor has stopped. */
   windowIds: z.array(Id),
   open: Things,
+  /** Of each window that has one. */
+  active: z.array(ActiveWorkspace).optional(),
   /** What was lost, until it is back or dismissed. */
-  offer: Things.extend({ stoppedAt: z.number() }).optional(),
+  offer: Things.extend({ stoppedAt: z.number(), active: z.array(ActiveWorkspace).optional() }).optional(),
 });
 export type OpenRecord = z.infer<typeof OpenRecord>;
 
@@ -65,6 +75,10 @@ export function without(things: Things, others: Things): Things {
       ({ row }) => !others.sessions.some((other) => other.row.sessionId === row.sessionId),
     ),
   };
+}
+
+export function only(things: Things, keeps: (thing: OpenTerminal | OpenSession) => boolean): Things {
+  return { terminals: things.terminals.filter(keeps), sessions: things.sessions.filter(keeps) };
 }
 
 export function together(first: Things, second: Things): Things {

@@ -12,6 +12,7 @@ import type { Processes } from '../system/processes';
 import type { OtherWindows } from '../windows/otherWindows';
 import type { PresencePublisher } from '../windows/publisher';
 import type { WorkspaceStore } from '../workspaces/store';
+import { DaemonClients } from './daemonClients';
 import { nextOpen, type Present } from './planRecovery';
 import type { OpenSession } from './record';
 
@@ -39,8 +40,11 @@ export class Recorder {
   /** By session id, with what it was made from. A command line is read once, since off Linux that takes a process. */
   #rows = new Map<string, Known>();
   #snapped: readonly OpenSession[] = [];
+  readonly #daemonClients: DaemonClients;
 
-  constructor(private readonly parts: RecorderParts) {}
+  constructor(private readonly parts: RecorderParts) {
+    this.#daemonClients = new DaemonClients(parts.processes);
+  }
 
   async liveSessions(): Promise<OpenSession[]> {
     const { discovery, liveSessions, navigator, seals } = this.parts;
@@ -65,14 +69,22 @@ export class Recorder {
   }
 
   /** The windows are this editor's, whose terminals come back through their workspaces. */
-  describe(sessions: readonly OpenSession[]): Present {
+  async describe(sessions: readonly OpenSession[]): Promise<Present> {
     const { store, presence, otherWindows, liveSessions } = this.parts;
     const windows = [presence.describe(), ...otherWindows.living].sort((a, b) => a.id.localeCompare(b.id));
+    // Restoring the terminal of an agent that the user has quit would start that agent again.
+    const hasQuit = (id: string): boolean =>
+      windows.some(({ quitIds }) => quitIds?.includes(id)) && store.locate(id)?.terminal.kind === 'agent';
     const saved = windows.flatMap(({ id: windowId, scope, terminals }) =>
-      terminals.filter(({ id }) => store.locate(id)).map((terminal) => ({ ...terminal, windowId, scope })),
+      terminals
+        .filter(({ id }) => store.locate(id) && !hasQuit(id))
+        .map((terminal) => ({ ...terminal, windowId, scope })),
     );
+    const savedIds = saved.flatMap(({ sessionId }) => sessionId ?? []);
+    const closed = await this.#daemonClients.closedAmong(liveSessions.all, savedIds, Date.now());
     return {
       windowIds: windows.map(({ id }) => id),
+      active: windows.flatMap(({ scope, activeWorkspaceId: id }) => (id === undefined ? [] : { scope, id })),
       terminals: saved.map(({ id, windowId, scope, shell }) => ({
         id,
         windowId,
@@ -80,10 +92,10 @@ export class Recorder {
         ...(shell && { shell }),
       })),
       sessions: sessions.filter(
-        ({ row }) => wasOpen(row) && !saved.some(({ sessionId }) => sessionId === row.sessionId),
+        ({ row }) => wasOpen(row) && !savedIds.includes(row.sessionId) && !closed.includes(row.sessionId),
       ),
       livePids: sessions.flatMap(({ pid }) => pid ?? []),
-      liveIds: liveSessions.all.map(({ id }) => id),
+      liveIds: liveSessions.all.map(({ id }) => id).filter((id) => !closed.includes(id)),
     };
   }
 

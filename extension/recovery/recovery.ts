@@ -7,12 +7,15 @@ import { type ReportError, unlessMissing } from '../system/errors';
 import type { Disposable, Event } from '../system/events';
 import { touch } from '../system/files';
 import { isAlive } from '../system/processes';
-import { coalesce } from '../system/scheduling';
+import { coalesce, Deferred } from '../system/scheduling';
 import { bootTime, lastShutdown } from '../system/shutdown';
-import { GRACE_MS, nextOpen, planRecovery, type Stop } from './planRecovery';
+import { savedSessionIdOf } from '../workspaces/lookup';
+import { GRACE_MS, nextOpen, OUTLIVED_MS, planRecovery, type Stop } from './planRecovery';
 import {
+  type ActiveWorkspace,
   countOf,
   NOTHING,
+  only,
   type OpenRecord,
   openRecord,
   type OpenSession,
@@ -36,6 +39,8 @@ export class Recovery implements Disposable {
   /** True in the one window that has found something newly lost. */
   readonly started: Promise<boolean>;
   readonly #record: Documents<OpenRecord>;
+  /** A sign of life after a session has gone shows that no crash of ours took it. */
+  readonly #outlive = new Deferred(OUTLIVED_MS + 500, () => void this.record().catch(this.parts.reportError));
   #disposed = false;
 
   constructor(private readonly parts: Parts) {
@@ -48,10 +53,15 @@ export class Recovery implements Disposable {
     });
   }
 
-  /** Without terminals that have been removed since. */
+  /** Without what is being restored, and terminals that have been removed since. */
   get lost(): Things {
-    const { terminals, sessions } = this.#record.get(RECORD_ID).offer ?? NOTHING;
+    const { terminals, sessions } = untakenIn(this.#record.get(RECORD_ID));
     return { terminals: terminals.filter(({ id }) => this.parts.store.locate(id)), sessions };
+  }
+
+  /** At the stop, the latest stop first. */
+  get wereActive(): readonly ActiveWorkspace[] {
+    return (this.#record.get(RECORD_ID).offer?.active ?? []).filter(({ id }) => this.parts.store.get(id));
   }
 
   get state(): RecoveryState['recovery'] {
@@ -63,38 +73,54 @@ export class Recovery implements Disposable {
     return this.#record.reload();
   }
 
-  /** Takes these out of the offer, and answers with those that no other window had taken first. */
-  async take(wanted: Things): Promise<Things> {
-    let taken = NOTHING;
-    await this.#record.update(RECORD_ID, (record) => {
-      taken = without(wanted, without(wanted, record.offer ?? NOTHING));
-      return withoutOffered(record, wanted);
-    });
-    return taken;
+  async dismiss(things: Things): Promise<void> {
+    await this.#record.update(RECORD_ID, (record) => withoutOffered(record, things));
   }
 
-  /** For what was taken and could not be restored. */
-  async offerAgain(things: Things, stoppedAt: number): Promise<void> {
-    if (countOf(things) === 0) return;
-    await this.#record.update(RECORD_ID, (record) => ({
-      ...record,
-      offer: { ...together(things, record.offer ?? NOTHING), stoppedAt },
-    }));
+  /**
+   * Calls `reopen` with those of `wanted` that no other window has taken first. They stay in the file until they
+   * are on record as open. What it returns as left out, or all after an error, is offered again.
+   */
+  async restore(wanted: Things, reopen: (taken: Things) => Promise<Things>): Promise<void> {
+    let taken = NOTHING;
+    await this.#record.update(RECORD_ID, (record) => {
+      taken = without(wanted, without(wanted, untakenIn(record)));
+      return withTaker(record, taken, this.parts.windowId);
+    });
+    if (countOf(taken) === 0) return;
+    let left = taken;
+    try {
+      left = await reopen(taken);
+      await this.record();
+    } finally {
+      await this.#record.update(RECORD_ID, (record) =>
+        withTaker(withoutOffered(record, without(taken, left)), left, undefined),
+      );
+    }
   }
 
   readonly record = coalesce(async () => {
     const { storage, windowId } = this.parts;
     await this.started;
     const sessions = await this.recorder.liveSessions();
+    const present = await this.recorder.describe(sessions);
     if (this.#disposed) return;
-    const present = this.recorder.describe(sessions);
     const started = present.terminals.filter(({ id }) => !this.#isUnstarted(id));
     const back = { terminals: started, sessions: sessions.filter((each) => this.#isBack(each)) };
+    const saved = present.terminals.map(({ id }) => savedSessionIdOf(this.parts.store.locate(id)?.terminal));
     const edit = (record: OpenRecord): OpenRecord => {
       const windowIds = [
         ...new Set([...record.windowIds.filter((id) => present.windowIds.includes(id)), windowId]),
       ];
-      return { ...withoutOffered(record, back), windowIds, open: nextOpen(record.open, present, Date.now()) };
+      // A terminal that was made for a session now stands for it, even before its agent has started.
+      const adopted = record.offer?.sessions.filter(({ row }) => saved.includes(row.sessionId)) ?? [];
+      const rest = withoutOffered(record, together(back, { terminals: [], sessions: adopted }));
+      return {
+        ...withTaker(rest, abandonedIn(rest, present.windowIds), undefined),
+        windowIds,
+        active: [...present.active],
+        open: nextOpen(record.open, present, Date.now()),
+      };
     };
     // Each window has its own idea of when a session was modified, and they must not take turns writing it.
     const asStored = (record: OpenRecord): unknown =>
@@ -102,11 +128,15 @@ export class Recovery implements Disposable {
     const known = this.#record.get(RECORD_ID);
     if (!isDeepStrictEqual(asStored(edit(known)), asStored(known)))
       await this.#record.update(RECORD_ID, edit);
+    const { open } = this.#record.get(RECORD_ID);
+    if (open.sessions.some(({ goneAt = 0 }) => Math.abs(Date.now() - goneAt) < OUTLIVED_MS))
+      this.#outlive.request();
     await Promise.all([touch(join(storage, 'alive')), this.recorder.snapshot(sessions, present)]);
   });
 
   dispose(): void {
     this.#disposed = true;
+    this.#outlive.cancel();
     this.#record.dispose();
   }
 
@@ -134,14 +164,19 @@ export class Recovery implements Disposable {
     const before = this.#record.get(RECORD_ID);
     if (before.windowIds.some((id) => otherWindows.living.some((window) => window.id === id))) return false;
     const lost = planRecovery(before.open, await this.#examineStop(before));
+    const abandoned = abandonedIn(before, []);
     let isFirst = false;
     await this.#record.update(RECORD_ID, (record) => {
       isFirst = isDeepStrictEqual(record.windowIds, before.windowIds);
       if (!isFirst) return record;
+      const earlier = withTaker(record, abandoned, undefined).offer;
+      const active = [...(record.active ?? []), ...(earlier?.active ?? [])].filter(
+        (each, index, all) => index === all.findIndex(({ scope }) => scope === each.scope),
+      );
       const offer =
         countOf(lost) > 0
-          ? { ...together(lost, record.offer ?? NOTHING), stoppedAt: lost.stoppedAt }
-          : record.offer;
+          ? { ...together(lost, earlier ?? NOTHING), stoppedAt: lost.stoppedAt, active }
+          : earlier;
       // What has survived stays on record while it finds its window again.
       return {
         ...record,
@@ -150,9 +185,9 @@ export class Recovery implements Disposable {
         offer,
       };
     });
-    const hasLost = (): boolean => isFirst && countOf(lost) > 0;
-    if (hasLost()) await shelf.keepAsBeforeCrash(lost.stoppedAt + GRACE_MS);
-    return hasLost();
+    const hasFound = (things: Things): boolean => isFirst && countOf(things) > 0;
+    if (hasFound(lost)) await shelf.keepAsBeforeCrash(lost.stoppedAt + GRACE_MS);
+    return hasFound(lost) || hasFound(abandoned);
   }
 
   async #examineStop({ open, windowIds }: OpenRecord): Promise<Stop> {
@@ -172,6 +207,27 @@ export class Recovery implements Disposable {
       rebooted && countOf(open) > 0 ? await lastShutdown(platform, bootTime()) : undefined;
     return { lastAliveAt, rebooted, surviving, machineStoppedAt, orderly: !closings.includes(undefined) };
   }
+}
+
+function untakenIn({ offer }: OpenRecord): Things {
+  return only(offer ?? NOTHING, ({ takenBy }) => takenBy === undefined);
+}
+
+/** What a window began to restore before it died. */
+function abandonedIn({ offer }: OpenRecord, livingIds: readonly string[]): Things {
+  return only(offer ?? NOTHING, ({ takenBy }) => takenBy !== undefined && !livingIds.includes(takenBy));
+}
+
+function withTaker(record: OpenRecord, things: Things, takenBy: string | undefined): OpenRecord {
+  if (!record.offer) return record;
+  const { terminals, sessions } = record.offer;
+  const others = without(record.offer, things);
+  const offer = {
+    ...record.offer,
+    terminals: terminals.map((each) => (others.terminals.includes(each) ? each : { ...each, takenBy })),
+    sessions: sessions.map((each) => (others.sessions.includes(each) ? each : { ...each, takenBy })),
+  };
+  return { ...record, offer };
 }
 
 function withoutOffered(record: OpenRecord, things: Things): OpenRecord {

@@ -1,5 +1,8 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
 import { expect, test } from '../support/fixtures';
-import { Product, runningAgents, savedTerminal } from './product';
+import { Tmux } from '../support/machine/tmux';
+import { Product, runningAgents, savedTerminal, storageOf } from './product';
 
 test.use({ codexDaemon: true });
 
@@ -80,4 +83,42 @@ test('clients of the Codex daemon in one folder each keep their own thread @exte
     await product.expectStatus('first', 'idle');
     expect(await product.talk('first', 'assigned', models.codex)).toEqual(['second one', 'assigned']);
   });
+});
+
+test('a thread whose terminal was closed is not offered after a crash @extended', async ({
+  editor,
+  machine,
+  models,
+}) => {
+  const shop = await machine.addProject('shop');
+  let product = await Product.open(editor, shop);
+  const onRecord = async () => {
+    const record = await readFile(path.join(storageOf(editor), 'recovery', 'open.json'), 'utf8');
+    return JSON.parse(record).open.sessions;
+  };
+  await product.run('createWorkspace', { name: 'shop' });
+  await product.run('newPlainTerminal', { name: 'saved', cwd: shop });
+  await product.goTo('saved');
+  await product.window.terminal.run('codex');
+  await product.expectStatus('saved', 'idle');
+  await product.talk('saved', 'saved one', models.codex);
+  await product.sessionOf('saved');
+  const tmux = await Tmux.start(machine);
+  for (const [index, name] of ['stays', 'quits'].entries()) {
+    await tmux.open(name, shop, ['codex', `${name} one`]);
+    await tmux.waitFor(name, `echo: ${name} one`);
+    await expect.poll(onRecord).toHaveLength(index + 1);
+  }
+
+  await product.closeWorkspace('shop');
+  await tmux.run('kill-session', '-t', 'quits');
+  await expect.poll(onRecord, { timeout: 40_000 }).toHaveLength(1);
+  await product.showTab('Sessions');
+  await expect(product.dashboard.locator('.session[data-status="idle"]')).toHaveCount(3);
+  await editor.powerCut();
+  await tmux.run('kill-session', '-t', 'stays');
+  await editor.restart();
+  product = await Product.open(editor, shop);
+  await product.pressInToast('1 terminal was open', 'Restore all');
+  await product.window.terminal.waitFor('echo: stays one');
 });

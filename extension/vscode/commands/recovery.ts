@@ -2,10 +2,12 @@ import { setTimeout as delay } from 'node:timers/promises';
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { offerInWords } from '../../../shared/recoveryWords';
+import { workspaceToActivate } from '../../recovery/planRecovery';
 import { countOf, type Things } from '../../recovery/record';
 import type { Recovery } from '../../recovery/recovery';
 import { titleOf } from '../../snapshots/format';
 import { groupRows } from '../../snapshots/grouping';
+import type { ThisWindow } from '../../windows/thisWindow';
 import { allTerminals } from '../../workspaces/lookup';
 import type { WorkspaceStore } from '../../workspaces/store';
 import { notify } from '../notify';
@@ -17,6 +19,8 @@ import type { SnapshotOpener } from './snapshotOpener';
 
 interface Parts {
   readonly store: WorkspaceStore;
+  readonly scope: string;
+  readonly window: ThisWindow;
   readonly recovery: Recovery;
   readonly snapshotOpener: SnapshotOpener;
 }
@@ -25,15 +29,20 @@ interface Parts {
 const OTHER_WINDOWS_MS = 12_000;
 
 /** What does not come back, even through an error, stays on offer. */
-async function bringBack(wanted: Things, parts: Parts): Promise<void> {
-  const { recovery } = parts;
-  const stoppedAt = recovery.state?.stoppedAt ?? Date.now();
-  let left = await recovery.take(wanted);
-  try {
-    left = await reopen(left, parts);
-  } finally {
-    await recovery.offerAgain(left, stoppedAt);
-  }
+function bringBack(
+  wanted: Things,
+  which: 'all' | 'chosen' | 'of other windows',
+  parts: Parts,
+): Promise<void> {
+  const { store, scope, window, recovery } = parts;
+  return recovery.restore(wanted, (taken) => {
+    const restored = taken.terminals.flatMap(({ id }) => store.locate(id)?.workspace.id ?? []);
+    const active = workspaceToActivate(recovery.wereActive, scope, restored, which === 'all');
+    // The terminals of other windows come late, when the user may be at work in this one.
+    const keepsItsOwn = which === 'of other windows' && window.activeWorkspaceId !== undefined;
+    if (active !== undefined && !keepsItsOwn) window.setActiveWorkspace(active);
+    return reopen(taken, parts);
+  });
 }
 
 /** Answers with what was left out. */
@@ -55,8 +64,8 @@ async function reopen({ terminals, sessions }: Things, { store, snapshotOpener }
 }
 
 /** Acts on `aiWorkspace.restoreOnStartup`, once the window knows what was lost. */
-export async function recoverAtStart(scope: string, parts: Parts): Promise<void> {
-  const { recovery } = parts;
+export async function recoverAtStart(parts: Parts): Promise<void> {
+  const { scope, recovery } = parts;
   const hasFoundLoss = await recovery.started;
   const setting = restoreOnStartup();
   if (setting === 'always') {
@@ -66,12 +75,12 @@ export async function recoverAtStart(scope: string, parts: Parts): Promise<void>
       terminals: terminals.filter((each) => each.scope === scope),
       sessions: hasFoundLoss ? sessions : [],
     };
-    if (countOf(own) > 0) await bringBack(own, parts);
+    if (countOf(own) > 0) await bringBack(own, 'all', parts);
     if (!hasFoundLoss || recovery.lost.terminals.length === 0) return;
     await delay(OTHER_WINDOWS_MS);
-    await bringBack({ terminals: recovery.lost.terminals, sessions: [] }, parts);
+    await bringBack({ terminals: recovery.lost.terminals, sessions: [] }, 'of other windows', parts);
   } else if (setting === 'never') {
-    if (hasFoundLoss) await recovery.take(recovery.lost);
+    if (hasFoundLoss) await recovery.dismiss(recovery.lost);
   } else if (hasFoundLoss && recovery.state) {
     notify(
       'info',
@@ -97,7 +106,7 @@ export function recoveryCommands(
   }
 
   return {
-    recoverAll: () => bringBack(lost(), parts),
+    recoverAll: () => bringBack(lost(), 'all', parts),
 
     async chooseRecovery() {
       const { terminals, sessions } = lost();
@@ -123,15 +132,19 @@ export function recoveryCommands(
       });
       if (!picked) return;
       const isPicked = (each: object): boolean => picked.some(({ thing }) => thing === each);
-      await recovery.take({
+      await recovery.dismiss({
         terminals: terminals.filter((each) => !isPicked(each)),
         sessions: sessions.filter((each) => !isPicked(each)),
       });
-      await bringBack({ terminals: terminals.filter(isPicked), sessions: sessions.filter(isPicked) }, parts);
+      await bringBack(
+        { terminals: terminals.filter(isPicked), sessions: sessions.filter(isPicked) },
+        'chosen',
+        parts,
+      );
     },
 
     async dismissRecovery() {
-      await recovery.take(recovery.lost);
+      await recovery.dismiss(recovery.lost);
     },
   };
 }
