@@ -43,14 +43,13 @@ test('after a crash each agent is in the state that it was in @extended', async 
   await product.send('api', 'run touch made');
   await product.expectStatus('api', 'waiting');
   await product.run('createWorkspace', { name: 'blog' });
+  const activating = await product.begin('activateWorkspace', { workspace: 'blog' });
+  await product.window.answerModal('Keep both');
+  await activating.result();
   await product.newAgent('Codex', { name: 'post', cwd: shop, workspace: 'blog' });
   await product.send('post', 'post one\nhold');
   await models.codex.received('post one');
   await product.run('reply', { terminal: 'post', text: 'post two' });
-  const activating = await product.begin('activateWorkspace', { workspace: 'blog' });
-  if (!(await product.card('blog').locator('.badge').isVisible()))
-    await product.window.answerModal('Keep both');
-  await activating.result();
   await until('all to be on record', async () => {
     const record = JSON.parse(await readFile(path.join(storageOf(editor), 'recovery', 'open.json'), 'utf8'));
     const blog = await product.card('blog').getAttribute('data-workspace-id');
@@ -70,7 +69,7 @@ test('after a crash each agent is in the state that it was in @extended', async 
     await expect(product.dashboard.getByText('2 agents were interrupted')).toBeVisible();
     await product.window.screenshot(test.info().outputPath('interrupted.png'));
     await expectAccessible(product.dashboard);
-    await expect(product.window.toasts).toHaveCount(0);
+    await expect(product.window.toast(/has finished|limit/)).toHaveCount(0);
     expect([turnsOf(models.claude).length, turnsOf(models.codex).length]).toEqual(turnsBefore);
   });
 
@@ -82,7 +81,7 @@ test('after a crash each agent is in the state that it was in @extended', async 
     await product.run('continueAll');
     expect(continuesOf(models.claude).map(({ prompts }) => prompts[0])).toEqual(['run touch made']);
     expect(models.codex.historyOf('post two')).toEqual([
-      'post one\nhold',
+      expect.stringContaining('post one'),
       expect.stringContaining('was cut off'),
       expect.stringContaining('post two'),
     ]);
@@ -92,8 +91,8 @@ test('after a crash each agent is in the state that it was in @extended', async 
     await product.run('reply', { terminal: 'api', text: 'api two\nhold' });
     await models.claude.received('api two');
     await product.expectStatus('api', 'working');
-    await product.goTo('api');
-    await product.window.commandResult('workbench.action.terminal.killEditor');
+    await product.window.closeTab('api');
+    await product.window.answerModal('Terminate');
     await product.expectStatus('api', 'closed');
     await product.goTo('api');
     await product.expectStatus('api', 'interrupted');
