@@ -87,6 +87,13 @@ test('after a crash each agent is in the state that it was in @extended', async 
     ]);
   });
 
+  await test.step('a reload does not read a reply for the user', async () => {
+    await product.reload();
+    await expect.poll(() => product.window.tabTitles()).toEqual(expect.arrayContaining(['unread', 'api']));
+    await product.talk('post', 'post three', models.codex);
+    await expect(product.row('unread')).toContainText('echo: unread one');
+  });
+
   await test.step('a turn that a reply began is cut off by closing its tab', async () => {
     await product.run('reply', { terminal: 'api', text: 'api two\nhold' });
     await models.claude.received('api two');
@@ -99,12 +106,5 @@ test('after a crash each agent is in the state that it was in @extended', async 
     await continueOn('api').click();
     await product.expectStatus('api', 'idle');
     expect(continuesOf(models.claude)).toHaveLength(2);
-  });
-
-  await test.step('a reload does not read a reply for the user', async () => {
-    await product.reload();
-    await expect.poll(() => product.window.tabTitles()).toContain('unread');
-    await product.talk('post', 'post three', models.codex);
-    await expect(product.row('unread')).toContainText('echo: unread one');
   });
 });
