@@ -18,6 +18,7 @@ import type { AgentApps } from './sessions/navigator';
 import { PastLaunches, recordLaunches } from './sessions/pastLaunches';
 import { observeShellHomes } from './sessions/shellHomes';
 import { followShownModes } from './sessions/shownModes';
+import { StoppedTurns } from './sessions/stoppedTurns';
 import { followTerminalEvents } from './sessions/terminalEvents';
 import { SessionTracker } from './sessions/tracker';
 import { captureCommands, type CommandNotices } from './startCommands/capture';
@@ -98,7 +99,8 @@ export async function createCore(environment: Environment): Promise<Core> {
   const window = new ThisWindow();
   const shells = new Shells(processes);
   const presenceFiles = new PresenceFiles(sharedHome);
-  const liveSessions = new LiveSessions(environment);
+  const stoppedTurns = new StoppedTurns(sharedHome, reportError);
+  const liveSessions = new LiveSessions({ ...environment, stoppedTurns });
   const otherWindows = new OtherWindows({ ...environment, presenceFiles, shells });
   const [self] = await Promise.all([
     processes.find(process.pid),

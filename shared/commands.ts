@@ -105,6 +105,8 @@ export const commandArguments = {
   markRead: onSession,
   reply: onAgents.extend({ text: LongText.optional() }),
   sleepAgent: onAgents,
+  continueAgent: onAgents,
+  continueAll: nothing,
   takeSnapshot: z.strictObject({ file: File.optional() }),
   saveSnapshotAs: nothing,
   deleteSnapshot: z.strictObject({ snapshot: Id.optional() }),

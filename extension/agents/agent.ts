@@ -59,7 +59,7 @@ export interface LiveSession {
   readonly turnStartedAt?: number;
   /** When its files last showed a turn going on with no call left that could wait for the user. */
   readonly unhinderedAt?: number;
-  /** The end of what it said last, if that was since it was loaded and nothing has been said to it since. */
+  /** The end of what it said last, if nothing has been said to it since. */
   readonly lastReply?: { readonly at: number; readonly text: string };
   readonly hasBackgroundJob?: boolean;
   /** Ids of its latest tool calls that are past asking. */

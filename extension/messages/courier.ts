@@ -5,9 +5,10 @@ import { type Disposable, disposeTogether } from '../system/events';
 import { Deferred } from '../system/scheduling';
 import { memberOf } from '../workspaces/roles';
 import type { WorkspaceStore } from '../workspaces/store';
+import { planAroundCutOff } from './cutOff';
 import { Handover, type HandoverParts } from './handover';
 import { isOpen, isUnderway, type Message } from './ledger';
-import { type Delivery, planDelivery } from './planDelivery';
+import type { Delivery } from './planDelivery';
 
 interface Parts extends HandoverParts {
   readonly store: WorkspaceStore;
@@ -88,7 +89,7 @@ export class Courier implements Disposable {
       lacks: (needs === 'kit' ? launch : session.conversation) ? undefined : needs,
       hasItsTools: launch?.kind === memberOf(store.locate(terminalId))?.role.kind,
     };
-    return planDelivery(this.#messagesTo(workspaceId, terminalId), recipient, Date.now());
+    return planAroundCutOff(this.#messagesTo(workspaceId, terminalId), recipient, Date.now());
   }
 
   async #carryOut(workspaceId: string, delivery: Delivery): Promise<void> {

@@ -11,6 +11,8 @@ export interface Standing {
   readonly detail?: string;
   /** It rests because its last turn failed. */
   readonly failed?: boolean;
+  /** It rests because its last turn was cut off. */
+  readonly interrupted?: boolean;
 }
 
 /** The agents of this window's terminals. */
@@ -50,5 +52,6 @@ export function standingOf(
     since,
     detail,
     failed: status === 'error' || status === 'limited',
+    interrupted: status === 'interrupted',
   };
 }

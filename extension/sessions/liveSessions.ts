@@ -16,6 +16,7 @@ import { type Disposable, Emitter } from '../system/events';
 import { ancestorsOf, type Processes } from '../system/processes';
 import { coalesce } from '../system/scheduling';
 import { PathWatcher } from '../system/watch';
+import type { StoppedTurns } from './stoppedTurns';
 
 export interface ObservedSession extends LiveSession {
   /** Of its own process, nearest first: they tell its terminal or, for a panel, its window. */
@@ -28,6 +29,7 @@ interface Parts {
   readonly processes: Processes;
   readonly platform: NodeJS.Platform;
   readonly userHome: string;
+  readonly stoppedTurns?: StoppedTurns;
   readonly reportError: ReportError;
 }
 
@@ -53,7 +55,10 @@ class WatchedHome implements Disposable {
     try {
       const { sessions, watch } = await this.home.scan();
       this.#watcher.watchOnly(watch);
-      this.sessions = await Promise.all(sessions.map((session) => this.#withAncestors(session)));
+      const { stoppedTurns } = this.parts;
+      this.sessions = await Promise.all(
+        sessions.map(async (each) => this.#withAncestors((await stoppedTurns?.review(each)) ?? each)),
+      );
       this.problem = undefined;
     } catch (error) {
       this.problem = messageOf(error);

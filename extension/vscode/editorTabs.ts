@@ -85,6 +85,11 @@ export class EditorTabs implements Tabs, Disposable {
     return vscode.env.shell;
   }
 
+  /** Tabs are passing through the front to be renamed. */
+  get isRenaming(): boolean {
+    return this.#front.isBorrowed;
+  }
+
   get active(): Tab | undefined {
     const { activeTerminal } = vscode.window;
     return activeTerminal && this.#tabs.get(activeTerminal);

@@ -6,6 +6,10 @@ export class Front {
   #borrowed = false;
   #request: { readonly show: () => void; readonly at: number } | undefined;
 
+  get isBorrowed(): boolean {
+    return this.#borrowed;
+  }
+
   request(show: () => void): void {
     this.#request = { show, at: Date.now() };
     if (!this.#borrowed) show();

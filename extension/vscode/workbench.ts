@@ -134,7 +134,7 @@ export function furnishWorkbench(
       ...cleaningCommands(parts),
       ...attentionCommands(parts),
       ...snapshotCommands(parts),
-      ...recoveryCommands(parts),
+      ...recoveryCommands({ ...parts, scope }),
       ...threadCommands(parts),
       ...threadAgentCommands(parts),
       ...commandLineCommands(installing, context.environmentVariableCollection),
@@ -152,7 +152,7 @@ export function furnishWorkbench(
     showWaitingCount(core.attention),
     commands,
   );
-  recoverAtStart(scope, parts).catch(reportError);
+  recoverAtStart({ ...parts, scope }).catch(reportError);
   updateCommandLine(installing).catch(reportError);
   updateMarketplace(installing).catch(reportError);
   return snapshotOpener;

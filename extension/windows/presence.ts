@@ -39,6 +39,8 @@ const Presence = z.object({
   socket: z.string().optional(),
   activeWorkspaceId: Id.optional(),
   terminals: z.array(PresentTerminal),
+  /** Terminals whose program has ended in order, as at `/exit`. */
+  quitIds: z.array(Id).optional(),
   /** Shells of the window's terminals that belong to no workspace. */
   otherShells: z.array(ProcessId),
 });

@@ -71,6 +71,9 @@ export class PresencePublisher implements Disposable {
       ...identity,
       closedAt: this.#closedAt,
       activeWorkspaceId: window.activeWorkspaceId,
+      quitIds: window.terminals.flatMap(({ id, run }) =>
+        run.phase === 'exited' && run.wasLive && run.code === 0 ? id : [],
+      ),
       terminals: window.terminals.map((terminal) => {
         const { id, name, shell, sessionId, run } = terminal;
         const typedAt = run.phase === 'starting' ? run.since : undefined;

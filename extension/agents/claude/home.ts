@@ -126,7 +126,7 @@ export class ClaudeHome implements AgentHome {
       cwd: record.cwd,
       activity: activityOf(record, transcript),
       activeAt: record.statusUpdatedAt ?? record.startedAt,
-      lastReply: lastReplyOf(record, transcript),
+      lastReply: lastReplyOf(transcript),
       startedCalls: record.status === 'waiting' ? transcript?.startedCalls : undefined,
       hasBackgroundJob: record.status === 'shell',
       conversation: transcript && { mode: transcript.mode },

@@ -20,6 +20,8 @@ export interface LockHolder {
 export interface Processes {
   /** Undefined for a process that has ended, a zombie included. */
   find(pid: number): Promise<ProcessInfo | undefined>;
+  /** Every process on the machine. It is slow. */
+  all(): Promise<readonly ProcessInfo[]>;
   /** Children first, then their children. */
   descendants(pid: number): Promise<readonly number[]>;
   /** On macOS an argument that holds spaces arrives as several. */

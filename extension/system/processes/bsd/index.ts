@@ -21,6 +21,7 @@ export function createBsdProcesses(
   const table = createProcessTable({ read: () => listProcesses(runTool), settlesIn: SETTLES_IN_MS }, probe);
 
   return {
+    all: () => table.fresh(),
     find: table.find,
     commandLine: table.commandLine,
     cutsArguments: true,

@@ -35,6 +35,7 @@ export function createLinuxProcesses(proc: string): Processes {
 
   return {
     find,
+    all: scan,
     descendants: async (pid) => descendantsIn(await scan(), pid),
     commandLine: (pid) => read(pid, 'cmdline', parseCommandLine),
     environment: (pid) => read(pid, 'environ', parseEnvironment),

@@ -11,6 +11,7 @@ export function createWindowsProcesses(run: RunQuery, probe: Probe = systemProbe
   const table = createProcessTable({ read: () => listProcesses(run), settlesIn: 0 }, probe);
 
   return {
+    all: () => table.fresh(),
     find: table.find,
     commandLine: table.commandLine,
     environment: () => Promise.resolve(undefined),
