@@ -12,12 +12,14 @@ const BECOME_ACTIVE_MS = 2000;
 export async function renameTerminals(names: ReadonlyMap<vscode.Terminal, string>): Promise<void> {
   const { activeTerminal } = window;
   const activeName = activeTerminal && names.get(activeTerminal);
-  if (activeName !== undefined && names.size === 1) return renameActive(activeName);
+  if (activeTerminal && activeName !== undefined && names.size === 1)
+    return renameIfActive(activeTerminal, activeName);
 
   const frontTab = window.tabGroups.activeTabGroup.tabs.findIndex(({ isActive }) => isActive);
   await parkKeyboard();
   const picked = await renameInTurn(names);
-  (picked ?? activeTerminal)?.show(true);
+  const inFront = picked ?? activeTerminal;
+  if (!inFront?.exitStatus) inFront?.show(true);
   // After a reload, the terminal that the editor calls active need not be the one in front.
   if (!picked && frontTab >= 0) await commands.executeCommand('workbench.action.openEditorAtIndex', frontTab);
   await parkKeyboard();
@@ -34,11 +36,12 @@ async function renameInTurn(
   });
   try {
     for (const [terminal, name] of names) {
+      if (terminal.exitStatus) continue;
       turn = terminal;
       terminal.show(true);
       const isActive = (): boolean => window.activeTerminal === terminal;
-      if (await waitUntil(isActive, window.onDidChangeActiveTerminal, BECOME_ACTIVE_MS))
-        await renameActive(name);
+      await waitUntil(isActive, window.onDidChangeActiveTerminal, BECOME_ACTIVE_MS);
+      await renameIfActive(terminal, name);
     }
     return picked;
   } finally {
@@ -46,7 +49,8 @@ async function renameInTurn(
   }
 }
 
-async function renameActive(name: string): Promise<void> {
+async function renameIfActive(terminal: vscode.Terminal, name: string): Promise<void> {
+  if (window.activeTerminal !== terminal || terminal.exitStatus) return;
   await commands.executeCommand('workbench.action.terminal.renameWithArg', { name });
 }
 

@@ -1,8 +1,10 @@
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { ReportError } from '../system/errors';
 import { type Disposable, every } from '../system/events';
 import { coalesce } from '../system/scheduling';
 import { shellKindOf } from '../system/shells';
+import type { Urgency } from '../windows/tabs';
 import type { Front } from './front';
 import { renameTerminals } from './renameTerminals';
 
@@ -17,6 +19,8 @@ interface Kept {
   /** The tab has been seen with this name, so another one is the user's doing. */
   readonly shown: boolean;
   readonly tries?: number;
+  /** The tab may go on showing this until it is in front, where renaming leaves the keyboard alone. */
+  readonly outdated?: string;
 }
 
 /** A terminal's name changes without an event. Comparing a few strings costs nothing. */
@@ -29,8 +33,10 @@ const MOST_TRIES = 5;
 export class TabNames<Tab extends Named> implements Disposable {
   readonly #kept = new Map<Tab, Kept>();
   readonly #timer: Disposable;
-  /** When we last gave each name. It lands on another tab if that comes to the front at that moment. */
-  readonly #givenAt = new Map<string, number>();
+  /** The names that we have just given. One lands on another tab if that comes to the front at that moment. */
+  readonly #given = new Map<string, { readonly to: vscode.Terminal; readonly at: number }>();
+  /** What each terminal that we do not name was called at the last check. */
+  readonly #otherNames = new WeakMap<vscode.Terminal, string>();
 
   constructor(
     private readonly allArrivedAt: number,
@@ -41,8 +47,14 @@ export class TabNames<Tab extends Named> implements Disposable {
     this.#timer = every(CHECK_MS, () => void this.#check().catch(reportError));
   }
 
-  guard(tab: Tab, name: string): void {
-    if (this.#kept.get(tab)?.name !== name) this.#kept.set(tab, { name, shown: tab.terminal.name === name });
+  guard(tab: Tab, name: string, urgency: Urgency = 'now'): void {
+    const kept = this.#kept.get(tab);
+    if (kept?.name === name && (urgency === 'in-front' || kept.outdated === undefined)) return;
+    const current = tab.terminal.name;
+    const canWait = urgency === 'in-front' && kept?.shown;
+    // A name of ours can be on its way still, and the user's can be newer than the last check.
+    const outdated = current === kept?.outdated ? current : kept?.name;
+    this.#kept.set(tab, canWait ? { name, shown: true, outdated } : { name, shown: current === name });
   }
 
   dispose(): void {
@@ -50,31 +62,57 @@ export class TabNames<Tab extends Named> implements Disposable {
   }
 
   readonly #check = coalesce(async () => {
+    for (const [name, { at }] of this.#given)
+      if (Date.now() - at >= NAME_ARRIVES_MS) this.#given.delete(name);
+    const misnamed = this.#misnamedOthers();
     const wrong = new Map<vscode.Terminal, string>();
-    for (const [tab, { name, shown, tries = 0 }] of this.#kept) {
+    for (const [tab, kept] of this.#kept) {
+      const { name, shown, outdated, tries = 0 } = kept;
+      const isActive = tab.terminal === vscode.window.activeTerminal;
       const current = tab.terminal.name;
       const comingBack = tab.arrival !== 'later' && Date.now() < this.allArrivedAt;
       if (tab.closed) this.#kept.delete(tab);
       else if (current === name) this.#kept.set(tab, { name, shown: true });
-      else if (current === '') continue;
-      else if (!shown || comingBack || shellKindOf(current) || this.#wasJustGiven(current)) {
-        if (tries < MOST_TRIES || tab.terminal === vscode.window.activeTerminal)
-          wrong.set(tab.terminal, name);
-        this.#kept.set(tab, { name, shown, tries: tries + 1 });
+      else if (current === '' || (current === outdated && !isActive)) continue;
+      else if (
+        !shown ||
+        comingBack ||
+        current === outdated ||
+        shellKindOf(current) ||
+        this.#given.has(current)
+      ) {
+        if (tries < MOST_TRIES || isActive) wrong.set(tab.terminal, name);
+        this.#kept.set(tab, { ...kept, tries: tries + 1 });
       } else {
         this.#kept.set(tab, { name: current, shown: true });
         this.onRenamed(tab);
       }
     }
-    if (wrong.size === 0) return;
-    await this.front.borrow(() => renameTerminals(wrong));
-    for (const name of wrong.values()) this.#givenAt.set(name, Date.now());
+    if (wrong.size + misnamed.size === 0) return;
+    try {
+      await this.front.borrow(() => renameTerminals(new Map([...wrong, ...misnamed])));
+    } finally {
+      for (const [to, name] of wrong) this.#given.set(name, { to, at: Date.now() });
+    }
     // The user may rename one before the next check.
     for (const [tab, kept] of this.#kept)
       if (tab.terminal.name === kept.name) this.#kept.set(tab, { ...kept, shown: true });
   });
 
-  #wasJustGiven(name: string): boolean {
-    return Date.now() - (this.#givenAt.get(name) ?? -Infinity) < NAME_ARRIVES_MS;
+  /** The terminals of no workspace that have got a name meant for another, each with the name that it had. */
+  #misnamedOthers(): Map<vscode.Terminal, string> {
+    const ours = new Set([...this.#kept.keys()].map(({ terminal }) => terminal));
+    const misnamed = new Map<vscode.Terminal, string>();
+    for (const terminal of vscode.window.terminals.filter((each) => !ours.has(each) && each.name !== '')) {
+      const meantFor = this.#given.get(terminal.name)?.to;
+      if (!meantFor || meantFor.name === terminal.name) {
+        this.#otherNames.set(terminal, terminal.name);
+        continue;
+      }
+      const own =
+        this.#otherNames.get(terminal) ?? (terminal.creationOptions.name || basename(vscode.env.shell));
+      if (own !== terminal.name) misnamed.set(terminal, own);
+    }
+    return misnamed;
   }
 }

@@ -6,16 +6,26 @@ const rename = vi.hoisted(() => vi.fn());
 const editor = vi.hoisted(() => ({
   window: {
     activeTerminal: undefined,
+    terminals: [],
     tabGroups: { activeTabGroup: { tabs: [] } },
     onDidChangeActiveTerminal: () => ({ dispose: vi.fn() }),
   },
+  env: { shell: '/bin/bash' },
   commands: { executeCommand: (id, argument) => id.endsWith('renameWithArg') && rename(argument) },
 }));
 vi.mock('vscode', () => editor);
-afterEach(() => vi.useRealTimers());
+afterEach(() => {
+  vi.useRealTimers();
+  editor.window.terminals = [];
+});
 
 function tabNamed(name: string) {
-  const terminal = { name, show: () => (editor.window.activeTerminal = terminal) };
+  const terminal = {
+    name,
+    show: () => (editor.window.activeTerminal = terminal),
+    creationOptions: {},
+    exitStatus: undefined,
+  };
   return { terminal, closed: false, arrival: 'at-startup' };
 }
 
@@ -103,5 +113,83 @@ test.each([
   await vi.advanceTimersByTimeAsync(500);
   expect([api.terminal.name, web.terminal.name]).toEqual(['api', 'web']);
   expect(editor.window.activeTerminal.name).toBe(inFront);
+  names.dispose();
+});
+
+test.each([
+  ['has been open all along', true, 'linter'],
+  ['has only just opened', false, 'bash'],
+])(
+  'a name given as its tab closes is taken off a terminal of no workspace that %s',
+  async (_, wasOpen, own) => {
+    vi.useFakeTimers();
+    const [closing, next] = [tabNamed('bash'), tabNamed(own)];
+    editor.window.terminals = wasOpen ? [closing.terminal, next.terminal] : [closing.terminal];
+    closing.terminal.show();
+    rename
+      .mockReset()
+      .mockImplementation(({ name }) => (editor.window.activeTerminal.name = name))
+      .mockImplementationOnce(({ name }) => {
+        closing.closed = true;
+        editor.window.terminals = [next.terminal];
+        next.terminal.show();
+        next.terminal.name = name;
+      });
+    const names = new TabNames(0, new Front(), expect.unreachable, expect.unreachable);
+    names.guard(closing, 'shop 3');
+
+    await vi.advanceTimersByTimeAsync(10_000);
+    expect(rename.mock.calls).toEqual([[{ name: 'shop 3' }], [{ name: own }]]);
+    expect(next.terminal.name).toBe(own);
+    names.dispose();
+  },
+);
+
+test('a tab that closes while it waits for its turn is passed over', async () => {
+  vi.useFakeTimers();
+  const [api, web, docs] = [tabNamed('bash'), tabNamed('bash'), tabNamed('bash')];
+  web.terminal.show();
+  rename.mockReset().mockImplementation(({ name }) => {
+    editor.window.activeTerminal.name = name;
+    web.closed = true;
+    Object.assign(web.terminal, { exitStatus: {}, show: expect.unreachable });
+  });
+  const reportError = vi.fn();
+  const names = new TabNames(0, new Front(), expect.unreachable, reportError);
+  for (const [name, tab] of Object.entries({ api, web, docs })) names.guard(tab, name);
+
+  await vi.advanceTimersByTimeAsync(500);
+  expect(rename.mock.calls).toEqual([[{ name: 'api' }], [{ name: 'docs' }]]);
+  expect(reportError).not.toHaveBeenCalled();
+  names.dispose();
+});
+
+test("an agent's new title waits for its tab to be in front, and never moves a tab there", async () => {
+  vi.useFakeTimers();
+  const [api, web] = [tabNamed('shop'), tabNamed('web')];
+  web.terminal.show();
+  const goThere = api.terminal.show;
+  api.terminal.show = vi.fn();
+  rename.mockReset().mockImplementation(({ name }) => (editor.window.activeTerminal.name = name));
+  const onRenamed = vi.fn();
+  const names = new TabNames(0, new Front(), onRenamed, expect.unreachable);
+  names.guard(api, 'shop');
+  for (const title of ['fix the cart', 'Cart totals']) {
+    names.guard(api, title, 'in-front');
+    await vi.advanceTimersByTimeAsync(10_000);
+  }
+  expect(rename).not.toHaveBeenCalled();
+
+  goThere();
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(api.terminal.name).toBe('Cart totals');
+  expect(api.terminal.show).not.toHaveBeenCalled();
+  expect(onRenamed).not.toHaveBeenCalled();
+
+  web.terminal.show();
+  names.guard(api, 'Cart and tax', 'in-front');
+  api.terminal.name = 'mine';
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(onRenamed).toHaveBeenCalledExactlyOnceWith(api);
   names.dispose();
 });
