@@ -44,12 +44,16 @@ export class RoleOutfitter {
   }
 
   /** Without one the agent still starts, and takes messages after its first prompt. */
-  async createSession(terminal: AgentTerminal, executable: string): Promise<string | undefined> {
+  async createSession(
+    terminal: AgentTerminal,
+    executable: string,
+    name: string | undefined,
+  ): Promise<string | undefined> {
     const { store, userHome, platform, reportError } = this.parts;
     if (!memberOf(store.locate(terminal.id))) return undefined;
     const installation = { executable, platform, homeFolder: homeFolderOf(terminal, userHome) };
     try {
-      return await agents[terminal.agent].createSession?.(installation, terminal.cwd, terminal.name);
+      return await agents[terminal.agent].createSession?.(installation, terminal.cwd, name);
     } catch (error) {
       reportError(error);
       return undefined;

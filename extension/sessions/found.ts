@@ -15,6 +15,8 @@ export interface FoundSession extends Summary {
   readonly updatedAt: number;
   /** Nothing proves that it runs, but its file changed a moment ago. */
   readonly inferred: boolean;
+  /** Its agent has added to the name that it was given, since another session had that one. */
+  readonly nameWasTaken?: boolean;
   /** Undefined until its first message. */
   readonly file?: string;
 }

@@ -26,6 +26,12 @@ export function sightRunning(sessions: readonly Running[]): Sighting[] {
       home: { agent, folder: homeFolder },
       host,
       ancestors: host === 'terminal' || host === 'panel' ? ancestors : [],
+      // Until its first message, a name is in no transcript.
+      ...(session.name && {
+        name: session.name.text,
+        title: session.name.text,
+        nameWasTaken: session.name.wasTaken,
+      }),
       cwd,
       activity,
       updatedAt: activeAt,

@@ -50,7 +50,7 @@ export function buildSessions({
     const { status, detail, unanswered, uncertain, resetsAt } =
       own ?? (best ? statusOf(best) : { status: 'open' as const });
     return {
-      ...baseRow({ ...session, title: session.title ?? saved[0]?.name, cwd: cwd ?? own?.cwd }),
+      ...baseRow({ ...session, title: (own ?? saved[0])?.title ?? session.title, cwd: cwd ?? own?.cwd }),
       branch: branches.get(cwd ?? own?.cwd ?? '') ?? session.branch,
       status,
       detail,

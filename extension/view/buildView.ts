@@ -10,6 +10,7 @@ import type { OpenTerminal } from '../windows/thisWindow';
 import type { StoreProblem } from '../workspaces/inventory';
 import { type Located, mostRecentFirst } from '../workspaces/lookup';
 import { memberOf } from '../workspaces/roles';
+import { terminalTitle } from '../workspaces/titles';
 import { deriveStatus } from './deriveStatus';
 
 /** Intent, presence and observation at one moment. Maps are keyed by terminal id unless they say otherwise. */
@@ -48,9 +49,16 @@ function cardOf(workspace: Workspace, facts: ViewFacts): WorkspaceCard {
     active: id === facts.activeWorkspaceId,
     muted: workspace.muted,
     readOnly: facts.isReadOnly(id),
-    terminals: terminals.map((terminal) => rowOf({ workspace, terminal }, facts)),
+    terminals: withTwinsMarked(terminals.map((terminal) => rowOf({ workspace, terminal }, facts))),
     restore: summaryOf(terminals, facts),
   };
+}
+
+/** A fork has the title of its original. */
+function withTwinsMarked(rows: readonly TerminalRow[]): TerminalRow[] {
+  const counts = new Map<string, number>();
+  for (const { title } of rows) counts.set(title, (counts.get(title) ?? 0) + 1);
+  return rows.map((row) => (counts.get(row.title) === 1 ? row : { ...row, sharesTitle: true }));
 }
 
 export function rowOf(located: Located, facts: ViewFacts): TerminalRow {
@@ -73,6 +81,7 @@ export function rowOf(located: Located, facts: ViewFacts): TerminalRow {
     ...status,
     id,
     name,
+    title: terminalTitle(terminal),
     cwd,
     agent: saved && { id: saved.agent, label: agents[saved.agent].label },
     sessionId: session?.id ?? saved?.session?.id,

@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type { SavedTerminal, Workspace } from '../../shared/model';
 import { agents } from '../agents';
+import { terminalTitle } from '../workspaces/titles';
 
 interface Whereabouts {
   readonly file: string;
@@ -22,7 +23,7 @@ export function describeWorkspace(workspace: Workspace, { file, here, elsewhere 
 }
 
 function linesOf(terminal: SavedTerminal): string[] {
-  const place = `${terminal.name} · ${terminal.cwd}`;
+  const place = [...new Set([terminalTitle(terminal), terminal.name]), terminal.cwd].join(' · ');
   if (terminal.kind === 'plain') {
     return terminal.startCommand ? [place, l10n.t('Start command: {0}', terminal.startCommand)] : [place];
   }

@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import { AgentId, Id } from '../../shared/model';
 import type { PastRow } from '../../shared/sessions';
 import { type Home, sources, type Summary } from '../agents';
+import { folderName } from '../agents/defaultNames';
 import type { StoredSession } from '../history/port';
 import { updatedAtOf } from '../history/updatedAt';
 import { shortNames } from '../system/shortNames';
@@ -38,7 +39,7 @@ export function rowMaker(sessions: readonly KnownSession[]): (session: KnownSess
     return {
       id,
       agent: { id: home.agent, label: sources[home.agent].label },
-      title: title ?? l10n.t('New conversation'),
+      title: title ?? (cwd ? folderName(cwd) : l10n.t('New conversation')),
       cwd,
       project: cwd && (projects.get(cwd) ?? shortNames([cwd]).get(cwd)),
       branch,

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { basename } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import {
   type AgentTerminal,
@@ -9,6 +8,7 @@ import {
   type Workspace,
 } from '../../shared/model';
 import type { HomeRef, Invocation } from '../agents';
+import { derivedName, folderName } from '../agents/defaultNames';
 import { parseValue } from '../system/json';
 import { sameName, unusedName } from './lookup';
 import type { PrivateValues } from './privateValues';
@@ -24,16 +24,12 @@ export function newWorkspace(name: string, now: number): Workspace {
   return { version: FORMAT_VERSION, id: randomUUID(), name: name.trim(), lastActiveAt: now, terminals: [] };
 }
 
-/** About what a tab can show. */
-const LONGEST_DERIVED_NAME = 40;
-
 export function terminalNameFor(cwd: string, workspace: Workspace): string {
-  return terminalNameFrom(basename(cwd).trim() || cwd, workspace);
+  return terminalNameFrom(folderName(cwd), workspace);
 }
 
 export function terminalNameFrom(text: string, workspace: Workspace): string {
-  const characters = Array.from(text.replace(/\p{Cc}/gu, ' ').trim());
-  return unusedName(characters.slice(0, LONGEST_DERIVED_NAME).join('').trim(), workspace.terminals);
+  return unusedName(derivedName(text), workspace.terminals);
 }
 
 export function newPlainTerminal(name: string, cwd: string): PlainTerminal {
@@ -41,14 +37,16 @@ export function newPlainTerminal(name: string, cwd: string): PlainTerminal {
 }
 
 export async function newAgentTerminal(
-  place: HomeRef & { readonly name: string; readonly cwd: string },
+  place: HomeRef & Pick<AgentTerminal, 'name' | 'namedBy' | 'cwd'>,
   { start, flags, fullAccess }: Invocation,
   privateValues: PrivateValues,
 ): Promise<AgentTerminal> {
   return {
     kind: 'agent',
     id: randomUUID(),
+    namedBy: 'default',
     ...place,
+    ...(place.namedBy === 'user' && start.kind !== 'new' && { nameIsNewest: true }),
     ...(start.kind === 'resume' && { session: { id: start.id, recorded: true } }),
     flags: await privateValues.conceal(flags),
     fullAccess,

@@ -2,8 +2,9 @@ import { Name } from '../../shared/model';
 import { type Disposable, disposeTogether } from '../system/events';
 import type { Tab, Tabs } from '../windows/tabs';
 import type { ThisWindow } from '../windows/thisWindow';
-import { changePlain, changeTerminal } from './edits';
+import { changePlain } from './edits';
 import type { WorkspaceStore } from './store';
+import { renameTerminal, tabTitle } from './titles';
 
 interface Parts {
   readonly tabs: Tabs;
@@ -11,20 +12,27 @@ interface Parts {
   readonly store: WorkspaceStore;
 }
 
-/** Keeps a saved terminal and its tab alike: the name both ways, and a plain terminal's folder. */
+/** Keeps a saved terminal and its tab alike: the title both ways, and a plain terminal's folder. */
 export function syncTabs({ tabs, window, store }: Parts): Disposable {
+  /** By terminal id, its name when its tab was last given a title. */
+  const names = new Map<string, string>();
+
   function nameTabs(): void {
     for (const { id, name, tab } of window.terminals) {
-      const saved = store.locate(id)?.terminal.name ?? name;
-      tab?.keepName(saved);
-      if (saved !== name) window.change(id, { name: saved });
+      const saved = store.locate(id)?.terminal;
+      const title = saved ? tabTitle(saved) : name;
+      // Only a name that the user has just given is worth taking the keyboard for.
+      const wasRenamed = saved !== undefined && saved.name !== names.get(id);
+      if (tab && saved) names.set(id, saved.name);
+      tab?.keepName(title, wasRenamed ? 'now' : 'in-front');
+      if (title !== name) window.change(id, { name: title });
     }
   }
 
   function saveName(tab: Tab): void {
     const id = window.inTab(tab)?.id;
     const name = Name.safeParse(tab.name).data;
-    if (id !== undefined && name !== undefined) store.updateTerminalSoon(id, changeTerminal({ name }));
+    if (id !== undefined && name !== undefined) store.updateTerminalSoon(id, renameTerminal(name));
   }
 
   // An agent's folder follows its session, not its shell.

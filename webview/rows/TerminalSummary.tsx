@@ -7,14 +7,17 @@ import { AgentIcon } from './AgentIcon';
 import { useLook } from './statusLook';
 
 export function TerminalSummary({ row }: { readonly row: TerminalRow }): ReactNode {
-  const { name, agent, status, hint, role, startCommand, fullAccess, branch, since } = row;
+  const { name, title, agent, status, hint, role, startCommand, fullAccess, branch, since } = row;
   const { icon, spin, words } = useLook(row, row.sessionId);
-  const note = hint ?? startCommand ?? (role === name ? undefined : role);
+  const label = role ?? (row.sharesTitle ? name : undefined);
+  const note = hint ?? startCommand ?? (label === title ? undefined : label);
   const commandSaysItAll = status === 'open' && !hint && Boolean(startCommand);
   return (
     <>
       <Icon name={icon} spin={spin} />
-      <span className="name">{name}</span>
+      <span className="name" data-name={name}>
+        {title}
+      </span>
       <span className={commandSaysItAll ? 'offscreen' : 'status'}>{words}</span>
       <span className="aside">
         {note && <span className="note">{commandSaysItAll ? note : ` · ${note}`}</span>}

@@ -66,7 +66,8 @@ export function newTerminalCommands({
     const where = await place(argument, l10n.t('Folder for the new terminal'));
     if (!where) return;
     const { workspace, cwd } = where;
-    await saveAndOpen(workspace, newPlainTerminal(argument.name ?? terminalNameFor(cwd, workspace), cwd));
+    const { name, namedBy } = naming(argument.name, cwd, workspace);
+    await saveAndOpen(workspace, { ...newPlainTerminal(name, cwd), namedBy });
   }
 
   async function openAgent(agent: AgentId, argument: Argument): Promise<void> {
@@ -83,12 +84,12 @@ export function newTerminalCommands({
     if (!args) return;
     const cwd = worktree === '' ? where.cwd : await preparer.open(where.cwd, worktree);
     const invocation = agents[agent].parseArguments(args);
-    const name = argument.name ?? invocation.name ?? terminalNameFor(cwd, workspace);
+    const named = naming(argument.name ?? invocation.name, cwd, workspace);
     const configured = defaultHomeOf(agent);
     const home = configured && resolve(cwd, configured);
     await saveAndOpen(
       workspace,
-      await newAgentTerminal({ agent, home, name, cwd }, invocation, privateValues),
+      await newAgentTerminal({ agent, home, ...named, cwd }, invocation, privateValues),
       invocation,
       role,
     );
@@ -114,6 +115,16 @@ export function newTerminalCommands({
       await (await vscode.window.showQuickPick(kinds, { title: l10n.t('New terminal') }))?.open();
     },
   };
+}
+
+function naming(
+  given: string | undefined,
+  cwd: string,
+  workspace: Workspace,
+): Pick<SavedTerminal, 'name' | 'namedBy'> {
+  return given === undefined
+    ? { name: terminalNameFor(cwd, workspace), namedBy: 'default' }
+    : { name: given, namedBy: 'user' };
 }
 
 /** A relative path starts at the window's first folder. */

@@ -6,9 +6,10 @@ import type { SessionAssigner } from '../../sessions/assigner';
 import { parseValue } from '../../system/json';
 import type { OtherWindows } from '../../windows/otherWindows';
 import type { ThisWindow } from '../../windows/thisWindow';
-import { becomePlain, changePlain, changeTerminal } from '../../workspaces/edits';
+import { becomePlain, changePlain } from '../../workspaces/edits';
 import { launchFolderOf, type Located } from '../../workspaces/lookup';
 import type { WorkspaceStore } from '../../workspaces/store';
+import { renameTerminal, terminalTitle } from '../../workspaces/titles';
 import { inform } from '../notify';
 import { goToWindow } from '../windowRequests';
 import type { Opener } from './opener';
@@ -74,10 +75,10 @@ export function terminalCommands({
         argument.name ??
         (await vscode.window.showInputBox({
           title: l10n.t('Rename terminal'),
-          value: terminal.name,
+          value: terminalTitle(terminal),
           validateInput: nameProblem,
         }));
-      if (name !== undefined) await store.updateTerminal(terminal.id, changeTerminal({ name }));
+      if (name !== undefined) await store.updateTerminal(terminal.id, renameTerminal(name));
     },
 
     async showTerminalPath(argument) {
@@ -85,7 +86,7 @@ export function terminalCommands({
       if (!terminal) return;
       const folder = vscode.Uri.file(terminal.cwd);
       await inform(
-        terminal.name,
+        terminalTitle(terminal),
         terminal.cwd,
         { title: l10n.t('Copy path'), run: () => vscode.env.clipboard.writeText(terminal.cwd) },
         {
@@ -103,7 +104,7 @@ export function terminalCommands({
       const text =
         argument.command ??
         (await vscode.window.showInputBox({
-          title: l10n.t('Start command of "{0}"', terminal.name),
+          title: l10n.t('Start command of "{0}"', terminalTitle(terminal)),
           prompt: l10n.t('It is saved as plain text.'),
           placeHolder: l10n.t('Leave empty for a bare shell'),
           value: terminal.kind === 'plain' ? terminal.startCommand : undefined,
@@ -129,13 +130,13 @@ export function terminalCommands({
 }
 
 /** Once its agent has exited here, a start command can take the agent's place. */
-function refuseWhileAgentRuns({ id, kind, name }: SavedTerminal, window: ThisWindow): void {
-  const phase = window.get(id)?.run.phase;
-  if (kind === 'agent' && phase !== 'exited' && phase !== 'shell') {
+function refuseWhileAgentRuns(terminal: SavedTerminal, window: ThisWindow): void {
+  const phase = window.get(terminal.id)?.run.phase;
+  if (terminal.kind === 'agent' && phase !== 'exited' && phase !== 'shell') {
     throw new Error(
       l10n.t(
         '"{0}" comes back with its agent. To give it a start command instead, exit the agent in it first.',
-        name,
+        terminalTitle(terminal),
       ),
     );
   }

@@ -58,10 +58,11 @@ it.each<[string, Partial<FoundSession>, object]>([
   expect(rows([foundSession('a', fields)])).toMatchObject([expected]);
 });
 
-it('takes the exact status, and a name until there is a title, from our own terminal', () => {
+it('takes the exact status and the title from our own terminal', () => {
   const terminal = {
     id: 't',
-    name: 'lead',
+    name: 'shop 2',
+    title: 'lead',
     cwd: FOLDER,
     sessionId: 'a',
     fullAccess: false,
@@ -69,7 +70,7 @@ it('takes the exact status, and a name until there is a title, from our own term
     status: 'waiting',
   } as const;
   const facts = { terminals: [terminal], placeOf: () => ({ kind: 'tab', shellPid: 1 }) as const };
-  expect(rows([foundSession('a')], facts)).toMatchObject([
+  expect(rows([foundSession('a', { title: 'Generated' })], facts)).toMatchObject([
     { status: 'waiting', title: 'lead', inWorkspace: true, closing: 'close' },
   ]);
 });

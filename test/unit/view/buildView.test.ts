@@ -53,6 +53,17 @@ it('shows rows in their saved order, with branch, full access and start command'
   ]);
 });
 
+it('shows titles, keeps names for commands, and marks the rows that share a title', () => {
+  const titled = (id: string, autoTitle: string) =>
+    agentTerminal(id, { session: { id, recorded: true }, conversationNames: { sessionId: id, autoTitle } });
+  const rows = card([titled('a', 'Cart'), titled('b', 'Cart'), titled('c', 'Tax')])?.terminals;
+  expect(rows.map(({ name, title, sharesTitle }) => [name, title, sharesTitle])).toEqual([
+    ['a', 'Cart', true],
+    ['b', 'Cart', true],
+    ['c', 'Tax', undefined],
+  ]);
+});
+
 it("keeps an agent's flags out of the view", () => {
   expect(JSON.stringify(card([agentTerminal('a', { flags: ['--key=secret'] })]))).not.toContain('secret');
 });
