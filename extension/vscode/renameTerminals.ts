@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { waitUntil } from '../system/events';
+import type { Front } from './front';
 
 const { commands, window } = vscode;
 const BECOME_ACTIVE_MS = 2000;
@@ -9,12 +10,19 @@ const BECOME_ACTIVE_MS = 2000;
  * keyboard, or what the user is typing would be shared out among their agents. Nor is it handed back:
  * the editor does not say who had it.
  */
-export async function renameTerminals(names: ReadonlyMap<vscode.Terminal, string>): Promise<void> {
+export async function renameTerminals(
+  names: ReadonlyMap<vscode.Terminal, string>,
+  front: Front,
+): Promise<void> {
   const { activeTerminal } = window;
   const activeName = activeTerminal && names.get(activeTerminal);
   if (activeTerminal && activeName !== undefined && names.size === 1)
     return renameIfActive(activeTerminal, activeName);
+  await front.borrow(() => renameAndReturn(names));
+}
 
+async function renameAndReturn(names: ReadonlyMap<vscode.Terminal, string>): Promise<void> {
+  const { activeTerminal } = window;
   const frontTab = window.tabGroups.activeTabGroup.tabs.findIndex(({ isActive }) => isActive);
   await parkKeyboard();
   const picked = await renameInTurn(names);

@@ -90,7 +90,7 @@ export class TabNames<Tab extends Named> implements Disposable {
     }
     if (wrong.size + misnamed.size === 0) return;
     try {
-      await this.front.borrow(() => renameTerminals(new Map([...wrong, ...misnamed])));
+      await renameTerminals(new Map([...wrong, ...misnamed]), this.front);
     } finally {
       for (const [to, name] of wrong) this.#given.set(name, { to, at: Date.now() });
     }

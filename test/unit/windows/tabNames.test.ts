@@ -193,3 +193,20 @@ test("an agent's new title waits for its tab to be in front, and never moves a t
   expect(onRenamed).toHaveBeenCalledExactlyOnceWith(api);
   names.dispose();
 });
+
+test('a new title does not take the user back to the tab that they asked for a moment ago', async () => {
+  vi.useFakeTimers();
+  const api = tabNamed('shop');
+  rename.mockReset().mockImplementation(({ name }) => (editor.window.activeTerminal.name = name));
+  const front = new Front();
+  const names = new TabNames(0, front, expect.unreachable, expect.unreachable);
+  names.guard(api, 'shop');
+  names.guard(api, 'Cart totals', 'in-front');
+  const focus = vi.fn(api.terminal.show);
+  front.request(focus);
+
+  await vi.advanceTimersByTimeAsync(500);
+  expect(api.terminal.name).toBe('Cart totals');
+  expect(focus).toHaveBeenCalledOnce();
+  names.dispose();
+});
