@@ -21,12 +21,12 @@ test('the last name that was given is the title, and a restore keeps it @extende
     for (const name of ['shop', 'shop 2']) {
       await product.run('newClaudeTerminal', { cwd: shop });
       await product.expectStatus(name, 'idle');
-      await product.talk(name, `hello ${name}`, models.claude);
+      await product.talk(name, `a first prompt in ${name}`, models.claude);
       await expect(product.title(name)).toHaveText(GENERATED_TITLE);
       await product.goTo(name);
     }
     await expectTitles([GENERATED_TITLE, GENERATED_TITLE]);
-    await product.window.screenshot(test.info().outputPath('twins.png'));
+    await expect(product.row('shop 2').locator('.note')).toContainText('shop 2');
   });
 
   await test.step('/rename replaces our name, and our rename replaces that', async () => {

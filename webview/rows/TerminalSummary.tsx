@@ -9,8 +9,8 @@ import { useLook } from './statusLook';
 export function TerminalSummary({ row }: { readonly row: TerminalRow }): ReactNode {
   const { name, title, agent, status, hint, role, startCommand, fullAccess, branch, since } = row;
   const { icon, spin, words } = useLook(row, row.sessionId);
-  const label = role ?? (row.sharesTitle ? name : undefined);
-  const note = hint ?? startCommand ?? (label === title ? undefined : label);
+  const remark = hint ?? startCommand ?? (role === title ? undefined : role);
+  const note = [row.sharesTitle && name !== title && name, remark].filter(Boolean).join(' · ');
   const commandSaysItAll = status === 'open' && !hint && Boolean(startCommand);
   return (
     <>
