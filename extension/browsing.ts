@@ -13,17 +13,21 @@ import { Dismissals } from './sessions/dismissals';
 import { findHomes } from './sessions/homes';
 import type { LiveSessions } from './sessions/liveSessions';
 import { type AgentApps, SessionNavigator } from './sessions/navigator';
+import { withTerminalTitles } from './sessions/titledHistory';
+import { TitleSync } from './sessions/titleSync';
 import type { ReportError } from './system/errors';
 import { type Disposable, disposeTogether } from './system/events';
 import type { OtherWindows } from './windows/otherWindows';
 import type { PresencePublisher } from './windows/publisher';
 import type { Shells } from './windows/shells';
+import type { WorkspaceStore } from './workspaces/store';
 
 interface Parts {
   readonly storage: string;
   readonly sharedHome: string;
   readonly userHome: string;
   readonly settings: AgentSettings;
+  readonly store: WorkspaceStore;
   readonly liveSessions: LiveSessions;
   readonly otherWindows: OtherWindows;
   readonly presence: PresencePublisher;
@@ -37,6 +41,7 @@ export interface Browsing extends Disposable {
   readonly keptHistory: KeptHistory;
   readonly search: Search;
   readonly discovery: Discovery;
+  readonly titleSync: TitleSync;
   readonly dismissals: Dismissals;
   readonly navigator: SessionNavigator;
   readonly installed: InstalledAgents;
@@ -63,8 +68,9 @@ export async function createBrowsing(parts: Parts): Promise<Browsing> {
   const cacheFolder = join(sharedHome, 'cache');
   const keepers = new Keepers(sharedHome, storage);
   const keptHistory = new KeptHistory(openHistory({ homes, cacheFolder }), keepers, userHome);
-  const { history } = keptHistory;
+  const history = withTerminalTitles(keptHistory.history, parts.store);
   const discovery = new Discovery({ ...parts, history });
+  const titleSync = new TitleSync({ ...parts, history, discovery });
   const dismissals = new Dismissals();
   const installed = new InstalledAgents(parts);
   const refresh = async (): Promise<void> => {
@@ -77,9 +83,11 @@ export async function createBrowsing(parts: Parts): Promise<Browsing> {
     ...disposeTogether(
       discovery.onDidChange(() => dismissals.review(discovery.all)),
       discovery,
+      titleSync,
     ),
     history,
     keptHistory,
+    titleSync,
     discovery,
     dismissals,
     installed,

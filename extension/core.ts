@@ -149,7 +149,7 @@ export async function createCore(environment: Environment): Promise<Core> {
     reattacher,
     outcomes,
     leftovers: new Leftovers(base),
-    preparer: new LaunchPreparer({ ...base, outfitter: teamwork.outfitter }),
+    preparer: new LaunchPreparer({ ...base, ...browsing, outfitter: teamwork.outfitter }),
     launcher: new Launcher(base),
     startCommands: new StartCommandRunner(base),
   });

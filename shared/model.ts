@@ -76,7 +76,14 @@ export type RoleKind = z.infer<typeof RoleKind>;
 const Role = stored({ id: Id, name: Name, kind: RoleKind });
 export type Role = z.infer<typeof Role>;
 
-const terminalFields = { id: Id, name: Name, cwd: z.string().min(1) };
+const terminalFields = {
+  id: Id,
+  /** How commands and tools address it. A row shows its title. */
+  name: Name,
+  /** Only a name from the user is passed to an agent. */
+  namedBy: z.enum(['user', 'default']).optional(),
+  cwd: z.string().min(1),
+};
 
 const PlainTerminal = stored({
   ...terminalFields,
@@ -108,6 +115,16 @@ const AgentTerminal = stored({
   asleep: z.boolean().optional(),
   /** The branch that a team member's work is measured against, and merged into. */
   baseBranch: z.string().min(1).optional(),
+  /** What its conversation was called when it was last read. */
+  conversationNames: stored({
+    sessionId: Id,
+    name: z.string().optional(),
+    autoTitle: z.string().optional(),
+  }).optional(),
+  /** A name in the agent's files that the user has replaced since, or never gave. */
+  ignoredName: z.string().optional(),
+  /** It was named before its conversation was read, and so after any name that is found there. */
+  nameIsNewest: z.boolean().optional(),
 });
 export type AgentTerminal = z.infer<typeof AgentTerminal>;
 

@@ -21,7 +21,11 @@ export interface RowStatus {
 
 export interface TerminalRow extends RowStatus {
   readonly id: string;
+  /** How commands and tools address it. */
   readonly name: string;
+  readonly title: string;
+  /** With another row of its workspace, so its name is shown too. */
+  readonly sharesTitle?: boolean;
   readonly cwd: string;
   readonly agent?: { readonly id: AgentId; readonly label: string };
   readonly sessionId?: string;

@@ -51,6 +51,8 @@ export interface LiveSession {
   readonly daemonPid?: number;
   /** When the owner took this session up. Of several that one process holds, the newest is on screen. */
   readonly loadedAt: number;
+  /** The name that it was given. If another session had that one, the agent has added to it. */
+  readonly name?: { readonly text: string; readonly wasTaken: boolean };
   readonly cwd?: string;
   /** Undefined in the moment between a session's start and its first status. */
   readonly activity?: Activity;
@@ -203,7 +205,7 @@ export interface Agent extends Source {
   readonly readTurnEnd?: (kitFolder: string) => Promise<TurnEnd | undefined>;
   openInbox(address: Address): Inbox;
   /** Where only a stored conversation has an inbox, this stores an empty one and answers with its id. */
-  readonly createSession?: (installation: Installation, cwd: string, name: string) => Promise<string>;
+  readonly createSession?: (installation: Installation, cwd: string, name?: string) => Promise<string>;
   parseArguments(args: readonly string[]): Invocation;
   /** Whether leaving this flag out could change the endpoint or give more permissions. */
   isVital(flag: SensitiveFlag): boolean;

@@ -16,6 +16,10 @@ export interface Transcript {
 export interface Label {
   /** The user's, else the generated one, else the first real prompt, on one line. */
   readonly title?: string;
+  /** The name that it was given in its agent, as with `/rename`. */
+  readonly name?: string;
+  /** Its title if it had no name: the generated one, else the first prompt. */
+  readonly autoTitle?: string;
   /** The folder that it was launched in, or last moved to. */
   readonly cwd?: string;
   readonly branch?: string;

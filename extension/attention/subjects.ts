@@ -42,7 +42,7 @@ export function subjectsOf(
       ...holder,
       row,
       isSubagent,
-      name: holder?.terminal.name ?? row.title,
+      name: holder?.terminal.title ?? row.title,
       since: session?.activeAt ?? row.updatedAt,
       finished: isAtRest && !isSubagent ? session?.lastReply : undefined,
       isInherited: session !== undefined && hasInherited(session),

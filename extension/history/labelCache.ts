@@ -16,6 +16,8 @@ const CachedLabel = z.object({
   stamp: z.string(),
   label: z.object({
     title: z.string().optional(),
+    name: z.string().optional(),
+    autoTitle: z.string().optional(),
     cwd: z.string().optional(),
     branch: z.string().optional(),
     parentId: z.string().optional(),

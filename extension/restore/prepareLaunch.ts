@@ -8,6 +8,7 @@ import { changeAgent } from '../workspaces/edits';
 import { launchFolderOf } from '../workspaces/lookup';
 import type { PrivateValues } from '../workspaces/privateValues';
 import type { WorkspaceStore } from '../workspaces/store';
+import { tabTitle } from '../workspaces/titles';
 import { agentCommandOf, type CommandParts } from './agentCommand';
 import { type AgentLaunch, type LaunchStep, sessionIdOf } from './planRestore';
 
@@ -19,11 +20,12 @@ export interface Outfitter {
     joinDaemon: boolean,
   ): Promise<Pick<Equipment, 'flags' | 'env'>>;
   /** The id of an empty conversation to resume, for a terminal that needs one stored from the start. */
-  createSession(terminal: AgentTerminal, executable: string): Promise<string | undefined>;
+  createSession(terminal: AgentTerminal, executable: string, name?: string): Promise<string | undefined>;
 }
 
 interface Parts extends CommandParts {
   readonly outfitter: Outfitter;
+  readonly titleSync: { nameForLaunch(terminal: AgentTerminal, start: Start): Promise<string | undefined> };
   readonly tabs: Tabs;
   readonly window: ThisWindow;
   readonly store: WorkspaceStore;
@@ -47,7 +49,12 @@ export class LaunchPreparer {
     executable: string | undefined,
     once: readonly string[],
   ): Promise<Prepared> {
-    const { id: terminalId, name } = terminal;
+    const { id: terminalId } = terminal;
+    const givenName =
+      terminal.kind === 'agent' && launch
+        ? await this.parts.titleSync.nameForLaunch(terminal, launch.start)
+        : undefined;
+    const name = tabTitle(this.parts.store.locate(terminalId)?.terminal ?? terminal);
     const cwd = launchFolderOf(terminal);
     const location = this.parts.store.locate(terminalId)?.workspace.terminalLocation;
     const env = Object.fromEntries(
@@ -66,8 +73,13 @@ export class LaunchPreparer {
       ...restored
     } = await agentCommandOf(terminal, launch, given, this.parts);
     const { flags, env: equipped } = await outfitter.equip(terminal, chosen, launch.joinDaemon);
-    const start = await this.#saveStart(terminal, { ...launch, fullAccess: hasFullAccess }, program);
-    const args = agent.launchArguments({ ...launch, start, name, flags, fullAccess, once });
+    const start = await this.#saveStart(
+      terminal,
+      { ...launch, fullAccess: hasFullAccess },
+      program,
+      givenName,
+    );
+    const args = agent.launchArguments({ ...launch, start, name: givenName, flags, fullAccess, once });
     this.parts.window.change(terminalId, { typedArgs: args });
     // Variables go on the line, where they outrank whatever an rc file exports.
     const command = { ...restored, args, env: { ...equipped, ...restored.env } };
@@ -84,7 +96,12 @@ export class LaunchPreparer {
   }
 
   /** An id that we choose is on disk before the agent hears of it, so no crash can orphan its conversation. */
-  async #saveStart(terminal: AgentTerminal, launch: AgentLaunch, executable: string): Promise<Start> {
+  async #saveStart(
+    terminal: AgentTerminal,
+    launch: AgentLaunch,
+    executable: string,
+    name?: string,
+  ): Promise<Start> {
     const { store, window, outfitter } = this.parts;
     let { start } = launch;
     const changes: Partial<AgentTerminal> =
@@ -93,7 +110,7 @@ export class LaunchPreparer {
     const { cwd, startedWith } = terminal;
     if (store.locate(terminal.id)?.terminal.cwd !== cwd) Object.assign(changes, { cwd, startedWith });
     if (start.kind === 'new') {
-      const stored = await outfitter.createSession(terminal, executable);
+      const stored = await outfitter.createSession(terminal, executable, name);
       const id = stored ?? (agents[terminal.agent].acceptsSessionId ? (start.id ?? randomUUID()) : undefined);
       start = stored === undefined ? { kind: 'new', id } : { kind: 'resume', id: stored };
       if (id !== undefined && id !== terminal.session?.id) changes.session = { id, recorded: false };

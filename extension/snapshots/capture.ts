@@ -30,7 +30,7 @@ const TIER_OF: Readonly<Record<Host, Tier | undefined>> = {
 function rowOf(
   id: string,
   home: Home,
-  { cwd, title, branch, isSubagent }: Summary,
+  { cwd, title, name, autoTitle, branch, isSubagent }: Summary,
   at: number,
   userHome: string,
 ): Omit<Row, 'tier' | 'source'> | undefined {
@@ -42,6 +42,7 @@ function rowOf(
     agent,
     projectPath: cwd,
     tabName: title,
+    agentTitles: title === undefined ? undefined : { name, autoTitle },
     gitBranch: branch,
     modified: new Date(at).toISOString(),
     configFolder,

@@ -31,6 +31,8 @@ export const Row = z.object({
   projectPath: z.string().trim().min(1),
   tabName: Label.optional(),
   summary: Label.optional(),
+  /** What the agent's own files called it. A `tabName` that is neither came from the user. */
+  agentTitles: z.object({ name: Label.optional(), autoTitle: Label.optional() }).optional().catch(undefined),
   tabColor: Colour.optional(),
   gitBranch: Label.optional(),
   modified: Label.optional(),

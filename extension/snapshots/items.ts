@@ -10,6 +10,7 @@ import { expandHome } from '../system/paths';
 import { printable } from '../system/printable';
 import { startOf } from '../system/text';
 import { type Group, type Row, rowsOf, type Snapshot, titleOf } from './format';
+import { namingOf } from './naming';
 import type { Seals } from './seals';
 
 /** A row once its trust is settled: all that it takes to launch it. */
@@ -17,6 +18,8 @@ export const Item = z.object({
   project: Name,
   colour: z.string().regex(/^#[0-9a-f]{6}$/),
   name: Name,
+  namedBy: z.enum(['user', 'default']).optional(),
+  ignoredName: z.string().optional(),
   agent: AgentId,
   sessionId: Id,
   cwd: z.string(),
@@ -101,6 +104,7 @@ async function itemOf(
       sessionId,
       blank,
     },
+    ...namingOf(row),
     cwd: expandHome(row.projectPath, userHome),
     home: configFolder && homeVariableFor(agent, expandHome(configFolder, userHome), userHome),
     args: [],

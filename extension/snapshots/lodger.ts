@@ -50,6 +50,8 @@ export class Lodger {
     const terminal: AgentTerminal = {
       ...terminalOf(item),
       name: unusedName(item.name, store.get(workspace.id)?.terminals ?? []),
+      namedBy: item.namedBy ?? 'default',
+      ignoredName: item.ignoredName,
       flags: await privateValues.conceal(agents[item.agent].parseArguments(item.args).flags),
       colour: nearestAnsiColour(item.colour),
     };

@@ -51,9 +51,10 @@ export async function projectsOf(
           : [],
       ),
     );
-    // No name, since a title cut to a tab's length must not replace the conversation's own.
+    // A stored conversation keeps its own name, which may be newer than the snapshot.
+    const givenName = launch.start.kind === 'new' && item.namedBy === 'user' ? name : undefined;
     const args = agent
-      .launchArguments({ ...launch, ...chosen, once: [] })
+      .launchArguments({ ...launch, ...chosen, name: givenName, once: [] })
       .map((word) => hidden.get(word) ?? word);
     const command = { executable, args, env, unset, check };
     const project = projects.get(item.project) ?? { name: item.project, colour, tabs: [], planned: [] };

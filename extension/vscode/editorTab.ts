@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import { Emitter, waitUntil } from '../system/events';
 import type { PromptWait } from '../windows/promptWait';
-import type { Tab } from '../windows/tabs';
+import type { Tab, Urgency } from '../windows/tabs';
 import type { Front } from './front';
 
 /** `processId` never settles for a shell that fails to start. */
@@ -17,7 +17,7 @@ export class EditorTab implements Tab {
     readonly origin: Tab['origin'],
     readonly prompt: PromptWait,
     private readonly front: Front,
-    private readonly guardName: (tab: EditorTab, name: string) => void,
+    private readonly guardName: (tab: EditorTab, name: string, urgency: Urgency) => void,
   ) {}
 
   get name(): string {
@@ -64,8 +64,8 @@ export class EditorTab implements Tab {
     this.terminal.sendText(line);
   }
 
-  keepName(name: string): void {
-    this.guardName(this, name);
+  keepName(name: string, urgency: Urgency): void {
+    this.guardName(this, name, urgency);
   }
 
   focus(): void {

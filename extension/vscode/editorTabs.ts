@@ -144,13 +144,8 @@ export class EditorTabs implements Tabs, Disposable {
     if (!tab) {
       arrival ??= Date.now() < this.allArrivedAt ? 'soon-after' : 'later';
       const prompt = new PromptWait((wait) => this.#waited.fire({ tab: this.#tabOf(terminal), wait }));
-      tab = new EditorTab(
-        terminal,
-        arrival,
-        origin ?? originOf(terminal),
-        prompt,
-        this.#front,
-        (guarded, name) => this.#names.guard(guarded, name),
+      tab = new EditorTab(terminal, arrival, origin ?? originOf(terminal), prompt, this.#front, (...naming) =>
+        this.#names.guard(...naming),
       );
       this.#tabs.set(terminal, tab);
     }

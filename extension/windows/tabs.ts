@@ -23,10 +23,13 @@ export interface Tab {
   assumeReady(): void;
   type(line: string): void;
   /** Gives the tab this name, and gives it again if the editor drops it. */
-  keepName(name: string): void;
+  keepName(name: string, urgency: Urgency): void;
   focus(): void;
   close(): void;
 }
+
+/** Renaming a tab that is not in front takes the keyboard from the user. `in-front` waits until it is there. */
+export type Urgency = 'now' | 'in-front';
 
 export interface TabSpec {
   readonly name: string;

@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, test } from '../support/fixtures';
+import { GENERATED_TITLE } from '../support/models/standIn';
 import { Product, runningAgents, savedTerminal, savedWorkspace } from './product';
 
 test('terminals and agents started by hand come back after a crash', async ({ editor, machine, models }) => {
@@ -12,6 +13,7 @@ test('terminals and agents started by hand come back after a crash', async ({ ed
   await writeFile(path.join(shop, '.vscode', 'tasks.json'), JSON.stringify({ version: '2.0.0', tasks }));
   let product = await Product.open(editor, shop);
   let { window } = product;
+  const titles = ['by hand', GENERATED_TITLE];
 
   await test.step('with no workspace, the tab menu makes one', async () => {
     await window.commandResult('workbench.action.createTerminalEditor');
@@ -40,10 +42,8 @@ test('terminals and agents started by hand come back after a crash', async ({ ed
 
   await test.step('Remove takes one out again and leaves it running', async () => {
     await window.commandResult('workbench.action.createTerminalEditor');
-    // A name that is given while its tab closes would land on the next terminal.
-    await product.expectTabs(['shop', 'shop 2', 'shop 3']);
     await product.pressInToast('"shop 3" has joined', 'Remove');
-    await expect(product.rowNames('shop')).toHaveText(['shop', 'shop 2']);
+    await expect(product.rowNames('shop')).toHaveText(titles);
     expect(await window.terminals()).toHaveLength(3);
     await window.terminal.run('exit');
   });
@@ -51,9 +51,9 @@ test('terminals and agents started by hand come back after a crash', async ({ ed
   await test.step('tasks and other extensions are only suggested', async () => {
     await window.createTerminal({ name: 'linter' });
     await expect(window.toast('Add the terminal "linter"')).toBeVisible();
-    await expect(product.rowNames('shop')).toHaveText(['shop', 'shop 2']);
+    await expect(product.rowNames('shop')).toHaveText(titles);
     await product.pressInToast('Add the terminal "linter"', 'Add');
-    await expect(product.rowNames('shop')).toHaveText(['shop', 'shop 2', 'linter']);
+    await expect(product.rowNames('shop')).toHaveText([...titles, 'linter']);
 
     await window.runCommand('workbench.action.tasks.runTask', 'serve');
     await expect(window.toast('Add the terminal "serve"')).toBeVisible();

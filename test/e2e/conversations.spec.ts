@@ -31,7 +31,12 @@ test('the conversation on screen is the one that comes back', async ({ editor, m
 
   await test.step('with no terminal stream, /new is followed through lock files', async () => {
     await product.reload();
-    await product.expectTabs(['cleared', 'resumed', 'unused', 'renewed', 'untouched']);
+    // A resumed conversation brings its own name, to which Claude adds while another session has it.
+    const resumed = await product
+      .title('resumed')
+      .filter({ hasText: /^cleared-/ })
+      .innerText();
+    await product.expectTabs(['cleared', resumed, 'unused', 'renewed', 'untouched']);
     await switchConversation('renewed', '/new');
     await product.talk('renewed', 'third thread', models.codex);
   });

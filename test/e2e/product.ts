@@ -47,10 +47,15 @@ export class Product {
     return this.dashboard.getByRole('region', { name, exact: true });
   }
 
+  /** By the terminal's name, whatever title it shows. */
   row(name: string): Locator {
     return this.dashboard
       .locator('.row')
-      .filter({ has: this.dashboard.locator('.name').getByText(name, { exact: true }) });
+      .filter({ has: this.dashboard.locator(`.name[data-name=${JSON.stringify(name)}]`) });
+  }
+
+  title(name: string): Locator {
+    return this.row(name).locator('.name');
   }
 
   showTab(name: 'Workspaces' | 'Sessions' | 'Teams' | 'Threads'): Promise<void> {
@@ -103,7 +108,8 @@ export class Product {
       `${name} to have the keyboard`,
       async () =>
         (await this.window.terminal.hasKeyboard()) &&
-        (await this.window.terminals()).find(({ isActive }) => isActive)?.name === name,
+        (await this.window.terminals()).find(({ isActive }) => isActive)?.name ===
+          (await this.title(name).textContent()),
     );
   }
 

@@ -25,7 +25,7 @@ export function Arrivals({ cards }: { readonly cards: readonly WorkspaceCard[] }
 }
 
 function describeArrival({ name, terminals: rows }: WorkspaceCard, { terminals }: Move): string {
-  const moved = rows.filter(({ id }) => terminals.includes(id)).map((row) => row.name);
+  const moved = rows.filter(({ id }) => terminals.includes(id)).map((row) => row.title);
   const position = rows.findIndex(({ id }) => id === terminals[0]) + 1;
   return l10n.t('Moved {0} to position {1} of {2} in {3}', moved.join(', '), position, rows.length, name);
 }

@@ -10,14 +10,14 @@ const DATA_TYPE = 'application/vnd.ai-workspace.terminals';
 
 type Handlers = DOMAttributes<HTMLElement>;
 
-export function dragSource({ id, name }: TerminalRow): Handlers & { readonly draggable: true } {
+export function dragSource({ id, title }: TerminalRow): Handlers & { readonly draggable: true } {
   return {
     draggable: true,
     onDragStart: ({ dataTransfer }) => {
       const dragged = rowsCarriedWith(id);
       dataTransfer.effectAllowed = 'move';
       dataTransfer.setData(DATA_TYPE, dragged.join());
-      showUnderPointer(dataTransfer, dragged.length === 1 ? name : l10n.t('{0} terminals', dragged.length));
+      showUnderPointer(dataTransfer, dragged.length === 1 ? title : l10n.t('{0} terminals', dragged.length));
       useMoving.setState({ dragged });
     },
     onDragEnd: endDrag,

@@ -94,5 +94,7 @@ export function Row({ row, workspace, readOnly }: Props): ReactNode {
 
 function captionOf(row: TerminalRow): string[] {
   const status = [row.agent?.label, lookOf(row).words, row.hint].filter(Boolean).join(' · ');
-  return [row.name, status, row.role, row.startCommand, row.cwd, row.branch].flatMap((text) => text ?? []);
+  return [...new Set([row.title, row.name]), status, row.role, row.startCommand, row.cwd, row.branch].flatMap(
+    (text) => text ?? [],
+  );
 }

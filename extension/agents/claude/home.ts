@@ -7,7 +7,15 @@ import type { Processes } from '../../system/processes';
 import type { AgentHome, LiveSession, Scan, SessionChoice, StoredConversation } from '../agent';
 import { findInput } from '../inputs';
 import { Input } from './records';
-import { activityOf, lastReplyOf, loadedAtOf, ownerOf, RegistryRecord, wasWrittenBy } from './registry';
+import {
+  activityOf,
+  givenNameOf,
+  lastReplyOf,
+  loadedAtOf,
+  ownerOf,
+  RegistryRecord,
+  wasWrittenBy,
+} from './registry';
 import { readStoredConversation } from './storedConversation';
 import { liveSubagents, subagentFolder } from './subagents';
 import { expectedTranscript, findTranscript, tailTranscript, type TranscriptState } from './transcript';
@@ -121,6 +129,7 @@ export class ClaudeHome implements AgentHome {
       agent: 'claude',
       id: record.sessionId,
       homeFolder: this.folder,
+      name: givenNameOf(record),
       owner: ownerOf(record),
       loadedAt: loadedAtOf(record),
       cwd: record.cwd,

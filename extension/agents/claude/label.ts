@@ -2,6 +2,7 @@ import { basename, dirname } from 'node:path';
 import * as z from 'zod';
 import { type Block, lastRecordIn, linesIn, linesWith, readBlocks, recordIn } from '../../system/lines';
 import type { Label } from '../archive';
+import { titlesOf } from '../defaultNames';
 import { lenient } from '../lenient';
 import { assertHasRecords, costOf, lastTimeIn, type LogFormat, SEARCH_BYTES } from '../logs';
 import { titleFrom } from '../words';
@@ -50,12 +51,16 @@ export async function readLabel(file: string, format: LogFormat): Promise<Label>
   const head = await readHead(file, format, tail);
   const { customTitle, aiTitle } = { ...head.titles, ...tail.titles };
   const summary = aiTitle === undefined ? await ownSummary(file, head.summaries) : undefined;
-  const title = titleFrom(customTitle, aiTitle, summary, head.prompt, head.command);
+  const titles = titlesOf(
+    titleFrom(customTitle),
+    titleFrom(aiTitle, summary, head.prompt, head.command),
+    head.cwd,
+  );
   if (!head.spoken) await assertHasRecords(file);
   const cwd = (await lastMove(file, head, tail)) ?? head.cwd;
   // Outside a repository, Claude Code records "HEAD".
   const branch = tail.place?.gitBranch === 'HEAD' ? undefined : titleFrom(tail.place?.gitBranch);
-  return { title, cwd, branch, blank: !head.spoken, updatedAt: tail.updatedAt };
+  return { ...titles, cwd, branch, blank: !head.spoken, updatedAt: tail.updatedAt };
 }
 
 async function readTail(file: string, format: LogFormat): Promise<Tail> {
@@ -77,7 +82,7 @@ async function readTail(file: string, format: LogFormat): Promise<Tail> {
 
 async function readHead(file: string, format: LogFormat, tail: Tail): Promise<Head> {
   const head: Head = { titles: {}, summaries: [], spoken: tail.updatedAt !== undefined };
-  const hasTitle = titleFrom(tail.titles.customTitle, tail.titles.aiTitle) !== undefined;
+  const hasTitle = titleFrom(tail.titles.aiTitle) !== undefined;
   let budget = SEARCH_BYTES;
   for await (const block of readBlocks(file)) {
     if (block.offset < tail.offset) Object.assign(head.titles, titlesIn(block, tail.place?.sessionId));

@@ -10,6 +10,7 @@ import type { Activity } from '../activity';
 import type { LiveSession, Owner } from '../agent';
 import type { ToolCallOrigin } from '../kit';
 import { lenient } from '../lenient';
+import { titleFrom } from '../words';
 import type { TranscriptState } from './transcript';
 
 /** `<config>/sessions/<pid>.json`, which a running Claude rewrites in place at each change of status. */
@@ -21,6 +22,7 @@ export const RegistryRecord = z.object({
   sessionSince: lenient(z.number()),
   procStart: lenient(z.string()),
   name: lenient(z.string()),
+  nameSource: lenient(z.string()),
   kind: lenient(z.string()),
   entrypoint: lenient(z.string()),
   status: lenient(z.string()),
@@ -60,6 +62,12 @@ export function ownerOf({ pid, kind = 'interactive', entrypoint = 'cli' }: Regis
   if (entrypoint === 'claude-vscode') return { kind: 'headless', role: 'panel', pid };
   // `claude -p` calls itself interactive too; only its entry point differs.
   return { kind: 'headless', role: entrypoint.startsWith('sdk') ? 'script' : 'app' };
+}
+
+/** Claude also makes names up, from the folder or the generated title. */
+export function givenNameOf({ name, nameSource }: RegistryRecord): LiveSession['name'] {
+  const [text, wasTaken] = [titleFrom(name), nameSource === 'collision'];
+  return text !== undefined && (nameSource === 'user' || wasTaken) ? { text, wasTaken } : undefined;
 }
 
 export function loadedAtOf(record: RegistryRecord): number {

@@ -14,6 +14,7 @@ import type {
   Tokens,
   Transcript,
 } from '../archive';
+import { titlesOf } from '../defaultNames';
 import { assertHasRecords, inferLive, statTranscript, sumOf } from '../logs';
 import { titleFrom } from '../words';
 import { readMeta } from './meta';
@@ -69,25 +70,28 @@ export class CodexArchive implements Archive {
 
   async label({ id, file }: Transcript): Promise<Label> {
     const thread = await this.#open(file);
-    let [title, spoken] = [titleFrom(this.#names.of(id)), false];
-    for await (const entry of title === undefined
-      ? thread.read({ messagesOnly: true, asWritten: true })
-      : []) {
+    let prompt: { text?: string; at?: number } = {};
+    let spoken = false;
+    for await (const entry of thread.read({ messagesOnly: true, asWritten: true })) {
       if (entry.kind !== 'message') continue;
       spoken = true;
-      if (entry.role === 'user') title = titleFrom(entry.text);
-      if (title !== undefined) break;
+      if (entry.role === 'user') prompt = { text: titleFrom(entry.text), at: entry.at };
+      if (prompt.text !== undefined) break;
     }
+    const [name, cwd] = [titleFrom(this.#names.of(id)), await thread.folder()];
+    const titles = this.#names.isGiven(id, prompt.at)
+      ? titlesOf(name, prompt.text, cwd)
+      : titlesOf(undefined, name ?? prompt.text, cwd);
     if (!thread.meta) await assertHasRecords(file);
     const { branch, parentId, role } = thread.meta ?? {};
     const isSubagent = role === 'subagent' || parentId !== undefined;
     return {
-      title,
-      cwd: await thread.folder(),
+      ...titles,
+      cwd,
       branch,
       parentId,
       isSubagent,
-      blank: !spoken && title === undefined,
+      blank: !spoken && name === undefined,
       updatedAt: await thread.updatedAt(),
     };
   }

@@ -6,11 +6,16 @@ const Started = z.object({ thread: z.object({ id: z.string() }) });
 const Queue = z.object({ data: z.array(z.object({ id: z.string(), clientUserMessageId: z.string() })) });
 const Deleted = z.object({ deleted: z.boolean() });
 
-/** Naming a thread writes its rollout, without which it can be neither resumed nor sent a message. */
-export function createThread(installation: Installation, cwd: string, name: string): Promise<string> {
+/**
+ * Naming a thread writes its rollout, without which it can be neither resumed nor sent a message.
+ * So does reading its turns, which leaves Codex to generate a title.
+ */
+export function createThread(installation: Installation, cwd: string, name?: string): Promise<string> {
   return withAppServer(installation, async (call) => {
     const { thread } = await call('thread/start', { cwd }, Started);
-    await call('thread/name/set', { threadId: thread.id, name }, z.unknown());
+    if (name === undefined)
+      await call('thread/read', { threadId: thread.id, includeTurns: true }, z.unknown());
+    else await call('thread/name/set', { threadId: thread.id, name }, z.unknown());
     return thread.id;
   });
 }

@@ -11,6 +11,7 @@ import {
   unusedName,
 } from '../../workspaces/lookup';
 import type { WorkspaceStore } from '../../workspaces/store';
+import { terminalTitle } from '../../workspaces/titles';
 import { withoutIcons } from '../text';
 
 /** Finds what a command is to act on, and asks only for what its argument leaves open. */
@@ -89,7 +90,7 @@ export class Targets {
     if (choices.length === 0) throw new Error(l10n.t('There is no terminal yet. Open one first.'));
     const items = choices.map((located) => ({
       located,
-      label: withoutIcons(located.terminal.name),
+      label: withoutIcons(terminalTitle(located.terminal)),
       description: withoutIcons(`${located.workspace.name} · ${located.terminal.cwd}`),
     }));
     return (
@@ -150,7 +151,7 @@ export class Targets {
     return mostRecentFirst(this.store.workspaces).map((workspace) => ({
       workspace,
       label: withoutIcons(workspace.name),
-      description: withoutIcons(workspace.terminals.map(({ name }) => name).join(', ')),
+      description: withoutIcons(workspace.terminals.map(terminalTitle).join(', ')),
     }));
   }
 }

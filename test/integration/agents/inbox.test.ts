@@ -102,7 +102,7 @@ it('Codex takes a first message in a thread made for it, and none after an inter
     path.join(installation.homeFolder, 'work.config.toml'),
     '\ufeffmodel = "theirs"\r\ndeveloper_instructions = "Their rules"\r\n',
   );
-  const thread = await agent.createSession(installation, cwd, 'api');
+  const thread = await agent.createSession(installation, cwd);
   const { id, args, equipment, inbox } = await launch({ kind: 'resume', id: thread }, ['--profile=work']);
   expect(id).toBe(thread);
   expect(agent.parseArguments(args).flags).toEqual(['--profile=work']);
