@@ -11,6 +11,7 @@ import type { ThisWindow } from '../windows/thisWindow';
 import { changeAgent } from '../workspaces/edits';
 import type { Located } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
+import { terminalTitle } from '../workspaces/titles';
 import { type SleepFacts, whyNoSleep } from './sleep';
 
 export interface SleeperParts {
@@ -63,7 +64,7 @@ async function factsOf({ workspace, terminal }: Located, parts: SleeperParts): P
   await liveSessions.refresh();
   await tracker.track();
   const session = tracker.matches.get(terminal.id);
-  if (!session) throw new Error(l10n.t('No agent runs in "{0}" in this window.', terminal.name));
+  if (!session) throw new Error(l10n.t('No agent runs in "{0}" in this window.', terminalTitle(terminal)));
   const hasSubagent = discovery.all.some(
     ({ parentId, activity }) => parentId === session.id && activity?.state !== 'idle',
   );

@@ -9,6 +9,7 @@ import { Emitter } from '../system/events';
 import { coalesce } from '../system/scheduling';
 import { allTerminals } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
+import { terminalTitle } from '../workspaces/titles';
 import { KeptCopies } from './keptCopies';
 
 export interface ExpiryNotices {
@@ -85,7 +86,7 @@ export class Archivist {
     if (!transcript) return { daysLeft: 0, gone: true, kept };
     const daysLeft = await daysLeftIfFew(transcript, folder);
     if (daysLeft === undefined) return undefined;
-    if (!kept && !this.#state.expiries[id]) notices.aboutToExpire(terminal.name, daysLeft);
+    if (!kept && !this.#state.expiries[id]) notices.aboutToExpire(terminalTitle(terminal), daysLeft);
     return { daysLeft, gone: false, kept };
   }
 

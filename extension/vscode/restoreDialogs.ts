@@ -4,6 +4,7 @@ import type { Start } from '../agents';
 import type { LeftoverQuestions } from '../restore/leftovers';
 import type { RestoreQuestions } from '../restore/restorer';
 import { launchFolderOf, savedSessionIdOf } from '../workspaces/lookup';
+import { terminalTitle } from '../workspaces/titles';
 import type { FolderPicker } from './folderPicker';
 import { withoutIcons, withoutLinks } from './text';
 
@@ -14,7 +15,9 @@ interface StartItem extends vscode.QuickPickItem {
 export function restoreDialogs(folderPicker: FolderPicker): RestoreQuestions & LeftoverQuestions {
   return {
     askFolder: (terminal) =>
-      folderPicker.pick(l10n.t('The folder of "{0}" is gone: {1}', terminal.name, launchFolderOf(terminal))),
+      folderPicker.pick(
+        l10n.t('The folder of "{0}" is gone: {1}', terminalTitle(terminal), launchFolderOf(terminal)),
+      ),
 
     async askStart(terminal, question) {
       const id = savedSessionIdOf(terminal);
@@ -40,8 +43,8 @@ export function restoreDialogs(folderPicker: FolderPicker): RestoreQuestions & L
       const lost = question === 'lost-conversation';
       const chosen = await vscode.window.showQuickPick([...saved, ...(lost ? others.toReversed() : others)], {
         title: lost
-          ? l10n.t('The transcript of "{0}" is gone', terminal.name)
-          : l10n.t('Which conversation should "{0}" open?', terminal.name),
+          ? l10n.t('The transcript of "{0}" is gone', terminalTitle(terminal))
+          : l10n.t('Which conversation should "{0}" open?', terminalTitle(terminal)),
         placeHolder: l10n.t('Press Escape to skip this terminal'),
         // Terminals that open meanwhile take the focus.
         ignoreFocusOut: true,

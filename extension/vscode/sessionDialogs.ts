@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { agents } from '../agents';
 import type { SessionQuestions } from '../sessions/assigner';
 import { savedSessionIdOf } from '../workspaces/lookup';
+import { terminalTitle } from '../workspaces/titles';
 import { notify } from './notify';
 import { quotedList, withoutIcons } from './text';
 
@@ -25,7 +26,7 @@ export const sessionDialogs: SessionQuestions = {
       detail: withoutIcons([choice.cwd, choice.id].filter(Boolean).join(' · ')),
     }));
     const picked = await vscode.window.showQuickPick(items, {
-      title: l10n.t('Which conversation belongs to "{0}"?', terminal.name),
+      title: l10n.t('Which conversation belongs to "{0}"?', terminalTitle(terminal)),
       placeHolder: l10n.t('Press Escape to leave it as it is'),
       matchOnDetail: true,
       ignoreFocusOut: true,

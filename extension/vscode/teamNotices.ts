@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { shortened } from '../system/text';
 import type { TeamEnvironment } from '../teamwork';
+import { terminalTitle } from '../workspaces/titles';
 import { runCommand } from './commands/run';
 import { notify } from './notify';
 
@@ -11,7 +12,10 @@ export const teamNotices: TeamEnvironment['notices'] = {
   offerRestart({ terminal }) {
     notify(
       'info',
-      l10n.t('Restart "{0}" to bring its role up to date? Its conversation is kept.', terminal.name),
+      l10n.t(
+        'Restart "{0}" to bring its role up to date? Its conversation is kept.',
+        terminalTitle(terminal),
+      ),
       {
         title: l10n.t('Restart'),
         run: () => runCommand('restartAgent', { terminal: terminal.id }),

@@ -11,6 +11,7 @@ import { messageOf } from '../../system/errors';
 import type { OtherWindows } from '../../windows/otherWindows';
 import { changeWorkspace } from '../../workspaces/edits';
 import { holdersOf, type Located } from '../../workspaces/lookup';
+import { terminalTitle } from '../../workspaces/titles';
 import { confirm } from '../notify';
 import { quotedList } from '../text';
 import type { Opener } from './opener';
@@ -57,7 +58,8 @@ export function attentionCommands(parts: Parts): Handlers<Names> {
   }
 
   async function whyNoReply({ terminal }: Located): Promise<string | undefined> {
-    const { id, name } = terminal;
+    const { id } = terminal;
+    const name = terminalTitle(terminal);
     if (terminal.kind !== 'agent') return l10n.t('"{0}" runs no agent.', name);
     const { state } = roster.standingOf(id);
     if (state === 'gone') return terminal.asleep ? undefined : l10n.t('"{0}" is not running.', name);
@@ -103,7 +105,7 @@ export function attentionCommands(parts: Parts): Handlers<Names> {
   /** No extension can read an agent's prompt, so there may always be a draft in it. */
   async function confirmSleep(chosen: readonly Located[]): Promise<boolean> {
     const jobs = await Promise.all(chosen.map(({ terminal }) => otherJobsIn(terminal.id, parts)));
-    const names = quotedList(chosen.map(({ terminal }) => terminal.name));
+    const names = quotedList(chosen.map(({ terminal }) => terminalTitle(terminal)));
     const losses = [l10n.t('Anything typed at the prompt and not sent is lost.')];
     if (jobs.flat().length > 0)
       losses.push(l10n.t('Its shell also runs {0}, which would stop.', quotedList(jobs.flat())));
@@ -134,7 +136,10 @@ export function attentionCommands(parts: Parts): Handlers<Names> {
       const problems = (await Promise.all(recipients.map(whyNoReply))).filter(Boolean);
       if (problems.length > 0) throw new Error(l10n.t('Nothing was sent. {0}', problems.join(' ')));
       if (recipients.length === 0) return;
-      const title = l10n.t('Reply to {0}', quotedList(recipients.map(({ terminal }) => terminal.name)));
+      const title = l10n.t(
+        'Reply to {0}',
+        quotedList(recipients.map(({ terminal }) => terminalTitle(terminal))),
+      );
       const text = (given ?? (await vscode.window.showInputBox({ title, ignoreFocusOut: true })))?.trim();
       if (text) for (const recipient of recipients) await send(recipient, text);
     },

@@ -7,6 +7,7 @@ import { shortened, shortList } from '../../system/text';
 import { Housekeeper, type HousekeeperParts, type Listed } from '../../teams/housekeeper';
 import { planCleanup } from '../../worktrees/planCleanup';
 import type { WorktreePreparer } from '../../worktrees/preparer';
+import { terminalTitle } from '../../workspaces/titles';
 import { confirm, notify } from '../notify';
 import { quotedList, withoutIcons } from '../text';
 import type { Handlers } from './register';
@@ -121,7 +122,7 @@ function consequencesOf({ facts, terminals, tasks }: Listed): string {
     terminals.length > 0 &&
       l10n.t(
         '{0} will leave the workspace. Conversations stay in History.',
-        quotedList(terminals.map(({ terminal }) => terminal.name)),
+        quotedList(terminals.map(({ terminal }) => terminalTitle(terminal))),
       ),
   ];
   return lines.flatMap((line) => (line ? withInvisiblesShown(line) : [])).join('\n');

@@ -7,6 +7,7 @@ import type { Located } from '../../workspaces/lookup';
 import { readChanges } from '../../worktrees/changes';
 import { merge, planMerge } from '../../worktrees/merge';
 import type { WorktreePreparer } from '../../worktrees/preparer';
+import { terminalTitle } from '../../workspaces/titles';
 import { openChanges } from '../changesEditor';
 import { confirm, notify } from '../notify';
 import type { Handlers } from './register';
@@ -31,7 +32,7 @@ export function landingCommands({
     const found = await targets.terminal(argument);
     if (!found) return undefined;
     const { terminal } = found;
-    if (terminal.kind !== 'agent') throw new Error(l10n.t('"{0}" runs no agent.', terminal.name));
+    if (terminal.kind !== 'agent') throw new Error(l10n.t('"{0}" runs no agent.', terminalTitle(terminal)));
     return { ...found, terminal };
   }
 
@@ -41,8 +42,8 @@ export function landingCommands({
       if (!terminal) return;
       const changes = await readChanges(terminal.cwd, terminal.baseBranch);
       if (changes.files.length > 0)
-        await openChanges(l10n.t('{0} against {1}', terminal.name, changes.base), changes);
-      else notify('info', l10n.t('"{0}" has nothing that {1} lacks.', terminal.name, changes.base));
+        await openChanges(l10n.t('{0} against {1}', terminalTitle(terminal), changes.base), changes);
+      else notify('info', l10n.t('"{0}" has nothing that {1} lacks.', terminalTitle(terminal), changes.base));
     },
 
     async mergeChanges(argument) {

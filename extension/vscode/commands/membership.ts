@@ -9,6 +9,7 @@ import { moveTerminals } from '../../workspaces/moves';
 import type { PrivateValues } from '../../workspaces/privateValues';
 import { memberOf } from '../../workspaces/roles';
 import type { WorkspaceStore } from '../../workspaces/store';
+import { terminalTitle } from '../../workspaces/titles';
 import { choose, notify } from '../notify';
 import { quotedList, withoutIcons } from '../text';
 import type { Handlers } from './register';
@@ -63,7 +64,10 @@ export function membershipCommands({
       if (!tab) return;
       const member = membershipOf(tab);
       if (member) {
-        notify('info', l10n.t('"{0}" is in "{1}" already.', member.terminal.name, member.workspace.name));
+        notify(
+          'info',
+          l10n.t('"{0}" is in "{1}" already.', terminalTitle(member.terminal), member.workspace.name),
+        );
         return;
       }
       const workspace = await targets.workspaceOrNew(argument.workspace);
@@ -95,7 +99,7 @@ export function membershipCommands({
         (located) => memberOf(located) && !memberOf(store.locate(located.terminal.id)),
       );
       if (dropped.length > 0) {
-        const names = quotedList(dropped.map(({ terminal }) => terminal.name));
+        const names = quotedList(dropped.map(({ terminal }) => terminalTitle(terminal)));
         notify(
           'info',
           l10n.t('{0} moved without a role: "{1}" has no free role of that name.', names, to.name),
@@ -111,14 +115,14 @@ export function membershipCommands({
       if (!tab) {
         const saveValues = await privateValues.remember(terminal);
         await adopter.release(terminal.id);
-        notify('info', l10n.t('Removed "{0}" from "{1}".', terminal.name, workspace.name), {
+        notify('info', l10n.t('Removed "{0}" from "{1}".', terminalTitle(terminal), workspace.name), {
           title: l10n.t('Undo'),
           run: () => saveValues().then(() => store.update(workspace.id, addTerminal(terminal))),
         });
         return;
       }
       const answer = await choose(
-        l10n.t('Remove "{0}" from "{1}"?', terminal.name, workspace.name),
+        l10n.t('Remove "{0}" from "{1}"?', terminalTitle(terminal), workspace.name),
         l10n.t('It will not come back with the workspace. No conversation is deleted.'),
         { close: l10n.t('Close and remove'), keep: l10n.t('Remove only') },
       );

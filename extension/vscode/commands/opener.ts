@@ -10,6 +10,7 @@ import type { ThisWindow } from '../../windows/thisWindow';
 import { markActive } from '../../workspaces/edits';
 import { savedSessionIdOf } from '../../workspaces/lookup';
 import type { WorkspaceStore } from '../../workspaces/store';
+import { terminalTitle } from '../../workspaces/titles';
 import { type Action, notify } from '../notify';
 import { quotedList, withoutIcons, withoutLinks } from '../text';
 import { goToWindow } from '../windowRequests';
@@ -104,5 +105,5 @@ export class Opener {
 }
 
 function namesOf(results: readonly Result[]): string {
-  return quotedList(results.map(({ terminal }) => terminal.name));
+  return quotedList(results.map(({ terminal }) => terminalTitle(terminal)));
 }

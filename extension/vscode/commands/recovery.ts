@@ -10,6 +10,7 @@ import { groupRows } from '../../snapshots/grouping';
 import type { ThisWindow } from '../../windows/thisWindow';
 import { allTerminals } from '../../workspaces/lookup';
 import type { WorkspaceStore } from '../../workspaces/store';
+import { terminalTitle } from '../../workspaces/titles';
 import { notify } from '../notify';
 import { restoreOnStartup } from '../settings';
 import { withoutIcons } from '../text';
@@ -121,9 +122,10 @@ export function recoveryCommands(
         picked: true,
       });
       const items = [
-        ...terminals.map((each) =>
-          entry(each, store.locate(each.id)?.terminal.name, store.locate(each.id)?.workspace.name),
-        ),
+        ...terminals.map((each) => {
+          const found = store.locate(each.id);
+          return entry(each, found && terminalTitle(found.terminal), found?.workspace.name);
+        }),
         ...sessions.map((each) => entry(each, titleOf(each.row), each.row.projectPath)),
       ];
       const picked = await vscode.window.showQuickPick(items, {

@@ -15,6 +15,7 @@ import {
   roleNameProblem,
   rolesOf,
 } from '../../workspaces/roles';
+import { terminalTitle } from '../../workspaces/titles';
 import { confirm } from '../notify';
 import type { Opener } from './opener';
 import type { Handlers } from './register';
@@ -103,10 +104,10 @@ export function roleCommands(parts: Parts): Handlers<Names> {
       if (!found) return;
       const { workspace, terminal } = found;
       if (terminal.kind !== 'agent')
-        throw new Error(l10n.t('"{0}" runs no agent, so it cannot have a role.', terminal.name));
+        throw new Error(l10n.t('"{0}" runs no agent, so it cannot have a role.', terminalTitle(terminal)));
       let role: Awaited<ReturnType<typeof pickRole>>;
       if (reference === undefined)
-        role = await pickRole(workspace, l10n.t('Role of "{0}"', terminal.name), true);
+        role = await pickRole(workspace, l10n.t('Role of "{0}"', terminalTitle(terminal)), true);
       else role = reference === '' ? 'none' : roleNamed(workspace, reference);
       if (role === 'new') role = await add(workspace);
       if (role === undefined) return;
@@ -119,7 +120,8 @@ export function roleCommands(parts: Parts): Handlers<Names> {
     async restartAgent(argument) {
       const found = await targets.terminal(argument);
       if (!found) return;
-      const { id, name, kind } = found.terminal;
+      const { id, kind } = found.terminal;
+      const name = terminalTitle(found.terminal);
       if (kind !== 'agent' || !window.get(id))
         throw new Error(l10n.t('No agent runs in "{0}" in this window.', name));
       if (roster.standingOf(id).state !== 'resting' || (await hasWorkLeft(found, parts))) {
