@@ -56,8 +56,8 @@ test('four terminals come back after a reload and after a crash', async ({ edito
     const [leadId, docsId, apiId] = before.sessions;
     expect((await runningAgents(machine)).map(({ command }) => command).sort()).toEqual(
       [
-        `claude --resume ${leadId} --model=opus`,
-        `claude --resume ${docsId}`,
+        `claude --resume ${leadId} --model=opus --permission-mode=default`,
+        `claude --resume ${docsId} --permission-mode=default`,
         `codex resume ${apiId} --yolo --no-daemon --config=tui.terminal_title=['activity','thread-id']`,
       ].sort(),
     );

@@ -33,6 +33,8 @@ test('a crash changes nothing about a conversation', async ({ editor, machine, m
     const line = `ANTHROPIC_BASE_URL=${gateway.url} claude --permission-mode acceptEdits --model sonnet`;
     await startByHand(product, 'claude', shop, line);
     await product.talk('claude', 'claude one', gateway);
+    await terminal.submitPrompt('/rename Billing');
+    await expect(product.title('claude')).toHaveText('Billing');
     await terminal.submitPrompt('/model haiku');
     await terminal.waitFor('1. Yes, switch to Haiku');
     await terminal.press('Enter');
@@ -70,12 +72,21 @@ test('a crash changes nothing about a conversation', async ({ editor, machine, m
   await test.step('Claude has its endpoint, title, mode and model', async () => {
     await product.expectStatus('claude', 'idle');
     expect(await product.talk('claude', 'claude two', gateway)).toEqual(['claude one', 'claude two']);
-    await product.window.terminal.waitFor('plan mode on');
+    await product.window.terminal.waitFor(/─ Billing ─.*plan mode on/s);
+    await expect(product.title('claude')).toHaveText('Billing');
     await product.window.terminal.waitFor(/Haiku \S+ · API/);
     expect(models.claude.requests).toEqual([]);
   });
 
   await test.step('Codex is Read Only, and goes on only when asked', async () => {
+    await product.expectStatus('codex', 'interrupted');
+    expect(models.codex.historyOf('was cut off')).toEqual([]);
+    await product.row('codex').getByRole('button', { name: 'Continue' }).dblclick();
+    expect((await models.codex.received('was cut off')).prompts).toEqual([
+      'codex one',
+      'hold',
+      expect.any(String),
+    ]);
     await product.expectStatus('codex', 'idle');
     await product.send('codex', `run touch ${machine.home}/outside ${shop}/inside`);
     await models.codex.resultOf('run touch');
