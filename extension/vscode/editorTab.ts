@@ -3,6 +3,7 @@ import { Emitter, waitUntil } from '../system/events';
 import type { PromptWait } from '../windows/promptWait';
 import type { Tab, Urgency } from '../windows/tabs';
 import type { Front } from './front';
+import type { TabNames } from './tabNames';
 
 /** `processId` never settles for a shell that fails to start. */
 const SHELL_START_MS = 30_000;
@@ -17,11 +18,11 @@ export class EditorTab implements Tab {
     readonly origin: Tab['origin'],
     readonly prompt: PromptWait,
     private readonly front: Front,
-    private readonly guardName: (tab: EditorTab, name: string, urgency: Urgency) => void,
+    private readonly names: TabNames<EditorTab>,
   ) {}
 
   get name(): string {
-    return this.terminal.name;
+    return this.names.nameOf(this.terminal);
   }
 
   get cwd(): string | undefined {
@@ -65,7 +66,7 @@ export class EditorTab implements Tab {
   }
 
   keepName(name: string, urgency: Urgency): void {
-    this.guardName(this, name, urgency);
+    this.names.guard(this, name, urgency);
   }
 
   focus(): void {

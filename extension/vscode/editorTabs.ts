@@ -144,9 +144,7 @@ export class EditorTabs implements Tabs, Disposable {
     if (!tab) {
       arrival ??= Date.now() < this.allArrivedAt ? 'soon-after' : 'later';
       const prompt = new PromptWait((wait) => this.#waited.fire({ tab: this.#tabOf(terminal), wait }));
-      tab = new EditorTab(terminal, arrival, origin ?? originOf(terminal), prompt, this.#front, (...naming) =>
-        this.#names.guard(...naming),
-      );
+      tab = new EditorTab(terminal, arrival, origin ?? originOf(terminal), prompt, this.#front, this.#names);
       this.#tabs.set(terminal, tab);
     }
     return tab;

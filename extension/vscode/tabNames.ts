@@ -57,6 +57,15 @@ export class TabNames<Tab extends Named> implements Disposable {
     this.#kept.set(tab, canWait ? { name, shown: true, outdated } : { name, shown: current === name });
   }
 
+  /** Its name, or the one that it had if a name meant for another has just landed on it. */
+  nameOf(terminal: vscode.Terminal): string {
+    const meantFor = this.#given.get(terminal.name)?.to;
+    // Two open tabs can have one name.
+    if (!meantFor || meantFor === terminal || (meantFor.name === terminal.name && !meantFor.exitStatus))
+      return terminal.name;
+    return this.#otherNames.get(terminal) ?? (terminal.creationOptions.name || basename(vscode.env.shell));
+  }
+
   dispose(): void {
     this.#timer.dispose();
   }
@@ -89,11 +98,10 @@ export class TabNames<Tab extends Named> implements Disposable {
       }
     }
     if (wrong.size + misnamed.size === 0) return;
-    try {
-      await renameTerminals(new Map([...wrong, ...misnamed]), this.front);
-    } finally {
-      for (const [to, name] of wrong) this.#given.set(name, { to, at: Date.now() });
-    }
+    const noteGiven = (): void => wrong.forEach((name, to) => this.#given.set(name, { to, at: Date.now() }));
+    // Before, for whoever reads a name meanwhile, and after, since renaming many can take seconds.
+    noteGiven();
+    await renameTerminals(new Map([...wrong, ...misnamed]), this.front).finally(noteGiven);
     // The user may rename one before the next check.
     for (const [tab, kept] of this.#kept)
       if (tab.terminal.name === kept.name) this.#kept.set(tab, { ...kept, shown: true });
@@ -104,13 +112,8 @@ export class TabNames<Tab extends Named> implements Disposable {
     const ours = new Set([...this.#kept.keys()].map(({ terminal }) => terminal));
     const misnamed = new Map<vscode.Terminal, string>();
     for (const terminal of vscode.window.terminals.filter((each) => !ours.has(each) && each.name !== '')) {
-      const meantFor = this.#given.get(terminal.name)?.to;
-      if (!meantFor || meantFor.name === terminal.name) {
-        this.#otherNames.set(terminal, terminal.name);
-        continue;
-      }
-      const own =
-        this.#otherNames.get(terminal) ?? (terminal.creationOptions.name || basename(vscode.env.shell));
+      const own = this.nameOf(terminal);
+      this.#otherNames.set(terminal, own);
       if (own !== terminal.name) misnamed.set(terminal, own);
     }
     return misnamed;

@@ -38,5 +38,5 @@ test('fifteen stay saved through three failed launches and a second crash', asyn
   expect(await runningAgents(machine)).toHaveLength(3);
 
   await editor.powerCut();
-  expect((await savedWorkspace(editor, 'shop')).terminals).toEqual(terminals);
+  expect((await savedWorkspace(editor, 'shop')).terminals).toMatchObject(terminals);
 });

@@ -145,6 +145,26 @@ test.each([
   },
 );
 
+test('a name that has landed on the wrong terminal is not read as its own, even before it is taken off', async () => {
+  vi.useFakeTimers();
+  const [closing, next] = [tabNamed('bash'), tabNamed('linter')];
+  next.terminal.creationOptions = { name: 'linter' };
+  closing.terminal.show();
+  const names = new TabNames(0, new Front(), expect.unreachable, expect.unreachable);
+  const read = [];
+  rename.mockReset().mockImplementationOnce(({ name }) => {
+    // It took the name too, as it closed.
+    Object.assign(closing.terminal, { name, exitStatus: {} });
+    next.terminal.name = name;
+    read.push(names.nameOf(next.terminal));
+  });
+  names.guard(closing, 'shop 3');
+
+  await vi.advanceTimersByTimeAsync(500);
+  expect(read).toEqual(['linter']);
+  names.dispose();
+});
+
 test('a tab that closes while it waits for its turn is passed over', async () => {
   vi.useFakeTimers();
   const [api, web, docs] = [tabNamed('bash'), tabNamed('bash'), tabNamed('bash')];
