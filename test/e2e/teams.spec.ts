@@ -166,6 +166,9 @@ test('a mixed team is reviewed, works, comes back and lands', async ({ editor, m
     await product.showTab('Teams');
     await expect(row(ids[0])).toHaveAttribute('data-state', 'exited');
     await product.run('activateWorkspace', { workspace: 'shop' });
+    for (const name of ['api', 'Web UI']) await product.expectStatus(name, 'interrupted');
+    for (const id of ids) await expect(row(id)).toHaveAttribute('data-state', 'held');
+    await product.run('continueAll');
     expect(await Promise.all(ids.map((id) => resultMessage(models.claude, id)))).toMatchObject([
       { summary: 'Third' },
       { summary: 'Third too' },
