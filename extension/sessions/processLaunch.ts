@@ -14,8 +14,8 @@ export interface ProcessLaunch {
   readonly startedWith: StartedWith;
 }
 
-/** A URL with a login or a query may carry a key. */
-const URL_WITH_KEY = /^(\w+:\/\/[^/]*@|.*\?)/s;
+/** A URL may carry a key in a login, a query, or a long part of its path that is no word. */
+const URL_WITH_KEY = /^\w+:\/\/[^/]*@|\?|[^/]\/(?=[^/]*\d)[^/]{20}/;
 
 /** Only a terminal's own process has flags that another terminal can take. */
 export async function launchOfSession(

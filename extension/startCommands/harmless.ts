@@ -23,7 +23,7 @@ const PREFIX = startingWith(
 const KNOWN_START = startingWith(
   `(?:npm|pnpm|yarn|bun)(?: (?:-[wCF]|--filter|--prefix|--cwd|workspace) ${NAME})?(?: run)? ${NAME}`,
   `(?:deno task|composer(?: run)?|turbo(?: run)?|nx(?: run| serve)?|just|task|mise run) ${NAME}`,
-  String.raw`make(?: -j ?\d*| -[Cf] ${FILE}| ${NAME})*`,
+  String.raw`make(?: -j ?\d*| -[Cf] ${FILE}| [a-z][a-z_./:-]*\d?)*`,
   `(?:docker|podman)[ -]compose(?: (?:-f|--profile) ${FILE})* (?:up|logs|watch)(?: --build| -f| ${NAME})*`,
   `(?:docker|podman|kubectl) (?:logs|port-forward)(?: -[fn]| ${NAME})+`,
   '(?:vite|next|nuxt|astro|remix|gatsby|ng|expo|webpack|parcel|storybook|wrangler|netlify|vercel|hugo|jekyll|' +
@@ -44,6 +44,8 @@ const PATH_CHARACTERS = new RegExp(String.raw`^(?:[A-Za-z]:\\)?${FILE}$`, 'u');
 /** A slash alone makes no path: `sqlplus user/password`. */
 const PATH_SIGN =
   /^(?:\.\.?$|(?:\.\.?|~|[A-Za-z]:)[\\/])|\.(?:[cm]?[jt]sx?|py|rb|php|go|sh|ps1|jar|json|ya?ml|toml|conf|ini|log|html|css|md|txt)$/;
+/** Not just any word that starts with a slash, as a key in Base64 can. */
+const FULL_PATH = /^\/(?:[a-z]+|Users|Volumes)(?:\/|$)/;
 const ADDRESS = /^(?:\d{1,5}|(?:localhost|\d{1,3}(?:\.\d{1,3}){3})(?::\d{1,5})?)$/;
 const TAKES_ADDRESS = /^--(?:(?:[a-z]+-)?port|host|bind|listen|inspect)$/;
 const TAKES_PATH = /^--(?:config|dir|directory|file|root|watch)$/;
@@ -84,5 +86,5 @@ function isHarmlessValue(value: string, before: string): boolean {
   if (/^\d{1,2}$/.test(value)) return true;
   if (ADDRESS.test(value)) return standsAlone || TAKES_ADDRESS.test(before);
   if (!PATH_CHARACTERS.test(value)) return false;
-  return PATH_SIGN.test(value) || TAKES_PATH.test(before) || (standsAlone && value.startsWith('/'));
+  return PATH_SIGN.test(value) || TAKES_PATH.test(before) || (standsAlone && FULL_PATH.test(value));
 }

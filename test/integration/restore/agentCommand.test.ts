@@ -36,7 +36,10 @@ function objections({ check }, env): string {
   return stdout;
 }
 
-const GATEWAY = { ANTHROPIC_BASE_URL: 'https://gateway.example/v1/', ANTHROPIC_AUTH_TOKEN: 'sesame' };
+const GATEWAY = {
+  ANTHROPIC_BASE_URL: 'https://gateway-1.eu-west.example:8443/v1/',
+  ANTHROPIC_AUTH_TOKEN: 'sesame',
+};
 
 describe('endpoint and account', () => {
   it('brings back the variables as spelled, drops the other switches, and stores no key', async () => {
@@ -60,9 +63,7 @@ describe('endpoint and account', () => {
   it('goes on with the same key, and objects to a missing or another one', async () => {
     const command = await commandOf({ startedWith: await startedWith(GATEWAY) });
     expect(objections(command, { ANTHROPIC_AUTH_TOKEN: 'sesame' })).toBe('');
-    expect(objections(command, {})).toMatch(
-      /ANTHROPIC_AUTH_TOKEN, which this shell lacks.*gateway\.example/s,
-    );
+    expect(objections(command, {})).toMatch(/ANTHROPIC_AUTH_TOKEN, which this shell lacks.*gateway-1/s);
     expect(objections(command, { ANTHROPIC_AUTH_TOKEN: 'other' })).toContain('another ANTHROPIC_AUTH_TOKEN');
   });
 
@@ -74,13 +75,14 @@ describe('endpoint and account', () => {
     });
   });
 
-  it.each(['https://me:sesame@gateway.example', 'https://gateway.example/?key=sesame'])(
-    'takes %s for a key',
-    async (url) => {
-      const saved = await startedWith({ ANTHROPIC_BASE_URL: url });
-      expect([saved.variables, Object.keys(saved.keys)]).toEqual([{}, ['ANTHROPIC_BASE_URL']]);
-    },
-  );
+  it.each([
+    'https://me:sesame@gateway.example',
+    'https://gateway.example/?key=sesame',
+    'https://gateway.example/v1/sk-0123456789abcdefghij/anthropic',
+  ])('takes %s for a key', async (url) => {
+    const saved = await startedWith({ ANTHROPIC_BASE_URL: url });
+    expect([saved.variables, Object.keys(saved.keys)]).toEqual([{}, ['ANTHROPIC_BASE_URL']]);
+  });
 
   it("counts a cloud's variables where it is the provider", async () => {
     const variables = { CLAUDE_CODE_USE_BEDROCK: '1', AWS_PROFILE: 'work', AWS_REGION: 'eu-west-1' };

@@ -66,6 +66,8 @@ describe('classifyCommand', () => {
         '$env:DB_PW = 1; make',
         'env -S pw make',
         'make PW=x',
+        'make login s3cr3tT0ken',
+        'aws-login /K7MDENGbPxRfiCY',
         'npm run dev -- --token pw',
         'npm run login pw',
         'npm run dev # pw',
