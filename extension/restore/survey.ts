@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import type { AgentId, AgentTerminal } from '../../shared/model';
+import type { AgentId, AgentTerminal, StartedWith } from '../../shared/model';
 import { agents, type StoredConversation } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import type { LiveSessions } from '../sessions/liveSessions';
@@ -91,8 +91,8 @@ async function examine(wish: Wish, parts: SurveyParts): Promise<Candidate> {
 function withItsLastVariables(terminal: AgentTerminal, past: PastLaunch | undefined): AgentTerminal {
   if (!past?.startedWith.sawEnvironment) return terminal;
   const { variables, keys, sawEnvironment } = past.startedWith;
-  const { startedWith = { at: 0, folder: terminal.cwd } } = terminal;
-  return past.startedWith.at < startedWith.at
+  const startedWith: StartedWith = terminal.startedWith ?? { at: 0, folder: terminal.cwd };
+  return startedWith.variables && past.startedWith.at < startedWith.at
     ? terminal
     : { ...terminal, startedWith: { ...startedWith, variables, keys, sawEnvironment } };
 }

@@ -44,8 +44,10 @@ export const Row = z.object({
   startedWith: optional(StartedWith).optional(),
   /** It had no message yet, so there is no transcript to miss. */
   blank: z.boolean().optional().catch(undefined),
-  /** Proves that the flags and variables are as we recorded them. */
+  /** Proves that the flags are as we recorded them. */
   seal: Label.optional(),
+  /** The same for `startedWith`. */
+  startSeal: Label.optional(),
 });
 export type Row = z.infer<typeof Row>;
 

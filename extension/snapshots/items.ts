@@ -47,20 +47,23 @@ const LONGEST_NAME = 60;
 const nameFrom = (text: string): string => startOf(printable(text).trim(), LONGEST_NAME).trim() || '-';
 
 /** What the user would have to trust for the row to come back as written. Empty if nothing. */
-function unvouchedIn(row: Row, { seals, homes, userHome }: ItemParts): string[] {
+function unvouchedIn(row: Row, parts: ItemParts): string[] {
+  return [...unvouchedVariablesIn(row, parts), ...unvouchedFlagsIn(row, parts)];
+}
+
+function unvouchedFlagsIn(row: Row, { seals, homes, userHome }: ItemParts): string[] {
   if (seals.vouchesFor(row)) return [];
   const { agent, flags = [], fullAccess = false } = row;
   return [
     ...(isKnownHome(row, homes, userHome) ? [] : [`${agents[agent].homeVariable}=${row.configFolder ?? ''}`]),
-    ...variablesIn(row),
     ...flags.map((flag) => (typeof flag === 'string' ? flag : `${flag.flag}=…`)),
     ...agents[agent].plainArguments({ kind: 'new' }, fullAccess),
   ];
 }
 
-function variablesIn({ agent, startedWith }: Row): string[] {
-  return Object.entries(startedWith?.variables ?? {})
-    .filter(([name]) => name !== agents[agent].homeVariable)
+function unvouchedVariablesIn(row: Row, { seals }: ItemParts): string[] {
+  return Object.entries(seals.vouchesForStart(row) ? {} : (row.startedWith?.variables ?? {}))
+    .filter(([name]) => name !== agents[row.agent].homeVariable)
     .map(([name, value]) => `${name}=${value}`);
 }
 
@@ -93,8 +96,11 @@ async function itemOf(
   const { seals, homes, userHome } = parts;
   const { agent, sessionId, configFolder, flags = [], fullAccess = false } = row;
   // A blank row starts an agent with no transcript to show for it, so it must be one that we saw open.
-  const blank = row.blank === true && row.seal !== undefined && seals.vouchesFor(row);
-  const unvouched = unvouchedIn(row, parts);
+  const blank = row.blank === true && seals.vouchesForStart(row);
+  const [unvouched, variables] = [unvouchedFlagsIn(row, parts), unvouchedVariablesIn(row, parts)];
+  const startedWith = seals.vouchesForStart(row)
+    ? row.startedWith
+    : row.startedWith && withoutUnlisted(row.startedWith);
   const item: Item = {
     ...{
       project: nameFrom(group.name),
@@ -108,19 +114,19 @@ async function itemOf(
     cwd: expandHome(row.projectPath, userHome),
     home: configFolder && homeVariableFor(agent, expandHome(configFolder, userHome), userHome),
     args: [],
-    startedWith:
-      row.startedWith && (seals.vouchesFor(row) ? row.startedWith : withoutUnlisted(row.startedWith)),
+    // Flags that the user has just agreed to are the last choice.
+    startedWith: trusted && unvouched.length > 0 ? { ...startedWith, at: Date.now() } : startedWith,
     vouched: trusted && unvouched.length > 0 && fullAccess,
   };
   if (!isAbsolute(item.cwd))
     return { ...item, refusal: l10n.t('Its folder is not a full path on this system: {0}', item.cwd) };
+  // Without them the conversation would go somewhere else.
+  if (variables.length > 0 && !trusted)
+    return { ...item, refusal: l10n.t('Its variables need your trust: {0}', variables.join(' ')) };
   if (unvouched.length > 0 && !trusted) {
     // A config folder can hold hooks, and without it the conversation is not there.
     if (!isKnownHome(row, homes, userHome))
       return { ...item, refusal: l10n.t('Its config folder needs your trust: {0}', configFolder ?? '') };
-    // Without them the conversation would go somewhere else.
-    if (variablesIn(row).length > 0)
-      return { ...item, refusal: l10n.t('Its variables need your trust: {0}', variablesIn(row).join(' ')) };
     return { ...item, note: l10n.t('Without flags that need your trust: {0}', unvouched.join(' ')) };
   }
   try {

@@ -31,27 +31,29 @@ export class Seals {
   }
 
   seal(row: Row): Row {
-    return hasExtras(row) ? { ...row, seal: this.#sealOf(row) } : row;
+    return {
+      ...row,
+      ...(hasExtras(row) && { seal: this.#sealOf(row) }),
+      ...(row.startedWith && { startSeal: this.#startSealOf(row) }),
+    };
   }
 
   vouchesFor(row: Row): boolean {
     return !hasExtras(row) || row.seal === this.#sealOf(row);
   }
 
-  #sealOf({
-    agent,
-    sessionId,
-    projectPath,
-    configFolder,
-    flags = [],
-    fullAccess = false,
-    startedWith,
-  }: Row): string {
+  /** It has a seal of its own, so that a flag added by hand costs the row none of its variables. */
+  vouchesForStart(row: Row): boolean {
+    return row.startedWith !== undefined && row.startSeal === this.#startSealOf(row);
+  }
+
+  #sealOf({ agent, sessionId, projectPath, configFolder, flags = [], fullAccess = false }: Row): string {
+    return this.#sign(JSON.stringify([agent, sessionId, projectPath, configFolder, flags, fullAccess]));
+  }
+
+  #startSealOf({ agent, sessionId, projectPath, startedWith }: Row): string {
     // Parsing puts the fields in one order, however they were written.
-    const more = startedWith ? [StartedWith.parse(startedWith)] : [];
-    return this.#sign(
-      JSON.stringify([agent, sessionId, projectPath, configFolder, flags, fullAccess, ...more]),
-    );
+    return this.#sign(JSON.stringify([agent, sessionId, projectPath, StartedWith.parse(startedWith)]));
   }
 
   #sign(text: string): string {
@@ -59,6 +61,6 @@ export class Seals {
   }
 }
 
-function hasExtras({ configFolder, flags = [], fullAccess = false, startedWith }: Row): boolean {
-  return configFolder !== undefined || flags.length > 0 || fullAccess || startedWith !== undefined;
+function hasExtras({ configFolder, flags = [], fullAccess = false }: Row): boolean {
+  return configFolder !== undefined || flags.length > 0 || fullAccess;
 }

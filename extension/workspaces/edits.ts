@@ -76,6 +76,9 @@ export const becomePlain: TerminalEdit = (terminal) => {
     asleep: undefined,
     startedWith: undefined,
     shownMode: undefined,
+    conversationNames: undefined,
+    ignoredName: undefined,
+    nameIsNewest: undefined,
   };
   return { ...terminal, ...forgotten, kind: 'plain' };
 };

@@ -106,6 +106,7 @@ test("a start command takes an agent's place only once the agent has exited @ext
     id: expect.any(String),
     kind: 'plain',
     name: 'dev',
+    namedBy: 'user',
     cwd: shop,
     startCommand: 'npm run dev',
     startFolder: shop,

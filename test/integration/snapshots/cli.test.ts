@@ -188,6 +188,7 @@ it("brings back a row's variables only if we recorded them, or they are trusted"
   const plan = async (row, ...args: string[]) =>
     (await restore(textOf([row]), ['--all', '--dry-run', ...args])).stdout;
   expect(await plan(recorded)).toContain('ANTHROPIC_BASE_URL=https://ours.example');
+  expect(await plan({ ...recorded, flags: ['--verbose'] })).toMatch(/Without flags.*^tmux .*ours\.example/ms);
   expect(await plan(edited)).toMatch(/^[^\n]*variables need your trust[^\n]*\n$/);
   expect(await plan(edited, '--trust')).toMatch(/^tmux .*theirs\.example/m);
 });
