@@ -55,7 +55,7 @@ export const StartedWith = stored({
   /** The process that this was last read from. */
   process: stored({ pid: z.number(), start: z.number() }).optional(),
   /** Flags that an alias adds, and will add again. */
-  aliasFlags: z.array(z.string()).optional(),
+  aliasFlags: z.array(StoredFlag).optional(),
   /** Its process had the flag for full access, and the typed line is not known. */
   aliasMayGiveFullAccess: z.boolean().optional(),
   /** Names of flags that do not come back, since their values are not known. */
@@ -68,6 +68,10 @@ export const StartedWith = stored({
   sawEnvironment: z.boolean().optional(),
 });
 export type StartedWith = z.infer<typeof StartedWith>;
+
+/** Something that held from a time on. */
+export const Dated = stored({ value: z.string(), at: z.number() });
+export type Dated = z.infer<typeof Dated>;
 
 export const RoleKind = z.enum(['worker', 'orchestrator']);
 export type RoleKind = z.infer<typeof RoleKind>;
@@ -107,7 +111,7 @@ const AgentTerminal = stored({
   fullAccess: z.boolean(),
   startedWith: StartedWith.optional(),
   /** The permission mode on its screen, which the agent may not have recorded yet. */
-  shownMode: stored({ value: z.string(), at: z.number() }).optional(),
+  shownMode: Dated.optional(),
   /** Of its tab, as a terminal names it: `Red`. */
   colour: z.string().optional(),
   roleId: Id.optional(),

@@ -1,5 +1,5 @@
 import type { Ask, Decision } from '../../shared/attention';
-import type { AgentId } from '../../shared/model';
+import type { AgentId, Dated } from '../../shared/model';
 import type { Processes } from '../system/processes';
 import type { Activity } from './activity';
 import type { Source } from './archive';
@@ -23,11 +23,6 @@ export interface ModeSeen {
 /** What a transcript says. */
 export interface Conversation {
   readonly mode?: ModeSeen;
-}
-
-export interface Dated {
-  readonly value: string;
-  readonly at: number;
 }
 
 /** What a conversation last ran with, under names that only its agent knows. */

@@ -7,7 +7,7 @@ export interface FlagGrammar {
   readonly oneValue: readonly string[];
   readonly optionalValue: readonly string[];
   readonly manyValues: readonly string[];
-  /** Those whose value is a path, unless it is JSON. */
+  /** Those whose value is the path of something to read, unless it is JSON. */
   readonly paths: readonly string[];
   /** Those whose value never holds a space. */
   readonly oneWord: readonly string[];

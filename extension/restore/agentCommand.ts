@@ -1,9 +1,9 @@
-import { access } from 'node:fs/promises';
-import { isAbsolute, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import which from 'which';
 import type { AgentTerminal } from '../../shared/model';
 import { agents, type Flags, homeFolderOf, readFlag } from '../agents';
 import { LAUNCH_CHECK } from '../system/commandLine';
+import { exists } from '../system/files';
 import { expandHome, isSameFolder } from '../system/paths';
 import { printable } from '../system/printable';
 import type { Command } from '../system/shells';
@@ -21,14 +21,22 @@ export interface AgentCommand extends Omit<Command, 'args'>, Flags {
   readonly hasFullAccess: boolean;
 }
 
-/** Brings a conversation back as it last ran. `flags` are the terminal's, with their private values. */
+/** A terminal's own, with their private values. */
+interface Given {
+  readonly executable: string;
+  readonly flags: readonly string[];
+  readonly aliasFlags?: readonly string[];
+}
+
+/** Brings a conversation back as it last ran. */
 export async function agentCommandOf(
   terminal: AgentTerminal,
   launch: AgentLaunch,
-  { executable, flags }: { readonly executable: string; readonly flags: readonly string[] },
+  given: Given,
   parts: CommandParts,
 ): Promise<AgentCommand> {
   const agent = agents[terminal.agent];
+  const { flags, gone } = await withPathsKept(terminal, launch, given.flags);
   const { variables = {}, keys = {}, sawEnvironment } = terminal.startedWith ?? {};
   const homeFolder = homeFolderOf(terminal, parts.userHome);
   // A file may have been edited, and can set no other variable than those that we record.
@@ -43,7 +51,7 @@ export async function agentCommandOf(
     ...Object.fromEntries(Object.entries(others).filter(([name]) => plain.includes(name))),
     ...(home !== undefined && { [agent.homeVariable]: home }),
   };
-  const chosen = await withLastChoices(terminal, launch, executable, await withPathsKept(terminal, flags));
+  const chosen = await withLastChoices(terminal, launch, { ...given, flags });
   const unset = [...agent.variables.switches, agent.homeVariable].filter(
     (name) => !(name in env || name in keys),
   );
@@ -51,19 +59,18 @@ export async function agentCommandOf(
     ...chosen,
     env,
     ...(sawEnvironment && { unset }),
-    check: await checkFor(terminal, launch, { env, flags, homeFolder }, parts),
+    check: await checkFor(terminal, launch, { env, flags, gone, homeFolder }, parts),
   };
 }
 
 async function withLastChoices(
   { agent: agentId, startedWith }: AgentTerminal,
   { choices = {}, fullAccess }: AgentLaunch,
-  executable: string,
-  flags: readonly string[],
+  { executable, flags, aliasFlags = [] }: Given,
 ): Promise<Flags & Pick<AgentCommand, 'executable' | 'hasFullAccess'>> {
   const agent = agents[agentId];
-  const alias = agent.parseArguments(startedWith?.aliasFlags ?? []);
-  const added = alias.flags.filter((flag) => typeof flag === 'string');
+  const alias = agent.parseArguments(aliasFlags);
+  const added = aliasFlags.filter((flag) => !agent.plainArguments({ kind: 'new' }, true).includes(flag));
   const given = { flags: [...added, ...flags], fullAccess: fullAccess || alias.fullAccess };
   const chosen = agent.withChoices(given, choices, startedWith?.variables ?? {});
   const hasFullAccess = chosen.fullAccess;
@@ -85,32 +92,41 @@ async function withLastChoices(
   };
 }
 
-/** A conversation that has moved, as into a worktree, still means the files that its flags named. */
+/**
+ * A conversation that has moved, as into a worktree, still means the files that its flags named. A flag whose
+ * file has gone, as a wrapper's temporary one does, would only make the agent exit.
+ */
 async function withPathsKept(
   { agent, cwd, startedWith }: AgentTerminal,
-  flags: readonly string[],
-): Promise<readonly string[]> {
+  { start }: AgentLaunch,
+  given: readonly string[],
+): Promise<{ flags: string[]; gone: string[] }> {
   const { grammar } = agents[agent];
-  const folder = startedWith?.folder;
-  if (folder === undefined || (await isSameFolder(folder, cwd))) return flags;
-  const kept = flags.map(async (word) => {
-    const { name, value } = readFlag(word, grammar);
-    if (!value || !grammar.paths.includes(name) || isAbsolute(value)) return word;
-    const path = resolve(folder, value);
+  const folder = startedWith?.folder ?? cwd;
+  const hasMoved = !(await isSameFolder(folder, cwd));
+  const [flags, gone]: [string[], string[]] = [[], []];
+  for (const word of given) {
+    const { name, value = '' } = readFlag(word, grammar);
+    if (!grammar.paths.includes(name) || /^\s*[~{]|^$/.test(value)) flags.push(word);
+    else if (hasMoved && (await exists(resolve(folder, value))))
+      flags.push(`${name}=${resolve(folder, value)}`);
     // If the whole project has moved, the file went with it.
-    return access(path).then(
-      () => `${name}=${path}`,
-      () => word,
-    );
-  });
-  return Promise.all(kept);
+    else if (start.kind === 'new' || (await exists(resolve(cwd, value)))) flags.push(word);
+    else gone.push(word);
+  }
+  return { flags, gone };
 }
 
 /** Undefined if nothing depends on the shell. */
 async function checkFor(
   { agent, cwd, startedWith }: AgentTerminal,
   { provider }: AgentLaunch,
-  { env, flags, homeFolder }: Pick<Command, 'env'> & { flags: readonly string[]; homeFolder: string },
+  {
+    env,
+    flags,
+    gone,
+    homeFolder,
+  }: Pick<Command, 'env'> & { flags: string[]; gone: string[]; homeFolder: string },
   { bundleFolder }: CommandParts,
 ): Promise<Command | undefined> {
   const { keys = {}, lostFlags = [], sawEnvironment } = startedWith ?? {};
@@ -123,6 +139,7 @@ async function checkFor(
     ...(needed?.set ?? []).filter((name) => !(name in env || name in keys)).map((name) => `--set=${name}`),
     ...(needed?.unset ?? []).filter((name) => process.env[name]).map((name) => `--unset=${name}`),
     ...lostFlags.map((flag) => `--lost=${flag}`),
+    ...gone.map((flag) => `--gone=${flag}`),
   ];
   if (args.length === 0) return undefined;
   const endpoint = Object.entries(env).find(([name]) => name.endsWith('_BASE_URL'))?.[1];

@@ -5,9 +5,9 @@ import { fingerprintOf } from '../system/fingerprint';
 
 const list = { type: 'string', multiple: true } as const;
 const { values } = parseArgs({
-  options: { key: list, set: list, unset: list, lost: list, to: { type: 'string' } },
+  options: { key: list, set: list, unset: list, lost: list, gone: list, to: { type: 'string' } },
 });
-const { key = [], set = [], unset = [], lost = [], to } = values;
+const { key = [], set = [], unset = [], lost = [], gone = [], to } = values;
 
 function problemWithKey(expectation: string): string[] {
   const [name = '', fingerprint] = expectation.split(':');
@@ -24,6 +24,7 @@ const problems = [
   ...set.filter((name) => !process.env[name]).map((name) => `It ran with ${name}, which this shell lacks.`),
   ...unset.filter((name) => process.env[name]).map((name) => `It ran without ${name}, which this shell has.`),
   ...lost.map((flag) => `It ran with ${flag}, whose value is not known.`),
+  ...gone.map((flag) => `It ran with ${flag}, whose file is gone.`),
 ];
 
 if (problems.length > 0) {

@@ -1,4 +1,4 @@
-import type { AgentId, AgentTerminal, SavedTerminal } from '../../shared/model';
+import type { AgentId, AgentTerminal, Dated, SavedTerminal } from '../../shared/model';
 import { type Choices, type LiveSession, MODE_LIMIT, type Start, type StoredConversation } from '../agents';
 import type { Holding } from '../windows/otherWindows';
 
@@ -131,13 +131,14 @@ function choicesSinceFlags(
   conversation: StoredConversation = {},
 ): Choices {
   const { [MODE_LIMIT]: recordedLimit, ...recorded } = conversation.choices ?? {};
-  const limit = [recordedLimit, shownMode]
-    .filter((each) => each !== undefined)
-    .filter(({ at }) => at >= (conversation.mode?.at ?? 0))
-    .sort((a, b) => b.at - a.at)[0];
+  const limit = newestOf([recordedLimit, shownMode], conversation.mode?.at ?? 0);
   return Object.fromEntries(
     Object.entries({ ...recorded, [MODE_LIMIT]: limit }).flatMap(([name, choice]) =>
       choice && choice.at >= (startedWith?.at ?? 0) ? [[name, choice.value]] : [],
     ),
   );
+}
+
+export function newestOf(all: readonly (Dated | undefined)[], notBefore: number): Dated | undefined {
+  return all.flatMap((each) => (each && each.at >= notBefore ? each : [])).sort((a, b) => b.at - a.at)[0];
 }

@@ -65,7 +65,11 @@ export class LaunchPreparer {
     const agent = agents[terminal.agent];
     const { outfitter, privateValues } = this.parts;
     const program = executable ?? agent.executable;
-    const given = { executable: program, flags: await privateValues.reveal(terminal.flags) };
+    const given = {
+      executable: program,
+      flags: await privateValues.reveal(terminal.flags),
+      aliasFlags: await privateValues.reveal(terminal.startedWith?.aliasFlags ?? []),
+    };
     const {
       flags: chosen,
       fullAccess,

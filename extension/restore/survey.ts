@@ -1,9 +1,8 @@
-import { isAbsolute } from 'node:path';
-import type { AgentId, AgentTerminal, StartedWith } from '../../shared/model';
-import { agents, type StoredConversation } from '../agents';
+import type { AgentId, AgentTerminal } from '../../shared/model';
+import { agents } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import type { LiveSessions } from '../sessions/liveSessions';
-import type { PastLaunch, PastLaunches } from '../sessions/pastLaunches';
+import type { PastLaunches } from '../sessions/pastLaunches';
 import { messageOf } from '../system/errors';
 import { isFolder } from '../system/files';
 import { isSameFolder } from '../system/paths';
@@ -12,6 +11,7 @@ import type { ThisWindow } from '../windows/thisWindow';
 import { launchFolderOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import { locateExecutable } from './executables';
+import { asItLastRan } from './lastRun';
 import { type Candidate, type Surroundings, wantedSessionId } from './planRestore';
 
 /** Puts a kept copy back where the transcript is gone, or has lost its start. False if there is none. */
@@ -78,34 +78,13 @@ async function examine(wish: Wish, parts: SurveyParts): Promise<Candidate> {
     if (id !== undefined && !isRunning && (await parts.revive?.(terminal, id)))
       conversation = (await home.findConversation(id)) ?? {};
     const past = id === undefined ? undefined : await parts.pastLaunches.find(terminal.agent, id);
-    const moved = await inItsLastFolder(withItsLastVariables(terminal, past), conversation);
+    const moved = await asItLastRan(terminal, conversation, past);
     const folderInUse = chosen?.kind === 'last' && (await isInUse(terminal, parts));
     const folderExists = await isFolder(moved.cwd);
     return { ...wish, terminal: moved, folderExists, folderInUse, conversation, problem };
   } catch (error) {
     return { ...wish, folderExists: false, problem: messageOf(error) };
   }
-}
-
-/** The terminal may have been given this conversation by hand, or it may have run elsewhere since. */
-function withItsLastVariables(terminal: AgentTerminal, past: PastLaunch | undefined): AgentTerminal {
-  if (!past?.startedWith.sawEnvironment) return terminal;
-  const { variables, keys, sawEnvironment } = past.startedWith;
-  const startedWith: StartedWith = terminal.startedWith ?? { at: 0, folder: terminal.cwd };
-  return startedWith.variables && past.startedWith.at < startedWith.at
-    ? terminal
-    : { ...terminal, startedWith: { ...startedWith, variables, keys, sawEnvironment } };
-}
-
-/** A conversation can be moved while no window follows it. */
-async function inItsLastFolder(
-  terminal: AgentTerminal,
-  { folder }: StoredConversation = {},
-): Promise<AgentTerminal> {
-  const { cwd, startedWith = { at: 0, folder: cwd } } = terminal;
-  if (!folder || folder.at < startedWith.at || !isAbsolute(folder.value)) return terminal;
-  if (!(await isFolder(folder.value)) || (await isSameFolder(folder.value, cwd))) return terminal;
-  return { ...terminal, cwd: folder.value, startedWith };
 }
 
 async function isInUse(

@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import type { AgentId, SavedTerminal } from '../../shared/model';
+import type { AgentId, AgentTerminal, SavedTerminal } from '../../shared/model';
 import { homeVariableFor } from '../agents';
 import { isSameFolder } from '../system/paths';
 import type { OtherWindows } from '../windows/otherWindows';
@@ -8,6 +8,7 @@ import { becomeAgent, changeAgent } from '../workspaces/edits';
 import type { WorkspaceStore } from '../workspaces/store';
 import { wrongClaims } from './claims';
 import type { LiveSessions, ObservedChoice } from './liveSessions';
+import { environmentOf } from './processLaunch';
 import type { SessionTracker } from './tracker';
 
 export interface SessionQuestions {
@@ -80,10 +81,11 @@ export class SessionAssigner {
       home: homeVariableFor(agent, homeFolder, userHome),
       cwd,
     };
-    if (window.get(terminal.id)?.client) window.change(terminal.id, { sessionId });
+    const isRunning = window.get(terminal.id)?.client !== undefined;
+    if (isRunning) window.change(terminal.id, { sessionId });
     await store.updateTerminal(terminal.id, (saved) =>
       saved.kind === 'agent' && saved.agent === agent
-        ? { ...saved, ...fields }
+        ? { ...saved, ...fields, ...(!isRunning && withoutItsRun(saved)) }
         : becomeAgent({ ...fields, agent, flags: [], fullAccess: false })(saved),
     );
     const ownership = { terminalId: terminal.id, sessionId, justTaken: true };
@@ -91,4 +93,9 @@ export class SessionAssigner {
       await store.updateTerminal(id, changeAgent({ session: undefined }));
     }
   }
+}
+
+/** The endpoint and mode of the terminal's last run say nothing of another conversation. */
+function withoutItsRun({ startedWith }: AgentTerminal): Partial<AgentTerminal> {
+  return { shownMode: undefined, startedWith: startedWith && { ...startedWith, ...environmentOf(), at: 0 } };
 }

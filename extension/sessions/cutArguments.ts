@@ -1,7 +1,7 @@
-import { access } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import { type Agent, isFlag, readFlag } from '../agents';
+import { exists } from '../system/files';
 import { recognise } from '../system/json';
 
 export interface MendedArguments {
@@ -55,12 +55,8 @@ export async function mendCutArguments(
 async function provedLength(pieces: readonly string[], folder: string | undefined): Promise<number> {
   const joined = pieces.map((_, index) => pieces.slice(0, index + 1).join(' '));
   if (pieces[0]?.startsWith('{')) return joined.findIndex((text) => recognise(z.object({}), text)) + 1;
-  const found = joined.map((path) =>
-    access(resolve(folder ?? '/', path)).then(
-      () => true,
-      () => false,
-    ),
-  );
+  // Pieces that are no path can make a name that is too long.
+  const found = joined.map((path) => exists(resolve(folder ?? '/', path)).catch(() => false));
   return (await Promise.all(found)).lastIndexOf(true) + 1;
 }
 

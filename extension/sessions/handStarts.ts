@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { AgentId, AgentTerminal, StartedWith } from '../../shared/model';
+import type { AgentId, AgentTerminal, StartedWith, StoredFlag } from '../../shared/model';
 import { agents, homeFolderOf, type Invocation, type LiveSession } from '../agents';
 import { agentCommandIn } from '../startCommands/rules';
 import type { Processes } from '../system/processes';
@@ -7,7 +7,7 @@ import type { OpenTerminal } from '../windows/thisWindow';
 import { becomeAgent, changeAgent } from '../workspaces/edits';
 import type { PrivateValues } from '../workspaces/privateValues';
 import type { WorkspaceStore } from '../workspaces/store';
-import { environmentTypedIn, readProcessLaunch } from './processLaunch';
+import { environmentOf, environmentTypedIn, readProcessLaunch } from './processLaunch';
 
 interface Parts {
   readonly store: WorkspaceStore;
@@ -52,10 +52,9 @@ export class HandStarts {
     const at = open.command?.since ?? session?.loadedAt ?? Date.now();
     const running = await readProcessLaunch(agents[agent], pid, { at, homeFolder }, processes);
     if (sameAgent && open.run.phase === 'starting') {
-      const startedWith = {
-        ...afterOurLaunch(sameAgent, open, running.invocation, running.startedWith),
-        process,
-      };
+      const ours = open.typedArgs && agents[agent].parseArguments(open.typedArgs);
+      const aliasFlags = await privateValues.conceal(ours ? addedTo(ours, running.invocation, agent) : []);
+      const startedWith = { ...afterOurLaunch(sameAgent, running.startedWith, aliasFlags), process };
       return store.updateTerminal(open.id, changeAgent({ startedWith }));
     }
 
@@ -72,7 +71,7 @@ export class HandStarts {
       ...(typed && {
         lostFlags: undefined,
         aliasMayGiveFullAccess: undefined,
-        aliasFlags: addedTo(typed, running.invocation, agent),
+        aliasFlags: await privateValues.conceal(addedTo(typed, running.invocation, agent)),
       }),
       process,
     };
@@ -102,26 +101,24 @@ export class HandStarts {
 
 /** Its flags are as they were given. Its shell has decided the rest, or the user has agreed to it. */
 function afterOurLaunch(
-  { agent, cwd, startedWith: saved }: AgentTerminal,
-  { typedArgs }: OpenTerminal,
-  running: Invocation,
-  { variables, keys, sawEnvironment }: StartedWith,
+  { cwd, startedWith: saved }: AgentTerminal,
+  running: StartedWith,
+  aliasFlags: StoredFlag[],
 ): StartedWith {
-  const aliasFlags = typedArgs && addedTo(agents[agent].parseArguments(typedArgs), running, agent);
   return {
     at: 0,
     folder: cwd,
     ...saved,
     lostFlags: undefined,
     // A launch that went past the alias says nothing of it.
-    ...(aliasFlags?.length && { aliasFlags }),
-    ...(sawEnvironment && { variables, keys, sawEnvironment }),
+    ...(aliasFlags.length > 0 && { aliasFlags }),
+    ...(running.sawEnvironment && environmentOf(running)),
   };
 }
 
-function addedTo(typed: Invocation, running: Invocation, agent: AgentId): string[] {
+function addedTo(typed: Invocation, running: Invocation, agent: AgentId): Invocation['flags'] {
   return [
     ...agents[agent].plainArguments({ kind: 'new' }, running.fullAccess && !typed.fullAccess),
-    ...running.flags.filter((flag) => typeof flag === 'string').filter((flag) => !typed.flags.includes(flag)),
+    ...running.flags.filter((flag) => !typed.flags.some((each) => isDeepStrictEqual(each, flag))),
   ];
 }

@@ -1,13 +1,14 @@
 import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { type AgentId, StartedWith } from '../../shared/model';
+import { type AgentId, Dated, StartedWith } from '../../shared/model';
 import { agents, type SensitiveFlag } from '../agents';
 import { type ReportError, unlessMissing } from '../system/errors';
 import type { Disposable } from '../system/events';
 import { ensurePrivate, listFolder, readText } from '../system/files';
 import { formatJson, recognise } from '../system/json';
 import type { Processes } from '../system/processes';
+import { Queue } from '../system/scheduling';
 import { privateIdsIn } from '../workspaces/privateValues';
 import type { LiveSessions } from './liveSessions';
 import { launchOfSession, type ProcessLaunch } from './processLaunch';
@@ -17,6 +18,9 @@ const PastLaunch = z.object({
   flags: z.array(z.string().startsWith('-')),
   fullAccess: z.boolean(),
   startedWith: StartedWith,
+  /** Where it was last seen to run. */
+  folder: Dated.optional(),
+  shownMode: Dated.optional(),
 });
 export type PastLaunch = z.infer<typeof PastLaunch>;
 
@@ -25,6 +29,7 @@ const MOST_KEPT = 5000;
 /** How each conversation was last started, for when it is resumed with no saved terminal or snapshot row. */
 export class PastLaunches {
   readonly #folder: string;
+  readonly #turns = new Queue();
 
   constructor(sharedHome: string) {
     this.#folder = join(sharedHome, 'launches');
@@ -36,7 +41,12 @@ export class PastLaunches {
   }
 
   /** Values that may hold keys are not kept for as long as this is. */
-  async save(agent: AgentId, sessionId: string, { invocation, startedWith }: ProcessLaunch): Promise<void> {
+  async save(
+    agent: AgentId,
+    sessionId: string,
+    { invocation, startedWith }: ProcessLaunch,
+    cwd?: string,
+  ): Promise<void> {
     const flags: string[] = [];
     const vital: string[] = [];
     for (const each of invocation.flags) {
@@ -49,8 +59,14 @@ export class PastLaunches {
       flags,
       fullAccess: invocation.fullAccess,
       startedWith: { ...startedWith, lostFlags: [...(startedWith.lostFlags ?? []), ...vital] },
+      folder: cwd === undefined ? undefined : { value: cwd, at: Date.now() },
     };
-    await ensurePrivate(this.#fileOf(agent, sessionId), formatJson(launch));
+    await this.#update(agent, sessionId, (before) => ({ ...launch, shownMode: before?.shownMode }));
+  }
+
+  /** For a conversation whose launch has been saved. */
+  saveShownMode(agent: AgentId, sessionId: string, shownMode: Dated): Promise<void> {
+    return this.#update(agent, sessionId, (before) => before && { ...before, shownMode });
   }
 
   async removeOldest(mostKept = MOST_KEPT): Promise<void> {
@@ -62,6 +78,17 @@ export class PastLaunches {
     // A tenth more, or every new conversation would need this again.
     for (const { file } of files.sort((a, b) => b.at - a.at).slice(mostKept * 0.9))
       await rm(file, { force: true });
+  }
+
+  #update(
+    agent: AgentId,
+    sessionId: string,
+    edit: (before?: PastLaunch) => PastLaunch | undefined,
+  ): Promise<void> {
+    return this.#turns.run(async () => {
+      const launch = edit(await this.find(agent, sessionId));
+      if (launch) await ensurePrivate(this.#fileOf(agent, sessionId), formatJson(launch));
+    });
   }
 
   #fileOf(agent: AgentId, sessionId: string): string {
@@ -90,16 +117,16 @@ export function recordLaunches({ pastLaunches, liveSessions, processes, reportEr
     const before = recorded;
     recorded = new Set();
     for (const session of liveSessions.all) {
-      const { agent, id, owner, daemonPid, conversation } = session;
+      const { agent, id, owner, daemonPid, conversation, cwd } = session;
       const pid = 'pid' in owner ? owner.pid : daemonPid;
       if (pid === undefined || !conversation) continue;
-      const run = `${id} ${pid}`;
+      const run = JSON.stringify([id, pid, cwd]);
       recorded.add(run);
       if (before.has(run)) continue;
       launchOfSession(agents[agent], session, processes)
         .then(async (launch) => {
           // One that has just ended shows nothing, which must not replace what was saved.
-          if (await processes.find(pid)) await pastLaunches.save(agent, id, launch);
+          if (await processes.find(pid)) await pastLaunches.save(agent, id, launch, cwd);
           await pastLaunches.removeOldest();
         })
         .catch(reportError);

@@ -8,6 +8,10 @@ import { mendCutArguments } from './cutArguments';
 
 export type Environment = Pick<StartedWith, 'variables' | 'keys' | 'sawEnvironment'>;
 
+export function environmentOf({ variables, keys, sawEnvironment }: Environment = {}): Environment {
+  return { variables, keys, sawEnvironment };
+}
+
 /** What the system shows of how a running agent was started. */
 export interface ProcessLaunch {
   readonly invocation: Invocation;
@@ -27,8 +31,7 @@ export async function launchOfSession(
   const pid = 'pid' in owner ? owner.pid : daemonPid;
   const launch = await readProcessLaunch(agent, pid, { at, homeFolder }, processes);
   if (owner.kind === 'interactive') return launch;
-  const { variables, keys, sawEnvironment } = launch.startedWith;
-  return { invocation: agent.parseArguments([]), startedWith: { at, variables, keys, sawEnvironment } };
+  return { invocation: agent.parseArguments([]), startedWith: { at, ...environmentOf(launch.startedWith) } };
 }
 
 export async function readProcessLaunch(

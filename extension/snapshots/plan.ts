@@ -65,7 +65,8 @@ export async function planItems(given: readonly Item[], parts: PlanParts): Promi
 async function withItsLastLaunch(item: Item, { pastLaunches }: PlanParts): Promise<Item> {
   const isBare = !item.startedWith && item.args.length === 0 && (item.note ?? item.refusal) === undefined;
   const past = isBare ? await pastLaunches.find(item.agent, item.sessionId) : undefined;
-  if (!past) return item;
+  // Its flags were never meant for any other folder.
+  if (past?.folder?.value !== item.cwd) return item;
   const args = [...past.flags, ...agents[item.agent].plainArguments({ kind: 'new' }, past.fullAccess)];
   return { ...item, args, startedWith: past.startedWith };
 }

@@ -57,6 +57,10 @@ export async function isFolder(path: string): Promise<boolean> {
   return (await unlessMissing(stat(path)))?.isDirectory() ?? false;
 }
 
+export async function exists(path: string): Promise<boolean> {
+  return (await unlessMissing(stat(path))) !== undefined;
+}
+
 export async function isFile(path: string): Promise<boolean> {
   return (await unlessMissing(stat(path)))?.isFile() ?? false;
 }

@@ -50,6 +50,6 @@ export async function newAgentTerminal(
     ...(start.kind === 'resume' && { session: { id: start.id, recorded: true } }),
     flags: await privateValues.conceal(flags),
     fullAccess,
-    ...((flags.length > 0 || fullAccess) && { startedWith: { at: Date.now(), folder: place.cwd } }),
+    startedWith: { at: Date.now(), folder: place.cwd },
   };
 }

@@ -29,7 +29,7 @@ export function withChoices(
   const flagged = given.fullAccess ? BYPASS : valueOf('--permission-mode')?.replace(/^manual$/, 'default');
   // A transcript alone never grants full access.
   const recorded = choices.mode === BYPASS ? flagged : (choices.mode ?? flagged);
-  const lowest = lowerMode(MODES, recorded ?? BYPASS, choices[MODE_LIMIT]);
+  const lowest = lowerMode(MODES, recorded ?? choices.lastMode ?? BYPASS, choices[MODE_LIMIT]);
   const mode = lowest === BYPASS ? undefined : lowest;
 
   const named = choices.pickedModel ?? valueOf('--model');

@@ -26,7 +26,7 @@ export const grammar: FlagGrammar = {
     --cloud --debug --from-pr --prompt-suggestions --remote-control --resume --teleport --worktree`),
   manyValues: words('--add-dir --allowedTools --betas --disallowedTools --file --mcp-config --tools'),
   paths: words(`
-    --add-dir --agents --append-system-prompt-file --debug-file --mcp-config --plugin-dir --settings
+    --add-dir --agents --append-system-prompt-file --mcp-config --plugin-dir --settings
     --system-prompt-file`),
   oneWord: words(`
     --agent --autocompact --betas --debug --effort --environment --fallback-model --from-pr --max-budget-usd

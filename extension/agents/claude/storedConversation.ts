@@ -1,7 +1,9 @@
 import { stat } from 'node:fs/promises';
+import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
+import type { Dated } from '../../../shared/model';
 import { linesWith, readBlocks, recordIn } from '../../system/lines';
-import type { Dated, StoredConversation } from '../agent';
+import type { StoredConversation } from '../agent';
 import { MODE_LIMIT } from '../choices';
 import { lenient } from '../lenient';
 import { Timestamp } from '../timestamp';
@@ -23,7 +25,8 @@ type Line = z.infer<typeof Line>;
 
 const OUTPUT = /^<local-command-stdout>(.*)/s;
 const MODEL_ARGUMENT = /^<command-name>\/model<.*<command-args>\s*([^\s<]*)\s*<\/command-args>/s;
-const MODEL_NAME = /^Set model to\W*(?:\d+m)?(Default|Opus Plan|[A-Z][a-z]+)(.*\(1M context\))?/;
+const DISPLAY_NAME = /^Set model to `?(.+?)(?:`| and saved| for this| with |$)/m;
+const FAMILY = /^(?:Default|Opus Plan|Opus|Sonnet|Haiku|Fable)\b/;
 
 const [ANY, MOVE, ROUTE] = ['"type":"', '"relocated"', '"api-request-route"'];
 const SETTING = '<local-command-stdout>Set ';
@@ -76,7 +79,8 @@ class BackwardReader {
     const { mode } = this.#choices;
     return {
       mode: mode && { fullAccess: mode.value === 'bypassPermissions', at: mode.at },
-      choices: this.#choices,
+      // Where no flag is in its way, Claude goes back to this mode however old it is.
+      choices: { ...this.#choices, lastMode: mode && { value: mode.value, at: Infinity } },
       folder: this.#folder,
       provider: this.#provider,
     };
@@ -121,10 +125,20 @@ class BackwardReader {
       if (typed[1]) this.#choices.pickedModel = { value: typed[1], at: this.at };
     } else if (output.startsWith('Set model to') && !this.#choices.pickedModel) {
       this.#awaitsModelCommand = true;
-      // The picker leaves only the model's display name, whose first word is its alias.
-      const [, name, longContext] = MODEL_NAME.exec(output) ?? [];
-      this.#choose('pickedModel', name && name.replace(' ', '').toLowerCase() + (longContext ? '[1m]' : ''));
+      this.#choose(
+        'pickedModel',
+        this.#modelShownAs(DISPLAY_NAME.exec(stripVTControlCharacters(output))?.[1] ?? ''),
+      );
     }
+  }
+
+  /** The picker leaves only a display name. A reply since then says more exactly which model that is. */
+  #modelShownAs(name: string): string | undefined {
+    const alias = FAMILY.exec(name)?.[0].replace(' ', '').toLowerCase();
+    const answered = this.#choices.model?.value;
+    const id =
+      alias && !answered?.includes(alias) ? alias : (answered ?? (/^\S+$/.test(name) ? name : undefined));
+    return id && id + (name.includes('(1M context)') && !id.endsWith(']') ? '[1m]' : '');
   }
 
   #choose(name: string, value: string | undefined): void {

@@ -11,7 +11,7 @@ const SANDBOX_FLAG = /^--(?:sandbox=|config=\s*sandbox_mode\s*=\W*)([\w-]+)/;
 const WIDENS_SANDBOX = /^--(add-dir=|config=\s*sandbox_workspace_write\b)/;
 const OPENS_NETWORK = /^--config=\s*sandbox_workspace_write\.network_access\s*=/;
 const SETS_MODEL = /^--(model=|config=\s*(model|model_provider|model_reasoning_effort)\s*=)/;
-/** Given one of model, provider and effort, Codex takes the others from its config and not from the thread. */
+/** Given one of model, provider and effort, Codex may take the others from its config and not from the thread. */
 const MAY_SET_MODEL = /^--(profile=|oss$)/;
 
 const SELECTED = 'Permissionselectionrequested:';

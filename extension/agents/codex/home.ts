@@ -75,7 +75,7 @@ export class CodexHome implements AgentHome {
   async findConversation(sessionId: string): Promise<StoredConversation | undefined> {
     const file = await this.#findRollout(sessionId);
     if (file === undefined) return undefined;
-    return isCompressed(file) ? {} : unlessMissing(readStoredConversation(file));
+    return unlessMissing(readStoredConversation(file));
   }
 
   listChoices(): Promise<SessionChoice[]> {

@@ -1,7 +1,9 @@
+import { stat } from 'node:fs/promises';
 import * as z from 'zod';
+import type { Dated } from '../../../shared/model';
 import { recognise } from '../../system/json';
-import { lastRecordIn, readBlocks } from '../../system/lines';
-import type { Dated, ModeSeen, StoredConversation } from '../agent';
+import { isCompressed, lastRecordIn, readBlocks } from '../../system/lines';
+import type { ModeSeen, StoredConversation } from '../agent';
 import { lenient } from '../lenient';
 import { Timestamp } from '../timestamp';
 
@@ -48,6 +50,9 @@ export function settingsIn(line: string): { cwd?: string; mode: ModeSeen } | und
 }
 
 export async function readStoredConversation(file: string): Promise<StoredConversation> {
+  // It cannot be read from its end, so its permissions are left to Codex, with no flag in the way.
+  if (isCompressed(file))
+    return { choices: { sandbox: { value: 'custom', at: (await stat(file)).mtimeMs } } };
   let turn: z.infer<typeof TurnContext> | undefined;
   let applied: z.infer<typeof SettingsApplied> | undefined;
   for await (const block of readBlocks(file, { backwards: true })) {

@@ -71,7 +71,9 @@ export function promptSignalFor(shell: string, parts: Parts): PromptSignal | und
 function hookFor(name: string, { folder, variable }: Parts): Record<string, string> | undefined {
   if (name === 'bash') {
     const own = variable('PROMPT_COMMAND');
-    return { PROMPT_COMMAND: `${own ?? 'export -n PROMPT_COMMAND'}\n${SIGNAL}` };
+    // What an rc file appends to this must still see the last command's status.
+    const alone = `_ai_workspace_status=$?; export -n PROMPT_COMMAND; ${SIGNAL}; (exit $_ai_workspace_status)`;
+    return { PROMPT_COMMAND: own === undefined ? alone : `${own}\n${SIGNAL}` };
   }
   if (name === 'zsh') {
     install(folder, '.zshenv', ZSH_STARTUP);

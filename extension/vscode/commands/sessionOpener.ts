@@ -8,7 +8,7 @@ import type { InstalledAgents } from '../../restore/installed';
 import type { LiveSessions } from '../../sessions/liveSessions';
 import type { SessionNavigator } from '../../sessions/navigator';
 import type { PastLaunches } from '../../sessions/pastLaunches';
-import { launchOfSession } from '../../sessions/processLaunch';
+import { environmentOf, launchOfSession } from '../../sessions/processLaunch';
 import { isFolder } from '../../system/files';
 import type { Processes } from '../../system/processes';
 import { commandLineInFolder, shellKindOf } from '../../system/shells';
@@ -106,14 +106,14 @@ export class SessionOpener {
     const agent = agents[agentOf(session)];
     const start = { kind: 'resume', id: session.id } as const;
     const home = homeVariableFor(agent.id, session.home.folder, homedir());
-    const { at = 0, variables, keys, sawEnvironment } = (await this.#lastLaunchOf(session)).startedWith ?? {};
+    const { startedWith } = await this.#lastLaunchOf(session);
     const terminal = {
       ...(await newAgentTerminal(
         { agent: agent.id, home, name: '', cwd: session.cwd ?? '' },
         plainly(start),
         privateValues,
       )),
-      startedWith: { at, variables, keys, sawEnvironment },
+      startedWith: { at: 0, ...environmentOf(startedWith) },
     };
     const { executable, env, unset, check } = await agentCommandOf(
       terminal,

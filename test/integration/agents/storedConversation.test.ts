@@ -16,7 +16,9 @@ function fileOf(records: object[]): string {
 
 const valuesOf = ({ choices = {} }) =>
   Object.fromEntries(
-    Object.entries(choices).flatMap(([name, choice]) => (choice ? [[name, choice.value]] : [])),
+    Object.entries(choices).flatMap(([name, choice]) =>
+      choice && name !== 'lastMode' ? [[name, choice.value]] : [],
+    ),
   );
 
 describe('Claude', () => {
@@ -89,6 +91,16 @@ describe('Claude', () => {
       command(3, 'effort', 'low', 'Set effort level to low (saved)'),
       { pickedEffort: 'low', effort: undefined },
     ],
+    [
+      'the picker and a reply',
+      [...command(3, 'model', '', 'Set model to `Opus 4.1`'), reply(4, 'claude-opus-4-1')],
+      { pickedModel: 'claude-opus-4-1', model: 'claude-opus-4-1' },
+    ],
+    [
+      "a gateway's model in the picker",
+      command(3, 'model', '', 'Set model to `MiniMax-M2` for this session only'),
+      { pickedModel: 'MiniMax-M2', model: undefined },
+    ],
     ['an error', [reply(3, '<synthetic>')], {}],
     ["an old subagent's reply", [{ ...reply(3, 'claude-haiku-5-5'), isSidechain: true }], {}],
     [
@@ -160,6 +172,12 @@ describe('Codex', () => {
     [[turn(1), applied(2, profile('read')), ...Array(30).fill(output)], { sandbox: 'read-only' }],
   ])('reads the last settings: %#', async (records, expected) => {
     expect(valuesOf(await readCodex(fileOf(records)))).toMatchObject(expected);
+  });
+
+  it('leaves the permissions of a compressed rollout to Codex', async () => {
+    const file = join(scratchFolder(), 'rollout.jsonl.zst');
+    writeFileSync(file, '');
+    expect(valuesOf(await readCodex(file))).toEqual({ sandbox: 'custom' });
   });
 
   it('follows a switch, and a resume in another folder, before the next turn', () => {

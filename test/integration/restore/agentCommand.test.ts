@@ -23,8 +23,8 @@ function commandOf(fields, launch = {}, userHome = '/home/dev') {
   const terminal = agentTerminal('a', fields);
   return agentCommandOf(
     terminal,
-    { fullAccess: terminal.fullAccess, ...launch },
-    { executable: terminal.agent, flags: terminal.flags },
+    { start: { kind: 'resume', id: 'a' }, fullAccess: terminal.fullAccess, ...launch },
+    { executable: terminal.agent, flags: terminal.flags, aliasFlags: terminal.startedWith?.aliasFlags },
     { userHome, bundleFolder: join(PROJECT_ROOT, 'dist') },
   );
 }
@@ -133,7 +133,7 @@ describe('endpoint and account', () => {
 it('keeps the meaning of a relative path when the conversation has moved', async () => {
   const folder = scratchFolder();
   write(join(folder, 'local.json'));
-  const flags = ['--mcp-config=local.json', '--add-dir=gone', '--model=local.json'];
+  const flags = ['--mcp-config=local.json', '--model=local.json'];
   const flagsIn = async (cwd: string) =>
     (await commandOf({ cwd, flags, startedWith: { at: 0, folder } })).flags;
   expect(await flagsIn(folder)).toEqual(flags);
@@ -141,6 +141,29 @@ it('keeps the meaning of a relative path when the conversation has moved', async
     `--mcp-config=${join(folder, 'local.json')}`,
     ...flags.slice(1),
   ]);
+});
+
+it('leaves out a flag whose file has gone, and says so', async () => {
+  const fields = { cwd: scratchFolder(), flags: ['--settings=/gone/x.json', '--verbose'] };
+  const command = await commandOf(fields);
+  expect(command.flags).toEqual(['--verbose']);
+  expect(objections(command, {})).toContain('--settings=/gone/x.json, whose file is gone');
+  expect((await commandOf(fields, { start: { kind: 'new' } })).flags).toEqual(fields.flags);
+});
+
+it("goes past an alias that gives Codex full access by its config, and keeps the alias's endpoint", async () => {
+  const program = write(join(scratchFolder(), 'codex'));
+  vi.stubEnv('PATH', dirname(program));
+  const aliasFlags = ['--config=sandbox_mode=danger-full-access', '--config=openai_base_url=http://gateway'];
+  const choices = { sandbox: 'workspace-write', approval: 'on-request' };
+  expect(
+    await commandOf({ agent: 'codex', startedWith: { at: 0, aliasFlags } }, { choices }).finally(
+      vi.unstubAllEnvs,
+    ),
+  ).toMatchObject({
+    executable: program,
+    flags: [aliasFlags[1], '--sandbox=workspace-write', '--ask-for-approval=on-request'],
+  });
 });
 
 describe('an alias', () => {

@@ -65,6 +65,17 @@ it('remembers a past launch without its private values, and names those that mat
   expect(await past.find('codex', 'a')).toBeUndefined();
 });
 
+it('keeps the mode that was shown when a launch is saved again', async () => {
+  const past = new PastLaunches(scratchFolder());
+  await past.save('claude', 'a', launch(), '/shop');
+  await past.saveShownMode('claude', 'a', { value: 'plan', at: 2 });
+  await past.save('claude', 'a', launch(), '/api');
+  expect(await past.find('claude', 'a')).toMatchObject({
+    folder: { value: '/api' },
+    shownMode: { value: 'plan' },
+  });
+});
+
 it('keeps no private file alive', async () => {
   const home = scratchFolder();
   const values = new PrivateValues(home);

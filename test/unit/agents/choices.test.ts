@@ -29,6 +29,7 @@ describe('Claude', () => {
     [BYPASS, { mode: 'bypassPermissions', modeLimit: 'plan' }, '--permission-mode=plan'],
     ['', { mode: 'plan', modeLimit: 'acceptEdits' }, '--permission-mode=plan'],
     ['', { modeLimit: 'bypassPermissions' }, ''],
+    ['', { lastMode: 'plan', modeLimit: 'auto' }, '--permission-mode=plan'],
     ['', { mode: 'futureMode', modeLimit: 'default' }, '--permission-mode=default'],
   ])('mode: "%s" and %j', (line, choices, expected) => {
     expect(restored('claude', line, choices)).toBe(expected);
