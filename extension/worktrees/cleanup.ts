@@ -8,8 +8,8 @@ import { isWithin, realFolder } from '../system/paths';
 import { baseBranchOf } from './changes';
 import { nestedRepositories, NO_CONTENTS, readContents } from './contents';
 import { homesOf } from './create';
-import { git, gitLine, GitRefusal, listWorktrees, type Worktree } from './git';
-import { hasOwnCommits, modulesFolderOf, submodulesWithOwnCommits } from './innerCommits';
+import { git, gitLine, GitRefusal, listWorktrees, revisionExists, type Worktree } from './git';
+import { hasOwnCommits, modulesFolderOf, ownSubmoduleCommits } from './innerCommits';
 import { tryMerge } from './merge';
 import { planCleanup, type WorktreeFacts } from './planCleanup';
 import { lowerShield, shieldOf } from './shield';
@@ -45,12 +45,14 @@ export async function inspectWorktree(
   const folderExists = await isFolder(path);
   const contents = folderExists ? await readContents(path) : NO_CONTENTS;
   const repositories = folderExists ? await nestedRepositories(path) : [];
-  const unpushed = await submodulesWithOwnCommits(repository, path);
+  const { unpushed, reflogOnly } = await ownSubmoduleCommits(repository, path);
   for (const folder of repositories) if (await hasOwnCommits(join(path, folder))) unpushed.push(folder);
   return {
     ...contents,
     ignored: [...contents.ignored, ...repositories.map((folder) => `${folder}/.git`)],
     unpushed,
+    reflogOnly,
+    aheadOf: branch === undefined ? undefined : await aheadOf(await judgeOf(repository, base), branch),
     path,
     branch,
     base,
@@ -82,12 +84,27 @@ export async function removeWorktree(
   await git(repository, 'worktree', 'remove', path);
   if (shield) await lowerShield(repository, shield);
   if (!cleanup.deletesBranch || branch === undefined) return undefined;
-  // Git judges "merged" by the branch of the checkout that it runs in.
-  const judge = (await listWorktrees(repository)).find((each) => each.branch === base)?.path ?? repository;
+  const judge = await judgeOf(repository, base);
   return git(judge, 'branch', '-d', '--', branch).then(
     () => undefined,
     (error: unknown) => messageOf(error).split('\n')[0],
   );
+}
+
+/** Without an upstream, Git judges "merged" by the branch of the checkout that it runs in. */
+async function judgeOf(repository: string, base: string): Promise<string> {
+  const checkout = (await listWorktrees(repository)).find((each) => each.branch === base)?.path;
+  return checkout !== undefined && (await isFolder(checkout)) ? checkout : repository;
+}
+
+/** What `git branch -d` compares the branch with, if that lacks some of its commits. */
+async function aheadOf(judge: string, branch: string): Promise<string | undefined> {
+  const ref = `refs/heads/${branch}`;
+  const upstream = await gitLine(judge, 'for-each-ref', '--format=%(upstream)', ref);
+  const other = upstream !== '' && (await revisionExists(judge, upstream)) ? upstream : 'HEAD';
+  if (!(await revisionExists(judge, other))) return other;
+  if ((await gitLine(judge, 'rev-list', '--count', `${other}..${ref}`)) === '0') return undefined;
+  return gitLine(judge, 'rev-parse', '--abbrev-ref', other);
 }
 
 /** Git removes no worktree with a filled submodule, and `submodule deinit` would edit the shared config. */

@@ -22,8 +22,6 @@ import {
   worktreesFolderOf,
 } from './names';
 
-export { worktreeNameProblem };
-
 /** The main checkout's root, from any folder of it or of a linked worktree. */
 export async function findRepository(folder: string): Promise<string | undefined> {
   try {

@@ -19,27 +19,38 @@ export async function modulesFolderOf(repository: string, worktree: string): Pro
   return undefined;
 }
 
-/** The names of the submodules that have a commit which no remote and no other checkout's copy has. */
-export async function submodulesWithOwnCommits(repository: string, worktree: string): Promise<string[]> {
+interface OwnCommits {
+  /** The names of the submodules with a ref to such a commit. */
+  readonly unpushed: string[];
+  /** The commits that no ref reaches, each as submodule, hash and subject. */
+  readonly reflogOnly: string[];
+}
+
+/** The commits of submodules that no remote and no other checkout's copy has. */
+export async function ownSubmoduleCommits(repository: string, worktree: string): Promise<OwnCommits> {
+  const found: OwnCommits = { unpushed: [], reflogOnly: [] };
   const modules = await modulesFolderOf(repository, worktree);
-  if (modules === undefined) return [];
+  if (modules === undefined) return found;
   const others = (await gitFoldersOf(repository))
     .map((folder) => join(folder, 'modules'))
     .filter((folder) => folder !== modules);
   const checkouts = (await listWorktrees(repository)).filter(({ path }) => path !== worktree);
-  const names: string[] = [];
   for (const name of await repositoriesIn(modules)) {
-    let commits = await listCommits(join(modules, name), '--all', '--not', '--remotes');
+    const [folder, shown] = [join(modules, name), name.replaceAll('/modules/', '/')];
+    const left = new Set(await listCommits(folder, '--reflog', '--not', '--all'));
+    let commits = [...(await listCommits(folder, '--all', '--not', '--remotes')), ...left];
     const copies = [
-      ...others.map((folder) => join(folder, name)),
+      ...others.map((other) => join(other, name)),
       // One that was cloned first and added later keeps its own `.git` folder.
       ...checkouts.map(({ path }) => join(path, name, '.git')),
     ];
     for (const copy of copies)
-      if (commits.length > 0 && (await isGitFolder(copy))) commits = await missingFrom(copy, commits);
-    if (commits.length > 0) names.push(name.replaceAll('/modules/', '/'));
+      if (commits.length > 0 && (await isGitFolder(copy))) commits = await unreachableIn(copy, commits);
+    if (commits.some((commit) => !left.has(commit))) found.unpushed.push(shown);
+    const lost = commits.filter((commit) => left.has(commit));
+    for (const line of await describeCommits(folder, lost)) found.reflogOnly.push(`${shown} ${line}`);
   }
-  return names;
+  return found;
 }
 
 /** A tag counts as published: that is all that a package manager's shallow clone has. */
@@ -75,7 +86,17 @@ function listCommits(gitFolder: string, ...selection: string[]): Promise<string[
   return linesFrom(gitFolder, ['rev-list', ...selection, '--']);
 }
 
-async function missingFrom(gitFolder: string, commits: readonly string[]): Promise<string[]> {
+/** Having the object is not enough: a local clone copies every object, and Git prunes those that no ref reaches. */
+async function unreachableIn(gitFolder: string, commits: readonly string[]): Promise<string[]> {
   const answers = await linesFrom(gitFolder, ['cat-file', '--batch-check'], `${commits.join('\n')}\n`);
-  return answers.flatMap((answer) => /^(\w+) missing$/.exec(answer)?.[1] ?? []);
+  const present = new Set(answers.flatMap((answer) => /^(\w+) commit /.exec(answer)?.[1] ?? []));
+  const input = `${[...present].join('\n')}\n`;
+  const loose = new Set(await linesFrom(gitFolder, ['rev-list', '--stdin', '--not', '--all', '--'], input));
+  return commits.filter((commit) => !present.has(commit) || loose.has(commit));
+}
+
+async function describeCommits(gitFolder: string, commits: readonly string[]): Promise<string[]> {
+  if (commits.length === 0) return [];
+  const args = ['rev-list', '--stdin', '--no-walk', '--oneline', '--'];
+  return linesFrom(gitFolder, args, `${commits.join('\n')}\n`);
 }

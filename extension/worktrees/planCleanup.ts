@@ -15,6 +15,10 @@ export interface WorktreeFacts extends Contents {
   readonly nested: readonly string[];
   /** Submodules and nested repositories with commits that would go with it. */
   readonly unpushed: readonly string[];
+  /** Commits that only a submodule's reflog has. An amend leaves one too, so they are named and hold nothing up. */
+  readonly reflogOnly: readonly string[];
+  /** The branch's upstream, or else the branch checked out, if it lacks commits of it. Git then keeps the branch. */
+  readonly aheadOf: string | undefined;
   readonly unmergedCommits: number;
   /** Its commits are not in the base, but all that they change is. */
   readonly squashed: boolean;
@@ -28,8 +32,9 @@ export type Cleanup =
 export function planCleanup(facts: WorktreeFacts): Cleanup {
   const refusal = refusalOf(facts);
   if (refusal !== undefined) return { action: 'refuse', state: refusal };
-  const { branch, base, unmergedCommits, squashed, folderExists } = facts;
-  const deletesBranch = branch !== undefined && branch !== base && unmergedCommits === 0;
+  const { branch, base, unmergedCommits, squashed, folderExists, aheadOf } = facts;
+  const deletesBranch =
+    branch !== undefined && branch !== base && unmergedCommits === 0 && aheadOf === undefined;
   let state =
     facts.ignored.length > 0
       ? l10n.t('Its commits are in {0}, and its ignored files are not.', base)
@@ -37,6 +42,8 @@ export function planCleanup(facts: WorktreeFacts): Cleanup {
   if (squashed) state = l10n.t('Squash-merged. The branch stays, since Git does not count that as merged.');
   else if (unmergedCommits > 0)
     state = l10n.t('The branch stays. Commits not in {0}: {1}.', base, unmergedCommits);
+  else if (aheadOf !== undefined && branch !== base)
+    state = l10n.t('Its commits are in {0}. The branch stays, since they are not all in {1}.', base, aheadOf);
   return {
     action: 'remove',
     deletesBranch,

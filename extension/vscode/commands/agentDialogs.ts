@@ -1,7 +1,8 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { Agent } from '../../agents';
-import { findRepository, worktreeNameProblem } from '../../worktrees/create';
+import { findRepository } from '../../worktrees/create';
+import { worktreeNameProblem } from '../../worktrees/names';
 import { GitMissing } from '../../worktrees/git';
 
 /** A terminal needs no Git. */

@@ -78,9 +78,9 @@ export function cleaningCommands(parts: Parts): Handlers<'cleanWorktrees'> {
   };
 }
 
-async function acceptsLongList({ facts: { path, ignored, links } }: Listed): Promise<boolean> {
-  if (Math.max(ignored.length, links.length) <= MOST_NAMED) return true;
-  const items = [...ignored, ...links].map((file) => withoutIcons(withInvisiblesShown(file)));
+async function acceptsLongList({ facts: { path, ignored, links, reflogOnly } }: Listed): Promise<boolean> {
+  if (Math.max(ignored.length, links.length, reflogOnly.length) <= MOST_NAMED) return true;
+  const items = [...ignored, ...links, ...reflogOnly].map((file) => withoutIcons(withInvisiblesShown(file)));
   const title = l10n.t('These would be deleted with {0}', basename(path));
   const placeHolder = l10n.t('Press Enter to go on, or Escape to keep them.');
   return (
@@ -102,7 +102,7 @@ function itemOf(listed: Listed): vscode.QuickPickItem & { listed: Listed } {
 }
 
 function consequencesOf({ facts, terminals, tasks }: Listed): string {
-  const { path, branch = '', ignored, links } = facts;
+  const { path, branch = '', ignored, links, reflogOnly } = facts;
   const cleanup = planCleanup(facts);
   const lines = [
     path,
@@ -115,6 +115,11 @@ function consequencesOf({ facts, terminals, tasks }: Listed): string {
     ),
     ignored.length > 0 &&
       l10n.t('Deleted for good, since Git does not keep them: {0}', shortList(ignored, MOST_NAMED)),
+    reflogOnly.length > 0 &&
+      l10n.t(
+        'Deleted for good, since only the reflog of a submodule has these commits: {0}',
+        shortList(reflogOnly, MOST_NAMED),
+      ),
     links.length > 0 &&
       l10n.t('These links go, and what they lead to stays: {0}', shortList(links, MOST_NAMED)),
     cleanup.state,

@@ -1,7 +1,8 @@
 import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it, vi } from 'vitest';
-import { ensureWorktree, findRepository, worktreeNameProblem } from '../../../extension/worktrees/create';
+import { ensureWorktree, findRepository } from '../../../extension/worktrees/create';
+import { worktreeNameProblem } from '../../../extension/worktrees/names';
 import { commit, git, scratchRepository } from './repository';
 
 let root: string;

@@ -202,6 +202,50 @@ describe('cleaning', () => {
     expect([existsSync(api), branches()]).toEqual([false, ['api', 'main']]);
   });
 
+  async function withSubmodule() {
+    const scene = await member();
+    const { repo, api } = scene;
+    const local = ['-c', 'protocol.file.allow=always', 'submodule'];
+    git(repo, ...local, 'add', scratchRepository({ 'lib.ts': '' }).repo, 'lib');
+    commit(repo);
+    git(api, 'merge', 'main');
+    git(api, ...local, 'update', '--init');
+    const lib = join(api, 'lib');
+    const pinned = git(lib, 'rev-parse', 'HEAD');
+    git(lib, '-c', 'user.name=A', '-c', 'user.email=a@b.c', 'commit', '--allow-empty', '-m', 'Try it');
+    const tried = git(lib, 'rev-parse', 'HEAD');
+    git(lib, 'switch', '--detach', pinned);
+    return { ...scene, lib, tried };
+  }
+
+  it("counts a submodule's commit as safe only if a ref of another copy reaches it", async () => {
+    const { repo, lib, tried, inspect } = await withSubmodule();
+    git(lib, 'branch', 'fix', tried);
+    git(join(repo, 'lib'), 'fetch', lib, 'fix');
+    expect((await inspect()).unpushed).toEqual(['lib']);
+    git(join(repo, 'lib'), 'branch', 'fix', tried);
+    expect((await inspect()).unpushed).toEqual([]);
+  });
+
+  it("names a commit that only a submodule's reflog has, and does not refuse", async () => {
+    const { tried, inspect } = await withSubmodule();
+    const facts = await inspect();
+    expect(facts.reflogOnly).toEqual([`lib ${tried.slice(0, 7)} Try it`]);
+    expect(planCleanup(facts).action).toBe('remove');
+  });
+
+  it('says that a merged branch stays while its upstream lacks its commits', async () => {
+    const { repo, api, inspect, remove, branches } = await member();
+    git(repo, 'remote', 'add', 'origin', repo);
+    git(repo, 'fetch', 'origin');
+    git(api, 'branch', '--set-upstream-to=origin/api');
+    commit(api, { 'api.ts': '' });
+    git(repo, 'merge', 'api');
+    const state = expect.stringContaining('origin/api');
+    expect(planCleanup(await inspect())).toMatchObject({ deletesBranch: false, state });
+    expect([await remove(), branches()]).toEqual([undefined, ['api', 'main']]);
+  });
+
   it('spares what a linked node_modules leads to', async () => {
     const { repo, api, remove } = await member();
     write(repo, { 'node_modules/left-pad/index.js': 'pad' });
