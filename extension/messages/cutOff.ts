@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import { digestOf } from '../system/digest';
-import { isUnderway, type Message } from './ledger';
+import { hasFailed, isUnderway, type Message } from './ledger';
 import { type Delivery, planDelivery, type Recipient } from './planDelivery';
 import type { Letter } from './postOffice';
 
@@ -18,8 +18,7 @@ export function continueLetter(
 ): Letter {
   const stem = `${PREFIX}${digestOf(`${to.id} ${turn.sessionId} ${turn.cutOffAt}`, 12)}-`;
   const last = messages.findLast(({ id }) => id.startsWith(stem));
-  const hasFailed = last?.state === 'undelivered' || last?.state === 'cancelled';
-  const attempt = Number(last?.id.slice(stem.length) ?? 1) + Number(hasFailed);
+  const attempt = Number(last?.id.slice(stem.length) ?? 1) + Number(last !== undefined && hasFailed(last));
   const text = 'Your last turn was cut off. Check what was already done, then continue where you left off.';
   return { id: `${stem}${attempt}`, kind: 'reply', from: 'the user', to, text };
 }

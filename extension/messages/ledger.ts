@@ -76,6 +76,10 @@ export function isUnderway({ state }: Message): boolean {
   return state === 'queued' || state === 'sent';
 }
 
+export function hasFailed({ state }: Message): boolean {
+  return state === 'undelivered' || state === 'cancelled';
+}
+
 export function isOpen(message: Message): boolean {
   return isUnderway(message) || (message.kind === 'dispatch' && message.state === 'delivered');
 }
@@ -97,7 +101,11 @@ export const addMessage =
     if (ledger.messages.some(({ id }) => id === message.id)) return ledger;
     const current = currentDispatches(ledger);
     const carried = new Set<string | undefined>(
-      [message, ...ledger.messages].filter(isUnderway).map(({ id }) => id),
+      [message, ...ledger.messages].filter((each) => isUnderway(each) || hasFailed(each)).map(({ id }) => id),
+    );
+    // A result whose message has not arrived stays for a wait, and so does that message, which tells so.
+    const owed = new Set(
+      ledger.messages.flatMap(({ id, noteId }) => (carried.has(noteId) ? [id, noteId] : [])),
     );
     let [count, characters] = [0, 0];
     const kept = ledger.messages.toReversed().flatMap((each) => {
@@ -105,7 +113,7 @@ export const addMessage =
       const settled = { ...each, text: shortened(each.text, SETTLED_TEXT_LENGTH) };
       characters += JSON.stringify(settled).length;
       const fits = ++count <= SETTLED_KEPT && characters <= SETTLED_CHARACTERS;
-      return fits || current.includes(each) || each.unheard || carried.has(each.noteId) ? settled : [];
+      return fits || current.includes(each) || each.unheard || owed.has(each.id) ? settled : [];
     });
     return { ...ledger, messages: [...kept.reverse(), message] };
   };

@@ -18,7 +18,7 @@ export function progressOf(message: Message, standing: Standing, now: number): P
   if (state === 'superseded')
     return { state, detail: l10n.t('The worker got a later task without reporting on this one.') };
   if (state !== 'queued' && state !== 'sent' && state !== 'delivered') return { state, detail: reason };
-  const { detail } = standing;
+  const detail = standing.interrupted ? l10n.t('Its turn was cut off.') : standing.detail;
   if (standing.state === 'gone') return { state: 'exited', detail };
   if (standing.state === 'waiting') return { state: 'waiting_for_user', detail };
   if (state === 'queued' && reason !== undefined) return { state: 'held', detail: reason };

@@ -1,15 +1,18 @@
 import { randomBytes } from 'node:crypto';
+import * as l10n from '@vscode/l10n';
 import type { AgentTerminal } from '../../shared/model';
 import type { AuditLog } from '../messages/auditLog';
 import {
   addMessage,
   changeMessage,
+  hasFailed,
   isUnderway,
   type Ledger,
   type LedgerEdit,
   type Ledgers,
   type Message,
 } from '../messages/ledger';
+import type { PostOffice } from '../messages/postOffice';
 import type { Recipients } from '../messages/standing';
 import { plainText } from '../messages/wording';
 import { orchestratorOf } from '../workspaces/roles';
@@ -20,20 +23,52 @@ import type { WorkspaceStore } from '../workspaces/store';
 interface Parts {
   readonly store: WorkspaceStore;
   readonly ledgers: Ledgers;
+  readonly postOffice: PostOffice;
   readonly audit: AuditLog;
   readonly roster: Pick<Recipients, 'sessionIn' | 'standingOf'>;
 }
 
 /** For each orchestrator of this window that is between turns, and so in no wait. */
-export async function sendUnheardResults({ store, ledgers, audit, roster }: Parts): Promise<void> {
+export async function sendUnheardResults(parts: Parts): Promise<void> {
+  const { store, ledgers, audit, roster } = parts;
+  for (const { id } of store.workspaces) await takeBackResults(id, parts);
   for (const workspace of store.workspaces) {
     const to = nextUnheard(ledgers.get(workspace.id)) && orchestratorOf(workspace)?.terminal;
-    if (!to || !roster.sessionIn(to.id) || roster.standingOf(to.id).state !== 'resting') continue;
+    if (!to || !roster.sessionIn(to.id)) continue;
+    const { state, interrupted } = roster.standingOf(to.id);
+    // A message would set a cut-off orchestrator going unasked.
+    if (state !== 'resting' || interrupted) continue;
     const id = randomBytes(6).toString('hex');
     await ledgers.update(workspace.id, queueResult(id, to, Date.now()));
     const note = ledgers.get(workspace.id).messages.find((each) => each.id === id);
     if (note)
       await audit.record(workspace.id, { event: 'note', from: note.from, to: to.name, id, text: note.text });
+  }
+}
+
+/** A result that a former orchestrator never got is unheard again. The present one is not sent it twice, which could loop. */
+async function takeBackResults(workspaceId: string, { store, ledgers, postOffice }: Parts): Promise<void> {
+  const strays = (): Message[] => {
+    const workspace = store.get(workspaceId);
+    if (!workspace) return [];
+    const leadId = orchestratorOf(workspace)?.terminal.id;
+    const { messages } = ledgers.get(workspaceId);
+    const noteIds = new Set(messages.map(({ noteId }) => noteId));
+    return messages.filter(
+      (each) => noteIds.has(each.id) && each.to !== leadId && (isUnderway(each) || hasFailed(each)),
+    );
+  };
+  if (strays().length === 0) return;
+  // Another window may have just changed the roles.
+  await store.reload();
+  for (const { id } of strays()) {
+    await postOffice.cancel(workspaceId, id, l10n.t('The agent is no longer the orchestrator.'));
+    await ledgers.update(workspaceId, (ledger) => ({
+      ...ledger,
+      messages: ledger.messages.map((each) =>
+        each.noteId === id ? { ...each, unheard: true, noteId: undefined } : each,
+      ),
+    }));
   }
 }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { kitNameOf } from '../../../extension/agents';
 import { addMessage, changeMessage } from '../../../extension/messages/ledger';
+import { sendUnheardResults } from '../../../extension/teams/results';
 import { until } from '../../support/until';
 import { scene } from './scene';
 
@@ -114,4 +115,53 @@ it('sends the result that follows a blocked one, and wakes the orchestrator for 
   expect(window.wake.mock.calls).toEqual([['lead']]);
   setStatus('lead', 'idle');
   expect((await nextMessage()).text).toContain('Built');
+});
+
+it('keeps a result from an orchestrator that was cut off until it has gone on', async () => {
+  const { window, report, setStatus, nextMessage } = await dispatched();
+  await report();
+  const roster = { sessionIn: () => ({}), standingOf: () => ({ state: 'resting', interrupted: true }) };
+  await sendUnheardResults({ ...window, audit: { record: vi.fn() }, roster });
+  expect(window.ledgers.get('shop').messages).toMatchObject([{ unheard: true }]);
+  setStatus('lead', 'idle');
+  expect((await nextMessage()).text).toContain('Built');
+});
+
+it('says that the turn of a worker was cut off', async () => {
+  const { lead, setStatus } = await dispatched();
+  setStatus('api', 'interrupted');
+  expect((await lead('wait')).dispatches).toMatchObject([
+    { state: 'idle_without_report', detail: expect.stringContaining('cut off') },
+  ]);
+});
+
+async function withQueuedResult() {
+  const all = await dispatched();
+  await all.report();
+  all.setStatus('lead', 'idle');
+  const note = await until('the message to be queued', () => all.window.ledgers.get('shop').messages[1]);
+  all.setStatus('lead', 'working');
+  return { ...all, note };
+}
+
+it('gives a queued result to the agent that takes over as orchestrator', async () => {
+  const { window, setStatus } = await withQueuedResult();
+  await window.store.updateTerminal('lead', (terminal) => ({ ...terminal, roleId: 'hand' }));
+  await window.store.updateTerminal('ui', (terminal) => ({ ...terminal, roleId: 'boss' }));
+  setStatus('ui', 'idle');
+  const notes = () => window.ledgers.get('shop').messages.filter(({ text }) => text.includes('Built'));
+  await vi.waitUntil(() => notes().length > 1, 4000);
+  expect(notes()).toMatchObject([{ to: 'lead', state: 'cancelled' }, { to: 'ui' }]);
+});
+
+it('keeps a result whose message was cancelled for a wait, and does not send it again', async () => {
+  const { window, note, expectNoMore } = await withQueuedResult();
+  await window.ledgers.update('shop', changeMessage(note.id, 'queued', { state: 'cancelled' }));
+  const [task] = window.ledgers.get('shop').messages;
+  const later = (n) => addMessage({ ...task, id: `later${n}`, noteId: undefined, result: undefined });
+  await window.ledgers.update('shop', (ledger) =>
+    Array.from({ length: 50 }, (_, n) => later(n)).reduce((each, add) => add(each), ledger),
+  );
+  await expectNoMore();
+  expect(window.ledgers.get('shop').messages.slice(0, 2)).toMatchObject([task, { id: note.id }]);
 });
