@@ -111,7 +111,7 @@ export class Archivist {
     const transcript = await history.locate(id, { agent: 'claude', folder });
     if (!transcript) return;
     const isNeeded =
-      (await this.copies.wasPutBack(id)) ||
+      (settings.keepsTranscripts() && (await this.copies.wasPutBack(id))) ||
       (await this.copies.hasEarlierTurnsThan(id, transcript.file)) ||
       (settings.keepsTranscripts() && (await daysLeftIfFew(transcript, folder)) !== undefined);
     if (isNeeded || !(await this.copies.removeIfAllIn(id, transcript.file)))

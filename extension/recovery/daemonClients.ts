@@ -49,6 +49,12 @@ export class DaemonClients {
     return [...threads].flatMap(([id, { closedAt }]) => (closedAt === undefined ? [] : id));
   }
 
+  /** Its terminal has left its workspace and may run on, so its clients decide again. */
+  noLongerSaved(sessionId: string): void {
+    const thread = this.#threads.get(sessionId);
+    if (thread) this.#threads.set(sessionId, { ...thread, wasSaved: false });
+  }
+
   async #anyAlive(clients: readonly Client[]): Promise<boolean> {
     return (await Promise.all(clients.map((each) => isAlive(this.processes, each)))).includes(true);
   }

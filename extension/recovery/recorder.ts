@@ -40,6 +40,7 @@ export class Recorder {
   /** By session id, with what it was made from. A command line is read once, since off Linux that takes a process. */
   #rows = new Map<string, Known>();
   #snapped: readonly OpenSession[] = [];
+  #lastSaved: readonly { readonly id: string; readonly sessionId?: string }[] = [];
   readonly #daemonClients: DaemonClients;
 
   constructor(private readonly parts: RecorderParts) {
@@ -80,6 +81,9 @@ export class Recorder {
         .filter(({ id }) => store.locate(id) && !hasQuit(id))
         .map((terminal) => ({ ...terminal, windowId, scope })),
     );
+    for (const { id, sessionId } of this.#lastSaved)
+      if (sessionId !== undefined && !store.locate(id)) this.#daemonClients.noLongerSaved(sessionId);
+    this.#lastSaved = saved;
     const savedIds = saved.flatMap(({ sessionId }) => sessionId ?? []);
     const closed = await this.#daemonClients.closedAmong(liveSessions.all, savedIds, Date.now());
     return {

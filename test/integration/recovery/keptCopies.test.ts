@@ -212,6 +212,15 @@ it('turning copies off removes a spare one, and no only one', async () => {
   expect([(await spare.review()).kept.count, (await only.review()).kept.count]).toEqual([0, 1]);
 });
 
+it('turning copies off removes one that was put back', async () => {
+  const { file, folder, kept, keepsTranscripts, review } = scene();
+  await review();
+  rmSync(file);
+  await kept.putBack(id, folder);
+  keepsTranscripts.mockReturnValue(false);
+  expect((await review()).kept.count).toBe(0);
+});
+
 it('History has every turn once, whatever is left of the transcript, until the copy is deleted', async () => {
   const { file, kept, review, listed } = scene();
   await review();

@@ -20,7 +20,7 @@ function machine() {
   run(2, ['app-server', '--managed-daemon']);
   run(3, [], { parentPid: 2, name: 'codex-helper' });
   const closed = (saved = [], now = 0) => clients.closedAmong(live, saved, now);
-  return { running, run, all, live, load, closed };
+  return { clients, running, run, all, live, load, closed };
 }
 
 it.each(['/shop', undefined])(
@@ -58,6 +58,17 @@ it('a thread that a saved terminal has left is closed at once', async () => {
   run(10, []);
   load('a');
   expect([await closed(['a']), await closed([])]).toEqual([[], ['a']]);
+});
+
+it('a thread whose terminal was removed from its workspace is open while its client runs', async () => {
+  const { clients, running, run, load, closed } = machine();
+  run(10, []);
+  load('a');
+  await closed(['a']);
+  clients.noLongerSaved('a');
+  expect(await closed()).toEqual([]);
+  running.delete(10);
+  expect(await closed()).toEqual(['a']);
 });
 
 it.each([
