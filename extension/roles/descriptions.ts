@@ -5,7 +5,8 @@ import * as l10n from '@vscode/l10n';
 import { MAX_TEXT_LENGTH } from '../../shared/teamTools';
 import { type ReportError, unlessMissing } from '../system/errors';
 import { type Disposable, Emitter } from '../system/events';
-import { isFile, moveFile, readText, writePrivate } from '../system/files';
+import { isFile, readText, writePrivate } from '../system/files';
+import { moveToTrash } from '../system/trash';
 import { PathWatcher } from '../system/watch';
 
 /** Long enough for an editor that empties a file before it writes it. */
@@ -46,9 +47,7 @@ export class RoleDescriptions implements Disposable {
   }
 
   async trash(roleId: string): Promise<void> {
-    await unlessMissing(
-      moveFile(this.fileOf(roleId), join(this.storage, 'trash', `${roleId}.${Date.now()}.md`)),
-    );
+    await unlessMissing(moveToTrash(this.fileOf(roleId), this.storage, roleId, 'md'));
   }
 
   dispose(): void {

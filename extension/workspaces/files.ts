@@ -8,6 +8,7 @@ import { messageOf, unlessMissing } from '../system/errors';
 import { isFile, listFolder, moveFile, readText, writePrivate } from '../system/files';
 import { formatJson, parseValue } from '../system/json';
 import { withLock } from '../system/lock';
+import { moveToTrash } from '../system/trash';
 import { type Document, parseDocument } from './document';
 import type { Edit, JointEdit } from './edits';
 
@@ -89,7 +90,7 @@ export class WorkspaceFiles {
       const workspace = await this.#readForEditing(id);
       if (!workspace) return undefined;
       await rm(this.pathOf(id, 'last-good'), { force: true });
-      await moveFile(this.pathOf(id), this.#stamped('trash', id));
+      await moveToTrash(this.pathOf(id), this.storage, id, 'json');
       return workspace;
     });
   }
@@ -99,7 +100,7 @@ export class WorkspaceFiles {
     return this.#locked(id, async () => {
       await delay(SAVE_IN_PROGRESS_MS);
       if ((await this.read(id))?.kind !== 'corrupt') return undefined;
-      const destination = this.#stamped('damaged', id);
+      const destination = join(this.storage, 'damaged', `${id}.${Date.now()}.json`);
       await moveFile(this.pathOf(id), destination);
       return destination;
     });
@@ -117,7 +118,7 @@ export class WorkspaceFiles {
   discardLastGood(id: string): Promise<void> {
     return this.#locked(id, async () => {
       if (await isFile(this.pathOf(id))) return;
-      await unlessMissing(moveFile(this.pathOf(id, 'last-good'), this.#stamped('trash', id)));
+      await unlessMissing(moveToTrash(this.pathOf(id, 'last-good'), this.storage, id, 'json'));
     });
   }
 
@@ -161,9 +162,5 @@ export class WorkspaceFiles {
         }),
       ),
     );
-  }
-
-  #stamped(folder: string, id: string): string {
-    return join(this.storage, folder, `${id}.${Date.now()}.json`);
   }
 }
