@@ -16,7 +16,7 @@ export function folderName(cwd: string): string {
 
 /** `shop` and `shop 2` are derived from `shop`. */
 export function isDerivedFrom(name: string, text: string): boolean {
-  return name === derivedName(text) || name.replace(/ \d+$/, '') === derivedName(text);
+  return name === derivedName(text) || name.replace(/ \d{1,2}$/, '') === derivedName(text);
 }
 
 /** Earlier releases wrote default names into transcripts. One like `shop 2` is told by its shape alone. */

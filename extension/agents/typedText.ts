@@ -12,9 +12,11 @@ const INJECTED = [
   'in-app-browser-context',
 ];
 const NEVER_TYPED = [
-  /^<(command-(name|message|args)|local-command-\w+|bash-\w+|task-notification|teammate-message|user-prompt-submit-hook)[ >]/,
-  /^<(environment_context|user_instructions|turn_aborted|subagent_notification|user_shell_command|user_action|skill|codex_internal_context)[ >]/,
-  /^(\[Request interrupted by user|Caveat: The messages below were generated|# AGENTS\.md instructions)/,
+  // A prompt about such a tag may begin with it too, but does not close it.
+  /^<(local-command-\w+|bash-\w+|task-notification|teammate-message|user-prompt-submit-hook)[ >].*<\/\1>/s,
+  /^<(environment_context|user_instructions|turn_aborted|subagent_notification|user_shell_command|user_action|skill|codex_internal_context)[ >].*<\/\1>/s,
+  /^(\[Request interrupted by user|Caveat: The messages below were generated|# AGENTS\.md instructions( for |\n|$))/,
+  /^This session is being continued from a previous conversation that ran out of context/,
   /^(<image name=[^>]*>|<\/?image>)$/,
 ];
 /** Codex's editor extension and its app list open and attached files before the request. */
@@ -34,7 +36,7 @@ const ENVELOPES: readonly (readonly [RegExp, string])[] = [
 export function typedText(recorded: string): string {
   const text = withoutElements(recorded, INJECTED).trim();
   if (text.startsWith('<bash-input>')) return `!${inside(text, 'bash-input')}`;
-  if (text.startsWith('<command-')) return commandIn(text);
+  if (/^<command-(name|message|args)>/.test(text)) return commandIn(text);
   if (NEVER_TYPED.some((pattern) => pattern.test(text))) return '';
   return withoutEnvelope(withoutPasteTags(text.replace(FILE_LIST, '')).trim());
 }

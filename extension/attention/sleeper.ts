@@ -29,7 +29,8 @@ export interface SleeperParts {
 /** Throws why the agent has to stay awake. */
 export async function assertMaySleep(located: Located, parts: SleeperParts): Promise<void> {
   const reason = whyNoSleep(await factsOf(located, parts));
-  if (reason !== undefined) throw new Error(l10n.t('"{0}" stays awake. {1}', located.terminal.name, reason));
+  if (reason !== undefined)
+    throw new Error(l10n.t('"{0}" stays awake. {1}', terminalTitle(located.terminal), reason));
 }
 
 /** Closes an idle agent's terminal, and keeps its row. It throws why it may not. */

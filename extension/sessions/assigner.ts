@@ -6,6 +6,7 @@ import type { OtherWindows } from '../windows/otherWindows';
 import type { ThisWindow } from '../windows/thisWindow';
 import { becomeAgent, changeAgent } from '../workspaces/edits';
 import type { WorkspaceStore } from '../workspaces/store';
+import { terminalTitle } from '../workspaces/titles';
 import { wrongClaims } from './claims';
 import type { LiveSessions, ObservedChoice } from './liveSessions';
 import { environmentOf } from './processLaunch';
@@ -38,13 +39,16 @@ export class SessionAssigner {
     const open = window.get(terminal.id);
     if (tracker.matches.has(terminal.id) && !open?.client) {
       throw new Error(
-        l10n.t('The conversation that runs in "{0}" is known. Switch it in the agent itself.', terminal.name),
+        l10n.t(
+          'The conversation that runs in "{0}" is known. Switch it in the agent itself.',
+          terminalTitle(terminal),
+        ),
       );
     }
     const agent = open?.client?.agent ?? (terminal.kind === 'agent' ? terminal.agent : undefined);
     const choices = await this.#choicesFor(terminal, agent);
     if (choices.length === 0)
-      throw new Error(l10n.t('No conversation is free to give to "{0}".', terminal.name));
+      throw new Error(l10n.t('No conversation is free to give to "{0}".', terminalTitle(terminal)));
     await this.#ask(terminal, choices);
   }
 

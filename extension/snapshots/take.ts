@@ -33,8 +33,9 @@ export async function takeSnapshot(
   const [now, bootedAt] = [Date.now(), bootTime()];
   const { sessions, problems } = await history.list();
   const sweeps = options.history ?? now - bootedAt < SWEEP_AFTER_BOOT_MS;
-  // With no record of the stop, the last write before the boot is the nearest thing to one.
-  const lastWrite = sessions.map(updatedAtOf).find((at) => at < bootedAt);
+  // With no record of the stop, the last write before the boot is the nearest thing to one, unless it is old.
+  const earliest = options.history ? 0 : bootedAt - SWEEP_AFTER_BOOT_MS;
+  const lastWrite = sessions.map(updatedAtOf).find((at) => at < bootedAt && at >= earliest);
   const shutdown = sweeps
     ? {
         stoppedAt: (await lastShutdown(platform, bootedAt)) ?? lastWrite ?? bootedAt,

@@ -120,9 +120,10 @@ export function captureCommands({ tabs, window, store, processes, notices, repor
       const hasEnded = !(await processes.find(childPid));
       if (running.get(run.tab) !== run) return;
       // The editor reports the end of a line a moment after its process has gone.
-      if (!hadEnded) return watchForRest(run, trial, childPid, hasEnded);
-      withdraw(run, trial);
-      await judge(run);
+      if (hadEnded) {
+        withdraw(run, trial);
+        await judge(run);
+      } else watchForRest(run, trial, childPid, hasEnded);
     };
     run.timer = setTimeout(() => void look().catch(reportError), WATCH_MS);
   }

@@ -19,9 +19,11 @@ export function inertMarkdown(markdown: string): string | undefined {
   if (markdown.length > MAX_MESSAGE_CHARACTERS) return undefined;
   // The parser's offsets do not count a byte order mark.
   let text = markdown.replace(/^\ufeff+/, '');
+  // Parsing is slow, and the dialects differ only where a table or a footnote can be.
+  const dialects = /\||\[\^/.test(text) ? DIALECTS : DIALECTS.slice(0, 1);
   try {
     for (let round = 0; round < MOST_ROUNDS; round++) {
-      const live = new Set(DIALECTS.flatMap((dialect) => liveSigns(fromMarkdown(text, dialect), text)));
+      const live = new Set(dialects.flatMap((dialect) => liveSigns(fromMarkdown(text, dialect), text)));
       if (live.size === 0) return text;
       text = text.replace(/[<[]/g, (sign, at: number) =>
         !live.has(at) ? sign : sign === '<' ? '&lt;' : '\\[',
@@ -42,6 +44,6 @@ function liveSigns(node: Nodes, text: string): number[] {
   const inside = 'children' in node ? node.children.flatMap((child) => liveSigns(child, text)) : [];
   const isLive =
     node.type === 'definition' ||
-    (node.type === 'link' && /[<[]/.test(text.charAt(start)) && end > 0 && !/^https?:\/\//i.test(node.url));
+    (node.type === 'link' && /[<[]/.test(text.charAt(start)) && !/^https?:\/\//i.test(node.url));
   return isLive ? [start, ...inside] : inside;
 }

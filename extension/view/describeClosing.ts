@@ -5,6 +5,7 @@ import { shortList } from '../system/text';
 import type { Holding } from '../windows/otherWindows';
 import type { OpenTerminal } from '../windows/thisWindow';
 import { savedSessionIdOf } from '../workspaces/lookup';
+import { terminalTitle } from '../workspaces/titles';
 
 interface Facts {
   readonly open: readonly OpenTerminal[];
@@ -19,7 +20,9 @@ type Fate = 'stops' | 'daemon' | 'other-window' | 'outside' | 'closed';
 /** What closing a workspace in this window stops, and what goes on. */
 export function describeClosing({ terminals }: Workspace, facts: Facts): string {
   const named = (fate: Fate): string =>
-    shortList(terminals.filter((each) => fateOf(each, facts) === fate).map(({ name }) => `"${name}"`));
+    shortList(
+      terminals.filter((each) => fateOf(each, facts) === fate).map((each) => `"${terminalTitle(each)}"`),
+    );
   const [daemon, otherWindow, outside] = [named('daemon'), named('other-window'), named('outside')];
   const goingOn = [
     daemon && l10n.t("A turn goes on in the agent's background daemon until it ends: {0}.", daemon),

@@ -73,7 +73,7 @@ export class RecordTree {
   /** Where the link is broken, a record follows the one before it, so that damage hides nothing. */
   #parentOf({ parentUuid, logicalParentUuid, turnPosition }: Link, isPrompt: boolean): TreeNode | undefined {
     const uuid = parentUuid ?? logicalParentUuid;
-    const startsOver = parentUuid === null && uuid === undefined && (turnPosition?.promptIndex ?? 1) === 1;
+    const startsOver = parentUuid === null && uuid === undefined && turnPosition?.promptIndex === 1;
     if (startsOver && isPrompt) {
       this.reachesBack = true;
       return this.#first?.isPrompt ? undefined : this.#last;

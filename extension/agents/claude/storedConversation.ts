@@ -48,7 +48,7 @@ export async function readStoredConversation(file: string): Promise<StoredConver
 }
 
 class BackwardReader {
-  readonly #choices: Record<string, Dated> = {};
+  readonly #choices: Partial<Record<string, Dated>> = {};
   #folder: Dated | undefined;
   #provider: string | undefined;
   /** A mode whose record has no time. It is no older than the next record that we come to. */

@@ -125,9 +125,12 @@ function messagesIn(payload: Payload, speech: Speech): Content[] {
   return messageOf(item.type === 'UserMessage' ? 'user' : 'assistant', item.content);
 }
 
+/** Codex's importer writes Claude's tool calls, and a note of its own, as replies. */
+const IMPORTED_NOTE = /^(\[external_agent_tool_(call|result)\b|<EXTERNAL SESSION IMPORTED>$)/;
+
 function messageOf(role: 'user' | 'assistant', texts: readonly string[]): Content[] {
   const parts = texts.map((text) => (role === 'user' ? typedText(text) : text.replace(PLAN_TAG, '').trim()));
-  return said(role, parts.filter(Boolean).join('\n'));
+  return said(role, parts.filter((text) => text && !IMPORTED_NOTE.test(text)).join('\n'));
 }
 
 function shellEscape(command: string): Content[] {

@@ -6,12 +6,12 @@ export class Clicks {
   readonly #running = new Set<string>();
   #last: { readonly key: string; readonly at: number } | undefined;
 
-  /** `key` is the same for clicks that ask for the same. */
-  async once(key: string, act: () => Promise<void>): Promise<void> {
+  /** `key` is the same for clicks that ask for the same. With `mayOverlap`, only a double click is dropped. */
+  async once(key: string, act: () => Promise<void>, mayOverlap = false): Promise<void> {
     const at = performance.now();
     if (this.#running.has(key) || (this.#last?.key === key && at - this.#last.at < REPEAT_MS)) return;
     this.#last = { key, at };
-    this.#running.add(key);
+    if (!mayOverlap) this.#running.add(key);
     try {
       await act();
     } finally {

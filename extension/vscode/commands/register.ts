@@ -21,6 +21,13 @@ export type Handlers<Names extends CommandName = CommandName> = {
 
 /** A second click on these has work to do: the first has moved a row, or the second took the keyboard back. */
 const REPEATABLE: readonly CommandName[] = ['focusTerminal', 'goToSession', 'moveTerminal'];
+/** A user starts the next terminal while the last one's worktree is still being set up. */
+const MAY_OVERLAP: readonly CommandName[] = [
+  'newTerminal',
+  'newClaudeTerminal',
+  'newCodexTerminal',
+  'newPlainTerminal',
+];
 
 /**
  * Each failure is shown once. The editor shows what a command throws in the palette, or on a key or the status
@@ -35,7 +42,7 @@ export function registerCommands(handlers: Handlers, reportError: ReportError): 
       const argument = await argumentIn(input);
       const act = (): Promise<void> => dispatch(handlers, name, argument);
       await (clicked && !REPEATABLE.includes(name)
-        ? clicks.once(JSON.stringify([name, argument]), act)
+        ? clicks.once(JSON.stringify([name, argument]), act, MAY_OVERLAP.includes(name))
         : act());
     } catch (error) {
       reportError(error);

@@ -84,7 +84,9 @@ test.for([
 });
 
 test('a snapshot leaves out a transcript that was only touched', async () => {
-  expect(await inHome('touched-file-looks-recent').cli('snapshot', '--auto')).toMatchObject({ groups: [] });
+  const { cli } = inHome('touched-file-looks-recent');
+  expect(await cli('snapshot', '--auto')).toMatchObject({ groups: [] });
+  expect(await cli('snapshot')).toMatchObject({ groups: [] });
 });
 
 test('of accounts that share their transcripts, a session belongs to the one that prompted it', async () => {

@@ -67,6 +67,17 @@ test('a second click does nothing while the first is at work, or just after it',
   expect(quick).toHaveBeenCalledTimes(2);
 });
 
+test('the next terminal can be asked for while the last is being set up', async () => {
+  vi.useFakeTimers();
+  const slow = vi.fn(() => new Promise((resolve) => setTimeout(resolve, 60_000)));
+  registerCommands({ newTerminal: slow }, vi.fn());
+  for (const thenMs of [200, 5000, 0]) {
+    void execute('newTerminal', menu({ workspace: 'shop' }));
+    await vi.advanceTimersByTimeAsync(thenMs);
+  }
+  expect(slow).toHaveBeenCalledTimes(2);
+});
+
 test('a program may repeat itself, and so may a click that goes to a terminal', async () => {
   const act = vi.fn();
   registerCommands({ newPlainTerminal: act, focusTerminal: act }, vi.fn());
