@@ -63,7 +63,7 @@ async function furnish({ home }: Machine) {
     const [cwd, recorded] = [join(home, id), id !== 'unused'];
     mkdirSync(cwd);
     if (recorded) writeClaude(join(home, '.claude'), uuid(digit), [claude.user('hello')]);
-    return agentTerminal(id, { cwd, session: { id: uuid(digit), recorded } });
+    return agentTerminal(id, { mark: id, cwd, session: { id: uuid(digit), recorded } });
   });
   const workspaces = PLACES.map((id, index) => workspace(id, terminals.slice(index * 2, index * 2 + 2)));
   const files = new WorkspaceFiles(join(home, 'storage'));

@@ -16,7 +16,7 @@ interface Entry {
   possible: (State | undefined)[];
 }
 
-/** What the windows have acknowledged. A terminal is known by its folder, since a move cut short gives a new id. */
+/** What the windows have acknowledged. A terminal is known by a mark, since a move cut short gives a new id. */
 export class Promises {
   readonly #entries: Entry[];
   #serial = 0;
@@ -35,7 +35,7 @@ export class Promises {
         possible.length === 1 && possible[0] && (edit !== 'remove' || terminal.kind === 'plain'),
     );
     const known = edit === 'add' ? undefined : candidates[pick % candidates.length];
-    const entry = known ?? { terminal: plainTerminal(name, { cwd: `/${name}` }), possible: [undefined] };
+    const entry = known ?? { terminal: plainTerminal(name, { mark: name }), possible: [undefined] };
     if (!known) this.#entries.push(entry);
 
     const { terminal, possible } = entry;
@@ -69,7 +69,7 @@ export class Promises {
     const spell = (state?: State) => (state ? `${state.place}/${state.name}` : 'nowhere');
     return this.#entries.flatMap(({ terminal, possible }) => {
       const copies = workspaces.flatMap(({ id: place, terminals }) =>
-        terminals.filter(({ cwd }) => cwd === terminal.cwd).map(({ name }) => spell({ place, name })),
+        terminals.filter(({ mark }) => mark === terminal.mark).map(({ name }) => spell({ place, name })),
       );
       const [found, allowed] = [copies.length > 0 ? copies : [spell()], possible.map(spell)];
       const isKept = new Set(found).size === found.length && found.every((each) => allowed.includes(each));

@@ -12,6 +12,7 @@ const ask = (uuid: string, parentUuid: string | null, fields = {}) => ({
   ...claude.user(uuid, { uuid, ...fields }),
 });
 const reply = (uuid: string, parentUuid: string) => ({ parentUuid, ...claude.reply(uuid, {}, { uuid }) });
+const FIRST = { turnPosition: { promptIndex: 1 } };
 const start = [ask('q1', null), reply('a1', 'q1'), ask('q2', 'a1'), reply('a2', 'q2')];
 const boundary = (logicalParentUuid: string) => ({
   parentUuid: null,
@@ -39,7 +40,8 @@ async function outline({ entries }: ReturnType<typeof scratchHistory>) {
 
 test.for([
   ['a rewind', [ask('q3', 'a1')], 'q1 a1 (q2) (a2) q3'],
-  ['a rewind to the very start', [ask('q3', null)], '(q1) (a1) (q2) (a2) q3'],
+  ['a rewind to the very start', [ask('q3', null, FIRST)], '(q1) (a1) (q2) (a2) q3'],
+  ['a prompt with no parent and no position', [ask('q3', null)], 'q1 a1 q2 a2 q3'],
   ['a rewind and then a compaction', [boundary('a1'), ask('q3', 'b')], 'q1 a1 (q2) (a2) q3'],
   ['a branch that is taken up again', [ask('q3', 'a1'), ask('q4', 'a2')], 'q1 a1 q2 a2 (q3) q4'],
   ['the branches of parallel calls', [result('r', 'q2'), ask('q3', 'r')], 'q1 a1 q2 a2 q3'],
@@ -73,7 +75,10 @@ test('a transcript is followed through any rewinds, and read anew once it is rep
       standing.length = Math.max(0, standing.length - turns);
       const parent = standing.length > 0 ? `a${standing.at(-1)}` : null;
       standing.push(++serial);
-      appendFileSync(file, jsonLines([ask(`q${serial}`, parent), reply(`a${serial}`, `q${serial}`)]));
+      appendFileSync(
+        file,
+        jsonLines([ask(`q${serial}`, parent, parent ? {} : FIRST), reply(`a${serial}`, `q${serial}`)]),
+      );
       expect(await scratch.said(id)).toEqual(
         standing.flatMap((turn) => [`user: q${turn}`, `assistant: a${turn}`]),
       );
