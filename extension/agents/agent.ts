@@ -3,7 +3,7 @@ import type { AgentId, Dated } from '../../shared/model';
 import type { Processes } from '../system/processes';
 import type { Activity } from './activity';
 import type { Source } from './archive';
-import type { FlagGrammar } from './arguments';
+import type { FlagGrammar } from './flagGrammar';
 import type { Address, Equipment, Equipping, Inbox, Installation } from './kit';
 
 /** What runs a live session. Only an interactive process can belong to a terminal. */

@@ -1,17 +1,5 @@
 import type { SensitiveFlag } from './agent';
-
-export interface FlagGrammar {
-  /** Short and alternative spellings, each with its long name. */
-  readonly aliases: ReadonlyMap<string, string>;
-  readonly switches: readonly string[];
-  readonly oneValue: readonly string[];
-  readonly optionalValue: readonly string[];
-  readonly manyValues: readonly string[];
-  /** Those whose value is the path of something to read, unless it is JSON. */
-  readonly paths: readonly string[];
-  /** Those whose value never holds a space. */
-  readonly oneWord: readonly string[];
-}
+import type { FlagGrammar } from './flagGrammar';
 
 export interface Flag {
   readonly name: string;

@@ -11,16 +11,18 @@ import { KeptCopies } from '../../extension/recovery/keptCopies';
 import { openRecord, RECORD_ID } from '../../extension/recovery/record';
 import { RoleDescriptions } from '../../extension/roles/descriptions';
 import { Kits } from '../../extension/roles/kits';
+import { PastLaunches } from '../../extension/sessions/pastLaunches';
 import { rowsOf } from '../../extension/snapshots/format';
 import { Seals } from '../../extension/snapshots/seals';
 import { readSnapshot, Shelf } from '../../extension/snapshots/shelf';
 import { TrustedCommands } from '../../extension/startCommands/trust';
+import { fingerprintOf } from '../../extension/system/fingerprint';
 import { PresenceFiles } from '../../extension/windows/presence';
 import { FIXTURES, FOLDER, scratchFolder, uuid } from '../support/builders';
 
 const fail = (error: unknown) => expect.fail(String(error));
 
-function copyOf(sample: 'v1-storage' | 'v1-shared') {
+function copyOf(sample: 'v1-storage' | 'v1-shared' | 'launches-v1') {
   const folder = scratchFolder();
   cpSync(join(FIXTURES, 'stored', sample), folder, { recursive: true });
   const text = (path: string) => readFileSync(join(folder, path), 'utf8');
@@ -54,6 +56,13 @@ it('the record of what was open opens whole', async () => {
   const { folder, json } = copyOf('v1-storage');
   const stored = json('recovery/open.json');
   expect(await disposed(openRecord(folder, fail)).read(RECORD_ID)).toEqual(stored);
+});
+
+it('a past launch opens whole, and its key is still recognised', async () => {
+  const { folder, json } = copyOf('launches-v1');
+  const launch = await new PastLaunches(folder).find('claude', uuid('a'));
+  expect(launch).toEqual(json(`launches/claude-${uuid('a')}.json`));
+  expect(fingerprintOf('ANTHROPIC_AUTH_TOKEN', 'sesame')).toBe(launch.startedWith.keys.ANTHROPIC_AUTH_TOKEN);
 });
 
 it('a trusted command is still trusted', async () => {

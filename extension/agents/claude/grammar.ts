@@ -1,4 +1,5 @@
-import { type FlagGrammar, words } from '../arguments';
+import { words } from '../arguments';
+import type { FlagGrammar } from '../flagGrammar';
 
 export const grammar: FlagGrammar = {
   aliases: new Map([
