@@ -4,7 +4,7 @@ import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
 import { MAX_MESSAGE_CHARACTERS } from './pages';
 
-/** Tables and footnotes change what counts as code, and a reader's program may or may not know them. */
+/** Tables, footnotes and bare links change what counts as code, and a reader's program may or may not know them. */
 const DIALECTS: readonly Options[] = [{}, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] }];
 const MAY_BE_LIVE = /<|\][(:]/;
 /** Escaping a block of HTML can uncover Markdown inside it. */
@@ -19,11 +19,9 @@ export function inertMarkdown(markdown: string): string | undefined {
   if (markdown.length > MAX_MESSAGE_CHARACTERS) return undefined;
   // The parser's offsets do not count a byte order mark.
   let text = markdown.replace(/^\ufeff+/, '');
-  // Parsing is slow, and the dialects differ only where a table or a footnote can be.
-  const dialects = /\||\[\^/.test(text) ? DIALECTS : DIALECTS.slice(0, 1);
   try {
     for (let round = 0; round < MOST_ROUNDS; round++) {
-      const live = new Set(dialects.flatMap((dialect) => liveSigns(fromMarkdown(text, dialect), text)));
+      const live = new Set(DIALECTS.flatMap((dialect) => liveSigns(fromMarkdown(text, dialect), text)));
       if (live.size === 0) return text;
       text = text.replace(/[<[]/g, (sign, at: number) =>
         !live.has(at) ? sign : sign === '<' ? '&lt;' : '\\[',
