@@ -11,7 +11,7 @@ import type { Processes } from '../system/processes';
 import { Queue } from '../system/scheduling';
 import { privateIdsIn } from '../workspaces/privateValues';
 import type { LiveSessions } from './liveSessions';
-import { launchOfSession, type ProcessLaunch } from './processLaunch';
+import { launchOfSession, pidOf, type ProcessLaunch } from './processLaunch';
 
 const PastLaunch = z.object({
   version: z.literal(1),
@@ -117,8 +117,8 @@ export function recordLaunches({ pastLaunches, liveSessions, processes, reportEr
     const before = recorded;
     recorded = new Set();
     for (const session of liveSessions.all) {
-      const { agent, id, owner, daemonPid, conversation, cwd } = session;
-      const pid = 'pid' in owner ? owner.pid : daemonPid;
+      const { agent, id, conversation, cwd } = session;
+      const pid = pidOf(session);
       if (pid === undefined || !conversation) continue;
       const run = JSON.stringify([id, pid, cwd]);
       recorded.add(run);

@@ -21,15 +21,19 @@ export interface ProcessLaunch {
 /** A URL may carry a key in a login, a query, or a long part of its path that is no word. */
 const URL_WITH_KEY = /^\w+:\/\/[^/]*@|\?|[^/]\/(?=[^/]*\d)[^/]{20}/;
 
+/** The process that talks to the model for this session, where that is known. */
+export function pidOf({ owner, daemonPid }: LiveSession): number | undefined {
+  return 'pid' in owner ? owner.pid : daemonPid;
+}
+
 /** Only a terminal's own process has flags that another terminal can take. */
 export async function launchOfSession(
   agent: Agent,
   session: LiveSession,
   processes: Processes,
 ): Promise<ProcessLaunch> {
-  const { owner, daemonPid, homeFolder, loadedAt: at } = session;
-  const pid = 'pid' in owner ? owner.pid : daemonPid;
-  const launch = await readProcessLaunch(agent, pid, { at, homeFolder }, processes);
+  const { owner, homeFolder, loadedAt: at } = session;
+  const launch = await readProcessLaunch(agent, pidOf(session), { at, homeFolder }, processes);
   if (owner.kind === 'interactive') return launch;
   return { invocation: agent.parseArguments([]), startedWith: { at, ...environmentOf(launch.startedWith) } };
 }

@@ -1,5 +1,5 @@
 import { agents } from '../agents';
-import { agentCommandIn } from '../startCommands/rules';
+import { agentRunBy } from '../startCommands/rules';
 import type { ReportError } from '../system/errors';
 import type { Disposable } from '../system/events';
 import type { CommandStart, Tabs } from '../windows/tabs';
@@ -21,7 +21,7 @@ export function followShownModes({ tabs, window, store, pastLaunches, reportErro
   async function follow({ tab, line, readOutput }: CommandStart): Promise<void> {
     const id = window.inTab(tab)?.id;
     const saved = id === undefined ? undefined : store.locate(id)?.terminal;
-    const agent = agentCommandIn(line ?? '')?.agent ?? (saved?.kind === 'agent' ? saved.agent : undefined);
+    const agent = agentRunBy(line, saved);
     if (!saved || !agent) return;
     let shown: string | undefined;
     for await (const output of readOutput()) {

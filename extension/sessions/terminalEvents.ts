@@ -1,5 +1,5 @@
 import { agents, type TerminalSignals } from '../agents';
-import { agentCommandIn } from '../startCommands/rules';
+import { agentRunBy } from '../startCommands/rules';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
 import type { CommandStart, Tab, Tabs } from '../windows/tabs';
@@ -36,7 +36,7 @@ export function followTerminalEvents({ tabs, window, store, liveSessions, report
     // The user has put the shell to a use of their own.
     if (line && saved?.kind === 'plain' && window.get(id)?.unstarted === 'abandoned')
       window.change(id, { unstarted: undefined });
-    const agent = agentCommandIn(line ?? '')?.agent ?? (saved?.kind === 'agent' ? saved.agent : undefined);
+    const agent = agentRunBy(line, saved);
     const read = agent && agents[agent].createSignalReader?.();
     if (!read) return;
     let lastOutputAt = command.since;

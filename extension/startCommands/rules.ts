@@ -1,4 +1,4 @@
-import { type AgentId, CommandLine } from '../../shared/model';
+import { type AgentId, CommandLine, type SavedTerminal } from '../../shared/model';
 import { type Agent, agents } from '../agents';
 import { type Command, commandsIn, programOf } from './commands';
 import { harmlessShapeOf } from './harmless';
@@ -21,6 +21,11 @@ export function classifyCommand(line: string): 'known' | 'plain' | 'other' | 'tr
   if (agentCommandIn(line)) return 'agent';
   if (!CommandLine.safeParse(line).success || commandsIn(line).every(isTrivial)) return 'trivial';
   return harmlessShapeOf(line) ?? 'other';
+}
+
+/** The agent whose output a command gives: the one on its line, else that of its terminal. */
+export function agentRunBy(line: string | undefined, saved: SavedTerminal | undefined): AgentId | undefined {
+  return agentCommandIn(line ?? '')?.agent ?? (saved?.kind === 'agent' ? saved.agent : undefined);
 }
 
 /** The first agent that the line runs. */

@@ -32,7 +32,7 @@ export function tabTitle(terminal: SavedTerminal): string {
 }
 
 /** In any place: on the terminal, or inside its agent. */
-export function lastGivenName(terminal: SavedTerminal): string | undefined {
+function lastGivenName(terminal: SavedTerminal): string | undefined {
   const name = namesOf(terminal)?.name;
   const isIgnored = terminal.kind === 'agent' && name === terminal.ignoredName;
   return (isIgnored ? undefined : name) ?? givenName(terminal);
