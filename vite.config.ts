@@ -71,7 +71,7 @@ export default defineConfig({
     mcp: program('extension/mcp/teamServer.ts', 'team-server.cjs'),
     plugin: claudePlugin(),
     relay: program('extension/agents/claude/relay.ts', 'prompt-relay.cjs'),
-    check: program('extension/restore/launchCheck.ts', 'launch-check.cjs'),
+    check: program('extension/launch/launchCheck.ts', 'launch-check.cjs'),
     extension: program('extension/main.ts', 'extension.cjs'),
     cli: program('extension/cli/main.ts', 'cli.cjs', '#!/usr/bin/env node'),
   },

@@ -4,9 +4,9 @@ import type { AgentSettings } from './agents/settings';
 import { openHistory } from './history/history';
 import type { History } from './history/port';
 import { openSearch, type Search } from './history/search';
-import { Keepers } from './recovery/keepers';
-import { KeptHistory } from './recovery/keptHistory';
-import { InstalledAgents } from './restore/installed';
+import { EditorStorages } from './history/kept/editorStorages';
+import { KeptHistory } from './history/kept/keptHistory';
+import { InstalledAgents } from './launch/installed';
 import { diagnose, formatDiagnosis } from './sessions/diagnostics';
 import { Discovery } from './sessions/discovery';
 import { Dismissals } from './sessions/dismissals';
@@ -66,8 +66,8 @@ export async function createBrowsing(parts: Parts): Promise<Browsing> {
   liveSessions.alsoWatch(configured.homes);
 
   const cacheFolder = join(sharedHome, 'cache');
-  const keepers = new Keepers(sharedHome, storage);
-  const keptHistory = new KeptHistory(openHistory({ homes, cacheFolder }), keepers, userHome);
+  const editorStorages = new EditorStorages(sharedHome, storage);
+  const keptHistory = new KeptHistory(openHistory({ homes, cacheFolder }), editorStorages, userHome);
   const history = withTerminalTitles(keptHistory.history, parts.store);
   const discovery = new Discovery({ ...parts, history });
   const titleSync = new TitleSync({ ...parts, history, discovery });

@@ -2,16 +2,16 @@ import type { AgentSettings } from './agents/settings';
 import type { Alerter } from './attention/alerts';
 import { Attention, type Gaze } from './attention/attention';
 import { type Browsing, createBrowsing } from './browsing';
-import type { ExpiryNotices } from './recovery/archivist';
-import { Launcher } from './restore/launcher';
-import { type LeftoverQuestions, Leftovers } from './restore/leftovers';
-import { Outcomes } from './restore/outcomes';
-import { LaunchPreparer } from './restore/prepareLaunch';
-import { Reattacher } from './restore/reattacher';
-import { type RestoreQuestions, Restorer } from './restore/restorer';
+import type { ExpiryNotices } from './history/kept/backup';
+import { Launcher } from './launch/launcher';
+import { type LeftoverQuestions, Leftovers } from './terminals/leftovers';
+import { Outcomes } from './terminals/outcomes';
+import { LaunchPreparer } from './launch/prepareLaunch';
+import { Reattacher } from './terminals/reattacher';
+import { type RestoreQuestions, Restorer } from './launch/restorer';
 import { createSafekeeping, type Safekeeping } from './safekeeping';
 import { SessionAssigner, type SessionQuestions } from './sessions/assigner';
-import { HandStarts } from './sessions/handStarts';
+import { ManualLaunches } from './sessions/manualLaunches';
 import { SessionIdentifier } from './sessions/identifier';
 import { LiveSessions } from './sessions/liveSessions';
 import type { AgentApps } from './sessions/navigator';
@@ -21,16 +21,16 @@ import { followShownModes } from './sessions/shownModes';
 import { StoppedTurns } from './sessions/stoppedTurns';
 import { followTerminalEvents } from './sessions/terminalEvents';
 import { SessionTracker } from './sessions/tracker';
-import { captureCommands, type CommandNotices } from './startCommands/capture';
-import { StartCommandRunner, type TrustQuestions } from './startCommands/runner';
-import type { TrustedCommands } from './startCommands/trust';
+import { captureCommands, type CommandNotices } from './terminals/startCommands/capture';
+import { StartCommandRunner, type TrustQuestions } from './terminals/startCommands/runner';
+import type { TrustedCommands } from './terminals/startCommands/trust';
 import type { ReportError } from './system/errors';
 import { disposeTogether } from './system/events';
 import { type Processes, systemProbe } from './system/processes';
 import { keepRescanning } from './system/rescans';
 import { coalesce } from './system/scheduling';
 import { createTeamwork, type TeamEnvironment, type Teamwork } from './teamwork';
-import { Branches } from './view/branches';
+import { Checkouts } from './sessions/checkouts';
 import { ViewModel } from './view/viewModel';
 import { OtherWindows } from './windows/otherWindows';
 import { PresenceFiles } from './windows/presence';
@@ -46,10 +46,10 @@ import { Shells } from './windows/shells';
 import { spentRecords } from './windows/sweep';
 import type { Tabs } from './windows/tabs';
 import { ThisWindow } from './windows/thisWindow';
-import { Adopter, type AdoptionNotices } from './workspaces/adoption';
+import { Adopter, type AdoptionNotices } from './terminals/adoption';
 import type { PrivateValues } from './workspaces/privateValues';
 import type { WorkspaceStore } from './workspaces/store';
-import { syncTabs } from './workspaces/tabSync';
+import { syncTabs } from './terminals/tabSync';
 
 export interface Environment extends TeamEnvironment {
   readonly windowId: string;
@@ -127,15 +127,15 @@ export async function createCore(environment: Environment): Promise<Core> {
     pastLaunches: new PastLaunches(sharedHome),
   };
 
-  const handStarts = new HandStarts(base);
-  const tracker = new SessionTracker({ ...base, handStarts });
+  const manualLaunches = new ManualLaunches(base);
+  const tracker = new SessionTracker({ ...base, manualLaunches });
   const assigner = new SessionAssigner({ ...base, tracker });
-  const identifier = new SessionIdentifier({ ...base, tracker, handStarts, assigner });
+  const identifier = new SessionIdentifier({ ...base, tracker, manualLaunches, assigner });
 
   const reattacher = new Reattacher(base);
   const adopter = new Adopter(base);
   const outcomes = new Outcomes();
-  const branches = new Branches(reportError);
+  const branches = new Checkouts(reportError);
   const browsing = await createBrowsing(base);
   const viewModel = new ViewModel({ ...base, ...browsing, tracker, outcomes, branches });
   const wake = (id: string): void => void restorer.restore([id]).catch(reportError);
@@ -144,12 +144,12 @@ export async function createCore(environment: Environment): Promise<Core> {
   const safekeeping = createSafekeeping({ ...base, ...browsing });
   const restorer: Restorer = new Restorer({
     ...base,
-    revive: safekeeping.revive,
+    restoreTranscript: safekeeping.restoreTranscript,
     tracker,
     reattacher,
     outcomes,
     leftovers: new Leftovers(base),
-    preparer: new LaunchPreparer({ ...base, ...browsing, outfitter: teamwork.outfitter }),
+    preparer: new LaunchPreparer({ ...base, ...browsing, roleLaunch: teamwork.roleLaunch }),
     launcher: new Launcher(base),
     startCommands: new StartCommandRunner(base),
   });
@@ -201,7 +201,7 @@ export async function createCore(environment: Environment): Promise<Core> {
         liveSessions,
         browsing.discovery,
         otherWindows,
-        teamwork.ledgers,
+        teamwork.messageFiles,
         environment.settings,
       ].map(({ onDidChange }) => onDidChange),
       pids: () => [...liveSessions.pids, ...otherWindows.living.map(({ host }) => host.pid)],

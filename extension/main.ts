@@ -4,7 +4,7 @@ import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { createCore } from './core';
 import { Item } from './snapshots/items';
-import { TrustedCommands } from './startCommands/trust';
+import { TrustedCommands } from './terminals/startCommands/trust';
 import type { ReportError } from './system/errors';
 import { tellOfFaults } from './system/faults';
 import { parseOrThrow } from './system/json';

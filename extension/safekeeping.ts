@@ -2,23 +2,23 @@ import type { RecoveryState } from '../shared/snapshots';
 import { homeFolderOf } from './agents';
 import type { AgentSettings } from './agents/settings';
 import type { History } from './history/port';
-import { Archivist, type ExpiryNotices } from './recovery/archivist';
-import { cleanUp } from './recovery/cleanUp';
-import { Keepers } from './recovery/keepers';
-import type { KeptHistory } from './recovery/keptHistory';
-import type { RecorderParts } from './recovery/recorder';
-import { Recovery } from './recovery/recovery';
-import type { Revive } from './restore/survey';
+import { TranscriptBackup, type ExpiryNotices } from './history/kept/backup';
+import { cleanUp } from './snapshots/recovery/cleanUp';
+import { EditorStorages } from './history/kept/editorStorages';
+import type { KeptHistory } from './history/kept/keptHistory';
+import type { RecorderParts } from './snapshots/recovery/recorder';
+import { Recovery } from './snapshots/recovery/recovery';
+import type { RestoreTranscript } from './launch/restoreFacts';
 import type { PastLaunches } from './sessions/pastLaunches';
 import { type BrowserParts, SnapshotBrowser } from './snapshots/browser';
-import { Seals } from './snapshots/seals';
-import { Shelf } from './snapshots/shelf';
+import { FlagSigner } from './snapshots/flagSigner';
+import { SnapshotStore } from './snapshots/store';
 import type { ReportError } from './system/errors';
 import { type Disposable, disposeTogether, Emitter, type Event, every } from './system/events';
-import { Deferred } from './system/scheduling';
+import { Throttle } from './system/scheduling';
 import type { ThisWindow } from './windows/thisWindow';
 
-interface Parts extends Omit<RecorderParts, 'shelf' | 'seals'> {
+interface Parts extends Omit<RecorderParts, 'snapshotStore' | 'flagSigner'> {
   readonly storage: string;
   readonly sharedHome: string;
   readonly windowId: string;
@@ -35,7 +35,7 @@ export interface Safekeeping extends Disposable {
   readonly recovery: Recovery;
   /** All that it takes to list, plan and take snapshots. Planning with it changes nothing. */
   readonly snapshots: BrowserParts;
-  readonly revive: Revive;
+  readonly restoreTranscript: RestoreTranscript;
   readonly onDidChange: Event;
   readonly state: () => RecoveryState;
   readonly openSnapshots: (onChange: () => void) => SnapshotBrowser;
@@ -52,21 +52,24 @@ const CLEAN_UP_EVERY_MS = 180_000;
 export function createSafekeeping(parts: Parts): Safekeeping {
   const { storage, sharedHome, userHome, store, window, discovery, otherWindows, keptHistory, reportError } =
     parts;
-  const shelf = new Shelf(sharedHome, userHome);
-  const seals = (): Promise<Seals> => Seals.open(sharedHome);
-  const recovery = new Recovery({ ...parts, shelf, seals });
-  const archivist = new Archivist(parts);
-  const keepers = new Keepers(sharedHome, storage);
-  keepers.enlist(storage).catch(reportError);
+  const snapshotStore = new SnapshotStore(sharedHome, userHome);
+  const flagSigner = (): Promise<FlagSigner> => FlagSigner.open(sharedHome);
+  const recovery = new Recovery({ ...parts, snapshotStore, flagSigner });
+  const backup = new TranscriptBackup(parts);
+  const editorStorages = new EditorStorages(sharedHome, storage);
+  editorStorages.register(storage).catch(reportError);
 
-  const record = new Deferred(RECORD_DELAY_MS, () => void recovery.record().catch(reportError));
-  const copy = new Deferred(COPY_DELAY_MS, () => void archivist.review().catch(reportError));
+  const record = new Throttle(RECORD_DELAY_MS, () => void recovery.record().catch(reportError));
+  const copy = new Throttle(COPY_DELAY_MS, () => void backup.review().catch(reportError));
   copy.request();
   const cleanUpNow = async (): Promise<void> => {
-    await keepers.enlist(storage);
-    await cleanUp({ storage, sharedHome, shelf }, [store.workspaces, await recovery.recorder.liveSessions()]);
+    await editorStorages.register(storage);
+    await cleanUp({ storage, sharedHome, snapshotStore }, [
+      store.workspaces,
+      await recovery.recorder.liveSessions(),
+    ]);
   };
-  const clean = new Deferred(CLEAN_UP_DELAY_MS, () => void cleanUpNow().catch(reportError));
+  const clean = new Throttle(CLEAN_UP_DELAY_MS, () => void cleanUpNow().catch(reportError));
   clean.request();
 
   const changed = new Emitter();
@@ -88,16 +91,16 @@ export function createSafekeeping(parts: Parts): Safekeeping {
   };
 
   const snapshots: BrowserParts = {
-    ...{ ...parts, shelf, seals },
-    revive: async (_, id) => (await keepers.copiesWith(id)) !== undefined,
-    kept: () => archivist.state.kept,
+    ...{ ...parts, snapshotStore, flagSigner },
+    restoreTranscript: async (_, id) => (await editorStorages.copiesWith(id)) !== undefined,
+    kept: () => backup.state.kept,
     onDidChange: planChanged.event,
   };
   return {
     ...disposeTogether(
       ...[window, discovery, otherWindows].map(({ onDidChange }) => onDidChange(() => record.request())),
-      ...[recovery, archivist].map(({ onDidChange }) => onDidChange(() => changed.fire())),
-      archivist.onDidChange(() => planChanged.fire()),
+      ...[recovery, backup].map(({ onDidChange }) => onDidChange(() => changed.fire())),
+      backup.onDidChange(() => planChanged.fire()),
       discovery.onDidChange(followSessions),
       ...[store, keptHistory].map(({ onDidChange }) => onDidChange(() => copy.request())),
       every(EXPIRY_CHECK_MS, () => copy.request()),
@@ -107,9 +110,9 @@ export function createSafekeeping(parts: Parts): Safekeeping {
     ),
     recovery,
     snapshots,
-    revive: (terminal, id) => keptHistory.putBack(id, homeFolderOf(terminal, userHome)),
+    restoreTranscript: (terminal, id) => keptHistory.putBack(id, homeFolderOf(terminal, userHome)),
     onDidChange: changed.event,
-    state: () => ({ recovery: recovery.state, expiries: archivist.state.expiries }),
+    state: () => ({ recovery: recovery.state, expiries: backup.state.expiries }),
     openSnapshots: (onChange) => new SnapshotBrowser(snapshots, onChange),
   };
 }

@@ -4,26 +4,26 @@ import { agents } from './agents';
 import type { AgentSettings } from './agents/settings';
 import type { Browsing } from './browsing';
 import { AuditLog } from './messages/auditLog';
-import { Courier } from './messages/courier';
-import { type Ledgers, openLedgers } from './messages/ledger';
-import { type InboxOf, PostOffice } from './messages/postOffice';
-import { type AgentsFileNotices, AgentsFiles } from './roles/agentsFiles';
-import { RoleDescriptions } from './roles/descriptions';
-import { RoleKeeper, type RoleNotices } from './roles/keeper';
-import { Kits } from './roles/kits';
-import { Launches } from './roles/launches';
-import { RoleOutfitter } from './roles/outfitter';
+import { DeliveryLoop } from './messages/deliveryLoop';
+import { type MessageFiles, openMessageFiles } from './messages/messageFile';
+import { type InboxOf, MessageQueue } from './messages/queue';
+import { type AgentsFileNotices, AgentsFiles } from './launch/roles/agentsFiles';
+import { RoleDescriptions } from './launch/roles/descriptions';
+import { RoleSync, type RoleNotices } from './teams/roleSync';
+import { LaunchFiles } from './launch/launchFiles';
+import { RunningLaunches } from './launch/runningLaunches';
+import { RoleLaunch } from './launch/roles/roleLaunch';
 import type { LiveSessions } from './sessions/liveSessions';
 import type { SessionTracker } from './sessions/tracker';
-import type { TrustedCommands } from './startCommands/trust';
+import type { TrustedCommands } from './terminals/startCommands/trust';
 import { CallCounter } from './system/callCounter';
 import type { ReportError } from './system/errors';
 import { type Disposable, disposeTogether } from './system/events';
 import type { Processes } from './system/processes';
 import { coalesce } from './system/scheduling';
-import { Board } from './teams/board';
+import { TeamsView } from './view/teamsView';
 import { TeamBuilder } from './teams/builder';
-import { answerToolCall } from './teams/desk';
+import { answerToolCall } from './teams/toolRouter';
 import { Proposals } from './teams/proposals';
 import { sendUnheardResults } from './teams/results';
 import { Roster } from './teams/roster';
@@ -61,16 +61,16 @@ interface Parts extends TeamEnvironment, Pick<Browsing, 'history' | 'installed'>
 
 export interface Teamwork extends Disposable {
   readonly descriptions: RoleDescriptions;
-  readonly kits: Kits;
-  readonly outfitter: RoleOutfitter;
+  readonly launchFiles: LaunchFiles;
+  readonly roleLaunch: RoleLaunch;
   readonly audit: AuditLog;
-  readonly ledgers: Ledgers;
-  readonly postOffice: PostOffice;
+  readonly messageFiles: MessageFiles;
+  readonly messageQueue: MessageQueue;
   readonly roster: Roster;
   readonly proposals: Proposals;
   readonly builder: TeamBuilder;
   readonly preparer: WorktreePreparer;
-  readonly openBoard: (onChange: () => void) => Board;
+  readonly openBoard: (onChange: () => void) => TeamsView;
   readonly answerToolCall: (call: ToolCall, signal: AbortSignal) => Promise<ToolAnswer>;
   readonly rescan: () => Promise<void>;
 }
@@ -79,33 +79,33 @@ export interface Teamwork extends Disposable {
 export function createTeamwork(parts: Parts): Teamwork {
   const { storage, store, platform, installed, reportError } = parts;
   const descriptions = new RoleDescriptions(storage, reportError);
-  const kits = new Kits(parts);
+  const launchFiles = new LaunchFiles(parts);
   const agentsFiles = new AgentsFiles({ ...parts, descriptions });
-  const launches = new Launches({ ...parts, kits });
-  const roster = new Roster({ ...parts, launches });
+  const runningLaunches = new RunningLaunches({ ...parts, launchFiles });
+  const roster = new Roster({ ...parts, runningLaunches });
 
   const inboxOf: InboxOf = async (terminalId, sent) => {
     const agent = agents[sent.agent];
     const executable = (await installed.executableOf(agent.id)) ?? agent.executable;
-    return agent.openInbox({ ...sent, executable, platform, kitFolder: kits.folderOf(terminalId) });
+    return agent.openInbox({ ...sent, executable, platform, kitFolder: launchFiles.folderOf(terminalId) });
   };
   const audit = new AuditLog(storage, reportError);
-  const ledgers = openLedgers(storage, reportError);
-  const postOffice = new PostOffice({ ledgers, audit, inboxOf });
+  const messageFiles = openMessageFiles(storage, reportError);
+  const messageQueue = new MessageQueue({ messageFiles, audit, inboxOf });
   const base = {
     ...parts,
     descriptions,
-    kits,
+    launchFiles,
     agentsFiles,
-    launches,
+    runningLaunches,
     roster,
     audit,
-    ledgers,
-    postOffice,
+    messageFiles,
+    messageQueue,
     inboxOf,
   };
 
-  const keeper = new RoleKeeper(base);
+  const roleSync = new RoleSync(base);
   const proposals = new Proposals(base);
   const preparer = new WorktreePreparer(parts);
   const desk = { ...base, tools: teamTools({ ...base, proposals }), calls: new CallCounter() };
@@ -113,13 +113,13 @@ export function createTeamwork(parts: Parts): Teamwork {
   const followWorkspaces = (): void => {
     const idsOf = (test: (workspace: Workspace) => unknown): string[] =>
       store.workspaces.filter(test).map(({ id }) => id);
-    ledgers.follow(
+    messageFiles.follow(
       idsOf(({ roles, terminals }) => roles ?? terminals.some(({ id }) => parts.window.get(id))),
     );
     proposals.files.follow(idsOf(({ roles }) => roles));
   };
   followWorkspaces();
-  const review = (): void => void keeper.review().catch(reportError);
+  const review = (): void => void roleSync.review().catch(reportError);
   const rewrite = (): void => void agentsFiles.refresh().catch(reportError);
   rewrite();
   const sendResults = coalesce(() => sendUnheardResults(base).catch(reportError));
@@ -127,31 +127,39 @@ export function createTeamwork(parts: Parts): Teamwork {
   async function discardSpentKits(): Promise<void> {
     const { window, otherWindows } = parts;
     const isHeld = (id: string): boolean => otherWindows.holdings.some(({ terminalId }) => terminalId === id);
-    const ids = await kits.terminalIds();
+    const ids = await launchFiles.terminalIds();
     await store.reload();
     // A workspace that cannot be read may still have the terminal.
     if (store.problems.length > 0) return;
-    for (const id of ids) if (!store.locate(id) && !window.get(id) && !isHeld(id)) await kits.discard(id);
+    for (const id of ids)
+      if (!store.locate(id) && !window.get(id) && !isHeld(id)) await launchFiles.discard(id);
   }
   discardSpentKits().catch(reportError);
 
   return {
     ...disposeTogether(
-      new Courier({ ...base, recipients: roster }),
+      new DeliveryLoop({ ...base, recipients: roster }),
       ...[followWorkspaces, rewrite].map((listener) => store.onDidChange(listener)),
       parts.window.onDidChange(followWorkspaces),
       descriptions.onDidChange(rewrite),
-      ...[descriptions, parts.tracker, ledgers].map(({ onDidChange }) => onDidChange(review)),
-      ...[ledgers, roster, parts.tracker].map(({ onDidChange }) => onDidChange(() => void sendResults())),
-      ...[descriptions, ledgers, proposals.files],
+      ...[descriptions, parts.tracker, messageFiles].map(({ onDidChange }) => onDidChange(review)),
+      ...[messageFiles, roster, parts.tracker].map(({ onDidChange }) =>
+        onDidChange(() => void sendResults()),
+      ),
+      ...[descriptions, messageFiles, proposals.files],
     ),
-    ...{ descriptions, kits, audit, ledgers, postOffice, roster, proposals, preparer },
-    outfitter: new RoleOutfitter(base),
+    ...{ descriptions, launchFiles, audit, messageFiles, messageQueue, roster, proposals, preparer },
+    roleLaunch: new RoleLaunch(base),
     builder: new TeamBuilder({ ...base, proposals, preparer }),
-    openBoard: (onChange) => new Board({ ...base, keeper, proposals }, onChange),
+    openBoard: (onChange) => new TeamsView({ ...base, roleSync, proposals }, onChange),
     answerToolCall: (call, signal) => answerToolCall(call, signal, desk),
     async rescan() {
-      await Promise.all([ledgers.reload(), proposals.files.reload(), agentsFiles.refresh(), audit.flush()]);
+      await Promise.all([
+        messageFiles.reload(),
+        proposals.files.reload(),
+        agentsFiles.refresh(),
+        audit.flush(),
+      ]);
       await sendResults();
     },
   };

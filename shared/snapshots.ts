@@ -20,7 +20,7 @@ export interface SnapshotGroup {
   readonly rows: readonly SnapshotRow[];
 }
 
-export interface SnapshotShelf {
+export interface SnapshotList {
   readonly all: readonly { readonly id: string; readonly label: string; readonly deletable: boolean }[];
   readonly selected?: string;
   readonly groups: readonly SnapshotGroup[];
@@ -44,7 +44,7 @@ export interface RecoveryState {
 
 export interface SnapshotsState {
   /** Null while the page does not show them. */
-  readonly snapshots: SnapshotShelf | null;
+  readonly snapshots: SnapshotList | null;
 }
 
 /** How far back a conversation counts as recent. */

@@ -55,7 +55,7 @@ export interface LiveSession {
   /** When its latest turn began, where its files say. */
   readonly turnStartedAt?: number;
   /** When its files last showed a turn going on with no call left that could wait for the user. */
-  readonly unhinderedAt?: number;
+  readonly lastUnblockedAt?: number;
   /** The end of what it said last, if nothing has been said to it since. */
   readonly lastReply?: { readonly at: number; readonly text: string };
   readonly hasBackgroundJob?: boolean;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { recognise } from '../system/json';
+import { tryParseJson } from '../system/json';
 import { startOf } from '../system/text';
 import { lenient } from './lenient';
 
@@ -39,7 +39,7 @@ const Subject = z.union([z.string(), z.array(z.string()).transform((words) => wo
 
 /** What a tool call is about: its command, file or question. Its arguments may be JSON text. */
 export function subjectOf(given: unknown): string | undefined {
-  const values = typeof given === 'string' ? recognise(Arguments, given) : Arguments.safeParse(given).data;
+  const values = typeof given === 'string' ? tryParseJson(Arguments, given) : Arguments.safeParse(given).data;
   const all = { ...values?.questions?.[0], ...values };
   return SUBJECTS.map((key) => (key in all ? Subject.safeParse(all[key]).data : undefined)).find(Boolean);
 }
@@ -56,7 +56,7 @@ const Questions = z.object({
 
 /** The questions of a call that asks the user, as Markdown. Its arguments may be JSON text. */
 export function questionsIn(given: unknown): string {
-  const asked = typeof given === 'string' ? recognise(Questions, given) : Questions.safeParse(given).data;
+  const asked = typeof given === 'string' ? tryParseJson(Questions, given) : Questions.safeParse(given).data;
   return (asked?.questions ?? [])
     .map(({ question, options }) => [question, ...options.map(({ label }) => `- ${label}`)].join('\n'))
     .join('\n\n');

@@ -1,18 +1,18 @@
 import type { ReportError } from '../system/errors';
 import type { Disposable } from '../system/events';
-import { type Incident, type IncidentKind, incidentsOf } from './incidents';
-import type { Notebook } from './notebook';
+import { type Alert, type AlertKind, alertsFor } from './planAlerts';
+import type { SeenStore } from './seenStore';
 import type { Subject } from './subjects';
 
 /** The editor's part in alerting the user. */
 export interface Alerter {
   isFocused(): boolean;
-  wants(kind: IncidentKind): boolean;
-  alert(incident: Incident): void;
+  wants(kind: AlertKind): boolean;
+  alert(alert: Alert): void;
 }
 
 interface Parts {
-  readonly notebook: Pick<Notebook, 'claim'>;
+  readonly seenStore: Pick<SeenStore, 'claim'>;
   readonly alerter: Alerter;
   readonly subjects: () => readonly Subject[];
   readonly isLookedAt: (subject: Subject) => boolean;
@@ -38,11 +38,11 @@ export class Alerts implements Disposable {
       clearTimeout(timer);
       this.#timers.delete(slot);
     }
-    for (const [slot, incident] of current) {
+    for (const [slot, alert] of current) {
       if (this.#timers.has(slot)) continue;
-      const isQuiet = this.#isQuiet(incident);
+      const isQuiet = this.#isQuiet(alert);
       // What the user has seen happen is no news once they look away, but a wait still needs them.
-      const wasSeen = isQuiet && incident.kind !== 'waiting';
+      const wasSeen = isQuiet && alert.kind !== 'waiting';
       const turn = isQuiet ? 0 : this.parts.alerter.isFocused() ? 1 : 2;
       const tell = (): void => void this.#tell(slot, wasSeen).catch(this.parts.reportError);
       this.#timers.set(slot, setTimeout(tell, SETTLE_MS + turn * TURN_MS));
@@ -53,25 +53,25 @@ export class Alerts implements Disposable {
     for (const timer of this.#timers.values()) clearTimeout(timer);
   }
 
-  #current(): Map<string, Incident> {
-    const incidents = this.parts.subjects().flatMap((subject) => incidentsOf(subject, Date.now()));
+  #current(): Map<string, Alert> {
+    const alerts = this.parts.subjects().flatMap((subject) => alertsFor(subject, Date.now()));
     // Of the sessions that share a limit, the last speaks for them, and so must not be a muted one.
-    incidents.sort((a, b) => Number(this.#isQuiet(b)) - Number(this.#isQuiet(a)));
+    alerts.sort((a, b) => Number(this.#isQuiet(b)) - Number(this.#isQuiet(a)));
     // A wait's time can settle a moment after its status, and is still the same wait.
     return new Map(
-      incidents.map((each) => [each.kind === 'waiting' ? `waiting ${each.subject.row.id}` : each.key, each]),
+      alerts.map((each) => [each.kind === 'waiting' ? `waiting ${each.subject.row.id}` : each.key, each]),
     );
   }
 
   async #tell(slot: string, wasSeen: boolean): Promise<void> {
-    const { notebook, alerter } = this.parts;
-    const incident = this.#current().get(slot);
-    if (!incident || !alerter.wants(incident.kind)) return;
-    if ((await notebook.claim(incident.key)) && !wasSeen && !this.#isQuiet(incident)) alerter.alert(incident);
+    const { seenStore, alerter } = this.parts;
+    const alert = this.#current().get(slot);
+    if (!alert || !alerter.wants(alert.kind)) return;
+    if ((await seenStore.claim(alert.key)) && !wasSeen && !this.#isQuiet(alert)) alerter.alert(alert);
   }
 
   /** Nothing in a terminal says that a limit has passed. */
-  #isQuiet({ kind, subject }: Incident): boolean {
+  #isQuiet({ kind, subject }: Alert): boolean {
     return (subject.workspace?.muted ?? false) || (kind !== 'limitReset' && this.parts.isLookedAt(subject));
   }
 }

@@ -5,8 +5,8 @@ import type { DashboardState } from '../../shared/protocol';
 import { agentOf, relayFolderIn, type TurnEnd } from '../agents';
 import type { History } from '../history/port';
 import type { AuditLog } from '../messages/auditLog';
-import type { Ledgers } from '../messages/ledger';
-import type { Kits } from '../roles/kits';
+import type { MessageFiles } from '../messages/messageFile';
+import type { LaunchFiles } from '../launch/launchFiles';
 import type { Discovery } from '../sessions/discovery';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { SessionNavigator } from '../sessions/navigator';
@@ -16,7 +16,7 @@ import { coalesce } from '../system/scheduling';
 import type { Tab } from '../windows/tabs';
 import { type Alerter, Alerts } from './alerts';
 import { marksOf } from './marks';
-import { Notebook } from './notebook';
+import { SeenStore } from './seenStore';
 import { Prompts } from './prompts';
 import { Relay } from './relay';
 import { longestWaitingFirst, type Subject, subjectsOf } from './subjects';
@@ -34,9 +34,9 @@ interface Parts {
   readonly discovery: Discovery;
   readonly navigator: SessionNavigator;
   readonly history: History;
-  readonly ledgers: Ledgers;
+  readonly messageFiles: MessageFiles;
   readonly audit: AuditLog;
-  readonly kits: Kits;
+  readonly launchFiles: LaunchFiles;
   readonly gaze: Gaze;
   readonly alerter: Alerter;
   readonly reportError: ReportError;
@@ -52,7 +52,7 @@ export class Attention implements Disposable {
   readonly #changed = new Emitter();
   readonly onDidChange = this.#changed.event;
   readonly #relay: Relay;
-  readonly #notebook: Notebook;
+  readonly #seenStore: SeenStore;
   readonly #prompts: Prompts;
   readonly #alerts: Alerts;
   readonly #subscriptions: Disposable;
@@ -61,14 +61,14 @@ export class Attention implements Disposable {
   #turnEnds: ReadonlyMap<string, TurnEnd> = new Map();
 
   constructor(private readonly parts: Parts) {
-    const { sharedHome, viewModel, ledgers, gaze, reportError } = parts;
+    const { sharedHome, viewModel, messageFiles, gaze, reportError } = parts;
     const relay = (this.#relay = new Relay(relayFolderIn(sharedHome), reportError));
-    const notebook = (this.#notebook = new Notebook(sharedHome, reportError));
+    const seenStore = (this.#seenStore = new SeenStore(sharedHome, reportError));
     const waitingIds = (): string[] => this.waiting.map(({ row }) => row.id);
     this.#prompts = new Prompts({ ...parts, relay, waitingIds });
     this.#alerts = new Alerts({
       ...parts,
-      notebook,
+      seenStore,
       subjects: () => this.subjects,
       isLookedAt: (each) => this.isLookedAt(each),
     });
@@ -80,8 +80,10 @@ export class Attention implements Disposable {
         review();
       }),
       ...[relay, gaze].map(({ onDidChange }) => onDidChange(review)),
-      ...[this.#prompts, notebook, ledgers].map(({ onDidChange }) => onDidChange(() => this.#changed.fire())),
-      ...[relay, notebook, this.#alerts],
+      ...[this.#prompts, seenStore, messageFiles].map(({ onDidChange }) =>
+        onDidChange(() => this.#changed.fire()),
+      ),
+      ...[relay, seenStore, this.#alerts],
     );
   }
 
@@ -95,7 +97,7 @@ export class Attention implements Disposable {
 
   build(): DashboardState & AttentionState {
     const marks = this.subjects.flatMap((subject) => {
-      const { messages } = this.parts.ledgers.get(subject.workspace?.id ?? NO_WORKSPACE);
+      const { messages } = this.parts.messageFiles.get(subject.workspace?.id ?? NO_WORKSPACE);
       const found = marksOf(subject, this.#isUnread(subject) && !this.isLookedAt(subject), messages);
       return found ? [[subject.row.id, found] as const] : [];
     });
@@ -131,7 +133,7 @@ export class Attention implements Disposable {
   async markRead(sessionId: string): Promise<void> {
     const subject = this.subjects.find(({ row }) => row.id === sessionId);
     if (subject?.finished && this.#isUnread(subject))
-      await this.#notebook.markSeen(sessionId, subject.finished.at);
+      await this.#seenStore.markSeen(sessionId, subject.finished.at);
   }
 
   async answer(request: string, decision: Decision): Promise<void> {
@@ -154,7 +156,7 @@ export class Attention implements Disposable {
 
   /** Also what notices that a limit's time has come. */
   async rescan(): Promise<void> {
-    await Promise.all([this.#relay.listen(), this.#notebook.reload()]);
+    await Promise.all([this.#relay.listen(), this.#seenStore.reload()]);
     await this.#review();
   }
 
@@ -175,17 +177,17 @@ export class Attention implements Disposable {
 
   /** Whether the user has looked can be known only of a terminal in an editor. */
   #isUnread({ row, finished, isInherited }: Subject): boolean {
-    if (!finished || !row.reachable || this.#notebook.hasSeen(row.id, finished.at)) return false;
-    return !isInherited || this.#notebook.wasUnread(row.id, finished.at);
+    if (!finished || !row.reachable || this.#seenStore.hasSeen(row.id, finished.at)) return false;
+    return !isInherited || this.#seenStore.wasUnread(row.id, finished.at);
   }
 
   /** An unread reply is noted, since after a restore nothing else tells it from any old one. */
   async #noteReading(subject: Subject): Promise<void> {
     const { row, finished } = subject;
     if (!finished || !this.#isUnread(subject)) return;
-    if (this.isLookedAt(subject)) await this.#notebook.markSeen(row.id, finished.at);
-    else if (!this.#notebook.wasUnread(row.id, finished.at))
-      await this.#notebook.markUnread(row.id, finished.at);
+    if (this.isLookedAt(subject)) await this.#seenStore.markSeen(row.id, finished.at);
+    else if (!this.#seenStore.wasUnread(row.id, finished.at))
+      await this.#seenStore.markUnread(row.id, finished.at);
   }
 
   readonly #review = coalesce(async () => {
@@ -202,7 +204,7 @@ export class Attention implements Disposable {
       const isSettled = known && Date.now() - since > TURN_END_MS;
       const read =
         terminal && !isSettled
-          ? agentOf(row.agent.id)?.readTurnEnd?.(this.parts.kits.folderOf(terminal.id))
+          ? agentOf(row.agent.id)?.readTurnEnd?.(this.parts.launchFiles.folderOf(terminal.id))
           : undefined;
       const turnEnd = (await read?.catch(() => undefined)) ?? known;
       if (turnEnd?.sessionId === row.id) turnEnds.set(row.id, turnEnd);

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Entry } from '../agents';
-import { recognise } from '../system/json';
+import { tryParseJson } from '../system/json';
 
 export interface Call {
   readonly tool: string;
@@ -26,7 +26,7 @@ export async function latestCalls(
       const { tool = '', input, at = 0, callId } = entry;
       calls.push({
         tool,
-        input: recognise(z.json(), input) ?? input,
+        input: tryParseJson(z.json(), input) ?? input,
         at,
         callId,
         started: startedIds.includes(callId),

@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type { Marks } from '../../shared/attention';
 import { isContinue } from '../messages/cutOff';
-import { isUnderway, type Message } from '../messages/ledger';
+import { isUnderway, type Message } from '../messages/messageFile';
 import { NEARLY_FULL_PERCENT, type Subject } from './subjects';
 
 /** `messages` are those of its workspace. */

@@ -4,7 +4,7 @@ import type { Ask, Decision, Prompt } from '../../shared/attention';
 import { agentOf, type LiveSession } from '../agents';
 import type { History } from '../history/port';
 import type { Discovery } from '../sessions/discovery';
-import type { FoundSession } from '../sessions/found';
+import type { FoundSession } from '../sessions/session';
 import type { LiveSessions } from '../sessions/liveSessions';
 import { Emitter } from '../system/events';
 import { coalesce } from '../system/scheduling';

@@ -1,5 +1,5 @@
 import { agents } from '../agents';
-import { locateExecutable } from '../restore/executables';
+import { locateExecutable } from '../launch/executables';
 import { diagnose, formatDiagnosis } from '../sessions/diagnostics';
 import { formatJson } from '../system/json';
 import type { Machine } from './machine';

@@ -2,8 +2,8 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { openHistory } from '../history/history';
 import type { History } from '../history/port';
-import { Keepers } from '../recovery/keepers';
-import { KeptHistory } from '../recovery/keptHistory';
+import { EditorStorages } from '../history/kept/editorStorages';
+import { KeptHistory } from '../history/kept/keptHistory';
 import { type Census, takeCensus } from '../sessions/census';
 import { findHomes } from '../sessions/homes';
 import { expandHome, sharedHomeOf } from '../system/paths';
@@ -29,7 +29,7 @@ export async function openMachine(configFolders: readonly string[]): Promise<Mac
   const [sharedHome, processes] = [sharedHomeOf(env, userHome), createProcesses(platform)];
   const cacheFolder = join(sharedHome, 'cache');
   const originals = openHistory({ homes: () => homes, cacheFolder, listsOnce: true });
-  const { history } = new KeptHistory(originals, new Keepers(sharedHome), userHome);
+  const { history } = new KeptHistory(originals, new EditorStorages(sharedHome), userHome);
   return {
     problems,
     userHome,

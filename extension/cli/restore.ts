@@ -1,16 +1,16 @@
 import { resolve } from 'node:path';
 import which from 'which';
 import { homeFolderOf } from '../agents';
-import { Keepers } from '../recovery/keepers';
-import type { Revive } from '../restore/survey';
+import { EditorStorages } from '../history/kept/editorStorages';
+import type { RestoreTranscript } from '../launch/restoreFacts';
 import { LiveSessions } from '../sessions/liveSessions';
 import { PastLaunches } from '../sessions/pastLaunches';
 import type { Reading } from '../snapshots/format';
 import { doubtsIn, type Item, type ItemParts, itemsOf } from '../snapshots/items';
 import { type OutsideParts, projectsOf, restoreOutside } from '../snapshots/outside';
 import { planItems, Verdict, verdictInWords } from '../snapshots/plan';
-import { Seals } from '../snapshots/seals';
-import { readSnapshot, Shelf } from '../snapshots/shelf';
+import { FlagSigner } from '../snapshots/flagSigner';
+import { readSnapshot, SnapshotStore } from '../snapshots/store';
 import { tmux } from '../snapshots/targets/tmux';
 import { windowsTerminal } from '../snapshots/targets/windowsTerminal';
 import { messageOf } from '../system/errors';
@@ -41,16 +41,16 @@ const TARGETS = { tmux, wt: windowsTerminal };
 export async function restoreSnapshot(machine: Machine, options: RestoreOptions): Promise<void> {
   const { sharedHome, userHome, history } = machine;
   const snapshot = await openSnapshot(
-    new Shelf(sharedHome, userHome),
+    new SnapshotStore(sharedHome, userHome),
     options.file && resolve(expandHome(unquote(options.file), userHome)),
   );
-  const seals = await Seals.open(sharedHome);
+  const flagSigner = await FlagSigner.open(sharedHome);
   const items = await settle(await pick(snapshot, options), options, {
-    seals,
+    flagSigner,
     userHome,
     homes: history.homes(),
   });
-  const parts = { ...surroundingsOf(machine, seals), revive: reviverOf(machine, options) };
+  const parts = { ...surroundingsOf(machine, flagSigner), restoreTranscript: reviverOf(machine, options) };
   try {
     const { verdicts, lines } = await carryOut(items, options, parts);
     const all = [...verdicts, ...snapshot.badRows.map((row): Verdict => ({ ...row, action: 'skip' }))];
@@ -65,14 +65,14 @@ export async function restoreSnapshot(machine: Machine, options: RestoreOptions)
 }
 
 /** Without a file, the newest that can be read. */
-async function openSnapshot(shelf: Shelf, file: string | undefined): Promise<Reading> {
+async function openSnapshot(snapshotStore: SnapshotStore, file: string | undefined): Promise<Reading> {
   if (file) return readSnapshot(file);
-  const shelved = await shelf.list();
-  for (const each of shelved) {
+  const stored = await snapshotStore.list();
+  for (const each of stored) {
     const snapshot = await readSnapshot(each.file).catch((error: unknown) => warn(messageOf(error)));
     if (!snapshot) continue;
     if (each.kind !== 'latest') warn(`Reading ${each.file}.`);
-    const beforeCrash = shelved.find(({ kind }) => kind === 'before-crash');
+    const beforeCrash = stored.find(({ kind }) => kind === 'before-crash');
     if (beforeCrash && beforeCrash.savedAt < each.savedAt)
       warn(`What was open before the last crash or reboot is in ${beforeCrash.file}.`);
     return snapshot;
@@ -96,7 +96,7 @@ async function settle(snapshot: Reading, { trust, all }: RestoreOptions, parts: 
   return itemsOf(snapshot, trusted, parts);
 }
 
-function surroundingsOf(machine: Machine, { privateValues }: Seals): OutsideParts {
+function surroundingsOf(machine: Machine, { privateValues }: FlagSigner): OutsideParts {
   const base = {
     ...machine,
     platform: process.platform,
@@ -121,9 +121,9 @@ function surroundingsOf(machine: Machine, { privateValues }: Seals): OutsidePart
   };
 }
 
-function reviverOf({ sharedHome, userHome }: Machine, { dryRun }: RestoreOptions): Revive {
+function reviverOf({ sharedHome, userHome }: Machine, { dryRun }: RestoreOptions): RestoreTranscript {
   return async (terminal, id) => {
-    const copies = await new Keepers(sharedHome).copiesWith(id);
+    const copies = await new EditorStorages(sharedHome).copiesWith(id);
     return copies !== undefined && (dryRun === true || copies.putBack(id, homeFolderOf(terminal, userHome)));
   };
 }

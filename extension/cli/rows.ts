@@ -2,7 +2,7 @@ import type { SourceId } from '../../shared/sessions';
 import type { Activity } from '../agents';
 import type { StoredSession } from '../history/port';
 import { updatedAtOf } from '../history/updatedAt';
-import type { FoundSession } from '../sessions/found';
+import type { FoundSession } from '../sessions/session';
 
 /** A session as `--json` gives it. Its fields are a promise to scripts. */
 export interface Row {

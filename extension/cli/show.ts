@@ -2,7 +2,7 @@ import type { Message } from '../../shared/sessions';
 import { sources, type Tokens } from '../agents';
 import { lastMessages } from '../history/messages';
 import type { History, StoredSession } from '../history/port';
-import type { FoundSession } from '../sessions/found';
+import type { FoundSession } from '../sessions/session';
 import { printable } from '../system/printable';
 import type { Machine } from './machine';
 import { formatTable, formatTime, print, printJsonArray, warn } from './output';

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { cleanUp } from '../recovery/cleanUp';
+import { cleanUp } from '../snapshots/recovery/cleanUp';
 import { liveRowOf } from '../snapshots/capture';
 import { keepRows, type Row, rowsOf, wasOpen } from '../snapshots/format';
-import { Seals } from '../snapshots/seals';
-import { Shelf } from '../snapshots/shelf';
+import { FlagSigner } from '../snapshots/flagSigner';
+import { SnapshotStore } from '../snapshots/store';
 import { takeSnapshot } from '../snapshots/take';
 import { messageOf } from '../system/errors';
 import { formatJson } from '../system/json';
@@ -29,8 +29,13 @@ export async function saveSnapshot(
 ): Promise<void> {
   const { sharedHome, userHome } = machine;
   const { auto = false, openOnly, agent, out, json } = options;
-  const shelf = new Shelf(sharedHome, userHome);
-  const parts = { ...machine, shelf, seals: await Seals.open(sharedHome), platform: process.platform };
+  const snapshotStore = new SnapshotStore(sharedHome, userHome);
+  const parts = {
+    ...machine,
+    snapshotStore,
+    flagSigner: await FlagSigner.open(sharedHome),
+    platform: process.platform,
+  };
   const live = await machine.findLive();
   const rows: Row[] = [];
   for (const found of live.all) {
@@ -51,17 +56,17 @@ export async function saveSnapshot(
   const asks = !auto && found.groups.length > 0;
   if (!json || (asks && process.stdin.isTTY)) showGroups(found, json);
   // The answer can take longer than a value is spared without a reference.
-  const saveValues = asks ? await parts.seals.privateValues.remember(found) : undefined;
+  const saveValues = asks ? await parts.flagSigner.privateValues.remember(found) : undefined;
   const answered = asks
     ? await askWhich(found, 'Save which? [all] / open / 1,3,5 / w1,w2 / none: ')
     : undefined;
   // Closing the prompt at a terminal is a no.
   const snapshot = answered ?? keepRows(found, () => !asks || !process.stdin.isTTY);
-  const file = out === undefined ? shelf.latest : resolve(expandHome(out, userHome));
+  const file = out === undefined ? snapshotStore.latest : resolve(expandHome(out, userHome));
   const count = rowsOf(snapshot).length;
   await saveValues?.();
-  const isSaved = count > 0 && (await shelf.save(snapshot, { automatic: auto, file }));
-  await cleanUp({ sharedHome, shelf }, rows).catch((error: unknown) => warn(messageOf(error)));
+  const isSaved = count > 0 && (await snapshotStore.save(snapshot, { automatic: auto, file }));
+  await cleanUp({ sharedHome, snapshotStore }, rows).catch((error: unknown) => warn(messageOf(error)));
 
   const why =
     found.groups.length === 0

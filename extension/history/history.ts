@@ -1,19 +1,19 @@
 import { type Home, keyOfHome } from '../agents';
 import type { History, StoredSession } from './port';
-import { Shelf, type ShelfOptions } from './shelf';
+import { HomeHistory, type HomeHistoryOptions } from './homeHistory';
 import { updatedAtOf } from './updatedAt';
 
-interface Parts extends ShelfOptions {
+interface Parts extends HomeHistoryOptions {
   readonly homes: () => readonly Home[];
 }
 
 export function openHistory({ homes, ...options }: Parts): History {
-  const shelves = new Map<string, Shelf>();
+  const byHome = new Map<string, HomeHistory>();
 
-  function shelfOf(home: Home): Shelf {
-    const shelf = shelves.get(keyOfHome(home)) ?? new Shelf(home, options);
-    shelves.set(keyOfHome(home), shelf);
-    return shelf;
+  function historyOf(home: Home): HomeHistory {
+    const history = byHome.get(keyOfHome(home)) ?? new HomeHistory(home, options);
+    byHome.set(keyOfHome(home), history);
+    return history;
   }
 
   /** Of copies, the last written. Accounts that share their transcripts have the same, and their prompts decide. */
@@ -23,7 +23,7 @@ export function openHistory({ homes, ...options }: Parts): History {
       if (!promptTimes.has(home))
         promptTimes.set(
           home,
-          await shelfOf(home)
+          await historyOf(home)
             .archive.promptTimes?.()
             .catch(() => undefined),
         );
@@ -45,7 +45,7 @@ export function openHistory({ homes, ...options }: Parts): History {
     homes,
 
     async list(only) {
-      const lists = await Promise.all((only ? [only] : homes()).map((home) => shelfOf(home).list()));
+      const lists = await Promise.all((only ? [only] : homes()).map((home) => historyOf(home).list()));
       return {
         sessions: await oneOfEach(lists.flatMap(({ sessions }) => sessions)),
         problems: lists.flatMap(({ problems }) => problems),
@@ -54,7 +54,7 @@ export function openHistory({ homes, ...options }: Parts): History {
 
     async find(id, only) {
       const answers = await Promise.allSettled(
-        (only ? [only] : homes()).map((home) => shelfOf(home).find(id)),
+        (only ? [only] : homes()).map((home) => historyOf(home).find(id)),
       );
       const copies = answers.flatMap((answer) => (answer.status === 'fulfilled' && answer.value) || []);
       // A folder that cannot be read matters only if no other has the conversation.
@@ -63,9 +63,9 @@ export function openHistory({ homes, ...options }: Parts): History {
       return (await oneOfEach(copies))[0];
     },
 
-    locate: (id, home) => shelfOf(home).archive.find(id),
-    scanLive: (home) => shelfOf(home).scanLive(),
-    read: ({ home, transcript }, reading) => shelfOf(home).archive.read(transcript, reading),
-    countTokens: ({ home, transcript }) => shelfOf(home).archive.countTokens(transcript),
+    locate: (id, home) => historyOf(home).archive.find(id),
+    scanLive: (home) => historyOf(home).scanLive(),
+    read: ({ home, transcript }, reading) => historyOf(home).archive.read(transcript, reading),
+    countTokens: ({ home, transcript }) => historyOf(home).archive.countTokens(transcript),
   };
 }

@@ -4,7 +4,7 @@ import { writeFile } from 'atomically';
 import * as z from 'zod';
 import type { Home, Label, Transcript } from '../agents';
 import { makePrivateFolder } from '../system/files';
-import { recognise } from '../system/json';
+import { tryParseJson } from '../system/json';
 import { cachePrefixOf } from './cacheNames';
 
 /** Raise it when the agents' readers would give a transcript another label. */
@@ -59,7 +59,7 @@ export class LabelCache {
 
   #load(): Promise<ReadonlyMap<string, CachedLabel>> {
     return (this.#labels ??= readFile(this.file, 'utf8').then(
-      (text) => byKey(recognise(CacheFile, text)?.labels ?? []),
+      (text) => byKey(tryParseJson(CacheFile, text)?.labels ?? []),
       () => new Map(),
     ));
   }

@@ -1,8 +1,8 @@
 import * as l10n from '@vscode/l10n';
 import { digestOf } from '../system/digest';
-import { hasFailed, isUnderway, type Message } from './ledger';
+import { hasFailed, isUnderway, type Message } from './messageFile';
 import { type Delivery, planDelivery, type Recipient } from './planDelivery';
-import type { Letter } from './postOffice';
+import type { NewMessage } from './queue';
 
 const PREFIX = 'continue-';
 
@@ -11,11 +11,11 @@ export function isContinue({ id }: Pick<Message, 'id'>): boolean {
 }
 
 /** Its id names the turn, so every click in every window makes the same message, unless that one has failed. */
-export function continueLetter(
-  to: Letter['to'],
+export function continueMessage(
+  to: NewMessage['to'],
   turn: { readonly sessionId: string; readonly cutOffAt: number },
   messages: readonly Message[],
-): Letter {
+): NewMessage {
   const stem = `${PREFIX}${digestOf(`${to.id} ${turn.sessionId} ${turn.cutOffAt}`, 12)}-`;
   const last = messages.findLast(({ id }) => id.startsWith(stem));
   const attempt = Number(last?.id.slice(stem.length) ?? 1) + Number(last !== undefined && hasFailed(last));

@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import { areAllOlder, cameBefore } from './clock';
-import { isUnderway, type Message } from './ledger';
+import { isUnderway, type Message } from './messageFile';
 import { SETTLE_MS, type Standing } from './standing';
 
 export interface Recipient {

@@ -1,4 +1,4 @@
-import type { Message } from './ledger';
+import type { Message } from './messageFile';
 
 /** Escape sequences would drive the agent's terminal, and half a character is not valid JSON to Codex. */
 export function plainText(text: string): string {

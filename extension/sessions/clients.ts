@@ -1,6 +1,6 @@
 import type { AgentId } from '../../shared/model';
 import { type Agent, agents } from '../agents';
-import { agentCommandIn } from '../startCommands/rules';
+import { agentCommandIn } from '../terminals/startCommands/rules';
 import type { Processes, ProcessInfo } from '../system/processes';
 import type { Client, OpenTerminal } from '../windows/thisWindow';
 

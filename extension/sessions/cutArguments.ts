@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import * as z from 'zod';
 import { type Agent, isFlag, readFlag } from '../agents';
 import { exists } from '../system/files';
-import { recognise } from '../system/json';
+import { tryParseJson } from '../system/json';
 
 export interface MendedArguments {
   readonly args: readonly string[];
@@ -54,7 +54,7 @@ export async function mendCutArguments(
 /** The most pieces that make JSON, or the path of something that exists. */
 async function provedLength(pieces: readonly string[], folder: string | undefined): Promise<number> {
   const joined = pieces.map((_, index) => pieces.slice(0, index + 1).join(' '));
-  if (pieces[0]?.startsWith('{')) return joined.findIndex((text) => recognise(z.object({}), text)) + 1;
+  if (pieces[0]?.startsWith('{')) return joined.findIndex((text) => tryParseJson(z.object({}), text)) + 1;
   // Pieces that are no path can make a name that is too long.
   const found = joined.map((path) => exists(resolve(folder ?? '/', path)).catch(() => false));
   return (await Promise.all(found)).lastIndexOf(true) + 1;

@@ -5,7 +5,7 @@ import { type Disposable, disposeTogether, Emitter } from '../system/events';
 import { coalesce } from '../system/scheduling';
 import { PathWatcher } from '../system/watch';
 import { type RecordScan, scanRecords } from './census';
-import type { FoundSession } from './found';
+import type { FoundSession } from './session';
 import type { LiveSessions } from './liveSessions';
 import { describeSightings, type FoundSessions, sightRunning } from './sightings';
 

@@ -1,5 +1,5 @@
 import { Emitter } from '../system/events';
-import type { FoundSession } from './found';
+import type { FoundSession } from './session';
 
 type State = NonNullable<FoundSession['activity']>['state'] | undefined;
 

@@ -4,7 +4,7 @@ import type { ReportError } from '../system/errors';
 import type { Disposable } from '../system/events';
 import { realFolder } from '../system/paths';
 import { isAlive, type Processes } from '../system/processes';
-import { coalesce, Deferred } from '../system/scheduling';
+import { coalesce, Throttle } from '../system/scheduling';
 import type { OtherWindows } from '../windows/otherWindows';
 import type { Shells } from '../windows/shells';
 import type { Client, OpenTerminal, ThisWindow } from '../windows/thisWindow';
@@ -13,9 +13,9 @@ import { savedSessionIdOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { SessionAssigner, SessionQuestions } from './assigner';
 import { findClient } from './clients';
-import type { HandStarts } from './handStarts';
+import type { ManualLaunches } from './manualLaunches';
 import type { LiveSessions, ObservedSession } from './liveSessions';
-import { type ClientFacts, matchByCircumstance, SETTLE_MS, type Verdict } from './matchByCircumstance';
+import { type ClientFacts, matchByTiming, SETTLE_MS, type Verdict } from './matchByTiming';
 import { untracedSessions } from './matchSessions';
 import type { SessionTracker } from './tracker';
 
@@ -26,7 +26,7 @@ interface Parts {
   readonly store: WorkspaceStore;
   readonly liveSessions: LiveSessions;
   readonly tracker: SessionTracker;
-  readonly handStarts: HandStarts;
+  readonly manualLaunches: ManualLaunches;
   readonly assigner: SessionAssigner;
   readonly processes: Processes;
   readonly questions: SessionQuestions;
@@ -36,7 +36,7 @@ interface Parts {
 /** Finds the sessions of terminals where ancestry cannot, as for a client of the Codex daemon. */
 export class SessionIdentifier implements Disposable {
   readonly #subscription: Disposable;
-  readonly #again: Deferred;
+  readonly #again: Throttle;
   /** By terminal id, how things stood when its processes were last listed. */
   readonly #searched = new Map<string, unknown>();
   readonly #offered = new Set<string>();
@@ -44,7 +44,7 @@ export class SessionIdentifier implements Disposable {
   constructor(private readonly parts: Parts) {
     const identify = (): void => void this.#identify().catch(parts.reportError);
     this.#subscription = parts.tracker.onDidChange(identify);
-    this.#again = new Deferred(SETTLE_MS, identify);
+    this.#again = new Throttle(SETTLE_MS, identify);
   }
 
   /** The last chance before these terminals close: looks afresh, and asks even what was waved away. */
@@ -79,7 +79,7 @@ export class SessionIdentifier implements Disposable {
   }
 
   async #updateClient(open: OpenTerminal, untraced: readonly ObservedSession[]): Promise<void> {
-    const { window, tracker, processes, handStarts } = this.parts;
+    const { window, tracker, processes, manualLaunches } = this.parts;
     const { id, client, command, signals } = open;
     const match = tracker.matches.get(id);
     if (match?.ancestors.includes(open.shell?.pid ?? 0) || (match && signals?.sessionIdPrefix)) {
@@ -102,7 +102,7 @@ export class SessionIdentifier implements Disposable {
     this.#searched.set(id, situation);
     const found = await findClient(open, processes);
     if (window.get(id)?.command !== command || isDeepStrictEqual(found, client)) return;
-    if (found?.process) await handStarts.notice(open, found.agent, found.process.pid);
+    if (found?.process) await manualLaunches.notice(open, found.agent, found.process.pid);
     window.change(id, {
       client: found,
       ...(found?.process && { run: { phase: 'live', since: Date.now() } }),
@@ -120,8 +120,8 @@ export class SessionIdentifier implements Disposable {
     const sessions = await Promise.all(
       untraced.map(async (each) => ({ ...each, cwd: each.cwd && (await realFolder(each.cwd)) })),
     );
-    const verdicts = matchByCircumstance(clients, sessions, now);
-    if (!isDeepStrictEqual(verdicts, matchByCircumstance(clients, sessions, Infinity))) this.#again.request();
+    const verdicts = matchByTiming(clients, sessions, now);
+    if (!isDeepStrictEqual(verdicts, matchByTiming(clients, sessions, Infinity))) this.#again.request();
     for (const [id, verdict] of verdicts) {
       if (verdict.kind === 'identified' && window.get(id)?.client)
         window.change(id, { sessionId: verdict.sessionId });

@@ -4,7 +4,7 @@ import type { PresencePublisher } from '../windows/publisher';
 import type { Shells } from '../windows/shells';
 import type { Tab } from '../windows/tabs';
 import type { Discovery } from './discovery';
-import type { FoundSession } from './found';
+import type { FoundSession } from './session';
 import { type Place, placeOf } from './places';
 
 /** The interfaces that agents' own extensions give them in this window. */

@@ -1,5 +1,5 @@
 import type { Presence } from '../windows/presence';
-import type { FoundSession } from './found';
+import type { FoundSession } from './session';
 
 /** Where a live session is on screen, which is where a click on it leads. */
 export type Place =

@@ -1,6 +1,6 @@
 import type { StartedWith } from '../../shared/model';
 import type { Agent, Invocation, LiveSession } from '../agents';
-import { commandsIn } from '../startCommands/commands';
+import { commandsIn } from '../terminals/startCommands/commands';
 import { fingerprintOf } from '../system/fingerprint';
 import type { Processes } from '../system/processes';
 import { argumentsOf } from './clients';

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import type { AgentId } from '../../shared/model';
 import { agents } from '../agents';
-import { agentCommandIn } from '../startCommands/rules';
+import { agentCommandIn } from '../terminals/startCommands/rules';
 import { expandHome } from '../system/paths';
 import type { Processes } from '../system/processes';
 import type { OpenTerminal, ThisWindow } from '../windows/thisWindow';

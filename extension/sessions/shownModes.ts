@@ -1,5 +1,5 @@
 import { agents } from '../agents';
-import { agentRunBy } from '../startCommands/rules';
+import { agentRunBy } from '../terminals/startCommands/rules';
 import type { ReportError } from '../system/errors';
 import type { Disposable } from '../system/events';
 import type { CommandStart, Tabs } from '../windows/tabs';

@@ -2,7 +2,7 @@ import type { Home, LiveSession, RecordedSession } from '../agents';
 import type { History } from '../history/port';
 import { updatedAtOf } from '../history/updatedAt';
 import { messageOf } from '../system/errors';
-import type { FoundSession, Host } from './found';
+import type { FoundSession, Host } from './session';
 
 /** A live session before its transcript has been read. */
 export interface Sighting extends FoundSession {

@@ -1,5 +1,5 @@
 import { agents, type TerminalSignals } from '../agents';
-import { agentRunBy } from '../startCommands/rules';
+import { agentRunBy } from '../terminals/startCommands/rules';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
 import type { CommandStart, Tab, Tabs } from '../windows/tabs';
@@ -44,7 +44,7 @@ export function followTerminalEvents({ tabs, window, store, liveSessions, report
       for (const signals of read(output)) {
         const open = window.get(id);
         // Output can trail the end of its command.
-        if (open?.command === command) window.change(id, hear(open, signals, lastOutputAt));
+        if (open?.command === command) window.change(id, applySignal(open, signals, lastOutputAt));
       }
       lastOutputAt = Date.now();
     }
@@ -87,7 +87,7 @@ export function followTerminalEvents({ tabs, window, store, liveSessions, report
 }
 
 /** VS Code holds output back until it pauses, so this was written at any time since the output before it. */
-function hear(
+function applySignal(
   { signals: before }: OpenTerminal,
   signals: TerminalSignals,
   lastOutputAt: number,

@@ -12,7 +12,7 @@ import { allTerminals } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import { wrongClaims } from './claims';
 import { changesToFollow } from './follow';
-import type { HandStarts } from './handStarts';
+import type { ManualLaunches } from './manualLaunches';
 import type { LiveSessions, ObservedSession } from './liveSessions';
 import { matchSessions, type TerminalEvidence } from './matchSessions';
 
@@ -20,7 +20,7 @@ interface Parts {
   readonly window: ThisWindow;
   readonly store: WorkspaceStore;
   readonly liveSessions: LiveSessions;
-  readonly handStarts: HandStarts;
+  readonly manualLaunches: ManualLaunches;
   readonly userHome: string;
   readonly reportError: ReportError;
 }
@@ -66,7 +66,7 @@ export class SessionTracker implements Disposable {
       window.terminals.flatMap((open) => evidenceOf(open) ?? []),
       liveSessions.all,
     );
-    for (const [id, session] of before) if (!window.get(id)) this.#seeOff(session);
+    for (const [id, session] of before) if (!window.get(id)) this.#awaitExit(session);
     const terminals = window.terminals;
     const showing = terminals.filter((open) => this.#advance(open, this.#matches.get(open.id)));
     this.#changed.fire();
@@ -99,11 +99,11 @@ export class SessionTracker implements Disposable {
   }
 
   async #follow(open: OpenTerminal): Promise<void> {
-    const { store, window, handStarts, userHome } = this.parts;
+    const { store, window, manualLaunches, userHome } = this.parts;
     const session = this.#matches.get(open.id);
     if (!session) return;
     const { owner } = session;
-    await handStarts.notice(
+    await manualLaunches.notice(
       open,
       session.agent,
       owner.kind === 'interactive' ? owner.pid : open.client?.process?.pid,
@@ -129,7 +129,7 @@ export class SessionTracker implements Disposable {
     void store.flush();
   }
 
-  #seeOff({ id, owner, ancestors }: ObservedSession): void {
+  #awaitExit({ id, owner, ancestors }: ObservedSession): void {
     if (owner.kind === 'daemon') return;
     const { liveSessions } = this.parts;
     const waitForEnd = async (): Promise<void> => {

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
-import type { SnapshotGroup, SnapshotShelf, SnapshotsState } from '../../shared/snapshots';
+import type { SnapshotGroup, SnapshotList, SnapshotsState } from '../../shared/snapshots';
 import { agents } from '../agents';
 import { digestOf } from '../system/digest';
 import { messageOf, type ReportError } from '../system/errors';
@@ -10,24 +10,24 @@ import { PathWatcher } from '../system/watch';
 import { type Snapshot, tierInWords, titleOf } from './format';
 import { itemsOf } from './items';
 import { planItems, type PlanParts, verdictInWords } from './plan';
-import type { Seals } from './seals';
-import { readSnapshot, type Shelf, type Shelved } from './shelf';
+import type { FlagSigner } from './flagSigner';
+import { readSnapshot, type SnapshotStore, type StoredSnapshot } from './store';
 
 export interface BrowserParts extends PlanParts {
-  readonly shelf: Shelf;
-  readonly seals: () => Promise<Seals>;
-  readonly kept: () => SnapshotShelf['kept'];
+  readonly snapshotStore: SnapshotStore;
+  readonly flagSigner: () => Promise<FlagSigner>;
+  readonly kept: () => SnapshotList['kept'];
   /** Fires when a session has begun or ended, or the kept copies have changed. */
   readonly onDidChange: Event;
   readonly reportError: ReportError;
 }
 
 /** A page names a snapshot by this, and so can name no other file. */
-export function idOf({ file }: Shelved): string {
+export function idOf({ file }: StoredSnapshot): string {
   return digestOf(file, 16);
 }
 
-export function labelOf({ file, kind, savedAt }: Shelved): string {
+export function labelOf({ file, kind, savedAt }: StoredSnapshot): string {
   const names = {
     latest: l10n.t('Latest'),
     earlier: l10n.t('Earlier'),
@@ -43,7 +43,7 @@ export async function describeSnapshot(
   { groups }: Pick<Snapshot, 'groups'>,
   parts: BrowserParts,
 ): Promise<SnapshotGroup[]> {
-  const itemParts = { ...parts, seals: await parts.seals(), homes: parts.history.homes() };
+  const itemParts = { ...parts, flagSigner: await parts.flagSigner(), homes: parts.history.homes() };
   const items = await itemsOf({ groups }, false, itemParts);
   const plan = (await planItems(items, parts)).values();
   return groups.map(({ name, tabColor: colour, sessions }) => ({
@@ -56,7 +56,7 @@ export async function describeSnapshot(
       // Trust can still turn a refusal round.
       const restorable =
         planned.launch !== undefined ||
-        (planned.item.refusal !== undefined && !itemParts.seals.vouchesFor(row));
+        (planned.item.refusal !== undefined && !itemParts.flagSigner.vouchesFor(row));
       return {
         id: row.sessionId,
         agent: { id, label },
@@ -74,7 +74,7 @@ export class SnapshotBrowser implements Disposable {
   readonly #subscriptions: Disposable;
   readonly #watcher: PathWatcher;
   #wanted: string | undefined;
-  #shelf: SnapshotShelf | null = null;
+  #snapshotStore: SnapshotList | null = null;
   #disposed = false;
 
   constructor(
@@ -87,7 +87,7 @@ export class SnapshotBrowser implements Disposable {
   }
 
   get state(): SnapshotsState {
-    return { snapshots: this.#shelf };
+    return { snapshots: this.#snapshotStore };
   }
 
   select(id: string | undefined): void {
@@ -101,15 +101,15 @@ export class SnapshotBrowser implements Disposable {
   }
 
   readonly #load = coalesce(async () => {
-    const { shelf, kept } = this.parts;
-    const all = await shelf.list();
+    const { snapshotStore, kept } = this.parts;
+    const all = await snapshotStore.list();
     const selected = all.find((each) => idOf(each) === this.#wanted) ?? all[0];
     this.#watcher.watchOnly([
-      shelf.folder,
-      join(shelf.folder, 'manual'),
+      snapshotStore.folder,
+      join(snapshotStore.folder, 'manual'),
       ...(selected ? [selected.file] : []),
     ]);
-    let content: Pick<SnapshotShelf, 'groups' | 'problems'> = { groups: [], problems: [] };
+    let content: Pick<SnapshotList, 'groups' | 'problems'> = { groups: [], problems: [] };
     try {
       const snapshot = selected && (await readSnapshot(selected.file));
       if (snapshot)
@@ -120,7 +120,7 @@ export class SnapshotBrowser implements Disposable {
     } catch (error) {
       content = { groups: [], problems: [messageOf(error)] };
     }
-    this.#shelf = {
+    this.#snapshotStore = {
       ...content,
       all: all.map((each) => ({ id: idOf(each), label: labelOf(each), deletable: each.deletable })),
       selected: selected && idOf(selected),

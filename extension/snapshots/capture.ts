@@ -3,15 +3,15 @@ import type { Tier } from '../../shared/snapshots';
 import { agentOf, type Home, homeVariableFor, type LiveSession, type Summary } from '../agents';
 import type { StoredSession } from '../history/port';
 import { updatedAtOf } from '../history/updatedAt';
-import type { FoundSession, Host } from '../sessions/found';
+import type { FoundSession, Host } from '../sessions/session';
 import { launchOfSession } from '../sessions/processLaunch';
 import type { Processes } from '../system/processes';
 import { type Row, rowsOf, type Snapshot, wasOpen } from './format';
-import type { Seals } from './seals';
+import type { FlagSigner } from './flagSigner';
 
 export interface CaptureParts {
   readonly processes: Processes;
-  readonly seals: Seals;
+  readonly flagSigner: FlagSigner;
   readonly userHome: string;
 }
 
@@ -55,7 +55,7 @@ export async function liveRowOf(
   live: LiveSession | undefined,
   parts: CaptureParts,
 ): Promise<Row | undefined> {
-  const { processes, seals, userHome } = parts;
+  const { processes, flagSigner, userHome } = parts;
   const pid = live?.owner.kind === 'interactive' ? live.owner.pid : undefined;
   // A Codex thread names its folder only with its first message.
   const cwd = found.cwd ?? (pid === undefined ? undefined : await processes.workingFolder(pid));
@@ -72,12 +72,12 @@ export async function liveRowOf(
     : { invocation: agent.parseArguments([]), startedWith: undefined };
   const mode = live?.conversation?.mode;
   const fullAccess = mode && mode.at >= live.loadedAt ? mode.fullAccess : invocation.fullAccess;
-  return seals.seal({
+  return flagSigner.seal({
     ...base,
     tabName: base.tabName ?? invocation.name,
     tier,
     source: found.inferred ? 'file' : 'process',
-    flags: await seals.privateValues.conceal(invocation.flags),
+    flags: await flagSigner.privateValues.conceal(invocation.flags),
     fullAccess,
     startedWith,
     blank: blank || undefined,
@@ -115,7 +115,7 @@ export function pastRows(
         ? 'history'
         : undefined;
     const base = tier && rowOf(transcript.id, home, summary, at, parts.userHome);
-    if (base) add(parts.seals.seal({ ...base, tier, source: 'file' }));
+    if (base) add(parts.flagSigner.seal({ ...base, tier, source: 'file' }));
   }
   return [...rows.values()].slice(live.length);
 }

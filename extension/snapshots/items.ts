@@ -11,7 +11,7 @@ import { printable } from '../system/printable';
 import { startOf } from '../system/text';
 import { type Group, type Row, rowsOf, type Snapshot, titleOf } from './format';
 import { namingOf } from './naming';
-import type { Seals } from './seals';
+import type { FlagSigner } from './flagSigner';
 
 /** A row once its trust is settled: all that it takes to launch it. */
 export const Item = z.object({
@@ -37,7 +37,7 @@ export const Item = z.object({
 export type Item = z.infer<typeof Item>;
 
 export interface ItemParts {
-  readonly seals: Seals;
+  readonly flagSigner: FlagSigner;
   readonly homes: readonly Home[];
   readonly userHome: string;
 }
@@ -51,8 +51,8 @@ function unvouchedIn(row: Row, parts: ItemParts): string[] {
   return [...unvouchedVariablesIn(row, parts), ...unvouchedFlagsIn(row, parts)];
 }
 
-function unvouchedFlagsIn(row: Row, { seals, homes, userHome }: ItemParts): string[] {
-  if (seals.vouchesFor(row)) return [];
+function unvouchedFlagsIn(row: Row, { flagSigner, homes, userHome }: ItemParts): string[] {
+  if (flagSigner.vouchesFor(row)) return [];
   const { agent, flags = [], fullAccess = false } = row;
   return [
     ...(isKnownHome(row, homes, userHome) ? [] : [`${agents[agent].homeVariable}=${row.configFolder ?? ''}`]),
@@ -61,8 +61,8 @@ function unvouchedFlagsIn(row: Row, { seals, homes, userHome }: ItemParts): stri
   ];
 }
 
-function unvouchedVariablesIn(row: Row, { seals }: ItemParts): string[] {
-  return Object.entries(seals.vouchesForStart(row) ? {} : (row.startedWith?.variables ?? {}))
+function unvouchedVariablesIn(row: Row, { flagSigner }: ItemParts): string[] {
+  return Object.entries(flagSigner.vouchesForStart(row) ? {} : (row.startedWith?.variables ?? {}))
     .filter(([name]) => name !== agents[row.agent].homeVariable)
     .map(([name, value]) => `${name}=${value}`);
 }
@@ -93,12 +93,12 @@ async function itemOf(
   trusted: boolean,
   parts: ItemParts,
 ): Promise<Item> {
-  const { seals, homes, userHome } = parts;
+  const { flagSigner, homes, userHome } = parts;
   const { agent, sessionId, configFolder, flags = [], fullAccess = false } = row;
   // A blank row starts an agent with no transcript to show for it, so it must be one that we saw open.
-  const blank = row.blank === true && seals.vouchesForStart(row);
+  const blank = row.blank === true && flagSigner.vouchesForStart(row);
   const [unvouched, variables] = [unvouchedFlagsIn(row, parts), unvouchedVariablesIn(row, parts)];
-  const startedWith = seals.vouchesForStart(row)
+  const startedWith = flagSigner.vouchesForStart(row)
     ? row.startedWith
     : row.startedWith && withoutUnlisted(row.startedWith);
   const item: Item = {
@@ -133,7 +133,7 @@ async function itemOf(
     return {
       ...item,
       args: [
-        ...(await seals.privateValues.reveal(flags)),
+        ...(await flagSigner.privateValues.reveal(flags)),
         ...agents[agent].plainArguments({ kind: 'new' }, fullAccess),
       ],
     };

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { agents } from '../agents';
-import { agentCommandOf, type CommandParts } from '../restore/agentCommand';
-import { sessionIdOf } from '../restore/planRestore';
+import { agentCommandOf, type CommandParts } from '../launch/agentCommand';
+import { sessionIdOf } from '../launch/planRestore';
 import { messageOf } from '../system/errors';
 import type { Processes } from '../system/processes';
 import { PRESENCE_VERSION, type PresenceFiles, type PresentTerminal } from '../windows/presence';

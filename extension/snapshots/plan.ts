@@ -2,9 +2,9 @@ import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
 import { agents, homeVariableFor } from '../agents';
 import type { History } from '../history/port';
-import { notInstalledMessage } from '../restore/executables';
-import { type AgentLaunch, isLaunch, planRestore, type Step } from '../restore/planRestore';
-import { survey, type SurveyParts } from '../restore/survey';
+import { notInstalledMessage } from '../launch/executables';
+import { type AgentLaunch, isLaunch, planRestore, type Step } from '../launch/planRestore';
+import { gatherRestoreFacts, type RestoreFactsParts } from '../launch/restoreFacts';
 import { type Item, terminalOf } from './items';
 
 /** What becomes of a row, as `restore --json` gives it. */
@@ -24,7 +24,7 @@ export interface Planned {
   readonly launch?: AgentLaunch & { readonly terminalId: string; readonly executable: string };
 }
 
-export interface PlanParts extends SurveyParts {
+export interface PlanParts extends RestoreFactsParts {
   readonly history: History;
 }
 
@@ -32,17 +32,17 @@ export interface PlanParts extends SurveyParts {
 export async function planItems(given: readonly Item[], parts: PlanParts): Promise<Planned[]> {
   const items: Item[] = [];
   for (const item of given) items.push(await withItsLastLaunch(await withItsHome(item, parts), parts));
-  const wishes = items
+  const requests = items
     .filter(({ refusal }) => refusal === undefined)
     .map((item) => ({
       item,
       terminal: terminalOf(item),
       chosen: item.vouched && !item.blank ? ({ kind: 'resume', id: item.sessionId } as const) : undefined,
     }));
-  const { candidates, surroundings, executables } = await survey(wishes, parts);
-  const steps = planRestore(candidates, { ...surroundings, askEveryTime: [] });
+  const { candidates, facts, executables } = await gatherRestoreFacts(requests, parts);
+  const steps = planRestore(candidates, { ...facts, askEveryTime: [] });
   return items.map((item) => {
-    const step = steps[wishes.findIndex((wish) => wish.item === item)];
+    const step = steps[requests.findIndex((request) => request.item === item)];
     const names = { agent: item.agent, id: item.sessionId, cwd: item.cwd };
     if (!step || !isLaunch(step) || !step.launch) {
       return {

@@ -4,8 +4,8 @@ import { bootTime, lastShutdown } from '../system/shutdown';
 import { pastRows } from './capture';
 import type { Row, Snapshot } from './format';
 import { groupRows } from './grouping';
-import type { Seals } from './seals';
-import type { Shelf } from './shelf';
+import type { FlagSigner } from './flagSigner';
+import type { SnapshotStore } from './store';
 
 const SWEEP_AFTER_BOOT_MS = 7 * 86_400_000;
 
@@ -17,8 +17,8 @@ export interface TakeOptions {
 
 interface Parts {
   readonly history: History;
-  readonly shelf: Shelf;
-  readonly seals: Seals;
+  readonly snapshotStore: SnapshotStore;
+  readonly flagSigner: FlagSigner;
   readonly userHome: string;
   readonly platform: NodeJS.Platform;
 }
@@ -29,7 +29,7 @@ export async function takeSnapshot(
   options: TakeOptions,
   parts: Parts,
 ): Promise<{ snapshot: Snapshot; problems: readonly string[] }> {
-  const { history, shelf, platform } = parts;
+  const { history, snapshotStore, platform } = parts;
   const [now, bootedAt] = [Date.now(), bootTime()];
   const { sessions, problems } = await history.list();
   const sweeps = options.history ?? now - bootedAt < SWEEP_AFTER_BOOT_MS;
@@ -39,7 +39,7 @@ export async function takeSnapshot(
   const shutdown = sweeps
     ? {
         stoppedAt: (await lastShutdown(platform, bootedAt)) ?? lastWrite ?? bootedAt,
-        snapshot: await shelf.fromBeforeBoot(),
+        snapshot: await snapshotStore.fromBeforeBoot(),
       }
     : undefined;
   const past = pastRows(sessions, live, { now, minutes: options.minutes, shutdown }, parts);

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { messageOf, type ReportError } from './errors';
 import { type Disposable, Emitter } from './events';
 import { moveFile, readText, writePrivate } from './files';
-import { formatJson, parseJson, recognise } from './json';
+import { formatJson, parseJson, tryParseJson } from './json';
 import { withLock } from './lock';
 import { coalesce, Queue } from './scheduling';
 import { PathWatcher } from './watch';
@@ -105,7 +105,7 @@ export class Documents<Value extends { readonly version: number }> implements Di
     const file = this.kind.fileOf(id);
     const text = await readText(file);
     if (text === undefined) return empty;
-    if ((recognise(Versioned, text)?.version ?? 0) > empty.version) {
+    if ((tryParseJson(Versioned, text)?.version ?? 0) > empty.version) {
       throw new Error(l10n.t('{0} was saved by a newer AI Workspace and is read-only here.', file));
     }
     const parsed = parseJson(schema, text);

@@ -36,7 +36,7 @@ function syntaxReason({ message }: SyntaxError, text: string): string {
 }
 
 /** For formats that are not ours, where what we do not recognise is passed over. */
-export function recognise<Value>(schema: z.ZodType<Value>, text: string): Value | undefined {
+export function tryParseJson<Value>(schema: z.ZodType<Value>, text: string): Value | undefined {
   try {
     return schema.safeParse(JSON.parse(text)).data;
   } catch {

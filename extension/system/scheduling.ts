@@ -24,7 +24,7 @@ export function coalesce<Result>(task: () => Promise<Result>): () => Promise<Res
 }
 
 /** Runs once, a fixed time after the first request, so that steady requests cannot put it off for ever. */
-export class Deferred {
+export class Throttle {
   #timer: NodeJS.Timeout | undefined;
 
   constructor(

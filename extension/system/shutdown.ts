@@ -1,6 +1,6 @@
 import { uptime } from 'node:os';
 import * as z from 'zod';
-import { recognise } from './json';
+import { tryParseJson } from './json';
 import { type Query, type RunQuery, runQuery } from './processes/query';
 import { POWERSHELL } from './windowsPrograms';
 
@@ -22,7 +22,7 @@ const journal: Source = {
     program: 'journalctl',
     args: ['--boot=-1', '--lines=1', '--output=json', '--quiet', '--no-pager'],
   },
-  read: (output) => (recognise(JournalEntry, output)?.__REALTIME_TIMESTAMP ?? NaN) / 1000,
+  read: (output) => (tryParseJson(JournalEntry, output)?.__REALTIME_TIMESTAMP ?? NaN) / 1000,
 };
 
 /** Newest first. A shutdown that does not come right before this boot is an earlier one's. */

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Disposable } from './events';
 import type { ReportError } from './errors';
 import { faultOf } from './faults';
-import { Deferred } from './scheduling';
+import { Throttle } from './scheduling';
 import { watchPath } from './watchPath';
 
 const RETRY_MS = 3000;
@@ -12,7 +12,7 @@ export class PathWatcher implements Disposable {
   readonly #watchers = new Map<string, Disposable>();
   /** Those that the system had no watch for. Each new try counts as a change, which makes it a poll. */
   readonly #refused = new Set<string>();
-  readonly #retry = new Deferred(RETRY_MS, () => this.#watchAgain());
+  readonly #retry = new Throttle(RETRY_MS, () => this.#watchAgain());
   #isPolling = false;
   #disposed = false;
 

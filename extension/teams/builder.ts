@@ -5,9 +5,9 @@ import type { AgentTerminal, Workspace } from '../../shared/model';
 import type { DraftMember, MemberPreview } from '../../shared/teamReview';
 import { agents } from '../agents';
 import type { AgentSettings } from '../agents/settings';
-import type { InstalledAgents } from '../restore/installed';
-import { CONTRACTS } from '../roles/briefing';
-import type { RoleDescriptions } from '../roles/descriptions';
+import type { InstalledAgents } from '../launch/installed';
+import { CONTRACTS } from '../launch/roles/briefing';
+import type { RoleDescriptions } from '../launch/roles/descriptions';
 import { messageOf } from '../system/errors';
 import { isFile, listFolder } from '../system/files';
 import { withLock } from '../system/lock';
@@ -20,8 +20,8 @@ import { findRepository } from '../worktrees/create';
 import { git, gitLine } from '../worktrees/git';
 import { worktreesFolderOf } from '../worktrees/names';
 import type { WorktreePreparer } from '../worktrees/preparer';
-import { type Ground, modelFlags, previewTeam } from './previewTeam';
-import type { Making, Proposal, Proposals } from './proposals';
+import { type RepositoryFacts, modelFlags, previewTeam } from './previewTeam';
+import type { MemberProgress, Proposal, Proposals } from './proposals';
 
 interface Parts {
   readonly storage: string;
@@ -36,7 +36,7 @@ interface Parts {
 interface Job {
   readonly workspaceId: string;
   readonly proposal: Proposal;
-  readonly ground: Ground;
+  readonly facts: RepositoryFacts;
   readonly setUpCommand: string | undefined;
 }
 
@@ -44,7 +44,7 @@ interface Job {
 export class TeamBuilder {
   constructor(private readonly parts: Parts) {}
 
-  async survey(workspaceId: string, folder: string): Promise<Ground> {
+  async inspectRepository(workspaceId: string, folder: string): Promise<RepositoryFacts> {
     const { store, preparer, installed } = this.parts;
     preparer.refuseRestricted();
     const repository = await findRepository(folder);
@@ -80,17 +80,17 @@ export class TeamBuilder {
       await proposals.files.reload();
       const proposal = proposals.of(workspaceId);
       if (!proposal) return;
-      const ground = await this.survey(workspaceId, proposal.folder);
-      const previews = previewTeam(proposal, ground);
+      const facts = await this.inspectRepository(workspaceId, proposal.folder);
+      const previews = previewTeam(proposal, facts);
       refuseUnseen(previews, shown);
       const job = {
         workspaceId,
         proposal,
-        ground,
-        setUpCommand: await preparer.trustedCommand(ground.repository),
+        facts,
+        setUpCommand: await preparer.trustedCommand(facts.repository),
       };
 
-      const made: { member: DraftMember; making: Making }[] = [];
+      const made: { member: DraftMember; making: MemberProgress }[] = [];
       for (const member of proposal.draft.members) {
         const preview = previews.find(({ key }) => key === member.key);
         if (preview) made.push({ member, making: await this.#make(job, member, preview) });
@@ -102,17 +102,17 @@ export class TeamBuilder {
     });
   }
 
-  async #make(job: Job, member: DraftMember, { branch, folder }: MemberPreview): Promise<Making> {
+  async #make(job: Job, member: DraftMember, { branch, folder }: MemberPreview): Promise<MemberProgress> {
     const { proposals, preparer } = this.parts;
     const { workspaceId, proposal, setUpCommand } = job;
-    let making: Making = {
+    let making: MemberProgress = {
       roleId: newRoleId(member.name),
       terminalId: randomUUID(),
       stage: 'planned',
       ...proposal.making[member.key],
       branch,
     };
-    const note = (change: Partial<Making>): Promise<void> => {
+    const note = (change: Partial<MemberProgress>): Promise<void> => {
       making = { ...making, ...change };
       return proposals.change(workspaceId, proposal.id, (now) => ({
         ...now,
@@ -125,7 +125,7 @@ export class TeamBuilder {
       await preparer.checkOut(proposal.folder, branch);
       if (making.stage !== 'ready') {
         await note({ stage: 'worktree' });
-        await preparer.furnish(proposal.folder, folder, setUpCommand);
+        await preparer.setUpWorktree(proposal.folder, folder, setUpCommand);
         await note({ stage: 'ready' });
       }
       await this.#save(job, member, making, folder);
@@ -139,9 +139,9 @@ export class TeamBuilder {
   }
 
   async #save(
-    { workspaceId, proposal, ground }: Job,
+    { workspaceId, proposal, facts }: Job,
     member: DraftMember,
-    { roleId, terminalId }: Making,
+    { roleId, terminalId }: MemberProgress,
     cwd: string,
   ): Promise<void> {
     const { store, descriptions } = this.parts;
@@ -157,7 +157,7 @@ export class TeamBuilder {
           cwd,
           agent: member.agent,
           roleId,
-          baseBranch: ground.baseBranch,
+          baseBranch: facts.baseBranch,
         },
         home: this.#homeFor(member, workspace),
         // With an unused session, it starts afresh where one with none would ask.
@@ -188,7 +188,7 @@ function refuseUnseen(previews: readonly MemberPreview[], shown: readonly Member
   }
 }
 
-function outcomeOf(made: readonly { member: DraftMember; making: Making }[]): string {
+function outcomeOf(made: readonly { member: DraftMember; making: MemberProgress }[]): string {
   const lines = made.map(
     ({ member: { name, agent, description }, making: { stage, branch, failure = '' } }) =>
       stage === 'saved'

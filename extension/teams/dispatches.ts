@@ -3,7 +3,13 @@ import * as l10n from '@vscode/l10n';
 import type { DispatchRow, DispatchState } from '../../shared/teams';
 import type { ToolInput } from '../../shared/teamTools';
 import { areAllOlder } from '../messages/clock';
-import { dispatchesIn, isOpen, type LedgerEdit, markArrived, type Message } from '../messages/ledger';
+import {
+  dispatchesIn,
+  isOpen,
+  type MessageFileEdit,
+  markArrived,
+  type Message,
+} from '../messages/messageFile';
 import { SETTLE_MS, type Standing } from '../messages/standing';
 import { claimResults, withoutQueuedNote } from './results';
 
@@ -30,12 +36,12 @@ export function progressOf(message: Message, standing: Standing, now: number): P
 
 /** Records a worker's result, or throws why it may not. The very same result again changes nothing. */
 export const recordResult =
-  (workerId: string, { dispatch_id: id, ...result }: ToolInput<'report_done'>): LedgerEdit =>
-  (ledger) => {
-    const own = dispatchesIn(ledger).filter(({ to }) => to === workerId);
+  (workerId: string, { dispatch_id: id, ...result }: ToolInput<'report_done'>): MessageFileEdit =>
+  (file) => {
+    const own = dispatchesIn(file).filter(({ to }) => to === workerId);
     const message = own.find((each) => each.id === id);
     if (!message?.sent) throw new Error(`You were given no task with the id "${id}".`);
-    if (isDeepStrictEqual(message.result, result)) return ledger;
+    if (isDeepStrictEqual(message.result, result)) return file;
     const latest = own.findLast(({ deliveredAt, result: reported }) => deliveredAt ?? reported);
     if (latest && own.indexOf(latest) > own.indexOf(message)) {
       throw new Error(`The id "${id}" is stale. Your latest task is "${latest.id}".`);
@@ -46,19 +52,19 @@ export const recordResult =
       throw new Error(`The task "${id}" has its result already.`);
     }
     const done = { state: 'done', result, unheard: true, noteId: undefined, heardBy: undefined } as const;
-    return markArrived(message, done)(withoutQueuedNote(message, ledger));
+    return markArrived(message, done)(withoutQueuedNote(message, file));
   };
 
 /** Notes what a wait returns, so that neither the next wait nor a message brings it as news. */
 export const recordWait =
-  (callId: string, rows: readonly DispatchRow[], told: ReadonlyMap<string, string>): LedgerEdit =>
-  (ledger) => {
+  (callId: string, rows: readonly DispatchRow[], told: ReadonlyMap<string, string>): MessageFileEdit =>
+  (file) => {
     // A result may have come, or replaced a blocked one, since the wait last looked.
     const isReturned = ({ id, result }: Message): boolean =>
       rows.some((row) => row.id === id && result && isDeepStrictEqual(row.result, result));
-    const returned = ledger.messages.filter(isReturned).map(({ id }) => id);
-    const messages = ledger.messages.map((each) =>
+    const returned = file.messages.filter(isReturned).map(({ id }) => id);
+    const messages = file.messages.map((each) =>
       rows.some(({ id }) => id === each.id) ? { ...each, told: told.get(each.id) } : each,
     );
-    return claimResults(returned, callId)({ ...ledger, messages });
+    return claimResults(returned, callId)({ ...file, messages });
   };

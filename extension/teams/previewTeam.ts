@@ -5,10 +5,10 @@ import { agents } from '../agents';
 import { parseValue } from '../system/json';
 import { sameName } from '../workspaces/lookup';
 import { worktreeNameFrom, worktreePathOf } from '../worktrees/names';
-import type { Making, Proposal } from './proposals';
+import type { MemberProgress, Proposal } from './proposals';
 
 /** What a team would be made in. */
-export interface Ground {
+export interface RepositoryFacts {
   readonly repository: string;
   readonly baseBranch: string | undefined;
   /** Names that a new worktree cannot have: branches, and what lies in the worktrees folder. */
@@ -22,14 +22,14 @@ const MODEL = /^\w[\w.:/@[\]-]*$/;
 /** The branch and folder that each member will get, and what stands in the way. */
 export function previewTeam(
   { draft, making }: Pick<Proposal, 'draft' | 'making'>,
-  ground: Ground,
+  facts: RepositoryFacts,
 ): MemberPreview[] {
   // A try that made nothing has no claim on its name.
-  const begun = (key: string): Making | undefined => {
+  const begun = (key: string): MemberProgress | undefined => {
     const made = making[key];
     return made && (made.stage !== 'planned' || made.failure === undefined) ? made : undefined;
   };
-  const taken = [...ground.taken, ...draft.members.flatMap(({ key }) => begun(key)?.branch ?? [])];
+  const taken = [...facts.taken, ...draft.members.flatMap(({ key }) => begun(key)?.branch ?? [])];
   return draft.members.map((member, index) => {
     const { key } = member;
     const { stage, failure, terminalId } = making[key] ?? {};
@@ -37,10 +37,10 @@ export function previewTeam(
     taken.push(branch);
     const others = [
       ...draft.members.slice(0, index),
-      ...ground.terminals.filter(({ id }) => id !== terminalId),
+      ...facts.terminals.filter(({ id }) => id !== terminalId),
     ];
-    const problem = stage === 'saved' ? undefined : problemOf(member, others, ground.installed);
-    return { key, branch, folder: worktreePathOf(ground.repository, branch), problem, stage, failure };
+    const problem = stage === 'saved' ? undefined : problemOf(member, others, facts.installed);
+    return { key, branch, folder: worktreePathOf(facts.repository, branch), problem, stage, failure };
   });
 }
 

@@ -5,7 +5,7 @@ import { Id } from '../../shared/model';
 import { Draft, Stage } from '../../shared/teamReview';
 import type { ToolInput } from '../../shared/teamTools';
 import type { AuditLog } from '../messages/auditLog';
-import type { PostOffice } from '../messages/postOffice';
+import type { MessageQueue } from '../messages/queue';
 import { Documents } from '../system/documents';
 import type { ReportError } from '../system/errors';
 import { Emitter } from '../system/events';
@@ -13,14 +13,14 @@ import { type Member, orchestratorOf } from '../workspaces/roles';
 import type { WorkspaceStore } from '../workspaces/store';
 
 /** Fixed before anything is made, so that a retry goes on where the last try stopped. */
-const Making = z.looseObject({
+const MemberProgress = z.looseObject({
   branch: z.string(),
   roleId: Id,
   terminalId: Id,
   stage: Stage,
   failure: z.string().optional(),
 });
-export type Making = z.infer<typeof Making>;
+export type MemberProgress = z.infer<typeof MemberProgress>;
 
 const Proposal = z.looseObject({
   id: Id,
@@ -29,7 +29,7 @@ const Proposal = z.looseObject({
   draft: Draft,
   touched: z.boolean(),
   /** By member key. */
-  making: z.record(z.string(), Making),
+  making: z.record(z.string(), MemberProgress),
 });
 export type Proposal = z.infer<typeof Proposal>;
 
@@ -39,7 +39,7 @@ type ProposalFile = z.infer<typeof ProposalFile>;
 interface Parts {
   readonly storage: string;
   readonly store: WorkspaceStore;
-  readonly postOffice: PostOffice;
+  readonly messageQueue: MessageQueue;
   readonly audit: AuditLog;
   readonly wake: (terminalId: string) => void;
   readonly reportError: ReportError;
@@ -117,11 +117,11 @@ export class Proposals {
   }
 
   async tellOrchestrator(workspaceId: string, text: string): Promise<void> {
-    const { store, postOffice, wake } = this.parts;
+    const { store, messageQueue, wake } = this.parts;
     const workspace = store.get(workspaceId);
     const to = workspace && orchestratorOf(workspace)?.terminal;
     if (!to) return;
-    await postOffice.post(workspaceId, { kind: 'note', to, text });
+    await messageQueue.post(workspaceId, { kind: 'note', to, text });
     if (to.asleep) wake(to.id);
   }
 }

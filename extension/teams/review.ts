@@ -6,7 +6,7 @@ import { coalesce } from '../system/scheduling';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { SetUp } from '../worktrees/preparer';
 import type { TeamBuilder } from './builder';
-import { type Ground, previewTeam } from './previewTeam';
+import { type RepositoryFacts, previewTeam } from './previewTeam';
 import type { Proposals } from './proposals';
 
 export interface ReviewParts {
@@ -21,7 +21,7 @@ export interface ReviewParts {
 export class Review {
   readonly #changed = new Emitter();
   readonly onDidChange = this.#changed.event;
-  #ground: Ground | undefined;
+  #facts: RepositoryFacts | undefined;
   #problem: string | undefined;
   #creating = false;
   /** Typed, and perhaps not saved yet. */
@@ -35,10 +35,10 @@ export class Review {
   /** Undefined once there is nothing left to review. */
   get state(): ReviewState['review'] | undefined {
     const { store, proposals, setUp } = this.parts;
-    const [workspace, proposal, ground] = [
+    const [workspace, proposal, facts] = [
       store.get(this.workspaceId),
       proposals.of(this.workspaceId),
-      this.#ground,
+      this.#facts,
     ];
     if (!workspace || !proposal) return undefined;
     const draft = this.#latest?.proposal === proposal.id ? this.#latest.draft : proposal.draft;
@@ -46,16 +46,14 @@ export class Review {
       proposal: proposal.id,
       workspace: workspace.name,
       draft,
-      members: ground
-        ? previewTeam({ ...proposal, draft }, { ...ground, terminals: workspace.terminals })
-        : [],
+      members: facts ? previewTeam({ ...proposal, draft }, { ...facts, terminals: workspace.terminals }) : [],
       agents: Object.values(agents).map(({ id, label, modelAliases }) => ({
         id,
         label,
         models: modelAliases,
       })),
-      baseBranch: ground?.baseBranch,
-      setUpCommand: ground && setUp.commandFor(ground.repository),
+      baseBranch: facts?.baseBranch,
+      setUpCommand: facts && setUp.commandFor(facts.repository),
       problem: this.#problem,
       creating: this.#creating,
     };
@@ -65,7 +63,7 @@ export class Review {
   async handle(intent: ReviewIntent): Promise<void> {
     if (this.#creating) return;
     try {
-      if (intent.type === 'ready') await this.#survey();
+      if (intent.type === 'ready') await this.#inspectRepository();
       else if (intent.type === 'discard')
         await this.parts.proposals.discard(this.workspaceId, intent.proposal);
       else if (intent.proposal === this.state?.proposal) {
@@ -79,11 +77,11 @@ export class Review {
     this.#changed.fire();
   }
 
-  async #survey(): Promise<void> {
+  async #inspectRepository(): Promise<void> {
     const folder = this.parts.proposals.of(this.workspaceId)?.folder;
     if (folder === undefined) return;
-    if (!this.#ground) this.#problem = undefined;
-    this.#ground = await this.parts.builder.survey(this.workspaceId, folder);
+    if (!this.#facts) this.#problem = undefined;
+    this.#facts = await this.parts.builder.inspectRepository(this.workspaceId, folder);
   }
 
   readonly #save = coalesce(async () => {
@@ -107,7 +105,7 @@ export class Review {
       await builder.build(this.workspaceId, shown, (ids) => launch(this.workspaceId, ids));
     } finally {
       this.#creating = false;
-      await this.#survey();
+      await this.#inspectRepository();
     }
   }
 }

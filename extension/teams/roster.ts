@@ -1,10 +1,10 @@
 import type { DispatchRow } from '../../shared/teams';
 import type { TerminalRow } from '../../shared/view';
 import type { LiveSession } from '../agents';
-import { isOpen, type Message } from '../messages/ledger';
+import { isOpen, type Message } from '../messages/messageFile';
 import { type Recipients, type Standing, standingOf } from '../messages/standing';
-import type { Launch } from '../roles/kits';
-import type { Launches } from '../roles/launches';
+import type { Launch } from '../launch/launchFiles';
+import type { RunningLaunches } from '../launch/runningLaunches';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { SessionTracker } from '../sessions/tracker';
 import type { Event } from '../system/events';
@@ -15,7 +15,7 @@ interface Parts {
   readonly viewModel: { readonly onDidChange: Event; rowOf(terminalId: string): TerminalRow | undefined };
   readonly tracker: Pick<SessionTracker, 'matches'>;
   readonly liveSessions: Pick<LiveSessions, 'all'>;
-  readonly launches: Launches;
+  readonly runningLaunches: RunningLaunches;
 }
 
 const TASK_SHOWN = 600;
@@ -42,7 +42,7 @@ export class Roster implements Recipients {
   }
 
   launchOf(terminalId: string): Promise<Launch | undefined> {
-    return this.parts.launches.of(terminalId);
+    return this.parts.runningLaunches.of(terminalId);
   }
 
   describe(message: Message): DispatchRow {

@@ -3,12 +3,12 @@ import type { DispatchRow } from '../../shared/teams';
 import type { History } from '../history/port';
 import type { AuditLog } from '../messages/auditLog';
 import { cameBefore } from '../messages/clock';
-import { currentDispatches, dispatchesIn, isUnderway, type Ledgers } from '../messages/ledger';
-import type { PostOffice } from '../messages/postOffice';
+import { currentDispatches, dispatchesIn, isUnderway, type MessageFiles } from '../messages/messageFile';
+import type { MessageQueue } from '../messages/queue';
 import { plainText } from '../messages/wording';
 import { findByReference } from '../workspaces/lookup';
 import { memberOf, orchestratorOf } from '../workspaces/roles';
-import type { Tools } from './desk';
+import type { Tools } from './toolRouter';
 import { recordResult, recordWait } from './dispatches';
 import { excerptOf } from './excerpt';
 import type { Proposals } from './proposals';
@@ -22,8 +22,8 @@ export interface TeamNotices {
 
 interface Parts {
   readonly roster: Pick<Roster, 'rowOf' | 'standingOf' | 'describe'>;
-  readonly ledgers: Ledgers;
-  readonly postOffice: PostOffice;
+  readonly messageFiles: MessageFiles;
+  readonly messageQueue: MessageQueue;
   readonly audit: AuditLog;
   readonly proposals: Pick<Proposals, 'propose' | 'of'>;
   readonly history: History;
@@ -33,12 +33,12 @@ interface Parts {
 
 /** Every tool looks only into the caller's own workspace. What they say is for a model, and stays in English. */
 export function teamTools(parts: Parts): Tools {
-  const { roster, ledgers, postOffice, audit, proposals, history, notices, wake } = parts;
+  const { roster, messageFiles, messageQueue, audit, proposals, history, notices, wake } = parts;
   return {
     async list_agents(_, { caller }) {
       const { workspace } = caller;
-      await ledgers.reload();
-      const dispatches = currentDispatches(ledgers.get(workspace.id));
+      await messageFiles.reload();
+      const dispatches = currentDispatches(messageFiles.get(workspace.id));
       const agents = agentsOf(workspace).map((terminal) => {
         const { id, name, agent, cwd } = terminal;
         const role = memberOf({ workspace, terminal })?.role;
@@ -62,9 +62,9 @@ export function teamTools(parts: Parts): Tools {
 
     async dispatch({ agent, task }, { caller, callId }) {
       const { workspace } = caller;
-      await ledgers.reload();
+      await messageFiles.reload();
       const to = agentNamed(workspace, agent);
-      const repeated = dispatchesIn(ledgers.get(workspace.id)).find(
+      const repeated = dispatchesIn(messageFiles.get(workspace.id)).find(
         (each) =>
           each.id === callId || (isUnderway(each) && each.to === to.id && each.text === plainText(task)),
       );
@@ -75,23 +75,29 @@ export function teamTools(parts: Parts): Tools {
       if (isGone && !to.asleep) {
         throw new Error(`"${to.name}" is not running, so nothing was sent. Ask the user to start it.`);
       }
-      const letter = { id: callId, kind: 'dispatch', from: caller.terminal.name, to, text: task } as const;
-      const message = await postOffice.post(workspace.id, letter);
+      const newMessage = {
+        id: callId,
+        kind: 'dispatch',
+        from: caller.terminal.name,
+        to,
+        text: task,
+      } as const;
+      const message = await messageQueue.post(workspace.id, newMessage);
       if (isGone) wake(to.id);
       return forModel(roster.describe(message));
     },
 
     async wait({ dispatch_ids: given = [], timeout_seconds: seconds }, { caller, callId, calledAt, signal }) {
       const { id: workspaceId } = caller.workspace;
-      await ledgers.reload();
-      const problem = ledgers.problemOf(workspaceId);
+      await messageFiles.reload();
+      const problem = messageFiles.problemOf(workspaceId);
       if (problem !== undefined) throw new Error(problem);
-      const all = (): ReturnType<typeof dispatchesIn> => dispatchesIn(ledgers.get(workspaceId));
+      const all = (): ReturnType<typeof dispatchesIn> => dispatchesIn(messageFiles.get(workspaceId));
       const unknown = given.find((id) => !all().some((each) => each.id === id));
       if (unknown !== undefined) throw new Error(`This workspace has no dispatch "${unknown}".`);
       const usual = [
-        ...currentDispatches(ledgers.get(workspaceId)),
-        ...all().filter((each) => isUnheard(each, ledgers.get(workspaceId)) || each.heardBy === callId),
+        ...currentDispatches(messageFiles.get(workspaceId)),
+        ...all().filter((each) => isUnheard(each, messageFiles.get(workspaceId)) || each.heardBy === callId),
       ];
       const ids = given.length > 0 ? given : usual.map(({ id }) => id);
       const look = (): DispatchRow[] =>
@@ -108,7 +114,7 @@ export function teamTools(parts: Parts): Tools {
         signal,
       });
       signal.throwIfAborted();
-      await ledgers.update(workspaceId, recordWait(callId, rows, told));
+      await messageFiles.update(workspaceId, recordWait(callId, rows, told));
       const wentAsMessage = (row: DispatchRow): boolean =>
         all().some(({ id, noteId }) => id === row.id && noteId);
       const dispatches = rows.map((row) =>
@@ -136,7 +142,7 @@ export function teamTools(parts: Parts): Tools {
 
     async report_done(input, { caller: { workspace, terminal } }) {
       const { dispatch_id: id, outcome, summary: text, files } = input;
-      if (await ledgers.update(workspace.id, recordResult(terminal.id, input))) {
+      if (await messageFiles.update(workspace.id, recordResult(terminal.id, input))) {
         await audit.record(workspace.id, { event: 'result', from: terminal.name, id, outcome, text, files });
         const lead = orchestratorOf(workspace)?.terminal;
         if (lead?.asleep) wake(lead.id);

@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import { Changes } from './changes';
-import { Family } from './family';
+import { ThreadTree } from './tree';
 import type { ThreadFolder } from './folder';
 import { dayOf, namesMatching, newThreadName } from './names';
 import type { Readme, Relation } from './readme';
@@ -37,32 +37,32 @@ export async function createThread(folder: ThreadFolder, wanted: NewThread, now:
 /** A thread has one parent, so it leaves any other. */
 export function linkParent(folder: ThreadFolder, child: string, parent: string): Promise<void> {
   return Changes.make(folder, async (changes) => {
-    const family = new Family(await readThreads(folder));
-    if (family.descendsFrom(parent, child))
+    const tree = new ThreadTree(await readThreads(folder));
+    if (tree.descendsFrom(parent, child))
       throw new Error(l10n.t('"{0}" cannot be the parent of "{1}": that would make a cycle.', parent, child));
     const readme = await changes.readme(child);
-    for (const former of family.claimedParentsOf(child).filter((each) => each !== parent)) {
-      removeRelation(readme, 'Parent Thread', means(family, former));
-      removeRelation(await changes.readme(former), 'Child Threads', means(family, child));
+    for (const former of tree.claimedParentsOf(child).filter((each) => each !== parent)) {
+      removeRelation(readme, 'Parent Thread', means(tree, former));
+      removeRelation(await changes.readme(former), 'Child Threads', means(tree, child));
     }
-    mention(readme, 'Parent Thread', parent, family);
-    mention(await changes.readme(parent), 'Child Threads', child, family);
+    mention(readme, 'Parent Thread', parent, tree);
+    mention(await changes.readme(parent), 'Child Threads', child, tree);
   });
 }
 
 export function linkRelated(folder: ThreadFolder, first: string, second: string): Promise<void> {
   return Changes.make(folder, async (changes) => {
     if (first === second) throw new Error(l10n.t('A thread cannot be related to itself.'));
-    const family = new Family(await readThreads(folder));
-    mention(await changes.readme(first), 'Related Threads', second, family);
-    mention(await changes.readme(second), 'Related Threads', first, family);
+    const tree = new ThreadTree(await readThreads(folder));
+    mention(await changes.readme(first), 'Related Threads', second, tree);
+    mention(await changes.readme(second), 'Related Threads', first, tree);
   });
 }
 
-function means(family: Family, name: string): (written: string) => boolean {
-  return (written) => family.meaningOf(written) === name;
+function means(tree: ThreadTree, name: string): (written: string) => boolean {
+  return (written) => tree.meaningOf(written) === name;
 }
 
-function mention(readme: Readme, relation: Relation, name: string, family: Family): void {
-  if (!namesUnder(readme, relation).some(means(family, name))) addRelation(readme, relation, name);
+function mention(readme: Readme, relation: Relation, name: string, tree: ThreadTree): void {
+  if (!namesUnder(readme, relation).some(means(tree, name))) addRelation(readme, relation, name);
 }

@@ -4,7 +4,7 @@ import { OneLine } from '../../shared/threads';
 import { showInFileManager } from '../system/fileManager';
 import type { Caller } from './caller';
 import { Round, saveRound } from './debate';
-import { Family } from './family';
+import { ThreadTree } from './tree';
 import type { ThreadFolder } from './folder';
 import { Prose } from './inputs';
 import { createThread, linkParent, linkRelated, type NewThread } from './linking';
@@ -32,10 +32,10 @@ export const operations: Readonly<Record<string, Operation>> = {
     async (_, caller) => {
       const folder = await caller.folder();
       const threads = await readThreads(folder);
-      const family = new Family(threads);
+      const tree = new ThreadTree(threads);
       return {
-        text: wordList(threads, family),
-        data: threads.map((thread) => factsOf(folder, thread, family)),
+        text: wordList(threads, tree),
+        data: threads.map((thread) => factsOf(folder, thread, tree)),
       };
     },
   ),
@@ -248,14 +248,14 @@ function written({ folder, name }: Omit<Place, 'now'>, file: string): Outcome & 
 }
 
 async function lookUp(folder: ThreadFolder, thread: Thread): Promise<object> {
-  return { ...factsOf(folder, thread, new Family(await readThreads(folder))), entries: thread.entries };
+  return { ...factsOf(folder, thread, new ThreadTree(await readThreads(folder))), entries: thread.entries };
 }
 
-function factsOf(folder: ThreadFolder, thread: Thread, family: Family): object {
+function factsOf(folder: ThreadFolder, thread: Thread, tree: ThreadTree): object {
   const { name, schema, status, lastSession, quickResume, openQuestions, problem } = thread;
   return {
     ...{ name, path: join(folder.path, name), schema, status, lastSession },
-    ...{ parent: family.parentOf(name), children: family.childrenOf(name), related: family.relatedTo(name) },
+    ...{ parent: tree.parentOf(name), children: tree.childrenOf(name), related: tree.relatedTo(name) },
     ...{ ...quickResume, openQuestions, problem },
   };
 }

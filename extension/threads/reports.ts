@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { ENTRY_KINDS, type Entry, type Parked } from '../../shared/threads';
 import { shortened, startOf } from '../system/text';
-import type { Family } from './family';
+import type { ThreadTree } from './tree';
 import type { ThreadFolder } from './folder';
 import { bullets } from './templates';
 import type { Thread } from './thread';
@@ -18,10 +18,10 @@ export function wordParked({ date, topic }: Parked): string {
   return date === undefined ? topic : `[${date}] ${topic}`;
 }
 
-export function wordList(threads: readonly Thread[], family: Family): string {
+export function wordList(threads: readonly Thread[], tree: ThreadTree): string {
   const byName = new Map(threads.map((thread) => [thread.name, thread]));
   const branch = (parent: string | undefined, indent: string): string[] =>
-    family.childrenOf(parent).flatMap((name) => {
+    tree.childrenOf(parent).flatMap((name) => {
       const { status, lastSession, quickResume, problem } = byName.get(name) ?? {};
       const facts = [status, lastSession].filter(Boolean).join(', ');
       const gist = problem ?? shortened(quickResume?.focus.replace(/\s+/g, ' ') ?? '', LONGEST_LINE);

@@ -15,7 +15,7 @@ export interface Thread {
   readonly lastSession: string;
   readonly quickResume: QuickResume;
   readonly openQuestions: readonly string[];
-  /** As its own README names them. `Family` puts both sides together. */
+  /** As its own README names them. `ThreadTree` puts both sides together. */
   readonly declared: Readonly<Record<'parents' | 'children' | 'related', readonly string[]>>;
   /** Of each kind, oldest first. */
   readonly entries: readonly Entry[];

@@ -2,7 +2,7 @@ import * as l10n from '@vscode/l10n';
 import type { SessionRow } from '../../shared/sessions';
 import type { TerminalRow } from '../../shared/view';
 import type { Activity } from '../agents';
-import type { FoundSession, Host } from '../sessions/found';
+import type { FoundSession, Host } from '../sessions/session';
 import type { Place } from '../sessions/places';
 import type { PresentTerminal } from '../windows/presence';
 import { statusOf } from './deriveStatus';

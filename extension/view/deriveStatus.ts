@@ -2,8 +2,8 @@ import * as l10n from '@vscode/l10n';
 import type { SavedTerminal } from '../../shared/model';
 import type { RowStatus } from '../../shared/view';
 import { type Activity, agents, type LiveSession } from '../agents';
-import type { Outcome } from '../restore/outcomes';
-import { runFailure, unstartedStatus } from '../restore/progress';
+import type { Outcome } from '../terminals/outcomes';
+import { runFailure, unstartedStatus } from '../terminals/progress';
 import type { OpenTerminal } from '../windows/thisWindow';
 
 export interface StatusFacts {
@@ -79,11 +79,11 @@ function currentActivity(open: OpenTerminal, session: LiveSession | undefined): 
  */
 function isOvertaken(
   { signals, signalledAt = Infinity }: OpenTerminal,
-  { activity, unhinderedAt = 0 }: LiveSession,
+  { activity, lastUnblockedAt = 0 }: LiveSession,
 ): boolean {
   if (activity?.state !== 'working' && activity?.state !== 'waiting') return false;
   const slack = signals?.activity?.state === 'idle' ? LATE_IDLE_MS : 0;
-  return unhinderedAt > signalledAt - slack;
+  return lastUnblockedAt > signalledAt - slack;
 }
 
 export function statusOf(activity: Activity): RowStatus {

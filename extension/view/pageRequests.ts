@@ -7,7 +7,7 @@ import type { Hit, Search } from '../history/search';
 import type { Discovery } from '../sessions/discovery';
 import { messageOf } from '../system/errors';
 import { type Disposable, disposeTogether, type Event } from '../system/events';
-import { coalesce, Deferred } from '../system/scheduling';
+import { coalesce, Throttle } from '../system/scheduling';
 import { shortened } from '../system/text';
 import { knownFrom, rowMaker } from './pastRows';
 
@@ -147,7 +147,7 @@ export class PageRequests implements Disposable {
       }));
       this.#set({ search: { text, state, hits, problems: [...problems] } });
     };
-    const showSoon = new Deferred(HITS_DELAY_MS, () => show('running'));
+    const showSoon = new Throttle(HITS_DELAY_MS, () => show('running'));
     show('running');
     const { signal } = searching;
     try {

@@ -1,19 +1,19 @@
 import type { DashboardState } from '../../shared/protocol';
 import type { TerminalRow } from '../../shared/view';
-import type { InstalledAgents } from '../restore/installed';
-import type { Outcomes } from '../restore/outcomes';
+import type { InstalledAgents } from '../launch/installed';
+import type { Outcomes } from '../terminals/outcomes';
 import type { Discovery } from '../sessions/discovery';
 import type { Dismissals } from '../sessions/dismissals';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { SessionNavigator } from '../sessions/navigator';
 import type { SessionTracker } from '../sessions/tracker';
 import { type Disposable, disposeTogether, Emitter } from '../system/events';
-import { Deferred } from '../system/scheduling';
+import { Throttle } from '../system/scheduling';
 import type { OtherWindows } from '../windows/otherWindows';
 import type { ThisWindow } from '../windows/thisWindow';
 import { allTerminals } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
-import type { Branches } from './branches';
+import type { Checkouts } from '../sessions/checkouts';
 import { buildSessions } from './buildSessions';
 import { buildView, rowOf, type ViewFacts } from './buildView';
 
@@ -24,7 +24,7 @@ interface Parts {
   readonly liveSessions: LiveSessions;
   readonly tracker: SessionTracker;
   readonly outcomes: Outcomes;
-  readonly branches: Branches;
+  readonly branches: Checkouts;
   readonly discovery: Discovery;
   readonly dismissals: Dismissals;
   readonly navigator: SessionNavigator;
@@ -36,7 +36,7 @@ interface Parts {
 export class ViewModel implements Disposable {
   readonly #changed = new Emitter();
   readonly onDidChange = this.#changed.event;
-  readonly #notify = new Deferred(0, () => this.#changed.fire());
+  readonly #notify = new Throttle(0, () => this.#changed.fire());
   readonly #subscriptions: Disposable;
 
   constructor(private readonly parts: Parts) {

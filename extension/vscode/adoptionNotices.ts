@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import type { AdoptionNotices } from '../workspaces/adoption';
+import type { AdoptionNotices } from '../terminals/adoption';
 import { notify } from './notify';
 
 export const adoptionNotices: AdoptionNotices = {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { SourceId } from '../../shared/sessions';
 import { sources } from '../agents';
-import type { FoundSession } from '../sessions/found';
+import type { FoundSession } from '../sessions/session';
 import type { AgentApps } from '../sessions/navigator';
 import { isTitleOf, wayToSession } from '../sessions/places';
 import { waitUntil } from '../system/events';

@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { Alerter } from '../attention/alerts';
-import type { Incident } from '../attention/incidents';
+import type { Alert } from '../attention/planAlerts';
 import { printable } from '../system/printable';
 import { shortened } from '../system/text';
 import { runCommand } from './commands/run';
@@ -12,25 +12,25 @@ const LONGEST_QUOTE = 160;
 export const alerter: Alerter = {
   isFocused: () => vscode.window.state.focused,
   wants: (kind) => vscode.workspace.getConfiguration().get(`aiWorkspace.notify.${kind}`) !== false,
-  alert(incident) {
-    const { id: session, reachable } = incident.subject.row;
+  alert(alert) {
+    const { id: session, reachable } = alert.subject.row;
     const go = {
       title: reachable ? l10n.t('Go to Terminal') : l10n.t('Open Transcript'),
       run: () => runCommand('goToSession', { session }),
     };
     // A toast outlives its prompt and cuts a command short, so it cannot allow anything.
     const answer = { title: l10n.t('Show in Dashboard'), run: () => runCommand('openDashboard', {}) };
-    const isGoodNews = incident.kind === 'finished' || incident.kind === 'limitReset';
+    const isGoodNews = alert.kind === 'finished' || alert.kind === 'limitReset';
     notify(
       isGoodNews ? 'info' : 'warning',
-      wordsFor(incident),
+      wordsFor(alert),
       go,
-      ...(incident.kind === 'waiting' ? [answer] : []),
+      ...(alert.kind === 'waiting' ? [answer] : []),
     );
   },
 };
 
-function wordsFor({ kind, subject: { row, name, workspace, finished, contextUsed = 0 } }: Incident): string {
+function wordsFor({ kind, subject: { row, name, workspace, finished, contextUsed = 0 } }: Alert): string {
   const who = [name, workspace?.name ?? row.project].filter(Boolean).join(' · ');
   const quote = (text = ''): string => printable(shortened(text, LONGEST_QUOTE));
   switch (kind) {

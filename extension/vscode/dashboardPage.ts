@@ -5,7 +5,7 @@ import type { Safekeeping } from '../safekeeping';
 import { messageOf, type ReportError } from '../system/errors';
 import { disposeTogether } from '../system/events';
 import type { Teamwork } from '../teamwork';
-import { ThreadBoard } from '../threads/board';
+import { ThreadsView } from '../view/threadsView';
 import type { WindowThreads } from '../threads/windowThreads';
 import { OnDemand } from '../view/onDemand';
 import { PageFeed } from '../view/pageFeed';
@@ -37,7 +37,7 @@ export function hostDashboardPage(
   const requests = new PageRequests(parts, push);
   const teams = new OnDemand(() => parts.openBoard(push));
   const snapshots = new OnDemand(() => safekeeping.openSnapshots(push));
-  const threadBoard = new OnDemand(() => new ThreadBoard(threads, push, reportError));
+  const threadBoard = new OnDemand(() => new ThreadsView(threads, push, reportError));
   const shownParts = disposeTogether(teams, snapshots, threadBoard, { dispose: () => requests.clear() });
 
   const feed = new PageFeed<PageState>(

@@ -2,7 +2,7 @@ import type * as vscode from 'vscode';
 import { Emitter, waitUntil } from '../system/events';
 import type { PromptWait } from '../windows/promptWait';
 import type { Tab, Urgency } from '../windows/tabs';
-import type { Front } from './front';
+import type { ActiveTabLock } from './activeTabLock';
 import type { TabNames } from './tabNames';
 
 /** `processId` never settles for a shell that fails to start. */
@@ -17,7 +17,7 @@ export class EditorTab implements Tab {
     readonly arrival: Tab['arrival'],
     readonly origin: Tab['origin'],
     readonly prompt: PromptWait,
-    private readonly front: Front,
+    private readonly activeTabLock: ActiveTabLock,
     private readonly names: TabNames<EditorTab>,
   ) {}
 
@@ -70,7 +70,7 @@ export class EditorTab implements Tab {
   }
 
   focus(): void {
-    this.front.request(() => {
+    this.activeTabLock.request(() => {
       if (!this.#closed) this.terminal.show();
     });
   }

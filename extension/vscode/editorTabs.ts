@@ -10,7 +10,7 @@ import { type PromptSignal, promptSignalFor } from '../system/shells/firstPrompt
 import { PromptWait, type Wait } from '../windows/promptWait';
 import type { CommandStart, Tab, Tabs, TabSpec } from '../windows/tabs';
 import { EditorTab } from './editorTab';
-import { Front } from './front';
+import { ActiveTabLock } from './activeTabLock';
 import { shellIntegrationEnabled, terminalLocation, terminalVariable } from './settings';
 import { TASK_SOURCE } from './setUpTask';
 import { TabNames } from './tabNames';
@@ -42,7 +42,7 @@ export class EditorTabs implements Tabs, Disposable {
   readonly allArrivedAt = Date.now() + ARRIVAL_MS;
   readonly #tabs = new WeakMap<vscode.Terminal, EditorTab>();
   readonly #shellKnown = waitUntil(() => vscode.env.shell !== '', vscode.env.onDidChangeShell, PROFILES_MS);
-  readonly #front = new Front();
+  readonly #activeTabLock = new ActiveTabLock();
   readonly #names: TabNames<EditorTab>;
   readonly #subscriptions: Disposable;
 
@@ -51,7 +51,12 @@ export class EditorTabs implements Tabs, Disposable {
     private readonly reportError: ReportError,
   ) {
     const { window } = vscode;
-    this.#names = new TabNames(this.allArrivedAt, this.#front, (tab) => this.#renamed.fire(tab), reportError);
+    this.#names = new TabNames(
+      this.allArrivedAt,
+      this.#activeTabLock,
+      (tab) => this.#renamed.fire(tab),
+      reportError,
+    );
     for (const terminal of window.terminals) this.#tabOf(terminal, 'at-startup');
     this.#subscriptions = disposeTogether(
       this.#names,
@@ -87,7 +92,7 @@ export class EditorTabs implements Tabs, Disposable {
 
   /** Tabs are passing through the front to be renamed. */
   get isRenaming(): boolean {
-    return this.#front.isBorrowed;
+    return this.#activeTabLock.isBorrowed;
   }
 
   get active(): Tab | undefined {
@@ -144,7 +149,14 @@ export class EditorTabs implements Tabs, Disposable {
     if (!tab) {
       arrival ??= Date.now() < this.allArrivedAt ? 'soon-after' : 'later';
       const prompt = new PromptWait((wait) => this.#waited.fire({ tab: this.#tabOf(terminal), wait }));
-      tab = new EditorTab(terminal, arrival, origin ?? originOf(terminal), prompt, this.#front, this.#names);
+      tab = new EditorTab(
+        terminal,
+        arrival,
+        origin ?? originOf(terminal),
+        prompt,
+        this.#activeTabLock,
+        this.#names,
+      );
       this.#tabs.set(terminal, tab);
     }
     return tab;

@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
-import type { ExpiryNotices } from '../recovery/archivist';
+import type { ExpiryNotices } from '../history/kept/backup';
 import { notify } from './notify';
 
 export const expiryNotices: ExpiryNotices = {

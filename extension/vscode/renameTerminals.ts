@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { waitUntil } from '../system/events';
-import type { Front } from './front';
+import type { ActiveTabLock } from './activeTabLock';
 
 const { commands, window } = vscode;
 const BECOME_ACTIVE_MS = 2000;
@@ -12,13 +12,13 @@ const BECOME_ACTIVE_MS = 2000;
  */
 export async function renameTerminals(
   names: ReadonlyMap<vscode.Terminal, string>,
-  front: Front,
+  activeTabLock: ActiveTabLock,
 ): Promise<void> {
   const { activeTerminal } = window;
   const activeName = activeTerminal && names.get(activeTerminal);
   if (activeTerminal && activeName !== undefined && names.size === 1)
     return renameIfActive(activeTerminal, activeName);
-  await front.borrow(() => renameAndReturn(names));
+  await activeTabLock.borrow(() => renameAndReturn(names));
 }
 
 async function renameAndReturn(names: ReadonlyMap<vscode.Terminal, string>): Promise<void> {

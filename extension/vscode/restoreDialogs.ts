@@ -1,8 +1,8 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { Start } from '../agents';
-import type { LeftoverQuestions } from '../restore/leftovers';
-import type { RestoreQuestions } from '../restore/restorer';
+import type { LeftoverQuestions } from '../terminals/leftovers';
+import type { RestoreQuestions } from '../launch/restorer';
 import { launchFolderOf, savedSessionIdOf } from '../workspaces/lookup';
 import { terminalTitle } from '../workspaces/titles';
 import type { FolderPicker } from './folderPicker';

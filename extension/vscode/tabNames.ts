@@ -5,7 +5,7 @@ import { type Disposable, every } from '../system/events';
 import { coalesce } from '../system/scheduling';
 import { shellKindOf } from '../system/shells';
 import type { Urgency } from '../windows/tabs';
-import type { Front } from './front';
+import type { ActiveTabLock } from './activeTabLock';
 import { renameTerminals } from './renameTerminals';
 
 interface Named {
@@ -40,7 +40,7 @@ export class TabNames<Tab extends Named> implements Disposable {
 
   constructor(
     private readonly allArrivedAt: number,
-    private readonly front: Front,
+    private readonly activeTabLock: ActiveTabLock,
     private readonly onRenamed: (tab: Tab) => void,
     reportError: ReportError,
   ) {
@@ -101,7 +101,7 @@ export class TabNames<Tab extends Named> implements Disposable {
     const noteGiven = (): void => wrong.forEach((name, to) => this.#given.set(name, { to, at: Date.now() }));
     // Before, for whoever reads a name meanwhile, and after, since renaming many can take seconds.
     noteGiven();
-    await renameTerminals(new Map([...wrong, ...misnamed]), this.front).finally(noteGiven);
+    await renameTerminals(new Map([...wrong, ...misnamed]), this.activeTabLock).finally(noteGiven);
     // The user may rename one before the next check.
     for (const [tab, kept] of this.#kept)
       if (tab.terminal.name === kept.name) this.#kept.set(tab, { ...kept, shown: true });

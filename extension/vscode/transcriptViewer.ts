@@ -4,9 +4,9 @@ import { TranscriptIntent, type TranscriptState } from '../../shared/transcript'
 import type { History, StoredSession } from '../history/port';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether, type Event } from '../system/events';
-import { headerOf, tabTitleOf } from '../transcripts/header';
-import { readWhole } from '../transcripts/pages';
-import { TranscriptReader } from '../transcripts/reader';
+import { headerOf, tabTitleOf } from '../history/transcripts/header';
+import { readWhole } from '../history/transcripts/pages';
+import { TranscriptReader } from '../history/transcripts/reader';
 import { PageFeed } from '../view/pageFeed';
 import { runCommand } from './commands/run';
 import { loadPage } from './pageHtml';

@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { withInvisiblesShown } from '../../shared/invisibles';
-import type { DueCommand, TrustQuestions } from '../startCommands/runner';
+import type { DueCommand, TrustQuestions } from '../terminals/startCommands/runner';
 import { choose, notify } from './notify';
 import { quotedList } from './text';
 

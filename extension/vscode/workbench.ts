@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import type { Core, Environment } from '../core';
-import { Lodger } from '../snapshots/lodger';
+import { SnapshotTerminals } from '../snapshots/toWorkspace';
 import { updateCommandLine } from '../system/commandLine';
 import type { ReportError } from '../system/errors';
 import type { Processes } from '../system/processes';
@@ -93,14 +93,14 @@ export function furnishWorkbench(
       if (workspace) await opener.open(workspace, ids, (restorer) => restorer.restore(ids, { isNew: true }));
     },
   });
-  const lodger = new Lodger({ store, privateValues });
-  const snapshotOpener = new SnapshotOpener({ ...safekeeping, lodger, opener });
+  const snapshotTerminals = new SnapshotTerminals({ store, privateValues });
+  const snapshotOpener = new SnapshotOpener({ ...safekeeping, snapshotTerminals, opener });
   const installing = { ...places, runtime: process.execPath };
   const parts = {
     ...base,
     ...core,
     ...safekeeping,
-    lodger,
+    snapshotTerminals,
     snapshotOpener,
     ...browsing,
     ...teamwork,

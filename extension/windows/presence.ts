@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { Id } from '../../shared/model';
 import { isFile, listFolder, readText, writePrivate } from '../system/files';
-import { formatJson, recognise } from '../system/json';
+import { formatJson, tryParseJson } from '../system/json';
 import { withLock } from '../system/lock';
 
 const ProcessId = z.object({ pid: z.int().positive(), start: z.number() });
@@ -61,7 +61,7 @@ export class PresenceFiles {
     const names = (await listFolder(this.folder)).filter((name) => name.endsWith('.json'));
     const texts = await Promise.all(names.map((name) => readText(join(this.folder, name)).catch(() => '')));
     return texts
-      .flatMap((text) => recognise(Presence, text ?? '') ?? [])
+      .flatMap((text) => tryParseJson(Presence, text ?? '') ?? [])
       .sort((a, b) => b.updatedAt - a.updatedAt);
   }
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
 import type { ProcessId } from '../system/processes';
-import { coalesce, Deferred } from '../system/scheduling';
+import { coalesce, Throttle } from '../system/scheduling';
 import { type Presence, PRESENCE_VERSION, type PresenceFiles } from './presence';
 import type { Shells } from './shells';
 import type { Tabs } from './tabs';
@@ -29,13 +29,13 @@ const PUBLISH_DELAY_MS = 500;
 
 /** Keeps this window's presence file in step with what it has open. */
 export class PresencePublisher implements Disposable {
-  readonly #later: Deferred;
+  readonly #later: Throttle;
   readonly #subscriptions: Disposable;
   #written: Omit<Presence, 'updatedAt'> | undefined;
   #closedAt: number | undefined;
 
   constructor(private readonly parts: Parts) {
-    this.#later = new Deferred(PUBLISH_DELAY_MS, () => void this.publish().catch(parts.reportError));
+    this.#later = new Throttle(PUBLISH_DELAY_MS, () => void this.publish().catch(parts.reportError));
     const request = (): void => this.#later.request();
     this.#subscriptions = disposeTogether(
       parts.window.onDidChange(request),

@@ -58,7 +58,7 @@ export function socketPathOf(windowId: string, sharedHome: string, platform: Nod
 
 const isPipe = (path: string): boolean => path.startsWith('\\\\');
 
-function converse(socket: Socket): MessageConnection {
+function startConnection(socket: Socket): MessageConnection {
   const connection = createMessageConnection(
     new SocketMessageReader(socket),
     new SocketMessageWriter(socket),
@@ -77,7 +77,7 @@ export async function serveRequests(
 ): Promise<Disposable> {
   const sockets = new Set<Socket>();
   const server = createServer((socket) => {
-    const connection = converse(socket);
+    const connection = startConnection(socket);
     // A connection carries one request, and the reader would gather any amount of it.
     socket.on('data', () => socket.bytesRead > MAX_REQUEST_BYTES + ENVELOPE_BYTES && socket.destroy());
     const hangUp = new AbortController();
@@ -150,7 +150,7 @@ async function send(
   const socket = connect({ path, signal });
   try {
     await once(socket, 'connect');
-    return await converse(socket).sendRequest(method, request);
+    return await startConnection(socket).sendRequest(method, request);
   } finally {
     socket.destroy();
   }

@@ -14,7 +14,7 @@ import type { Edit, JointEdit } from './edits';
 
 export type Reading = Document | { readonly kind: 'unreadable'; readonly reason: string };
 
-type Shelf = 'workspaces' | 'last-good';
+type Folder = 'workspaces' | 'last-good';
 
 /** Long enough for an editor that empties a file before it writes it. */
 const SAVE_IN_PROGRESS_MS = 200;
@@ -27,18 +27,18 @@ export class WorkspaceFiles {
     return join(this.storage, 'workspaces');
   }
 
-  pathOf(id: string, shelf: Shelf = 'workspaces'): string {
-    return join(this.storage, shelf, `${id}.json`);
+  pathOf(id: string, folder: Folder = 'workspaces'): string {
+    return join(this.storage, folder, `${id}.json`);
   }
 
-  async ids(shelf: Shelf = 'workspaces'): Promise<string[]> {
-    const names = await listFolder(join(this.storage, shelf));
+  async ids(folder: Folder = 'workspaces'): Promise<string[]> {
+    const names = await listFolder(join(this.storage, folder));
     return names.filter((name) => /^[^.].*\.json$/.test(name)).map((name) => basename(name, '.json'));
   }
 
-  async read(id: string, shelf: Shelf = 'workspaces'): Promise<Reading | undefined> {
+  async read(id: string, folder: Folder = 'workspaces'): Promise<Reading | undefined> {
     try {
-      const text = await readText(this.pathOf(id, shelf));
+      const text = await readText(this.pathOf(id, folder));
       return text === undefined ? undefined : parseDocument(id, text);
     } catch (error) {
       return { kind: 'unreadable', reason: messageOf(error) };

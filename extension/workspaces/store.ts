@@ -4,7 +4,7 @@ import { Workspace } from '../../shared/model';
 import { messageOf, type ReportError } from '../system/errors';
 import { type Disposable, Emitter } from '../system/events';
 import { parseValue } from '../system/json';
-import { coalesce, Deferred, Queue } from '../system/scheduling';
+import { coalesce, Throttle, Queue } from '../system/scheduling';
 import { PathWatcher } from '../system/watch';
 import { type Edit, editTerminal, hasTerminal, type JointEdit, type TerminalEdit } from './edits';
 import type { WorkspaceFiles } from './files';
@@ -36,7 +36,7 @@ export class WorkspaceStore implements Disposable {
   readonly #saveFailures = new Map<string, string>();
   /** Reads and writes take turns, so that an older reading never replaces a newer one. */
   readonly #turns = new Queue();
-  readonly #save = new Deferred(SAVE_DELAY_MS, () => void this.flush());
+  readonly #save = new Throttle(SAVE_DELAY_MS, () => void this.flush());
   readonly #watcher: PathWatcher;
 
   constructor(

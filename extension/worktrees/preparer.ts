@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
-import type { StartCommand, TrustedCommands } from '../startCommands/trust';
+import type { StartCommand, TrustedCommands } from '../terminals/startCommands/trust';
 import { digestOf } from '../system/digest';
 import { messageOf } from '../system/errors';
 import { isFile, readText, writePrivate } from '../system/files';
@@ -42,7 +42,7 @@ export class WorktreePreparer {
     const worktree = await this.checkOut(folder, name);
     const repository = await findRepository(folder);
     if (repository !== undefined && (await isFile(this.#markerOf(worktree))))
-      await this.furnish(folder, worktree, await this.trustedCommand(repository));
+      await this.setUpWorktree(folder, worktree, await this.trustedCommand(repository));
     return worktree;
   }
 
@@ -77,7 +77,7 @@ export class WorktreePreparer {
     return start.command;
   }
 
-  async furnish(folder: string, worktree: string, command: string | undefined): Promise<void> {
+  async setUpWorktree(folder: string, worktree: string, command: string | undefined): Promise<void> {
     const { setUp } = this.parts;
     const checkouts = (await listWorktrees(folder)).map(({ path }) => path);
     let empty = await fillSubmodules(worktree, checkouts);

@@ -4,18 +4,18 @@ import { appendFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { kitNameOf } from '../../extension/agents';
-import { Notebook } from '../../extension/attention/notebook';
+import { SeenStore } from '../../extension/attention/seenStore';
 import { AuditEntry, AuditLog, lineOf } from '../../extension/messages/auditLog';
-import { Keepers } from '../../extension/recovery/keepers';
-import { KeptCopies } from '../../extension/recovery/keptCopies';
-import { openRecord, RECORD_ID } from '../../extension/recovery/record';
-import { RoleDescriptions } from '../../extension/roles/descriptions';
-import { Kits } from '../../extension/roles/kits';
+import { EditorStorages } from '../../extension/history/kept/editorStorages';
+import { KeptCopies } from '../../extension/history/kept/keptCopies';
+import { openRecord, RECORD_ID } from '../../extension/snapshots/recovery/record';
+import { RoleDescriptions } from '../../extension/launch/roles/descriptions';
+import { LaunchFiles } from '../../extension/launch/launchFiles';
 import { PastLaunches } from '../../extension/sessions/pastLaunches';
 import { rowsOf } from '../../extension/snapshots/format';
-import { Seals } from '../../extension/snapshots/seals';
-import { readSnapshot, Shelf } from '../../extension/snapshots/shelf';
-import { TrustedCommands } from '../../extension/startCommands/trust';
+import { FlagSigner } from '../../extension/snapshots/flagSigner';
+import { readSnapshot, SnapshotStore } from '../../extension/snapshots/store';
+import { TrustedCommands } from '../../extension/terminals/startCommands/trust';
 import { fingerprintOf } from '../../extension/system/fingerprint';
 import { PresenceFiles } from '../../extension/windows/presence';
 import { FIXTURES, FOLDER, scratchFolder, uuid } from '../support/builders';
@@ -72,9 +72,9 @@ it('a trusted command is still trusted', async () => {
 
 it('an agent that was launched before an update keeps its token', async () => {
   const { folder, json } = copyOf('v1-storage');
-  const kits = new Kits({ storage: folder });
-  expect(await kits.read('api')).toEqual(json(`kits/${kitNameOf('api')}/launch.json`));
-  expect(await kits.accepts('api', 'sample')).toBe(true);
+  const launchFiles = new LaunchFiles({ storage: folder });
+  expect(await launchFiles.read('api')).toEqual(json(`kits/${kitNameOf('api')}/launch.json`));
+  expect(await launchFiles.accepts('api', 'sample')).toBe(true);
 });
 
 it('a kept transcript goes back whole', async () => {
@@ -89,35 +89,38 @@ it('an editor that keeps transcripts is still found, and the fuller copy is chos
   const [shared, short, id] = [copyOf('v1-shared').folder, copyOf('v1-storage').folder, uuid('a')];
   const long = copyOf('v1-storage').folder;
   appendFileSync(join(long, 'kept', id, 'transcript.jsonl'), '{"type":"later"}\n');
-  const keepers = new Keepers(shared);
-  await keepers.enlist(short);
+  const editorStorages = new EditorStorages(shared);
+  await editorStorages.register(short);
   const stored = join(shared, 'keepers', '0123456789abcdef');
-  expect((await keepers.copiesWith(id)).storage).toBe(short);
+  expect((await editorStorages.copiesWith(id)).storage).toBe(short);
   writeFileSync(stored, readFileSync(stored, 'utf8').replace('/home/dev/storage', long));
-  expect((await keepers.copiesWith(id)).storage).toBe(long);
+  expect((await editorStorages.copiesWith(id)).storage).toBe(long);
 });
 
 it('a snapshot opens whole, with its seal and its private values', async () => {
   const { folder, json } = copyOf('v1-shared');
-  const snapshot = await readSnapshot(new Shelf(folder, folder).latest);
+  const snapshot = await readSnapshot(new SnapshotStore(folder, folder).latest);
   expect(snapshot).toEqual({ ...json('snapshots/latest.json'), badRows: [] });
 
-  const [[row], seals] = [rowsOf(snapshot), await Seals.open(folder)];
-  expect(seals.vouchesFor(row)).toBe(true);
-  expect(await seals.privateValues.reveal(row.flags)).toEqual(['--search', '--config=model_verbosity="low"']);
+  const [[row], flagSigner] = [rowsOf(snapshot), await FlagSigner.open(folder)];
+  expect(flagSigner.vouchesFor(row)).toBe(true);
+  expect(await flagSigner.privateValues.reveal(row.flags)).toEqual([
+    '--search',
+    '--config=model_verbosity="low"',
+  ]);
 });
 
 it('named snapshots stay remembered', async () => {
   const { folder, json } = copyOf('v1-shared');
   const another = join(folder, 'monday.json');
-  await new Shelf(folder, folder).remember(another);
+  await new SnapshotStore(folder, folder).remember(another);
   expect(json('snapshots/named.json')).toEqual([another, '/home/dev/friday.json']);
 });
 
 it('what the user has seen and been told stays so', async () => {
   const { folder, json } = copyOf('v1-shared');
   const { seen, told } = json('attention/notes.json');
-  const notebook = disposed(new Notebook(folder, fail));
+  const notebook = disposed(new SeenStore(folder, fail));
   await notebook.reload();
   expect(notebook.hasSeen(uuid('a'), seen[uuid('a')])).toBe(true);
   expect(await notebook.claim(Object.keys(told)[0])).toBe(false);

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { LiveSession } from '../../extension/agents';
-import type { FoundSession } from '../../extension/sessions/found';
+import type { FoundSession } from '../../extension/sessions/session';
 import { createProcesses, type ProcessId } from '../../extension/system/processes';
 import type { Presence, PresentTerminal } from '../../extension/windows/presence';
 import type { OpenTerminal, Run } from '../../extension/windows/thisWindow';

@@ -4,7 +4,7 @@ import { renderToStaticMarkup } from 'react-dom/server';
 import Markdown from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { expect, test } from 'vitest';
-import { inertMarkdown } from '../../extension/transcripts/inertMarkdown';
+import { inertMarkdown } from '../../extension/history/transcripts/inertMarkdown';
 
 test.for([
   ['<script>run()</script>', '&lt;script>run()&lt;/script>'],

@@ -1,7 +1,7 @@
 import './snapshots.css';
 import * as l10n from '@vscode/l10n';
 import { type ReactNode, useEffect, useState } from 'react';
-import type { SnapshotShelf } from '../../shared/snapshots';
+import type { SnapshotList } from '../../shared/snapshots';
 import { run, send } from '../bridge';
 import { Notices } from '../notices/Notices';
 import { remember, usePage } from '../store';
@@ -54,15 +54,15 @@ const megabytes = new Intl.NumberFormat(undefined, {
 });
 
 function Browser(): ReactNode {
-  const shelf = usePage((page) => page.snapshots);
+  const list = usePage((page) => page.snapshots);
   useEffect(() => {
     send({ type: 'showSnapshots', shown: true });
     return () => send({ type: 'showSnapshots', shown: false });
   }, []);
-  if (!shelf) {
+  if (!list) {
     return <Loading>{l10n.t('Loading snapshots…')}</Loading>;
   }
-  const { all, selected, kept } = shelf;
+  const { all, selected, kept } = list;
   return (
     <>
       {selected === undefined ? (
@@ -91,7 +91,7 @@ function Browser(): ReactNode {
               />
             )}
           </div>
-          <Contents key={selected} shelf={shelf} snapshot={selected} />
+          <Contents key={selected} list={list} snapshot={selected} />
         </>
       )}
       {kept.count > 0 && (
@@ -104,10 +104,10 @@ function Browser(): ReactNode {
 }
 
 function Contents({
-  shelf: { groups, problems },
+  list: { groups, problems },
   snapshot,
 }: {
-  readonly shelf: SnapshotShelf;
+  readonly list: SnapshotList;
   readonly snapshot: string;
 }): ReactNode {
   const [unticked, setUnticked] = useState<readonly string[]>([]);

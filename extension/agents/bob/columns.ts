@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { recognise } from '../../system/json';
+import { tryParseJson } from '../../system/json';
 import type { Row, Snapshot } from '../../system/sqlite';
 import { lenient } from '../lenient';
 
@@ -9,7 +9,7 @@ export const Count = lenient(z.number().nonnegative());
 export const Time = lenient(z.int().positive().max(9e12));
 
 export function jsonColumn<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> {
-  return lenient(z.string().transform((text) => recognise(schema, text)));
+  return lenient(z.string().transform((text) => tryParseJson(schema, text)));
 }
 
 /** A select list in which a column that this version of Bob lacks is null. */

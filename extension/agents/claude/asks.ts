@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
 import type { Ask, Decision } from '../../../shared/attention';
-import { recognise } from '../../system/json';
+import { tryParseJson } from '../../system/json';
 import type { PromptRequest } from '../agent';
 import { anyAction, withOtherArguments } from '../asks';
 import { REFUSAL_LEAD } from './dialogs';
@@ -73,7 +73,7 @@ const HookInput = z.object({ session_id: z.string(), tool_name: z.string(), tool
 
 /** What a PermissionRequest hook was given. */
 export function readRequest(text: string): PromptRequest | undefined {
-  const given = recognise(HookInput, text);
+  const given = tryParseJson(HookInput, text);
   if (!given) return undefined;
   const { session_id: sessionId, tool_name: tool, tool_input: input } = given;
   const hookEventName = 'PermissionRequest';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { unlessMissing } from '../../system/errors';
 import { isFolder, listFolder, readText } from '../../system/files';
-import { recognise } from '../../system/json';
+import { tryParseJson } from '../../system/json';
 import type { LogTail } from '../../system/jsonl';
 import type { Processes } from '../../system/processes';
 import type { AgentHome, LiveSession, Scan, SessionChoice, StoredConversation } from '../agent';
@@ -101,7 +101,7 @@ export class ClaudeHome implements AgentHome {
     const text = await readText(file).catch(() => '');
     if (text === undefined) return undefined;
     // A file caught in mid-rewrite, or unreadable for now, keeps its last good value.
-    const record = recognise(RegistryRecord, text) ?? before?.record;
+    const record = tryParseJson(RegistryRecord, text) ?? before?.record;
     if (!record || !wasWrittenBy(record, process, this.platform)) return undefined;
     const tail = await this.#tailFor(record, before);
     const transcript = await tail.read().catch(() => before?.transcript);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { readText } from '../../system/files';
-import { recognise } from '../../system/json';
+import { tryParseJson } from '../../system/json';
 import { type Command, commandLineFor } from '../../system/shells';
 import type { TurnEnd } from '../agent';
 import { lenient } from '../lenient';
@@ -49,7 +49,7 @@ const StopInput = z.object({
 });
 
 export async function readTurnEnd(kitFolder: string): Promise<TurnEnd | undefined> {
-  const input = recognise(StopInput, (await readText(join(kitFolder, TURN_END_FILE))) ?? '');
+  const input = tryParseJson(StopInput, (await readText(join(kitFolder, TURN_END_FILE))) ?? '');
   return (
     input && {
       sessionId: input.session_id,

@@ -5,7 +5,7 @@ import * as l10n from '@vscode/l10n';
 import spawn from 'cross-spawn';
 import * as z from 'zod';
 import { readText } from '../../system/files';
-import { recognise } from '../../system/json';
+import { tryParseJson } from '../../system/json';
 import { type Equipping, PLUGIN_NAME } from '../kit';
 
 const PLUGIN_DIR = '--plugin-dir=';
@@ -16,7 +16,7 @@ const Settings = z.object({ enabledPlugins: z.record(z.string(), z.unknown()) })
 const Manifest = z.object({ name: z.string() });
 
 async function read<Value>(schema: z.ZodType<Value>, ...path: string[]): Promise<Value | undefined> {
-  return recognise(schema, (await readText(join(...path)).catch(() => undefined)) ?? '');
+  return tryParseJson(schema, (await readText(join(...path)).catch(() => undefined)) ?? '');
 }
 
 /** The ids, as `name@marketplace`, of installed plugins with our name that are on in this folder. */

@@ -4,7 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import { Id } from '../../../shared/model';
 import { readText } from '../../system/files';
-import { recognise } from '../../system/json';
+import { tryParseJson } from '../../system/json';
 import type { ProcessInfo } from '../../system/processes';
 import type { Activity } from '../activity';
 import type { LiveSession, Owner } from '../agent';
@@ -132,7 +132,7 @@ export async function callerOf({ env, parentPid, userHome }: ToolCallOrigin): Pr
   // Claude rewrites it in place as a call begins, so it can be caught half-written.
   for (let attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
     const text = await readText(file);
-    const record = recognise(RegistryRecord, text ?? '');
+    const record = tryParseJson(RegistryRecord, text ?? '');
     if (record || text === undefined) return record?.sessionId;
     await delay(REWRITE_MS);
   }

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { readText } from '../../system/files';
-import { recognise } from '../../system/json';
+import { tryParseJson } from '../../system/json';
 
 const DEFAULT_DAYS = 30;
 const Settings = z.object({ cleanupPeriodDays: z.number().positive() });
 
 export async function daysKept(homeFolder: string): Promise<number> {
   return (
-    recognise(Settings, (await readText(join(homeFolder, 'settings.json'))) ?? '')?.cleanupPeriodDays ??
+    tryParseJson(Settings, (await readText(join(homeFolder, 'settings.json'))) ?? '')?.cleanupPeriodDays ??
     DEFAULT_DAYS
   );
 }

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { listFolder, readText } from '../../system/files';
-import { recognise } from '../../system/json';
+import { tryParseJson } from '../../system/json';
 import type { LiveSession } from '../agent';
 import type { Transcript } from '../archive';
 import { lenient } from '../lenient';
@@ -45,7 +45,7 @@ export async function listSubagents(folder: string): Promise<Transcript[]> {
 }
 
 export async function readMeta(file: string): Promise<z.infer<typeof Meta>> {
-  return recognise(Meta, (await readText(file.replace(/\.jsonl$/, '.meta.json'))) ?? '') ?? {};
+  return tryParseJson(Meta, (await readText(file.replace(/\.jsonl$/, '.meta.json'))) ?? '') ?? {};
 }
 
 /**

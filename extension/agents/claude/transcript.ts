@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { isMissing } from '../../system/errors';
 import { listFolder } from '../../system/files';
-import { recognise } from '../../system/json';
+import { tryParseJson } from '../../system/json';
 import { LogTail } from '../../system/jsonl';
 import { paced } from '../../system/pace';
 import type { Conversation } from '../agent';
@@ -61,7 +61,7 @@ const MOST_CALLS_AT_ONCE = 20;
 const LIMIT = /hit your .{0,20}limit|(usage|hour|weekly) limit reached/i;
 
 export function foldTranscript(state: TranscriptState, line: string): TranscriptState {
-  const record = recognise(TranscriptRecord, line);
+  const record = tryParseJson(TranscriptRecord, line);
   if (!record || isFiller(record)) return state;
   return { ...foldRecord(state, record), openTurnAt: openTurnAfter(record, state.openTurnAt) };
 }

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import { readText } from '../../system/files';
-import { recognise } from '../../system/json';
+import { tryParseJson } from '../../system/json';
 import type { SensitiveFlag, Variables } from '../agent';
 import { anyOf } from '../arguments';
 
@@ -63,7 +63,7 @@ export const variables: Variables = {
     ];
     for (const file of files) {
       const text = await readText(file).catch(() => undefined);
-      if (recognise(Settings, text ?? '')?.env[name]) return { set: [], unset: [] };
+      if (tryParseJson(Settings, text ?? '')?.env[name]) return { set: [], unset: [] };
     }
     return { set: [name], unset: [] };
   },

@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import * as l10n from '@vscode/l10n';
 import spawn from 'cross-spawn';
 import * as z from 'zod';
-import { recognise } from '../../system/json';
+import { tryParseJson } from '../../system/json';
 import type { Installation } from '../kit';
 
 export type Call = <Result>(method: string, params: object, result: z.ZodType<Result>) => Promise<Result>;
@@ -42,7 +42,7 @@ export async function withAppServer<Result>(
   const call: Call = async (method, params, result) => {
     send({ id: ++id, method, params });
     for (let line = await lines.next(); !line.done; line = await lines.next()) {
-      const response = recognise(Response, line.value);
+      const response = tryParseJson(Response, line.value);
       if (response?.id !== id) continue;
       if ('error' in response) throw new Error(l10n.t('Codex refused: {0}', response.error.message));
       return result.parse(response.result);

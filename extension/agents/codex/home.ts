@@ -149,7 +149,7 @@ export class CodexHome implements AgentHome {
       activity: activityOf(rollout, loadedAt),
       activeAt: Math.max(loadedAt, rollout?.turn?.at ?? 0),
       turnStartedAt: rollout?.turnStartedAt,
-      unhinderedAt: rollout?.unhinderedAt,
+      lastUnblockedAt: rollout?.lastUnblockedAt,
       lastReply: turn?.reply ? { at: turn.at, text: turn.reply } : undefined,
       hasBackgroundJob: Object.values(rollout?.jobs ?? {}).some((since) => since >= loadedAt),
       conversation: rollout && { mode: rollout.mode },

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { recognise } from '../../system/json';
+import { tryParseJson } from '../../system/json';
 import { type Block, recordIn } from '../../system/lines';
 import type { Content } from '../archive';
 import { lenient } from '../lenient';
@@ -145,7 +145,7 @@ function withDialog(use: Content): Content[] {
       use,
     ];
   }
-  const answered = use.text.startsWith('{"answers"') ? recognise(Answers, use.text) : undefined;
+  const answered = use.text.startsWith('{"answers"') ? tryParseJson(Answers, use.text) : undefined;
   const words = Object.values(answered?.answers ?? {}).flatMap(({ answers }) => answers);
   return [use, ...said('user', words.map((text) => text.replace(/^user_note: /, '')).join('\n'), 'tool')];
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { recognise } from '../../system/json';
+import { tryParseJson } from '../../system/json';
 import { LogTail } from '../../system/jsonl';
 import type { Activity } from '../activity';
 import type { Conversation } from '../agent';
@@ -14,7 +14,7 @@ export interface RolloutState extends Conversation {
   readonly lastPrompt?: string;
   readonly turnStartedAt?: number;
   readonly openCalls?: readonly string[];
-  readonly unhinderedAt?: number;
+  readonly lastUnblockedAt?: number;
   readonly turn?: { readonly activity: Activity; readonly at: number; readonly reply?: string };
   /** When the usage limits that are used up will all have reset. */
   readonly limitEndsAt?: number;
@@ -64,7 +64,7 @@ const LONGEST_PROMPT = 200;
 export function foldRollout(state: RolloutState, line: string): RolloutState {
   const settings = settingsIn(line);
   if (settings) return { ...state, ...settings };
-  const record = recognise(RolloutRecord, line);
+  const record = tryParseJson(RolloutRecord, line);
   if (!record) return state;
   const { payload, timestamp: at } = record;
   const callId = payload.call_id ?? '';
@@ -88,7 +88,7 @@ export function foldRollout(state: RolloutState, line: string): RolloutState {
         ...turn({ state: 'working', unanswered: true }),
         turnStartedAt: at,
         openCalls: [],
-        unhinderedAt: at,
+        lastUnblockedAt: at,
       };
     case 'user_message':
     case 'item_completed': {
@@ -131,7 +131,7 @@ export function foldRollout(state: RolloutState, line: string): RolloutState {
         openCalls,
         // The next call of the same reply may ask only now.
         turn: state.turn && openCalls.length > 0 ? { ...state.turn, at } : state.turn,
-        unhinderedAt: openCalls.length === 0 ? at : state.unhinderedAt,
+        lastUnblockedAt: openCalls.length === 0 ? at : state.lastUnblockedAt,
       };
     }
     case 'message':
@@ -173,7 +173,7 @@ function dialogRaisedBy(call: Payload): Activity | undefined {
 const ApiError = z.object({ error: z.object({ message: z.string() }) });
 
 export function plainMessage(message: string): string {
-  return recognise(ApiError, message)?.error.message ?? message;
+  return tryParseJson(ApiError, message)?.error.message ?? message;
 }
 
 export function activityOf(state: RolloutState | undefined, loadedAt: number): Activity {

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import * as z from 'zod';
 import type { Dated } from '../../../shared/model';
-import { recognise } from '../../system/json';
+import { tryParseJson } from '../../system/json';
 import { isCompressed, lastRecordIn, readBlocks } from '../../system/lines';
 import type { ModeSeen, StoredConversation } from '../agent';
 import { lenient } from '../lenient';
@@ -45,7 +45,7 @@ const MARKERS = ['"turn_context"', '"thread_settings_applied"'] as const;
 
 /** Undefined for a line of a rollout that holds no settings. */
 export function settingsIn(line: string): { cwd?: string; mode: ModeSeen } | undefined {
-  const settings = MARKERS.some((marker) => line.includes(marker)) ? recognise(Either, line) : undefined;
+  const settings = MARKERS.some((marker) => line.includes(marker)) ? tryParseJson(Either, line) : undefined;
   return settings && { cwd: settings.cwd, mode: modeOf(settings) };
 }
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { MAX_SEARCH_LENGTH } from '../../../shared/inputLimits';
-import { recognise } from '../../system/json';
+import { tryParseJson } from '../../system/json';
 import { fold, nextBoundary, oneLine } from './fold';
 
 /** Keeps the work on one passage to a few milliseconds, however long the message. */
@@ -36,7 +36,7 @@ export function findPassage(lines: Buffer, needle: Buffer): Passage | undefined 
     const end = lines.indexOf(NEWLINE, found);
     if (end < 0) break;
     const tab = lines.lastIndexOf(TAB, end);
-    if (found < tab) return recognise(Passage, lines.toString('utf8', tab + 1, end));
+    if (found < tab) return tryParseJson(Passage, lines.toString('utf8', tab + 1, end));
     found = lines.indexOf(needle, end);
   }
   return undefined;

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { recognise } from '../json';
+import { tryParseJson } from '../json';
 import { withoutBlobs } from './blobs';
 import type { Block } from './blocks';
 
@@ -61,7 +61,7 @@ export function lastRecordIn<Value>(
 
 /** Undefined for a line that is torn, or of a kind that `schema` does not know. */
 export function recordIn<Value>(schema: z.ZodType<Value>, line: Block): Value | undefined {
-  return recognise(schema, textOf(line));
+  return tryParseJson(schema, textOf(line));
 }
 
 export function textOf({ bytes }: Block): string {

@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type { Workspace } from '../../../shared/model';
-import type { Outcomes } from '../../restore/outcomes';
-import { resultsOf } from '../../restore/results';
+import type { Outcomes } from '../../terminals/outcomes';
+import { resultsOf } from '../../launch/results';
 import type { SessionIdentifier } from '../../sessions/identifier';
 import type { LiveSessions } from '../../sessions/liveSessions';
 import type { SessionTracker } from '../../sessions/tracker';

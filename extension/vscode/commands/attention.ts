@@ -3,9 +3,9 @@ import * as vscode from 'vscode';
 import type { CommandArgument } from '../../../shared/commands';
 import { agents } from '../../agents';
 import type { Attention } from '../../attention/attention';
-import { assertMaySleep, otherJobsIn, putToSleep, type SleeperParts } from '../../attention/sleeper';
-import { continueLetter } from '../../messages/cutOff';
-import type { PostOffice } from '../../messages/postOffice';
+import { assertMaySleep, otherJobsIn, putToSleep, type SleeperParts } from '../../attention/putToSleep';
+import { continueMessage } from '../../messages/cutOff';
+import type { MessageQueue } from '../../messages/queue';
 import type { SessionIdentifier } from '../../sessions/identifier';
 import { messageOf } from '../../system/errors';
 import type { OtherWindows } from '../../windows/otherWindows';
@@ -21,7 +21,7 @@ import type { Targets } from './targets';
 interface Parts extends SleeperParts {
   readonly attention: Attention;
   readonly otherWindows: OtherWindows;
-  readonly postOffice: PostOffice;
+  readonly messageQueue: MessageQueue;
   readonly identifier: SessionIdentifier;
   readonly targets: Targets;
   readonly opener: Opener;
@@ -38,7 +38,7 @@ type Names =
   | 'continueAll';
 
 export function attentionCommands(parts: Parts): Handlers<Names> {
-  const { store, window, attention, postOffice, roster, identifier, targets, opener } = parts;
+  const { store, window, attention, messageQueue, roster, identifier, targets, opener } = parts;
   let lastVisited: string | undefined;
 
   async function setMuted(reference: string | undefined, muted: true | undefined): Promise<void> {
@@ -75,7 +75,7 @@ export function attentionCommands(parts: Parts): Handlers<Names> {
   }
 
   async function send({ workspace, terminal }: Located, text: string): Promise<void> {
-    await postOffice.post(workspace.id, { kind: 'reply', from: 'the user', to: terminal, text });
+    await messageQueue.post(workspace.id, { kind: 'reply', from: 'the user', to: terminal, text });
     if (terminal.kind !== 'agent') return;
     if (terminal.session) await attention.markRead(terminal.session.id);
     if (terminal.asleep)
@@ -91,9 +91,9 @@ export function attentionCommands(parts: Parts): Handlers<Names> {
     if (problem !== undefined) throw new Error(problem);
     const { activity } = parts.liveSessions.all.find(({ id }) => id === sessionId) ?? {};
     if (activity?.state !== 'idle' || activity.cutOffAt === undefined) return;
-    const { messages } = await parts.ledgers.read(workspace.id);
+    const { messages } = await parts.messageFiles.read(workspace.id);
     const turn = { sessionId, cutOffAt: activity.cutOffAt };
-    await postOffice.post(workspace.id, continueLetter(terminal, turn, messages));
+    await messageQueue.post(workspace.id, continueMessage(terminal, turn, messages));
   }
 
   async function continueTurns(chosen: readonly Located[]): Promise<void> {

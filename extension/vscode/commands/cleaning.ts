@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { withInvisiblesShown } from '../../../shared/invisibles';
 import { messageOf } from '../../system/errors';
 import { shortened, shortList } from '../../system/text';
-import { Housekeeper, type HousekeeperParts, type Listed } from '../../teams/housekeeper';
+import { WorktreeCleanup, type WorktreeCleanupParts, type Listed } from '../../teams/worktreeCleanup';
 import { planCleanup } from '../../worktrees/planCleanup';
 import type { WorktreePreparer } from '../../worktrees/preparer';
 import { terminalTitle } from '../../workspaces/titles';
@@ -13,7 +13,7 @@ import { quotedList, withoutIcons } from '../text';
 import type { Handlers } from './register';
 import type { Targets } from './targets';
 
-interface Parts extends HousekeeperParts {
+interface Parts extends WorktreeCleanupParts {
   readonly preparer: WorktreePreparer;
   readonly targets: Targets;
 }
@@ -24,7 +24,7 @@ const TASK_SHOWN = 80;
 
 export function cleaningCommands(parts: Parts): Handlers<'cleanWorktrees'> {
   const { store, preparer, targets } = parts;
-  const housekeeper = new Housekeeper(parts);
+  const cleanup = new WorktreeCleanup(parts);
 
   async function foldersFor(reference: string | undefined): Promise<string[]> {
     const named = reference === undefined ? undefined : await targets.workspace(reference);
@@ -37,7 +37,7 @@ export function cleaningCommands(parts: Parts): Handlers<'cleanWorktrees'> {
   async function remove(listed: Listed): Promise<void> {
     const { path, branch = '' } = listed.facts;
     try {
-      const whyBranchStays = await housekeeper.remove(listed);
+      const whyBranchStays = await cleanup.remove(listed);
       if (whyBranchStays === undefined) notify('info', l10n.t('Removed {0}.', path));
       else notify('warning', l10n.t('Removed {0}. The branch {1} stays: {2}', path, branch, whyBranchStays));
     } catch (error) {
@@ -50,7 +50,7 @@ export function cleaningCommands(parts: Parts): Handlers<'cleanWorktrees'> {
       preparer.refuseRestricted();
       const progress = { location: vscode.ProgressLocation.Window, title: l10n.t('Looking at worktrees') };
       const { all, problems } = await vscode.window.withProgress(progress, async () =>
-        housekeeper.list(await foldersFor(argument.workspace)),
+        cleanup.list(await foldersFor(argument.workspace)),
       );
       for (const problem of problems) notify('warning', problem);
       if (all.length === 0) {

@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { planImport } from '../../importing/planImport';
+import { planImport } from '../../terminals/importing/planImport';
 import { readText } from '../../system/files';
 import type { WorkspaceStore } from '../../workspaces/store';
 import { offerWithheld } from '../commandNotices';

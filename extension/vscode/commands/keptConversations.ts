@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import { isKept, type KeptHistory } from '../../recovery/keptHistory';
+import { isKept, type KeptHistory } from '../../history/kept/keptHistory';
 import { TRASH_DAYS } from '../../system/trash';
 import { confirm, notify } from '../notify';
 import type { Handlers } from './register';

@@ -2,7 +2,7 @@ import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { Tab, Tabs } from '../../windows/tabs';
 import type { ThisWindow } from '../../windows/thisWindow';
-import type { Adopter } from '../../workspaces/adoption';
+import type { Adopter } from '../../terminals/adoption';
 import { addTerminal } from '../../workspaces/edits';
 import type { Located } from '../../workspaces/lookup';
 import { moveTerminals } from '../../workspaces/moves';

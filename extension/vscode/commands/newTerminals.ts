@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 import type { CommandArgument } from '../../../shared/commands';
 import type { AgentId, Role, SavedTerminal, Workspace } from '../../../shared/model';
 import { agents } from '../../agents';
-import type { LaunchRequest } from '../../restore/requests';
+import type { LaunchRequest } from '../../launch/requests';
 import { isFolder } from '../../system/files';
 import { expandHome } from '../../system/paths';
 import { newAgentTerminal, newPlainTerminal, terminalNameFor } from '../../workspaces/create';

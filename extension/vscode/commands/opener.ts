@@ -1,9 +1,9 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { Workspace } from '../../../shared/model';
-import type { Outcomes } from '../../restore/outcomes';
-import type { Restorer } from '../../restore/restorer';
-import { type Result, settledResultsOf } from '../../restore/results';
+import type { Outcomes } from '../../terminals/outcomes';
+import type { Restorer } from '../../launch/restorer';
+import { type Result, settledResultsOf } from '../../launch/results';
 import type { ReportError } from '../../system/errors';
 import type { OtherWindows } from '../../windows/otherWindows';
 import type { ThisWindow } from '../../windows/thisWindow';

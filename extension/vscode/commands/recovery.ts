@@ -2,9 +2,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { offerInWords } from '../../../shared/recoveryWords';
-import { workspaceToActivate } from '../../recovery/planRecovery';
-import { countOf, type Things } from '../../recovery/record';
-import type { Recovery } from '../../recovery/recovery';
+import { workspaceToActivate } from '../../snapshots/recovery/planRecovery';
+import { countOf, type OpenSet } from '../../snapshots/recovery/record';
+import type { Recovery } from '../../snapshots/recovery/recovery';
 import { titleOf } from '../../snapshots/format';
 import { groupRows } from '../../snapshots/grouping';
 import type { ThisWindow } from '../../windows/thisWindow';
@@ -31,7 +31,7 @@ const OTHER_WINDOWS_MS = 12_000;
 
 /** What does not come back, even through an error, stays on offer. */
 function bringBack(
-  wanted: Things,
+  wanted: OpenSet,
   which: 'all' | 'chosen' | 'of other windows',
   parts: Parts,
 ): Promise<void> {
@@ -47,7 +47,7 @@ function bringBack(
 }
 
 /** Answers with what was left out. */
-async function reopen({ terminals, sessions }: Things, { store, snapshotOpener }: Parts): Promise<Things> {
+async function reopen({ terminals, sessions }: OpenSet, { store, snapshotOpener }: Parts): Promise<OpenSet> {
   const items = await snapshotOpener.settle(
     await groupRows(
       sessions.map(({ row }) => row),
@@ -98,7 +98,7 @@ export function recoveryCommands(
 ): Handlers<'recoverAll' | 'chooseRecovery' | 'dismissRecovery'> {
   const { store, recovery } = parts;
 
-  function lost(): Things {
+  function lost(): OpenSet {
     if (!recovery.state)
       throw new Error(
         l10n.t('Nothing is waiting to be restored. Earlier states are under Restore Snapshot.'),

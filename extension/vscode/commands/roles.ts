@@ -2,9 +2,9 @@ import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { CommandArgument } from '../../../shared/commands';
 import type { Role, Workspace } from '../../../shared/model';
-import { hasWorkLeft, type SleeperParts } from '../../attention/sleeper';
-import { checkoutRootOf } from '../../roles/agentsFiles';
-import type { RoleDescriptions } from '../../roles/descriptions';
+import { hasWorkLeft, type SleeperParts } from '../../attention/putToSleep';
+import { checkoutRootOf } from '../../launch/roles/agentsFiles';
+import type { RoleDescriptions } from '../../launch/roles/descriptions';
 import type { SessionIdentifier } from '../../sessions/identifier';
 import {
   allowRoleIn,

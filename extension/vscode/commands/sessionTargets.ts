@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { PastRow } from '../../../shared/sessions';
 import type { History, StoredSession } from '../../history/port';
 import type { Discovery } from '../../sessions/discovery';
-import type { FoundSession } from '../../sessions/found';
+import type { FoundSession } from '../../sessions/session';
 import { knownFrom, type KnownSession, rowMaker } from '../../view/pastRows';
 import { withoutIcons } from '../text';
 

@@ -1,9 +1,9 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { sources } from '../../agents';
-import type { KeptHistory } from '../../recovery/keptHistory';
+import type { KeptHistory } from '../../history/kept/keptHistory';
 import type { Dismissals } from '../../sessions/dismissals';
-import type { FoundSession } from '../../sessions/found';
+import type { FoundSession } from '../../sessions/session';
 import type { AgentApps, SessionNavigator } from '../../sessions/navigator';
 import { isClosable } from '../../view/buildSessions';
 import { resumingAgentOf } from '../../view/pastRows';

@@ -2,7 +2,7 @@ import * as l10n from '@vscode/l10n';
 import type { BrowserParts } from '../../snapshots/browser';
 import type { Snapshot } from '../../snapshots/format';
 import { doubtsIn, type Item, itemsOf } from '../../snapshots/items';
-import type { Lodger } from '../../snapshots/lodger';
+import type { SnapshotTerminals } from '../../snapshots/toWorkspace';
 import { planItems, type Verdict } from '../../snapshots/plan';
 import { Queue } from '../../system/scheduling';
 import { shortList } from '../../system/text';
@@ -12,7 +12,7 @@ import type { Opener } from './opener';
 
 interface Parts {
   readonly snapshots: BrowserParts;
-  readonly lodger: Lodger;
+  readonly snapshotTerminals: SnapshotTerminals;
   readonly opener: Opener;
 }
 
@@ -26,7 +26,11 @@ export class SnapshotOpener {
   /** Undefined if the user backs out of the question of trust. */
   async settle(snapshot: Pick<Snapshot, 'groups'>): Promise<Item[] | undefined> {
     const { snapshots } = this.parts;
-    const parts = { ...snapshots, seals: await snapshots.seals(), homes: snapshots.history.homes() };
+    const parts = {
+      ...snapshots,
+      flagSigner: await snapshots.flagSigner(),
+      homes: snapshots.history.homes(),
+    };
     const doubts = doubtsIn(snapshot, parts);
     const buttons = { without: l10n.t('Leave them out'), trust: l10n.t('Trust them') };
     const question = l10n.t('These flags were not recorded by AI Workspace on this machine.');
@@ -36,12 +40,12 @@ export class SnapshotOpener {
 
   /** `saved` are terminals to open along with them. */
   async restore(items: readonly Item[], saved: readonly Located[] = []): Promise<Verdict[]> {
-    const { snapshots, lodger, opener } = this.parts;
+    const { snapshots, snapshotTerminals, opener } = this.parts;
     const plan = await planItems(items, snapshots);
     const opening = [...saved];
     const vouched = new Map<string, string>();
     for (const { item } of plan.filter(({ launch }) => launch)) {
-      const located = await this.#saving.run(() => lodger.lodge(item));
+      const located = await this.#saving.run(() => snapshotTerminals.terminalFor(item));
       opening.push(located);
       if (item.vouched && !item.blank) vouched.set(located.terminal.id, item.sessionId);
     }

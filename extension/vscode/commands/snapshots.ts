@@ -2,11 +2,11 @@ import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { CommandArgument } from '../../../shared/commands';
 import { DEFAULT_MINUTES } from '../../../shared/snapshots';
-import type { Recovery } from '../../recovery/recovery';
+import type { Recovery } from '../../snapshots/recovery/recovery';
 import { type BrowserParts, describeSnapshot, idOf, labelOf } from '../../snapshots/browser';
 import { keepRows, type Reading, rowsOf } from '../../snapshots/format';
-import type { Lodger } from '../../snapshots/lodger';
-import { readSnapshot, type Shelved } from '../../snapshots/shelf';
+import type { SnapshotTerminals } from '../../snapshots/toWorkspace';
+import { readSnapshot, type StoredSnapshot } from '../../snapshots/store';
 import { takeSnapshot } from '../../snapshots/take';
 import { shortList } from '../../system/text';
 import { TRASH_DAYS } from '../../system/trash';
@@ -20,7 +20,7 @@ import type { SnapshotOpener } from './snapshotOpener';
 interface Parts {
   readonly snapshots: BrowserParts;
   readonly recovery: Recovery;
-  readonly lodger: Lodger;
+  readonly snapshotTerminals: SnapshotTerminals;
   readonly snapshotOpener: SnapshotOpener;
 }
 
@@ -28,20 +28,25 @@ type Names = 'takeSnapshot' | 'saveSnapshotAs' | 'restoreSnapshot' | 'snapshotTo
 
 const FILTERS = { JSON: ['json'] };
 
-export function snapshotCommands({ snapshots, recovery, lodger, snapshotOpener }: Parts): Handlers<Names> {
-  const { shelf } = snapshots;
+export function snapshotCommands({
+  snapshots,
+  recovery,
+  snapshotTerminals,
+  snapshotOpener,
+}: Parts): Handlers<Names> {
+  const { snapshotStore } = snapshots;
 
   async function take(file: string): Promise<void> {
     const live = (await recovery.recorder.liveSessions()).map(({ row }) => row);
-    const parts = { ...snapshots, seals: await snapshots.seals(), platform: process.platform };
+    const parts = { ...snapshots, flagSigner: await snapshots.flagSigner(), platform: process.platform };
     const { snapshot } = await takeSnapshot(live, { minutes: DEFAULT_MINUTES }, parts);
     if (snapshot.groups.length === 0)
       throw new Error(l10n.t('No session is live or recent, so nothing was saved.'));
-    await shelf.save(snapshot, { automatic: false, file });
+    await snapshotStore.save(snapshot, { automatic: false, file });
     const count = rowsOf(snapshot).length;
     notify(
       'info',
-      file === shelf.latest
+      file === snapshotStore.latest
         ? l10n.t('Sessions saved: {0}. The snapshot stays until you delete it.', count)
         : l10n.t('Sessions saved to {0}: {1}.', file, count),
     );
@@ -49,38 +54,41 @@ export function snapshotCommands({ snapshots, recovery, lodger, snapshotOpener }
 
   async function pickFile(): Promise<string | undefined> {
     const items = [
-      ...(await shelf.list()).map((each) => ({ label: withoutIcons(labelOf(each)), file: each.file })),
+      ...(await snapshotStore.list()).map((each) => ({
+        label: withoutIcons(labelOf(each)),
+        file: each.file,
+      })),
       { label: `$(folder-opened) ${l10n.t('Another file…')}`, file: undefined },
     ];
     const chosen = await vscode.window.showQuickPick(items, { title: l10n.t('Which snapshot?') });
     return chosen && (chosen.file ?? (await vscode.window.showOpenDialog({ filters: FILTERS }))?.[0]?.fsPath);
   }
 
-  async function withId(id: string): Promise<Shelved> {
-    const shelved = (await shelf.list()).find((each) => idOf(each) === id);
-    if (!shelved) throw new Error(l10n.t('That snapshot is gone.'));
-    return shelved;
+  async function withId(id: string): Promise<StoredSnapshot> {
+    const stored = (await snapshotStore.list()).find((each) => idOf(each) === id);
+    if (!stored) throw new Error(l10n.t('That snapshot is gone.'));
+    return stored;
   }
 
-  async function pickDeletable(): Promise<Shelved | undefined> {
-    const items = (await shelf.list())
+  async function pickDeletable(): Promise<StoredSnapshot | undefined> {
+    const items = (await snapshotStore.list())
       .filter(({ deletable }) => deletable)
-      .map((shelved) => ({ label: withoutIcons(labelOf(shelved)), shelved }));
+      .map((stored) => ({ label: withoutIcons(labelOf(stored)), stored }));
     if (items.length === 0) throw new Error(l10n.t('No snapshot has been taken by hand.'));
-    return (await vscode.window.showQuickPick(items, { title: l10n.t('Which snapshot?') }))?.shelved;
+    return (await vscode.window.showQuickPick(items, { title: l10n.t('Which snapshot?') }))?.stored;
   }
 
   async function open({
     file: given,
     snapshot: id,
   }: CommandArgument<'restoreSnapshot'>): Promise<Reading | undefined> {
-    const shelved = id === undefined ? undefined : await withId(id);
-    const file = shelved?.file ?? (given === undefined ? await pickFile() : fullPath(given));
+    const stored = id === undefined ? undefined : await withId(id);
+    const file = stored?.file ?? (given === undefined ? await pickFile() : fullPath(given));
     if (file === undefined) return undefined;
     const snapshot = await readSnapshot(file);
-    await shelf.remember(file);
+    await snapshotStore.remember(file);
     const reasons = snapshot.badRows.map(({ reason }) => reason);
-    if (reasons.length > 0 && !shelved) notify('warning', l10n.t('Skipped: {0}', shortList(reasons)));
+    if (reasons.length > 0 && !stored) notify('warning', l10n.t('Skipped: {0}', shortList(reasons)));
     return snapshot;
   }
 
@@ -104,7 +112,7 @@ export function snapshotCommands({ snapshots, recovery, lodger, snapshotOpener }
   }
 
   return {
-    takeSnapshot: ({ file }) => take(file === undefined ? shelf.latest : fullPath(file)),
+    takeSnapshot: ({ file }) => take(file === undefined ? snapshotStore.latest : fullPath(file)),
 
     async saveSnapshotAs() {
       const file = await vscode.window.showSaveDialog({
@@ -115,16 +123,16 @@ export function snapshotCommands({ snapshots, recovery, lodger, snapshotOpener }
     },
 
     async deleteSnapshot({ snapshot: id }) {
-      const shelved = await (id === undefined ? pickDeletable() : withId(id));
-      if (!shelved) return;
-      if (!shelved.deletable) throw new Error(l10n.t('Only a snapshot that you took can be deleted.'));
-      const question = l10n.t('Delete the snapshot "{0}"?', labelOf(shelved));
+      const stored = await (id === undefined ? pickDeletable() : withId(id));
+      if (!stored) return;
+      if (!stored.deletable) throw new Error(l10n.t('Only a snapshot that you took can be deleted.'));
+      const question = l10n.t('Delete the snapshot "{0}"?', labelOf(stored));
       const detail = l10n.t(
         '{0} moves to the trash of AI Workspace for {1} days. No conversation is deleted.',
-        shelved.file,
+        stored.file,
         TRASH_DAYS,
       );
-      if (await confirm(question, detail, l10n.t('Delete'))) await shelf.delete(shelved);
+      if (await confirm(question, detail, l10n.t('Delete'))) await snapshotStore.delete(stored);
     },
 
     async restoreSnapshot(argument) {
@@ -155,7 +163,7 @@ export function snapshotCommands({ snapshots, recovery, lodger, snapshotOpener }
       if (!items || !first) return;
       const refusals = items.flatMap(({ refusal }) => refusal ?? []);
       if (refusals.length === items.length) throw new Error(shortList(refusals));
-      const workspace = await lodger.makeWorkspace(
+      const workspace = await snapshotTerminals.makeWorkspace(
         first.project,
         items.filter(({ refusal }) => refusal === undefined),
       );

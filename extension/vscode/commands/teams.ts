@@ -3,9 +3,9 @@ import * as vscode from 'vscode';
 import type { Workspace } from '../../../shared/model';
 import { MAX_MEMBERS } from '../../../shared/teamTools';
 import { agents } from '../../agents';
-import { dispatchesIn, isOpen, type Ledgers } from '../../messages/ledger';
-import type { PostOffice } from '../../messages/postOffice';
-import type { RoleDescriptions } from '../../roles/descriptions';
+import { dispatchesIn, isOpen, type MessageFiles } from '../../messages/messageFile';
+import type { MessageQueue } from '../../messages/queue';
+import type { RoleDescriptions } from '../../launch/roles/descriptions';
 import { shortened } from '../../system/text';
 import type { Proposals } from '../../teams/proposals';
 import type { Roster } from '../../teams/roster';
@@ -32,8 +32,8 @@ interface Parts {
   readonly store: WorkspaceStore;
   readonly descriptions: RoleDescriptions;
   readonly proposals: Proposals;
-  readonly ledgers: Ledgers;
-  readonly postOffice: PostOffice;
+  readonly messageFiles: MessageFiles;
+  readonly messageQueue: MessageQueue;
   readonly roster: Roster;
   readonly reviewEditors: ReviewEditors;
   readonly auditChannel: AuditChannel;
@@ -49,7 +49,7 @@ function requestFor(goal: string): string {
 }
 
 export function teamCommands(parts: Parts): Handlers<Names> {
-  const { store, descriptions, proposals, ledgers, postOffice, roster, targets, opener } = parts;
+  const { store, descriptions, proposals, messageFiles, messageQueue, roster, targets, opener } = parts;
 
   async function startOrchestrator(workspace: Workspace): Promise<Member | undefined> {
     const items = [
@@ -87,7 +87,7 @@ export function teamCommands(parts: Parts): Handlers<Names> {
   }
 
   async function pickDispatch(workspace: Workspace): Promise<string | undefined> {
-    const open = dispatchesIn(ledgers.get(workspace.id)).filter(isOpen);
+    const open = dispatchesIn(messageFiles.get(workspace.id)).filter(isOpen);
     if (open.length === 0) throw new Error(l10n.t('"{0}" has no open dispatch.', workspace.name));
     const items = open.map(({ id, toName, text }) => ({
       id,
@@ -114,7 +114,7 @@ export function teamCommands(parts: Parts): Handlers<Names> {
         if (goal === undefined) return;
         const to = (orchestratorOf(workspace) ?? (await startOrchestrator(workspace)))?.terminal;
         if (!to) return;
-        await postOffice.post(workspace.id, { kind: 'note', to, text: requestFor(goal.trim()) });
+        await messageQueue.post(workspace.id, { kind: 'note', to, text: requestFor(goal.trim()) });
         if (roster.standingOf(to.id).state === 'gone')
           await opener.open(workspace, [to.id], (restorer) => restorer.relaunch([to.id]));
         notify(
@@ -132,10 +132,10 @@ export function teamCommands(parts: Parts): Handlers<Names> {
       const workspace = await targets.workspace(argument.workspace);
       const id = workspace && (argument.dispatch ?? (await pickDispatch(workspace)));
       if (!workspace || id === undefined) return;
-      if (!ledgers.get(workspace.id).messages.some((each) => each.id === id)) {
+      if (!messageFiles.get(workspace.id).messages.some((each) => each.id === id)) {
         throw new Error(l10n.t('"{0}" has no dispatch {1}.', workspace.name, id));
       }
-      await postOffice.cancel(workspace.id, id, l10n.t('The user cancelled it.'));
+      await messageQueue.cancel(workspace.id, id, l10n.t('The user cancelled it.'));
     },
 
     async showAuditLog(argument) {

@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { CommandLine, Name, type SavedTerminal } from '../../../shared/model';
-import type { Reattacher } from '../../restore/reattacher';
+import type { Reattacher } from '../../terminals/reattacher';
 import type { SessionAssigner } from '../../sessions/assigner';
 import { parseValue } from '../../system/json';
 import type { OtherWindows } from '../../windows/otherWindows';

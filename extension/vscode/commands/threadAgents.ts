@@ -3,7 +3,7 @@ import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { CommandArgument } from '../../../shared/commands';
 import { agents, homeFolderOf, PLUGIN_NAME, pluginHost } from '../../agents';
-import type { InstalledAgents } from '../../restore/installed';
+import type { InstalledAgents } from '../../launch/installed';
 import { isSameFolder } from '../../system/paths';
 import { locate } from '../../threads/locate';
 import { copyPlugin, marketplaceFolderOf, type PluginSource } from '../../threads/plugin';

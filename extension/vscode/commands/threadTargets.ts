@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { idOf } from '../../threads/board';
+import { idOf } from '../../view/threadsView';
 import type { ThreadFolder } from '../../threads/folder';
 import { namesMatching } from '../../threads/names';
 import { adoptWorkspace, typedFolder } from '../../threads/setUp';

@@ -2,7 +2,7 @@ import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { OneLine } from '../../../shared/threads';
 import { messageOf } from '../../system/errors';
-import { idOf } from '../../threads/board';
+import { idOf } from '../../view/threadsView';
 import { ThreadFolder } from '../../threads/folder';
 import { createThread, linkParent, linkRelated } from '../../threads/linking';
 import { newThreadName } from '../../threads/names';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { History, StoredSession } from '../../history/port';
-import { exportFileName, exportMarkdown } from '../../transcripts/export';
+import { exportFileName, exportMarkdown } from '../../history/transcripts/export';
 import { notify } from '../notify';
 import type { TranscriptViewers } from '../transcriptViewer';
 import { fullPath } from '../typedPath';

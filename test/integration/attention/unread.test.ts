@@ -14,7 +14,7 @@ async function windowWith(sharedHome: string, loadedAt = 0): Promise<Attention> 
     liveSessions: { all: [liveSession('a', { loadedAt, lastReply: { at: REPLIED_AT, text: 'Shall we?' } })] },
     discovery: { all: [] },
     navigator: { find: () => undefined },
-    ledgers: { onDidChange: never, get: () => ({ messages: [] }) },
+    messageFiles: { onDidChange: never, get: () => ({ messages: [] }) },
     gaze: { onDidChange: never },
     alerter: { isFocused: () => false, wants: () => false },
     reportError: vi.fn(),

@@ -149,7 +149,7 @@ test.concurrent(
       { name: 'lead', session: { id: uuid('a') } },
       { name: 'b1', session: { id: uuid('b') } },
     ];
-    for (const shelf of ['workspaces', 'last-good'] as const)
-      expect(await files.read('left', shelf)).toMatchObject({ workspace: { terminals } });
+    for (const snapshotStore of ['workspaces', 'last-good'] as const)
+      expect(await files.read('left', snapshotStore)).toMatchObject({ workspace: { terminals } });
   },
 );

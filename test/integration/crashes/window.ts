@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { createCore } from '../../../extension/core';
-import { TrustedCommands } from '../../../extension/startCommands/trust';
+import { TrustedCommands } from '../../../extension/terminals/startCommands/trust';
 import { messageOf } from '../../../extension/system/errors';
 import { Emitter } from '../../../extension/system/events';
 import { createProcesses } from '../../../extension/system/processes';

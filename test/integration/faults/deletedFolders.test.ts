@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { KeptCopies } from '../../../extension/recovery/keptCopies';
-import { Kits } from '../../../extension/roles/kits';
+import { KeptCopies } from '../../../extension/history/kept/keptCopies';
+import { LaunchFiles } from '../../../extension/launch/launchFiles';
 import { LiveSessions } from '../../../extension/sessions/liveSessions';
 import { Emitter } from '../../../extension/system/events';
 import { createProcesses } from '../../../extension/system/processes';
@@ -74,14 +74,14 @@ it('a launch gets the programs that it starts, although they were copied before'
   const userHome = scratchFolder();
   const storage = join(userHome, 'storage');
   mkdirSync(storage);
-  const kits = new Kits({
+  const launchFiles = new LaunchFiles({
     ...{ storage, userHome, platform, sharedHome: userHome, bundleFolder: join(PROJECT_ROOT, 'dist') },
     settings: { usesHooks: () => true, usesThreads: () => true },
   });
-  await kits.pack(agentTerminal('api'), undefined, []);
+  await launchFiles.pack(agentTerminal('api'), undefined, []);
 
   remove(storage);
-  await kits.pack(agentTerminal('api'), undefined, []);
+  await launchFiles.pack(agentTerminal('api'), undefined, []);
   const programs = ['prompt-relay.cjs', 'ai-workspace-launch-plugin/thread-server.cjs'];
   expect(programs.filter((name) => !existsSync(join(storage, 'programs', name)))).toEqual([]);
 });

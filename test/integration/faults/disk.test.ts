@@ -3,11 +3,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { AuditLog } from '../../../extension/messages/auditLog';
-import { openLedgers } from '../../../extension/messages/ledger';
-import { PostOffice } from '../../../extension/messages/postOffice';
-import { KeptCopies } from '../../../extension/recovery/keptCopies';
+import { openMessageFiles } from '../../../extension/messages/messageFile';
+import { MessageQueue } from '../../../extension/messages/queue';
+import { KeptCopies } from '../../../extension/history/kept/keptCopies';
 import { parseSnapshot } from '../../../extension/snapshots/format';
-import { readSnapshot, Shelf } from '../../../extension/snapshots/shelf';
+import { readSnapshot, SnapshotStore } from '../../../extension/snapshots/store';
 import { messageOf } from '../../../extension/system/errors';
 import { tellOfFaults } from '../../../extension/system/faults';
 import { addTerminal } from '../../../extension/workspaces/edits';
@@ -44,32 +44,32 @@ describe.for([
 
   it('refuses a message, and keeps those before it', async () => {
     const folder = scratchFolder();
-    const ledgers = openLedgers(folder, vi.fn());
-    const postOffice = new PostOffice({ ledgers, audit: new AuditLog(folder, vi.fn()) });
+    const messageFiles = openMessageFiles(folder, vi.fn());
+    const messageQueue = new MessageQueue({ messageFiles, audit: new AuditLog(folder, vi.fn()) });
     const post = (id: string) =>
-      postOffice.post('shop', { id, kind: 'note', to: shop.terminals[0], text: id });
+      messageQueue.post('shop', { id, kind: 'note', to: shop.terminals[0], text: id });
     await post('before');
     const mend = strike(folder);
     expect(await failureOf(post('during'))).toContain(advice);
 
     mend();
     await post('after');
-    expect((await ledgers.read('shop')).messages.map(({ id }) => id)).toEqual(['before', 'after']);
+    expect((await messageFiles.read('shop')).messages.map(({ id }) => id)).toEqual(['before', 'after']);
   });
 
   it('keeps the last snapshot', async () => {
     const folder = scratchFolder();
-    const shelf = new Shelf(folder, folder);
+    const snapshotStore = new SnapshotStore(folder, folder);
     const snapshot = parseSnapshot(fixture('stored/snapshot-v1.json'));
     const later = { ...snapshot, created: new Date().toISOString() };
-    await shelf.save(snapshot, { automatic: false });
+    await snapshotStore.save(snapshot, { automatic: false });
     const mend = strike(folder);
-    expect(await failureOf(shelf.save(later, { automatic: false }))).toContain(advice);
-    expect(await readSnapshot(shelf.latest)).toEqual(snapshot);
+    expect(await failureOf(snapshotStore.save(later, { automatic: false }))).toContain(advice);
+    expect(await readSnapshot(snapshotStore.latest)).toEqual(snapshot);
 
     mend();
-    await shelf.save(later, { automatic: false });
-    expect(await readSnapshot(shelf.latest)).toEqual(later);
+    await snapshotStore.save(later, { automatic: false });
+    expect(await readSnapshot(snapshotStore.latest)).toEqual(later);
   });
 
   it("leaves a thread's README as it was", async () => {

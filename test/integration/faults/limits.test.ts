@@ -41,7 +41,7 @@ it('an agent in a loop is refused for the rest of the minute, with one line in t
   vi.useFakeTimers({ toFake: ['Date'] });
   onTestFinished(() => void vi.useRealTimers());
   const list = async (terminalId: string) => {
-    const { token } = await window.kits.read(terminalId);
+    const { token } = await window.launchFiles.read(terminalId);
     return window.answerToolCall({ terminalId, token, tool: 'list_agents', input: {} }, signal);
   };
 
@@ -64,10 +64,10 @@ it.for([
   setStatus('api', 'closed');
   const to = window.store.locate('api').terminal;
   const post = (number: number) =>
-    window.postOffice.post('shop', { id: `m${number}`, kind: 'note', to, text });
+    window.messageQueue.post('shop', { id: `m${number}`, kind: 'note', to, text });
   for (let number = 0; number < most; number++) await post(number);
   await expect(post(most)).rejects.toThrow(refusal);
 
-  await window.postOffice.cancel('shop', 'm0', 'No longer needed.');
+  await window.messageQueue.cancel('shop', 'm0', 'No longer needed.');
   expect(await post(most)).toMatchObject({ state: 'queued' });
 });

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
-import { AgentsFiles } from '../../../extension/roles/agentsFiles';
-import { Housekeeper } from '../../../extension/teams/housekeeper';
+import { AgentsFiles } from '../../../extension/launch/roles/agentsFiles';
+import { WorktreeCleanup } from '../../../extension/teams/worktreeCleanup';
 import { ensureWorktree } from '../../../extension/worktrees/create';
 import { agentTerminal, workspace } from '../../support/builders';
 import { git, read, scratchRepository } from '../worktrees/repository';
@@ -38,5 +38,5 @@ it('a role is written into its worktree once Git is there, after one warning', a
 it('cleaning says that Git is missing, and not that there is nothing to clean', async () => {
   const { root, repo } = scratchRepository();
   vi.stubEnv('PATH', root);
-  await expect(new Housekeeper({}).list([repo])).rejects.toThrow('Git was not found');
+  await expect(new WorktreeCleanup({}).list([repo])).rejects.toThrow('Git was not found');
 });

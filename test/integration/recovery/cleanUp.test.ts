@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
-import { cleanUp } from '../../../extension/recovery/cleanUp';
-import { Keepers } from '../../../extension/recovery/keepers';
+import { cleanUp } from '../../../extension/snapshots/recovery/cleanUp';
+import { EditorStorages } from '../../../extension/history/kept/editorStorages';
 import { groupRows } from '../../../extension/snapshots/grouping';
-import { Seals } from '../../../extension/snapshots/seals';
-import { Shelf } from '../../../extension/snapshots/shelf';
+import { FlagSigner } from '../../../extension/snapshots/flagSigner';
+import { SnapshotStore } from '../../../extension/snapshots/store';
 import { PresenceFiles } from '../../../extension/windows/presence';
 import { PrivateValues } from '../../../extension/workspaces/privateValues';
 import { presence, scratchFolder } from '../../support/builders';
@@ -17,19 +17,22 @@ const SECRET = [{ flag: '--settings', value: '{"key":"secret"}', pass: 'path' }]
 async function scene() {
   const root = scratchFolder();
   const [sharedHome, storage] = [join(root, 'shared'), join(root, 'editor')];
-  const shelf = new Shelf(sharedHome, root);
-  const stores = { editor: new PrivateValues(storage), shared: (await Seals.open(sharedHome)).privateValues };
+  const snapshotStore = new SnapshotStore(sharedHome, root);
+  const stores = {
+    editor: new PrivateValues(storage),
+    shared: (await FlagSigner.open(sharedHome)).privateValues,
+  };
   const flags = { editor: await stores.editor.conceal(SECRET), shared: await stores.shared.conceal(SECRET) };
-  await new Keepers(sharedHome).enlist(join(root, 'other'));
+  await new EditorStorages(sharedHome).register(join(root, 'other'));
   /** Returns the stores that still have their value. */
   const sweepAfter = async (ms: number, inMemory = []) => {
     const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + ms);
-    await cleanUp({ sharedHome, storage, shelf }, inMemory).finally(() => later.mockRestore());
+    await cleanUp({ sharedHome, storage, snapshotStore }, inMemory).finally(() => later.mockRestore());
     return Object.keys(flags).filter((name) =>
       existsSync(join(root, name, 'private', flags[name][0].privateId)),
     );
   };
-  return { root, sharedHome, shelf, stores, flags, sweepAfter };
+  return { root, sharedHome, snapshotStore, stores, flags, sweepAfter };
 }
 
 it('deletes the values that nothing refers to, but no new one and not the key', async () => {
@@ -55,8 +58,8 @@ it.each([
 });
 
 it("spares an editor's value that a snapshot names by its path, and one of a running agent", async () => {
-  const { shelf, stores, flags, sweepAfter } = await scene();
-  writeOld(shelf.latest, JSON.stringify(await stores.editor.reveal(flags.editor)));
+  const { snapshotStore, stores, flags, sweepAfter } = await scene();
+  writeOld(snapshotStore.latest, JSON.stringify(await stores.editor.reveal(flags.editor)));
   expect(await sweepAfter(DAY, flags.shared)).toEqual(['editor', 'shared']);
 });
 
@@ -96,11 +99,11 @@ it('gives what an earlier release left in the trash its 30 days', async () => {
 });
 
 it('spares the values of a named snapshot while it is there, and for 30 days after it has moved', async () => {
-  const { root, shelf, flags, sweepAfter } = await scene();
+  const { root, snapshotStore, flags, sweepAfter } = await scene();
   const file = join(root, 'friday.json');
   const row = { sessionId: 'a', agent: 'claude', projectPath: '/shop', tier: 'open', flags: flags.shared };
-  await shelf.save(await groupRows([row], 'linux', 0), { automatic: false, file });
-  const noted = join(shelf.folder, 'references');
+  await snapshotStore.save(await groupRows([row], 'linux', 0), { automatic: false, file });
+  const noted = join(snapshotStore.folder, 'references');
   expect(readdirSync(noted)).toHaveLength(1);
   utimesSync(join(noted, readdirSync(noted)[0]), 0, 0);
   expect(await sweepAfter(DAY)).toEqual(['shared']);

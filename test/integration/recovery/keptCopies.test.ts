@@ -2,10 +2,10 @@ import { appendFileSync, cpSync, existsSync, readFileSync, rmSync, utimesSync, w
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { openHistory } from '../../../extension/history/history';
-import { Archivist } from '../../../extension/recovery/archivist';
-import { Keepers } from '../../../extension/recovery/keepers';
-import { KeptCopies } from '../../../extension/recovery/keptCopies';
-import { KeptHistory } from '../../../extension/recovery/keptHistory';
+import { TranscriptBackup } from '../../../extension/history/kept/backup';
+import { EditorStorages } from '../../../extension/history/kept/editorStorages';
+import { KeptCopies } from '../../../extension/history/kept/keptCopies';
+import { KeptHistory } from '../../../extension/history/kept/keptHistory';
 import { allTerminals } from '../../../extension/workspaces/lookup';
 import { agentTerminal, FIXTURES, scratchFolder, uuid, workspace } from '../../support/builders';
 import { Machine } from '../../support/machine/machine';
@@ -39,25 +39,25 @@ function scene(records: readonly unknown[] = [said(0), said(1)]) {
     homes: () => [{ agent: 'claude', folder }],
     cacheFolder: join(userHome, 'cache'),
   });
-  const keepers = new Keepers(userHome, storage);
-  const kept = new KeptHistory(originals, keepers, userHome);
-  const archivist = new Archivist({
+  const editorStorages = new EditorStorages(userHome, storage);
+  const kept = new KeptHistory(originals, editorStorages, userHome);
+  const backup = new TranscriptBackup({
     ...{ storage, userHome, store, history: kept.history },
     settings: { keepsTranscripts },
     notices: { aboutToExpire },
     reportError: (error) => expect.fail(String(error)),
   });
-  const review = async () => (await archivist.review(), archivist.state);
+  const review = async () => (await backup.review(), backup.state);
   const listed = async () => {
     const texts = [];
     for (const session of (await kept.history.list()).sessions)
       for await (const entry of kept.history.read(session, {})) texts.push(entry.text);
     return texts;
   };
-  const { copies } = archivist;
+  const { copies } = backup;
   return {
     ...{ userHome, folder, storage, file, age, store, keepsTranscripts, aboutToExpire },
-    ...{ keepers, kept, copies, review, listed },
+    ...{ editorStorages, kept, copies, review, listed },
   };
 }
 
@@ -237,11 +237,11 @@ it('History has every turn once, whatever is left of the transcript, until the c
 });
 
 it('of two editors, the one that has the start of a conversation puts it back', async () => {
-  const { userHome, folder, file, keepers, kept, review } = scene();
+  const { userHome, folder, file, editorStorages, kept, review } = scene();
   await review();
   writeFileSync(file, jsonLines([long]));
   await new KeptCopies(join(userHome, 'other')).keep(id, file, folder);
-  await keepers.enlist(join(userHome, 'other'));
+  await editorStorages.register(join(userHome, 'other'));
   await kept.putBack(id, folder);
   expect(read(file)).toBe(jsonLines([said(0), said(1), long]));
 });

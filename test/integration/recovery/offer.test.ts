@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { NOTHING } from '../../../extension/recovery/record';
-import { Recovery } from '../../../extension/recovery/recovery';
+import { NOTHING } from '../../../extension/snapshots/recovery/record';
+import { Recovery } from '../../../extension/snapshots/recovery/recovery';
 import { agentTerminal, presence, presentTerminal, scratchFolder } from '../../support/builders';
 
 /** A window that crashes by being left out of the `living` of the others. */
@@ -14,7 +14,7 @@ async function start(storage: string, id: string, living = []) {
     otherWindows: { refresh: vi.fn(), living, all: [] },
     liveSessions: { refresh: vi.fn(), all: [] },
     discovery: { all: [] },
-    shelf: { keepAsBeforeCrash: vi.fn() },
+    snapshotStore: { keepAsBeforeCrash: vi.fn() },
     reportError: (error) => expect.unreachable(String(error)),
   });
   onTestFinished(() => recovery.dispose());

@@ -2,9 +2,9 @@ import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { Keepers } from '../../../extension/recovery/keepers';
-import { KeptCopies } from '../../../extension/recovery/keptCopies';
-import { Seals } from '../../../extension/snapshots/seals';
+import { EditorStorages } from '../../../extension/history/kept/editorStorages';
+import { KeptCopies } from '../../../extension/history/kept/keptCopies';
+import { FlagSigner } from '../../../extension/snapshots/flagSigner';
 import { scratchFolder, uuid } from '../../support/builders';
 import { Machine } from '../../support/machine/machine';
 import { killTrees } from '../../support/machine/processes';
@@ -73,7 +73,7 @@ it(
     const { sessionId } = groups[0].sessions.find(({ agent }) => agent === 'claude');
     const transcript = (await machine.run('find', [claudeHome, '-name', `${sessionId}.jsonl`])).trimEnd();
     await new KeptCopies(storage).keep(sessionId, transcript, claudeHome);
-    await new Keepers(join(machine.home, '.ai-workspace')).enlist(storage);
+    await new EditorStorages(join(machine.home, '.ai-workspace')).register(storage);
     rmSync(transcript);
     const plan = (await cli(machine.env, ['restore', '--dry-run', '--in', 'tmux'])).stdout;
     expect([plan.match(/^tmux /gm).length, await liveIds(), existsSync(transcript)]).toEqual([2, [], false]);
@@ -169,8 +169,8 @@ it("restores the other tool's file however it was saved, and skips a bad row wit
 
 it('starts an agent for a blank row only if we recorded it', async () => {
   const { home, session, restore, textOf } = scene();
-  const seals = await Seals.open(join(home, '.ai-workspace'));
-  const recorded = seals.seal(session('d', { agent: 'claude', blank: true, startedWith: { at: 0 } }));
+  const flagSigner = await FlagSigner.open(join(home, '.ai-workspace'));
+  const recorded = flagSigner.seal(session('d', { agent: 'claude', blank: true, startedWith: { at: 0 } }));
   const rows = [session('c', { blank: true }), session('a', { blank: true }), recorded];
   const moved = { ...recorded, sessionId: uuid('e'), projectPath: home };
   const { stdout } = await restore(textOf([...rows, moved]), ['--all', '--dry-run', '--json']);
@@ -179,9 +179,9 @@ it('starts an agent for a blank row only if we recorded it', async () => {
 
 it("brings back a row's variables only if we recorded them, or they are trusted", async () => {
   const { home, session, restore, textOf } = scene();
-  const seals = await Seals.open(join(home, '.ai-workspace'));
+  const flagSigner = await FlagSigner.open(join(home, '.ai-workspace'));
   const through = (url: string) => ({ at: 0, variables: { ANTHROPIC_BASE_URL: url } });
-  const recorded = seals.seal(
+  const recorded = flagSigner.seal(
     session('a', { agent: 'claude', startedWith: through('https://ours.example') }),
   );
   const edited = { ...recorded, startedWith: through('https://theirs.example') };
@@ -197,7 +197,7 @@ it('lists, shows and searches a conversation that only a kept copy has', async (
   const { home, env } = scene();
   const transcript = writeClaude(join(home, '.claude'), uuid('c'), claudeTurns(1, 7));
   await new KeptCopies(join(home, 'editor')).keep(uuid('c'), transcript, join(home, '.claude'));
-  await new Keepers(join(home, '.ai-workspace')).enlist(join(home, 'editor'));
+  await new EditorStorages(join(home, '.ai-workspace')).register(join(home, 'editor'));
   rmSync(transcript);
   expect((await cli(env, ['sessions', '--all', '--json'])).stdout).toContain(uuid('c'));
   expect((await cli(env, ['search', 'answer 7', '--json'])).stdout).toContain(uuid('c'));

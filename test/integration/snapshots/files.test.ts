@@ -12,7 +12,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { rowsOf } from '../../../extension/snapshots/format';
 import { groupRows } from '../../../extension/snapshots/grouping';
-import { readSnapshot, Shelf } from '../../../extension/snapshots/shelf';
+import { readSnapshot, SnapshotStore } from '../../../extension/snapshots/store';
 import { installCommandLine } from '../../../extension/system/commandLine';
 import { scratchFolder } from '../../support/builders';
 import { PROJECT_ROOT } from '../../support/project';
@@ -32,39 +32,39 @@ const idsIn = async (file: string) =>
 
 it('lists a named snapshot that lies in our own folder, and none twice', async () => {
   const home = scratchFolder();
-  const shelf = new Shelf(home, home);
-  const file = join(shelf.folder, 'monday.json');
-  await shelf.save(await snapshotOf(1000, row('a')), { automatic: true });
-  await shelf.save(await snapshotOf(1000, row('a')), { automatic: false, file });
-  await shelf.remember(shelf.latest);
-  expect((await shelf.list()).map((each) => each.file)).toEqual([shelf.latest, file]);
+  const snapshotStore = new SnapshotStore(home, home);
+  const file = join(snapshotStore.folder, 'monday.json');
+  await snapshotStore.save(await snapshotOf(1000, row('a')), { automatic: true });
+  await snapshotStore.save(await snapshotOf(1000, row('a')), { automatic: false, file });
+  await snapshotStore.remember(snapshotStore.latest);
+  expect((await snapshotStore.list()).map((each) => each.file)).toEqual([snapshotStore.latest, file]);
 });
 
 it('keeps five earlier snapshots, and the one from before the boot', async () => {
   const home = scratchFolder();
-  const shelf = new Shelf(home, home, () => 5000);
-  await shelf.save(await snapshotOf(1000, row('crashed')), { automatic: true });
+  const snapshotStore = new SnapshotStore(home, home, () => 5000);
+  await snapshotStore.save(await snapshotOf(1000, row('crashed')), { automatic: true });
   for (const id of 'abcdefg')
-    await shelf.save(await snapshotOf(9000, row(id), row('old', 'history')), { automatic: true });
+    await snapshotStore.save(await snapshotOf(9000, row(id), row('old', 'history')), { automatic: true });
   for (const rows of [[], [row('x', 'recent')], [row('x', 'history')], [row('x', 'background')]]) {
-    expect(await shelf.save(await snapshotOf(9500, ...rows), { automatic: true })).toBe(false);
+    expect(await snapshotStore.save(await snapshotOf(9500, ...rows), { automatic: true })).toBe(false);
   }
-  expect(await Promise.all((await shelf.list()).map(({ file }) => idsIn(file)))).toEqual([
+  expect(await Promise.all((await snapshotStore.list()).map(({ file }) => idsIn(file)))).toEqual([
     ...'gfedcb',
     'crashed',
   ]);
-  expect(rowsOf(await shelf.fromBeforeBoot())).toMatchObject([{ sessionId: 'crashed' }]);
-  expect(statSync(shelf.latest).mode & 0o077).toBe(0);
+  expect(rowsOf(await snapshotStore.fromBeforeBoot())).toMatchObject([{ sessionId: 'crashed' }]);
+  expect(statSync(snapshotStore.latest).mode & 0o077).toBe(0);
 });
 
 it('does not take a snapshot from after a crash for the one before it', async () => {
   const home = scratchFolder();
-  const shelf = new Shelf(home, home, () => 0);
-  await shelf.save(await snapshotOf(1000, row('before')), { automatic: true });
-  await shelf.keepAsBeforeCrash(2000);
-  await shelf.save(await snapshotOf(3000, row('after')), { automatic: true });
-  await shelf.keepAsBeforeCrash(2000);
-  expect(await idsIn(shelf.beforeCrash)).toBe('before');
+  const snapshotStore = new SnapshotStore(home, home, () => 0);
+  await snapshotStore.save(await snapshotOf(1000, row('before')), { automatic: true });
+  await snapshotStore.keepAsBeforeCrash(2000);
+  await snapshotStore.save(await snapshotOf(3000, row('after')), { automatic: true });
+  await snapshotStore.keepAsBeforeCrash(2000);
+  expect(await idsIn(snapshotStore.beforeCrash)).toBe('before');
 });
 
 it('overwrites no file that is not a snapshot', async () => {
@@ -72,7 +72,7 @@ it('overwrites no file that is not a snapshot', async () => {
   const file = join(home, 'package.json');
   writeFileSync(file, '{"name":"shop"}');
   await expect(
-    new Shelf(home, home).save(await snapshotOf(0, row('a')), { automatic: false, file }),
+    new SnapshotStore(home, home).save(await snapshotOf(0, row('a')), { automatic: false, file }),
   ).rejects.toThrow('not overwritten');
   expect(readFileSync(file, 'utf8')).toBe('{"name":"shop"}');
 });
@@ -93,28 +93,31 @@ it('takes a link and its folder for one project, and two folders of one name for
 
 it('keeps a snapshot that was taken by hand until it is deleted', async () => {
   const home = scratchFolder();
-  const shelf = new Shelf(home, home, () => 0);
-  await shelf.save(await snapshotOf(1000, row('mine')), { automatic: false });
-  expect(await idsIn(shelf.latest)).toBe('mine');
-  for (const id of 'abcdefg') await shelf.save(await snapshotOf(9000, row(id)), { automatic: true });
-  const [manual, ...others] = (await shelf.list()).filter(({ deletable }) => deletable);
+  const snapshotStore = new SnapshotStore(home, home, () => 0);
+  await snapshotStore.save(await snapshotOf(1000, row('mine')), { automatic: false });
+  expect(await idsIn(snapshotStore.latest)).toBe('mine');
+  for (const id of 'abcdefg') await snapshotStore.save(await snapshotOf(9000, row(id)), { automatic: true });
+  const [manual, ...others] = (await snapshotStore.list()).filter(({ deletable }) => deletable);
   expect([await idsIn(manual.file), manual.savedAt, others]).toEqual(['mine', 1000, []]);
 
-  await shelf.delete(manual);
-  expect((await shelf.list()).filter(({ deletable }) => deletable)).toEqual([]);
+  await snapshotStore.delete(manual);
+  expect((await snapshotStore.list()).filter(({ deletable }) => deletable)).toEqual([]);
   expect(await idsIn(join(home, 'trash', readdirSync(join(home, 'trash'))[0]))).toBe('mine');
 });
 
 it('lists every named snapshot, and deletes no file that has become something else', async () => {
   const home = scratchFolder();
-  const shelf = new Shelf(home, home);
+  const snapshotStore = new SnapshotStore(home, home);
   for (let day = 0; day < 22; day++)
-    await shelf.save(await snapshotOf(1000, row('a')), { automatic: false, file: join(home, `${day}.json`) });
-  const [changed, unchanged, ...others] = await shelf.list();
+    await snapshotStore.save(await snapshotOf(1000, row('a')), {
+      automatic: false,
+      file: join(home, `${day}.json`),
+    });
+  const [changed, unchanged, ...others] = await snapshotStore.list();
   expect(others).toHaveLength(20);
   writeFileSync(changed.file, 'notes');
-  for (const each of [changed, unchanged]) await shelf.delete(each);
-  expect([existsSync(changed.file), existsSync(unchanged.file), await shelf.list()]).toEqual([
+  for (const each of [changed, unchanged]) await snapshotStore.delete(each);
+  expect([existsSync(changed.file), existsSync(unchanged.file), await snapshotStore.list()]).toEqual([
     true,
     false,
     others,

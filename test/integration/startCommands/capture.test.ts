@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { captureCommands } from '../../../extension/startCommands/capture';
+import { captureCommands } from '../../../extension/terminals/startCommands/capture';
 import { Emitter } from '../../../extension/system/events';
 import { ThisWindow } from '../../../extension/windows/thisWindow';
 import { addTerminal } from '../../../extension/workspaces/edits';

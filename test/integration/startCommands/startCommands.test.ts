@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
-import { StartCommandRunner } from '../../../extension/startCommands/runner';
-import { TrustedCommands } from '../../../extension/startCommands/trust';
+import { StartCommandRunner } from '../../../extension/terminals/startCommands/runner';
+import { TrustedCommands } from '../../../extension/terminals/startCommands/trust';
 import { createProcesses } from '../../../extension/system/processes';
 import { Shells } from '../../../extension/windows/shells';
 import { ThisWindow } from '../../../extension/windows/thisWindow';

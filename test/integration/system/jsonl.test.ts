@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import * as z from 'zod';
 import { writePrivate } from '../../../extension/system/files';
-import { recognise } from '../../../extension/system/json';
+import { tryParseJson } from '../../../extension/system/json';
 import { LogTail, WINDOW_BYTES } from '../../../extension/system/jsonl';
 import { test } from './scratch';
 
@@ -12,7 +12,7 @@ const lines = (...texts: string[]): string => texts.map((text) => `${JSON.string
 
 function tailIn(folder: string): LogTail<string[]> {
   return new LogTail<string[]>(join(folder, 'log.jsonl'), [], (texts, line) => {
-    const entry = recognise(Entry, line);
+    const entry = tryParseJson(Entry, line);
     return entry ? [...texts, entry.text] : texts;
   });
 }

@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { kitNameOf } from '../../../extension/agents';
-import { addMessage } from '../../../extension/messages/ledger';
+import { addMessage } from '../../../extension/messages/messageFile';
 import { fixture, FIXTURES, uuid } from '../../support/builders';
 import { until } from '../../support/until';
 import { scene } from './scene';
@@ -30,21 +30,27 @@ async function leftBehind({ inInbox, age = 0 }) {
     sent,
   };
   window.close();
-  await window.ledgers.update('shop', addMessage(message));
+  await window.messageFiles.update('shop', addMessage(message));
   const put = () =>
     writeFileSync(join(all.storage, 'kits', kitNameOf('api'), 'inbox', 'abc.txt'), 'dispatch_id: abc');
   const reaches = (next, expected) =>
-    vi.waitFor(() => expect(next.ledgers.get('shop').messages).toMatchObject([expected]), 15_000);
+    vi.waitFor(() => expect(next.messageFiles.get('shop').messages).toMatchObject([expected]), 15_000);
   return { ...all, put, reaches };
 }
 
 it('counts a task as delivered only once the transcript has it, however often it was posted', async () => {
   const { window, take, audit } = await scene();
-  const letter = { id: 'abc', kind: 'dispatch', to: window.store.locate('api').terminal, text: 'Work' };
-  await Promise.all([window.postOffice.post('shop', letter), window.postOffice.post('shop', letter)]);
+  const newMessage = { id: 'abc', kind: 'dispatch', to: window.store.locate('api').terminal, text: 'Work' };
+  await Promise.all([
+    window.messageQueue.post('shop', newMessage),
+    window.messageQueue.post('shop', newMessage),
+  ]);
   const writeDown = await take('api', 'abc');
-  await until('the hand-over to be on record', () => window.ledgers.get('shop').messages[0].sent.inInbox);
-  expect(window.ledgers.get('shop').messages).toMatchObject([{ state: 'sent' }]);
+  await until(
+    'the hand-over to be on record',
+    () => window.messageFiles.get('shop').messages[0].sent.inInbox,
+  );
+  expect(window.messageFiles.get('shop').messages).toMatchObject([{ state: 'sent' }]);
   writeDown();
   await vi.waitFor(
     () => expect(audit().map(({ event }) => event)).toEqual(['dispatch', 'delivered']),
@@ -87,7 +93,7 @@ it('sets a damaged ledger aside, and never writes a newer one', async () => {
   const { storage, window, setStatus } = await scene();
   setStatus('api', 'working');
   const post = (id) =>
-    window.postOffice.post('shop', {
+    window.messageQueue.post('shop', {
       id,
       kind: 'dispatch',
       to: window.store.locate('api').terminal,
@@ -97,7 +103,7 @@ it('sets a damaged ledger aside, and never writes a newer one', async () => {
   await post('one');
   writeFileSync(join(folder, 'messages.json'), '{"version":1,"mess');
   await post('two');
-  expect(window.ledgers.get('shop').messages.map(({ id }) => id)).toEqual(['one', 'two']);
+  expect(window.messageFiles.get('shop').messages.map(({ id }) => id)).toEqual(['one', 'two']);
   expect(readdirSync(folder).filter((name) => name.endsWith('.damaged'))).toHaveLength(1);
 
   writeFileSync(join(folder, 'messages.json'), '{"version":2}');
@@ -109,11 +115,13 @@ it('opens the stored samples of a team whole', async () => {
   const { storage, window } = await scene();
   window.close();
   cpSync(join(FIXTURES, 'stored/v1-teams'), storage, { recursive: true });
-  await Promise.all([window.store.reload(), window.ledgers.reload(), window.proposals.files.reload()]);
+  await Promise.all([window.store.reload(), window.messageFiles.reload(), window.proposals.files.reload()]);
   const sample = (name) => JSON.parse(fixture(`stored/v1-teams/${name}.json`));
-  expect([window.store.get('shop'), window.ledgers.get('shop'), window.proposals.files.get('shop')]).toEqual(
-    ['workspaces/shop', 'orch/shop/messages', 'orch/shop/proposal'].map(sample),
-  );
+  expect([
+    window.store.get('shop'),
+    window.messageFiles.get('shop'),
+    window.proposals.files.get('shop'),
+  ]).toEqual(['workspaces/shop', 'orch/shop/messages', 'orch/shop/proposal'].map(sample));
 });
 
 it('gives a reply to the conversation that it answers, and to no other', async () => {
@@ -121,16 +129,19 @@ it('gives a reply to the conversation that it answers, and to no other', async (
   const { terminal } = window.store.locate('api');
   const reply = (id) => {
     const to = { ...terminal, session: { id: sessions.get('api').id, recorded: true } };
-    return window.postOffice.post('shop', { id, kind: 'reply', to, text: 'Yes, delete them' });
+    return window.messageQueue.post('shop', { id, kind: 'reply', to, text: 'Yes, delete them' });
   };
   await reply('one');
   (await take('api', 'one'))();
   setStatus('api', 'working');
   await reply('two');
-  await until('the first to arrive', () => window.ledgers.get('shop').messages[0].state === 'delivered');
+  await until('the first to arrive', () => window.messageFiles.get('shop').messages[0].state === 'delivered');
   sessions.set('api', { ...sessions.get('api'), id: uuid('b') });
   setStatus('api', 'idle');
-  await vi.waitFor(() => expect(window.ledgers.get('shop').messages[1].state).toBe('undelivered'), 15_000);
+  await vi.waitFor(
+    () => expect(window.messageFiles.get('shop').messages[1].state).toBe('undelivered'),
+    15_000,
+  );
   expect(inbox('api')).toEqual([]);
 });
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { kitNameOf } from '../../../extension/agents';
-import { addMessage, changeMessage } from '../../../extension/messages/ledger';
+import { addMessage, changeMessage } from '../../../extension/messages/messageFile';
 import { sendUnheardResults } from '../../../extension/teams/results';
 import { until } from '../../support/until';
 import { scene } from './scene';
@@ -28,7 +28,7 @@ async function dispatched() {
     setStatus('lead', 'idle');
     await window.proposals.tellOrchestrator('shop', 'The end');
     expect((await nextMessage()).text).toContain('The end');
-    expect(window.ledgers.get('shop').messages.at(-1).text).toBe('The end');
+    expect(window.messageFiles.get('shop').messages.at(-1).text).toBe('The end');
   };
   return { ...all, lead, id, report, nextMessage, expectNoMore };
 }
@@ -57,7 +57,7 @@ it('sends no result that a wait has returned, though its message was queued', as
   const { window, lead, report, setStatus, expectNoMore } = await dispatched();
   await report();
   setStatus('lead', 'idle');
-  await until('the message to be queued', () => window.ledgers.get('shop').messages[1]);
+  await until('the message to be queued', () => window.messageFiles.get('shop').messages[1]);
   setStatus('lead', 'working');
   expect((await lead('wait')).dispatches).toMatchObject([{ summary: 'Built' }]);
   await expectNoMore();
@@ -67,10 +67,10 @@ it('keeps a result through a crash and any number of later messages', async () =
   const { window, openWindow, report, setStatus, nextMessage, expectNoMore } = await dispatched();
   await report();
   window.close();
-  const [task] = window.ledgers.get('shop').messages;
+  const [task] = window.messageFiles.get('shop').messages;
   const later = (n) => addMessage({ ...task, id: `later${n}`, unheard: undefined });
-  await window.ledgers.update('shop', (ledger) =>
-    Array.from({ length: 50 }, (_, n) => later(n)).reduce((each, add) => add(each), ledger),
+  await window.messageFiles.update('shop', (file) =>
+    Array.from({ length: 50 }, (_, n) => later(n)).reduce((each, add) => add(each), file),
   );
   const next = await openWindow();
   setStatus('lead', 'idle');
@@ -86,10 +86,10 @@ it('sends a result again that a crash took between the inbox and the transcript'
   await report();
   const { messageId } = await nextMessage();
   const { sent } = await until('the hand-over', () =>
-    window.ledgers.get('shop').messages.find(({ id, sent }) => id === messageId && sent.inInbox),
+    window.messageFiles.get('shop').messages.find(({ id, sent }) => id === messageId && sent.inInbox),
   );
   window.close();
-  await window.ledgers.update('shop', changeMessage(messageId, 'sent', { sent: { ...sent, at: 0 } }));
+  await window.messageFiles.update('shop', changeMessage(messageId, 'sent', { sent: { ...sent, at: 0 } }));
   statuses.set('lead', { status: 'idle', since: 0 });
   await openWindow();
   expect((await nextMessage()).text).toContain('Built');
@@ -122,7 +122,7 @@ it('keeps a result from an orchestrator that was cut off until it has gone on', 
   await report();
   const roster = { sessionIn: () => ({}), standingOf: () => ({ state: 'resting', interrupted: true }) };
   await sendUnheardResults({ ...window, audit: { record: vi.fn() }, roster });
-  expect(window.ledgers.get('shop').messages).toMatchObject([{ unheard: true }]);
+  expect(window.messageFiles.get('shop').messages).toMatchObject([{ unheard: true }]);
   setStatus('lead', 'idle');
   expect((await nextMessage()).text).toContain('Built');
 });
@@ -139,7 +139,7 @@ async function withQueuedResult() {
   const all = await dispatched();
   await all.report();
   all.setStatus('lead', 'idle');
-  const note = await until('the message to be queued', () => all.window.ledgers.get('shop').messages[1]);
+  const note = await until('the message to be queued', () => all.window.messageFiles.get('shop').messages[1]);
   all.setStatus('lead', 'working');
   return { ...all, note };
 }
@@ -149,19 +149,19 @@ it('gives a queued result to the agent that takes over as orchestrator', async (
   await window.store.updateTerminal('lead', (terminal) => ({ ...terminal, roleId: 'hand' }));
   await window.store.updateTerminal('ui', (terminal) => ({ ...terminal, roleId: 'boss' }));
   setStatus('ui', 'idle');
-  const notes = () => window.ledgers.get('shop').messages.filter(({ text }) => text.includes('Built'));
+  const notes = () => window.messageFiles.get('shop').messages.filter(({ text }) => text.includes('Built'));
   await vi.waitUntil(() => notes().length > 1, 4000);
   expect(notes()).toMatchObject([{ to: 'lead', state: 'cancelled' }, { to: 'ui' }]);
 });
 
 it('keeps a result whose message was cancelled for a wait, and does not send it again', async () => {
   const { window, note, expectNoMore } = await withQueuedResult();
-  await window.ledgers.update('shop', changeMessage(note.id, 'queued', { state: 'cancelled' }));
-  const [task] = window.ledgers.get('shop').messages;
+  await window.messageFiles.update('shop', changeMessage(note.id, 'queued', { state: 'cancelled' }));
+  const [task] = window.messageFiles.get('shop').messages;
   const later = (n) => addMessage({ ...task, id: `later${n}`, noteId: undefined, result: undefined });
-  await window.ledgers.update('shop', (ledger) =>
-    Array.from({ length: 50 }, (_, n) => later(n)).reduce((each, add) => add(each), ledger),
+  await window.messageFiles.update('shop', (file) =>
+    Array.from({ length: 50 }, (_, n) => later(n)).reduce((each, add) => add(each), file),
   );
   await expectNoMore();
-  expect(window.ledgers.get('shop').messages.slice(0, 2)).toMatchObject([task, { id: note.id }]);
+  expect(window.messageFiles.get('shop').messages.slice(0, 2)).toMatchObject([task, { id: note.id }]);
 });

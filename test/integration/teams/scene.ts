@@ -97,7 +97,7 @@ export async function scene() {
 
   const window = await openWindow();
   for (const id of ids) {
-    await window.outfitter.equip(window.store.locate(id).terminal, []);
+    await window.roleLaunch.equip(window.store.locate(id).terminal, []);
     sessions.set(id, liveSession(randomUUID(), { homeFolder }));
   }
 

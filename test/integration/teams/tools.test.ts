@@ -55,7 +55,7 @@ it('gives each role its tools, and refuses the rest whatever a server claims', a
   refusals.push([await lead('dispatch', task), 'no role']);
   for (const [answer, reason] of refusals) expect(answer.refusal).toContain(reason);
   expect(audit().map(({ event }) => event)).toEqual(refusals.map(() => 'refusal'));
-  expect(window.ledgers.get('shop').messages).toEqual([]);
+  expect(window.messageFiles.get('shop').messages).toEqual([]);
 });
 
 it('takes a result only from the worker that has the task, and clears it with the next', async () => {

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { pluginHost } from '../../../extension/agents';
 import { THREAD_TOOLS } from '../../../extension/agents/kit';
-import { Kits } from '../../../extension/roles/kits';
+import { LaunchFiles } from '../../../extension/launch/launchFiles';
 import { copyPlugin } from '../../../extension/threads/plugin';
 import { agentTerminal, uuid } from '../../support/builders';
 import { Machine } from '../../support/machine/machine';
@@ -20,12 +20,12 @@ async function scene() {
   const notes = await machine.addProject('notes');
   mkdirSync(join(notes, 'threads'));
   const sharedHome = join(machine.home, '.ai-workspace');
-  const kits = new Kits({
+  const launchFiles = new LaunchFiles({
     ...{ storage: join(machine.root, 'storage'), userHome: machine.home, platform: process.platform },
     ...{ sharedHome, bundleFolder, settings: { usesHooks: () => false, usesThreads: () => true } },
   });
   const flagsFor = async (agent: 'claude' | 'codex', cwd: string) =>
-    (await kits.pack(agentTerminal('one', { agent, cwd }), undefined, []))?.flags ?? [];
+    (await launchFiles.pack(agentTerminal('one', { agent, cwd }), undefined, []))?.flags ?? [];
   const claude = async (cwd: string, prompt: string, ...flags: string[]) => {
     const line = [...(await flagsFor('claude', cwd)), ...flags, '--print', '--', prompt];
     await machine.run('sh', ['-c', 'exec claude "$@" </dev/null', 'sh', ...line], cwd);

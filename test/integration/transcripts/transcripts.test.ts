@@ -1,9 +1,9 @@
 import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { exportFileName, exportMarkdown } from '../../../extension/transcripts/export';
-import { WINDOW } from '../../../extension/transcripts/pages';
-import { TranscriptReader } from '../../../extension/transcripts/reader';
+import { exportFileName, exportMarkdown } from '../../../extension/history/transcripts/export';
+import { WINDOW } from '../../../extension/history/transcripts/pages';
+import { TranscriptReader } from '../../../extension/history/transcripts/reader';
 import { uuid } from '../../support/builders';
 import { claude, claudeTurns, jsonLines, writeClaude } from '../../support/transcripts';
 import { scratchHistory } from '../history/scratchHistory';

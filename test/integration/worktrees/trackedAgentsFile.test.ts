@@ -1,5 +1,5 @@
 import { expect, it, vi } from 'vitest';
-import { AgentsFiles } from '../../../extension/roles/agentsFiles';
+import { AgentsFiles } from '../../../extension/launch/roles/agentsFiles';
 import { writeRoleBlock } from '../../../extension/worktrees/agentsFile';
 import { ensureWorktree } from '../../../extension/worktrees/create';
 import { withBlock } from '../../../extension/worktrees/roleBlock';

@@ -91,8 +91,8 @@ describe("finding a thread's rollout", () => {
 it('a turn is unhindered again only once every call has its result', () => {
   const later = (text: string): string => text.replace('2030', '2031');
   const calls = [started, question, item('function_call', { call_id: 'c' }), later(output('c'))];
-  expect(fold(calls).unhinderedAt).toBe(Date.parse(timestamp));
-  expect(fold([...calls, later(output('q'))]).unhinderedAt).toBe(Date.parse(later(timestamp)));
+  expect(fold(calls).lastUnblockedAt).toBe(Date.parse(timestamp));
+  expect(fold([...calls, later(output('q'))]).lastUnblockedAt).toBe(Date.parse(later(timestamp)));
 });
 
 it('follows a command that outlives its call, whichever end is recorded first', () => {

@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { askOf, readRequest } from '../../../extension/agents/claude/asks';
 import { Alerts } from '../../../extension/attention/alerts';
-import { incidentsOf } from '../../../extension/attention/incidents';
+import { alertsFor } from '../../../extension/attention/planAlerts';
 import { marksOf } from '../../../extension/attention/marks';
 import { openRequests } from '../../../extension/attention/openRequests';
 import { whyNoSleep } from '../../../extension/attention/sleep';
@@ -119,7 +119,7 @@ it.each([
   ['or since', subject('limited', { isInherited: true, since: 0 }, { resetsAt: NOW }), ['limitReset']],
   ['one that has passed', subject('limited', { since: 0 }, { resetsAt: NOW }), ['limitReset']],
 ])('tells of %s: %j', (_, each, kinds) => {
-  expect(incidentsOf(each, NOW).map(({ kind }) => kind)).toEqual(kinds);
+  expect(alertsFor(each, NOW).map(({ kind }) => kind)).toEqual(kinds);
 });
 
 it('calls a turn finished only when its subagents are, and lists the longest wait first', () => {
@@ -146,7 +146,7 @@ describe('alerts in three windows', () => {
     const windows = [0, 1, 2].map(
       (index) =>
         new Alerts({
-          notebook: { claim: async (key) => !claimed.has(key) && Boolean(claimed.add(key)) },
+          seenStore: { claim: async (key) => !claimed.has(key) && Boolean(claimed.add(key)) },
           alerter: {
             isFocused: () => index === 1,
             wants: () => wants,

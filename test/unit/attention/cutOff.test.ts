@@ -1,11 +1,11 @@
 import { expect, it } from 'vitest';
 import { marksOf } from '../../../extension/attention/marks';
-import { continueLetter, planAroundCutOff } from '../../../extension/messages/cutOff';
+import { continueMessage, planAroundCutOff } from '../../../extension/messages/cutOff';
 import { agentTerminal } from '../../support/builders';
 
 const [RESTORED, NOW] = [1000, 100_000];
 const api = agentTerminal('api');
-const idOf = (messages = [], cutOffAt = 5) => continueLetter(api, { sessionId: 's', cutOffAt }, messages).id;
+const idOf = (messages = [], cutOffAt = 5) => continueMessage(api, { sessionId: 's', cutOffAt }, messages).id;
 const message = (id, fields = {}) => ({
   id,
   kind: 'reply',

@@ -9,11 +9,11 @@ import { foldRollout } from '../../../extension/agents/codex/rollout';
 import { createSignalReader } from '../../../extension/agents/codex/signals';
 import { choose } from '../../../extension/cli/choosing';
 import { fold, oneLine } from '../../../extension/history/search/fold';
-import { planImport } from '../../../extension/importing/planImport';
+import { planImport } from '../../../extension/terminals/importing/planImport';
 import { parseSnapshot } from '../../../extension/snapshots/format';
 import { projectKeyOf } from '../../../extension/snapshots/projects';
-import { classifyCommand } from '../../../extension/startCommands/rules';
-import { recognise } from '../../../extension/system/json';
+import { classifyCommand } from '../../../extension/terminals/startCommands/rules';
+import { tryParseJson } from '../../../extension/system/json';
 import { parseOpeners } from '../../../extension/system/processes/bsd/lsof';
 import { listProcesses } from '../../../extension/system/processes/bsd/ps';
 import {
@@ -164,7 +164,7 @@ export const parsers: Record<string, Parser> = {
   },
   'a message of Bob': {
     parse(text) {
-      const data = recognise(MessageData, text);
+      const data = tryParseJson(MessageData, text);
       return [typedText(text), data && entriesOf({ role: 'user', at: 0, position: 0, data })];
     },
     pieces: ['<task>', '</task>', '<environment_details>', '</environment_details>', ' '],

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { AuditEntry, lineOf } from '../../../extension/messages/auditLog';
-import { splitCommands } from '../../../extension/startCommands/words';
+import { splitCommands } from '../../../extension/terminals/startCommands/words';
 import {
   parseCommandLine,
   parseEnvironment,

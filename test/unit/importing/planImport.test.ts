@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { planImport } from '../../../extension/importing/planImport';
+import { planImport } from '../../../extension/terminals/importing/planImport';
 import { MAX_NAME_LENGTH, MAX_TERMINALS, Workspace } from '../../../shared/model';
 
 const NOW = 1_800_000_000_000;

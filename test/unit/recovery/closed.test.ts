@@ -1,6 +1,6 @@
 import { expect, it, vi } from 'vitest';
-import { DaemonClients } from '../../../extension/recovery/daemonClients';
-import { planRecovery, workspaceToActivate } from '../../../extension/recovery/planRecovery';
+import { DaemonClients } from '../../../extension/snapshots/recovery/daemonClients';
+import { planRecovery, workspaceToActivate } from '../../../extension/snapshots/recovery/planRecovery';
 import { liveSession } from '../../support/builders';
 
 function machine() {

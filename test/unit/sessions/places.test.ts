@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { Dismissals } from '../../../extension/sessions/dismissals';
-import type { FoundSession } from '../../../extension/sessions/found';
+import type { FoundSession } from '../../../extension/sessions/session';
 import { placeOf, wayToSession } from '../../../extension/sessions/places';
 import { foundSession, presence, presentTerminal } from '../../support/builders';
 

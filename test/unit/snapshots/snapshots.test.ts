@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { choose } from '../../../extension/cli/choosing';
-import { nextOpen, planRecovery } from '../../../extension/recovery/planRecovery';
+import { nextOpen, planRecovery } from '../../../extension/snapshots/recovery/planRecovery';
 import { pastRows } from '../../../extension/snapshots/capture';
 import { parseSnapshot, rowsOf } from '../../../extension/snapshots/format';
 import { nearestAnsiColour, projectKeyOf } from '../../../extension/snapshots/projects';
@@ -85,7 +85,7 @@ it('gives what is not live the surest tier that fits', () => {
       stored,
       [row('live')],
       { now, minutes: 120, ...sweep },
-      { seals: { seal: (each) => each }, userHome: '/home' },
+      { flagSigner: { seal: (each) => each }, userHome: '/home' },
     ).map(({ sessionId, tier, source }) => `${sessionId} ${tier} ${source}`);
   expect(tiers({ shutdown })).toEqual([
     'saved history snapshot',

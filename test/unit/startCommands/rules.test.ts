@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { agentCommandIn, classifyCommand } from '../../../extension/startCommands/rules';
+import { agentCommandIn, classifyCommand } from '../../../extension/terminals/startCommands/rules';
 import { CommandLine, MAX_COMMAND_LENGTH } from '../../../shared/model';
 
 describe('classifyCommand', () => {

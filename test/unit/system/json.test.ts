@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { messageOf } from '../../../extension/system/errors';
-import { formatJson, parseJson, parseValue, recognise } from '../../../extension/system/json';
+import { formatJson, parseJson, parseValue, tryParseJson } from '../../../extension/system/json';
 
 const schema = z.object({ tabs: z.array(z.object({ name: z.string() })) });
 
 test('what is formatted parses back', () => {
   const value = { tabs: [{ name: 'Việt "🙂"' }] };
   expect(parseJson(schema, formatJson(value))).toEqual({ ok: true, value });
-  expect(recognise(schema, formatJson(value))).toEqual(value);
+  expect(tryParseJson(schema, formatJson(value))).toEqual(value);
 });
 
 test('formatting indents, and ends the last line', () => {
@@ -24,7 +24,7 @@ test.each([
   ['', /JSON/],
 ])('%j is refused with a reason', (text, reason) => {
   expect(parseJson(schema, text)).toEqual({ ok: false, reason: expect.stringMatching(reason) });
-  expect(recognise(schema, text)).toBeUndefined();
+  expect(tryParseJson(schema, text)).toBeUndefined();
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { coalesce, Deferred, Queue } from '../../../extension/system/scheduling';
+import { coalesce, Throttle, Queue } from '../../../extension/system/scheduling';
 
 test('a queue runs one task at a time, and goes on after a failure', async () => {
   const queue = new Queue();
@@ -50,7 +50,7 @@ test.each([
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const task = vi.fn();
-  const deferred = new Deferred(100, task);
+  const deferred = new Throttle(100, task);
   for (const step of steps.split(' ')) {
     if (step === 'request' || step === 'cancel') deferred[step]();
     else vi.advanceTimersByTime(Number(step));

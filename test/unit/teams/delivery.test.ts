@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { addMessage, isOpen } from '../../../extension/messages/ledger';
+import { addMessage, isOpen } from '../../../extension/messages/messageFile';
 import { planDelivery } from '../../../extension/messages/planDelivery';
 import { standingOf } from '../../../extension/messages/standing';
 import { envelopeOf, plainText } from '../../../extension/messages/wording';
@@ -131,7 +131,7 @@ it('forgets only settled messages, and so stays small', () => {
       const all = states.map((each, index) =>
         message({ id: String(index), state: each, text: 'x'.repeat(3000) }),
       );
-      const { messages } = all.reduce((ledger, each) => addMessage(each)(ledger), {
+      const { messages } = all.reduce((file, each) => addMessage(each)(file), {
         version: 1,
         messages: [],
       });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { briefingOf, CONTRACTS, stamped, versionIn } from '../../../extension/roles/briefing';
-import { needsRestart } from '../../../extension/roles/keeper';
+import { briefingOf, CONTRACTS, stamped, versionIn } from '../../../extension/launch/roles/briefing';
+import { needsRestart } from '../../../extension/teams/roleSync';
 import { previewTeam } from '../../../extension/teams/previewTeam';
 import { moveTerminals } from '../../../extension/workspaces/moves';
 import { assignRole, membersOf, newRoleId, putRole, removeRole } from '../../../extension/workspaces/roles';
@@ -94,7 +94,7 @@ it('takes a role block out as it was put in', () => {
 });
 
 describe('previewTeam', () => {
-  const ground = {
+  const facts = {
     repository: '/shop',
     taken: ['API'],
     terminals: [{ id: 'lead', name: 'lead' }],
@@ -109,7 +109,7 @@ describe('previewTeam', () => {
     ...fields,
   });
   const preview = (members, making = {}, more = {}) =>
-    previewTeam({ draft: { members }, making }, { ...ground, ...more });
+    previewTeam({ draft: { members }, making }, { ...facts, ...more });
 
   it('gives each a free branch, and a begun member the one that it has', () => {
     const members = [member('api'), member('API!'), member('Tài liệu'), member('ui')];

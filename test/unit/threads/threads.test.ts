@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { fileManagerLine } from '../../../extension/system/fileManager';
 import { addRound, Round } from '../../../extension/threads/debate';
-import { Family } from '../../../extension/threads/family';
+import { ThreadTree } from '../../../extension/threads/tree';
 import { Page } from '../../../extension/threads/markdown/page';
 import { findSection, textOf } from '../../../extension/threads/markdown/sections';
 import { namesMatching, newThreadName } from '../../../extension/threads/names';
@@ -40,11 +40,11 @@ it('shows every thread once, however its links were edited', () => {
   const links = fc.subarray([...names, 'A', 'gone']);
   const declared = fc.record({ parents: links, children: links, related: links });
   const property = fc.property(fc.array(declared, { minLength: 4, maxLength: 4 }), (all) => {
-    const family = new Family(all.map((declared, index) => ({ name: names[index], declared })));
-    const below = (parent?: string) => family.childrenOf(parent).flatMap((name) => [name, ...below(name)]);
+    const tree = new ThreadTree(all.map((declared, index) => ({ name: names[index], declared })));
+    const below = (parent?: string) => tree.childrenOf(parent).flatMap((name) => [name, ...below(name)]);
     expect(below().sort()).toEqual(names);
     for (const name of names)
-      for (const other of family.relatedTo(name)) expect(family.relatedTo(other)).toContain(name);
+      for (const other of tree.relatedTo(name)) expect(tree.relatedTo(other)).toContain(name);
   });
   fc.assert(property, { seed: 8 });
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import type { FoundSession } from '../../../extension/sessions/found';
+import type { FoundSession } from '../../../extension/sessions/session';
 import { buildSessions, type SessionFacts } from '../../../extension/view/buildSessions';
 import { shortNames } from '../../../extension/system/shortNames';
 import { FOLDER, foundSession } from '../../support/builders';

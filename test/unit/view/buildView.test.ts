@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import type { Outcome } from '../../../extension/restore/outcomes';
+import type { Outcome } from '../../../extension/terminals/outcomes';
 import { buildView, type ViewFacts } from '../../../extension/view/buildView';
 import type { SavedTerminal } from '../../../shared/model';
 import type { TerminalRow } from '../../../shared/view';

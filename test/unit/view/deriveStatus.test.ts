@@ -125,7 +125,7 @@ it.for([
   ['waiting, for a call that has none', permission, working, -100, 'waiting'],
 ] as const)('a signal that may be held up: %s', ([, activity, recorded, later, status]) => {
   const open = openTerminal('a', { phase: 'live', since: 0 }, { signals: { activity }, signalledAt: NOW });
-  const session = liveSession('A', { activity: recorded, unhinderedAt: NOW + later });
+  const session = liveSession('A', { activity: recorded, lastUnblockedAt: NOW + later });
   expect(deriveStatus({ terminal: agentTerminal('a'), open, session, now: NOW } as StatusFacts).status).toBe(
     status,
   );

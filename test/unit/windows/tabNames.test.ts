@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { Front } from '../../../extension/vscode/front';
+import { ActiveTabLock } from '../../../extension/vscode/activeTabLock';
 import { TabNames } from '../../../extension/vscode/tabNames';
 
 const rename = vi.hoisted(() => vi.fn());
@@ -37,7 +37,7 @@ test("a name that lands on the wrong tab is taken back, and only the user's own 
     // The user clicks the other tab just then.
     .mockImplementationOnce(({ name }) => (web.terminal.name = name));
   const onRenamed = vi.fn();
-  const names = new TabNames(0, new Front(), onRenamed, expect.unreachable);
+  const names = new TabNames(0, new ActiveTabLock(), onRenamed, expect.unreachable);
   names.guard(api, 'api');
   names.guard(web, 'web');
 
@@ -56,7 +56,7 @@ test('a tab that will not take its name stops coming to the front, and is named 
   const [api, web] = [tabNamed('bash'), tabNamed('web')];
   web.terminal.show();
   rename.mockReset();
-  const names = new TabNames(0, new Front(), expect.unreachable, expect.unreachable);
+  const names = new TabNames(0, new ActiveTabLock(), expect.unreachable, expect.unreachable);
   names.guard(api, 'api');
 
   await vi.advanceTimersByTimeAsync(60_000);
@@ -76,7 +76,7 @@ test("the user's name is kept though it comes right after ours", async () => {
   api.terminal.show();
   rename.mockImplementation(({ name }) => (editor.window.activeTerminal.name = name));
   const onRenamed = vi.fn();
-  const names = new TabNames(0, new Front(), onRenamed, expect.unreachable);
+  const names = new TabNames(0, new ActiveTabLock(), onRenamed, expect.unreachable);
   names.guard(api, 'server');
 
   await vi.advanceTimersToNextTimerAsync();
@@ -96,7 +96,7 @@ test.each([
 ])('a tab is asked for %s', async (_, when, inFront) => {
   vi.useFakeTimers();
   const [api, web, lead] = [tabNamed('bash'), tabNamed('bash'), tabNamed('lead')];
-  const front = new Front();
+  const front = new ActiveTabLock();
   if (typeof when === 'number') {
     front.request(api.terminal.show);
     await vi.advanceTimersByTimeAsync(-when);
@@ -135,7 +135,7 @@ test.each([
         next.terminal.show();
         next.terminal.name = name;
       });
-    const names = new TabNames(0, new Front(), expect.unreachable, expect.unreachable);
+    const names = new TabNames(0, new ActiveTabLock(), expect.unreachable, expect.unreachable);
     names.guard(closing, 'shop 3');
 
     await vi.advanceTimersByTimeAsync(10_000);
@@ -150,7 +150,7 @@ test('a name that has landed on the wrong terminal is not read as its own, even 
   const [closing, next] = [tabNamed('bash'), tabNamed('linter')];
   next.terminal.creationOptions = { name: 'linter' };
   closing.terminal.show();
-  const names = new TabNames(0, new Front(), expect.unreachable, expect.unreachable);
+  const names = new TabNames(0, new ActiveTabLock(), expect.unreachable, expect.unreachable);
   const read = [];
   rename.mockReset().mockImplementationOnce(({ name }) => {
     // It took the name too, as it closed.
@@ -175,7 +175,7 @@ test('a tab that closes while it waits for its turn is passed over', async () =>
     Object.assign(web.terminal, { exitStatus: {}, show: expect.unreachable });
   });
   const reportError = vi.fn();
-  const names = new TabNames(0, new Front(), expect.unreachable, reportError);
+  const names = new TabNames(0, new ActiveTabLock(), expect.unreachable, reportError);
   for (const [name, tab] of Object.entries({ api, web, docs })) names.guard(tab, name);
 
   await vi.advanceTimersByTimeAsync(500);
@@ -192,7 +192,7 @@ test("an agent's new title waits for its tab to be in front, and never moves a t
   api.terminal.show = vi.fn();
   rename.mockReset().mockImplementation(({ name }) => (editor.window.activeTerminal.name = name));
   const onRenamed = vi.fn();
-  const names = new TabNames(0, new Front(), onRenamed, expect.unreachable);
+  const names = new TabNames(0, new ActiveTabLock(), onRenamed, expect.unreachable);
   names.guard(api, 'shop');
   for (const title of ['fix the cart', 'Cart totals']) {
     names.guard(api, title, 'in-front');
@@ -218,7 +218,7 @@ test('a new title does not take the user back to the tab that they asked for a m
   vi.useFakeTimers();
   const api = tabNamed('shop');
   rename.mockReset().mockImplementation(({ name }) => (editor.window.activeTerminal.name = name));
-  const front = new Front();
+  const front = new ActiveTabLock();
   const names = new TabNames(0, front, expect.unreachable, expect.unreachable);
   names.guard(api, 'shop');
   names.guard(api, 'Cart totals', 'in-front');

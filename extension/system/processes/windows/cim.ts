@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { recognise } from '../../json';
+import { tryParseJson } from '../../json';
 import { POWERSHELL } from '../../windowsPrograms';
 import { unreadableAnswer, type RunQuery } from '../query';
 import type { Row } from '../table';
@@ -35,7 +35,7 @@ export async function listProcesses(run: RunQuery): Promise<Row[]> {
     args: ['-NoProfile', '-NonInteractive', '-Command', SCRIPT],
   });
   // Trimming also drops a byte order mark.
-  const listing = recognise(listingSchema, text.trim());
+  const listing = tryParseJson(listingSchema, text.trim());
   // The parser's own message would quote command lines, which can hold keys.
   if (!listing) throw unreadableAnswer('PowerShell');
   return listing.map((row) => ({

@@ -1,0 +1,75 @@
+import { join } from 'node:path';
+import * as z from 'zod';
+import { Documents } from '../system/documents';
+import type { ReportError } from '../system/errors';
+import type { Disposable, Event } from '../system/events';
+
+const Times = z.record(z.string(), z.number());
+const Notes = z.looseObject({
+  version: z.int().positive(),
+  seen: Times,
+  told: Times,
+  unread: Times.optional(),
+});
+type Notes = z.infer<typeof Notes>;
+
+const ID = 'notes';
+const KEPT = 1000;
+
+function withTime(times: Notes['seen'], key: string, at: number): Notes['seen'] {
+  const newestFirst = Object.entries({ ...times, [key]: at }).sort(([, a], [, b]) => b - a);
+  return Object.fromEntries(newestFirst.slice(0, KEPT));
+}
+
+/** What the user has seen and been told, shared by every window on the machine. */
+export class SeenStore implements Disposable {
+  readonly #file: Documents<Notes>;
+  readonly onDidChange: Event;
+
+  constructor(sharedHome: string, reportError: ReportError) {
+    const kind = {
+      schema: Notes,
+      empty: { version: 1, seen: {}, told: {} },
+      fileOf: () => join(sharedHome, 'attention', 'notes.json'),
+      lockOf: () => join(sharedHome, 'attention-lock'),
+    };
+    this.#file = new Documents(kind, reportError);
+    this.#file.follow([ID]);
+    this.onDidChange = this.#file.onDidChange;
+  }
+
+  hasSeen(sessionId: string, repliedAt: number): boolean {
+    return (this.#file.get(ID).seen[sessionId] ?? 0) >= repliedAt;
+  }
+
+  async markSeen(sessionId: string, repliedAt: number): Promise<void> {
+    await this.#file.update(ID, (notes) => ({ ...notes, seen: withTime(notes.seen, sessionId, repliedAt) }));
+  }
+
+  /** Whether this reply came while an editor showed its session. */
+  wasUnread(sessionId: string, repliedAt: number): boolean {
+    return this.#file.get(ID).unread?.[sessionId] === repliedAt;
+  }
+
+  async markUnread(sessionId: string, repliedAt: number): Promise<void> {
+    await this.#file.update(ID, (notes) => ({
+      ...notes,
+      unread: withTime(notes.unread ?? {}, sessionId, repliedAt),
+    }));
+  }
+
+  /** True for the one window that is first to ask. */
+  claim(alert: string): Promise<boolean> {
+    return this.#file.update(ID, (notes) =>
+      alert in notes.told ? notes : { ...notes, told: withTime(notes.told, alert, Date.now()) },
+    );
+  }
+
+  reload(): Promise<void> {
+    return this.#file.reload();
+  }
+
+  dispose(): void {
+    this.#file.dispose();
+  }
+}

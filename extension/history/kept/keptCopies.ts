@@ -1,0 +1,212 @@
+import { createReadStream, createWriteStream } from 'node:fs';
+import { copyFile, open, rename, rm, stat, utimes } from 'node:fs/promises';
+import { dirname, join, relative, resolve } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import * as l10n from '@vscode/l10n';
+import * as z from 'zod';
+import { agents } from '../../agents';
+import { digestOf } from '../../system/digest';
+import { unlessMissing } from '../../system/errors';
+import {
+  ensurePrivate,
+  isFile,
+  listFolder,
+  makePrivateFolder,
+  readText,
+  touch,
+  writePrivate,
+} from '../../system/files';
+import { formatJson, tryParseJson } from '../../system/json';
+import { withLock } from '../../system/lock';
+import { isWithin } from '../../system/paths';
+import { moveToTrash } from '../../system/trash';
+import { appendMissing, firstUniqueLine, hasEveryRecordOf, startsEarlier } from './transcriptMerge';
+
+const COMPARED_BYTES = 4096;
+
+/** How much of the agent's file is in a copy that also has turns which that file lacks. */
+const Copied = z.object({ size: z.number(), endDigest: z.string(), copySize: z.number() });
+
+type Part =
+  | 'transcript.jsonl'
+  /** The config folder, and the transcript's path in it. */
+  | 'home'
+  | 'place'
+  /** The terminal that held it. Only copies without a `home` have this. */
+  | 'terminal'
+  | 'copied.json'
+  /** It exists once the copy has been put back. */
+  | 'rescued';
+
+/** Private copies of Claude's transcripts. A copy only ever gains turns. */
+export class KeptCopies {
+  constructor(readonly storage: string) {}
+
+  ids(): Promise<string[]> {
+    return listFolder(join(this.storage, 'kept'));
+  }
+
+  fileOf(sessionId: string): string {
+    return this.#pathOf(sessionId, 'transcript.jsonl');
+  }
+
+  async sizeOf(sessionId: string): Promise<number | undefined> {
+    return (await unlessMissing(stat(this.fileOf(sessionId))))?.size;
+  }
+
+  homeFolderOf(sessionId: string): Promise<string | undefined> {
+    return readText(this.#pathOf(sessionId, 'home'));
+  }
+
+  noteHomeFolder(sessionId: string, homeFolder: string): Promise<void> {
+    return ensurePrivate(this.#pathOf(sessionId, 'home'), homeFolder);
+  }
+
+  holderOf(sessionId: string): Promise<string | undefined> {
+    return readText(this.#pathOf(sessionId, 'terminal'));
+  }
+
+  /** Whether the agent's file was made from this copy. */
+  wasPutBack(sessionId: string): Promise<boolean> {
+    return isFile(this.#pathOf(sessionId, 'rescued'));
+  }
+
+  /** Whether the agent has lost the start of the conversation, and `transcript` has only what came later. */
+  async hasEarlierTurnsThan(sessionId: string, transcript: string): Promise<boolean> {
+    const [ours, theirs] = [await firstUniqueLine(this.fileOf(sessionId)), await firstUniqueLine(transcript)];
+    return ours !== undefined && ours.key !== theirs?.key && !startsEarlier(theirs, ours);
+  }
+
+  /** Adds what is new in `transcript` to the copy. */
+  async keep(sessionId: string, transcript: string, homeFolder: string): Promise<void> {
+    if ((await this.#copiedOf(sessionId, transcript)) === (await stat(transcript)).size) return;
+    // A file with no message yet cannot be joined to the copy. It is looked at again when it has one.
+    if ((await this.sizeOf(sessionId)) && !(await firstUniqueLine(transcript))) return;
+    await this.#locked(async () => {
+      await ensurePrivate(this.#pathOf(sessionId, 'place'), relative(homeFolder, transcript));
+      await this.#update(sessionId, transcript);
+      await this.noteHomeFolder(sessionId, homeFolder);
+    });
+  }
+
+  /**
+   * Gives the agent the whole conversation, if its file is gone or has lost its start. The turns of such a file
+   * join the copy first. False if there is no copy.
+   */
+  async putBack(sessionId: string, homeFolder: string): Promise<boolean> {
+    const place = await readText(this.#pathOf(sessionId, 'place'));
+    const usual = resolve(homeFolder, place ?? '');
+    if (!place || !isWithin(homeFolder, usual) || (await this.sizeOf(sessionId)) === undefined) return false;
+    const present = (await agents.claude.openArchive(homeFolder).find(sessionId))?.file;
+    // The usual case takes no lock, so a full disk does not stop a resume.
+    if (present && !(await this.hasEarlierTurnsThan(sessionId, present))) return true;
+    const transcript = present ?? usual;
+    await this.#locked(async () => {
+      const isPresent = await isFile(transcript);
+      if (isPresent && !(await this.hasEarlierTurnsThan(sessionId, transcript))) return;
+      await touch(this.#pathOf(sessionId, 'rescued'));
+      await this.#writeBack(sessionId, transcript, isPresent);
+    });
+    return true;
+  }
+
+  /** Removes a copy if `transcript` has all of it. False if it stays. */
+  removeIfAllIn(sessionId: string, transcript: string): Promise<boolean> {
+    return this.#locked(async () => {
+      const [copy, size] = [this.fileOf(sessionId), (await this.sizeOf(sessionId)) ?? 0];
+      const isSpare = (await isPrefix(copy, size, transcript)) || (await hasEveryRecordOf(transcript, copy));
+      if (isSpare) await rm(dirname(copy), { recursive: true, force: true });
+      return isSpare;
+    });
+  }
+
+  /** Returns what undoes it. */
+  async trash(sessionId: string): Promise<() => Promise<void>> {
+    const folder = dirname(this.fileOf(sessionId));
+    const trashed = await this.#locked(() => moveToTrash(folder, this.storage, sessionId, 'kept'));
+    return () =>
+      this.#locked(async () => {
+        // What Claude still had may have been copied meanwhile.
+        if (await isFile(this.fileOf(sessionId)))
+          await this.#update(sessionId, join(trashed, 'transcript.jsonl'));
+        else await rename(trashed, folder);
+      });
+  }
+
+  /** How many bytes of `transcript` the copy ends with. Undefined if it does not continue the copy. */
+  async #copiedOf(sessionId: string, transcript: string): Promise<number | undefined> {
+    const copySize = (await this.sizeOf(sessionId)) ?? 0;
+    const noted = tryParseJson(Copied, (await readText(this.#pathOf(sessionId, 'copied.json'))) ?? '');
+    if (noted?.copySize === copySize && noted.endDigest === (await endDigestOf(transcript, noted.size)))
+      return noted.size;
+    return (await isPrefix(this.fileOf(sessionId), copySize, transcript)) ? copySize : undefined;
+  }
+
+  /** Returns how many bytes of `transcript` the copy now has. */
+  async #update(sessionId: string, transcript: string): Promise<number> {
+    const copy = this.fileOf(sessionId);
+    const { size, atime, mtime } = await stat(transcript);
+    const copied = await this.#copiedOf(sessionId, transcript);
+    if (copied !== undefined && copied >= size) return copied;
+    const copyInto = (file: string, start: number): Promise<void> =>
+      pipeline(
+        createReadStream(transcript, { start, end: size - 1 }),
+        createWriteStream(file, { flags: start === 0 ? 'w' : 'a', mode: 0o600 }),
+      );
+    const kept = await this.sizeOf(sessionId);
+    if (copied) await copyInto(copy, copied);
+    else if (!kept || startsEarlier(await firstUniqueLine(transcript), await firstUniqueLine(copy))) {
+      await throughPart(`${copy}.part`, async (part) => {
+        await copyInto(part, 0);
+        if (kept) await appendMissing(part, copy, kept);
+        await rename(part, copy);
+      });
+    } else await appendMissing(copy, transcript, size);
+    await utimes(copy, atime, mtime);
+
+    const copySize = (await stat(copy)).size;
+    if (!(copySize === size && (await isPrefix(copy, size, transcript)))) {
+      const noted = { size, endDigest: await endDigestOf(transcript, size), copySize };
+      await writePrivate(this.#pathOf(sessionId, 'copied.json'), formatJson(noted));
+    }
+    return size;
+  }
+
+  async #writeBack(sessionId: string, transcript: string, isPresent: boolean): Promise<void> {
+    const joined = isPresent ? await this.#update(sessionId, transcript) : undefined;
+    await makePrivateFolder(dirname(transcript));
+    await throughPart(`${transcript}.part`, async (part) => {
+      await copyFile(this.fileOf(sessionId), part);
+      // Some systems copy the time too, and the agent would delete it again at once.
+      await touch(part);
+      const handle = await open(part, 'r+');
+      await handle.sync().finally(() => handle.close());
+      if ((await unlessMissing(stat(transcript)))?.size !== joined)
+        throw new Error(l10n.t('{0} changed while its kept copy was put back. Try again.', transcript));
+      await rename(part, transcript);
+    });
+  }
+
+  #locked<Result>(work: () => Promise<Result>): Promise<Result> {
+    return withLock(join(this.storage, 'locks', 'kept'), work);
+  }
+
+  #pathOf(sessionId: string, part: Part): string {
+    return join(this.storage, 'kept', sessionId, part);
+  }
+}
+
+/** Half a file would keep the last free space of a disk, so it is removed. */
+function throughPart(part: string, write: (part: string) => Promise<void>): Promise<void> {
+  return write(part).finally(() => rm(part, { force: true }));
+}
+
+async function endDigestOf(file: string, size: number): Promise<string> {
+  const range = { start: Math.max(0, size - COMPARED_BYTES), end: size - 1 };
+  return digestOf(size === 0 ? '' : (await buffer(createReadStream(file, range))).toString('latin1'), 32);
+}
+
+async function isPrefix(file: string, size: number, of: string): Promise<boolean> {
+  return (await endDigestOf(file, size)) === (await endDigestOf(of, size));
+}

@@ -1,0 +1,27 @@
+import * as l10n from '@vscode/l10n';
+import type { TranscriptHeader } from '../../../shared/transcript';
+import { agents, sources } from '../../agents';
+import type { StoredSession } from '../port';
+
+const MAX_TAB_CHARACTERS = 40;
+
+export function titleOf({ title }: StoredSession): string {
+  return title ?? l10n.t('Untitled session');
+}
+
+export function agentLabelOf({ home }: StoredSession): string {
+  return sources[home.agent].label;
+}
+
+export function headerOf(session: StoredSession, live: boolean): TranscriptHeader {
+  const { cwd, branch, model, home, parentId } = session;
+  const resumable = home.agent in agents && parentId === undefined;
+  return { title: titleOf(session), agentLabel: agentLabelOf(session), cwd, branch, model, live, resumable };
+}
+
+/** A title can be a whole prompt, and the editor makes a tab as wide as its title. */
+export function tabTitleOf(session: StoredSession): string {
+  const characters = Array.from(titleOf(session));
+  const start = characters.slice(0, MAX_TAB_CHARACTERS).join('');
+  return characters.length > MAX_TAB_CHARACTERS ? `${start.trimEnd()}…` : start;
+}

@@ -1,0 +1,170 @@
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { readFile, rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import * as z from 'zod';
+import { type AgentTerminal, RoleKind } from '../../shared/model';
+import { MAX_WAIT_SECONDS, TOOL_SERVER_NAME } from '../../shared/teamTools';
+import {
+  agents,
+  type Equipment,
+  homeFolderOf,
+  KIT_NAME,
+  type Kit,
+  kitNameOf,
+  PLUGIN_COPY_NAME,
+  relayFolderIn,
+  type ToolServer,
+} from '../agents';
+import type { AgentSettings } from '../agents/settings';
+import { isFile, isFolder, listFolder, readText, writePrivate } from '../system/files';
+import { formatJson, tryParseJson } from '../system/json';
+import type { Command } from '../system/shells';
+import { copyPlugin } from '../threads/plugin';
+import { type Briefing, stamped } from './roles/briefing';
+
+/** What a terminal was last launched with. */
+const Launch = z.object({
+  terminalId: z.string(),
+  token: z.string(),
+  kind: RoleKind.optional(),
+  roleVersion: z.string().optional(),
+  outsideFiles: z.array(z.string()).readonly(),
+});
+export type Launch = z.infer<typeof Launch>;
+
+interface Parts {
+  readonly storage: string;
+  readonly sharedHome: string;
+  readonly userHome: string;
+  readonly platform: NodeJS.Platform;
+  /** Where the extension's package has its programs. */
+  readonly bundleFolder: string;
+  readonly settings: Pick<AgentSettings, 'usesHooks' | 'usesThreads'>;
+}
+
+/** Time for a reload, on top of the longest wait. */
+const CALL_SLACK_SECONDS = 300;
+
+/** The files that give a terminal's agent its role, its tools, its hooks and its token. */
+export class LaunchFiles {
+  readonly #copied = new Set<string>();
+  #threadServer: Command | undefined;
+
+  constructor(private readonly parts: Parts) {}
+
+  folderOf(terminalId: string): string {
+    return join(this.parts.storage, 'kits', kitNameOf(terminalId));
+  }
+
+  /** Undefined, and no files, if there is nothing to give this agent. */
+  async pack(
+    terminal: AgentTerminal,
+    briefing: Briefing | undefined,
+    flags: readonly string[],
+    joinDaemon = false,
+  ): Promise<Equipment | undefined> {
+    const { sharedHome, userHome, platform, settings } = this.parts;
+    const { id: terminalId, agent, cwd } = terminal;
+    const folder = this.folderOf(terminalId);
+    const token = randomBytes(24).toString('hex');
+    const role = briefing && {
+      briefing: stamped(briefing),
+      tools: await this.#toolServer(terminalId, token, briefing.kind),
+    };
+    const relays = agents[agent].readRequest !== undefined && settings.usesHooks(agent);
+    const relay = relays ? await this.#program('prompt-relay.cjs', [relayFolderIn(sharedHome)]) : undefined;
+    // The daemon has its own tools, whatever a client asks for.
+    const threads = settings.usesThreads(agent) && !joinDaemon ? await this.#threads() : undefined;
+    const homeFolder = homeFolderOf(terminal, userHome);
+    const equipment = await agents[agent].equip({
+      kit: { folder, role, relay, threads },
+      flags,
+      cwd,
+      homeFolder,
+      platform,
+    });
+    if (!equipment) {
+      await this.discard(terminalId);
+      return undefined;
+    }
+    const { outsideFiles } = equipment;
+    await removeOutside(
+      (await readLaunch(folder))?.outsideFiles.filter((file) => !outsideFiles.includes(file)),
+    );
+    const launch: Launch = {
+      terminalId,
+      token,
+      kind: briefing?.kind,
+      roleVersion: briefing?.version,
+      outsideFiles,
+    };
+    await writePrivate(join(folder, 'launch.json'), formatJson(launch));
+    return equipment;
+  }
+
+  read(terminalId: string): Promise<Launch | undefined> {
+    return readLaunch(this.folderOf(terminalId));
+  }
+
+  async accepts(terminalId: string, token: string): Promise<boolean> {
+    const [given, issued] = [Buffer.from(token), Buffer.from((await this.read(terminalId))?.token ?? '')];
+    return issued.length > 0 && given.length === issued.length && timingSafeEqual(given, issued);
+  }
+
+  async discard(terminalId: string): Promise<void> {
+    await removeOutside((await this.read(terminalId))?.outsideFiles);
+    await rm(this.folderOf(terminalId), { recursive: true, force: true });
+  }
+
+  async terminalIds(): Promise<string[]> {
+    const folder = join(this.parts.storage, 'kits');
+    const launches = await Promise.all(
+      (await listFolder(folder)).map((name) => readLaunch(join(folder, name))),
+    );
+    return launches.flatMap((launch) => launch?.terminalId ?? []);
+  }
+
+  async #toolServer(terminalId: string, token: string, kind: RoleKind): Promise<ToolServer> {
+    const program = await this.#program('team-server.cjs', []);
+    const identity = {
+      AI_WORKSPACE_TERMINAL: terminalId,
+      AI_WORKSPACE_TOKEN: token,
+      AI_WORKSPACE_ROLE: kind,
+    };
+    return {
+      ...program,
+      name: TOOL_SERVER_NAME,
+      env: { ...program.env, AI_WORKSPACE_HOME: this.parts.sharedHome, ...identity },
+      longestCallSeconds: MAX_WAIT_SECONDS + CALL_SLACK_SECONDS,
+    };
+  }
+
+  async #threads(): Promise<Kit['threads']> {
+    const plugin = join(this.parts.storage, 'programs', PLUGIN_COPY_NAME);
+    if (!(await isFolder(plugin))) this.#threadServer = undefined;
+    this.#threadServer ??= await copyPlugin({ ...this.parts, runtime: process.execPath }, plugin);
+    return {
+      plugin,
+      tools: { ...this.#threadServer, name: 'threads', longestCallSeconds: CALL_SLACK_SECONDS },
+    };
+  }
+
+  /** It runs from a copy, since an update deletes the extension's folder while agents still start it. */
+  async #program(name: string, args: readonly string[]): Promise<Command> {
+    const { storage, bundleFolder } = this.parts;
+    const copy = join(storage, 'programs', name);
+    if (!this.#copied.has(name) || !(await isFile(copy)))
+      await writePrivate(copy, await readFile(join(bundleFolder, name), 'utf8'));
+    this.#copied.add(name);
+    // The editor's own runtime, which on the desktop is Electron.
+    return { executable: process.execPath, args: [copy, ...args], env: { ELECTRON_RUN_AS_NODE: '1' } };
+  }
+}
+
+async function readLaunch(folder: string): Promise<Launch | undefined> {
+  return tryParseJson(Launch, (await readText(join(folder, 'launch.json'))) ?? '');
+}
+
+async function removeOutside(files: readonly string[] = []): Promise<void> {
+  for (const file of files) if (KIT_NAME.test(basename(file))) await rm(file, { force: true });
+}

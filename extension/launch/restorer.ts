@@ -1,0 +1,246 @@
+import type { SavedTerminal } from '../../shared/model';
+import type { Start } from '../agents';
+import type { SessionTracker } from '../sessions/tracker';
+import type { StartCommandRunner } from '../terminals/startCommands/runner';
+import { messageOf, type ReportError } from '../system/errors';
+import { Queue } from '../system/scheduling';
+import type { PresenceFiles } from '../windows/presence';
+import type { PresencePublisher } from '../windows/publisher';
+import type { Shells } from '../windows/shells';
+import { type Unstarted, unstartedOf } from '../windows/thisWindow';
+import { changePlain } from '../workspaces/edits';
+import type { WorkspaceStore } from '../workspaces/store';
+import type { Launcher } from './launcher';
+import type { Leftovers } from '../terminals/leftovers';
+import { outcomeOf, outcomeOfDeclining, type Origin, type Outcomes } from '../terminals/outcomes';
+import { isLaunch, type LaunchStep, planRestore, type Question, sessionIdOf, type Step } from './planRestore';
+import type { LaunchPreparer, Prepared } from './prepareLaunch';
+import { busyMessage } from '../terminals/progress';
+import type { Reattacher } from '../terminals/reattacher';
+import { type LaunchRequest, LaunchRequests } from './requests';
+import { type GatheredFacts, gatherRestoreFacts, type RestoreFactsParts } from './restoreFacts';
+
+export interface RestoreQuestions {
+  askFolder(terminal: SavedTerminal): Promise<string | undefined>;
+  askStart(terminal: SavedTerminal, question: Exclude<Question, 'folder'>): Promise<Start | undefined>;
+}
+
+interface ClaimedPlan {
+  readonly steps: readonly Step[];
+  readonly executables: GatheredFacts['executables'];
+}
+
+interface Parts extends RestoreFactsParts {
+  readonly store: WorkspaceStore;
+  readonly presenceFiles: PresenceFiles;
+  readonly presence: PresencePublisher;
+  readonly shells: Shells;
+  readonly tracker: SessionTracker;
+  readonly reattacher: Reattacher;
+  readonly leftovers: Leftovers;
+  readonly preparer: LaunchPreparer;
+  readonly launcher: Launcher;
+  readonly outcomes: Outcomes;
+  readonly startCommands: StartCommandRunner;
+  readonly reportError: ReportError;
+  readonly questions: RestoreQuestions;
+}
+
+/** The one restore path: plans under the claims lock, launches, then asks about what is left. */
+export class Restorer {
+  readonly #requests: LaunchRequests;
+  /** The editor shows one picker at a time, and a second would cancel the first. */
+  readonly #asking = new Queue();
+
+  constructor(private readonly parts: Parts) {
+    this.#requests = new LaunchRequests(parts.store);
+  }
+
+  /** For the terminal's next launch. */
+  request(terminalId: string, request: LaunchRequest): void {
+    this.#requests.set(terminalId, request);
+  }
+
+  launchNew(terminalId: string, request: LaunchRequest | undefined): Promise<void> {
+    if (request) this.request(terminalId, request);
+    return this.restore([terminalId], { isNew: true });
+  }
+
+  /** Like `relaunch`, and a line that has been waiting for a prompt is typed now. It is the row's Start. */
+  async start(terminalIds: readonly string[]): Promise<void> {
+    const overdue = terminalIds.filter((id) => this.#unstarted(id) === 'overdue');
+    for (const id of overdue) this.parts.window.get(id)?.tab?.assumeReady();
+    await this.relaunch(terminalIds.filter((id) => !overdue.includes(id)));
+  }
+
+  /** Like `restore`, but a terminal that is open with no agent left in it is replaced. */
+  async relaunch(terminalIds: readonly string[]): Promise<void> {
+    const { window, store, shells } = this.parts;
+    for (const id of terminalIds) {
+      const open = window.get(id);
+      const stopped = open?.run.phase === 'exited' || open?.run.phase === 'shell';
+      // `restore` replaces one that was never started, and a busy one then holds up no other.
+      if (!stopped || !open.shell || unstartedOf(open) || store.locate(id)?.terminal.kind !== 'agent')
+        continue;
+      if (await shells.isBusy(open.shell)) throw new Error(busyMessage(open));
+      // Typing into the old shell could complete a half-written command.
+      window.close(id);
+    }
+    await this.restore(terminalIds);
+  }
+
+  /**
+   * Resolves when every question is answered, and every command is typed or overdue. `outcomes` has the results.
+   * A terminal that an earlier call is still planning or asking about is left to that call.
+   */
+  async restore(terminalIds: readonly string[], origin: Origin = {}): Promise<void> {
+    const free = terminalIds.filter((id) => this.parts.outcomes.all.get(id)?.kind !== 'pending');
+    if (free.length > 0) await this.#restore(free, origin);
+  }
+
+  async #restore(terminalIds: readonly string[], origin: Origin): Promise<void> {
+    const { outcomes, reattacher, tracker, leftovers, startCommands, reportError } = this.parts;
+    for (const id of terminalIds) outcomes.set(id, { ...origin, kind: 'pending' });
+    let plan: ClaimedPlan;
+    try {
+      await reattacher.whenSettled(terminalIds);
+      await this.#closeAbandoned(terminalIds);
+      await tracker.whenClosedSessionsEnd();
+      plan = await this.#planAndClaim(terminalIds);
+    } catch (error) {
+      for (const id of terminalIds) outcomes.set(id, { kind: 'failed', reason: messageOf(error) });
+      return;
+    }
+
+    outcomes.dismiss(terminalIds.filter((id) => !plan.steps.some(({ terminal }) => terminal.id === id)));
+    for (const step of plan.steps) outcomes.set(step.terminal.id, { ...origin, ...outcomeOf(step) });
+    const prepared: Prepared[] = [];
+    for (const step of plan.steps.filter(isLaunch)) {
+      await this.#failing(step.terminal.id, async () =>
+        prepared.push(await this.#prepare(step, plan.executables)),
+      );
+    }
+    const opening = prepared.map(({ terminalId }) => terminalId);
+    await leftovers.clearFor(opening);
+    const launched = Promise.all(
+      prepared.map((each) =>
+        this.#untilOverdue(
+          each.terminalId,
+          this.#failing(each.terminalId, () => this.#launch(each)),
+        ),
+      ),
+    );
+    // Nothing waits for the user to trust a command.
+    startCommands.runIn(opening).catch(reportError);
+    await Promise.all([
+      launched,
+      ...plan.steps.flatMap((step) =>
+        step.action === 'ask' ? [this.#ask(step.terminal, step.question)] : [],
+      ),
+    ]);
+  }
+
+  /** The user may have half written a command in such a shell, so a new one takes its place. */
+  async #closeAbandoned(terminalIds: readonly string[]): Promise<void> {
+    const { window, shells } = this.parts;
+    for (const id of terminalIds) {
+      const shell = this.#unstarted(id) === 'abandoned' ? window.get(id)?.shell : undefined;
+      if (shell && !(await shells.isBusy(shell))) window.close(id);
+    }
+  }
+
+  /** The launch goes on waiting for its prompt, and holds up no caller. */
+  #untilOverdue(terminalId: string, launched: Promise<void>): Promise<void> {
+    return new Promise((resolve) => {
+      const watch = this.parts.window.onDidChange(() => {
+        if (this.#unstarted(terminalId) === 'overdue') resolve();
+      });
+      void launched.then(resolve).finally(() => watch.dispose());
+    });
+  }
+
+  #unstarted(terminalId: string): Unstarted | undefined {
+    const open = this.parts.window.get(terminalId);
+    return open && unstartedOf(open);
+  }
+
+  async #planAndClaim(terminalIds: readonly string[]): Promise<ClaimedPlan> {
+    const { store, window, presence, presenceFiles } = this.parts;
+    await store.flush();
+    return presenceFiles.whileClaiming(async (assertHeld) => {
+      await store.reload();
+      const requests = terminalIds.flatMap((id) => {
+        const terminal = store.locate(id)?.terminal;
+        const { start: chosen, onlyConfirmed } = this.#requests.get(id) ?? {};
+        return terminal ? [{ terminal, chosen, onlyConfirmed }] : [];
+      });
+      const { candidates, facts, executables } = await gatherRestoreFacts(requests, this.parts);
+      const steps = planRestore(candidates, facts);
+      const launches = steps.filter(isLaunch);
+      assertHeld();
+      for (const { terminal, launch } of launches) {
+        const run = { phase: 'opening', since: Date.now() } as const;
+        window.add({ id: terminal.id, name: terminal.name, run, sessionId: sessionIdOf(launch?.start) });
+      }
+      await presence.publish().catch((error: unknown) => {
+        for (const { terminal } of launches) window.remove(terminal.id);
+        throw error;
+      });
+      return { steps, executables };
+    });
+  }
+
+  async #prepare(step: LaunchStep, executables: GatheredFacts['executables']): Promise<Prepared> {
+    const { terminal } = step;
+    const executable = terminal.kind === 'agent' ? executables.get(terminal.agent) : undefined;
+    const request = this.#requests.get(terminal.id);
+    const prepared = await this.parts.preparer.prepare(step, executable, request?.once ?? []);
+    // The id that a new conversation has just been given must not make its own request lapse.
+    if (request) this.request(terminal.id, request);
+    return prepared;
+  }
+
+  async #launch(prepared: Prepared): Promise<void> {
+    if (await this.parts.launcher.launch(prepared)) this.#requests.delete(prepared.terminalId);
+  }
+
+  async #ask(terminal: SavedTerminal, question: Question): Promise<void> {
+    const { outcomes, window } = this.parts;
+    try {
+      const answered = await this.#asking.run(
+        async () => !window.get(terminal.id) && this.#takeAnswer(terminal, question),
+      );
+      if (answered) await this.#restore([terminal.id], {});
+      else outcomes.set(terminal.id, outcomeOfDeclining(terminal, question));
+    } catch (error) {
+      outcomes.set(terminal.id, { kind: 'failed', reason: messageOf(error) });
+    }
+  }
+
+  async #takeAnswer(terminal: SavedTerminal, question: Question): Promise<boolean> {
+    const { questions, store } = this.parts;
+    if (question === 'folder') {
+      const cwd = await questions.askFolder(terminal);
+      if (cwd === undefined) return false;
+      await store.updateTerminal(terminal.id, (saved) =>
+        changePlain({ startFolder: undefined })({ ...saved, cwd }),
+      );
+      return true;
+    }
+    const start = await questions.askStart(terminal, question);
+    if (!start) return false;
+    const once = this.#requests.get(terminal.id)?.once ?? [];
+    this.request(terminal.id, { start, once, onlyConfirmed: question === 'confirm-conversation' });
+    return true;
+  }
+
+  /** One terminal's failure frees its claim and stops no other. */
+  async #failing(terminalId: string, work: () => Promise<unknown>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      this.parts.window.close(terminalId);
+      this.parts.outcomes.set(terminalId, { kind: 'failed', reason: messageOf(error) });
+    }
+  }
+}

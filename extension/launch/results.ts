@@ -1,0 +1,38 @@
+import type { SavedTerminal } from '../../shared/model';
+import { waitUntil } from '../system/events';
+import type { ThisWindow } from '../windows/thisWindow';
+import type { WorkspaceStore } from '../workspaces/store';
+import type { Outcome, Outcomes } from '../terminals/outcomes';
+import { type Progress, progressOf } from '../terminals/progress';
+
+export interface Result {
+  readonly terminal: SavedTerminal;
+  readonly outcome: Outcome;
+  readonly progress: Progress;
+}
+
+interface Parts {
+  readonly store: WorkspaceStore;
+  readonly window: ThisWindow;
+  readonly outcomes: Outcomes;
+}
+
+/** An agent at a trust dialog can take any time. Its row goes on telling the story. */
+const PATIENCE_MS = 30_000;
+
+export function resultsOf(terminalIds: readonly string[], { store, window, outcomes }: Parts): Result[] {
+  return terminalIds.flatMap((id) => {
+    const terminal = store.locate(id)?.terminal;
+    const outcome = outcomes.all.get(id);
+    if (!terminal || !outcome) return [];
+    return [{ terminal, outcome, progress: progressOf(terminal, outcome, window.get(id), Date.now()) }];
+  });
+}
+
+/** Waits for the launched agents to show up or fail. */
+export async function settledResultsOf(terminalIds: readonly string[], parts: Parts): Promise<Result[]> {
+  const settled = (): boolean =>
+    resultsOf(terminalIds, parts).every(({ progress }) => progress.state !== 'pending');
+  await waitUntil(settled, parts.window.onDidChange, PATIENCE_MS);
+  return resultsOf(terminalIds, parts);
+}

@@ -1,0 +1,144 @@
+import { join } from 'node:path';
+import { messageOf, type ReportError } from '../../system/errors';
+import { faultOf } from '../../system/faults';
+import { isFolder } from '../../system/files';
+import { findCheckout } from '../../system/git';
+import { withLock } from '../../system/lock';
+import { realFolder } from '../../system/paths';
+import { coalesce, Queue } from '../../system/scheduling';
+import type { ThisWindow } from '../../windows/thisWindow';
+import { allTerminals } from '../../workspaces/lookup';
+import { allowRoleIn, type Member, memberOf, membersOf } from '../../workspaces/roles';
+import type { WorkspaceStore } from '../../workspaces/store';
+import { isOnlyOurs, isTracked, readAgentsFile, writeRoleBlock } from '../../worktrees/agentsFile';
+import { isOurWorktree } from '../../worktrees/create';
+import { GitMissing } from '../../worktrees/git';
+import { stampOfShield } from '../../worktrees/shield';
+import { briefingOf } from './briefing';
+import type { RoleDescriptions } from './descriptions';
+
+export interface AgentsFileNotices {
+  offerToWrite(roleName: string, folder: string, isTracked: boolean, write: () => Promise<void>): void;
+  blockWasEdited(file: string, isWanted: boolean, overwrite: () => Promise<unknown>): void;
+  blockNotWritten(reason: string): void;
+}
+
+interface Parts {
+  readonly storage: string;
+  readonly store: WorkspaceStore;
+  readonly window: ThisWindow;
+  readonly descriptions: RoleDescriptions;
+  readonly questions: { isWindowTrusted(): boolean };
+  readonly notices: AgentsFileNotices;
+  readonly reportError: ReportError;
+}
+
+export async function checkoutRootOf(folder: string): Promise<string> {
+  return (await findCheckout(folder))?.root ?? realFolder(folder);
+}
+
+/** It may have been written unasked by an earlier release, and must go even if its terminal stays closed. */
+async function hasBlockAmongOtherText(cwd: string): Promise<boolean> {
+  const file = await checkoutRootOf(cwd)
+    .then(readAgentsFile)
+    .catch(() => undefined);
+  return file?.block === 'intact' && !file.onlyBlock;
+}
+
+/** Keeps a role in the AGENTS.md of each folder that it has to itself, and in no other. */
+export class AgentsFiles {
+  readonly #turns = new Queue();
+  /** By folder, the role and the file as they were when it was last dealt with. */
+  readonly #settled = new Map<string, string>();
+  /** Folders that are tried again at each refresh, and that the user has been told of. */
+  readonly #hindered = new Set<string>();
+  /** By terminal id. */
+  #members = new Map<string, Member>();
+
+  constructor(private readonly parts: Parts) {}
+
+  /** For this window's members, and for those that have left their role or their folder. */
+  readonly refresh = coalesce(async () => {
+    const { store, window } = this.parts;
+    const before = this.#members;
+    this.#members = new Map(store.workspaces.flatMap(membersOf).map((each) => [each.terminal.id, each]));
+    const open = [...this.#members.values()].filter(({ terminal }) => window.get(terminal.id));
+    const changed = [...before.values()].filter(({ terminal, role }) => {
+      const now = this.#members.get(terminal.id);
+      return now?.role.id !== role.id || now.terminal.cwd !== terminal.cwd;
+    });
+    const folders = [...open, ...changed].map(({ terminal }) => terminal.cwd);
+    for (const { terminal } of this.#members.values())
+      if (!before.has(terminal.id) && (await hasBlockAmongOtherText(terminal.cwd)))
+        folders.push(terminal.cwd);
+    for (const cwd of new Set([...folders, ...this.#hindered])) await this.bringUpToDate(cwd);
+  });
+
+  /** Never rejects: the role reaches the agent without this file too. */
+  bringUpToDate(cwd: string): Promise<void> {
+    return this.#turns.run(() => this.#update(cwd)).catch(this.parts.reportError);
+  }
+
+  async #update(cwd: string): Promise<void> {
+    const { questions, notices, descriptions } = this.parts;
+    if (!questions.isWindowTrusted() || !(await isFolder(cwd))) return;
+    const root = await checkoutRootOf(cwd);
+    const owner = await this.#ownerOf(root);
+    const isAsked = owner?.workspace.roleFolders?.[root] === true;
+    const role = isAsked || (await isOurWorktree(root)) ? owner?.role : undefined;
+    if (owner && !role) await this.#offer(owner, root);
+    const description = role && (await descriptions.read(role.id).catch(() => null));
+    if (description === null) return;
+    const text = role && briefingOf(role, description ?? '').text;
+
+    const situation = async (): Promise<string> =>
+      JSON.stringify([text, isAsked, (await readAgentsFile(root))?.text, await stampOfShield(root)]);
+    if (this.#settled.get(root) === (await situation())) return;
+    const wanted = async (): Promise<string | undefined> =>
+      text !== undefined && (isAsked || (await isOnlyOurs(root))) ? text : undefined;
+    const write = (overwrite: boolean): Promise<boolean> =>
+      withLock(join(this.parts.storage, 'locks', 'agents-files'), async () =>
+        writeRoleBlock(root, await wanted(), overwrite),
+      );
+    try {
+      if (!(await write(false)))
+        notices.blockWasEdited(join(root, 'AGENTS.md'), (await wanted()) !== undefined, () => write(true));
+    } catch (error) {
+      if (!this.#hindered.has(root)) notices.blockNotWritten(messageOf(error));
+      if (faultOf(error) !== undefined || error instanceof GitMissing) {
+        this.#hindered.add(root);
+        return;
+      }
+    }
+    this.#hindered.delete(root);
+    this.#settled.set(root, await situation());
+  }
+
+  /** Every agent that is saved in the folder, in any workspace, must have the one role. */
+  async #ownerOf(root: string): Promise<Member | undefined> {
+    const agentTerminals = allTerminals(this.parts.store.workspaces).filter(
+      ({ terminal }) => terminal.kind === 'agent',
+    );
+    const isInside = async (cwd: string): Promise<boolean> =>
+      (await checkoutRootOf(cwd).catch(() => '')) === root;
+    let owner: Member | undefined;
+    for (const located of agentTerminals.filter(memberOf))
+      if (await isInside(located.terminal.cwd)) owner ??= memberOf(located);
+    if (!owner) return undefined;
+    const others = agentTerminals.filter((located) => memberOf(located)?.role.id !== owner.role.id);
+    for (const cwd of new Set(others.map(({ terminal }) => terminal.cwd)))
+      if (await isInside(cwd)) return undefined;
+    return owner;
+  }
+
+  /** An offer that is not taken up counts as a no, until the role is assigned again. */
+  async #offer({ workspace, terminal, role }: Member, root: string): Promise<void> {
+    const { store, window, notices } = this.parts;
+    const wasOffered = workspace.roleFolders?.[root] !== undefined;
+    if (wasOffered || !window.get(terminal.id) || store.isReadOnly(workspace.id)) return;
+    await store.update(workspace.id, allowRoleIn(root, false));
+    // Without Git, nothing can be written, and the attempt says so.
+    const tracked = await isTracked(root).catch(() => false);
+    notices.offerToWrite(role.name, root, tracked, () => store.update(workspace.id, allowRoleIn(root, true)));
+  }
+}

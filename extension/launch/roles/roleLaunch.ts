@@ -1,0 +1,62 @@
+import * as l10n from '@vscode/l10n';
+import type { AgentTerminal } from '../../../shared/model';
+import { agents, type Equipment, homeFolderOf } from '../../agents';
+import type { ReportError } from '../../system/errors';
+import { memberOf } from '../../workspaces/roles';
+import type { WorkspaceStore } from '../../workspaces/store';
+import type { AgentsFiles } from './agentsFiles';
+import { briefingOf } from './briefing';
+import type { RoleDescriptions } from './descriptions';
+import type { LaunchFiles } from '../launchFiles';
+
+interface Parts {
+  readonly store: WorkspaceStore;
+  readonly descriptions: RoleDescriptions;
+  readonly launchFiles: LaunchFiles;
+  readonly agentsFiles: AgentsFiles;
+  readonly userHome: string;
+  readonly platform: NodeJS.Platform;
+  readonly reportError: ReportError;
+}
+
+/** Gives each launch the role that its terminal has at that moment. */
+export class RoleLaunch {
+  constructor(private readonly parts: Parts) {}
+
+  async equip(
+    terminal: AgentTerminal,
+    flags: readonly string[],
+    joinDaemon = false,
+  ): Promise<Pick<Equipment, 'flags' | 'env'>> {
+    const { store, descriptions, launchFiles, agentsFiles } = this.parts;
+    // Also for a terminal without a role, which must not read another's.
+    await agentsFiles.bringUpToDate(terminal.cwd);
+    const role = memberOf(store.locate(terminal.id))?.role;
+    if (role && joinDaemon) {
+      throw new Error(
+        l10n.t(
+          'Its conversation is still loaded in the background, where it cannot get a role. Retry in a minute.',
+        ),
+      );
+    }
+    const briefing = role && briefingOf(role, (await descriptions.read(role.id)) ?? '');
+    return (await launchFiles.pack(terminal, briefing, flags, joinDaemon)) ?? { flags, env: {} };
+  }
+
+  /** Without one the agent still starts, and takes messages after its first prompt. */
+  async createSession(
+    terminal: AgentTerminal,
+    executable: string,
+    name: string | undefined,
+  ): Promise<string | undefined> {
+    const { store, userHome, platform, reportError } = this.parts;
+    if (!memberOf(store.locate(terminal.id))) return undefined;
+    const installation = { executable, platform, homeFolder: homeFolderOf(terminal, userHome) };
+    try {
+      return await agents[terminal.agent].createSession?.(installation, terminal.cwd, name);
+    } catch (error) {
+      reportError(error);
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import { kitNameOf } from '../agents';
+import type { SessionTracker } from '../sessions/tracker';
+import type { Processes } from '../system/processes';
+import type { LaunchFiles, Launch } from './launchFiles';
+
+interface Parts {
+  readonly launchFiles: LaunchFiles;
+  readonly tracker: Pick<SessionTracker, 'matches'>;
+  readonly processes: Processes;
+}
+
+/** Tells what the agent in a terminal was really launched with. One that the user started by hand has no kit. */
+export class RunningLaunches {
+  /** By terminal id. */
+  readonly #known = new Map<string, { readonly pid: number; readonly launch: Launch | undefined }>();
+
+  constructor(private readonly parts: Parts) {}
+
+  async of(terminalId: string): Promise<Launch | undefined> {
+    const { launchFiles, tracker, processes } = this.parts;
+    const owner = tracker.matches.get(terminalId)?.owner;
+    if (owner?.kind !== 'interactive' && owner?.kind !== 'unknown') return undefined;
+    // Windows does not tell which process holds a Codex thread.
+    if (!('pid' in owner)) return launchFiles.read(terminalId);
+    const { pid } = owner;
+    const known = this.#known.get(terminalId);
+    if (known?.pid === pid) return known.launch;
+    const packed = await launchFiles.read(terminalId);
+    const words = packed && (await processes.commandLine(pid));
+    // No answer is no proof that it lacks the kit, so it is asked again.
+    if (packed && !words) return undefined;
+    const launch = words?.some((word) => word.includes(kitNameOf(terminalId))) ? packed : undefined;
+    this.#known.set(terminalId, { pid, launch });
+    return launch;
+  }
+}

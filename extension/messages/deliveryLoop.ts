@@ -1,0 +1,125 @@
+import * as l10n from '@vscode/l10n';
+import { agents } from '../agents';
+import type { ReportError } from '../system/errors';
+import { type Disposable, disposeTogether } from '../system/events';
+import { Throttle } from '../system/scheduling';
+import { memberOf } from '../workspaces/roles';
+import type { WorkspaceStore } from '../workspaces/store';
+import { planAroundCutOff } from './cutOff';
+import { DeliverySteps, type DeliveryParts } from './deliverySteps';
+import { isOpen, isUnderway, type Message } from './messageFile';
+import type { Delivery } from './planDelivery';
+
+interface Parts extends DeliveryParts {
+  readonly store: WorkspaceStore;
+  readonly reportError: ReportError;
+}
+
+const TICK_MS = 500;
+
+/** Takes the next step for each of this window's agents that has a message under way. */
+export class DeliveryLoop implements Disposable {
+  readonly #soon = new Throttle(0, () => this.#round());
+  readonly #tick = new Throttle(TICK_MS, () => this.#round());
+  readonly #subscriptions: Disposable;
+  /** Ids of the terminals that a step is under way for. */
+  readonly #busy = new Set<string>();
+  #disposed = false;
+
+  constructor(private readonly parts: Parts) {
+    const soon = (): void => this.#soon.request();
+    this.#subscriptions = disposeTogether(
+      parts.messageFiles.onDidChange(soon),
+      parts.recipients.onDidChange(soon),
+    );
+  }
+
+  dispose(): void {
+    this.#disposed = true;
+    this.#subscriptions.dispose();
+  }
+
+  #round(): void {
+    const { messageFiles, reportError } = this.parts;
+    if (this.#disposed) return;
+    for (const workspaceId of messageFiles.followed) {
+      const open = messageFiles.get(workspaceId).messages.filter(isOpen);
+      for (const to of new Set(open.map((message) => message.to))) {
+        if (this.#busy.has(to)) {
+          this.#tick.request();
+          continue;
+        }
+        this.#busy.add(to);
+        this.#serve(workspaceId, to)
+          .catch(reportError)
+          .finally(() => this.#busy.delete(to));
+      }
+    }
+  }
+
+  async #serve(workspaceId: string, terminalId: string): Promise<void> {
+    const { recipients, liveSessions } = this.parts;
+    await this.#cancelOrphans(workspaceId, terminalId);
+    const session = recipients.sessionIn(terminalId);
+    if (!session || !this.#messagesTo(workspaceId, terminalId).some(isUnderway)) return;
+    try {
+      const sent = this.#messagesTo(workspaceId, terminalId).find(({ state }) => state === 'sent');
+      if (sent?.sent && (await new DeliverySteps(workspaceId, sent, this.parts).confirm(sent.sent))) return;
+      if ((await this.#plan(workspaceId, terminalId))?.action === 'send') await liveSessions.refresh();
+      const delivery = await this.#plan(workspaceId, terminalId);
+      if (delivery) await this.#carryOut(workspaceId, delivery);
+    } finally {
+      this.#tick.request();
+    }
+  }
+
+  #messagesTo(workspaceId: string, terminalId: string): Message[] {
+    return this.parts.messageFiles.get(workspaceId).messages.filter(({ to }) => to === terminalId);
+  }
+
+  async #plan(workspaceId: string, terminalId: string): Promise<Delivery | undefined> {
+    const { recipients, store } = this.parts;
+    const launch = await recipients.launchOf(terminalId);
+    const session = recipients.sessionIn(terminalId);
+    if (!session) return undefined;
+    const needs = agents[session.agent].inboxNeeds;
+    const recipient = {
+      standing: recipients.standingOf(terminalId),
+      sessionId: session.id,
+      lacks: (needs === 'kit' ? launch : session.conversation) ? undefined : needs,
+      hasItsTools: launch?.kind === memberOf(store.locate(terminalId))?.role.kind,
+    };
+    return planAroundCutOff(this.#messagesTo(workspaceId, terminalId), recipient, Date.now());
+  }
+
+  async #carryOut(workspaceId: string, delivery: Delivery): Promise<void> {
+    const { id, to, sent } = delivery.message;
+    const steps = new DeliverySteps(workspaceId, delivery.message, this.parts);
+    if (delivery.action === 'send') await steps.send();
+    else if (delivery.action === 'drop')
+      await this.parts.messageQueue.end(workspaceId, delivery.message, 'undelivered', delivery.reason);
+    else if (!sent) await steps.hold(delivery.action === 'hold' ? delivery.reason : undefined);
+    else if (delivery.action === 'recall') await steps.recall(sent);
+    else if (delivery.action === 'remind') await (await this.parts.inboxOf(to, sent)).remind?.(id);
+  }
+
+  /** Nothing follows a terminal into another workspace, or out of its role. */
+  async #cancelOrphans(workspaceId: string, terminalId: string): Promise<void> {
+    const { store, messageQueue } = this.parts;
+    const orphans = (): Message[] => {
+      const located = store.locate(terminalId);
+      const isHere = located?.workspace.id === workspaceId;
+      const takes = ({ kind }: Message): boolean =>
+        isHere && (kind !== 'dispatch' || memberOf(located)?.role.kind === 'worker');
+      return this.#messagesTo(workspaceId, terminalId).filter(
+        (message) => isOpen(message) && !takes(message),
+      );
+    };
+    if (orphans().length === 0) return;
+    // Another window may have just added it.
+    await store.reload();
+    if (!store.get(workspaceId)) return;
+    for (const { id } of orphans())
+      await messageQueue.cancel(workspaceId, id, l10n.t('The agent has left the team.'));
+  }
+}

@@ -1,0 +1,95 @@
+import { randomBytes } from 'node:crypto';
+import * as l10n from '@vscode/l10n';
+import type { SavedTerminal } from '../../shared/model';
+import type { Inbox } from '../agents';
+import { savedSessionIdOf } from '../workspaces/lookup';
+import type { AuditLog } from './auditLog';
+import { addMessage, changeMessage, isOpen, type MessageFiles, type Message, type Sent } from './messageFile';
+import { plainText } from './wording';
+
+export type InboxOf = (terminalId: string, sent: Sent) => Promise<Inbox>;
+
+interface Parts {
+  readonly messageFiles: MessageFiles;
+  readonly audit: AuditLog;
+  readonly inboxOf: InboxOf;
+}
+
+export interface NewMessage {
+  readonly id?: string;
+  readonly kind: Message['kind'];
+  readonly from?: string;
+  readonly to: SavedTerminal;
+  readonly text: string;
+}
+
+const MAX_OPEN = 50;
+/** Half of what their file may hold, so that there is room to settle them. */
+const MAX_OPEN_MB = 2;
+
+/** Takes messages in and ends them. Delivering them is left to the window that has their agent. */
+export class MessageQueue {
+  constructor(private readonly parts: Parts) {}
+
+  /** The message is on disk when this resolves. */
+  async post(workspaceId: string, newMessage: NewMessage): Promise<Message> {
+    const { messageFiles, audit } = this.parts;
+    const { id = randomBytes(6).toString('hex'), kind, from = 'AI Workspace', to } = newMessage;
+    const text = plainText(newMessage.text);
+    const message: Message = {
+      id,
+      kind,
+      from,
+      to: to.id,
+      toName: to.name,
+      text,
+      answers: kind === 'reply' ? savedSessionIdOf(to) : undefined,
+      createdAt: Date.now(),
+      state: 'queued',
+    };
+    const isNew = await messageFiles.update(workspaceId, (file) => {
+      const added = addMessage(message)(file);
+      const open = added.messages.filter(isOpen);
+      if (open.length > MAX_OPEN)
+        throw new Error(l10n.t('{0} messages are open already, which is the limit.', MAX_OPEN));
+      if (Buffer.byteLength(JSON.stringify(open)) > MAX_OPEN_MB * 1024 * 1024)
+        throw new Error(
+          l10n.t('With this one, the open messages are over the limit of {0} MB.', MAX_OPEN_MB),
+        );
+      return added;
+    });
+    if (isNew) await audit.record(workspaceId, { event: kind, from, to: to.name, id, text });
+    return messageFiles.get(workspaceId).messages.find((each) => each.id === id) ?? message;
+  }
+
+  /** One that the agent has taken already cannot be unsaid, and the record says so. */
+  async cancel(workspaceId: string, id: string, why: string): Promise<void> {
+    const { messageFiles, inboxOf } = this.parts;
+    const find = (): Message | undefined =>
+      messageFiles.get(workspaceId).messages.find((each) => each.id === id);
+    for (let message = find(); message && isOpen(message); message = find()) {
+      const { state, sent, to } = message;
+      const unseen =
+        state === 'queued' || (state === 'sent' && sent && (await (await inboxOf(to, sent)).withdraw(id)));
+      const remark =
+        state === 'delivered'
+          ? l10n.t('The agent had it already.')
+          : l10n.t('The agent may have it already.');
+      await this.end(workspaceId, message, 'cancelled', unseen ? why : `${why} ${remark}`);
+    }
+  }
+
+  async end(
+    workspaceId: string,
+    message: Message,
+    state: 'cancelled' | 'undelivered',
+    reason: string,
+  ): Promise<void> {
+    const { messageFiles, audit } = this.parts;
+    const { id, toName: to } = message;
+    const ending = changeMessage(id, message.state, { state, reason, endedAt: Date.now() });
+    if (await messageFiles.update(workspaceId, ending)) {
+      await audit.record(workspaceId, { event: state, to, id, text: reason });
+    }
+  }
+}

@@ -1,0 +1,124 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { AgentId, AgentTerminal, StartedWith, StoredFlag } from '../../shared/model';
+import { agents, homeFolderOf, type Invocation, type LiveSession } from '../agents';
+import { agentCommandIn } from '../terminals/startCommands/rules';
+import type { Processes } from '../system/processes';
+import type { OpenTerminal } from '../windows/thisWindow';
+import { becomeAgent, changeAgent } from '../workspaces/edits';
+import type { PrivateValues } from '../workspaces/privateValues';
+import type { WorkspaceStore } from '../workspaces/store';
+import { environmentOf, environmentTypedIn, readProcessLaunch } from './processLaunch';
+
+interface Parts {
+  readonly store: WorkspaceStore;
+  readonly privateValues: PrivateValues;
+  readonly processes: Processes;
+  readonly userHome: string;
+}
+
+type Loaded = Pick<LiveSession, 'homeFolder' | 'loadedAt'>;
+
+/** Either half can be unknown: a client may not be found, and a shell may not report its commands. */
+interface AgentRun {
+  readonly pid: number | undefined;
+  readonly command: OpenTerminal['command'];
+}
+
+/** Makes a saved terminal the agent that the user has started in it, with the flags and variables that it was given. */
+export class ManualLaunches {
+  /** By terminal id, the run that has been dealt with. */
+  readonly #known = new Map<string, AgentRun>();
+
+  constructor(private readonly parts: Parts) {}
+
+  /** `open` is the terminal as it was before the agent was found in it.  */
+  async notice(open: OpenTerminal, agent: AgentId, pid: number | undefined, session?: Loaded): Promise<void> {
+    const { store, privateValues, processes, userHome } = this.parts;
+    const found = store.locate(open.id);
+    if (
+      !found ||
+      store.isReadOnly(found.workspace.id) ||
+      !this.#isNew(open.id, { pid, command: open.command })
+    )
+      return;
+    const before = found.terminal.kind === 'agent' ? found.terminal : undefined;
+    const sameAgent = before?.agent === agent ? before : undefined;
+    const info = pid === undefined ? undefined : await processes.find(pid);
+    const process = info && { pid: info.pid, start: info.start };
+    // After a reload every run is new to this window, but what was saved of it is more exact than its process.
+    if (process && isDeepStrictEqual(process, sameAgent?.startedWith?.process)) return;
+
+    const homeFolder = session?.homeFolder ?? homeFolderOf(sameAgent ?? { agent }, userHome);
+    const at = open.command?.since ?? session?.loadedAt ?? Date.now();
+    const running = await readProcessLaunch(agents[agent], pid, { at, homeFolder }, processes);
+    if (sameAgent && open.run.phase === 'starting') {
+      const ours = open.typedArgs && agents[agent].parseArguments(open.typedArgs);
+      const aliasFlags = await privateValues.conceal(ours ? addedTo(ours, running.invocation, agent) : []);
+      const startedWith = { ...afterOurLaunch(sameAgent, running.startedWith, aliasFlags), process };
+      return store.updateTerminal(open.id, changeAgent({ startedWith }));
+    }
+
+    // The typed words leave out what an alias adds, and the alias will add it again.
+    const line = open.command?.line ?? '';
+    const command = agentCommandIn(line);
+    const typedArgs = command?.agent === agent ? command.args : undefined;
+    const typed = typedArgs && agents[agent].parseArguments(typedArgs);
+    const { flags, fullAccess } = typed ?? running.invocation;
+    const startedWith: StartedWith = {
+      folder: open.tab?.cwd,
+      ...(await environmentTypedIn(line, agents[agent], homeFolder, typedArgs ?? [])),
+      ...running.startedWith,
+      ...(typed && {
+        lostFlags: undefined,
+        aliasMayGiveFullAccess: undefined,
+        aliasFlags: await privateValues.conceal(addedTo(typed, running.invocation, agent)),
+      }),
+      process,
+    };
+    const fields = {
+      agent,
+      fullAccess,
+      flags: await privateValues.conceal(flags),
+      startedWith,
+      cwd:
+        (pid === undefined ? undefined : await processes.workingFolder(pid)) ??
+        open.tab?.cwd ??
+        found.terminal.cwd,
+      // Its conversation stays until the new one is known.
+      ...(sameAgent?.session && { session: sameAgent.session, home: sameAgent.home }),
+    };
+    await store.updateTerminal(open.id, becomeAgent(fields));
+  }
+
+  #isNew(terminalId: string, run: AgentRun): boolean {
+    const known = this.#known.get(terminalId);
+    const byPid = known?.pid !== undefined && run.pid !== undefined;
+    const same = known !== undefined && (byPid ? known.pid === run.pid : known.command === run.command);
+    this.#known.set(terminalId, { ...run, pid: run.pid ?? (same ? known.pid : undefined) });
+    return !same;
+  }
+}
+
+/** Its flags are as they were given. Its shell has decided the rest, or the user has agreed to it. */
+function afterOurLaunch(
+  { cwd, startedWith: saved }: AgentTerminal,
+  running: StartedWith,
+  aliasFlags: StoredFlag[],
+): StartedWith {
+  return {
+    at: 0,
+    folder: cwd,
+    ...saved,
+    lostFlags: undefined,
+    // A launch that went past the alias says nothing of it.
+    ...(aliasFlags.length > 0 && { aliasFlags }),
+    ...(running.sawEnvironment && environmentOf(running)),
+  };
+}
+
+function addedTo(typed: Invocation, running: Invocation, agent: AgentId): Invocation['flags'] {
+  return [
+    ...agents[agent].plainArguments({ kind: 'new' }, running.fullAccess && !typed.fullAccess),
+    ...running.flags.filter((flag) => !typed.flags.some((each) => isDeepStrictEqual(each, flag))),
+  ];
+}

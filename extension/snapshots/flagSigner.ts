@@ -1,0 +1,66 @@
+import { createHmac, randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { StartedWith } from '../../shared/model';
+import { readText, writePrivate } from '../system/files';
+import { withLock } from '../system/lock';
+import { PrivateValues } from '../workspaces/privateValues';
+import type { Row } from './format';
+
+/** Tells the flags that we recorded from any that were written by hand, by a key that stays on this machine. */
+export class FlagSigner {
+  /** A value is named after its content, so that each snapshot does not store it again. */
+  readonly privateValues: PrivateValues;
+
+  private constructor(
+    sharedHome: string,
+    private readonly key: string,
+  ) {
+    this.privateValues = new PrivateValues(sharedHome, (value) => this.#sign(value));
+  }
+
+  static async open(sharedHome: string): Promise<FlagSigner> {
+    const file = join(sharedHome, 'private', 'key');
+    const create = async (): Promise<string> => {
+      const key = await readText(file);
+      if (key) return key;
+      await writePrivate(file, randomBytes(32).toString('hex'));
+      return create();
+    };
+    const key = await readText(file);
+    return new FlagSigner(sharedHome, key?.length ? key : await withLock(file, create));
+  }
+
+  seal(row: Row): Row {
+    return {
+      ...row,
+      ...(hasExtras(row) && { seal: this.#sealOf(row) }),
+      ...(row.startedWith && { startSeal: this.#startSealOf(row) }),
+    };
+  }
+
+  vouchesFor(row: Row): boolean {
+    return !hasExtras(row) || row.seal === this.#sealOf(row);
+  }
+
+  /** It has a seal of its own, so that a flag added by hand costs the row none of its variables. */
+  vouchesForStart(row: Row): boolean {
+    return row.startedWith !== undefined && row.startSeal === this.#startSealOf(row);
+  }
+
+  #sealOf({ agent, sessionId, projectPath, configFolder, flags = [], fullAccess = false }: Row): string {
+    return this.#sign(JSON.stringify([agent, sessionId, projectPath, configFolder, flags, fullAccess]));
+  }
+
+  #startSealOf({ agent, sessionId, projectPath, startedWith }: Row): string {
+    // Parsing puts the fields in one order, however they were written.
+    return this.#sign(JSON.stringify([agent, sessionId, projectPath, StartedWith.parse(startedWith)]));
+  }
+
+  #sign(text: string): string {
+    return createHmac('sha256', this.key).update(text).digest('hex').slice(0, 32);
+  }
+}
+
+function hasExtras({ configFolder, flags = [], fullAccess = false }: Row): boolean {
+  return configFolder !== undefined || flags.length > 0 || fullAccess;
+}

@@ -1,0 +1,90 @@
+import { join } from 'node:path';
+import * as z from 'zod';
+import { Id } from '../../../shared/model';
+import { Row } from '../format';
+import { Documents } from '../../system/documents';
+import type { ReportError } from '../../system/errors';
+
+/** In an offer, the window that is restoring it. If that window dies, it is offered again. */
+const TakenBy = Id.optional();
+
+const OpenTerminal = z.object({
+  id: Id,
+  /** Of its window. */
+  windowId: Id,
+  scope: z.string(),
+  shell: z.object({ pid: z.number(), start: z.number() }).optional(),
+  goneAt: z.number().optional(),
+  /** It went while its window lived: by the user's hand, unless the machine was shutting down. */
+  closed: z.boolean().optional(),
+  takenBy: TakenBy,
+});
+export type OpenTerminal = z.infer<typeof OpenTerminal>;
+
+/** One that no saved terminal has. */
+const OpenSession = z.object({
+  row: Row,
+  pid: z.number().optional(),
+  inEditor: z.boolean(),
+  goneAt: z.number().optional(),
+  takenBy: TakenBy,
+});
+export type OpenSession = z.infer<typeof OpenSession>;
+
+const OpenSet = z.object({ terminals: z.array(OpenTerminal), sessions: z.array(OpenSession) });
+export type OpenSet = z.infer<typeof OpenSet>;
+
+const ActiveWorkspace = z.object({ scope: z.string(), id: Id });
+export type ActiveWorkspace = z.infer<typeof ActiveWorkspace>;
+
+const OpenRecord = z.looseObject({
+  version: z.int().positive(),
+  /** The windows that keep this up to date. With none of them alive, the editor has stopped. */
+  windowIds: z.array(Id),
+  open: OpenSet,
+  /** Of each window that has one. */
+  active: z.array(ActiveWorkspace).optional(),
+  /** What was lost, until it is back or dismissed. */
+  offer: OpenSet.extend({ stoppedAt: z.number(), active: z.array(ActiveWorkspace).optional() }).optional(),
+});
+export type OpenRecord = z.infer<typeof OpenRecord>;
+
+export const RECORD_ID = 'open';
+export const NOTHING: OpenSet = { terminals: [], sessions: [] };
+
+export function openRecord(storage: string, reportError: ReportError): Documents<OpenRecord> {
+  const kind = {
+    schema: OpenRecord,
+    empty: { version: 1, windowIds: [], open: NOTHING },
+    fileOf: () => join(storage, 'recovery', 'open.json'),
+    lockOf: () => join(storage, 'locks', 'recovery'),
+  };
+  const record = new Documents<OpenRecord>(kind, reportError);
+  record.follow([RECORD_ID]);
+  return record;
+}
+
+export function countOf({ terminals, sessions }: OpenSet): number {
+  return terminals.length + sessions.length;
+}
+
+export function without(things: OpenSet, others: OpenSet): OpenSet {
+  return {
+    terminals: things.terminals.filter(({ id }) => !others.terminals.some((other) => other.id === id)),
+    sessions: things.sessions.filter(
+      ({ row }) => !others.sessions.some((other) => other.row.sessionId === row.sessionId),
+    ),
+  };
+}
+
+export function only(things: OpenSet, keeps: (thing: OpenTerminal | OpenSession) => boolean): OpenSet {
+  return { terminals: things.terminals.filter(keeps), sessions: things.sessions.filter(keeps) };
+}
+
+export function together(first: OpenSet, second: OpenSet): OpenSet {
+  const rest = without(second, first);
+  return {
+    terminals: [...first.terminals, ...rest.terminals],
+    sessions: [...first.sessions, ...rest.sessions],
+  };
+}

@@ -1,0 +1,61 @@
+import type { AgentTerminal, Workspace } from '../../shared/model';
+import { agents } from '../agents';
+import { newWorkspace } from '../workspaces/create';
+import { addTerminal } from '../workspaces/edits';
+import { holdersOf, type Located, sameName, unusedName } from '../workspaces/lookup';
+import type { PrivateValues } from '../workspaces/privateValues';
+import type { WorkspaceStore } from '../workspaces/store';
+import { type Item, terminalOf } from './items';
+import { nearestAnsiColour } from './projects';
+
+interface Parts {
+  readonly store: WorkspaceStore;
+  readonly privateValues: PrivateValues;
+}
+
+/** Gives a snapshot's sessions terminals in workspaces, since only those can be opened in the editor. */
+export class SnapshotTerminals {
+  constructor(private readonly parts: Parts) {}
+
+  /** The terminal that has the session saved, with its role and flags, or a new one in its project's workspace. */
+  async terminalFor(item: Item): Promise<Located> {
+    const { store } = this.parts;
+    await store.reload();
+    const holder = holdersOf(item.sessionId, store.workspaces).find(
+      ({ terminal }) => terminal.kind === 'agent' && terminal.agent === item.agent,
+    );
+    if (holder) return holder;
+    const named = store.workspaces.find(
+      ({ id, name }) => sameName(name, item.project) && !store.isReadOnly(id),
+    );
+    return this.#add(item, named ?? (await this.#create(item.project)));
+  }
+
+  async makeWorkspace(name: string, items: readonly Item[]): Promise<Workspace> {
+    const workspace = await this.#create(name);
+    for (const item of new Map(items.map((each) => [each.sessionId, each])).values())
+      await this.#add(item, workspace);
+    return workspace;
+  }
+
+  #create(name: string): Promise<Workspace> {
+    const { store } = this.parts;
+    return store.manage((files) =>
+      files.create(newWorkspace(unusedName(name, store.workspaces), Date.now())),
+    );
+  }
+
+  async #add(item: Item, workspace: Workspace): Promise<Located> {
+    const { store, privateValues } = this.parts;
+    const terminal: AgentTerminal = {
+      ...terminalOf(item),
+      name: unusedName(item.name, store.get(workspace.id)?.terminals ?? []),
+      namedBy: item.namedBy ?? 'default',
+      ignoredName: item.ignoredName,
+      flags: await privateValues.conceal(agents[item.agent].parseArguments(item.args).flags),
+      colour: nearestAnsiColour(item.colour),
+    };
+    await store.update(workspace.id, addTerminal(terminal));
+    return { workspace, terminal };
+  }
+}

@@ -1,0 +1,136 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as l10n from '@vscode/l10n';
+import { agents, type LiveSession } from '../agents';
+import type { MessageFiles } from '../messages/messageFile';
+import type { MessageQueue } from '../messages/queue';
+import type { LiveSessions } from '../sessions/liveSessions';
+import type { SessionTracker } from '../sessions/tracker';
+import { messageOf } from '../system/errors';
+import { Emitter } from '../system/events';
+import { coalesce } from '../system/scheduling';
+import type { Located } from '../workspaces/lookup';
+import { memberOf } from '../workspaces/roles';
+import type { WorkspaceStore } from '../workspaces/store';
+import {
+  type Briefing,
+  briefingOf,
+  changeOfRole,
+  NO_ROLE,
+  VERSION_MARKER,
+  versionIn,
+} from '../launch/roles/briefing';
+import type { RoleDescriptions } from '../launch/roles/descriptions';
+import type { Launch } from '../launch/launchFiles';
+import type { RunningLaunches } from '../launch/runningLaunches';
+
+export interface RoleNotices {
+  offerRestart(located: Located): void;
+}
+
+interface Parts {
+  readonly store: WorkspaceStore;
+  readonly tracker: Pick<SessionTracker, 'matches'>;
+  readonly liveSessions: LiveSessions;
+  readonly descriptions: RoleDescriptions;
+  readonly runningLaunches: RunningLaunches;
+  readonly messageFiles: MessageFiles;
+  readonly messageQueue: MessageQueue;
+  readonly notices: RoleNotices;
+}
+
+export interface RoleStatus {
+  readonly needsRestart: boolean;
+  readonly problem?: string;
+}
+
+/** Tools come with a launch. So does the text, unless the conversation keeps its first. */
+export function needsRestart(
+  wanted: Pick<Briefing, 'kind' | 'version'> | undefined,
+  launch: Pick<Launch, 'kind' | 'roleVersion'> | undefined,
+  keepsFirstBriefing: boolean,
+): boolean {
+  if (keepsFirstBriefing) return wanted !== undefined && wanted.kind !== launch?.kind;
+  return wanted?.version !== launch?.roleVersion;
+}
+
+/** Notices when a running agent's role has changed, and gets the change to it. */
+export class RoleSync {
+  readonly #changed = new Emitter();
+  readonly onDidChange = this.#changed.event;
+  #statuses: ReadonlyMap<string, RoleStatus> = new Map();
+  /** By terminal id, the conversation and the version that it has been told or sent. */
+  readonly #briefed = new Map<string, string>();
+
+  constructor(private readonly parts: Parts) {}
+
+  /** By terminal id, for this window's agents. */
+  get statuses(): ReadonlyMap<string, RoleStatus> {
+    return this.#statuses;
+  }
+
+  readonly review = coalesce(async () => {
+    const { store, tracker, notices } = this.parts;
+    const statuses = new Map<string, RoleStatus>();
+    for (const [id, session] of tracker.matches) {
+      const located = store.locate(id);
+      if (!located) continue;
+      const roleStatus = await this.#examine(located, session).catch((error: unknown) => ({
+        needsRestart: false,
+        problem: messageOf(error),
+      }));
+      // An agent that has exited meanwhile has no launch, and would seem to lack its role.
+      if (!tracker.matches.has(id)) continue;
+      if (roleStatus.needsRestart && !this.#statuses.get(id)?.needsRestart) notices.offerRestart(located);
+      statuses.set(id, roleStatus);
+    }
+    if (isDeepStrictEqual(statuses, this.#statuses)) return;
+    this.#statuses = statuses;
+    this.#changed.fire();
+  });
+
+  async #examine(located: Located, session: LiveSession): Promise<RoleStatus> {
+    const { descriptions, runningLaunches } = this.parts;
+    const role = memberOf(located)?.role;
+    const launch = await runningLaunches.of(located.terminal.id);
+    const description = role && (await descriptions.read(role.id));
+    const wanted = role && briefingOf(role, description ?? '');
+    const { keepsFirstBriefing } = agents[session.agent];
+    const restart = needsRestart(wanted, launch, keepsFirstBriefing);
+    const mayHaveHadRole = launch !== undefined || located.workspace.roles !== undefined;
+    if (keepsFirstBriefing && mayHaveHadRole && !restart) await this.#tell(located, session, launch, wanted);
+    const isGone = role && description === undefined;
+    return {
+      needsRestart: restart,
+      problem: isGone ? l10n.t('The file of its role is gone. Edit the role to write a new one.') : undefined,
+    };
+  }
+
+  async #tell(
+    { workspace, terminal }: Located,
+    session: LiveSession,
+    launch: Launch | undefined,
+    wanted: Briefing | undefined,
+  ): Promise<void> {
+    const { liveSessions, messageFiles, messageQueue } = this.parts;
+    const version = wanted?.version ?? NO_ROLE;
+    const aim = `${session.id} ${version}`;
+    // During a turn, or with a change on its way, the transcript does not yet say what the agent will know.
+    const isInTurn = session.activity?.state === 'working' || session.activity?.state === 'waiting';
+    if (this.#briefed.get(terminal.id) === aim || isInTurn) return;
+    await messageFiles.reload();
+    const earlier = messageFiles
+      .get(workspace.id)
+      .messages.filter(({ kind, to }) => kind === 'role' && to === terminal.id);
+    if (earlier.some(({ state }) => state === 'sent')) return;
+
+    const home = liveSessions.homeIn(session.agent, session.homeFolder);
+    const recorded = versionIn(await home.findInput(session.id, VERSION_MARKER, 0));
+    const told =
+      recorded ?? (session.turnStartedAt === undefined ? launch?.roleVersion : undefined) ?? NO_ROLE;
+    for (const { id } of earlier)
+      await messageQueue.cancel(workspace.id, id, l10n.t('The role has changed again.'));
+    if (told !== version)
+      await messageQueue.post(workspace.id, { kind: 'role', to: terminal, text: changeOfRole(wanted) });
+    this.#briefed.set(terminal.id, aim);
+  }
+}

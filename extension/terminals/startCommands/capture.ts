@@ -1,0 +1,171 @@
+import { CommandLine, type PlainTerminal, type Workspace } from '../../../shared/model';
+import type { ReportError } from '../../system/errors';
+import { type Disposable, disposeTogether } from '../../system/events';
+import type { Processes } from '../../system/processes';
+import type { CommandStart, Tab, Tabs } from '../../windows/tabs';
+import type { ThisWindow } from '../../windows/thisWindow';
+import { changePlain } from '../../workspaces/edits';
+import type { Located } from '../../workspaces/lookup';
+import type { WorkspaceStore } from '../../workspaces/store';
+import { isReportOf, reportsAsTyped, whatRuns, withoutTime } from './bashLines';
+import { classifyCommand } from './rules';
+
+export interface CommandOffer {
+  readonly command: string;
+  /** The shell has reported only how the line begins, so the user must give the rest. */
+  readonly isPartial: boolean;
+  readonly terminal:
+    | { readonly kind: 'saved'; readonly name: string }
+    /** In no workspace. It must be added to one before its command is saved. */
+    | { readonly kind: 'stray'; readonly shellPid: number; readonly activeWorkspace: Workspace | undefined };
+}
+
+export interface CommandNotices {
+  offerCommand(offer: CommandOffer, save: (command: string) => Promise<void>): void;
+}
+
+interface Parts {
+  readonly tabs: Tabs;
+  readonly window: ThisWindow;
+  readonly store: WorkspaceStore;
+  readonly processes: Processes;
+  readonly notices: CommandNotices;
+  readonly reportError: ReportError;
+}
+
+interface Running {
+  readonly tab: Tab;
+  readonly command: string;
+  readonly folder: string | undefined;
+  timer: NodeJS.Timeout;
+  /** While it is saved on trial: what comes back if it ends early. */
+  trial?: Trial;
+}
+
+interface Trial {
+  readonly terminalId: string;
+  readonly replaced: Pick<PlainTerminal, 'startCommand' | 'startFolder'>;
+}
+
+const LONG_RUNNING_MS = 15_000;
+const WATCH_MS = 2000;
+
+/**
+ * Makes a long-running command its terminal's start command. A harmless one is saved first, and
+ * withdrawn if it ends early. Any other is offered, and stays in memory until the user agrees.
+ */
+export function captureCommands({ tabs, window, store, processes, notices, reportError }: Parts): Disposable {
+  const running = new Map<Tab, Running>();
+  const unanswered = new WeakMap<Tab, Set<string>>();
+  const savedIn = (tab: Tab): Located | undefined => store.locate(window.inTab(tab)?.id ?? '');
+
+  async function begin({ tab, line: reported = '' }: CommandStart): Promise<void> {
+    end(tab);
+    const line = withoutTime(reported);
+    if (!CommandLine.safeParse(line).data) return;
+    const kind = classifyCommand(line);
+    if (kind === 'private' || kind === 'agent') return;
+    const timer = setTimeout(() => void judge(run).catch(reportError), LONG_RUNNING_MS);
+    const run: Running = { tab, command: line.trim(), folder: tab.cwd, timer };
+    running.set(tab, run);
+    // A lone unknown word can be a password typed at the wrong prompt, so it must last first.
+    if (kind !== 'known' && !(kind === 'plain' && run.command.includes(' '))) return;
+    const shellPid = await tab.shellPid();
+    if (shellPid !== undefined && (await reportsAsTyped(shellPid, processes)) && running.get(tab) === run)
+      run.trial = remember(run);
+  }
+
+  function remember({ tab, command, folder }: Running): Trial | undefined {
+    const saved = savedIn(tab)?.terminal;
+    if (saved?.kind !== 'plain') return undefined;
+    const { id: terminalId, startCommand, startFolder } = saved;
+    const change = { startCommand: command, startFolder: folder ?? saved.cwd };
+    if (command === startCommand && change.startFolder === startFolder) return undefined;
+    store.updateTerminalSoon(terminalId, changePlain(change));
+    void store.flush();
+    return { terminalId, replaced: { startCommand, startFolder } };
+  }
+
+  async function judge(run: Running): Promise<void> {
+    const { tab, command } = run;
+    run.trial = undefined;
+    const shellPid = await tab.shellPid();
+    if (shellPid === undefined) return;
+    const asTyped = await reportsAsTyped(shellPid, processes);
+    const { runs, childPid } = asTyped ? { runs: 'reported' } : await whatRuns(command, shellPid, processes);
+    const kind = classifyCommand(command);
+    if (running.get(tab) !== run || runs === 'nothing' || (runs === 'reported' && kind === 'trivial')) return;
+
+    const isPartial = runs === 'other';
+    const saved = savedIn(tab);
+    if (!saved) {
+      // Tasks and other extensions start their own commands again.
+      if (tab.origin === 'program' || tab.origin === 'hidden') return;
+      const active = store.get(window.activeWorkspaceId ?? '');
+      const activeWorkspace = active && !store.isReadOnly(active.id) ? active : undefined;
+      offer(run, { command, isPartial, terminal: { kind: 'stray', shellPid, activeWorkspace } });
+    } else if (saved.terminal.kind === 'plain' && !store.isReadOnly(saved.workspace.id)) {
+      const { name, startCommand = '' } = saved.terminal;
+      if (!asTyped && command !== startCommand && isReportOf(startCommand, command)) return;
+      if (!isPartial && (command === startCommand || kind === 'known' || kind === 'plain')) {
+        const trial = remember(run);
+        if (trial && childPid !== undefined) watchForRest(run, trial, childPid);
+      } else offer(run, { command, isPartial, terminal: { kind: 'saved', name } });
+    }
+  }
+
+  /** A line that goes on after its reported command has ended was longer: `a && b`, reported as `a`. */
+  function watchForRest(run: Running, trial: Trial, childPid: number, hadEnded = false): void {
+    const look = async (): Promise<void> => {
+      const hasEnded = !(await processes.find(childPid));
+      if (running.get(run.tab) !== run) return;
+      // The editor reports the end of a line a moment after its process has gone.
+      if (hadEnded) {
+        withdraw(run, trial);
+        await judge(run);
+      } else watchForRest(run, trial, childPid, hasEnded);
+    };
+    run.timer = setTimeout(() => void look().catch(reportError), WATCH_MS);
+  }
+
+  function offer({ tab, command, folder }: Running, what: CommandOffer): void {
+    const offered = unanswered.get(tab) ?? new Set();
+    if (offered.has(command)) return;
+    unanswered.set(tab, offered.add(command));
+    // The answer can come after the tab has closed.
+    const terminalId = savedIn(tab)?.terminal.id;
+    notices.offerCommand(what, async (startCommand) => {
+      const id = terminalId ?? savedIn(tab)?.terminal.id;
+      // The user chose no workspace for it.
+      if (id === undefined) return;
+      await store.updateTerminal(id, (saved) =>
+        changePlain({ startCommand, startFolder: folder ?? saved.cwd })(saved),
+      );
+      offered.delete(command);
+    });
+  }
+
+  function end(tab: Tab): void {
+    const run = running.get(tab);
+    running.delete(tab);
+    clearTimeout(run?.timer);
+    // Being cut short proves nothing against a command, but is not enough to displace another.
+    if (run?.trial && !(tab.closed && run.trial.replaced.startCommand === undefined))
+      withdraw(run, run.trial);
+  }
+
+  function withdraw({ command }: Running, { terminalId, replaced }: Trial): void {
+    store.updateTerminalSoon(terminalId, (terminal) =>
+      terminal.kind === 'plain' && terminal.startCommand === command
+        ? { ...terminal, ...replaced }
+        : terminal,
+    );
+  }
+
+  return disposeTogether(
+    tabs.onDidStartCommand((start) => void begin(start).catch(reportError)),
+    tabs.onDidEndCommand(({ tab }) => end(tab)),
+    tabs.onDidClose(end),
+    { dispose: () => running.forEach(({ timer }) => clearTimeout(timer)) },
+  );
+}

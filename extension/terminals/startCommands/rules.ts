@@ -1,0 +1,54 @@
+import { type AgentId, CommandLine, type SavedTerminal } from '../../../shared/model';
+import { type Agent, agents } from '../../agents';
+import { type Command, commandsIn, programOf } from './commands';
+import { harmlessShapeOf } from './harmless';
+import { isTrivial } from './trivial';
+
+export interface AgentCommand {
+  readonly agent: AgentId;
+  /** Undefined if the shell would expand any of them. */
+  readonly args: readonly string[] | undefined;
+  /** What the line assigns to the agent's home variable, if that can be known. A leading `~` is kept. */
+  readonly home: string | undefined;
+}
+
+/**
+ * Only a `known` or a `plain` line may be saved without asking. Takes the line exactly as typed: a
+ * leading space is the shells' way to keep a command out of history.
+ */
+export function classifyCommand(line: string): 'known' | 'plain' | 'other' | 'trivial' | 'agent' | 'private' {
+  if (/^\s/.test(line)) return 'private';
+  if (agentCommandIn(line)) return 'agent';
+  if (!CommandLine.safeParse(line).success || commandsIn(line).every(isTrivial)) return 'trivial';
+  return harmlessShapeOf(line) ?? 'other';
+}
+
+/** The agent whose output a command gives: the one on its line, else that of its terminal. */
+export function agentRunBy(line: string | undefined, saved: SavedTerminal | undefined): AgentId | undefined {
+  return agentCommandIn(line ?? '')?.agent ?? (saved?.kind === 'agent' ? saved.agent : undefined);
+}
+
+/** The first agent that the line runs. */
+export function agentCommandIn(line: string): AgentCommand | undefined {
+  const commands = commandsIn(line);
+  for (const [index, command] of commands.entries()) {
+    const agent = Object.values(agents).find((each) => runs(command, each));
+    if (!agent) continue;
+    const home = [...commands.slice(0, index).filter(({ exports }) => exports), command]
+      .flatMap(({ assignments }) => assignments)
+      .findLast(({ name }) => name === agent.homeVariable)?.value;
+    const { args } = command;
+    return {
+      agent: agent.id,
+      args: args.some(({ dynamic, tilde }) => dynamic || tilde) ? undefined : args.map(({ text }) => text),
+      home: home?.text && !home.dynamic ? home.text : undefined,
+    };
+  }
+  return undefined;
+}
+
+/** `npx` runs an agent by the name of its package, which ends its install command. */
+function runs({ program }: Command, { executable, installCommand }: Agent): boolean {
+  const npmPackage = /^npm .* (\S+)$/.exec(installCommand)?.[1];
+  return program === executable || program === programOf(npmPackage ?? executable);
+}
