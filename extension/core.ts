@@ -1,36 +1,45 @@
+import { join } from 'node:path';
 import type { AgentSettings } from './agents/settings';
 import type { Alerter } from './attention/alerts';
 import { Attention, type Gaze } from './attention/attention';
 import { type Browsing, createBrowsing } from './browsing';
+import { openHistory } from './history/history';
 import type { ExpiryNotices } from './history/kept/backup';
+import { EditorStorages } from './history/kept/editorStorages';
+import { KeptHistory } from './history/kept/keptHistory';
 import { Launcher } from './launch/launcher';
-import { type LeftoverQuestions, Leftovers } from './terminals/leftovers';
-import { Outcomes } from './terminals/outcomes';
 import { LaunchPreparer } from './launch/prepareLaunch';
-import { Reattacher } from './terminals/reattacher';
 import { type RestoreQuestions, Restorer } from './launch/restorer';
 import { createSafekeeping, type Safekeeping } from './safekeeping';
 import { SessionAssigner, type SessionQuestions } from './sessions/assigner';
-import { ManualLaunches } from './sessions/manualLaunches';
+import { Checkouts } from './sessions/checkouts';
+import { Homes } from './sessions/homes';
 import { SessionIdentifier } from './sessions/identifier';
 import { LiveSessions } from './sessions/liveSessions';
+import { ManualLaunches } from './sessions/manualLaunches';
 import type { AgentApps } from './sessions/navigator';
 import { PastLaunches, recordLaunches } from './sessions/pastLaunches';
 import { observeShellHomes } from './sessions/shellHomes';
 import { followShownModes } from './sessions/shownModes';
+import { AgentStates } from './sessions/state/agentStates';
 import { StoppedTurns } from './sessions/stoppedTurns';
 import { followTerminalEvents } from './sessions/terminalEvents';
+import { withTerminalTitles } from './sessions/titledHistory';
 import { SessionTracker } from './sessions/tracker';
-import { captureCommands, type CommandNotices } from './terminals/startCommands/capture';
-import { StartCommandRunner, type TrustQuestions } from './terminals/startCommands/runner';
-import type { TrustedCommands } from './terminals/startCommands/trust';
 import type { ReportError } from './system/errors';
 import { disposeTogether } from './system/events';
 import { type Processes, systemProbe } from './system/processes';
 import { keepRescanning } from './system/rescans';
 import { coalesce } from './system/scheduling';
 import { createTeamwork, type TeamEnvironment, type Teamwork } from './teamwork';
-import { Checkouts } from './sessions/checkouts';
+import { Adopter, type AdoptionNotices } from './terminals/adoption';
+import { type LeftoverQuestions, Leftovers } from './terminals/leftovers';
+import { Outcomes } from './terminals/outcomes';
+import { Reattacher } from './terminals/reattacher';
+import { captureCommands, type CommandNotices } from './terminals/startCommands/capture';
+import { StartCommandRunner, type TrustQuestions } from './terminals/startCommands/runner';
+import type { TrustedCommands } from './terminals/startCommands/trust';
+import { syncTabs } from './terminals/tabSync';
 import { ViewModel } from './view/viewModel';
 import { OtherWindows } from './windows/otherWindows';
 import { PresenceFiles } from './windows/presence';
@@ -46,10 +55,8 @@ import { Shells } from './windows/shells';
 import { spentRecords } from './windows/sweep';
 import type { Tabs } from './windows/tabs';
 import { ThisWindow } from './windows/thisWindow';
-import { Adopter, type AdoptionNotices } from './terminals/adoption';
 import type { PrivateValues } from './workspaces/privateValues';
 import type { WorkspaceStore } from './workspaces/store';
-import { syncTabs } from './terminals/tabSync';
 
 export interface Environment extends TeamEnvironment {
   readonly windowId: string;
@@ -88,6 +95,8 @@ export interface Core {
   readonly restorer: Restorer;
   readonly outcomes: Outcomes;
   readonly attention: Attention;
+  readonly viewModel: ViewModel;
+  readonly agentStates: AgentStates;
   readonly safekeeping: Safekeeping;
   readonly tracker: SessionTracker;
   readonly shutDown: () => Promise<void>;
@@ -100,7 +109,13 @@ export async function createCore(environment: Environment): Promise<Core> {
   const shells = new Shells(processes);
   const presenceFiles = new PresenceFiles(sharedHome);
   const stoppedTurns = new StoppedTurns(sharedHome, reportError);
-  const liveSessions = new LiveSessions({ ...environment, stoppedTurns });
+  const { userHome, settings, storage } = environment;
+  const homes = new Homes(() => ({ userHome, env: process.env, further: settings.furtherHomes() }));
+  await homes.refresh();
+  const originals = openHistory({ homes: homes.all, cacheFolder: join(sharedHome, 'cache') });
+  const keptHistory = new KeptHistory(originals, new EditorStorages(sharedHome, storage), userHome);
+  const history = withTerminalTitles(keptHistory.history, store);
+  const liveSessions = new LiveSessions({ ...environment, homes, history, stoppedTurns });
   const otherWindows = new OtherWindows({ ...environment, presenceFiles, shells });
   const [self] = await Promise.all([
     processes.find(process.pid),
@@ -115,7 +130,22 @@ export async function createCore(environment: Environment): Promise<Core> {
     !alive && presence.scope === scope ? [presence] : [],
   );
   const presence = new PresencePublisher({ ...environment, identity, window, shells, presenceFiles });
+  const outcomes = new Outcomes();
+  const checkouts = new Checkouts(reportError);
+  const agentStates = new AgentStates({
+    ...environment,
+    window,
+    presence,
+    otherWindows,
+    shells,
+    liveSessions,
+    outcomes,
+    checkouts,
+  });
   const base = {
+    agentStates,
+    history,
+    keptHistory,
     ...environment,
     window,
     shells,
@@ -134,13 +164,11 @@ export async function createCore(environment: Environment): Promise<Core> {
 
   const reattacher = new Reattacher(base);
   const adopter = new Adopter(base);
-  const outcomes = new Outcomes();
-  const branches = new Checkouts(reportError);
-  const browsing = await createBrowsing(base);
-  const viewModel = new ViewModel({ ...base, ...browsing, tracker, outcomes, branches });
+  const browsing = createBrowsing(base);
   const wake = (id: string): void => void restorer.restore([id]).catch(reportError);
-  const teamwork = createTeamwork({ ...base, ...browsing, tracker, viewModel, wake });
-  const attention = new Attention({ ...base, ...browsing, ...teamwork, viewModel });
+  const teamwork = createTeamwork({ ...base, ...browsing, wake });
+  const attention = new Attention({ ...base, ...browsing, ...teamwork });
+  const viewModel = new ViewModel({ ...base, ...browsing, ...teamwork, attention, outcomes });
   const safekeeping = createSafekeeping({ ...base, ...browsing });
   const restorer: Restorer = new Restorer({
     ...base,
@@ -171,11 +199,12 @@ export async function createCore(environment: Environment): Promise<Core> {
       store.flush(),
       store.reload(),
       otherWindows.refresh(),
-      branches.refresh(),
+      checkouts.refresh(),
       observeShellHomes(base),
     ]);
-    await liveSessions.refresh();
-    await Promise.all([tracker.track(), browsing.refresh(), teamwork.rescan(), attention.rescan()]);
+    await browsing.refresh();
+    agentStates.invalidate();
+    await Promise.all([tracker.track(), teamwork.rescan(), attention.rescan()]);
     await presence.publish();
     await safekeeping.recovery.record();
     const terminalIds = window.terminals.filter(({ shell }) => shell).map(({ id }) => id);
@@ -195,15 +224,9 @@ export async function createCore(environment: Environment): Promise<Core> {
   const running = disposeTogether(
     keepRescanning({
       rescan: () => void rescan().catch(reportError),
-      changes: [
-        window,
-        store,
-        liveSessions,
-        browsing.discovery,
-        otherWindows,
-        teamwork.messageFiles,
-        environment.settings,
-      ].map(({ onDidChange }) => onDidChange),
+      changes: [window, store, liveSessions, otherWindows, teamwork.messageFiles, environment.settings].map(
+        ({ onDidChange }) => onDidChange,
+      ),
       pids: () => [...liveSessions.pids, ...otherWindows.living.map(({ host }) => host.pid)],
       probe: systemProbe,
     }),
@@ -221,9 +244,9 @@ export async function createCore(environment: Environment): Promise<Core> {
       safekeeping,
       attention,
       teamwork,
-      viewModel,
+      agentStates,
       browsing,
-      branches,
+      checkouts,
       liveSessions,
       otherWindows,
     ],
@@ -242,6 +265,8 @@ export async function createCore(environment: Environment): Promise<Core> {
     restorer,
     outcomes,
     attention,
+    viewModel,
+    agentStates,
     safekeeping,
     tracker,
     async shutDown() {

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { createCore } from './core';
-import { Item } from './snapshots/items';
+import { RestoreItem } from './snapshots/items';
 import { TrustedCommands } from './terminals/startCommands/trust';
 import type { ReportError } from './system/errors';
 import { tellOfFaults } from './system/faults';
@@ -81,7 +81,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     setUp: setUpTask,
     apps: agentApps,
     raiseWindow: raiseThisWindow,
-    restoreHere: (items): Promise<unknown> => workbench.restore(parseOrThrow(Item.array(), items)),
+    restoreHere: (items): Promise<unknown> => workbench.restore(parseOrThrow(RestoreItem.array(), items)),
     reportError,
   });
   shutDown = core.shutDown;

@@ -50,8 +50,17 @@ const CLEAN_UP_EVERY_MS = 180_000;
 
 /** Wires up snapshots, recovery after a stop, and the kept copies of transcripts. */
 export function createSafekeeping(parts: Parts): Safekeeping {
-  const { storage, sharedHome, userHome, store, window, discovery, otherWindows, keptHistory, reportError } =
-    parts;
+  const {
+    storage,
+    sharedHome,
+    userHome,
+    store,
+    window,
+    liveSessions,
+    otherWindows,
+    keptHistory,
+    reportError,
+  } = parts;
   const snapshotStore = new SnapshotStore(sharedHome, userHome);
   const flagSigner = (): Promise<FlagSigner> => FlagSigner.open(sharedHome);
   const recovery = new Recovery({ ...parts, snapshotStore, flagSigner });
@@ -76,11 +85,11 @@ export function createSafekeeping(parts: Parts): Safekeeping {
   const planChanged = new Emitter();
   let known = { live: '', atRest: '' };
   const followSessions = (): void => {
-    const live = discovery.all
+    const live = liveSessions.all
       .map(({ id }) => id)
       .sort()
       .join();
-    const resting = discovery.all.filter(({ activity }) => activity?.state !== 'working');
+    const resting = liveSessions.all.filter(({ activity }) => activity?.state !== 'working');
     const atRest = resting
       .map(({ id, updatedAt }) => id + String(updatedAt))
       .sort()
@@ -98,10 +107,10 @@ export function createSafekeeping(parts: Parts): Safekeeping {
   };
   return {
     ...disposeTogether(
-      ...[window, discovery, otherWindows].map(({ onDidChange }) => onDidChange(() => record.request())),
+      ...[window, liveSessions, otherWindows].map(({ onDidChange }) => onDidChange(() => record.request())),
       ...[recovery, backup].map(({ onDidChange }) => onDidChange(() => changed.fire())),
       backup.onDidChange(() => planChanged.fire()),
-      discovery.onDidChange(followSessions),
+      liveSessions.onDidChange(followSessions),
       ...[store, keptHistory].map(({ onDidChange }) => onDidChange(() => copy.request())),
       every(EXPIRY_CHECK_MS, () => copy.request()),
       every(CLEAN_UP_EVERY_MS, () => clean.request()),

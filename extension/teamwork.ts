@@ -3,32 +3,30 @@ import type { ToolAnswer, ToolCall } from '../shared/teamTools';
 import { agents } from './agents';
 import type { AgentSettings } from './agents/settings';
 import type { Browsing } from './browsing';
+import { LaunchFiles } from './launch/launchFiles';
+import { type AgentsFileNotices, AgentsFiles } from './launch/roles/agentsFiles';
+import { RoleDescriptions } from './launch/roles/descriptions';
+import { RoleLaunch } from './launch/roles/roleLaunch';
+import { RunningLaunches } from './launch/runningLaunches';
 import { AuditLog } from './messages/auditLog';
 import { DeliveryLoop } from './messages/deliveryLoop';
 import { type MessageFiles, openMessageFiles } from './messages/messageFile';
 import { type InboxOf, MessageQueue } from './messages/queue';
-import { type AgentsFileNotices, AgentsFiles } from './launch/roles/agentsFiles';
-import { RoleDescriptions } from './launch/roles/descriptions';
-import { RoleSync, type RoleNotices } from './teams/roleSync';
-import { LaunchFiles } from './launch/launchFiles';
-import { RunningLaunches } from './launch/runningLaunches';
-import { RoleLaunch } from './launch/roles/roleLaunch';
 import type { LiveSessions } from './sessions/liveSessions';
-import type { SessionTracker } from './sessions/tracker';
-import type { TrustedCommands } from './terminals/startCommands/trust';
+import type { AgentStates } from './sessions/state/agentStates';
 import { CallCounter } from './system/callCounter';
 import type { ReportError } from './system/errors';
 import { type Disposable, disposeTogether } from './system/events';
 import type { Processes } from './system/processes';
 import { coalesce } from './system/scheduling';
-import { TeamsView } from './view/teamsView';
 import { TeamBuilder } from './teams/builder';
-import { answerToolCall } from './teams/toolRouter';
 import { Proposals } from './teams/proposals';
 import { sendUnheardResults } from './teams/results';
-import { Roster } from './teams/roster';
+import { type RoleNotices, RoleSync } from './teams/roleSync';
+import { answerToolCall } from './teams/toolRouter';
 import { type TeamNotices, teamTools } from './teams/tools';
-import type { ViewModel } from './view/viewModel';
+import type { TrustedCommands } from './terminals/startCommands/trust';
+import { TeamsView } from './view/teamsView';
 import type { OtherWindows } from './windows/otherWindows';
 import type { ThisWindow } from './windows/thisWindow';
 import type { WorkspaceStore } from './workspaces/store';
@@ -53,8 +51,7 @@ interface Parts extends TeamEnvironment, Pick<Browsing, 'history' | 'installed'>
   readonly window: ThisWindow;
   readonly otherWindows: OtherWindows;
   readonly liveSessions: LiveSessions;
-  readonly tracker: SessionTracker;
-  readonly viewModel: ViewModel;
+  readonly agentStates: AgentStates;
   readonly wake: (terminalId: string) => void;
   readonly reportError: ReportError;
 }
@@ -66,7 +63,7 @@ export interface Teamwork extends Disposable {
   readonly audit: AuditLog;
   readonly messageFiles: MessageFiles;
   readonly messageQueue: MessageQueue;
-  readonly roster: Roster;
+  readonly runningLaunches: RunningLaunches;
   readonly proposals: Proposals;
   readonly builder: TeamBuilder;
   readonly preparer: WorktreePreparer;
@@ -82,7 +79,6 @@ export function createTeamwork(parts: Parts): Teamwork {
   const launchFiles = new LaunchFiles(parts);
   const agentsFiles = new AgentsFiles({ ...parts, descriptions });
   const runningLaunches = new RunningLaunches({ ...parts, launchFiles });
-  const roster = new Roster({ ...parts, runningLaunches });
 
   const inboxOf: InboxOf = async (terminalId, sent) => {
     const agent = agents[sent.agent];
@@ -98,7 +94,6 @@ export function createTeamwork(parts: Parts): Teamwork {
     launchFiles,
     agentsFiles,
     runningLaunches,
-    roster,
     audit,
     messageFiles,
     messageQueue,
@@ -113,9 +108,6 @@ export function createTeamwork(parts: Parts): Teamwork {
   const followWorkspaces = (): void => {
     const idsOf = (test: (workspace: Workspace) => unknown): string[] =>
       store.workspaces.filter(test).map(({ id }) => id);
-    messageFiles.follow(
-      idsOf(({ roles, terminals }) => roles ?? terminals.some(({ id }) => parts.window.get(id))),
-    );
     proposals.files.follow(idsOf(({ roles }) => roles));
   };
   followWorkspaces();
@@ -138,17 +130,15 @@ export function createTeamwork(parts: Parts): Teamwork {
 
   return {
     ...disposeTogether(
-      new DeliveryLoop({ ...base, recipients: roster }),
+      new DeliveryLoop(base),
       ...[followWorkspaces, rewrite].map((listener) => store.onDidChange(listener)),
-      parts.window.onDidChange(followWorkspaces),
+
       descriptions.onDidChange(rewrite),
-      ...[descriptions, parts.tracker, messageFiles].map(({ onDidChange }) => onDidChange(review)),
-      ...[messageFiles, roster, parts.tracker].map(({ onDidChange }) =>
-        onDidChange(() => void sendResults()),
-      ),
+      ...[descriptions, parts.agentStates, messageFiles].map(({ onDidChange }) => onDidChange(review)),
+      ...[messageFiles, parts.agentStates].map(({ onDidChange }) => onDidChange(() => void sendResults())),
       ...[descriptions, messageFiles, proposals.files],
     ),
-    ...{ descriptions, launchFiles, audit, messageFiles, messageQueue, roster, proposals, preparer },
+    ...{ descriptions, launchFiles, audit, messageFiles, messageQueue, runningLaunches, proposals, preparer },
     roleLaunch: new RoleLaunch(base),
     builder: new TeamBuilder({ ...base, proposals, preparer }),
     openBoard: (onChange) => new TeamsView({ ...base, roleSync, proposals }, onChange),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import type { SourceLabel } from './sessions';
 import { MAX_ANSWER_LENGTH } from './inputLimits';
+import type { SourceLabel } from './sessions';
+import type { AgentMenu } from './view';
 
 export interface Question {
   readonly text: string;
@@ -32,8 +33,10 @@ export interface Prompt {
 }
 
 export interface Need {
-  readonly session: string;
-  readonly agent: SourceLabel;
+  /** Its session's, or its terminal's while it is at a dialog before its session. */
+  readonly id: string;
+  readonly menu: AgentMenu;
+  readonly agent?: SourceLabel;
   readonly name: string;
   /** Its workspace or its project. */
   readonly context?: string;
@@ -41,8 +44,8 @@ export interface Need {
   readonly uncertain: boolean;
   /** What it waits for, in a few words. */
   readonly detail?: string;
-  /** It has a terminal or a panel that a click can bring up. */
-  readonly reachable: boolean;
+  /** A sentence on where it runs, if a click cannot bring it up. */
+  readonly where?: string;
   readonly prompts: readonly Prompt[];
 }
 

@@ -7,7 +7,7 @@ const MAX_ROLES = 200;
 export const MAX_COMMAND_LENGTH = 4000;
 
 /** Unknown fields survive a round trip, so an older window never strips what a newer one wrote. */
-function stored<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape> {
+export function stored<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape> {
   return z.looseObject(shape);
 }
 

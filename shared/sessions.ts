@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { AgentId } from './model';
-import type { RowStatus } from './view';
+import type { AgentStatus } from './status';
+import type { AgentMenu } from './view';
 
 /** Whose sessions are shown: the agents that we launch, and those that we only read. */
 export const SourceId = z.enum([...AgentId.options, 'bob']);
@@ -32,7 +33,7 @@ export interface PastRow {
   readonly kept?: boolean;
 }
 
-export interface SessionRow extends PastRow, RowStatus {
+export interface SessionRow extends PastRow, AgentStatus {
   /** Where it runs, in words: "this window", "script". */
   readonly where: string;
   /** Such as "Edit src/cart.ts". */
@@ -42,17 +43,15 @@ export interface SessionRow extends PastRow, RowStatus {
   readonly context?: { readonly used: number; readonly window?: number };
   /** Nothing proves that it runs, but its file changed a moment ago. */
   readonly inferred: boolean;
-  /** A window has its terminal or its panel. */
-  readonly reachable: boolean;
-  /** A person talks to it, and no program. */
-  readonly attended: boolean;
+  /** When its status began. */
+  readonly since: number;
   /** What × does. */
   readonly closing: 'close' | 'dismiss';
-  readonly inWorkspace: boolean;
+  readonly menu: AgentMenu;
   readonly subagents: readonly SessionRow[];
 }
 
-export interface Message {
+export interface SpokenMessage {
   readonly role: 'user' | 'assistant';
   readonly text: string;
 }
@@ -60,7 +59,7 @@ export interface Message {
 export interface Preview {
   readonly session: string;
   readonly agentLabel: string;
-  readonly messages: readonly Message[];
+  readonly messages: readonly SpokenMessage[];
   readonly problem?: string;
 }
 
@@ -80,7 +79,7 @@ export interface Snippet {
 export interface SearchHit {
   readonly session: PastRow;
   /** Of the message in its transcript. A hit in the title has neither. */
-  readonly role?: Message['role'];
+  readonly role?: SpokenMessage['role'];
   readonly position?: number;
   readonly snippet: Snippet;
 }

@@ -15,8 +15,8 @@ const anyCase = <Value>(choices: z.ZodType<Value>): z.ZodType<Value> =>
 const AgentName = text(200).describe("A terminal's name or id, as list_agents gives it");
 const DispatchId = text(64).toLowerCase();
 
-export const Outcome = z.enum(['succeeded', 'failed', 'blocked']);
-export type Outcome = z.infer<typeof Outcome>;
+export const TaskOutcome = z.enum(['succeeded', 'failed', 'blocked']);
+export type TaskOutcome = z.infer<typeof TaskOutcome>;
 
 export const toolInputs = {
   list_agents: z.object({}),
@@ -51,7 +51,7 @@ export const toolInputs = {
   }),
   report_done: z.object({
     dispatch_id: DispatchId.describe('From the head of the task'),
-    outcome: anyCase(Outcome),
+    outcome: anyCase(TaskOutcome),
     summary: text(8000).describe('What was done and how it was checked, or what stands in the way'),
     files: z.array(text(500)).max(500).describe('The paths that you changed. Empty if none'),
   }),

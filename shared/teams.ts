@@ -1,5 +1,5 @@
 import type { Role } from './model';
-import type { Outcome } from './teamTools';
+import type { TaskOutcome } from './teamTools';
 
 /** Where a dispatch stands, as the orchestrator and the user are told. */
 export type DispatchState =
@@ -15,8 +15,8 @@ export type DispatchState =
   | 'cancelled'
   | 'superseded';
 
-export interface Result {
-  readonly outcome: Outcome;
+export interface TaskResult {
+  readonly outcome: TaskOutcome;
   readonly summary: string;
   readonly files: readonly string[];
 }
@@ -29,7 +29,7 @@ export interface DispatchRow {
   /** The transcript shows it. */
   readonly delivered: boolean;
   readonly detail?: string;
-  readonly result?: Result;
+  readonly result?: TaskResult;
   readonly createdAt: number;
   readonly open: boolean;
 }

@@ -28,7 +28,7 @@ export interface QuickResume {
 }
 
 /** A file of a thread, beside its README. */
-export interface Entry {
+export interface ThreadEntry {
   readonly kind: EntryKind;
   /** From the thread's folder, with forward slashes. */
   readonly path: string;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Message } from './sessions';
+import type { SpokenMessage } from './sessions';
 
 /** From a transcript's page to the host. The tab decides which session is meant. */
 export const TranscriptIntent = z.discriminatedUnion('type', [
@@ -39,7 +39,7 @@ export interface Excerpt {
 
 export interface MessageItem extends Excerpt {
   readonly kind: 'message';
-  readonly role: Message['role'];
+  readonly role: SpokenMessage['role'];
   readonly at?: number;
 }
 
@@ -66,7 +66,7 @@ export interface TranscriptWindow {
   readonly jump: { readonly serial: number; readonly position?: number };
 }
 
-export interface TranscriptState {
+export interface TranscriptPageState {
   readonly header: TranscriptHeader;
   /** Null until the first read. */
   readonly window: TranscriptWindow | null;

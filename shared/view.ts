@@ -1,25 +1,30 @@
 import type { AgentId } from './model';
+import type { AgentStatus } from './status';
 
-export type Status =
-  'loading' | 'working' | 'waiting' | 'idle' | 'interrupted' | 'limited' | 'error' | 'open' | 'closed';
-
-export interface RowStatus {
-  readonly status: Status;
-  /** A few words beside the status. */
-  readonly hint?: string;
-  /** A sentence under the row, for what the user has to know or do. */
-  readonly detail?: string;
-  /** Working, and the prompt has no reply yet. */
-  readonly unanswered?: boolean;
-  /** Read from files that cannot tell a prompt from a running command. */
-  readonly uncertain?: boolean;
-  /** When a usage limit ends, in epoch milliseconds. */
-  readonly resetsAt?: number;
-  /** What launching the row again would do, where that is worth a button. */
-  readonly remedy?: 'retry' | 'resume' | 'start';
+/** An agent's context menu. Every list gets the same one. */
+export interface AgentMenu {
+  readonly target: { readonly terminal?: string; readonly session?: string };
+  /** What the `when` of a menu entry can test. */
+  readonly conditions: Readonly<Partial<Record<MenuCondition, boolean>>>;
 }
 
-export interface TerminalRow extends RowStatus {
+export type MenuCondition =
+  | 'saved'
+  | 'editable'
+  | 'isAgent'
+  | 'isOpen'
+  | 'isHere'
+  | 'canOpen'
+  | 'takesStartCommand'
+  | 'inWorktree'
+  | 'hasSession'
+  | 'live'
+  | 'resumable'
+  | 'unread'
+  | 'canReply'
+  | 'canSleep';
+
+export interface TerminalRow extends AgentStatus {
   readonly id: string;
   /** How commands and tools address it. */
   readonly name: string;
@@ -30,13 +35,13 @@ export interface TerminalRow extends RowStatus {
   readonly agent?: { readonly id: AgentId; readonly label: string };
   readonly sessionId?: string;
   readonly role?: string;
-  readonly asleep?: boolean;
+
   readonly fullAccess: boolean;
   readonly startCommand?: string;
   readonly branch?: string;
   /** When the status began, in epoch milliseconds. */
   readonly since?: number;
-  readonly place: 'here' | 'elsewhere' | 'nowhere';
+  readonly menu: AgentMenu;
 }
 
 export interface RestoreSummary {

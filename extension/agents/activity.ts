@@ -7,7 +7,7 @@ export type Activity =
       /** This process has given the turn up, as it does at Esc. */
       readonly stoppedAt?: number;
     }
-  | { readonly state: 'working'; readonly unanswered?: boolean }
+  | { readonly state: 'working'; readonly unanswered?: boolean; readonly retrying?: boolean }
   | {
       readonly state: 'waiting';
       readonly on: 'permission' | 'question' | 'dialog';

@@ -46,8 +46,10 @@ export interface LiveSession {
   readonly daemonPid?: number;
   /** When the owner took this session up. Of several that one process holds, the newest is on screen. */
   readonly loadedAt: number;
-  /** The name that it was given. If another session had that one, the agent has added to it. */
-  readonly name?: { readonly text: string; readonly wasTaken: boolean };
+  /** The name that it was given. */
+  readonly name?: string;
+  /** The agent has added to that name, since another session had it. */
+  readonly nameWasTaken?: boolean;
   readonly cwd?: string;
   /** Undefined in the moment between a session's start and its first status. */
   readonly activity?: Activity;
@@ -149,9 +151,14 @@ export interface Launch {
 
 /** What an agent announces through its terminal's escape sequences. */
 export interface TerminalSignals {
-  readonly activity?: Activity;
+  readonly activity?:
+    | { readonly state: 'idle' | 'working' | 'error' }
+    | { readonly state: 'waiting'; readonly on: 'permission' | 'question' | 'dialog' };
   readonly sessionIdPrefix?: string;
 }
+
+/** What only an agent's screen tells: a dialog before its session starts, or a request that is being retried. */
+export type ScreenNotice = 'dialog' | 'retry';
 
 /** A prompt that a hook has passed on. */
 export interface PromptRequest {
@@ -208,6 +215,7 @@ export interface Agent extends Source {
   withChoices(given: Flags, choices: Choices, variables: Readonly<Record<string, string>>): Flags;
   /** Finds, in its terminal's output, the permission mode that it shows last. */
   modeShownIn(output: string): string | undefined;
+  noticeShownIn(output: string): ScreenNotice | undefined;
   /** What a user would type after the executable. */
   plainArguments(start: Start, fullAccess: boolean): string[];
   launchArguments(launch: Launch): string[];

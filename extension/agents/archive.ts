@@ -1,4 +1,4 @@
-import type { Message, SourceId } from '../../shared/sessions';
+import type { SpokenMessage, SourceId } from '../../shared/sessions';
 import type { Activity } from './activity';
 import type { EditorApp } from './app';
 
@@ -45,7 +45,7 @@ export type Summary = Label & Progress;
 
 /** Something said or done. Injected context and the output of commands are neither. */
 export type Content = { readonly at?: number } & (
-  | (Message & {
+  | (SpokenMessage & {
       readonly kind: 'message';
       /** It starts no turn: it is part of a tool's dialog, or a command that the client runs by itself. */
       readonly via?: 'tool' | 'command';
@@ -75,7 +75,7 @@ export type Entry = Content & {
   readonly rewound?: true;
 };
 
-export interface Reading {
+export interface ReadOptions {
   /** Exclusive. Without it, reading starts at the very end or the very beginning. */
   readonly from?: number;
   readonly backwards?: boolean;
@@ -122,7 +122,7 @@ export interface Archive {
   restat(transcript: Transcript): Promise<Transcript | undefined>;
   label(transcript: Transcript): Promise<Label>;
   progress(transcript: Transcript): Promise<Progress>;
-  read(transcript: Transcript, reading: Reading): AsyncIterable<Entry>;
+  read(transcript: Transcript, reading: ReadOptions): AsyncIterable<Entry>;
   /** With those of its subagents, and without what it inherited as a fork. */
   countTokens(transcript: Transcript): Promise<Tokens>;
   /** When each session was last prompted under this account. It tells apart accounts that share transcripts. */

@@ -1,4 +1,4 @@
-import { stripVTControlCharacters } from 'node:util';
+import { screenText } from './screen';
 
 /** The choice that stands for the most that a conversation may be allowed, where its files may be behind. */
 export const MODE_LIMIT = 'modeLimit';
@@ -9,9 +9,9 @@ export function lowerMode(modes: readonly string[], mode: string, limit: string 
   return limit !== undefined && rank(limit) < rank(mode) ? limit : mode;
 }
 
-/** The mode whose label comes last. Labels have no spaces, since a screen may move its cursor over them. */
+/** The mode whose label comes last. Labels are written without spaces. */
 export function lastLabelIn(output: string, labels: Readonly<Record<string, string>>): string | undefined {
-  const text = stripVTControlCharacters(output).replace(/\s/g, '');
+  const text = screenText(output);
   const found = Object.entries(labels).map(([label, mode]) => ({ mode, index: text.lastIndexOf(label) }));
   return found.filter(({ index }) => index >= 0).sort((a, b) => b.index - a.index)[0]?.mode;
 }

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
-import type { Message } from '../../shared/sessions';
+import type { SpokenMessage } from '../../shared/sessions';
 import { isFolder } from '../system/files';
 import {
   type Block,
@@ -18,7 +18,7 @@ import type {
   Entry,
   Listing,
   LiveRecords,
-  Reading,
+  ReadOptions,
   RecordedSession,
   Tokens,
   Transcript,
@@ -59,7 +59,7 @@ export function statTranscript(id: string, file: string): Transcript | undefined
 /** An entry's position is its line's, plus its place in that line. */
 export async function* readEntries(
   segments: readonly Segment[],
-  { from, backwards = false, messagesOnly, withRewound, asWritten }: Reading,
+  { from, backwards = false, messagesOnly, withRewound, asWritten }: ReadOptions,
   format: LogFormat,
   findDropped?: FindDropped,
 ): AsyncGenerator<Entry> {
@@ -103,7 +103,7 @@ export function noticeIfDamaged(line: Block): Content[] {
 }
 
 /** A message, if there are any words in `text`. */
-export function said(role: Message['role'], text: string, via?: 'tool' | 'command'): Content[] {
+export function said(role: SpokenMessage['role'], text: string, via?: 'tool' | 'command'): Content[] {
   return text.trim() ? [{ kind: 'message', role, text: text.trim(), ...(via && { via }) }] : [];
 }
 

@@ -1,8 +1,8 @@
+import type { AgentState } from '../sessions/state/agentState';
 import type { ReportError } from '../system/errors';
 import type { Disposable } from '../system/events';
-import { type Alert, type AlertKind, alertsFor } from './planAlerts';
+import type { Alert, AlertKind } from './planAlerts';
 import type { SeenStore } from './seenStore';
-import type { Subject } from './subjects';
 
 /** The editor's part in alerting the user. */
 export interface Alerter {
@@ -14,19 +14,19 @@ export interface Alerter {
 interface Parts {
   readonly seenStore: Pick<SeenStore, 'claim'>;
   readonly alerter: Alerter;
-  readonly subjects: () => readonly Subject[];
-  readonly isLookedAt: (subject: Subject) => boolean;
+  readonly due: () => Alert[];
+  readonly isLookedAt: (state: AgentState) => boolean;
   readonly reportError: ReportError;
 }
 
 /** A status can flicker between two turns, and a hook can answer a prompt at once. */
 const SETTLE_MS = 700;
-/** A window that would keep quiet goes first, then the one that the user is in. */
+/** Windows race to claim an alert. One that would keep quiet waits 0 steps, the focused one 1, and the others 2. */
 const TURN_MS = 600;
 
-/** Tells the user of each incident once, in one window. */
+/** Tells the user of each alert once, in one window. */
 export class Alerts implements Disposable {
-  /** By session and kind, for as long as the incident lasts. */
+  /** By session and kind, for as long as the alert is due. */
   readonly #timers = new Map<string, NodeJS.Timeout>();
 
   constructor(private readonly parts: Parts) {}
@@ -54,12 +54,12 @@ export class Alerts implements Disposable {
   }
 
   #current(): Map<string, Alert> {
-    const alerts = this.parts.subjects().flatMap((subject) => alertsFor(subject, Date.now()));
+    const alerts = this.parts.due();
     // Of the sessions that share a limit, the last speaks for them, and so must not be a muted one.
     alerts.sort((a, b) => Number(this.#isQuiet(b)) - Number(this.#isQuiet(a)));
     // A wait's time can settle a moment after its status, and is still the same wait.
     return new Map(
-      alerts.map((each) => [each.kind === 'waiting' ? `waiting ${each.subject.row.id}` : each.key, each]),
+      alerts.map((each) => [each.kind === 'waiting' ? `waiting ${each.state.id}` : each.key, each]),
     );
   }
 
@@ -71,7 +71,7 @@ export class Alerts implements Disposable {
   }
 
   /** Nothing in a terminal says that a limit has passed. */
-  #isQuiet({ kind, subject }: Alert): boolean {
-    return (subject.workspace?.muted ?? false) || (kind !== 'limitReset' && this.parts.isLookedAt(subject));
+  #isQuiet({ kind, state }: Alert): boolean {
+    return (state.saved?.workspace.muted ?? false) || (kind !== 'limitReset' && this.parts.isLookedAt(state));
   }
 }

@@ -1,25 +1,25 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
-import type { Ask, AttentionState, Decision, Need } from '../../shared/attention';
-import type { DashboardState } from '../../shared/protocol';
+import type { Ask, Decision, Prompt } from '../../shared/attention';
 import { agentOf, relayFolderIn, type TurnEnd } from '../agents';
 import type { History } from '../history/port';
-import type { AuditLog } from '../messages/auditLog';
-import type { MessageFiles } from '../messages/messageFile';
 import type { LaunchFiles } from '../launch/launchFiles';
-import type { Discovery } from '../sessions/discovery';
+import type { AuditLog } from '../messages/auditLog';
+import type { Dismissals } from '../sessions/dismissals';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { SessionNavigator } from '../sessions/navigator';
+import type { AgentState } from '../sessions/state/agentState';
+import type { AgentStates } from '../sessions/state/agentStates';
+import { isInReach } from '../sessions/state/places';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether, Emitter, type Event } from '../system/events';
 import { coalesce } from '../system/scheduling';
 import type { Tab } from '../windows/tabs';
 import { type Alerter, Alerts } from './alerts';
-import { marksOf } from './marks';
-import { SeenStore } from './seenStore';
+import { alertsFor, contextAlertKey, NEARLY_FULL_PERCENT } from './planAlerts';
 import { Prompts } from './prompts';
 import { Relay } from './relay';
-import { longestWaitingFirst, type Subject, subjectsOf } from './subjects';
+import { SeenStore } from './seenStore';
 
 /** Which terminal the user has before their eyes. */
 export interface Gaze {
@@ -29,12 +29,11 @@ export interface Gaze {
 
 interface Parts {
   readonly sharedHome: string;
-  readonly viewModel: { readonly onDidChange: Event; build(): DashboardState };
+  readonly agentStates: AgentStates;
   readonly liveSessions: LiveSessions;
-  readonly discovery: Discovery;
+  readonly dismissals: Dismissals;
   readonly navigator: SessionNavigator;
   readonly history: History;
-  readonly messageFiles: MessageFiles;
   readonly audit: AuditLog;
   readonly launchFiles: LaunchFiles;
   readonly gaze: Gaze;
@@ -47,109 +46,86 @@ const NO_WORKSPACE = 'other';
 /** How long after a turn its hook may still be writing. */
 const TURN_END_MS = 15_000;
 
-/** Adds to the dashboard's state who needs the user, and keeps watch while no page is showing. */
+/** Knows who needs the user and what is unread, and raises the alerts. */
 export class Attention implements Disposable {
   readonly #changed = new Emitter();
   readonly onDidChange = this.#changed.event;
+
   readonly #relay: Relay;
   readonly #seenStore: SeenStore;
   readonly #prompts: Prompts;
   readonly #alerts: Alerts;
   readonly #subscriptions: Disposable;
-  #view: { readonly state: DashboardState; readonly subjects: readonly Subject[] } | undefined;
   /** By session id. */
   #turnEnds: ReadonlyMap<string, TurnEnd> = new Map();
 
   constructor(private readonly parts: Parts) {
-    const { sharedHome, viewModel, messageFiles, gaze, reportError } = parts;
+    const { sharedHome, agentStates, liveSessions, history, alerter, gaze, reportError } = parts;
     const relay = (this.#relay = new Relay(relayFolderIn(sharedHome), reportError));
     const seenStore = (this.#seenStore = new SeenStore(sharedHome, reportError));
-    const waitingIds = (): string[] => this.waiting.map(({ row }) => row.id);
-    this.#prompts = new Prompts({ ...parts, relay, waitingIds });
+    this.#prompts = new Prompts({ relay, liveSessions, agentStates, history });
     this.#alerts = new Alerts({
-      ...parts,
       seenStore,
-      subjects: () => this.subjects,
-      isLookedAt: (each) => this.isLookedAt(each),
+      alerter,
+      due: () =>
+        this.#watched().flatMap((state) => alertsFor(state, this.contextUsedBy(state) ?? 0, Date.now())),
+      isLookedAt: (state) => this.isLookedAt(state),
+      reportError,
     });
     const review = (): void => void this.#review().catch(reportError);
     this.#subscriptions = disposeTogether(
-      viewModel.onDidChange(() => {
-        this.#view = undefined;
-        this.#changed.fire();
-        review();
-      }),
-      ...[relay, gaze].map(({ onDidChange }) => onDidChange(review)),
-      ...[this.#prompts, seenStore, messageFiles].map(({ onDidChange }) =>
+      ...[agentStates, relay, gaze].map(({ onDidChange }) => onDidChange(review)),
+      ...[agentStates, this.#prompts, seenStore].map(({ onDidChange }) =>
         onDidChange(() => this.#changed.fire()),
       ),
-      ...[relay, seenStore, this.#alerts],
+      relay,
+      seenStore,
+      this.#alerts,
     );
   }
 
-  get subjects(): readonly Subject[] {
-    return this.#current().subjects;
+  /** Longest waiting first. */
+  get waiting(): AgentState[] {
+    return this.#watched()
+      .filter(({ status }) => status === 'waiting')
+      .sort((a, b) => a.since - b.since || a.id.localeCompare(b.id));
   }
 
-  get waiting(): Subject[] {
-    return longestWaitingFirst(this.subjects);
+  promptsOf({ id }: AgentState): readonly Prompt[] {
+    return this.#prompts.of(id);
   }
 
-  build(): DashboardState & AttentionState {
-    const marks = this.subjects.flatMap((subject) => {
-      const { messages } = this.parts.messageFiles.get(subject.workspace?.id ?? NO_WORKSPACE);
-      const found = marksOf(subject, this.#isUnread(subject) && !this.isLookedAt(subject), messages);
-      return found ? [[subject.row.id, found] as const] : [];
-    });
-    return {
-      ...this.#current().state,
-      needs: this.waiting.map((each) => this.needOf(each)),
-      marks: Object.fromEntries(marks),
-    };
+  /** In percent. */
+  contextUsedBy({ id, session }: AgentState): number | undefined {
+    const size = session?.context?.window ?? this.#turnEnds.get(id)?.contextWindow;
+    return session?.context && size ? Math.round((100 * session.context.used) / size) : undefined;
   }
 
-  needOf({ row, name, workspace, since }: Subject): Need {
-    const { id: session, agent, project, uncertain = false, detail, reachable } = row;
-    return {
-      session,
-      agent,
-      name,
-      context: workspace?.name ?? project,
-      since,
-      uncertain,
-      detail,
-      reachable,
-      prompts: this.#prompts.of(session),
-    };
+  /** The end of a reply that the user has not seen. */
+  unreadOf(state: AgentState): string | undefined {
+    return this.#isUnread(state) && !this.isLookedAt(state) ? state.finished?.text : undefined;
   }
 
-  isLookedAt({ row }: Subject): boolean {
-    const { navigator, gaze } = this.parts;
-    const found = navigator.find(row.id);
-    const tab = found && navigator.tabOf(found);
-    return tab !== undefined && gaze.restsOn(tab);
+  isLookedAt(state: AgentState): boolean {
+    const tab = this.parts.navigator.tabOf(state);
+    return tab !== undefined && this.parts.gaze.restsOn(tab);
   }
 
-  async markRead(sessionId: string): Promise<void> {
-    const subject = this.subjects.find(({ row }) => row.id === sessionId);
-    if (subject?.finished && this.#isUnread(subject))
-      await this.#seenStore.markSeen(sessionId, subject.finished.at);
+  async markRead(state: AgentState): Promise<void> {
+    if (state.finished && this.#isUnread(state)) await this.#seenStore.markSeen(state.id, state.finished.at);
   }
 
   async answer(request: string, decision: Decision): Promise<void> {
     const answered = await this.#prompts.answer(request, decision);
     if (!answered) return;
     const { sessionId, ask } = answered;
-    const subject = this.subjects.find(({ row }) => row.id === sessionId);
-    const entry = {
+    const state = this.parts.agentStates.ofSession(sessionId);
+    await this.parts.audit.record(state?.saved?.workspace.id ?? NO_WORKSPACE, {
       event: 'answer',
       from: l10n.t('you'),
-      to: subject?.name ?? sessionId,
+      to: state?.title ?? sessionId,
       id: request,
       outcome: decision.kind,
-    };
-    await this.parts.audit.record(subject?.workspace?.id ?? NO_WORKSPACE, {
-      ...entry,
       text: recordOf(ask, decision),
     });
   }
@@ -164,53 +140,56 @@ export class Attention implements Disposable {
     this.#subscriptions.dispose();
   }
 
-  #current(): { readonly state: DashboardState; readonly subjects: readonly Subject[] } {
-    if (this.#view) return this.#view;
-    const state = this.parts.viewModel.build();
-    const subjects = subjectsOf(
-      state,
-      this.parts.liveSessions.all,
-      (id) => this.#turnEnds.get(id)?.contextWindow,
-    );
-    return (this.#view = { state, subjects });
+  /** The live sessions that are not dismissed, and the open terminals that have none yet. */
+  #watched(): AgentState[] {
+    const { agentStates, dismissals } = this.parts;
+    const { bySession, byTerminal } = agentStates.current;
+    return [
+      ...[...bySession.values()].filter(({ id }) => !dismissals.has(id)),
+      ...[...byTerminal.values()].filter(({ isOpen, session }) => isOpen && !session),
+    ];
   }
 
   /** Whether the user has looked can be known only of a terminal in an editor. */
-  #isUnread({ row, finished, isInherited }: Subject): boolean {
-    if (!finished || !row.reachable || this.#seenStore.hasSeen(row.id, finished.at)) return false;
-    return !isInherited || this.#seenStore.wasUnread(row.id, finished.at);
+  #isUnread({ id, place, finished, isInherited }: AgentState): boolean {
+    if (!finished || !isInReach(place) || this.#seenStore.hasSeen(id, finished.at)) return false;
+    return !isInherited || this.#seenStore.wasUnread(id, finished.at);
   }
 
   /** An unread reply is noted, since after a restore nothing else tells it from any old one. */
-  async #noteReading(subject: Subject): Promise<void> {
-    const { row, finished } = subject;
-    if (!finished || !this.#isUnread(subject)) return;
-    if (this.isLookedAt(subject)) await this.#seenStore.markSeen(row.id, finished.at);
-    else if (!this.#seenStore.wasUnread(row.id, finished.at))
-      await this.#seenStore.markUnread(row.id, finished.at);
+  async #noteReading(state: AgentState): Promise<void> {
+    const { id, finished } = state;
+    if (!finished || !this.#isUnread(state)) return;
+    if (this.isLookedAt(state)) await this.#seenStore.markSeen(id, finished.at);
+    else if (!this.#seenStore.wasUnread(id, finished.at)) await this.#seenStore.markUnread(id, finished.at);
   }
 
   readonly #review = coalesce(async () => {
     this.#alerts.review();
     await this.#prompts.refresh();
-    for (const subject of this.subjects) await this.#noteReading(subject);
+    for (const state of this.#watched()) {
+      await this.#noteReading(state);
+      // After a compaction the context can fill up again.
+      if ((this.contextUsedBy(state) ?? Infinity) < NEARLY_FULL_PERCENT)
+        await this.#seenStore.forget(contextAlertKey(state.id));
+    }
     await this.#readTurnEnds();
   });
 
   async #readTurnEnds(): Promise<void> {
     const turnEnds = new Map<string, TurnEnd>();
-    for (const { row, terminal, since } of this.subjects) {
-      const known = this.#turnEnds.get(row.id);
+    for (const { id, session, saved, since } of this.#watched()) {
+      if (!session || !saved) continue;
+      const known = this.#turnEnds.get(id);
       const isSettled = known && Date.now() - since > TURN_END_MS;
-      const read =
-        terminal && !isSettled
-          ? agentOf(row.agent.id)?.readTurnEnd?.(this.parts.launchFiles.folderOf(terminal.id))
-          : undefined;
+      const read = isSettled
+        ? undefined
+        : agentOf(session.home.agent)?.readTurnEnd?.(this.parts.launchFiles.folderOf(saved.terminal.id));
       const turnEnd = (await read?.catch(() => undefined)) ?? known;
-      if (turnEnd?.sessionId === row.id) turnEnds.set(row.id, turnEnd);
+      if (turnEnd?.sessionId === id) turnEnds.set(id, turnEnd);
     }
     if (isDeepStrictEqual(turnEnds, this.#turnEnds)) return;
-    [this.#turnEnds, this.#view] = [turnEnds, undefined];
+    this.#turnEnds = turnEnds;
     this.#changed.fire();
   }
 }

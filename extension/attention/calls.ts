@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Entry } from '../agents';
 import { tryParseJson } from '../system/json';
 
-export interface Call {
+export interface ToolUse {
   readonly tool: string;
   readonly input: unknown;
   readonly at: number;
@@ -17,9 +17,9 @@ const MOST_ENTRIES = 100;
 export async function latestCalls(
   newestFirst: AsyncIterable<Entry>,
   startedIds: readonly string[] = [],
-): Promise<Call[]> {
+): Promise<ToolUse[]> {
   const answered = new Map<string, number>();
-  const calls: (Call & { readonly callId: string })[] = [];
+  const calls: (ToolUse & { readonly callId: string })[] = [];
   for await (const entry of newestFirst) {
     if (entry.kind === 'result') answered.set(entry.callId, entry.at ?? 0);
     else if (entry.kind === 'call') {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Call } from './calls';
+import type { ToolUse } from './calls';
 import type { Request } from './relay';
 
 /** How long after its hook began a prompt can take to show in the status, on a busy machine and at best. */
@@ -11,12 +11,12 @@ const STATUS_LAG_MS = { atWorst: 3000, usually: 400 };
  */
 export function openRequests<Each extends Pick<Request, 'tool' | 'input' | 'createdAt'>>(
   oldestFirst: readonly Each[],
-  calls: readonly Call[],
+  calls: readonly ToolUse[],
   waitingSince: number,
 ): Each[] {
-  const paired = new Set<Call>();
+  const paired = new Set<ToolUse>();
   return oldestFirst.filter(({ tool, input, createdAt }) => {
-    const wasOpen = ({ at, answeredAt = Infinity }: Call): boolean =>
+    const wasOpen = ({ at, answeredAt = Infinity }: ToolUse): boolean =>
       at <= createdAt && createdAt <= answeredAt;
     const call = calls.find(
       (each) =>

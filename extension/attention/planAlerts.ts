@@ -1,40 +1,50 @@
-import { NEARLY_FULL_PERCENT, type Subject } from './subjects';
+import { keyOfHome } from '../agents';
+import type { AgentState } from '../sessions/state/agentState';
+import { isInReach } from '../sessions/state/places';
 
 export type AlertKind = 'waiting' | 'finished' | 'error' | 'limited' | 'limitReset' | 'contextFull';
 
 export interface Alert {
   readonly kind: AlertKind;
-  readonly subject: Subject;
+  readonly state: AgentState;
+  /** In percent. */
+  readonly contextUsed: number;
   /** The same in every window, and after a reload. */
   readonly key: string;
 }
 
+export const NEARLY_FULL_PERCENT = 80;
 /** What is older than this when it is first noticed is no news, unless it still waits. */
 const NEWS_MS = 120_000;
 
-/** What the user could be told about a session at this moment. */
-export function alertsFor(subject: Subject, now: number): Alert[] {
-  const { row, since, finished, isSubagent, isInherited, contextUsed = 0 } = subject;
-  const { id, status, resetsAt, agent, account = '' } = row;
+export function contextAlertKey(sessionId: string): string {
+  return `contextFull ${sessionId}`;
+}
+
+/** What the user could be told about an agent at this moment. */
+export function alertsFor(state: AgentState, contextUsed: number, now: number): Alert[] {
+  const { id, status, resetsAt, since, finished, session, place, isSubagent, isInherited } = state;
   const alert = (kind: AlertKind, ...parts: (string | number)[]): Alert => ({
     kind,
-    subject,
+    state,
+    contextUsed,
     key: [kind, ...parts].join(' '),
   });
   if (status === 'waiting') return [alert('waiting', id, since)];
-  if (isSubagent) return [];
+  if (!session || isSubagent) return [];
+
   // A limit is the account's, so its sessions share one alert.
-  const limit = resetsAt === undefined ? [id, since] : [agent.id, account, resetsAt];
+  const limit = resetsAt === undefined ? [id, since] : [keyOfHome(session.home), resetsAt];
   if (status === 'limited' && resetsAt !== undefined && now >= resetsAt)
     return isInherited && resetsAt < since ? [] : [alert('limitReset', ...limit)];
   if (isInherited && status !== 'error') return [];
   if (now - since > NEWS_MS) return [];
   if (status === 'limited') return [alert('limited', ...limit)];
   if (status === 'error') return [alert('error', id, since)];
+
   // A script's end is its caller's business.
-  if (!finished || !row.attended) return [];
-  return [
-    alert('finished', id, finished.at),
-    ...(contextUsed >= NEARLY_FULL_PERCENT ? [alert('contextFull', id)] : []),
-  ];
+  const isAttended = session.host === 'terminal' || session.host === 'panel' || isInReach(place);
+  if (!finished || !isAttended) return [];
+  const full = { ...alert('contextFull'), key: contextAlertKey(id) };
+  return [alert('finished', id, finished.at), ...(contextUsed >= NEARLY_FULL_PERCENT ? [full] : [])];
 }

@@ -3,22 +3,21 @@ import * as l10n from '@vscode/l10n';
 import type { Ask, Decision, Prompt } from '../../shared/attention';
 import { agentOf, type LiveSession } from '../agents';
 import type { History } from '../history/port';
-import type { Discovery } from '../sessions/discovery';
-import type { FoundSession } from '../sessions/session';
 import type { LiveSessions } from '../sessions/liveSessions';
+import type { Session } from '../sessions/session';
+import type { AgentState } from '../sessions/state/agentState';
+import type { AgentStates } from '../sessions/state/agentStates';
 import { Emitter } from '../system/events';
 import { coalesce } from '../system/scheduling';
-import { type Call, latestCalls } from './calls';
+import { type ToolUse, latestCalls } from './calls';
 import { openRequests } from './openRequests';
 import type { Relay, Request } from './relay';
 
 interface Parts {
   readonly relay: Relay;
-  readonly liveSessions: Pick<LiveSessions, 'all' | 'refresh'>;
-  readonly discovery: Pick<Discovery, 'all'>;
+  readonly liveSessions: Pick<LiveSessions, 'running' | 'refresh'>;
+  readonly agentStates: Pick<AgentStates, 'current'>;
   readonly history: History;
-  /** By the dashboard's reading, which for Codex knows more than its files. */
-  readonly waitingIds: () => readonly string[];
 }
 
 export interface Answered {
@@ -49,21 +48,20 @@ export class Prompts {
   }
 
   readonly refresh = coalesce(async () => {
-    const { relay, liveSessions, discovery, waitingIds } = this.parts;
+    const { relay, liveSessions, agentStates } = this.parts;
     const requests = await relay.read();
     const bySession = new Map<string, Prompt[]>();
     const open: Request[] = [];
-    const waiting = waitingIds();
-    for (const found of discovery.all.filter(({ id }) => waiting.includes(id))) {
+    for (const { status, session: found, subagents } of agentStates.current.bySession.values()) {
+      if (status !== 'waiting' || !found) continue;
       const calls = await this.#callsOf(found);
-      const live = liveSessions.all.find(({ id }) => id === found.id);
       const own = requests.filter(({ sessionId }) => sessionId === found.id);
-      const asked = live?.activity?.state === 'waiting' ? openRequests(own, calls, live.activeAt) : [];
+      const asked = found.activity?.state === 'waiting' ? openRequests(own, calls, found.activeAt) : [];
       open.push(...asked);
       const prompts =
         asked.length > 0
           ? asked.map((each) => ({ ask: askOf(found, each), request: each.id }))
-          : await this.#guess(found, calls);
+          : await this.#guess(found, calls, subagents);
       bySession.set(
         found.id,
         prompts.flatMap(({ ask, ...rest }) =>
@@ -72,7 +70,7 @@ export class Prompts {
       );
     }
     for (const request of requests)
-      if (hasMovedOn(liveSessions.all, request)) await relay.withdraw(request.id);
+      if (hasMovedOn(liveSessions.running, request)) await relay.withdraw(request.id);
     this.#open = open;
     if (isDeepStrictEqual(bySession, this.#bySession)) return;
     this.#bySession = bySession;
@@ -107,11 +105,15 @@ export class Prompts {
   }
 
   /** From the transcript alone. A subagent's prompt shows as its parent's. */
-  async #guess(found: FoundSession, calls: readonly Call[]): Promise<{ ask: Ask | undefined }[]> {
+  async #guess(
+    found: Session,
+    calls: readonly ToolUse[],
+    subagents: readonly AgentState[],
+  ): Promise<{ ask: Ask | undefined }[]> {
     if (found.activity?.state === 'waiting' && found.activity.on === 'dialog') return [];
-    const isOpen = ({ answeredAt, started }: Call): boolean => answeredAt === undefined && !started;
-    const ofSubagents: Call[] = [];
-    for (const child of this.parts.discovery.all.filter(({ parentId }) => parentId === found.id)) {
+    const isOpen = ({ answeredAt, started }: ToolUse): boolean => answeredAt === undefined && !started;
+    const ofSubagents: ToolUse[] = [];
+    for (const child of subagents.flatMap(({ session }) => session ?? [])) {
       ofSubagents.push(...(await this.#callsOf(child)).filter(isOpen).slice(0, 1));
     }
     const [call, rival] = [...calls.filter(isOpen).slice(0, 1), ...ofSubagents];
@@ -119,9 +121,8 @@ export class Prompts {
     return call && !rival ? [{ ask: askOf(found, call) }] : [];
   }
 
-  async #callsOf({ id, home }: FoundSession): Promise<Call[]> {
-    const { history, liveSessions } = this.parts;
-    const started = liveSessions.all.find((session) => session.id === id)?.startedCalls;
+  async #callsOf({ id, home, startedCalls: started }: Session): Promise<ToolUse[]> {
+    const { history } = this.parts;
     const stored = await history.find(id, home).catch(() => undefined);
     return stored ? latestCalls(history.read(stored, { backwards: true }), started).catch(() => []) : [];
   }
@@ -131,7 +132,7 @@ function tooLate(): Error {
   return new Error(l10n.t('That prompt has been answered or withdrawn already. Your answer was not sent.'));
 }
 
-function askOf({ home }: FoundSession, { tool, input }: Pick<Call, 'tool' | 'input'>): Ask | undefined {
+function askOf({ home }: Session, { tool, input }: Pick<ToolUse, 'tool' | 'input'>): Ask | undefined {
   return agentOf(home.agent)?.askOf(tool, input);
 }
 

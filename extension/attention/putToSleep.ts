@@ -1,15 +1,15 @@
 import * as l10n from '@vscode/l10n';
 import { agents } from '../agents';
-import { isOpen, type MessageFiles } from '../messages/messageFile';
 import type { LaunchFiles } from '../launch/launchFiles';
-import type { Discovery } from '../sessions/discovery';
+import { isOpen, type MessageFiles } from '../messages/messageFile';
 import type { LiveSessions } from '../sessions/liveSessions';
-import type { SessionTracker } from '../sessions/tracker';
+import { sessionHere } from '../sessions/state/agentState';
+import type { AgentStates } from '../sessions/state/agentStates';
 import type { Processes } from '../system/processes';
-import type { Roster } from '../teams/roster';
 import type { ThisWindow } from '../windows/thisWindow';
 import { changeAgent } from '../workspaces/edits';
 import type { Located } from '../workspaces/lookup';
+import { orchestratorOf } from '../workspaces/roles';
 import type { WorkspaceStore } from '../workspaces/store';
 import { terminalTitle } from '../workspaces/titles';
 import { type SleepFacts, whyNoSleep } from './sleep';
@@ -18,9 +18,7 @@ export interface SleeperParts {
   readonly store: WorkspaceStore;
   readonly window: ThisWindow;
   readonly liveSessions: LiveSessions;
-  readonly discovery: Discovery;
-  readonly tracker: SessionTracker;
-  readonly roster: Roster;
+  readonly agentStates: AgentStates;
   readonly messageFiles: MessageFiles;
   readonly launchFiles: LaunchFiles;
   readonly processes: Processes;
@@ -52,41 +50,43 @@ export async function putToSleep(located: Located, parts: SleeperParts): Promise
 /** Whether closing an idle agent's terminal would stop anything that still runs. */
 export async function hasWorkLeft(located: Located, parts: SleeperParts): Promise<boolean> {
   const { id } = located.terminal;
-  if (!parts.tracker.matches.has(id)) return false;
+  if (!sessionHere(parts.agentStates.ofTerminal(id))) return false;
   return (await factsOf(located, parts)).hasBackgroundJob || (await otherJobsIn(id, parts)).length > 0;
 }
 
 async function factsOf({ workspace, terminal }: Located, parts: SleeperParts): Promise<SleepFacts> {
-  const { liveSessions, discovery, tracker, roster, messageFiles, launchFiles } = parts;
+  const { liveSessions, agentStates, messageFiles, launchFiles } = parts;
   const turnEnd =
     terminal.kind === 'agent'
       ? await agents[terminal.agent].readTurnEnd?.(launchFiles.folderOf(terminal.id))
       : undefined;
   await liveSessions.refresh();
-  await tracker.track();
-  const session = tracker.matches.get(terminal.id);
-  if (!session) throw new Error(l10n.t('No agent runs in "{0}" in this window.', terminalTitle(terminal)));
-  const hasSubagent = discovery.all.some(
-    ({ parentId, activity }) => parentId === session.id && activity?.state !== 'idle',
-  );
+  const state = agentStates.ofTerminal(terminal.id);
+  const session = sessionHere(state);
+  if (!state || !session)
+    throw new Error(l10n.t('No agent runs in "{0}" in this window.', terminalTitle(terminal)));
+  const hasSubagent = state.subagents.some(({ status }) => status !== 'idle');
+  const isLead = orchestratorOf(workspace)?.terminal.id === terminal.id;
   return {
-    status: roster.rowOf(terminal.id)?.status,
+    status: state.status,
     hasBackgroundJob:
       Boolean(session.hasBackgroundJob) ||
       hasSubagent ||
       (turnEnd?.sessionId === session.id && turnEnd.hasMoreToDo),
     hasOpenMessage: messageFiles
       .get(workspace.id)
-      .messages.some((message) => message.to === terminal.id && isOpen(message)),
+      .messages.some(
+        (message) => (message.to === terminal.id && isOpen(message)) || (isLead && message.unheard),
+      ),
   };
 }
 
 /** The names of what else the terminal's shell has started, which would stop with it. */
 export async function otherJobsIn(
   terminalId: string,
-  { window, tracker, processes }: SleeperParts,
+  { window, agentStates, processes }: SleeperParts,
 ): Promise<string[]> {
-  const [shell, session] = [window.get(terminalId)?.shell, tracker.matches.get(terminalId)];
+  const [shell, session] = [window.get(terminalId)?.shell, sessionHere(agentStates.ofTerminal(terminalId))];
   if (!shell || session?.owner.kind !== 'interactive') return [];
   const agentsLine = [session.owner.pid, ...session.ancestors];
   const below = await Promise.all((await processes.descendants(shell.pid)).map((pid) => processes.find(pid)));

@@ -65,6 +65,15 @@ export class SeenStore implements Disposable {
     );
   }
 
+  /** So that it can be told again. */
+  async forget(alert: string): Promise<void> {
+    if (!(alert in this.#file.get(ID).told)) return;
+    await this.#file.update(ID, (notes) => {
+      const { [alert]: forgotten, ...told } = notes.told;
+      return { ...notes, told };
+    });
+  }
+
   reload(): Promise<void> {
     return this.#file.reload();
   }

@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import type { Status } from '../../shared/view';
+import type { Status } from '../../shared/status';
 
 export interface SleepFacts {
   readonly status: Status | undefined;

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import {
   keepRows,
-  type Row,
+  type SnapshotSession,
   rowsOf,
   type Snapshot,
   tierInWords,
@@ -46,7 +46,7 @@ export function choose<Each extends Pick<Snapshot, 'groups'>>(snapshot: Each, an
   if (['n', 'no', 'none'].includes(said)) return keepRows(snapshot, () => false);
   if (/^o(pen([ -]only)?)?$/.test(said)) return keepRows(snapshot, wasOpen);
   const rows = rowsOf(snapshot);
-  const chosen = new Set<Row>(
+  const chosen = new Set<SnapshotSession>(
     said
       .split(/[\s,;]+/)
       .filter(Boolean)

@@ -7,10 +7,10 @@ import { print } from './output';
 
 export async function examine(machine: Machine, { json }: { json?: boolean }): Promise<void> {
   const { problems, history, userHome } = machine;
+  const live = await machine.findLive();
   const diagnosis = await diagnose({
-    homeProblems: problems,
     history,
-    live: await machine.findLive(),
+    live: { all: live.all, problems: [...problems, ...live.problems] },
     executableOf: (agent) => locateExecutable(agents[agent], '', userHome),
   });
   await print(json ? formatJson(diagnosis) : formatDiagnosis(diagnosis));

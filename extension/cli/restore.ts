@@ -5,11 +5,12 @@ import { EditorStorages } from '../history/kept/editorStorages';
 import type { RestoreTranscript } from '../launch/restoreFacts';
 import { LiveSessions } from '../sessions/liveSessions';
 import { PastLaunches } from '../sessions/pastLaunches';
-import type { Reading } from '../snapshots/format';
-import { doubtsIn, type Item, type ItemParts, itemsOf } from '../snapshots/items';
+import { StoppedTurns } from '../sessions/stoppedTurns';
+import { FlagSigner } from '../snapshots/flagSigner';
+import type { ParsedSnapshot } from '../snapshots/format';
+import { doubtsIn, type RestoreItem, type ItemParts, itemsOf } from '../snapshots/items';
 import { type OutsideParts, projectsOf, restoreOutside } from '../snapshots/outside';
 import { planItems, Verdict, verdictInWords } from '../snapshots/plan';
-import { FlagSigner } from '../snapshots/flagSigner';
 import { readSnapshot, SnapshotStore } from '../snapshots/store';
 import { tmux } from '../snapshots/targets/tmux';
 import { windowsTerminal } from '../snapshots/targets/windowsTerminal';
@@ -65,7 +66,7 @@ export async function restoreSnapshot(machine: Machine, options: RestoreOptions)
 }
 
 /** Without a file, the newest that can be read. */
-async function openSnapshot(snapshotStore: SnapshotStore, file: string | undefined): Promise<Reading> {
+async function openSnapshot(snapshotStore: SnapshotStore, file: string | undefined): Promise<ParsedSnapshot> {
   if (file) return readSnapshot(file);
   const stored = await snapshotStore.list();
   for (const each of stored) {
@@ -80,7 +81,10 @@ async function openSnapshot(snapshotStore: SnapshotStore, file: string | undefin
   throw new Error('There is no snapshot yet. Take one with "ai-workspace snapshot".');
 }
 
-async function pick(snapshot: Reading, { all, dryRun, json }: RestoreOptions): Promise<Reading> {
+async function pick(
+  snapshot: ParsedSnapshot,
+  { all, dryRun, json }: RestoreOptions,
+): Promise<ParsedSnapshot> {
   if (all ?? snapshot.groups.length === 0) return snapshot;
   if (!json || process.stdin.isTTY) showGroups(snapshot, json);
   const chosen = await askWhich(snapshot, 'Restore which? [all] / w1,w2 / 1,3,5 / none: ');
@@ -88,7 +92,11 @@ async function pick(snapshot: Reading, { all, dryRun, json }: RestoreOptions): P
   throw new WrongUsage('Nothing was chosen, so nothing was restored. Add --all to restore without asking.');
 }
 
-async function settle(snapshot: Reading, { trust, all }: RestoreOptions, parts: ItemParts): Promise<Item[]> {
+async function settle(
+  snapshot: ParsedSnapshot,
+  { trust, all }: RestoreOptions,
+  parts: ItemParts,
+): Promise<RestoreItem[]> {
   const doubts = doubtsIn(snapshot, parts).map((line) => `  ${line}\n`);
   const question = `These were not recorded by AI Workspace on this machine:\n${doubts.join('')}Trust them? [no] / yes: `;
   const asks = doubts.length > 0 && !all && process.stdin.isTTY;
@@ -103,8 +111,8 @@ function surroundingsOf(machine: Machine, { privateValues }: FlagSigner): Outsid
     reportError: (error: unknown) => warn(messageOf(error)),
   };
   const presenceFiles = new PresenceFiles(machine.sharedHome);
-  const liveSessions = new LiveSessions(base);
-  liveSessions.alsoWatch(machine.history.homes());
+  const stoppedTurns = new StoppedTurns(machine.sharedHome, base.reportError);
+  const liveSessions = new LiveSessions({ ...base, stoppedTurns });
   return {
     ...{ ...base, presenceFiles, liveSessions, privateValues },
     bundleFolder: __dirname,
@@ -129,7 +137,7 @@ function reviverOf({ sharedHome, userHome }: Machine, { dryRun }: RestoreOptions
 }
 
 async function carryOut(
-  items: readonly Item[],
+  items: readonly RestoreItem[],
   options: RestoreOptions,
   parts: OutsideParts,
 ): Promise<{ verdicts: readonly Verdict[]; lines: string[] }> {

@@ -1,45 +1,46 @@
 import type { SourceId } from '../../shared/sessions';
-import type { Activity } from '../agents';
+import type { Status } from '../../shared/status';
 import type { StoredSession } from '../history/port';
 import { updatedAtOf } from '../history/updatedAt';
-import type { FoundSession } from '../sessions/session';
+import type { Session } from '../sessions/session';
+import type { AgentState } from '../sessions/state/agentState';
 
 /** A session as `--json` gives it. Its fields are a promise to scripts. */
-export interface Row {
+export interface SessionJson {
   readonly agent: SourceId;
   readonly id: string;
   readonly cwd: string | null;
   readonly title: string | null;
   /** `open` is live but reports no status. */
-  readonly status: Activity['state'] | 'open' | 'ended';
+  readonly status: Status | 'ended';
+  /** When a live session's status began. */
+  readonly since?: string;
+  /** Its files cannot tell a prompt from a running command. */
+  readonly uncertain?: true;
+  readonly retrying?: true;
   readonly updatedAt: string;
   readonly parentId?: string;
   readonly inferred?: true;
 }
 
-export function liveRow({
-  id,
-  home,
-  cwd,
-  title,
-  activity,
-  updatedAt,
-  parentId,
-  inferred,
-}: FoundSession): Row {
+export function liveRow({ status, since, uncertain, retrying }: AgentState, session: Session): SessionJson {
+  const { id, home, cwd, title, updatedAt, parentId, inferred } = session;
   return {
     agent: home.agent,
     id,
     cwd: cwd ?? null,
     title: title ?? null,
-    status: activity?.state ?? 'open',
+    status,
+    since: new Date(since).toISOString(),
+    uncertain: uncertain || undefined,
+    retrying: retrying || undefined,
     updatedAt: new Date(updatedAt).toISOString(),
     parentId,
     inferred: inferred || undefined,
   };
 }
 
-export function pastRow(session: StoredSession): Row {
+export function pastRow(session: StoredSession): SessionJson {
   const { home, cwd, title, transcript, parentId } = session;
   return {
     agent: home.agent,
@@ -52,6 +53,8 @@ export function pastRow(session: StoredSession): Row {
   };
 }
 
-export function statusInWords({ status, inferred }: Row): string {
+export function statusInWords({ status, inferred, uncertain, retrying }: SessionJson): string {
+  if (retrying) return 'retrying';
+  if (uncertain) return `probably ${status}`;
   return inferred ? `${status} (inferred)` : status;
 }

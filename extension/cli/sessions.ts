@@ -1,6 +1,6 @@
 import type { Machine } from './machine';
 import { formatTable, formatTime, print, warn } from './output';
-import { liveRow, pastRow, type Row, statusInWords } from './rows';
+import { pastRow, type SessionJson, statusInWords } from './rows';
 
 export interface SessionsOptions {
   readonly all?: boolean;
@@ -14,7 +14,7 @@ export async function listSessions(machine: Machine, { all, json }: SessionsOpti
 
   const liveIds = new Set(live.all.map(({ id }) => id));
   const rows = [
-    ...live.all.map(liveRow),
+    ...live.rows,
     ...past.sessions.filter(({ transcript }) => !liveIds.has(transcript.id)).map(pastRow),
   ].sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
 
@@ -23,10 +23,10 @@ export async function listSessions(machine: Machine, { all, json }: SessionsOpti
   return print(all ? 'No sessions were found.\n' : 'No session is live. Add --all for past conversations.\n');
 }
 
-const HEADINGS = ['AGENT', 'ID', 'STATUS', 'UPDATED', 'FOLDER', 'TITLE'];
+const HEADINGS = ['AGENT', 'ID', 'STATUS', 'SINCE', 'FOLDER', 'TITLE'];
 
-function cellsOf(row: Row): string[] {
-  const { agent, id, updatedAt, cwd, title, parentId } = row;
+function cellsOf(row: SessionJson): string[] {
+  const { agent, id, updatedAt, since = updatedAt, cwd, title, parentId } = row;
   const kinship = parentId === undefined ? '' : `(subagent of ${parentId.slice(0, 8)}) `;
-  return [agent, id, statusInWords(row), formatTime(updatedAt), cwd ?? '', kinship + (title ?? '')];
+  return [agent, id, statusInWords(row), formatTime(since), cwd ?? '', kinship + (title ?? '')];
 }

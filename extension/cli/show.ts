@@ -1,19 +1,19 @@
-import type { Message } from '../../shared/sessions';
+import type { SpokenMessage } from '../../shared/sessions';
 import { sources, type Tokens } from '../agents';
 import { lastMessages } from '../history/messages';
 import type { History, StoredSession } from '../history/port';
-import type { FoundSession } from '../sessions/session';
+import type { Session } from '../sessions/session';
 import { printable } from '../system/printable';
 import type { Machine } from './machine';
 import { formatTable, formatTime, print, printJsonArray, warn } from './output';
-import { liveRow, pastRow, type Row, statusInWords } from './rows';
+import { pastRow, type SessionJson, statusInWords } from './rows';
 
 export interface ShowOptions {
   readonly last?: number;
   readonly json?: boolean;
 }
 
-type Messages = AsyncIterable<Message> | Iterable<Message>;
+type Messages = AsyncIterable<SpokenMessage> | Iterable<SpokenMessage>;
 
 export async function showSession(
   machine: Machine,
@@ -27,12 +27,16 @@ export async function showSession(
   await (json ? printAsJson : printAsText)(row, tokens, messages);
 }
 
-async function findSession(machine: Machine, typed: string): Promise<{ row: Row; stored?: StoredSession }> {
-  const { all } = await machine.findLive();
-  const lookUp = async (id: string): Promise<{ row: Row; stored?: StoredSession } | undefined> => {
+async function findSession(
+  machine: Machine,
+  typed: string,
+): Promise<{ row: SessionJson; stored?: StoredSession }> {
+  const { all, rows } = await machine.findLive();
+  const lookUp = async (id: string): Promise<{ row: SessionJson; stored?: StoredSession } | undefined> => {
     const live = all.find((session) => session.id === id);
     const stored = await machine.history.find(id, live?.home);
-    if (live) return { row: liveRow(live), stored };
+    const row = rows.find((each) => each.id === id);
+    if (row) return { row, stored };
     return stored && { row: pastRow(stored), stored };
   };
   // A folder that cannot be read must not keep a shortened id from being completed.
@@ -43,7 +47,7 @@ async function findSession(machine: Machine, typed: string): Promise<{ row: Row;
 }
 
 /** An id may be cut short, or typed in another letter case. */
-async function completeId(history: History, live: readonly FoundSession[], typed: string): Promise<string> {
+async function completeId(history: History, live: readonly Session[], typed: string): Promise<string> {
   const { sessions, problems } = await history.list();
   const known = new Set([...live, ...sessions.map(({ transcript }) => transcript)].map(({ id }) => id));
   const [only, ...others] = [...known].filter((id) => id.toLowerCase().startsWith(typed.toLowerCase()));
@@ -62,7 +66,7 @@ async function messagesOf(
   return last === undefined ? everyMessage(history, session) : lastMessages(history, session, last, warn);
 }
 
-async function* everyMessage(history: History, session: StoredSession): AsyncGenerator<Message> {
+async function* everyMessage(history: History, session: StoredSession): AsyncGenerator<SpokenMessage> {
   for await (const entry of history.read(session, { messagesOnly: true })) {
     if (entry.kind === 'message') yield { role: entry.role, text: entry.text };
     else if ('leftOut' in entry) warn(entry.text);
@@ -70,13 +74,13 @@ async function* everyMessage(history: History, session: StoredSession): AsyncGen
 }
 
 /** The messages follow the other fields as they are read, so that none has to be held. */
-async function printAsJson(row: Row, tokens: Tokens, messages: Messages): Promise<void> {
+async function printAsJson(row: SessionJson, tokens: Tokens, messages: Messages): Promise<void> {
   await print(`${JSON.stringify({ ...row, tokens }).slice(0, -1)},"messages":`);
   await printJsonArray(messages);
   await print('}\n');
 }
 
-async function printAsText(row: Row, { input, output }: Tokens, messages: Messages): Promise<void> {
+async function printAsText(row: SessionJson, { input, output }: Tokens, messages: Messages): Promise<void> {
   const { label } = sources[row.agent];
   await print(
     formatTable([

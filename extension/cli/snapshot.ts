@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { cleanUp } from '../snapshots/recovery/cleanUp';
 import { liveRowOf } from '../snapshots/capture';
-import { keepRows, type Row, rowsOf, wasOpen } from '../snapshots/format';
+import { keepRows, type SnapshotSession, rowsOf, wasOpen } from '../snapshots/format';
 import { FlagSigner } from '../snapshots/flagSigner';
 import { SnapshotStore } from '../snapshots/store';
 import { takeSnapshot } from '../snapshots/take';
@@ -37,13 +37,9 @@ export async function saveSnapshot(
     platform: process.platform,
   };
   const live = await machine.findLive();
-  const rows: Row[] = [];
+  const rows: SnapshotSession[] = [];
   for (const found of live.all) {
-    const row = await liveRowOf(
-      found,
-      live.running.find(({ id }) => id === found.id),
-      parts,
-    );
+    const row = await liveRowOf(found, parts);
     if (row) rows.push(row);
   }
   const taken = await takeSnapshot(rows, { minutes, history: auto ? false : options.history }, parts);

@@ -8,7 +8,7 @@ import { printable } from '../system/printable';
 import { Caller } from '../threads/caller';
 import { NoThreadsFolder } from '../threads/locate';
 import { ThreadMemory } from '../threads/memory';
-import type { Operation, Outcome } from '../threads/operation';
+import type { Operation, OperationResult } from '../threads/operation';
 import { operations } from '../threads/operations';
 import { adoptWorkspace, typedFolder } from '../threads/setUp';
 import { ask } from './choosing';
@@ -114,7 +114,7 @@ async function perform(operation: Operation, given: Fields, json: boolean): Prom
     now: new Date(),
     key: 'command-line',
   });
-  const run = (): Promise<Outcome> => operation.run(input.value as never, caller);
+  const run = (): Promise<OperationResult> => operation.run(input.value as never, caller);
 
   const { text, data } = await run().catch(async (error: unknown) => {
     if (!(error instanceof NoThreadsFolder)) throw error;

@@ -1,4 +1,4 @@
-import type { Message } from '../../shared/sessions';
+import type { SpokenMessage } from '../../shared/sessions';
 import type { History, StoredSession } from './port';
 
 /** Oldest first. The transcript is read from its end, so its size does not matter. */
@@ -7,8 +7,8 @@ export async function lastMessages(
   session: StoredSession,
   count: number,
   onLeftOut?: (notice: string) => void,
-): Promise<Message[]> {
-  const messages: Message[] = [];
+): Promise<SpokenMessage[]> {
+  const messages: SpokenMessage[] = [];
   if (count === 0) return messages;
   for await (const entry of history.read(session, { backwards: true, messagesOnly: true })) {
     if (entry.kind === 'message') messages.push({ role: entry.role, text: entry.text });

@@ -1,4 +1,4 @@
-import type { Entry, Home, LiveRecords, Reading, Summary, Tokens, Transcript } from '../agents';
+import type { Entry, Home, LiveRecords, ReadOptions, Summary, Tokens, Transcript } from '../agents';
 
 /** A conversation on disk, live or past. */
 export interface StoredSession extends Summary {
@@ -21,6 +21,6 @@ export interface History {
   /** Like `find`, but it reads nothing of the transcript. */
   locate(id: string, home: Home): Promise<Transcript | undefined>;
   scanLive(home: Home): Promise<LiveRecords>;
-  read(session: StoredSession, reading: Reading): AsyncIterable<Entry>;
+  read(session: StoredSession, reading: ReadOptions): AsyncIterable<Entry>;
   countTokens(session: StoredSession): Promise<Tokens>;
 }

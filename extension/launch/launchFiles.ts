@@ -23,14 +23,14 @@ import { copyPlugin } from '../threads/plugin';
 import { type Briefing, stamped } from './roles/briefing';
 
 /** What a terminal was last launched with. */
-const Launch = z.object({
+const LaunchRecord = z.object({
   terminalId: z.string(),
   token: z.string(),
   kind: RoleKind.optional(),
   roleVersion: z.string().optional(),
   outsideFiles: z.array(z.string()).readonly(),
 });
-export type Launch = z.infer<typeof Launch>;
+export type LaunchRecord = z.infer<typeof LaunchRecord>;
 
 interface Parts {
   readonly storage: string;
@@ -91,7 +91,7 @@ export class LaunchFiles {
     await removeOutside(
       (await readLaunch(folder))?.outsideFiles.filter((file) => !outsideFiles.includes(file)),
     );
-    const launch: Launch = {
+    const launch: LaunchRecord = {
       terminalId,
       token,
       kind: briefing?.kind,
@@ -102,7 +102,7 @@ export class LaunchFiles {
     return equipment;
   }
 
-  read(terminalId: string): Promise<Launch | undefined> {
+  read(terminalId: string): Promise<LaunchRecord | undefined> {
     return readLaunch(this.folderOf(terminalId));
   }
 
@@ -161,8 +161,8 @@ export class LaunchFiles {
   }
 }
 
-async function readLaunch(folder: string): Promise<Launch | undefined> {
-  return tryParseJson(Launch, (await readText(join(folder, 'launch.json'))) ?? '');
+async function readLaunch(folder: string): Promise<LaunchRecord | undefined> {
+  return tryParseJson(LaunchRecord, (await readText(join(folder, 'launch.json'))) ?? '');
 }
 
 async function removeOutside(files: readonly string[] = []): Promise<void> {

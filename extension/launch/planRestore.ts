@@ -25,7 +25,7 @@ export interface RestoreFacts {
   readonly askEveryTime: readonly AgentId[];
 }
 
-export type Question = 'folder' | 'which-conversation' | 'confirm-conversation' | 'lost-conversation';
+export type RestoreQuestion = 'folder' | 'which-conversation' | 'confirm-conversation' | 'lost-conversation';
 
 export interface AgentLaunch {
   readonly start: Start;
@@ -41,7 +41,7 @@ type Decision =
   /** `holder` is the terminal that has it, if that is one of ours. */
   | { readonly action: 'elsewhere'; readonly holder?: string }
   | { readonly action: 'resume' | 'fresh'; readonly launch?: AgentLaunch }
-  | { readonly action: 'ask'; readonly question: Question }
+  | { readonly action: 'ask'; readonly question: RestoreQuestion }
   | { readonly action: 'skip'; readonly cause: 'not-installed'; readonly agent: AgentId }
   | { readonly action: 'skip'; readonly cause: 'unreadable'; readonly reason: string };
 

@@ -1,5 +1,5 @@
 import type { AgentId, AgentTerminal } from '../../shared/model';
-import { agents } from '../agents';
+import { agents, homeFolderOf } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { PastLaunches } from '../sessions/pastLaunches';
@@ -61,7 +61,7 @@ export async function gatherRestoreFacts(
     facts: {
       here: window.terminals.map(({ id, sessionId }) => ({ terminalId: id, sessionId })),
       elsewhere,
-      live: liveSessions.all,
+      live: liveSessions.running,
       missingAgents: needed.filter((agent) => !executables.has(agent)),
       askEveryTime: needed.filter((agent) => settings.asksOnRestore(agent)),
     },
@@ -73,12 +73,13 @@ async function examine(request: RestoreRequest, parts: RestoreFactsParts): Promi
   try {
     if (terminal.kind === 'plain')
       return { ...request, folderExists: await isFolder(launchFolderOf(terminal)) };
-    const { home, problem } = parts.liveSessions.observe(terminal);
+    const problem = parts.liveSessions.observe(terminal);
+    const home = parts.liveSessions.homeIn(terminal.agent, homeFolderOf(terminal, parts.userHome));
     const id = chosen?.kind === 'fork' ? chosen.of : wantedSessionId(terminal, chosen);
     let conversation = id === undefined ? undefined : await home.findConversation(id);
     // The file of a running agent is left alone, unless a fork needs all of its turns.
     const isRunning =
-      conversation && chosen?.kind !== 'fork' && parts.liveSessions.all.some((live) => live.id === id);
+      conversation && chosen?.kind !== 'fork' && parts.liveSessions.running.some((live) => live.id === id);
     if (id !== undefined && !isRunning && (await parts.restoreTranscript?.(terminal, id)))
       conversation = (await home.findConversation(id)) ?? {};
     const past = id === undefined ? undefined : await parts.pastLaunches.find(terminal.agent, id);
@@ -99,7 +100,7 @@ async function isInUse(
     .filter(({ run }) => run.phase === 'opening' || run.phase === 'starting')
     .flatMap(({ id }) => store.locate(id)?.terminal ?? [])
     .filter((terminal) => terminal.kind === 'agent');
-  const running = liveSessions.all.filter(({ owner }) => owner.kind !== 'daemon');
+  const running = liveSessions.running.filter(({ owner }) => owner.kind !== 'daemon');
   for (const other of [...running, ...starting]) {
     if (other.agent === agent && other.cwd !== undefined && (await isSameFolder(other.cwd, cwd))) return true;
   }

@@ -1,28 +1,35 @@
 import type { SavedTerminal } from '../../shared/model';
 import type { Start } from '../agents';
 import type { SessionTracker } from '../sessions/tracker';
-import type { StartCommandRunner } from '../terminals/startCommands/runner';
 import { messageOf, type ReportError } from '../system/errors';
 import { Queue } from '../system/scheduling';
+import type { Leftovers } from '../terminals/leftovers';
+import { type Origin, outcomeOf, outcomeOfDeclining, type Outcomes } from '../terminals/outcomes';
+import { busyMessage } from '../terminals/progress';
+import type { Reattacher } from '../terminals/reattacher';
+import type { StartCommandRunner } from '../terminals/startCommands/runner';
 import type { PresenceFiles } from '../windows/presence';
 import type { PresencePublisher } from '../windows/publisher';
 import type { Shells } from '../windows/shells';
-import { type Unstarted, unstartedOf } from '../windows/thisWindow';
+import { type Unstarted, unstartedOf } from '../windows/terminalState';
 import { changePlain } from '../workspaces/edits';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { Launcher } from './launcher';
-import type { Leftovers } from '../terminals/leftovers';
-import { outcomeOf, outcomeOfDeclining, type Origin, type Outcomes } from '../terminals/outcomes';
-import { isLaunch, type LaunchStep, planRestore, type Question, sessionIdOf, type Step } from './planRestore';
+import {
+  isLaunch,
+  type LaunchStep,
+  planRestore,
+  type RestoreQuestion,
+  sessionIdOf,
+  type Step,
+} from './planRestore';
 import type { LaunchPreparer, Prepared } from './prepareLaunch';
-import { busyMessage } from '../terminals/progress';
-import type { Reattacher } from '../terminals/reattacher';
 import { type LaunchRequest, LaunchRequests } from './requests';
 import { type GatheredFacts, gatherRestoreFacts, type RestoreFactsParts } from './restoreFacts';
 
 export interface RestoreQuestions {
   askFolder(terminal: SavedTerminal): Promise<string | undefined>;
-  askStart(terminal: SavedTerminal, question: Exclude<Question, 'folder'>): Promise<Start | undefined>;
+  askStart(terminal: SavedTerminal, question: Exclude<RestoreQuestion, 'folder'>): Promise<Start | undefined>;
 }
 
 interface ClaimedPlan {
@@ -204,7 +211,7 @@ export class Restorer {
     if (await this.parts.launcher.launch(prepared)) this.#requests.delete(prepared.terminalId);
   }
 
-  async #ask(terminal: SavedTerminal, question: Question): Promise<void> {
+  async #ask(terminal: SavedTerminal, question: RestoreQuestion): Promise<void> {
     const { outcomes, window } = this.parts;
     try {
       const answered = await this.#asking.run(
@@ -217,7 +224,7 @@ export class Restorer {
     }
   }
 
-  async #takeAnswer(terminal: SavedTerminal, question: Question): Promise<boolean> {
+  async #takeAnswer(terminal: SavedTerminal, question: RestoreQuestion): Promise<boolean> {
     const { questions, store } = this.parts;
     if (question === 'folder') {
       const cwd = await questions.askFolder(terminal);

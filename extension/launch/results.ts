@@ -3,12 +3,12 @@ import { waitUntil } from '../system/events';
 import type { ThisWindow } from '../windows/thisWindow';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { Outcome, Outcomes } from '../terminals/outcomes';
-import { type Progress, progressOf } from '../terminals/progress';
+import { type RestoreProgress, progressOf } from '../terminals/progress';
 
-export interface Result {
+export interface RestoreResult {
   readonly terminal: SavedTerminal;
   readonly outcome: Outcome;
-  readonly progress: Progress;
+  readonly progress: RestoreProgress;
 }
 
 interface Parts {
@@ -20,7 +20,10 @@ interface Parts {
 /** An agent at a trust dialog can take any time. Its row goes on telling the story. */
 const PATIENCE_MS = 30_000;
 
-export function resultsOf(terminalIds: readonly string[], { store, window, outcomes }: Parts): Result[] {
+export function resultsOf(
+  terminalIds: readonly string[],
+  { store, window, outcomes }: Parts,
+): RestoreResult[] {
   return terminalIds.flatMap((id) => {
     const terminal = store.locate(id)?.terminal;
     const outcome = outcomes.all.get(id);
@@ -30,7 +33,10 @@ export function resultsOf(terminalIds: readonly string[], { store, window, outco
 }
 
 /** Waits for the launched agents to show up or fail. */
-export async function settledResultsOf(terminalIds: readonly string[], parts: Parts): Promise<Result[]> {
+export async function settledResultsOf(
+  terminalIds: readonly string[],
+  parts: Parts,
+): Promise<RestoreResult[]> {
   const settled = (): boolean =>
     resultsOf(terminalIds, parts).every(({ progress }) => progress.state !== 'pending');
   await waitUntil(settled, parts.window.onDidChange, PATIENCE_MS);

@@ -1,24 +1,25 @@
 import { kitNameOf } from '../agents';
-import type { SessionTracker } from '../sessions/tracker';
+import { sessionHere } from '../sessions/state/agentState';
+import type { AgentStates } from '../sessions/state/agentStates';
 import type { Processes } from '../system/processes';
-import type { LaunchFiles, Launch } from './launchFiles';
+import type { LaunchRecord, LaunchFiles } from './launchFiles';
 
 interface Parts {
   readonly launchFiles: LaunchFiles;
-  readonly tracker: Pick<SessionTracker, 'matches'>;
+  readonly agentStates: AgentStates;
   readonly processes: Processes;
 }
 
 /** Tells what the agent in a terminal was really launched with. One that the user started by hand has no kit. */
 export class RunningLaunches {
   /** By terminal id. */
-  readonly #known = new Map<string, { readonly pid: number; readonly launch: Launch | undefined }>();
+  readonly #known = new Map<string, { readonly pid: number; readonly launch: LaunchRecord | undefined }>();
 
   constructor(private readonly parts: Parts) {}
 
-  async of(terminalId: string): Promise<Launch | undefined> {
-    const { launchFiles, tracker, processes } = this.parts;
-    const owner = tracker.matches.get(terminalId)?.owner;
+  async of(terminalId: string): Promise<LaunchRecord | undefined> {
+    const { launchFiles, agentStates, processes } = this.parts;
+    const owner = sessionHere(agentStates.ofTerminal(terminalId))?.owner;
     if (owner?.kind !== 'interactive' && owner?.kind !== 'unknown') return undefined;
     // Windows does not tell which process holds a Codex thread.
     if (!('pid' in owner)) return launchFiles.read(terminalId);

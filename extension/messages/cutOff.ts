@@ -1,4 +1,6 @@
 import * as l10n from '@vscode/l10n';
+import type { AgentState } from '../sessions/state/agentState';
+import { isInReach } from '../sessions/state/places';
 import { digestOf } from '../system/digest';
 import { hasFailed, isUnderway, type Message } from './messageFile';
 import { type Delivery, planDelivery, type Recipient } from './planDelivery';
@@ -8,6 +10,10 @@ const PREFIX = 'continue-';
 
 export function isContinue({ id }: Pick<Message, 'id'>): boolean {
   return id.startsWith(PREFIX);
+}
+
+export function canContinue({ status, isOpen, place }: AgentState): boolean {
+  return status === 'interrupted' && isOpen && isInReach(place);
 }
 
 /** Its id names the turn, so every click in every window makes the same message, unless that one has failed. */
@@ -29,8 +35,8 @@ export function planAroundCutOff(
   recipient: Recipient,
   now: number,
 ): Delivery | undefined {
-  const { state, since, interrupted } = recipient.standing;
-  if (interrupted) {
+  const { phase, status, since } = recipient;
+  if (status === 'interrupted') {
     const waits = (each: Message): boolean =>
       each.state === 'queued' && each.createdAt < since && !isContinue(each);
     const others = messages.filter((each) => !waits(each));
@@ -40,8 +46,8 @@ export function planAroundCutOff(
   }
   // The user has meanwhile typed a prompt of their own.
   const message = messages.find((each) => isContinue(each) && isUnderway(each));
-  if (message?.state === 'sent' && state === 'working') return { action: 'recall', message };
-  return message?.state === 'queued' && state === 'resting'
+  if (message?.state === 'sent' && phase === 'working') return { action: 'recall', message };
+  return message?.state === 'queued' && phase === 'resting'
     ? { action: 'drop', message, reason: l10n.t('It has gone on already.') }
     : planDelivery(messages, recipient, now);
 }

@@ -1,17 +1,21 @@
 import * as l10n from '@vscode/l10n';
+import type { Workspace } from '../../shared/model';
 import { agents } from '../agents';
+import type { RunningLaunches } from '../launch/runningLaunches';
+import { sessionHere } from '../sessions/state/agentState';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
 import { Throttle } from '../system/scheduling';
 import { memberOf } from '../workspaces/roles';
 import type { WorkspaceStore } from '../workspaces/store';
 import { planAroundCutOff } from './cutOff';
-import { DeliverySteps, type DeliveryParts } from './deliverySteps';
+import { type DeliveryParts, DeliverySteps } from './deliverySteps';
 import { isOpen, isUnderway, type Message } from './messageFile';
 import type { Delivery } from './planDelivery';
 
 interface Parts extends DeliveryParts {
   readonly store: WorkspaceStore;
+  readonly runningLaunches: RunningLaunches;
   readonly reportError: ReportError;
 }
 
@@ -27,10 +31,11 @@ export class DeliveryLoop implements Disposable {
   #disposed = false;
 
   constructor(private readonly parts: Parts) {
+    this.#followFiles();
     const soon = (): void => this.#soon.request();
     this.#subscriptions = disposeTogether(
       parts.messageFiles.onDidChange(soon),
-      parts.recipients.onDidChange(soon),
+      parts.agentStates.onDidChange(soon),
     );
   }
 
@@ -42,6 +47,7 @@ export class DeliveryLoop implements Disposable {
   #round(): void {
     const { messageFiles, reportError } = this.parts;
     if (this.#disposed) return;
+    this.#followFiles();
     for (const workspaceId of messageFiles.followed) {
       const open = messageFiles.get(workspaceId).messages.filter(isOpen);
       for (const to of new Set(open.map((message) => message.to))) {
@@ -57,10 +63,20 @@ export class DeliveryLoop implements Disposable {
     }
   }
 
+  /** A message is followed to its end, whichever window delivers it. */
+  #followFiles(): void {
+    const { store, agentStates, messageFiles } = this.parts;
+    const isFollowed = ({ id, roles, terminals }: Workspace): boolean =>
+      roles !== undefined ||
+      terminals.some((each) => agentStates.ofTerminal(each.id)?.isOpen) ||
+      messageFiles.get(id).messages.some(isUnderway);
+    messageFiles.follow(store.workspaces.filter(isFollowed).map(({ id }) => id));
+  }
+
   async #serve(workspaceId: string, terminalId: string): Promise<void> {
-    const { recipients, liveSessions } = this.parts;
+    const { agentStates, liveSessions } = this.parts;
     await this.#cancelOrphans(workspaceId, terminalId);
-    const session = recipients.sessionIn(terminalId);
+    const session = sessionHere(agentStates.ofTerminal(terminalId));
     if (!session || !this.#messagesTo(workspaceId, terminalId).some(isUnderway)) return;
     try {
       const sent = this.#messagesTo(workspaceId, terminalId).find(({ state }) => state === 'sent');
@@ -78,13 +94,14 @@ export class DeliveryLoop implements Disposable {
   }
 
   async #plan(workspaceId: string, terminalId: string): Promise<Delivery | undefined> {
-    const { recipients, store } = this.parts;
-    const launch = await recipients.launchOf(terminalId);
-    const session = recipients.sessionIn(terminalId);
-    if (!session) return undefined;
+    const { agentStates, runningLaunches, store } = this.parts;
+    const launch = await runningLaunches.of(terminalId);
+    const state = agentStates.ofTerminal(terminalId);
+    const session = sessionHere(state);
+    if (!state || !session) return undefined;
     const needs = agents[session.agent].inboxNeeds;
     const recipient = {
-      standing: recipients.standingOf(terminalId),
+      ...state,
       sessionId: session.id,
       lacks: (needs === 'kit' ? launch : session.conversation) ? undefined : needs,
       hasItsTools: launch?.kind === memberOf(store.locate(terminalId))?.role.kind,

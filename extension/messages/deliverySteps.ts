@@ -2,11 +2,12 @@ import { setTimeout as delay } from 'node:timers/promises';
 import * as l10n from '@vscode/l10n';
 import { agents } from '../agents';
 import type { LiveSessions } from '../sessions/liveSessions';
+import { sessionHere } from '../sessions/state/agentState';
+import type { AgentStates } from '../sessions/state/agentStates';
 import { messageOf } from '../system/errors';
 import type { AuditLog } from './auditLog';
-import { changeMessage, type MessageFiles, markArrived, type Message, type Sent } from './messageFile';
+import { changeMessage, markArrived, type Message, type MessageFiles, type Sent } from './messageFile';
 import type { InboxOf, MessageQueue } from './queue';
-import type { Recipients } from './standing';
 import { envelopeOf, markerOf } from './wording';
 
 export interface DeliveryParts {
@@ -14,7 +15,7 @@ export interface DeliveryParts {
   readonly audit: AuditLog;
   readonly messageQueue: MessageQueue;
   readonly liveSessions: LiveSessions;
-  readonly recipients: Recipients;
+  readonly agentStates: AgentStates;
   readonly inboxOf: InboxOf;
 }
 
@@ -30,9 +31,9 @@ export class DeliverySteps {
   ) {}
 
   async send(): Promise<void> {
-    const { recipients, inboxOf } = this.parts;
+    const { agentStates, inboxOf } = this.parts;
     const { id, to } = this.message;
-    const session = recipients.sessionIn(to);
+    const session = sessionHere(agentStates.ofTerminal(to));
     if (!session) return;
     const { agent, homeFolder, id: sessionId } = session;
     const sent = { at: Date.now(), agent, homeFolder, sessionId, inInbox: false };
@@ -47,13 +48,13 @@ export class DeliverySteps {
 
   /** It is queued again only if it never left the inbox, or never got there. */
   async recall(sent: Sent): Promise<void> {
-    const { recipients, inboxOf, messageQueue } = this.parts;
+    const { agentStates, inboxOf, messageQueue } = this.parts;
     const { id, to, reason } = this.message;
     const withdrawn = await (await inboxOf(to, sent)).withdraw(id).catch(() => undefined);
     if (!withdrawn) {
       await delay(WRITING_MS);
       // A busy agent may have taken it, and keep it in mind until its turn ends.
-      if ((await this.confirm(sent)) || recipients.standingOf(to).state !== 'resting') return;
+      if ((await this.confirm(sent)) || agentStates.ofTerminal(to)?.phase !== 'resting') return;
       if (withdrawn === false && sent.inInbox && this.message.mayResend) {
         await this.#change('sent', { state: 'queued', sent: undefined, mayResend: undefined });
         return;
@@ -73,20 +74,20 @@ export class DeliverySteps {
     }
     // After the clock is set back, there is no telling how long it lay there.
     const wasIgnored =
-      sent.inInbox && sent.at <= Date.now() && sent.sessionId === recipients.sessionIn(to)?.id;
+      sent.inInbox && sent.at <= Date.now() && sent.sessionId === sessionHere(agentStates.ofTerminal(to))?.id;
     const held = wasIgnored ? { untakenAt: Date.now(), reason: agents[sent.agent].whyNotTaken() } : {};
     await this.#change('sent', { state: 'queued', sent: undefined, ...held });
   }
 
   /** The conversation may have changed since it was sent, as by `/clear`. */
   async confirm(sent: Sent): Promise<boolean> {
-    const { messageFiles, audit, recipients, liveSessions } = this.parts;
+    const { messageFiles, audit, agentStates, liveSessions } = this.parts;
     const { workspaceId, message } = this;
     const home = liveSessions.homeIn(sent.agent, sent.homeFolder);
     const since = Math.min(sent.at, Date.now());
     for (const sessionId of new Set([
       sent.sessionId,
-      recipients.sessionIn(message.to)?.id ?? sent.sessionId,
+      sessionHere(agentStates.ofTerminal(message.to))?.id ?? sent.sessionId,
     ])) {
       if ((await home.findInput(sessionId, markerOf(message), since)) === undefined) continue;
       const arrive = markArrived(message, { state: 'delivered', deliveredAt: Date.now() });

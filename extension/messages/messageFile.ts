@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { AgentId, Id } from '../../shared/model';
-import { Outcome } from '../../shared/teamTools';
+import { TaskOutcome } from '../../shared/teamTools';
 import { Documents } from '../system/documents';
 import type { ReportError } from '../system/errors';
 import { shortened } from '../system/text';
@@ -46,7 +46,7 @@ const Message = z.looseObject({
   heardBy: z.string().optional(),
   /** It is sent once more if it leaves the inbox and never shows up in the transcript. */
   mayResend: z.boolean().optional(),
-  result: z.looseObject({ outcome: Outcome, summary: z.string(), files: z.array(z.string()) }).optional(),
+  result: z.looseObject({ outcome: TaskOutcome, summary: z.string(), files: z.array(z.string()) }).optional(),
 });
 export type Message = z.infer<typeof Message>;
 export type Sent = NonNullable<Message['sent']>;

@@ -1,10 +1,9 @@
 import * as l10n from '@vscode/l10n';
-import { areAllOlder, cameBefore } from './clock';
+import type { AgentState } from '../sessions/state/agentState';
+import { areAllOlder, cameBefore, SETTLE_MS } from './clock';
 import { isUnderway, type Message } from './messageFile';
-import { SETTLE_MS, type Standing } from './standing';
 
-export interface Recipient {
-  readonly standing: Standing;
+export interface Recipient extends Pick<AgentState, 'phase' | 'status' | 'since'> {
   readonly sessionId: string;
   /** Its inbox needs this, and it is missing. */
   readonly lacks?: 'kit' | 'transcript';
@@ -25,18 +24,18 @@ export function planDelivery(
   recipient: Recipient,
   now: number,
 ): Delivery | undefined {
-  const { standing, sessionId } = recipient;
+  const { phase, since, sessionId } = recipient;
   const message = messages.find(({ state }) => state === 'sent') ?? messages.find(isUnderway);
   if (!message) return undefined;
-  const changes = [standing.since, ...messages.map(({ deliveredAt = 0 }) => deliveredAt)];
+  const changes = [since, ...messages.map(({ deliveredAt = 0 }) => deliveredAt)];
   const hasRested = (times: readonly number[], ms: number): boolean =>
-    standing.state === 'resting' && areAllOlder(times, ms, now);
+    phase === 'resting' && areAllOlder(times, ms, now);
 
   if (message.state === 'sent' && message.sent) {
     const isOverdue = hasRested([...changes, message.sent.at], PATIENCE_MS);
     if (isOverdue || message.sent.sessionId !== sessionId || !message.sent.inInbox)
       return { action: 'recall', message };
-    return { action: standing.state === 'resting' ? 'remind' : 'wait', message };
+    return { action: phase === 'resting' ? 'remind' : 'wait', message };
   }
   if (message.answers !== undefined && message.answers !== sessionId)
     return { action: 'drop', message, reason: l10n.t('The terminal has another conversation by now.') };
@@ -47,7 +46,7 @@ export function planDelivery(
 
 function obstacleTo(
   message: Message,
-  { standing, lacks, hasItsTools }: Recipient,
+  { phase, status, since, lacks, hasItsTools }: Recipient,
   now: number,
 ): string | undefined {
   const { kind, untakenAt, reason } = message;
@@ -57,8 +56,9 @@ function obstacleTo(
     return l10n.t('The agent was started without this role. Restart it.');
   }
   if (lacks) return l10n.t('Its conversation is still empty. Send it a first prompt.');
-  // Or one usage limit would use up every task in the queue.
-  if (standing.failed && cameBefore(message.createdAt, standing.since, now))
+  // Without this hold, one usage limit would fail every task in the queue in turn.
+  const hasFailed = phase === 'resting' && (status === 'error' || status === 'limited');
+  if (hasFailed && cameBefore(message.createdAt, since, now))
     return l10n.t('Its last turn failed. Send it a prompt to go on.');
-  return untakenAt !== undefined && !cameBefore(untakenAt, standing.since, now) ? reason : undefined;
+  return untakenAt !== undefined && !cameBefore(untakenAt, since, now) ? reason : undefined;
 }

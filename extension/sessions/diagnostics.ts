@@ -5,12 +5,11 @@ import { agents, keyOfHome, sources } from '../agents';
 import type { History } from '../history/port';
 import { isFolder } from '../system/files';
 import { printable } from '../system/printable';
-import type { FoundSessions } from './sightings';
+import type { LiveSessions } from './liveSessions';
 
 interface Parts {
-  readonly homeProblems: readonly string[];
   readonly history: History;
-  readonly live: FoundSessions;
+  readonly live: Pick<LiveSessions, 'all' | 'problems'>;
   readonly executableOf: (agent: AgentId) => Promise<string | undefined>;
 }
 
@@ -28,8 +27,8 @@ export interface Diagnosis {
   readonly problems: readonly string[];
 }
 
-export async function diagnose({ homeProblems, history, live, executableOf }: Parts): Promise<Diagnosis> {
-  const problems = [...homeProblems, ...live.problems];
+export async function diagnose({ history, live, executableOf }: Parts): Promise<Diagnosis> {
+  const problems = [...live.problems];
   const folders: FolderFinding[] = [];
   for (const home of history.homes()) {
     const list = await history.list(home);

@@ -1,7 +1,7 @@
 import { Emitter } from '../system/events';
-import type { FoundSession } from './session';
+import type { Session } from './session';
 
-type State = NonNullable<FoundSession['activity']>['state'] | undefined;
+type State = NonNullable<Session['activity']>['state'] | undefined;
 
 /** The live sessions that the user has waved away. One comes back when it starts a new turn or needs the user. */
 export class Dismissals {
@@ -13,12 +13,12 @@ export class Dismissals {
     return this.#lastStates.has(id);
   }
 
-  add({ id, activity }: FoundSession): void {
+  add({ id, activity }: Session): void {
     this.#lastStates.set(id, activity?.state);
     this.#changed.fire();
   }
 
-  review(live: readonly FoundSession[]): void {
+  review(live: readonly Session[]): void {
     for (const [id, before] of this.#lastStates) {
       const session = live.find((each) => each.id === id);
       const state = session?.activity?.state;

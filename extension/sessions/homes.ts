@@ -17,6 +17,32 @@ export interface FoundHomes {
   readonly problems: readonly string[];
 }
 
+/** The config folders that a window reads: the usual ones, those of the settings, and those that terminals use. */
+export class Homes {
+  #configured: FoundHomes = { homes: [], problems: [] };
+  readonly #inUse = new Map<string, Home>();
+
+  constructor(private readonly whereabouts: () => Whereabouts) {}
+
+  readonly all = (): Home[] => {
+    const configured = this.#configured.homes.map((home) => [keyOfHome(home), home] as const);
+    return [...new Map([...configured, ...this.#inUse]).values()];
+  };
+
+  get problems(): readonly string[] {
+    return this.#configured.problems;
+  }
+
+  /** A folder that a terminal or a shell has used stays for good. */
+  add(home: Home): void {
+    this.#inUse.set(keyOfHome(home), home);
+  }
+
+  async refresh(): Promise<void> {
+    this.#configured = await findHomes(this.whereabouts());
+  }
+}
+
 /** The default folders count even while they are missing, since an agent may create its own at any time. */
 export async function findHomes({ userHome, env, further }: Whereabouts): Promise<FoundHomes> {
   const homes: Home[] = [];

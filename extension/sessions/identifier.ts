@@ -13,10 +13,11 @@ import { savedSessionIdOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { SessionAssigner, SessionQuestions } from './assigner';
 import { findClient } from './clients';
+import type { LiveSessions } from './liveSessions';
 import type { ManualLaunches } from './manualLaunches';
-import type { LiveSessions, ObservedSession } from './liveSessions';
-import { type ClientFacts, matchByTiming, SETTLE_MS, type Verdict } from './matchByTiming';
+import { type ClientFacts, matchByTiming, RIVALS_MS, type TimingMatch } from './matchByTiming';
 import { untracedSessions } from './matchSessions';
+import type { RunningSession } from './session';
 import type { SessionTracker } from './tracker';
 
 interface Parts {
@@ -44,7 +45,7 @@ export class SessionIdentifier implements Disposable {
   constructor(private readonly parts: Parts) {
     const identify = (): void => void this.#identify().catch(parts.reportError);
     this.#subscription = parts.tracker.onDidChange(identify);
-    this.#again = new Throttle(SETTLE_MS, identify);
+    this.#again = new Throttle(RIVALS_MS, identify);
   }
 
   /** The last chance before these terminals close: looks afresh, and asks even what was waved away. */
@@ -69,16 +70,16 @@ export class SessionIdentifier implements Disposable {
     this.#offerDoubts(await this.#judge(Date.now()));
   });
 
-  #untraced(): ObservedSession[] {
+  #untraced(): RunningSession[] {
     const { shells, liveSessions, otherWindows, window } = this.parts;
     const taken = [...otherWindows.holdings, ...window.terminals.filter(({ client }) => !client)];
     return untracedSessions(
       shells.known.map(({ shell }) => shell.pid),
-      liveSessions.all,
+      liveSessions.running,
     ).filter(({ id }) => !taken.some(({ sessionId }) => sessionId === id));
   }
 
-  async #updateClient(open: OpenTerminal, untraced: readonly ObservedSession[]): Promise<void> {
+  async #updateClient(open: OpenTerminal, untraced: readonly RunningSession[]): Promise<void> {
     const { window, tracker, processes, manualLaunches } = this.parts;
     const { id, client, command, signals } = open;
     const match = tracker.matches.get(id);
@@ -109,7 +110,7 @@ export class SessionIdentifier implements Disposable {
     });
   }
 
-  async #judge(now: number): Promise<ReadonlyMap<string, Verdict>> {
+  async #judge(now: number): Promise<ReadonlyMap<string, TimingMatch>> {
     const { window } = this.parts;
     const untraced = this.#untraced();
     for (const open of window.terminals) this.#dropLeftSession(open, untraced);
@@ -130,13 +131,17 @@ export class SessionIdentifier implements Disposable {
   }
 
   /** A daemon unloads a session once no client shows it, so this client has moved on to another. */
-  #dropLeftSession({ id, client, sessionId, run }: OpenTerminal, untraced: readonly ObservedSession[]): void {
+  #dropLeftSession({ id, client, sessionId, run }: OpenTerminal, untraced: readonly RunningSession[]): void {
     const { window, store, liveSessions } = this.parts;
-    if (!client || sessionId === undefined || liveSessions.all.some((session) => session.id === sessionId))
+    if (
+      !client ||
+      sessionId === undefined ||
+      liveSessions.running.some((session) => session.id === sessionId)
+    )
       return;
     window.change(id, { sessionId: undefined, client: { ...client, args: [] } });
     // Without a successor it is the daemon that has gone, and the saved session is still the right one.
-    const couldSucceed = ({ agent, loadedAt, id: other }: ObservedSession): boolean =>
+    const couldSucceed = ({ agent, loadedAt, id: other }: RunningSession): boolean =>
       agent === client.agent &&
       loadedAt >= run.since &&
       !window.terminals.some((open) => open.sessionId === other);
@@ -164,7 +169,7 @@ export class SessionIdentifier implements Disposable {
   }
 
   /** Terminals that vie for the same sessions are one group, and a group is offered once. */
-  #offerDoubts(verdicts: ReadonlyMap<string, Verdict>): void {
+  #offerDoubts(verdicts: ReadonlyMap<string, TimingMatch>): void {
     const { window, questions } = this.parts;
     const groups = new Map<string | undefined, OpenTerminal[]>();
     for (const open of window.terminals) {

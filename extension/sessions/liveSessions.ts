@@ -11,162 +11,151 @@ import {
   type LiveSession,
   type SessionChoice,
 } from '../agents';
-import { messageOf, type ReportError } from '../system/errors';
+import type { ReportError } from '../system/errors';
 import { type Disposable, Emitter } from '../system/events';
-import { ancestorsOf, type Processes } from '../system/processes';
 import { coalesce } from '../system/scheduling';
 import { PathWatcher } from '../system/watch';
-import type { StoppedTurns } from './stoppedTurns';
-
-export interface ObservedSession extends LiveSession {
-  /** Of its own process, nearest first: they tell its terminal or, for a panel, its window. */
-  readonly ancestors: readonly number[];
-}
+import type { Homes } from './homes';
+import { type HomeScan, HomeScanner, type ScannerParts } from './homeScanner';
+import { isProved, oneOfEach, type RunningSession, type Session } from './session';
 
 export interface ObservedChoice extends SessionChoice, Pick<LiveSession, 'agent' | 'homeFolder'> {}
 
-interface Parts {
-  readonly processes: Processes;
-  readonly platform: NodeJS.Platform;
+interface Parts extends ScannerParts {
+  readonly homes: Homes;
   readonly userHome: string;
-  readonly stoppedTurns?: StoppedTurns;
   readonly reportError: ReportError;
 }
 
 /** Scans one config folder whenever its files change. */
 class WatchedHome implements Disposable {
-  sessions: readonly ObservedSession[] = [];
-  /** Why the last scan failed. Its sessions stay as they were: unreadable is not empty. */
-  problem: string | undefined;
+  readonly scanner: HomeScanner;
+  last: HomeScan = { sessions: [], watch: [], problems: [] };
   readonly #watcher: PathWatcher;
+  #wantsRecords = false;
 
   constructor(
-    readonly agent: AgentId,
-    readonly folder: string,
-    readonly home: AgentHome,
-    private readonly parts: Parts,
-    private readonly onScan: (changed: boolean) => void,
+    home: Home,
+    parts: Parts,
+    private readonly onChange: () => void,
   ) {
-    this.#watcher = new PathWatcher(() => void this.refresh(), parts.reportError);
+    this.scanner = new HomeScanner(home, parts);
+    this.#watcher = new PathWatcher(() => void this.scan(true), parts.reportError);
   }
 
-  readonly refresh = coalesce(async () => {
-    const before = [this.sessions, this.problem];
-    try {
-      const { sessions, watch } = await this.home.scan();
-      this.#watcher.watchOnly(watch);
-      const { stoppedTurns } = this.parts;
-      this.sessions = await Promise.all(
-        sessions.map(async (each) => this.#withAncestors((await stoppedTurns?.review(each)) ?? each)),
-      );
-      this.problem = undefined;
-    } catch (error) {
-      this.problem = messageOf(error);
-    }
-    this.onScan(!isDeepStrictEqual([this.sessions, this.problem], before));
-  });
+  scan(withRecords: boolean): Promise<void> {
+    this.#wantsRecords ||= withRecords;
+    return this.#scan();
+  }
 
   dispose(): void {
     this.#watcher.dispose();
   }
 
-  async #withAncestors(session: LiveSession): Promise<ObservedSession> {
-    const { owner } = session;
-    const pid = 'pid' in owner ? owner.pid : undefined;
-    if (pid === undefined) return { ...session, ancestors: [] };
-    const known = this.sessions.find(
-      (other) => other.id === session.id && isDeepStrictEqual(other.owner, owner),
-    );
-    return {
-      ...session,
-      ancestors: known?.ancestors ?? (await ancestorsOf(this.parts.processes, pid)),
-    };
-  }
+  readonly #scan = coalesce(async () => {
+    const withRecords = this.#wantsRecords;
+    this.#wantsRecords = false;
+    const scan = await this.scanner.scan(withRecords);
+    this.#watcher.watchOnly(scan.watch);
+    if (isDeepStrictEqual(scan, this.last)) return;
+    this.last = scan;
+    this.onChange();
+  });
 }
 
-/** The running sessions of every config folder that has been asked about. */
+/** The one list of the sessions that are live on the machine, kept up to date. */
 export class LiveSessions implements Disposable {
   readonly #changed = new Emitter();
   readonly onDidChange = this.#changed.event;
-  readonly #scanned = new Emitter();
-  readonly onDidScan = this.#scanned.event;
+
   readonly #homes = new Map<string, WatchedHome>();
-  /** Those that a terminal or a shell uses. They are watched for good. */
-  readonly #observed = new Set<WatchedHome>();
+  #all: readonly Session[] = [];
+  #running: readonly RunningSession[] = [];
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly parts: Parts) {
+    for (const home of parts.homes.all()) this.#watch(home);
+  }
 
-  get all(): readonly ObservedSession[] {
-    return [...this.#homes.values()].flatMap(({ sessions }) => sessions);
+  /** Each conversation once, most recently active first. */
+  get all(): readonly Session[] {
+    return this.#all;
+  }
+
+  /** Those that are proved to run. A conversation that two processes hold is here twice. */
+  get running(): readonly RunningSession[] {
+    return this.#running;
   }
 
   get pids(): readonly number[] {
-    return this.all.flatMap(({ owner }) => ('pid' in owner ? (owner.pid ?? []) : []));
+    return this.#running.flatMap(({ owner }) => ('pid' in owner ? (owner.pid ?? []) : []));
   }
 
   get problems(): readonly string[] {
-    return [...this.#homes.values()].flatMap(({ problem }) => problem ?? []);
+    const scanned = [...this.#homes.values()].flatMap(({ last }) => last.problems);
+    return [...new Set([...scanned, ...this.parts.homes.problems])];
   }
 
-  get observedHomes(): readonly Home[] {
-    return [...this.#observed].map(({ agent, folder }) => ({ agent, folder }));
-  }
-
-  /** Starts to watch a config folder, if it is not watched yet. */
-  observe(ref: HomeRef): Pick<WatchedHome, 'home' | 'problem'> {
-    const watched = this.#watch(ref.agent, homeFolderOf(ref, this.parts.userHome));
-    this.#observed.add(watched);
-    return watched;
+  /** Starts to watch a terminal's config folder. Returns why its last scan failed, if it did. */
+  observe(ref: HomeRef): string | undefined {
+    const home = { agent: ref.agent, folder: homeFolderOf(ref, this.parts.userHome) };
+    this.parts.homes.add(home);
+    return this.#watch(home).last.failure;
   }
 
   homeIn(agent: AgentId, folder: string): AgentHome {
-    return this.#watch(agent, folder).home;
-  }
-
-  /** Watches these beside the observed ones, in place of those that it was given before. */
-  alsoWatch(homes: readonly Home[]): void {
-    const wanted = homes.flatMap(({ agent, folder }) => {
-      const id = agentOf(agent)?.id;
-      return id ? this.#watch(id, folder) : [];
-    });
-    for (const [key, watched] of this.#homes) {
-      if (wanted.includes(watched) || this.#observed.has(watched)) continue;
-      watched.dispose();
-      this.#homes.delete(key);
-      this.#changed.fire();
-    }
+    const { processes, platform } = this.parts;
+    return (
+      this.#watch({ agent, folder }).scanner.agentHome ?? agents[agent].openHome(folder, processes, platform)
+    );
   }
 
   /** Of one agent, or of all. */
   async listChoices(wanted: AgentId | undefined): Promise<ObservedChoice[]> {
-    const homes = [...this.#homes.values()].filter(({ agent }) => agent === (wanted ?? agent));
-    const lists = homes.map(async ({ agent, folder, home, refresh }) => {
-      await refresh();
-      return (await home.listChoices()).map((choice) => ({ ...choice, agent, homeFolder: folder }));
+    await this.refresh();
+    const lists = [...this.#homes.values()].map(async ({ scanner: { home, agentHome } }) => {
+      const agent = agentOf(home.agent)?.id;
+      if (!agentHome || !agent || agent !== (wanted ?? agent)) return [];
+      return (await agentHome.listChoices()).map((choice) => ({ ...choice, agent, homeFolder: home.folder }));
     });
     return (await Promise.all(lists)).flat();
   }
 
+  /** Brings `running` up to date. */
   async refresh(): Promise<void> {
-    await Promise.all([...this.#homes.values()].map((home) => home.refresh()));
+    await Promise.all([...this.#homes.values()].map((home) => home.scan(false)));
+  }
+
+  /** Brings everything up to date, the list of config folders too. */
+  async rescan(): Promise<void> {
+    const { homes } = this.parts;
+    await homes.refresh();
+    const wanted = homes.all().map((home) => this.#watch(home));
+    for (const [key, watched] of this.#homes) {
+      if (wanted.includes(watched)) continue;
+      watched.dispose();
+      this.#homes.delete(key);
+      this.#gather();
+    }
+    await Promise.all(wanted.map((home) => home.scan(true)));
   }
 
   dispose(): void {
     for (const home of this.#homes.values()) home.dispose();
   }
 
-  #watch(agent: AgentId, folder: string): WatchedHome {
-    const key = keyOfHome({ agent, folder });
-    let watched = this.#homes.get(key);
+  #watch(home: Home): WatchedHome {
+    let watched = this.#homes.get(keyOfHome(home));
     if (!watched) {
-      const home = agents[agent].openHome(folder, this.parts.processes, this.parts.platform);
-      watched = new WatchedHome(agent, folder, home, this.parts, (changed) => {
-        if (changed) this.#changed.fire();
-        this.#scanned.fire();
-      });
-      this.#homes.set(key, watched);
-      void watched.refresh();
+      watched = new WatchedHome(home, this.parts, () => this.#gather());
+      this.#homes.set(keyOfHome(home), watched);
+      void watched.scan(true);
     }
     return watched;
+  }
+
+  #gather(): void {
+    const sessions = [...this.#homes.values()].flatMap(({ last }) => last.sessions);
+    [this.#all, this.#running] = [oneOfEach(sessions), sessions.filter(isProved)];
+    this.#changed.fire();
   }
 }

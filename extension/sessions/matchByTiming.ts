@@ -29,21 +29,21 @@ export interface SessionFacts {
   readonly turnStartedAt?: number;
 }
 
-export type Verdict =
+export type TimingMatch =
   | { readonly kind: 'identified'; readonly sessionId: string }
   | { readonly kind: 'doubtful'; readonly sessionIds: readonly string[] };
 
 /** A terminal's signal and the agent's record of one turn lie closer together than this. */
 const SAME_TURN_MS = 2000;
 /** By now every rival for a turn has shown itself. */
-export const SETTLE_MS = SAME_TURN_MS + 500;
+export const RIVALS_MS = SAME_TURN_MS + 500;
 
 /** The second best evidence after ancestry. Terminals that need no change have no verdict. */
 export function matchByTiming(
   clients: readonly ClientFacts[],
   sessions: readonly SessionFacts[],
   now: number,
-): Map<string, Verdict> {
+): Map<string, TimingMatch> {
   const identified = new Map<string, string>();
   const shownBy = (client: ClientFacts): string | undefined =>
     identified.get(client.terminalId) ?? client.shownId;
@@ -70,13 +70,13 @@ export function matchByTiming(
       ];
     }),
   );
-  const verdicts = new Map<string, Verdict>();
+  const verdicts = new Map<string, TimingMatch>();
   for (const [client, own] of candidates) {
     const sessionId = identified.get(client.terminalId);
     const rivalled = [...candidates].some(
       ([other, theirs]) => other !== client && theirs.some((each) => own.includes(each)),
     );
-    const verdict: Verdict | undefined =
+    const verdict: TimingMatch | undefined =
       sessionId !== undefined && sessionId !== client.shownId
         ? { kind: 'identified', sessionId }
         : judgeByFolder(client, own, rivalled, now);
@@ -127,7 +127,7 @@ function judgeByFolder(
   candidates: readonly SessionFacts[],
   rivalled: boolean,
   now: number,
-): Verdict | undefined {
+): TimingMatch | undefined {
   const placed = candidates.filter(({ cwd }) => cwd !== undefined);
   const [only] = placed;
   const moments = [
@@ -142,5 +142,5 @@ function judgeByFolder(
 }
 
 function hasSettled(moment: number | undefined, now: number): boolean {
-  return now - (moment ?? 0) >= SETTLE_MS;
+  return now - (moment ?? 0) >= RIVALS_MS;
 }

@@ -1,4 +1,7 @@
-import type { ObservedSession } from './liveSessions';
+import type { LiveSession } from '../agents';
+import type { PresentTerminal } from '../windows/presence';
+import { isRunning, type Run, type TerminalState } from '../windows/terminalState';
+import type { RunningSession } from './session';
 
 export interface TerminalEvidence {
   readonly id: string;
@@ -9,11 +12,32 @@ export interface TerminalEvidence {
   readonly presumedSessionId?: string;
 }
 
+/** Undefined for a terminal that has no shell yet. */
+export function evidenceOf(
+  { id, shell, sessionId }: Pick<PresentTerminal, 'id' | 'shell' | 'sessionId'>,
+  state: TerminalState,
+  isClient: boolean,
+): TerminalEvidence | undefined {
+  return (
+    shell && {
+      id,
+      shellPid: shell.pid,
+      titlePrefix: state.signals?.sessionIdPrefix,
+      presumedSessionId: isRunning(state) || isClient ? sessionId : undefined,
+    }
+  );
+}
+
+/** The shell can report an agent's end before the agent's files do. */
+export function hasEnded({ loadedAt, activeAt }: LiveSession, run: Run): boolean {
+  return run.phase === 'exited' && run.code !== undefined && Math.max(loadedAt, activeAt) <= run.since;
+}
+
 /** The session that each terminal shows. A shared folder proves nothing, so it plays no part. */
 export function matchSessions(
   terminals: readonly TerminalEvidence[],
-  sessions: readonly ObservedSession[],
-): Map<string, ObservedSession> {
+  sessions: readonly RunningSession[],
+): Map<string, RunningSession> {
   const untraced = untracedSessions(
     terminals.map(({ shellPid }) => shellPid),
     sessions,
@@ -32,8 +56,8 @@ export function matchSessions(
  */
 export function untracedSessions(
   shellPids: readonly number[],
-  sessions: readonly ObservedSession[],
-): ObservedSession[] {
+  sessions: readonly RunningSession[],
+): RunningSession[] {
   return sessions.filter(
     ({ owner, ancestors }) => owner.kind !== 'headless' && !ancestors.some((pid) => shellPids.includes(pid)),
   );
@@ -41,15 +65,15 @@ export function untracedSessions(
 
 function sessionOf(
   { titlePrefix, presumedSessionId }: TerminalEvidence,
-  descending: readonly ObservedSession[],
-  untraced: readonly ObservedSession[],
-): ObservedSession | undefined {
+  descending: readonly RunningSession[],
+  untraced: readonly RunningSession[],
+): RunningSession | undefined {
   if (titlePrefix === undefined) return descending[0] ?? untraced.find(({ id }) => id === presumedSessionId);
   return [...descending, ...untraced].find(({ id }) => id.startsWith(titlePrefix)) ?? descending[0];
 }
 
 /** Newest first, without sessions that another agent started as a tool: the terminal does not show those. */
-function outermostUnder(shellPid: number, sessions: readonly ObservedSession[]): ObservedSession[] {
+function outermostUnder(shellPid: number, sessions: readonly RunningSession[]): RunningSession[] {
   const under = sessions.filter(
     ({ owner, ancestors }) => owner.kind === 'interactive' && ancestors.includes(shellPid),
   );

@@ -1,43 +1,30 @@
 import type { SourceId } from '../../shared/sessions';
-import type { OtherWindows } from '../windows/otherWindows';
-import type { PresencePublisher } from '../windows/publisher';
 import type { Shells } from '../windows/shells';
 import type { Tab } from '../windows/tabs';
-import type { Discovery } from './discovery';
-import type { FoundSession } from './session';
-import { type Place, placeOf } from './places';
+import type { Session } from './session';
+import type { AgentState } from './state/agentState';
+import type { AgentStates } from './state/agentStates';
+import { isInReach } from './state/places';
 
 /** The interfaces that agents' own extensions give them in this window. */
 export interface AgentApps {
   has(agent: SourceId): boolean;
   /** `siblings` counts the app's live sessions in this window. False if it cannot be done safely. */
-  show(session: FoundSession, siblings: number): Promise<boolean>;
-  close(session: FoundSession, siblings: number): Promise<boolean>;
+  show(session: Session, siblings: number): Promise<boolean>;
+  close(session: Session, siblings: number): Promise<boolean>;
 }
 
 interface Parts {
-  readonly otherWindows: OtherWindows;
-  readonly presence: PresencePublisher;
+  readonly agentStates: AgentStates;
   readonly shells: Shells;
-  readonly discovery: Discovery;
   readonly apps: AgentApps;
 }
 
-/** Knows where each live session is, and shows or closes those of this window. */
+/** Shows or closes the live sessions of this window. */
 export class SessionNavigator {
   constructor(private readonly parts: Parts) {}
 
-  find(id: string): FoundSession | undefined {
-    return this.parts.discovery.all.find((session) => session.id === id);
-  }
-
-  placeOf(session: FoundSession): Place {
-    const { presence, otherWindows, apps } = this.parts;
-    return placeOf(session, presence.describe(), otherWindows.living, apps.has(session.home.agent));
-  }
-
-  tabOf(session: FoundSession): Tab | undefined {
-    const place = this.placeOf(session);
+  tabOf({ place }: AgentState): Tab | undefined {
     return place.kind === 'tab'
       ? this.parts.shells.known.find(({ shell }) => shell.pid === place.shellPid)?.tab
       : undefined;
@@ -45,18 +32,23 @@ export class SessionNavigator {
 
   /** False if this window does not have the session, or cannot reach it. */
   async act(action: 'show' | 'close', id: string): Promise<boolean> {
-    const { discovery, apps } = this.parts;
-    const session = this.find(id);
-    if (!session) return false;
-    const tab = this.tabOf(session);
+    const { agentStates, apps } = this.parts;
+    const state = agentStates.ofSession(id);
+    if (!state?.session) return false;
+    const tab = this.tabOf(state);
     if (tab) {
       if (action === 'show') tab.focus();
       else tab.close();
       return true;
     }
-    const inApp = discovery.all.filter(
-      (each) => each.home.agent === session.home.agent && this.placeOf(each).kind === 'app',
+    const inApp = [...agentStates.current.bySession.values()].filter(
+      ({ agent, place }) => agent === state.agent && place.kind === 'app',
     );
-    return inApp.includes(session) && apps[action](session, inApp.length);
+    return state.place.kind === 'app' && apps[action](state.session, inApp.length);
   }
+}
+
+/** A session that lives in another program's own list has no tab to close. */
+export function isClosable({ place, session }: AgentState): boolean {
+  return isInReach(place) && session?.host !== 'app';
 }

@@ -116,7 +116,7 @@ export function recordLaunches({ pastLaunches, liveSessions, processes, reportEr
   return liveSessions.onDidChange(() => {
     const before = recorded;
     recorded = new Set();
-    for (const session of liveSessions.all) {
+    for (const session of liveSessions.running) {
       const { agent, id, conversation, cwd } = session;
       const pid = pidOf(session);
       if (pid === undefined || !conversation) continue;

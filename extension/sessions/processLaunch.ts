@@ -6,9 +6,9 @@ import type { Processes } from '../system/processes';
 import { argumentsOf } from './clients';
 import { mendCutArguments } from './cutArguments';
 
-export type Environment = Pick<StartedWith, 'variables' | 'keys' | 'sawEnvironment'>;
+export type SavedEnvironment = Pick<StartedWith, 'variables' | 'keys' | 'sawEnvironment'>;
 
-export function environmentOf({ variables, keys, sawEnvironment }: Environment = {}): Environment {
+export function environmentOf({ variables, keys, sawEnvironment }: SavedEnvironment = {}): SavedEnvironment {
   return { variables, keys, sawEnvironment };
 }
 
@@ -77,7 +77,7 @@ export async function environmentTypedIn(
   agent: Agent,
   homeFolder: string,
   args: readonly string[],
-): Promise<Environment> {
+): Promise<SavedEnvironment> {
   const assignments = commandsIn(line).flatMap((command) => command.assignments);
   const typed = Object.fromEntries(assignments.map(({ name, value }) => [name, value.text]));
   const unknown = assignments.filter(({ value }) => value.dynamic || value.tilde).map(({ name }) => name);
@@ -96,7 +96,7 @@ async function sortVariables(
   environment: Readonly<Record<string, string>>,
   homeFolder: string,
   args: readonly string[],
-): Promise<Environment> {
+): Promise<SavedEnvironment> {
   const set = Object.entries(environment).filter(([, value]) => value !== '');
   const { plain, keys } = await agent.variables.among(Object.fromEntries(set), { homeFolder, args });
   const isKey = ([name, value]: [string, string]): boolean =>

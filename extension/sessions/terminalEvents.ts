@@ -20,6 +20,7 @@ const NO_COMMAND = {
   client: undefined,
   signals: undefined,
   signalledAt: undefined,
+  screen: undefined,
   workingSince: undefined,
   workingNotBefore: undefined,
 };
@@ -37,15 +38,20 @@ export function followTerminalEvents({ tabs, window, store, liveSessions, report
     if (line && saved?.kind === 'plain' && window.get(id)?.unstarted === 'abandoned')
       window.change(id, { unstarted: undefined });
     const agent = agentRunBy(line, saved);
-    const read = agent && agents[agent].createSignalReader?.();
-    if (!read) return;
+    if (!agent) return;
+    window.change(id, { screen: {} });
+    const read = agents[agent].createSignalReader?.();
+    // Output can trail the end of its command.
+    const apply = (change: (open: OpenTerminal) => Partial<OpenTerminal>): void => {
+      const open = window.get(id);
+      if (open?.command === command) window.change(id, change(open));
+    };
+
     let lastOutputAt = command.since;
     for await (const output of readOutput()) {
-      for (const signals of read(output)) {
-        const open = window.get(id);
-        // Output can trail the end of its command.
-        if (open?.command === command) window.change(id, applySignal(open, signals, lastOutputAt));
-      }
+      for (const signals of read?.(output) ?? []) apply((open) => applySignal(open, signals, lastOutputAt));
+      const notice = agents[agent].noticeShownIn(output);
+      if (notice) apply(({ screen }) => ({ screen: { ...screen, [notice]: Date.now() } }));
       lastOutputAt = Date.now();
     }
   }

@@ -8,12 +8,12 @@ import { coalesce } from '../system/scheduling';
 import { allTerminals, savedSessionIdOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import { followNames, launchName, type NameReading, withNameOrigin } from '../workspaces/titles';
-import type { Discovery } from './discovery';
+import type { LiveSessions } from './liveSessions';
 
 interface Parts {
   readonly store: WorkspaceStore;
   readonly history: Pick<History, 'find'>;
-  readonly discovery: Pick<Discovery, 'all' | 'onDidChange'>;
+  readonly liveSessions: Pick<LiveSessions, 'all' | 'onDidChange'>;
   readonly userHome: string;
   readonly reportError: ReportError;
 }
@@ -29,14 +29,17 @@ export class TitleSync implements Disposable {
 
   constructor(private readonly parts: Parts) {
     const sync = (): void => void this.sync().catch(parts.reportError);
-    this.#subscriptions = disposeTogether(parts.store.onDidChange(sync), parts.discovery.onDidChange(sync));
+    this.#subscriptions = disposeTogether(
+      parts.store.onDidChange(sync),
+      parts.liveSessions.onDidChange(sync),
+    );
     sync();
   }
 
   /** Follows live conversations. Any other is read once, and again after it has run. */
   readonly sync = coalesce(async () => {
-    const { store, discovery } = this.parts;
-    const live = new Map(discovery.all.map((found) => [found.id, found]));
+    const { store, liveSessions } = this.parts;
+    const live = new Map(liveSessions.all.map((found) => [found.id, found]));
     const handled = new Map<string, unknown>();
     const readings = new Map<string, NameReading | undefined>();
     for (const { terminal } of allTerminals(store.workspaces)) {

@@ -6,15 +6,16 @@ import { isFolder } from '../system/files';
 import { isSameFolder } from '../system/paths';
 import { continueIfOrphaned } from '../system/processes';
 import { coalesce } from '../system/scheduling';
-import { isRunning, type OpenTerminal, type ThisWindow } from '../windows/thisWindow';
+import type { OpenTerminal, ThisWindow } from '../windows/thisWindow';
 import { changeAgent } from '../workspaces/edits';
 import { allTerminals } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import { wrongClaims } from './claims';
 import { changesToFollow } from './follow';
+import type { LiveSessions } from './liveSessions';
 import type { ManualLaunches } from './manualLaunches';
-import type { LiveSessions, ObservedSession } from './liveSessions';
-import { matchSessions, type TerminalEvidence } from './matchSessions';
+import { evidenceOf, hasEnded, matchSessions } from './matchSessions';
+import type { RunningSession } from './session';
 
 interface Parts {
   readonly window: ThisWindow;
@@ -33,7 +34,7 @@ export class SessionTracker implements Disposable {
   readonly #changed = new Emitter();
   readonly onDidChange = this.#changed.event;
   readonly #subscriptions: Disposable;
-  #matches: ReadonlyMap<string, ObservedSession> = new Map();
+  #matches: ReadonlyMap<string, RunningSession> = new Map();
   #departures: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly parts: Parts) {
@@ -46,7 +47,7 @@ export class SessionTracker implements Disposable {
   }
 
   /** By terminal id. */
-  get matches(): ReadonlyMap<string, ObservedSession> {
+  get matches(): ReadonlyMap<string, RunningSession> {
     return this.#matches;
   }
 
@@ -63,8 +64,8 @@ export class SessionTracker implements Disposable {
     }
     const before = this.#matches;
     this.#matches = matchSessions(
-      window.terminals.flatMap((open) => evidenceOf(open) ?? []),
-      liveSessions.all,
+      window.terminals.flatMap((open) => evidenceOf(open, open, open.client !== undefined) ?? []),
+      liveSessions.running,
     );
     for (const [id, session] of before) if (!window.get(id)) this.#awaitExit(session);
     const terminals = window.terminals;
@@ -78,7 +79,7 @@ export class SessionTracker implements Disposable {
   }
 
   /** Whether the terminal shows the session. */
-  #advance({ id, run, sessionId, client }: OpenTerminal, session: ObservedSession | undefined): boolean {
+  #advance({ id, run, sessionId, client }: OpenTerminal, session: RunningSession | undefined): boolean {
     const { window } = this.parts;
     const since = Date.now();
     if (!session) {
@@ -87,11 +88,7 @@ export class SessionTracker implements Disposable {
       }
       return false;
     }
-    // The shell can report the agent's end before the agent's files do.
-    const lingers =
-      run.phase === 'exited' &&
-      run.code !== undefined &&
-      Math.max(session.loadedAt, session.activeAt) <= run.since;
+    const lingers = hasEnded(session, run);
     if (!lingers && (run.phase !== 'live' || sessionId !== session.id)) {
       window.change(id, { run: { phase: 'live', since }, sessionId: session.id });
     }
@@ -129,13 +126,13 @@ export class SessionTracker implements Disposable {
     void store.flush();
   }
 
-  #awaitExit({ id, owner, ancestors }: ObservedSession): void {
+  #awaitExit({ id, owner, ancestors }: RunningSession): void {
     if (owner.kind === 'daemon') return;
     const { liveSessions } = this.parts;
     const waitForEnd = async (): Promise<void> => {
       const deadline = Date.now() + EXIT_GRACE_MS;
       // A process that dies releases its locks without touching a file.
-      while (Date.now() < deadline && liveSessions.all.some((session) => session.id === id)) {
+      while (Date.now() < deadline && liveSessions.running.some((session) => session.id === id)) {
         if (owner.kind === 'interactive') continueIfOrphaned(owner.pid, ancestors);
         await delay(EXIT_CHECK_MS);
         await liveSessions.refresh();
@@ -145,19 +142,8 @@ export class SessionTracker implements Disposable {
   }
 }
 
-function evidenceOf(open: OpenTerminal): TerminalEvidence | undefined {
-  return (
-    open.shell && {
-      id: open.id,
-      shellPid: open.shell.pid,
-      titlePrefix: open.signals?.sessionIdPrefix,
-      presumedSessionId: isRunning(open) || open.client ? open.sessionId : undefined,
-    }
-  );
-}
-
 /** A session moves when it is given a worktree, or when one from another folder is resumed. */
-async function folderChange({ cwd }: AgentTerminal, session: ObservedSession): Promise<{ cwd?: string }> {
+async function folderChange({ cwd }: AgentTerminal, session: RunningSession): Promise<{ cwd?: string }> {
   if (session.cwd === undefined || (await isSameFolder(cwd, session.cwd))) return {};
   return (await isFolder(session.cwd)) ? { cwd: session.cwd } : {};
 }

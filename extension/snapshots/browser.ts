@@ -23,7 +23,7 @@ export interface BrowserParts extends PlanParts {
 }
 
 /** A page names a snapshot by this, and so can name no other file. */
-export function idOf({ file }: StoredSnapshot): string {
+export function snapshotIdOf({ file }: StoredSnapshot): string {
   return digestOf(file, 16);
 }
 
@@ -103,7 +103,7 @@ export class SnapshotBrowser implements Disposable {
   readonly #load = coalesce(async () => {
     const { snapshotStore, kept } = this.parts;
     const all = await snapshotStore.list();
-    const selected = all.find((each) => idOf(each) === this.#wanted) ?? all[0];
+    const selected = all.find((each) => snapshotIdOf(each) === this.#wanted) ?? all[0];
     this.#watcher.watchOnly([
       snapshotStore.folder,
       join(snapshotStore.folder, 'manual'),
@@ -122,8 +122,8 @@ export class SnapshotBrowser implements Disposable {
     }
     this.#snapshotStore = {
       ...content,
-      all: all.map((each) => ({ id: idOf(each), label: labelOf(each), deletable: each.deletable })),
-      selected: selected && idOf(selected),
+      all: all.map((each) => ({ id: snapshotIdOf(each), label: labelOf(each), deletable: each.deletable })),
+      selected: selected && snapshotIdOf(selected),
       kept: kept(),
     };
     if (!this.#disposed) this.onChange();

@@ -1,13 +1,13 @@
 import { Id } from '../../shared/model';
 import type { Tier } from '../../shared/snapshots';
-import { agentOf, type Home, homeVariableFor, type LiveSession, type Summary } from '../agents';
+import { agentOf, type Home, homeVariableFor, type Summary } from '../agents';
 import type { StoredSession } from '../history/port';
 import { updatedAtOf } from '../history/updatedAt';
-import type { FoundSession, Host } from '../sessions/session';
 import { launchOfSession } from '../sessions/processLaunch';
+import { type Host, isProved, type Session } from '../sessions/session';
 import type { Processes } from '../system/processes';
-import { type Row, rowsOf, type Snapshot, wasOpen } from './format';
 import type { FlagSigner } from './flagSigner';
+import { type SnapshotSession, rowsOf, type Snapshot, wasOpen } from './format';
 
 export interface CaptureParts {
   readonly processes: Processes;
@@ -33,7 +33,7 @@ function rowOf(
   { cwd, title, name, autoTitle, branch, isSubagent }: Summary,
   at: number,
   userHome: string,
-): Omit<Row, 'tier' | 'source'> | undefined {
+): Omit<SnapshotSession, 'tier' | 'source'> | undefined {
   const agent = agentOf(home.agent)?.id;
   if (!agent || cwd === undefined || isSubagent || !Id.safeParse(id).success) return undefined;
   const configFolder = homeVariableFor(agent, home.folder, userHome);
@@ -50,12 +50,9 @@ function rowOf(
 }
 
 /** Undefined for what no terminal can resume. */
-export async function liveRowOf(
-  found: FoundSession,
-  live: LiveSession | undefined,
-  parts: CaptureParts,
-): Promise<Row | undefined> {
+export async function liveRowOf(found: Session, parts: CaptureParts): Promise<SnapshotSession | undefined> {
   const { processes, flagSigner, userHome } = parts;
+  const live = isProved(found) ? found : undefined;
   const pid = live?.owner.kind === 'interactive' ? live.owner.pid : undefined;
   // A Codex thread names its folder only with its first message.
   const cwd = found.cwd ?? (pid === undefined ? undefined : await processes.workingFolder(pid));
@@ -94,13 +91,13 @@ export interface Sweep {
 /** The rows of what is not live: what was open before the last shutdown, and what was written to lately. */
 export function pastRows(
   stored: readonly StoredSession[],
-  live: readonly Row[],
+  live: readonly SnapshotSession[],
   sweep: Sweep,
   parts: Omit<CaptureParts, 'processes'>,
-): Row[] {
+): SnapshotSession[] {
   const { now, minutes, shutdown } = sweep;
   const rows = new Map(live.map((row) => [row.sessionId, row]));
-  const add = (row: Row): void => {
+  const add = (row: SnapshotSession): void => {
     if (!rows.has(row.sessionId)) rows.set(row.sessionId, row);
   };
   for (const row of rowsOf(shutdown?.snapshot ?? { groups: [] }).filter(wasOpen))

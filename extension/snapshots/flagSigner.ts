@@ -4,7 +4,7 @@ import { StartedWith } from '../../shared/model';
 import { readText, writePrivate } from '../system/files';
 import { withLock } from '../system/lock';
 import { PrivateValues } from '../workspaces/privateValues';
-import type { Row } from './format';
+import type { SnapshotSession } from './format';
 
 /** Tells the flags that we recorded from any that were written by hand, by a key that stays on this machine. */
 export class FlagSigner {
@@ -30,7 +30,7 @@ export class FlagSigner {
     return new FlagSigner(sharedHome, key?.length ? key : await withLock(file, create));
   }
 
-  seal(row: Row): Row {
+  seal(row: SnapshotSession): SnapshotSession {
     return {
       ...row,
       ...(hasExtras(row) && { seal: this.#sealOf(row) }),
@@ -38,20 +38,27 @@ export class FlagSigner {
     };
   }
 
-  vouchesFor(row: Row): boolean {
+  vouchesFor(row: SnapshotSession): boolean {
     return !hasExtras(row) || row.seal === this.#sealOf(row);
   }
 
   /** It has a seal of its own, so that a flag added by hand costs the row none of its variables. */
-  vouchesForStart(row: Row): boolean {
+  vouchesForStart(row: SnapshotSession): boolean {
     return row.startedWith !== undefined && row.startSeal === this.#startSealOf(row);
   }
 
-  #sealOf({ agent, sessionId, projectPath, configFolder, flags = [], fullAccess = false }: Row): string {
+  #sealOf({
+    agent,
+    sessionId,
+    projectPath,
+    configFolder,
+    flags = [],
+    fullAccess = false,
+  }: SnapshotSession): string {
     return this.#sign(JSON.stringify([agent, sessionId, projectPath, configFolder, flags, fullAccess]));
   }
 
-  #startSealOf({ agent, sessionId, projectPath, startedWith }: Row): string {
+  #startSealOf({ agent, sessionId, projectPath, startedWith }: SnapshotSession): string {
     // Parsing puts the fields in one order, however they were written.
     return this.#sign(JSON.stringify([agent, sessionId, projectPath, StartedWith.parse(startedWith)]));
   }
@@ -61,6 +68,6 @@ export class FlagSigner {
   }
 }
 
-function hasExtras({ configFolder, flags = [], fullAccess = false }: Row): boolean {
+function hasExtras({ configFolder, flags = [], fullAccess = false }: SnapshotSession): boolean {
   return configFolder !== undefined || flags.length > 0 || fullAccess;
 }

@@ -25,7 +25,7 @@ const List = z.preprocess(
 
 const PrivateFlag = z.object({ flag: z.string(), privateId: Id, pass: z.enum(['path', 'text']) });
 
-export const Row = z.object({
+export const SnapshotSession = z.object({
   sessionId: Word.pipe(Id),
   agent: optional(Word.pipe(AgentId)).transform((agent) => agent ?? 'claude'),
   projectPath: z.string().trim().min(1),
@@ -49,12 +49,12 @@ export const Row = z.object({
   /** The same for `startedWith`. */
   startSeal: Label.optional(),
 });
-export type Row = z.infer<typeof Row>;
+export type SnapshotSession = z.infer<typeof SnapshotSession>;
 
 export interface Group {
   readonly name: string;
   readonly tabColor: string;
-  readonly sessions: readonly Row[];
+  readonly sessions: readonly SnapshotSession[];
 }
 
 export interface Snapshot {
@@ -71,7 +71,7 @@ export interface BadRow {
   readonly reason: string;
 }
 
-export interface Reading extends Snapshot {
+export interface ParsedSnapshot extends Snapshot {
   readonly badRows: readonly BadRow[];
 }
 
@@ -90,7 +90,7 @@ const Remains = z
   .catch({ agent: null, sessionId: null, projectPath: null });
 
 /** Throws if it is no snapshot. A bad row is set apart with its reason, and hides no other. */
-export function parseSnapshot(text: string): Reading {
+export function parseSnapshot(text: string): ParsedSnapshot {
   const root = parseJson(Root, text);
   if (!root.ok) throw new Error(root.reason);
   const { version, created } = root.value;
@@ -108,7 +108,7 @@ export function parseSnapshot(text: string): Reading {
     if ((count += group.value.sessions.length) > MAX_ROWS)
       throw new Error(l10n.t('It has over {0} sessions.', MAX_ROWS));
     const sessions = group.value.sessions.flatMap((each, index) => {
-      const row = parseValue(Row, each);
+      const row = parseValue(SnapshotSession, each);
       return row.ok
         ? row.value
         : refuse(each, l10n.t('Group {0}, session {1}: {2}', groupIndex + 1, index + 1, row.reason));
@@ -121,13 +121,13 @@ export function parseSnapshot(text: string): Reading {
   return { version, created, groups, badRows };
 }
 
-export function rowsOf({ groups }: Pick<Snapshot, 'groups'>): Row[] {
+export function rowsOf({ groups }: Pick<Snapshot, 'groups'>): SnapshotSession[] {
   return groups.flatMap(({ sessions }) => sessions);
 }
 
 export function keepRows<Each extends Pick<Snapshot, 'groups'>>(
   snapshot: Each,
-  keeps: (row: Row, group: Group) => boolean,
+  keeps: (row: SnapshotSession, group: Group) => boolean,
 ): Each {
   const groups = snapshot.groups.map((group) => ({
     ...group,
@@ -136,15 +136,15 @@ export function keepRows<Each extends Pick<Snapshot, 'groups'>>(
   return { ...snapshot, groups: groups.filter(({ sessions }) => sessions.length > 0) };
 }
 
-export function wasOpen({ tier }: Row): boolean {
+export function wasOpen({ tier }: SnapshotSession): boolean {
   return tier === 'open' || tier === 'maybe';
 }
 
-export function titleOf({ tabName, summary, projectPath }: Row): string {
+export function titleOf({ tabName, summary, projectPath }: SnapshotSession): string {
   return tabName ?? summary ?? projectNameOf(projectPath);
 }
 
-export function tierInWords({ tier, source }: Row): string {
+export function tierInWords({ tier, source }: SnapshotSession): string {
   if (tier !== 'history') return tier;
   return source === 'snapshot' ? l10n.t('history, from a snapshot') : l10n.t('history, from file times');
 }

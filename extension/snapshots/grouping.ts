@@ -1,16 +1,16 @@
 import { TIERS } from '../../shared/snapshots';
 import { realFolder } from '../system/paths';
 import { shortNames } from '../system/shortNames';
-import { type Row, type Snapshot, SNAPSHOT_VERSION } from './format';
+import { type SnapshotSession, type Snapshot, SNAPSHOT_VERSION } from './format';
 import { colourOf, projectKeyOf, projectNameOf } from './projects';
 
 /** A group for each project, with its surest rows first. The order does not follow activity, so it holds still. */
 export async function groupRows(
-  rows: readonly Row[],
+  rows: readonly SnapshotSession[],
   platform: NodeJS.Platform,
   now: number,
 ): Promise<Snapshot> {
-  const projects = new Map<string, { folder: string; sessions: Row[] }>();
+  const projects = new Map<string, { folder: string; sessions: SnapshotSession[] }>();
   for (const row of rows.toSorted(
     (a, b) => TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) || a.sessionId.localeCompare(b.sessionId),
   )) {

@@ -9,12 +9,12 @@ import { messageOf } from '../system/errors';
 import { expandHome } from '../system/paths';
 import { printable } from '../system/printable';
 import { startOf } from '../system/text';
-import { type Group, type Row, rowsOf, type Snapshot, titleOf } from './format';
+import { type Group, type SnapshotSession, rowsOf, type Snapshot, titleOf } from './format';
 import { namingOf } from './naming';
 import type { FlagSigner } from './flagSigner';
 
 /** A row once its trust is settled: all that it takes to launch it. */
-export const Item = z.object({
+export const RestoreItem = z.object({
   project: Name,
   colour: z.string().regex(/^#[0-9a-f]{6}$/),
   name: Name,
@@ -34,7 +34,7 @@ export const Item = z.object({
   refusal: z.string().optional(),
   note: z.string().optional(),
 });
-export type Item = z.infer<typeof Item>;
+export type RestoreItem = z.infer<typeof RestoreItem>;
 
 export interface ItemParts {
   readonly flagSigner: FlagSigner;
@@ -47,11 +47,11 @@ const LONGEST_NAME = 60;
 const nameFrom = (text: string): string => startOf(printable(text).trim(), LONGEST_NAME).trim() || '-';
 
 /** What the user would have to trust for the row to come back as written. Empty if nothing. */
-function unvouchedIn(row: Row, parts: ItemParts): string[] {
+function unvouchedIn(row: SnapshotSession, parts: ItemParts): string[] {
   return [...unvouchedVariablesIn(row, parts), ...unvouchedFlagsIn(row, parts)];
 }
 
-function unvouchedFlagsIn(row: Row, { flagSigner, homes, userHome }: ItemParts): string[] {
+function unvouchedFlagsIn(row: SnapshotSession, { flagSigner, homes, userHome }: ItemParts): string[] {
   if (flagSigner.vouchesFor(row)) return [];
   const { agent, flags = [], fullAccess = false } = row;
   return [
@@ -61,7 +61,7 @@ function unvouchedFlagsIn(row: Row, { flagSigner, homes, userHome }: ItemParts):
   ];
 }
 
-function unvouchedVariablesIn(row: Row, { flagSigner }: ItemParts): string[] {
+function unvouchedVariablesIn(row: SnapshotSession, { flagSigner }: ItemParts): string[] {
   return Object.entries(flagSigner.vouchesForStart(row) ? {} : (row.startedWith?.variables ?? {}))
     .filter(([name]) => name !== agents[row.agent].homeVariable)
     .map(([name, value]) => `${name}=${value}`);
@@ -80,19 +80,19 @@ export async function itemsOf(
   { groups }: Pick<Snapshot, 'groups'>,
   trusted: boolean,
   parts: ItemParts,
-): Promise<Item[]> {
-  const items: Item[] = [];
+): Promise<RestoreItem[]> {
+  const items: RestoreItem[] = [];
   for (const group of groups)
     for (const row of group.sessions) items.push(await itemOf(row, group, trusted, parts));
   return items;
 }
 
 async function itemOf(
-  row: Row,
+  row: SnapshotSession,
   group: Pick<Group, 'name' | 'tabColor'>,
   trusted: boolean,
   parts: ItemParts,
-): Promise<Item> {
+): Promise<RestoreItem> {
   const { flagSigner, homes, userHome } = parts;
   const { agent, sessionId, configFolder, flags = [], fullAccess = false } = row;
   // A blank row starts an agent with no transcript to show for it, so it must be one that we saw open.
@@ -101,7 +101,7 @@ async function itemOf(
   const startedWith = flagSigner.vouchesForStart(row)
     ? row.startedWith
     : row.startedWith && withoutUnlisted(row.startedWith);
-  const item: Item = {
+  const item: RestoreItem = {
     ...{
       project: nameFrom(group.name),
       colour: row.tabColor ?? group.tabColor,
@@ -157,7 +157,7 @@ export function terminalOf({
   args,
   startedWith,
   blank,
-}: Item): AgentTerminal {
+}: RestoreItem): AgentTerminal {
   const { fullAccess } = agents[agent].parseArguments(args);
   return {
     kind: 'agent',
@@ -173,7 +173,11 @@ export function terminalOf({
   };
 }
 
-function isKnownHome({ agent, configFolder }: Row, homes: readonly Home[], userHome: string): boolean {
+function isKnownHome(
+  { agent, configFolder }: SnapshotSession,
+  homes: readonly Home[],
+  userHome: string,
+): boolean {
   const folder = homeFolderOf({ agent, home: configFolder && expandHome(configFolder, userHome) }, userHome);
   return configFolder === undefined || homes.some((home) => home.agent === agent && home.folder === folder);
 }

@@ -7,9 +7,9 @@ import { messageOf } from '../system/errors';
 import type { Processes } from '../system/processes';
 import { PRESENCE_VERSION, type PresenceFiles, type PresentTerminal } from '../windows/presence';
 import type { PrivateValues } from '../workspaces/privateValues';
-import { type Item, terminalOf } from './items';
+import { type RestoreItem, terminalOf } from './items';
 import { planItems, type Planned, type PlanParts, type Verdict } from './plan';
-import type { Project, Tab, Target } from './targets/target';
+import type { Project, ProgramTab, TerminalProgram } from './targets/target';
 
 export interface OutsideParts extends PlanParts, CommandParts {
   readonly presenceFiles: PresenceFiles;
@@ -29,7 +29,10 @@ export async function projectsOf(
   parts: OutsideParts,
   masked = false,
 ): Promise<Grouped[]> {
-  const projects = new Map<string, { name: string; colour: string; tabs: Tab[]; planned: Planned[] }>();
+  const projects = new Map<
+    string,
+    { name: string; colour: string; tabs: ProgramTab[]; planned: Planned[] }
+  >();
   for (const planned of plan) {
     const { item, launch } = planned;
     if (!launch) continue;
@@ -73,8 +76,8 @@ export async function projectsOf(
 
 /** Restores into a terminal program. It claims the sessions as a window does, so that nothing else starts them too. */
 export async function restoreOutside(
-  items: readonly Item[],
-  target: Target,
+  items: readonly RestoreItem[],
+  target: TerminalProgram,
   parts: OutsideParts,
 ): Promise<{ verdicts: Verdict[]; projects: Project[]; failed: boolean }> {
   const { presenceFiles, processes, liveSessions } = parts;
@@ -135,7 +138,7 @@ export async function restoreOutside(
     await delay(200);
     await liveSessions.refresh();
     for (const [each, { sessionId }] of claims)
-      if (liveSessions.all.some(({ id }) => id === sessionId)) claims.delete(each);
+      if (liveSessions.running.some(({ id }) => id === sessionId)) claims.delete(each);
   }
   // One at a trust dialog stays claimed for as long as its shell is busy.
   await publish(Date.now());

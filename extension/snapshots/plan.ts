@@ -5,7 +5,7 @@ import type { History } from '../history/port';
 import { notInstalledMessage } from '../launch/executables';
 import { type AgentLaunch, isLaunch, planRestore, type Step } from '../launch/planRestore';
 import { gatherRestoreFacts, type RestoreFactsParts } from '../launch/restoreFacts';
-import { type Item, terminalOf } from './items';
+import { type RestoreItem, terminalOf } from './items';
 
 /** What becomes of a row, as `restore --json` gives it. */
 export const Verdict = z.object({
@@ -18,7 +18,7 @@ export const Verdict = z.object({
 export type Verdict = z.infer<typeof Verdict>;
 
 export interface Planned {
-  readonly item: Item;
+  readonly item: RestoreItem;
   readonly verdict: Verdict;
   /** Set unless it is skipped. */
   readonly launch?: AgentLaunch & { readonly terminalId: string; readonly executable: string };
@@ -29,8 +29,8 @@ export interface PlanParts extends RestoreFactsParts {
 }
 
 /** The one restore plan, for rows of a snapshot. Where it would ask, the row is skipped with the reason. */
-export async function planItems(given: readonly Item[], parts: PlanParts): Promise<Planned[]> {
-  const items: Item[] = [];
+export async function planItems(given: readonly RestoreItem[], parts: PlanParts): Promise<Planned[]> {
+  const items: RestoreItem[] = [];
   for (const item of given) items.push(await withItsLastLaunch(await withItsHome(item, parts), parts));
   const requests = items
     .filter(({ refusal }) => refusal === undefined)
@@ -62,7 +62,7 @@ export async function planItems(given: readonly Item[], parts: PlanParts): Promi
 }
 
 /** A row that was made from a transcript alone has no flags or variables of its own. */
-async function withItsLastLaunch(item: Item, { pastLaunches }: PlanParts): Promise<Item> {
+async function withItsLastLaunch(item: RestoreItem, { pastLaunches }: PlanParts): Promise<RestoreItem> {
   const isBare = !item.startedWith && item.args.length === 0 && (item.note ?? item.refusal) === undefined;
   const past = isBare ? await pastLaunches.find(item.agent, item.sessionId) : undefined;
   // Its flags were never meant for any other folder.
@@ -72,7 +72,7 @@ async function withItsLastLaunch(item: Item, { pastLaunches }: PlanParts): Promi
 }
 
 /** terminal-workspace-snapshot records no config folder. */
-async function withItsHome(item: Item, { history, userHome }: PlanParts): Promise<Item> {
+async function withItsHome(item: RestoreItem, { history, userHome }: PlanParts): Promise<RestoreItem> {
   if (item.home !== undefined) return item;
   const homes = history.homes().filter(({ agent }) => agent === item.agent);
   for (const home of homes.length > 1 ? homes : []) {

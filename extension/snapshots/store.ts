@@ -10,7 +10,7 @@ import { withLock } from '../system/lock';
 import { bootTime } from '../system/shutdown';
 import { moveToTrash, TRASH_MS } from '../system/trash';
 import { privateIdsIn } from '../workspaces/privateValues';
-import { keepRows, parseSnapshot, type Reading, rowsOf, type Snapshot, wasOpen } from './format';
+import { keepRows, parseSnapshot, type ParsedSnapshot, rowsOf, type Snapshot, wasOpen } from './format';
 
 export interface StoredSnapshot {
   readonly file: string;
@@ -24,7 +24,7 @@ const EARLIER_KEPT = 5;
 /** Beyond these, a named file is remembered only if it is there. */
 const MISSING_REMEMBERED = 20;
 
-export async function readSnapshot(file: string): Promise<Reading> {
+export async function readSnapshot(file: string): Promise<ParsedSnapshot> {
   const text = await readText(file);
   if (text === undefined) throw new Error(l10n.t('There is no file {0}.', file));
   try {
@@ -36,7 +36,7 @@ export async function readSnapshot(file: string): Promise<Reading> {
   }
 }
 
-const readGood = (file: string): Promise<Reading | undefined> =>
+const readGood = (file: string): Promise<ParsedSnapshot | undefined> =>
   readSnapshot(file).then(
     (read) => (read.groups.length > 0 ? read : undefined),
     () => undefined,
@@ -98,7 +98,7 @@ export class SnapshotStore {
   }
 
   /** The newest of ours that is from before this boot. */
-  async fromBeforeBoot(): Promise<Reading | undefined> {
+  async fromBeforeBoot(): Promise<ParsedSnapshot | undefined> {
     const ours = (await this.list()).filter(
       ({ kind, savedAt }) => kind !== 'named' && savedAt < this.bootedAt(),
     );

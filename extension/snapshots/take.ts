@@ -2,7 +2,7 @@ import type { History } from '../history/port';
 import { updatedAtOf } from '../history/updatedAt';
 import { bootTime, lastShutdown } from '../system/shutdown';
 import { pastRows } from './capture';
-import type { Row, Snapshot } from './format';
+import type { SnapshotSession, Snapshot } from './format';
 import { groupRows } from './grouping';
 import type { FlagSigner } from './flagSigner';
 import type { SnapshotStore } from './store';
@@ -25,7 +25,7 @@ interface Parts {
 
 /** The live rows, with those of every less certain tier. */
 export async function takeSnapshot(
-  live: readonly Row[],
+  live: readonly SnapshotSession[],
   options: TakeOptions,
   parts: Parts,
 ): Promise<{ snapshot: Snapshot; problems: readonly string[] }> {

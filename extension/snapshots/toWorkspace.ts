@@ -5,7 +5,7 @@ import { addTerminal } from '../workspaces/edits';
 import { holdersOf, type Located, sameName, unusedName } from '../workspaces/lookup';
 import type { PrivateValues } from '../workspaces/privateValues';
 import type { WorkspaceStore } from '../workspaces/store';
-import { type Item, terminalOf } from './items';
+import { type RestoreItem, terminalOf } from './items';
 import { nearestAnsiColour } from './projects';
 
 interface Parts {
@@ -18,7 +18,7 @@ export class SnapshotTerminals {
   constructor(private readonly parts: Parts) {}
 
   /** The terminal that has the session saved, with its role and flags, or a new one in its project's workspace. */
-  async terminalFor(item: Item): Promise<Located> {
+  async terminalFor(item: RestoreItem): Promise<Located> {
     const { store } = this.parts;
     await store.reload();
     const holder = holdersOf(item.sessionId, store.workspaces).find(
@@ -31,7 +31,7 @@ export class SnapshotTerminals {
     return this.#add(item, named ?? (await this.#create(item.project)));
   }
 
-  async makeWorkspace(name: string, items: readonly Item[]): Promise<Workspace> {
+  async makeWorkspace(name: string, items: readonly RestoreItem[]): Promise<Workspace> {
     const workspace = await this.#create(name);
     for (const item of new Map(items.map((each) => [each.sessionId, each])).values())
       await this.#add(item, workspace);
@@ -45,7 +45,7 @@ export class SnapshotTerminals {
     );
   }
 
-  async #add(item: Item, workspace: Workspace): Promise<Located> {
+  async #add(item: RestoreItem, workspace: Workspace): Promise<Located> {
     const { store, privateValues } = this.parts;
     const terminal: AgentTerminal = {
       ...terminalOf(item),

@@ -36,3 +36,8 @@ export async function readBranch(headFile: string): Promise<string | undefined> 
   // A reftable repository keeps its real HEAD elsewhere and this placeholder here.
   return branch === '.invalid' ? undefined : branch;
 }
+
+/** Whether this HEAD file is that of a linked worktree. */
+export function isLinkedHead(headFile: string): Promise<boolean> {
+  return isFile(join(dirname(headFile), 'commondir'));
+}

@@ -13,11 +13,11 @@ const RETRY_DELAYS_MS = [10, 50, 200];
 const PASSING_FAILURES = [5, 8, 14, 15];
 
 export type SqlValue = string | number;
-export type Row = Readonly<Record<string, unknown>>;
+export type DatabaseRow = Readonly<Record<string, unknown>>;
 
 /** One consistent state of a database. */
-export interface Snapshot {
-  all(sql: string, ...values: readonly SqlValue[]): Row[];
+export interface DatabaseCopy {
+  all(sql: string, ...values: readonly SqlValue[]): DatabaseRow[];
   /** None if there is no such table. */
   columnsOf(table: string): string[];
 }
@@ -25,7 +25,10 @@ export interface Snapshot {
 /** The part of `node:sqlite` that is used, which Node 20's types lack. */
 interface Connection {
   exec(sql: string): void;
-  prepare(sql: string): { setReadBigInts(on: boolean): void; all(...values: readonly SqlValue[]): Row[] };
+  prepare(sql: string): {
+    setReadBigInts(on: boolean): void;
+    all(...values: readonly SqlValue[]): DatabaseRow[];
+  };
   close(): void;
 }
 type Driver = new (location: string, options: { readOnly: true }) => Connection;
@@ -38,7 +41,7 @@ class Overtaken extends Error {}
  */
 export async function readDatabase<Result>(
   file: string,
-  read: (snapshot: Snapshot) => Result,
+  read: (snapshot: DatabaseCopy) => Result,
 ): Promise<Result | undefined> {
   for (let attempt = 0; ; attempt++) {
     if (!(await isFile(file))) return undefined;
@@ -83,7 +86,7 @@ function loadDriver(file: string): Driver {
  * `readOnly` alone still creates the -wal and -shm files, and writes to the latter. Without a log
  * the main file is complete, so it is read unlocked, and the result is dropped if a writer came.
  */
-function readOnce<Result>(driver: Driver, file: string, read: (snapshot: Snapshot) => Result): Result {
+function readOnce<Result>(driver: Driver, file: string, read: (snapshot: DatabaseCopy) => Result): Result {
   const uri = pathToFileURL(file).href.replace(/^file:\/\/(?!\/)/, 'file:////');
   const before = stateAtRest(file);
   if (before === undefined) return connect(driver, `${uri}?readonly_shm=1`, read);
@@ -107,9 +110,9 @@ function stateAtRest(file: string): string | undefined {
   return logs.some((log) => log?.size) ? undefined : [main?.ino, main?.size, main?.mtimeMs].join();
 }
 
-function connect<Result>(driver: Driver, uri: string, read: (snapshot: Snapshot) => Result): Result {
+function connect<Result>(driver: Driver, uri: string, read: (snapshot: DatabaseCopy) => Result): Result {
   const connection = new driver(uri, { readOnly: true });
-  const all: Snapshot['all'] = (sql, ...values) => {
+  const all: DatabaseCopy['all'] = (sql, ...values) => {
     const statement = connection.prepare(sql);
     // Otherwise one huge integer fails the whole query.
     statement.setReadBigInts(true);
@@ -127,7 +130,7 @@ function connect<Result>(driver: Driver, uri: string, read: (snapshot: Snapshot)
   }
 }
 
-function withPlainNumbers(row: Row): Row {
+function withPlainNumbers(row: DatabaseRow): DatabaseRow {
   return Object.fromEntries(
     Object.entries(row).map(([name, value]) => [name, typeof value === 'bigint' ? Number(value) : value]),
   );

@@ -1,36 +1,57 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
-import type { DispatchRow, DispatchState } from '../../shared/teams';
+import type { DispatchRow } from '../../shared/teams';
 import type { ToolInput } from '../../shared/teamTools';
-import { areAllOlder } from '../messages/clock';
+import { areAllOlder, SETTLE_MS } from '../messages/clock';
 import {
   dispatchesIn,
   isOpen,
-  type MessageFileEdit,
   markArrived,
   type Message,
+  type MessageFileEdit,
 } from '../messages/messageFile';
-import { SETTLE_MS, type Standing } from '../messages/standing';
+import type { AgentState } from '../sessions/state/agentState';
+import { shortened } from '../system/text';
 import { claimResults, withoutQueuedNote } from './results';
 
-export interface Progress {
-  readonly state: DispatchState;
-  readonly detail?: string;
+const TASK_SHOWN = 600;
+
+/** `worker` is undefined once its terminal has been removed. */
+export function describeDispatch(message: Message, worker: AgentState | undefined, now: number): DispatchRow {
+  const { id, toName, text, createdAt, deliveredAt, result } = message;
+  return {
+    ...dispatchStateOf(message, worker, now),
+    id,
+    agent: worker?.saved?.terminal.name ?? toName,
+    task: shortened(text, TASK_SHOWN),
+    delivered: deliveredAt !== undefined || result !== undefined,
+    result,
+    createdAt,
+    open: isOpen(message),
+  };
 }
 
 /** Joins what is on record about a dispatch with what its worker is doing. */
-export function progressOf(message: Message, standing: Standing, now: number): Progress {
-  const { state, reason, deliveredAt = 0 } = message;
+function dispatchStateOf(
+  message: Message,
+  worker: AgentState | undefined,
+  now: number,
+): Pick<DispatchRow, 'state' | 'detail'> {
+  const { state, deliveredAt = 0 } = message;
   if (state === 'superseded')
     return { state, detail: l10n.t('The worker got a later task without reporting on this one.') };
-  if (state !== 'queued' && state !== 'sent' && state !== 'delivered') return { state, detail: reason };
-  const detail = standing.interrupted ? l10n.t('Its turn was cut off.') : standing.detail;
-  if (standing.state === 'gone') return { state: 'exited', detail };
-  if (standing.state === 'waiting') return { state: 'waiting_for_user', detail };
-  if (state === 'queued' && reason !== undefined) return { state: 'held', detail: reason };
-  if (state !== 'delivered') return { state, detail: standing.state === 'starting' ? detail : undefined };
-  const hasRested =
-    standing.state === 'resting' && areAllOlder([standing.since, deliveredAt], SETTLE_MS, now);
+  if (state !== 'queued' && state !== 'sent' && state !== 'delivered')
+    return { state, detail: message.reason };
+
+  const detail = worker?.status === 'interrupted' ? l10n.t('Its turn was cut off.') : worker?.detail;
+  if (!worker || worker.phase === 'gone') return { state: 'exited', detail };
+  const { phase, since, obstacle } = worker;
+  if (phase === 'waiting') return { state: 'waiting_for_user', detail };
+  const reason = obstacle ?? (state === 'queued' ? message.reason : undefined);
+  if (state !== 'delivered' && reason !== undefined) return { state: 'held', detail: reason };
+  if (state !== 'delivered') return { state, detail: phase === 'starting' ? detail : undefined };
+  if (phase === 'asleep') return { state: 'exited' };
+  const hasRested = phase === 'resting' && areAllOlder([since, deliveredAt], SETTLE_MS, now);
   return hasRested ? { state: 'idle_without_report', detail } : { state: 'working' };
 }
 

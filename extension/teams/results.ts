@@ -7,14 +7,15 @@ import {
   changeMessage,
   hasFailed,
   isUnderway,
+  type Message,
   type MessageFile,
   type MessageFileEdit,
   type MessageFiles,
-  type Message,
 } from '../messages/messageFile';
 import type { MessageQueue } from '../messages/queue';
-import type { Recipients } from '../messages/standing';
 import { plainText } from '../messages/wording';
+import { sessionHere } from '../sessions/state/agentState';
+import type { AgentStates } from '../sessions/state/agentStates';
 import { orchestratorOf } from '../workspaces/roles';
 import type { WorkspaceStore } from '../workspaces/store';
 
@@ -25,19 +26,18 @@ interface Parts {
   readonly messageFiles: MessageFiles;
   readonly messageQueue: MessageQueue;
   readonly audit: AuditLog;
-  readonly roster: Pick<Recipients, 'sessionIn' | 'standingOf'>;
+  readonly agentStates: AgentStates;
 }
 
 /** For each orchestrator of this window that is between turns, and so in no wait. */
 export async function sendUnheardResults(parts: Parts): Promise<void> {
-  const { store, messageFiles, audit, roster } = parts;
+  const { store, messageFiles, audit, agentStates } = parts;
   for (const { id } of store.workspaces) await takeBackResults(id, parts);
   for (const workspace of store.workspaces) {
     const to = nextUnheard(messageFiles.get(workspace.id)) && orchestratorOf(workspace)?.terminal;
-    if (!to || !roster.sessionIn(to.id)) continue;
-    const { state, interrupted } = roster.standingOf(to.id);
+    const lead = to && agentStates.ofTerminal(to.id);
     // A message would set a cut-off orchestrator going unasked.
-    if (state !== 'resting' || interrupted) continue;
+    if (!sessionHere(lead) || lead?.phase !== 'resting' || lead.status === 'interrupted' || !to) continue;
     const id = randomBytes(6).toString('hex');
     await messageFiles.update(workspace.id, queueResult(id, to, Date.now()));
     const note = messageFiles.get(workspace.id).messages.find((each) => each.id === id);

@@ -1,16 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import { agents, type LiveSession } from '../agents';
-import type { MessageFiles } from '../messages/messageFile';
-import type { MessageQueue } from '../messages/queue';
-import type { LiveSessions } from '../sessions/liveSessions';
-import type { SessionTracker } from '../sessions/tracker';
-import { messageOf } from '../system/errors';
-import { Emitter } from '../system/events';
-import { coalesce } from '../system/scheduling';
-import type { Located } from '../workspaces/lookup';
-import { memberOf } from '../workspaces/roles';
-import type { WorkspaceStore } from '../workspaces/store';
+import type { LaunchRecord } from '../launch/launchFiles';
 import {
   type Briefing,
   briefingOf,
@@ -20,16 +11,24 @@ import {
   versionIn,
 } from '../launch/roles/briefing';
 import type { RoleDescriptions } from '../launch/roles/descriptions';
-import type { Launch } from '../launch/launchFiles';
 import type { RunningLaunches } from '../launch/runningLaunches';
+import type { MessageFiles } from '../messages/messageFile';
+import type { MessageQueue } from '../messages/queue';
+import type { LiveSessions } from '../sessions/liveSessions';
+import { sessionHere } from '../sessions/state/agentState';
+import type { AgentStates } from '../sessions/state/agentStates';
+import { messageOf } from '../system/errors';
+import { Emitter } from '../system/events';
+import { coalesce } from '../system/scheduling';
+import type { Located } from '../workspaces/lookup';
+import { memberOf } from '../workspaces/roles';
 
 export interface RoleNotices {
   offerRestart(located: Located): void;
 }
 
 interface Parts {
-  readonly store: WorkspaceStore;
-  readonly tracker: Pick<SessionTracker, 'matches'>;
+  readonly agentStates: AgentStates;
   readonly liveSessions: LiveSessions;
   readonly descriptions: RoleDescriptions;
   readonly runningLaunches: RunningLaunches;
@@ -43,10 +42,10 @@ export interface RoleStatus {
   readonly problem?: string;
 }
 
-/** Tools come with a launch. So does the text, unless the conversation keeps its first. */
+/** New tools need a restart. So does a new text, unless the agent takes it as a message instead. */
 export function needsRestart(
   wanted: Pick<Briefing, 'kind' | 'version'> | undefined,
-  launch: Pick<Launch, 'kind' | 'roleVersion'> | undefined,
+  launch: Pick<LaunchRecord, 'kind' | 'roleVersion'> | undefined,
   keepsFirstBriefing: boolean,
 ): boolean {
   if (keepsFirstBriefing) return wanted !== undefined && wanted.kind !== launch?.kind;
@@ -69,17 +68,16 @@ export class RoleSync {
   }
 
   readonly review = coalesce(async () => {
-    const { store, tracker, notices } = this.parts;
+    const { agentStates, notices } = this.parts;
     const statuses = new Map<string, RoleStatus>();
-    for (const [id, session] of tracker.matches) {
-      const located = store.locate(id);
-      if (!located) continue;
+    for (const { saved: located, session } of agentStates.runningHere) {
+      const { id } = located.terminal;
       const roleStatus = await this.#examine(located, session).catch((error: unknown) => ({
         needsRestart: false,
         problem: messageOf(error),
       }));
       // An agent that has exited meanwhile has no launch, and would seem to lack its role.
-      if (!tracker.matches.has(id)) continue;
+      if (!sessionHere(agentStates.ofTerminal(id))) continue;
       if (roleStatus.needsRestart && !this.#statuses.get(id)?.needsRestart) notices.offerRestart(located);
       statuses.set(id, roleStatus);
     }
@@ -108,14 +106,15 @@ export class RoleSync {
   async #tell(
     { workspace, terminal }: Located,
     session: LiveSession,
-    launch: Launch | undefined,
+    launch: LaunchRecord | undefined,
     wanted: Briefing | undefined,
   ): Promise<void> {
     const { liveSessions, messageFiles, messageQueue } = this.parts;
     const version = wanted?.version ?? NO_ROLE;
     const aim = `${session.id} ${version}`;
     // During a turn, or with a change on its way, the transcript does not yet say what the agent will know.
-    const isInTurn = session.activity?.state === 'working' || session.activity?.state === 'waiting';
+    const phase = this.parts.agentStates.ofTerminal(terminal.id)?.phase;
+    const isInTurn = phase === 'working' || phase === 'waiting';
     if (this.#briefed.get(terminal.id) === aim || isInTurn) return;
     await messageFiles.reload();
     const earlier = messageFiles

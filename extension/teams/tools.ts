@@ -3,17 +3,23 @@ import type { DispatchRow } from '../../shared/teams';
 import type { History } from '../history/port';
 import type { AuditLog } from '../messages/auditLog';
 import { cameBefore } from '../messages/clock';
-import { currentDispatches, dispatchesIn, isUnderway, type MessageFiles } from '../messages/messageFile';
+import {
+  currentDispatches,
+  dispatchesIn,
+  isUnderway,
+  type Message,
+  type MessageFiles,
+} from '../messages/messageFile';
 import type { MessageQueue } from '../messages/queue';
 import { plainText } from '../messages/wording';
+import type { AgentStates } from '../sessions/state/agentStates';
 import { findByReference } from '../workspaces/lookup';
 import { memberOf, orchestratorOf } from '../workspaces/roles';
-import type { Tools } from './toolRouter';
-import { recordResult, recordWait } from './dispatches';
+import { describeDispatch, recordResult, recordWait } from './dispatches';
 import { excerptOf } from './excerpt';
 import type { Proposals } from './proposals';
 import { isUnheard } from './results';
-import type { Roster } from './roster';
+import type { Tools } from './toolRouter';
 import { waitFor } from './waiting';
 
 export interface TeamNotices {
@@ -21,7 +27,7 @@ export interface TeamNotices {
 }
 
 interface Parts {
-  readonly roster: Pick<Roster, 'rowOf' | 'standingOf' | 'describe'>;
+  readonly agentStates: AgentStates;
   readonly messageFiles: MessageFiles;
   readonly messageQueue: MessageQueue;
   readonly audit: AuditLog;
@@ -33,7 +39,9 @@ interface Parts {
 
 /** Every tool looks only into the caller's own workspace. What they say is for a model, and stays in English. */
 export function teamTools(parts: Parts): Tools {
-  const { roster, messageFiles, messageQueue, audit, proposals, history, notices, wake } = parts;
+  const { agentStates, messageFiles, messageQueue, audit, proposals, history, notices, wake } = parts;
+  const describe = (message: Message): DispatchRow =>
+    describeDispatch(message, agentStates.ofTerminal(message.to), Date.now());
   return {
     async list_agents(_, { caller }) {
       const { workspace } = caller;
@@ -42,13 +50,13 @@ export function teamTools(parts: Parts): Tools {
       const agents = agentsOf(workspace).map((terminal) => {
         const { id, name, agent, cwd } = terminal;
         const role = memberOf({ workspace, terminal })?.role;
-        const { status, branch } = roster.rowOf(id) ?? {};
+        const { status, phase = 'gone', branch } = agentStates.ofTerminal(id) ?? {};
         const latest = dispatches.findLast(({ to }) => to === id);
         return {
           ...{ id, name, agent, role: role?.name, kind: role?.kind, cwd, branch },
-          status: roster.standingOf(id).state === 'gone' ? (terminal.asleep ? 'asleep' : 'exited') : status,
+          status: phase === 'asleep' ? phase : phase === 'gone' ? 'exited' : status,
           you: id === caller.terminal.id || undefined,
-          dispatch: latest && forModel(roster.describe(latest)),
+          dispatch: latest && forModel(describe(latest)),
         };
       });
       return { workspace: workspace.name, agents };
@@ -68,13 +76,12 @@ export function teamTools(parts: Parts): Tools {
         (each) =>
           each.id === callId || (isUnderway(each) && each.to === to.id && each.text === plainText(task)),
       );
-      if (repeated) return forModel(roster.describe(repeated));
+      if (repeated) return forModel(describe(repeated));
       if (memberOf({ workspace, terminal: to })?.role.kind !== 'worker')
         throw new Error(`"${to.name}" has no worker role.`);
-      const isGone = roster.standingOf(to.id).state === 'gone';
-      if (isGone && !to.asleep) {
-        throw new Error(`"${to.name}" is not running, so nothing was sent. Ask the user to start it.`);
-      }
+      const { takesMessages, obstacle = '', canOpen } = agentStates.ofTerminal(to.id) ?? {};
+      if (!takesMessages)
+        throw new Error(`${obstacle} Nothing was sent. Ask the user to open "${to.name}" in the editor.`);
       const newMessage = {
         id: callId,
         kind: 'dispatch',
@@ -83,8 +90,8 @@ export function teamTools(parts: Parts): Tools {
         text: task,
       } as const;
       const message = await messageQueue.post(workspace.id, newMessage);
-      if (isGone) wake(to.id);
-      return forModel(roster.describe(message));
+      if (canOpen && to.asleep) wake(to.id);
+      return forModel(describe(message));
     },
 
     async wait({ dispatch_ids: given = [], timeout_seconds: seconds }, { caller, callId, calledAt, signal }) {
@@ -101,12 +108,12 @@ export function teamTools(parts: Parts): Tools {
       ];
       const ids = given.length > 0 ? given : usual.map(({ id }) => id);
       const look = (): DispatchRow[] =>
-        all().flatMap((each) => (ids.includes(each.id) ? roster.describe(each) : []));
+        all().flatMap((each) => (ids.includes(each.id) ? describe(each) : []));
       const { rows, timedOut, told } = await waitFor({
         look,
         hasCallerLeft() {
-          const { state, since } = roster.standingOf(caller.terminal.id);
-          return state === 'resting' && cameBefore(calledAt, since, Date.now());
+          const { phase, since = 0 } = agentStates.ofTerminal(caller.terminal.id) ?? {};
+          return phase === 'resting' && cameBefore(calledAt, since, Date.now());
         },
         told: new Map(all().map(({ id, told = '' }) => [id, told])),
         // A call that is repeated after a reload has used up some of its time.

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { DispatchRow, DispatchState } from '../../shared/teams';
-import { SETTLE_MS } from '../messages/standing';
+import { SETTLE_MS } from '../messages/clock';
 
 const LOOK_EVERY_MS = 200;
 

@@ -1,9 +1,7 @@
-import { dirname, join } from 'node:path';
 import type { AgentTerminal } from '../../shared/model';
 import type { Work } from '../../shared/teams';
 import { messageOf } from '../system/errors';
-import { isFile } from '../system/files';
-import { findHeadFile } from '../system/git';
+import { findHeadFile, isLinkedHead } from '../system/git';
 import { shortList } from '../system/text';
 import { type Changes, readChanges } from '../worktrees/changes';
 
@@ -13,8 +11,9 @@ export type WorkReading = { readonly changes?: Changes; readonly problem?: strin
 export async function readWork({ cwd, baseBranch }: AgentTerminal): Promise<WorkReading> {
   try {
     const headFile = await findHeadFile(cwd);
-    const isLinked = headFile !== undefined && (await isFile(join(dirname(headFile), 'commondir')));
-    return isLinked ? { changes: await readChanges(cwd, baseBranch) } : {};
+    return headFile !== undefined && (await isLinkedHead(headFile))
+      ? { changes: await readChanges(cwd, baseBranch) }
+      : {};
   } catch (error) {
     return { problem: messageOf(error) };
   }

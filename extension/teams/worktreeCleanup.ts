@@ -1,5 +1,4 @@
-import { dispatchesIn, isOpen, type MessageFiles, type Message } from '../messages/messageFile';
-import type { Discovery } from '../sessions/discovery';
+import { dispatchesIn, isOpen, type Message, type MessageFiles } from '../messages/messageFile';
 import type { LiveSessions } from '../sessions/liveSessions';
 import { messageOf } from '../system/errors';
 import { isWithin, realFolder } from '../system/paths';
@@ -19,7 +18,7 @@ export interface WorktreeCleanupParts {
   readonly otherWindows: OtherWindows;
   readonly tabs: Pick<Tabs, 'all'>;
   readonly liveSessions: LiveSessions;
-  readonly discovery: Discovery;
+
   readonly messageFiles: MessageFiles;
 }
 
@@ -84,20 +83,19 @@ export class WorktreeCleanup {
   }
 
   async #users(): Promise<Occupancy['users']> {
-    const { store, window, otherWindows, tabs, liveSessions, discovery } = this.parts;
-    await Promise.all([store.reload(), otherWindows.refresh(), liveSessions.refresh()]);
-    await discovery.refresh();
+    const { store, window, otherWindows, tabs, liveSessions } = this.parts;
+    await Promise.all([store.reload(), otherWindows.refresh(), liveSessions.rescan()]);
     const open = [
       ...window.terminals.map(({ id, sessionId }) => ({ terminalId: id, sessionId })),
       ...otherWindows.holdings,
     ];
     const nameOf = (sessionId: string): string =>
       store.locate(open.find((each) => each.sessionId === sessionId)?.terminalId ?? '')?.terminal.name ??
-      discovery.all.find(({ id }) => id === sessionId)?.title ??
+      liveSessions.all.find(({ id }) => id === sessionId)?.title ??
       sessionId;
     return [
       ...open.flatMap(({ terminalId }) => store.locate(terminalId)?.terminal ?? []),
-      ...[...liveSessions.all, ...discovery.all].map(({ id, cwd }) => ({ name: nameOf(id), cwd })),
+      ...[...liveSessions.running, ...liveSessions.all].map(({ id, cwd }) => ({ name: nameOf(id), cwd })),
       ...tabs.all().filter((tab) => !window.inTab(tab) && tab.origin !== 'hidden'),
     ].flatMap(({ name, cwd }) => (cwd === undefined ? [] : { name: `"${name}"`, folder: cwd }));
   }

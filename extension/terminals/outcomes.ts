@@ -4,7 +4,7 @@ import { agents } from '../agents';
 import { Emitter } from '../system/events';
 import { launchFolderOf } from '../workspaces/lookup';
 import { notInstalledMessage } from '../launch/executables';
-import type { Question, Step } from '../launch/planRestore';
+import type { RestoreQuestion, Step } from '../launch/planRestore';
 
 /** What the last restore did with a terminal. Whether a launch then worked is read from the terminal. */
 export type Outcome = Origin &
@@ -38,7 +38,7 @@ export function outcomeOf(step: Step): Outcome {
   }
 }
 
-export function outcomeOfDeclining(terminal: SavedTerminal, question: Question): Outcome {
+export function outcomeOfDeclining(terminal: SavedTerminal, question: RestoreQuestion): Outcome {
   if (question === 'folder')
     return { kind: 'failed', reason: l10n.t('Its folder is gone: {0}', launchFolderOf(terminal)) };
   if (question === 'lost-conversation') return { kind: 'failed', reason: l10n.t('Its transcript is gone.') };

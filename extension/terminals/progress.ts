@@ -1,9 +1,9 @@
 import * as l10n from '@vscode/l10n';
 import type { SavedTerminal } from '../../shared/model';
-import type { RowStatus } from '../../shared/view';
 import { agents } from '../agents';
 import { DECLINED } from '../system/shells';
-import { type OpenTerminal, type Run, unstartedOf } from '../windows/thisWindow';
+import { isAtStartDialog, type TerminalState, unstartedOf } from '../windows/terminalState';
+import type { OpenTerminal } from '../windows/thisWindow';
 import type { Outcome } from './outcomes';
 
 export const START_TIMEOUT_MS = 90_000;
@@ -12,8 +12,9 @@ const COMMAND_NOT_FOUND = 127;
 const STOPPED_BY_USER = [130, 146, 148];
 
 /** Why the agent in a terminal is not running although it should be. */
-export function runFailure(terminal: SavedTerminal, run: Run, now: number): string | undefined {
-  if (terminal.kind === 'plain') return undefined;
+export function runFailure(terminal: SavedTerminal, state: TerminalState, now: number): string | undefined {
+  const { run } = state;
+  if (terminal.kind === 'plain' || isAtStartDialog(state)) return undefined;
   const agent = agents[terminal.agent];
   if (run.phase === 'starting' && now - run.since >= START_TIMEOUT_MS) {
     return l10n.t('{0} has not started a session. Check the terminal.', agent.label);
@@ -37,21 +38,11 @@ export function runFailure(terminal: SavedTerminal, run: Run, now: number): stri
   return run.wasLive ? undefined : l10n.t('{0} exited before it started a session.', agent.label);
 }
 
-/** The row of a terminal whose agent or start command is overdue, or was left untyped. */
-export function unstartedStatus(open: OpenTerminal): RowStatus | undefined {
-  const unstarted = unstartedOf(open);
-  if (unstarted === 'abandoned')
-    return { status: 'open', detail: l10n.t('Not started: the window restarted first.'), remedy: 'start' };
-  if (unstarted !== 'overdue') return undefined;
-  const detail = l10n.t('Not started yet: the terminal may be asking something. Answer that first.');
-  return { status: 'loading', detail, remedy: 'start' };
-}
-
 export function busyMessage({ name }: OpenTerminal): string {
   return l10n.t('Something is running in "{0}". End it, or close that terminal, first.', name);
 }
 
-export type Progress =
+export type RestoreProgress =
   | { readonly state: 'pending' | 'back' | 'elsewhere' | 'declined' | 'closed' }
   | { readonly state: 'failed'; readonly reason: string };
 
@@ -61,7 +52,7 @@ export function progressOf(
   outcome: Outcome,
   open: OpenTerminal | undefined,
   now: number,
-): Progress {
+): RestoreProgress {
   if (!open) {
     if (outcome.kind === 'failed') return { state: 'failed', reason: outcome.reason };
     const { kind } = outcome;
@@ -71,7 +62,7 @@ export function progressOf(
   const reason =
     unstartedOf(open) === 'abandoned' && outcome.kind !== 'pending'
       ? busyMessage(open)
-      : runFailure(terminal, open.run, now);
+      : runFailure(terminal, open, now);
   if (reason !== undefined) return { state: 'failed', reason };
   return { state: unstartedOf(open) || open.run.phase === 'starting' ? 'pending' : 'back' };
 }

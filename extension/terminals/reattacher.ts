@@ -6,6 +6,7 @@ import type { Presence } from '../windows/presence';
 import type { PresencePublisher } from '../windows/publisher';
 import { isSameProcess, type Shells } from '../windows/shells';
 import type { Tab, Tabs } from '../windows/tabs';
+import { isAtStartDialog } from '../windows/terminalState';
 import type { ThisWindow } from '../windows/thisWindow';
 import type { WorkspaceStore } from '../workspaces/store';
 
@@ -71,7 +72,7 @@ export class Reattacher implements Disposable {
         shell,
       );
     if (!shell || !known) return;
-    const { id, sessionId, typedAt } = known.terminal;
+    const { id, sessionId, typedAt, state } = known.terminal;
     const running = known.terminal.running && (await shells.isBusy(shell));
     if (tab.closed || window.get(id)) return;
 
@@ -79,13 +80,18 @@ export class Reattacher implements Disposable {
     const since = Date.now();
     // A line is recorded as typed just before it is.
     const unstarted = known.terminal.unstarted === true || typedAt !== undefined ? 'abandoned' : undefined;
+    const wasAtDialog = state !== undefined && isAtStartDialog(state);
     window.add({
       id,
       name,
       tab,
       shell,
       ...(running
-        ? { run: { phase: 'starting', since }, sessionId }
+        ? {
+            run: { phase: 'starting', since },
+            sessionId,
+            screen: wasAtDialog ? { dialog: since } : undefined,
+          }
         : { run: { phase: 'shell', since }, unstarted }),
     });
 

@@ -1,22 +1,25 @@
 import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
-import type { Entry, EntryKind } from '../../shared/threads';
+import type { ThreadEntry, EntryKind } from '../../shared/threads';
 import { readVerbatim, refuseOversize, replaceFile } from '../system/files';
 import { withLock } from '../system/lock';
 import type { ThreadFolder } from './folder';
-import { Page } from './markdown/page';
+import { MarkdownPage } from './markdown/page';
 import { Readme } from './readme';
 
 /** The edits of one operation. All are made and checked before any is written. */
-export class Changes {
-  readonly #opened = new Map<string, { readonly page: Page; readonly before: string }>();
+export class ThreadChanges {
+  readonly #opened = new Map<string, { readonly page: MarkdownPage; readonly before: string }>();
 
   private constructor(private readonly folder: ThreadFolder) {}
 
   /** One lock covers the folder, since a link spans threads. It lies there, where every writer can see it. */
-  static make<Result>(folder: ThreadFolder, edit: (changes: Changes) => Promise<Result>): Promise<Result> {
+  static make<Result>(
+    folder: ThreadFolder,
+    edit: (changes: ThreadChanges) => Promise<Result>,
+  ): Promise<Result> {
     return withLock(join(folder.path, '.ai-workspace'), async (assertHeld) => {
-      const changes = new Changes(folder);
+      const changes = new ThreadChanges(folder);
       const result = await edit(changes);
       assertHeld();
       await changes.#write();
@@ -31,7 +34,7 @@ export class Changes {
   }
 
   /** Empty if there is no such file. */
-  async page(thread: string, file: string): Promise<Page> {
+  async page(thread: string, file: string): Promise<MarkdownPage> {
     const path = await this.folder.pathOf(thread, file);
     const known = this.#opened.get(path);
     if (known) return known.page;
@@ -46,7 +49,7 @@ export class Changes {
       );
     }
     const before = (await readVerbatim(path)) ?? '';
-    const page = new Page(before);
+    const page = new MarkdownPage(before);
     this.#opened.set(path, { page, before });
     return page;
   }
@@ -56,7 +59,7 @@ export class Changes {
     thread: string,
     { kind, stem, title }: { readonly kind: EntryKind; readonly stem: string; readonly title: string },
     lines: readonly string[],
-  ): Promise<Entry> {
+  ): Promise<ThreadEntry> {
     const taken = new Set((await this.folder.filesOf(thread, kind)).map((name) => name.toLowerCase()));
     let name = `${stem}.md`;
     for (let number = 2; taken.has(name); number++) name = `${stem}-${number}.md`;

@@ -3,10 +3,10 @@ import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
 import { OneLine } from '../../shared/threads';
 import { digestOf } from '../system/digest';
-import { Changes } from './changes';
+import { ThreadChanges } from './changes';
 import type { ThreadFolder } from './folder';
 import { Lines, Prose } from './inputs';
-import type { Page } from './markdown/page';
+import type { MarkdownPage } from './markdown/page';
 import { bodyOf, firstLine, keyOf, levelOf, nested, type Section, textOf } from './markdown/sections';
 import { dayOf, stampOf } from './names';
 import { bullets } from './templates';
@@ -48,7 +48,7 @@ export function saveRound(
   round: Round,
   now: Date,
 ): Promise<SavedRound> {
-  return Changes.make(folder, async (changes) => {
+  return ThreadChanges.make(folder, async (changes) => {
     const debates = (await folder.filesOf(thread, 'artifacts'))
       .map((name) => `artifacts/${name}`)
       .filter(isDebate);
@@ -81,12 +81,12 @@ export function saveRound(
   });
 }
 
-function isAbout(page: Page, proposal: string): boolean {
+function isAbout(page: MarkdownPage, proposal: string): boolean {
   return keyOf(textOf(page, partOf(page, 'Proposal'))) === keyOf(proposal);
 }
 
 /** Answers with the round's number. The conclusions are replaced, and kept with the rounds if a person had a hand in them. */
-export function addRound(page: Page, round: Round): number {
+export function addRound(page: MarkdownPage, round: Round): number {
   const append = (lines: readonly string[]): void =>
     page.insertParagraph(bodyOf(page, ensurePart(page, 'Debate')).end, lines);
   const number = lastRoundIn(page) + 1;
@@ -115,7 +115,7 @@ export function addRound(page: Page, round: Round): number {
 }
 
 /** A plan can have rounds of its own, as of funding or of interviews. */
-function lastRoundIn(page: Page): number {
+function lastRoundIn(page: MarkdownPage): number {
   const plans = ['Proposal', ...CONCLUSIONS].flatMap((title) => partOf(page, title) ?? []);
   const numberOf = (line: string): number => Number(/^[\s#]*round\s*(\d{1,6})/i.exec(line)?.[1] ?? 0);
   const counts = (line: string, index: number): boolean =>
@@ -127,7 +127,7 @@ function lastRoundIn(page: Page): number {
 }
 
 /** Only at the second level: a speaker's "Next Steps" below it, or a person's above it, is not the debate's. */
-function partOf(page: Page, title: string): Section | undefined {
+function partOf(page: MarkdownPage, title: string): Section | undefined {
   const { end } = page.whole;
   const start = firstLine(page, page.whole, (line) => levelOf(line) === 2 && keyOf(line) === keyOf(title));
   if (start === end) return undefined;
@@ -138,7 +138,7 @@ function partOf(page: Page, title: string): Section | undefined {
   };
 }
 
-function ensurePart(page: Page, title: string): Section {
+function ensurePart(page: MarkdownPage, title: string): Section {
   const found = partOf(page, title);
   if (found) return found;
   page.insertParagraph(page.whole.end, [`## ${title}`]);
@@ -146,7 +146,7 @@ function ensurePart(page: Page, title: string): Section {
   return { start: end - 1, end, level: 2 };
 }
 
-function conclusionsIn(page: Page): string {
+function conclusionsIn(page: MarkdownPage): string {
   const written = CONCLUSIONS.map((title) => [title, textOf(page, partOf(page, title))] as const);
   return written.flatMap(([title, text]) => (text === '' ? [] : `## ${title}\n\n${text}`)).join('\n\n');
 }

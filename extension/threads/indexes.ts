@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import type { Entry, Parked, QuickResume } from '../../shared/threads';
+import type { ThreadEntry, Parked, QuickResume } from '../../shared/threads';
 import type { ThreadFolder } from './folder';
 import { linksIn } from './markdown/links';
 import { findSection, textOf } from './markdown/sections';
@@ -9,7 +9,7 @@ import type { Readme } from './readme';
 
 const LINE = /^\s*[-*]\s+(?<id>[^\s:]+)(?::(?<state>\S+))?\s+\[/;
 
-interface Listed extends Pick<Entry, 'path' | 'title' | 'state'> {
+interface Listed extends Pick<ThreadEntry, 'path' | 'title' | 'state'> {
   readonly id: string;
 }
 
@@ -17,7 +17,7 @@ export interface Indexes {
   readonly quickResume: QuickResume;
   readonly problem?: string;
   /** By path. */
-  readonly files: ReadonlyMap<string, Pick<Entry, 'title' | 'state'>>;
+  readonly files: ReadonlyMap<string, Pick<ThreadEntry, 'title' | 'state'>>;
 }
 
 function parseIndex(text: string): Listed[] {

@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import { Changes } from './changes';
+import { ThreadChanges } from './changes';
 import { ThreadTree } from './tree';
 import type { ThreadFolder } from './folder';
 import { dayOf, namesMatching, newThreadName } from './names';
@@ -19,7 +19,7 @@ export interface NewThread {
 export async function createThread(folder: ThreadFolder, wanted: NewThread, now: Date): Promise<string> {
   const { parent, problem, focus } = wanted;
   const name = newThreadName(wanted.name);
-  await Changes.make(folder, async (changes) => {
+  await ThreadChanges.make(folder, async (changes) => {
     const [existing] = namesMatching(name, await folder.names());
     if (existing !== undefined) throw new Error(l10n.t('There is already a thread "{0}".', existing));
     if (parent !== undefined) addRelation(await changes.readme(parent), 'Child Threads', name);
@@ -36,7 +36,7 @@ export async function createThread(folder: ThreadFolder, wanted: NewThread, now:
 
 /** A thread has one parent, so it leaves any other. */
 export function linkParent(folder: ThreadFolder, child: string, parent: string): Promise<void> {
-  return Changes.make(folder, async (changes) => {
+  return ThreadChanges.make(folder, async (changes) => {
     const tree = new ThreadTree(await readThreads(folder));
     if (tree.descendsFrom(parent, child))
       throw new Error(l10n.t('"{0}" cannot be the parent of "{1}": that would make a cycle.', parent, child));
@@ -51,7 +51,7 @@ export function linkParent(folder: ThreadFolder, child: string, parent: string):
 }
 
 export function linkRelated(folder: ThreadFolder, first: string, second: string): Promise<void> {
-  return Changes.make(folder, async (changes) => {
+  return ThreadChanges.make(folder, async (changes) => {
     if (first === second) throw new Error(l10n.t('A thread cannot be related to itself.'));
     const tree = new ThreadTree(await readThreads(folder));
     mention(await changes.readme(first), 'Related Threads', second, tree);

@@ -25,7 +25,7 @@ const OtherConfig = z.object({ default_workspace: z.string().nullish() });
 const ID = 'memory';
 const MOST_ENGAGEMENTS = 1000;
 
-export interface Homes {
+export interface MemoryFolders {
   readonly sharedHome: string;
   readonly userHome: string;
   /** `XDG_CONFIG_HOME`. */
@@ -38,7 +38,7 @@ export class ThreadMemory implements Disposable {
   readonly onDidChange: Event;
 
   constructor(
-    private readonly homes: Homes,
+    private readonly homes: MemoryFolders,
     reportError: ReportError,
   ) {
     this.#documents = new Documents<Remembered>(

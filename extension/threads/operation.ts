@@ -4,7 +4,7 @@ import type { Caller } from './caller';
 import type { ThreadFolder } from './folder';
 
 /** In words for a model or a person, and as data for a script. */
-export interface Outcome {
+export interface OperationResult {
   readonly text: string;
   readonly data: unknown;
 }
@@ -16,7 +16,7 @@ export interface Operation {
   readonly positional?: string;
   readonly onlyReads?: boolean;
   /** Takes what `input` has parsed. */
-  run(input: never, caller: Caller): Promise<Outcome>;
+  run(input: never, caller: Caller): Promise<OperationResult>;
 }
 
 export function operation<Shape extends z.ZodRawShape>(
@@ -24,7 +24,7 @@ export function operation<Shape extends z.ZodRawShape>(
     readonly positional?: keyof NoInfer<Shape> & string;
   },
   shape: Shape,
-  run: (input: z.infer<z.ZodObject<Shape>>, caller: Caller) => Promise<Outcome>,
+  run: (input: z.infer<z.ZodObject<Shape>>, caller: Caller) => Promise<OperationResult>,
 ): Operation {
   return { ...about, input: z.strictObject(shape), run };
 }
@@ -33,7 +33,11 @@ export function operation<Shape extends z.ZodRawShape>(
 export function onThread<Shape extends z.ZodRawShape>(
   about: Parameters<typeof operation<Shape & typeof inThread>>[0],
   shape: Shape,
-  run: (input: z.infer<z.ZodObject<Shape>>, place: Place, caller: Caller) => Promise<Outcome>,
+  run: (
+    input: z.infer<z.ZodObject<Shape>>,
+    place: OperationContext,
+    caller: Caller,
+  ) => Promise<OperationResult>,
 ): Operation {
   return {
     ...about,
@@ -43,7 +47,7 @@ export function onThread<Shape extends z.ZodRawShape>(
   };
 }
 
-export interface Place {
+export interface OperationContext {
   readonly folder: ThreadFolder;
   readonly name: string;
   readonly now: Date;

@@ -8,11 +8,17 @@ import { ThreadTree } from './tree';
 import type { ThreadFolder } from './folder';
 import { Prose } from './inputs';
 import { createThread, linkParent, linkRelated, type NewThread } from './linking';
-import { onThread, type Operation, operation, type Outcome, type Place } from './operation';
+import {
+  onThread,
+  type Operation,
+  operation,
+  type OperationResult,
+  type OperationContext,
+} from './operation';
 import { park, pop } from './parking';
-import { Decision, logDecision, saveSnapshot } from './records';
+import { ThreadDecision, logDecision, saveSnapshot } from './records';
 import { wordList, wordParked, wordResume, wordStatus, wordSummary } from './reports';
-import { Progress, saveSession } from './sessionLog';
+import { SessionProgress, saveSession } from './sessionLog';
 import { adoptWorkspace, initWorkspace, typedFolder } from './setUp';
 import { bullets } from './templates';
 import { readThread, readThreads, type Thread } from './thread';
@@ -93,7 +99,7 @@ export const operations: Readonly<Record<string, Operation>> = {
       description: "Add to this session's log, and update the README. What you leave out stays as it is",
       positional: 'summary',
     },
-    Progress.shape,
+    SessionProgress.shape,
     async (input, { folder, name, now }, caller) => {
       const { path, unmatched } = await saveSession(
         folder,
@@ -128,7 +134,7 @@ export const operations: Readonly<Record<string, Operation>> = {
 
   'log-decision': onThread(
     { description: 'Record a decision with its reasons', positional: 'title' },
-    Decision.shape,
+    ThreadDecision.shape,
     async (input, place) =>
       written(place, (await logDecision(place.folder, place.name, input, place.now)).path),
   ),
@@ -230,7 +236,7 @@ export const operations: Readonly<Record<string, Operation>> = {
   ),
 };
 
-async function create(wanted: NewThread, caller: Caller): Promise<Outcome> {
+async function create(wanted: NewThread, caller: Caller): Promise<OperationResult> {
   const folder = await caller.folder();
   const name = await createThread(folder, wanted, caller.circumstances.now);
   const remark = (await caller.takeUp(name)) ?? 'It is the current thread.';
@@ -242,7 +248,10 @@ function paragraphs(...texts: (string | undefined)[]): string {
   return texts.filter(Boolean).join('\n\n');
 }
 
-function written({ folder, name }: Omit<Place, 'now'>, file: string): Outcome & { readonly data: object } {
+function written(
+  { folder, name }: Omit<OperationContext, 'now'>,
+  file: string,
+): OperationResult & { readonly data: object } {
   const path = join(folder.path, name, file);
   return { text: `Saved to ${path}`, data: { thread: name, path } };
 }

@@ -1,13 +1,13 @@
 import * as l10n from '@vscode/l10n';
 import type { Parked } from '../../shared/threads';
 import { digestOf } from '../system/digest';
-import { Changes } from './changes';
+import { ThreadChanges } from './changes';
 import type { ThreadFolder } from './folder';
 import { dayOf } from './names';
 import { parkedIn } from './readme';
 
 export function park(folder: ThreadFolder, thread: string, topic: string, now: Date): Promise<void> {
-  return Changes.make(folder, async (changes) => {
+  return ThreadChanges.make(folder, async (changes) => {
     (await changes.readme(thread)).add('Parked', [`[${dayOf(now)}] ${topic}`]);
   });
 }
@@ -22,7 +22,7 @@ export function topicIdOf({ date = '', topic }: Parked): string {
  * `reference` is its text or its id. Without one, it is the first.
  */
 export function pop(folder: ThreadFolder, thread: string, reference?: string): Promise<Parked | undefined> {
-  return Changes.make(folder, async (changes) => {
+  return ThreadChanges.make(folder, async (changes) => {
     const readme = await changes.readme(thread);
     const wanted = readme
       .list('Parked')

@@ -1,8 +1,8 @@
-import type { Entry, EntryKind, Parked, QuickResume } from '../../shared/threads';
+import type { ThreadEntry, EntryKind, Parked, QuickResume } from '../../shared/threads';
 import { type Field, findField, hasLabel, setValue, wrappedLinesOf } from './markdown/fields';
 import { linksIn, linkTo } from './markdown/links';
 import { addItem, type Holder, itemsOf, meansNothing, openTexts, removeItem, unfold } from './markdown/lists';
-import type { Page, Span } from './markdown/page';
+import type { MarkdownPage, Span } from './markdown/page';
 import {
   bodyOf,
   endOfText,
@@ -38,7 +38,7 @@ export function parkedIn(text: string): Parked {
 
 /** A thread's README. It finds each part wherever a person has put it, and adds a missing one. */
 export class Readme {
-  constructor(readonly page: Page) {}
+  constructor(readonly page: MarkdownPage) {}
 
   header(label: HeaderLabel): Field | undefined {
     const { page } = this;
@@ -124,7 +124,7 @@ export class Readme {
     return new Map(this.page.lines.flatMap(linksIn).map(({ path, text }) => [path, text]));
   }
 
-  addEntry({ kind, path, title }: Entry): void {
+  addEntry({ kind, path, title }: ThreadEntry): void {
     const { page } = this;
     if (this.titles.has(path)) return;
     const heading = RESOURCE_TITLES[kind];

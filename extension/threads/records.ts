@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { type Entry, OneLine } from '../../shared/threads';
-import { Changes } from './changes';
+import { type ThreadEntry, OneLine } from '../../shared/threads';
+import { ThreadChanges } from './changes';
 import type { ThreadFolder } from './folder';
 import { Lines, Prose } from './inputs';
 import { nested } from './markdown/sections';
@@ -9,7 +9,7 @@ import { bullets, frontMatter } from './templates';
 
 // Files that are written once: a decision, and a snapshot to share.
 
-export const Decision = z.object({
+export const ThreadDecision = z.object({
   title: OneLine.describe('The decision in a few words, such as "Queue the emails"'),
   decision: Prose.optional().describe('What was decided, exactly'),
   context: Prose.optional().describe('What called for a decision, and the constraints'),
@@ -21,11 +21,11 @@ export const Decision = z.object({
 export function logDecision(
   folder: ThreadFolder,
   thread: string,
-  { title, decision = title, context, rationale, alternatives, consequences }: z.infer<typeof Decision>,
+  { title, decision = title, context, rationale, alternatives, consequences }: z.infer<typeof ThreadDecision>,
   now: Date,
-): Promise<Entry> {
+): Promise<ThreadEntry> {
   const sections = {
-    Decision: decision,
+    ThreadDecision: decision,
     Context: context,
     Rationale: rationale,
     Alternatives: alternatives.length > 0 ? bullets(alternatives).join('\n') : undefined,
@@ -39,7 +39,7 @@ export function logDecision(
     ),
   ];
   const stem = datedStem(now, title, 'decision');
-  return Changes.make(folder, (changes) =>
+  return ThreadChanges.make(folder, (changes) =>
     changes.addEntry(thread, { kind: 'decisions', stem, title }, lines),
   );
 }
@@ -49,7 +49,7 @@ export function saveSnapshot(
   thread: string,
   { title, text }: { readonly title: string; readonly text: string },
   now: Date,
-): Promise<Entry> {
+): Promise<ThreadEntry> {
   const lines = [
     `# ${title}`,
     '',
@@ -58,7 +58,7 @@ export function saveSnapshot(
     ...nested(text, 1),
   ];
   const stem = datedStem(now, `snapshot ${title}`, 'snapshot');
-  return Changes.make(folder, (changes) =>
+  return ThreadChanges.make(folder, (changes) =>
     changes.addEntry(thread, { kind: 'artifacts', stem, title }, lines),
   );
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { ENTRY_KINDS, type Entry, type Parked } from '../../shared/threads';
+import { ENTRY_KINDS, type ThreadEntry, type Parked } from '../../shared/threads';
 import { shortened, startOf } from '../system/text';
 import type { ThreadTree } from './tree';
 import type { ThreadFolder } from './folder';
@@ -73,7 +73,7 @@ export function wordResume(folder: ThreadFolder, thread: Thread, readme: string)
     .join('\n\n');
 }
 
-function wordEntry({ path, title, state }: Entry): string {
+function wordEntry({ path, title, state }: ThreadEntry): string {
   const about = [!path.endsWith(title) && shortened(title, LONGEST_LINE), state && `(${state})`].filter(
     Boolean,
   );

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { OneLine } from '../../shared/threads';
 import type { CallingConversation } from '../agents/callers';
 import { shortened } from '../system/text';
-import { Changes } from './changes';
+import { ThreadChanges } from './changes';
 import type { ThreadFolder } from './folder';
 import { Lines, Prose } from './inputs';
 import { nested } from './markdown/sections';
@@ -11,7 +11,7 @@ import type { Readme } from './readme';
 import { frontMatter } from './templates';
 
 /** Lists change by what is added and what is done, so that two saves, and a person's edits, all count. */
-export const Progress = z.object({
+export const SessionProgress = z.object({
   summary: Prose.describe('What happened since the last save, for a reader with no other context'),
   title: OneLine.optional().describe('A few words that name this session'),
   focus: OneLine.optional().describe('What to pick up next time, in one sentence'),
@@ -29,7 +29,7 @@ export const Progress = z.object({
   desired_state: Prose.optional().describe('A paragraph to add under Desired State'),
   notes: Prose.optional().describe('A paragraph to add under Notes'),
 });
-type Progress = z.infer<typeof Progress>;
+type SessionProgress = z.infer<typeof SessionProgress>;
 
 export interface Saved {
   readonly path: string;
@@ -45,11 +45,11 @@ const LONGEST_TITLE = 60;
 export function saveSession(
   folder: ThreadFolder,
   thread: string,
-  progress: Progress,
+  progress: SessionProgress,
   conversation: CallingConversation | undefined,
   now: Date,
 ): Promise<Saved> {
-  return Changes.make(folder, async (changes) => {
+  return ThreadChanges.make(folder, async (changes) => {
     const readme = await changes.readme(thread);
     const { record, unmatched } = update(readme, progress);
     readme.markSaved(dayOf(now));
@@ -76,7 +76,7 @@ export function saveSession(
 }
 
 /** The record holds whatever left the README, so a save loses nothing. */
-function update(readme: Readme, progress: Progress): { record: string[]; unmatched: string[] } {
+function update(readme: Readme, progress: SessionProgress): { record: string[]; unmatched: string[] } {
   const record: string[] = [];
   const unmatched: string[] = [];
   const note = (what: string, [text = '', ...more]: readonly string[]): void => {

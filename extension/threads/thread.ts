@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { ENTRY_KINDS, type Entry, type QuickResume } from '../../shared/threads';
+import { ENTRY_KINDS, type ThreadEntry, type QuickResume } from '../../shared/threads';
 import { messageOf } from '../system/errors';
 import type { ThreadFolder } from './folder';
 import { readIndexes } from './indexes';
-import { Page } from './markdown/page';
+import { MarkdownPage } from './markdown/page';
 import { Readme } from './readme';
 import { namesUnder } from './relations';
 
@@ -18,17 +18,17 @@ export interface Thread {
   /** As its own README names them. `ThreadTree` puts both sides together. */
   readonly declared: Readonly<Record<'parents' | 'children' | 'related', readonly string[]>>;
   /** Of each kind, oldest first. */
-  readonly entries: readonly Entry[];
+  readonly entries: readonly ThreadEntry[];
   readonly problem?: string;
 }
 
 export async function readThread(folder: ThreadFolder, name: string): Promise<Thread> {
-  const readme = new Readme(new Page((await folder.read(name, await folder.readmeOf(name))) ?? ''));
+  const readme = new Readme(new MarkdownPage((await folder.read(name, await folder.readmeOf(name))) ?? ''));
   const schema = await folder.schemaOf(name);
   const indexes = schema === '1' ? undefined : await readIndexes(folder, name, readme);
   const { titles } = readme;
   const byAge = ageOrder([...titles.keys()]);
-  const entries: Entry[] = [];
+  const entries: ThreadEntry[] = [];
   const problems: string[] = [];
   for (const kind of ENTRY_KINDS) {
     const files = await folder.filesOf(name, kind).catch((error: unknown) => {
@@ -54,7 +54,7 @@ export async function readThreads(folder: ThreadFolder): Promise<Thread[]> {
   const threads: Thread[] = [];
   for (const name of await folder.names()) {
     const unread = (error: unknown): Thread => ({
-      ...describe(name, new Readme(new Page(''))),
+      ...describe(name, new Readme(new MarkdownPage(''))),
       problem: messageOf(error),
     });
     threads.push(await readThread(folder, name).catch(unread));

@@ -1,33 +1,24 @@
 import * as l10n from '@vscode/l10n';
-import type { SavedTerminal, Workspace } from '../../shared/model';
+import type { Workspace } from '../../shared/model';
 import type { DashboardState } from '../../shared/protocol';
 import type { Notice, RestoreSummary, TerminalRow, WorkspaceCard } from '../../shared/view';
-import { agents, type LiveSession } from '../agents';
-import type { Outcome } from '../terminals/outcomes';
-import { type Progress, progressOf } from '../terminals/progress';
-import type { Holding } from '../windows/otherWindows';
-import type { OpenTerminal } from '../windows/thisWindow';
+import { agents } from '../agents';
+import type { RestoreResult } from '../launch/results';
+import type { AllStates } from '../sessions/state/agentState';
+import type { RestoreProgress } from '../terminals/progress';
 import type { StoreProblem } from '../workspaces/inventory';
-import { type Located, mostRecentFirst } from '../workspaces/lookup';
+import { type Located, mostRecentFirst, terminalIdsOf } from '../workspaces/lookup';
 import { memberOf } from '../workspaces/roles';
-import { terminalTitle } from '../workspaces/titles';
-import { deriveStatus } from './deriveStatus';
+import { menuOf, type RowFacts, statusIn, whereAway } from './agentRows';
 
-/** Intent, presence and observation at one moment. Maps are keyed by terminal id unless they say otherwise. */
-export interface ViewFacts {
+export interface ViewFacts extends RowFacts {
   readonly workspaces: readonly Workspace[];
-  readonly isReadOnly: (workspaceId: string) => boolean;
-  readonly storeProblems: readonly StoreProblem[];
+  readonly states: AllStates;
   readonly activeWorkspaceId: string | undefined;
-  readonly open: ReadonlyMap<string, OpenTerminal>;
-  readonly elsewhere: readonly Holding[];
-  readonly matches: ReadonlyMap<string, LiveSession>;
-  readonly live: readonly LiveSession[];
+  readonly storeProblems: readonly StoreProblem[];
   readonly agentProblems: readonly string[];
-  readonly outcomes: ReadonlyMap<string, Outcome>;
-  /** By folder. */
-  readonly branches: ReadonlyMap<string, string>;
-  readonly now: number;
+  /** How the last restore of these terminals stands. */
+  readonly resultsOf: (terminalIds: readonly string[]) => readonly RestoreResult[];
 }
 
 export function buildView(facts: ViewFacts): Pick<DashboardState, 'workspaces' | 'notices'> {
@@ -49,8 +40,8 @@ function cardOf(workspace: Workspace, facts: ViewFacts): WorkspaceCard {
     active: id === facts.activeWorkspaceId,
     muted: workspace.muted,
     readOnly: facts.isReadOnly(id),
-    terminals: withTwinsMarked(terminals.map((terminal) => rowOf({ workspace, terminal }, facts))),
-    restore: summaryOf(terminals, facts),
+    terminals: withTwinsMarked(terminals.flatMap((terminal) => rowOf({ workspace, terminal }, facts))),
+    restore: summaryOf(facts.resultsOf(terminalIdsOf(workspace))),
   };
 }
 
@@ -61,50 +52,37 @@ function withTwinsMarked(rows: readonly TerminalRow[]): TerminalRow[] {
   return rows.map((row) => (counts.get(row.title) === 1 ? row : { ...row, sharesTitle: true }));
 }
 
-export function rowOf(located: Located, facts: ViewFacts): TerminalRow {
+function rowOf(located: Located, facts: ViewFacts): TerminalRow | [] {
   const { terminal } = located;
-  const { id, name, cwd } = terminal;
+  const state = facts.states.byTerminal.get(terminal.id);
+  if (!state) return [];
+  const { title, sessionId, branch, since } = state;
   const saved = terminal.kind === 'agent' ? terminal : undefined;
-  const open = facts.open.get(id);
-  const session = open ? facts.matches.get(id) : facts.live.find((live) => live.id === saved?.session?.id);
-  const inOtherWindow = facts.elsewhere.some(({ terminalId }) => terminalId === id);
-  const status = deriveStatus({
-    terminal,
-    open,
-    session,
-    inOtherWindow,
-    outcome: facts.outcomes.get(id),
-    now: facts.now,
-  });
-  const runsAway = inOtherWindow || (session !== undefined && session.owner.kind !== 'daemon');
   return {
-    ...status,
-    id,
-    name,
-    title: terminalTitle(terminal),
-    cwd,
+    ...statusIn(state),
+    hint: whereAway(state) ?? state.hint,
+    id: terminal.id,
+    name: terminal.name,
+    title,
+    cwd: terminal.cwd,
     agent: saved && { id: saved.agent, label: agents[saved.agent].label },
-    sessionId: session?.id ?? saved?.session?.id,
+    sessionId,
     role: saved?.roleId && memberOf(located)?.role.name,
-    asleep: status.status === 'closed' ? saved?.asleep : undefined,
     fullAccess: saved?.fullAccess ?? false,
     startCommand: terminal.kind === 'plain' ? terminal.startCommand : undefined,
-    branch: facts.branches.get(cwd),
-    since: session?.activeAt ?? open?.run.since,
-    place: open ? 'here' : runsAway ? 'elsewhere' : 'nowhere',
+    branch,
+    since: since || undefined,
+    menu: menuOf(state, facts),
   };
 }
 
-function summaryOf(terminals: readonly SavedTerminal[], facts: ViewFacts): RestoreSummary | undefined {
-  const states = terminals.flatMap((terminal) => {
-    const outcome = facts.outcomes.get(terminal.id);
-    if (!outcome || outcome.isNew) return [];
-    const { state } = progressOf(terminal, outcome, facts.open.get(terminal.id), facts.now);
-    return state === 'closed' ? [] : [state];
-  });
+function summaryOf(results: readonly RestoreResult[]): RestoreSummary | undefined {
+  const states = results.flatMap(({ outcome, progress: { state } }) =>
+    outcome.isNew || state === 'closed' ? [] : state,
+  );
   // A single launch is told by its own row.
   if (states.length < 2) return undefined;
-  const count = (...wanted: Progress['state'][]): number =>
+  const count = (...wanted: RestoreProgress['state'][]): number =>
     states.filter((state) => wanted.includes(state)).length;
   return {
     total: states.length,

@@ -1,20 +1,21 @@
 import type { Intent } from '../../shared/protocol';
 import type { RequestedState, SearchResults } from '../../shared/sessions';
 import { sources } from '../agents';
+import { knownFrom } from '../history/knownSession';
 import { lastMessages } from '../history/messages';
+import { rowMaker } from '../history/pastRows';
 import type { History } from '../history/port';
 import type { Hit, Search } from '../history/search';
-import type { Discovery } from '../sessions/discovery';
+import type { LiveSessions } from '../sessions/liveSessions';
 import { messageOf } from '../system/errors';
 import { type Disposable, disposeTogether, type Event } from '../system/events';
 import { coalesce, Throttle } from '../system/scheduling';
 import { shortened } from '../system/text';
-import { knownFrom, rowMaker } from './pastRows';
 
 export interface RequestSources {
   readonly history: History;
   readonly search: Search;
-  readonly discovery: Pick<Discovery, 'all' | 'onDidChange'>;
+  readonly liveSessions: Pick<LiveSessions, 'all' | 'onDidChange'>;
   readonly keptHistory: { readonly onDidChange: Event };
 }
 
@@ -38,7 +39,7 @@ export class PageRequests implements Disposable {
     private readonly onChange: () => void,
   ) {
     this.#subscription = disposeTogether(
-      parts.discovery.onDidChange(() => this.#followLiveSessions()),
+      parts.liveSessions.onDidChange(() => this.#followLiveSessions()),
       parts.keptHistory.onDidChange(() => {
         void this.#loadHistory();
         if (this.#state.search) void this.#search(this.#state.search.text);
@@ -85,7 +86,7 @@ export class PageRequests implements Disposable {
   }
 
   #followLiveSessions(): void {
-    const ids = this.parts.discovery.all.map(({ id }) => id);
+    const ids = this.parts.liveSessions.all.map(({ id }) => id);
     if (this.#previewed !== undefined && ids.includes(this.#previewed)) void this.#loadPreview();
     const before = this.#liveIds;
     this.#liveIds = ids.sort().join();
@@ -94,11 +95,11 @@ export class PageRequests implements Disposable {
 
   readonly #loadHistory = coalesce(async () => {
     if (!this.#wantsHistory()) return;
-    const { history, discovery } = this.parts;
+    const { history, liveSessions } = this.parts;
     const { sessions, problems } = await history
       .list()
       .catch((error: unknown) => ({ sessions: [], problems: [messageOf(error)] }));
-    const live = new Set(discovery.all.map(({ id }) => id));
+    const live = new Set(liveSessions.all.map(({ id }) => id));
     const past = sessions.map(knownFrom).filter(({ id }) => !live.has(id));
     if (this.#wantsHistory())
       this.#set({ history: { loading: false, rows: past.map(rowMaker(past)), problems } });
@@ -111,10 +112,10 @@ export class PageRequests implements Disposable {
   readonly #loadPreview = coalesce(async () => {
     const session = this.#previewed;
     if (session === undefined) return;
-    const { history, discovery } = this.parts;
+    const { history, liveSessions } = this.parts;
     let preview: RequestedState['preview'];
     try {
-      const stored = await history.find(session, discovery.all.find(({ id }) => id === session)?.home);
+      const stored = await history.find(session, liveSessions.all.find(({ id }) => id === session)?.home);
       const messages = stored ? await lastMessages(history, stored, PREVIEW_MESSAGES) : [];
       preview = {
         session,

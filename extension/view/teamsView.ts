@@ -2,24 +2,25 @@ import * as l10n from '@vscode/l10n';
 import type { Workspace } from '../../shared/model';
 import type { TeamCard, TeamsState } from '../../shared/teams';
 import type { AuditLog } from '../messages/auditLog';
+import { SETTLE_MS } from '../messages/clock';
 import { isUnderway, type MessageFiles } from '../messages/messageFile';
-import { SETTLE_MS } from '../messages/standing';
-import type { RoleSync } from '../teams/roleSync';
+import type { AgentStates } from '../sessions/state/agentStates';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether, every } from '../system/events';
 import { coalesce, Throttle } from '../system/scheduling';
 import { PathWatcher } from '../system/watch';
+import { describeDispatch } from '../teams/dispatches';
+import type { Proposals } from '../teams/proposals';
+import { RecentAudit } from '../teams/recentAudit';
+import type { RoleSync } from '../teams/roleSync';
+import { describeWork, readWork, type WorkReading } from '../teams/work';
 import { mostRecentFirst } from '../workspaces/lookup';
 import { hasTeam, isOrchestrator, membersOf, rolesOf } from '../workspaces/roles';
 import type { WorkspaceStore } from '../workspaces/store';
-import type { Proposals } from '../teams/proposals';
-import { RecentAudit } from '../teams/recentAudit';
-import type { Roster } from '../teams/roster';
-import { describeWork, readWork, type WorkReading } from '../teams/work';
 
 export interface TeamsViewParts {
   readonly store: WorkspaceStore;
-  readonly roster: Roster;
+  readonly agentStates: AgentStates;
   readonly roleSync: RoleSync;
   readonly messageFiles: MessageFiles;
   readonly proposals: Proposals;
@@ -44,7 +45,7 @@ export class TeamsView implements Disposable {
     private readonly parts: TeamsViewParts,
     private readonly onChange: () => void,
   ) {
-    const { roster, roleSync, messageFiles, proposals, audit, reportError } = parts;
+    const { agentStates, roleSync, messageFiles, proposals, audit, reportError } = parts;
     const follow = (): void => {
       onChange();
       Promise.all([this.#readAudit(), this.#readWork()]).catch(reportError);
@@ -52,8 +53,12 @@ export class TeamsView implements Disposable {
     this.#audit = new RecentAudit(reportError);
     this.#watcher = new PathWatcher(follow, reportError);
     this.#subscriptions = disposeTogether(
-      ...[roster, roleSync, messageFiles, proposals.files].map(({ onDidChange }) => onDidChange(follow)),
-      audit.onDidRecord(follow),
+      ...[agentStates, roleSync, messageFiles, proposals.files].map(({ onDidChange }) => onDidChange(follow)),
+      audit.onDidRecord(({ entry }) => {
+        // A merge moves the base branch, which every member is measured against.
+        if (entry.event === 'merge') this.refresh();
+        follow();
+      }),
       // An idle worker counts as one that has not reported only after a moment.
       every(SETTLE_MS, onChange),
       this.#watcher,
@@ -81,7 +86,7 @@ export class TeamsView implements Disposable {
   }
 
   #cardOf(workspace: Workspace): TeamCard {
-    const { roster, roleSync, messageFiles, proposals } = this.parts;
+    const { agentStates, roleSync, messageFiles, proposals } = this.parts;
     const proposal = proposals.of(workspace.id);
     const members = membersOf(workspace).toSorted(
       (a, b) => Number(isOrchestrator(b)) - Number(isOrchestrator(a)),
@@ -110,7 +115,7 @@ export class TeamsView implements Disposable {
         .messages.filter(
           (each) => each.kind === 'dispatch' || isUnderway(each) || each.state === 'undelivered',
         )
-        .map((each) => roster.describe(each))
+        .map((each) => describeDispatch(each, agentStates.ofTerminal(each.to), Date.now()))
         .reverse(),
       problems: [messageFiles, proposals.files].flatMap((files) => files.problemOf(workspace.id) ?? []),
     };
@@ -128,16 +133,11 @@ export class TeamsView implements Disposable {
 
   /** Git runs when a member's status has changed, and never on a timer. */
   readonly #readWork = coalesce(async () => {
-    const { roster, questions } = this.parts;
+    const { agentStates, questions } = this.parts;
     if (!questions.isWindowTrusted()) return;
     for (const { terminal } of this.#workspaces().flatMap(membersOf)) {
-      const { status, branch } = roster.rowOf(terminal.id) ?? {};
-      const readAt = JSON.stringify([
-        terminal.cwd,
-        status,
-        branch,
-        status === 'working' || roster.standingOf(terminal.id).since,
-      ]);
+      const { status, branch, since } = agentStates.ofTerminal(terminal.id) ?? {};
+      const readAt = JSON.stringify([terminal.cwd, status, branch, status === 'working' || since]);
       if (this.#work.get(terminal.id)?.readAt === readAt) continue;
       this.#work.set(terminal.id, { ...(await readWork(terminal)), readAt });
       this.#tellSoon.request();

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import type { Entry, EntryRow, ThreadFolderCard, ThreadRow, ThreadsState } from '../../shared/threads';
+import type { ThreadEntry, EntryRow, ThreadFolderCard, ThreadRow, ThreadsState } from '../../shared/threads';
 import { digestOf } from '../system/digest';
 import { messageOf, type ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
@@ -22,7 +22,7 @@ const LONGEST_TEXT = 600;
 const WATCHED_LEVELS = 3;
 
 /** A page names a thread or a file by this, and never by its path. */
-export function idOf(...path: string[]): string {
+export function pathIdOf(...path: string[]): string {
   return digestOf(join(...path), 16);
 }
 
@@ -76,10 +76,10 @@ async function cardOf({ folder, isDefault }: Location): Promise<ThreadFolderCard
       return row ? { ...row, children: branch(name) } : [];
     });
   const { workspace: path } = folder;
-  return { id: idOf(path), path, name: basename(path), isDefault, threads: branch(undefined) };
+  return { id: pathIdOf(path), path, name: basename(path), isDefault, threads: branch(undefined) };
 }
 
-function kindOf({ kind, path }: Entry): EntryRow['kind'] | undefined {
+function kindOf({ kind, path }: ThreadEntry): EntryRow['kind'] | undefined {
   if (kind === 'sessions') return 'session';
   if (kind === 'decisions') return 'decision';
   return isDebate(path) ? 'debate' : undefined;
@@ -96,19 +96,19 @@ async function rowOf(
     const newest = thread.entries.filter((entry) => kindOf(entry) === kind).slice(-NEWEST_ENTRIES);
     for (const { path, title, state } of newest.reverse()) {
       const session = kind === 'session' ? await conversationOf(folder, name, path) : undefined;
-      entries.push({ id: idOf(path), kind, title, state, session });
+      entries.push({ id: pathIdOf(path), kind, title, state, session });
     }
   }
   const { focus, progress } = quickResume;
   return {
-    ...{ id: idOf(folder.path, name), name, status, lastSession, entries, problem },
+    ...{ id: pathIdOf(folder.path, name), name, status, lastSession, entries, problem },
     quickResume: {
       ...quickResume,
       parked: quickResume.parked.map((each) => ({ ...each, id: topicIdOf(each) })),
       focus: shortened(focus, LONGEST_TEXT),
       progress: shortened(progress, LONGEST_TEXT),
     },
-    related: tree.relatedTo(name).map((other) => ({ id: idOf(folder.path, other), name: other })),
+    related: tree.relatedTo(name).map((other) => ({ id: pathIdOf(folder.path, other), name: other })),
     olderEntries: thread.entries.filter(kindOf).length - entries.length,
     readOnly: schema !== '1',
   };

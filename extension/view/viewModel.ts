@@ -1,99 +1,104 @@
+import * as l10n from '@vscode/l10n';
+import type { AttentionState, Marks, Need } from '../../shared/attention';
 import type { DashboardState } from '../../shared/protocol';
-import type { TerminalRow } from '../../shared/view';
+import { folderName } from '../agents/defaultNames';
+import type { Attention } from '../attention/attention';
 import type { InstalledAgents } from '../launch/installed';
-import type { Outcomes } from '../terminals/outcomes';
-import type { Discovery } from '../sessions/discovery';
+import { resultsOf } from '../launch/results';
+import type { MessageFiles } from '../messages/messageFile';
 import type { Dismissals } from '../sessions/dismissals';
 import type { LiveSessions } from '../sessions/liveSessions';
-import type { SessionNavigator } from '../sessions/navigator';
-import type { SessionTracker } from '../sessions/tracker';
-import { type Disposable, disposeTogether, Emitter } from '../system/events';
-import { Throttle } from '../system/scheduling';
-import type { OtherWindows } from '../windows/otherWindows';
+import type { AgentState, AllStates } from '../sessions/state/agentState';
+import type { AgentStates } from '../sessions/state/agentStates';
+import { canGoTo } from '../sessions/state/places';
+import { disposeTogether, type Event } from '../system/events';
+import type { Outcomes } from '../terminals/outcomes';
 import type { ThisWindow } from '../windows/thisWindow';
-import { allTerminals } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
-import type { Checkouts } from '../sessions/checkouts';
+import { labelOfAgent, menuOf, type RowFacts } from './agentRows';
 import { buildSessions } from './buildSessions';
-import { buildView, rowOf, type ViewFacts } from './buildView';
+import { buildView } from './buildView';
+import { marksOf } from './marks';
 
 interface Parts {
   readonly store: WorkspaceStore;
   readonly window: ThisWindow;
-  readonly otherWindows: OtherWindows;
   readonly liveSessions: LiveSessions;
-  readonly tracker: SessionTracker;
+  readonly agentStates: AgentStates;
+  readonly attention: Attention;
+  readonly messageFiles: MessageFiles;
   readonly outcomes: Outcomes;
-  readonly branches: Checkouts;
-  readonly discovery: Discovery;
   readonly dismissals: Dismissals;
-  readonly navigator: SessionNavigator;
   readonly installed: InstalledAgents;
-  readonly homeProblems: () => readonly string[];
 }
 
-/** Says when the dashboard's state may have changed, once for a burst, and builds it on request. */
-export class ViewModel implements Disposable {
-  readonly #changed = new Emitter();
-  readonly onDidChange = this.#changed.event;
-  readonly #notify = new Throttle(0, () => this.#changed.fire());
-  readonly #subscriptions: Disposable;
+/** Projects the agents' states into the slices that every dashboard shows. */
+export class ViewModel {
+  constructor(private readonly parts: Parts) {}
 
-  constructor(private readonly parts: Parts) {
-    const { store, otherWindows, tracker, outcomes, branches, discovery, dismissals, installed } = parts;
-    const followFolders = (): void => {
-      const saved = allTerminals(store.workspaces).map(({ terminal }) => terminal);
-      branches.follow(new Set([...saved, ...discovery.all].flatMap(({ cwd }) => cwd ?? [])));
-    };
-    followFolders();
-    // The tracker speaks for the store, the window and the live sessions, once it has matched them up.
-    const sources = [tracker, otherWindows, outcomes, branches, discovery, dismissals, installed];
-    this.#subscriptions = disposeTogether(
-      store.onDidChange(followFolders),
-      discovery.onDidChange(followFolders),
-      ...sources.map(({ onDidChange }) => onDidChange(() => this.#notify.request())),
+  readonly onDidChange: Event = (listener) => {
+    const { attention, messageFiles, dismissals, installed } = this.parts;
+    // Attention passes on every change of the agents' states.
+    return disposeTogether(
+      ...[attention, messageFiles, dismissals, installed].map(({ onDidChange }) => onDidChange(listener)),
     );
-  }
+  };
 
-  rowOf(terminalId: string): TerminalRow | undefined {
-    const located = this.parts.store.locate(terminalId);
-    return located && rowOf(located, this.#facts());
-  }
-
-  build(): DashboardState {
-    const { branches, discovery, dismissals, navigator, installed } = this.parts;
-    const { workspaces, notices } = buildView(this.#facts());
-    const sessions = buildSessions({
-      found: discovery.all,
-      placeOf: (session) => navigator.placeOf(session),
-      isDismissed: (id) => dismissals.has(id),
-      terminals: workspaces.flatMap(({ terminals }) => terminals),
-      branches: branches.byFolder,
-    });
-    return { workspaces, notices, sessions, installed: installed.all };
-  }
-
-  dispose(): void {
-    this.#notify.cancel();
-    this.#subscriptions.dispose();
-  }
-
-  #facts(): ViewFacts {
-    const { store, window, otherWindows, liveSessions, tracker, outcomes, branches } = this.parts;
-    const { discovery, homeProblems } = this.parts;
-    return {
-      workspaces: store.workspaces,
-      isReadOnly: (id) => store.isReadOnly(id),
-      storeProblems: store.problems,
-      activeWorkspaceId: window.activeWorkspaceId,
-      open: new Map(window.terminals.map((terminal) => [terminal.id, terminal])),
-      elsewhere: otherWindows.holdings,
-      matches: tracker.matches,
-      live: liveSessions.all,
-      agentProblems: [...new Set([...liveSessions.problems, ...discovery.problems, ...homeProblems()])],
-      outcomes: outcomes.all,
-      branches: branches.byFolder,
-      now: Date.now(),
+  build(): DashboardState & AttentionState {
+    const { store, window, liveSessions, agentStates, attention, dismissals, installed } = this.parts;
+    const facts = {
+      states: agentStates.current,
+      isReadOnly: (id: string) => store.isReadOnly(id),
+      isUnread: (state: AgentState) => attention.unreadOf(state) !== undefined,
     };
+    return {
+      ...buildView({
+        ...facts,
+        workspaces: store.workspaces,
+        activeWorkspaceId: window.activeWorkspaceId,
+        storeProblems: store.problems,
+        agentProblems: liveSessions.problems,
+        resultsOf: (ids) => resultsOf(ids, this.parts),
+      }),
+      sessions: buildSessions({ ...facts, isDismissed: (id) => dismissals.has(id) }),
+      needs: attention.waiting.map((state) => this.#needOf(state, facts)),
+      marks: this.#marks(facts.states),
+      installed: installed.all,
+    };
+  }
+
+  #needOf(state: AgentState, facts: RowFacts): Need {
+    const { id, agent, title, saved, cwd, since, uncertain = false, detail, place } = state;
+    return {
+      id,
+      menu: menuOf(state, facts),
+      agent: agent && labelOfAgent(agent),
+      name: title,
+      context: saved?.workspace.name ?? (cwd && folderName(cwd)),
+      since,
+      uncertain,
+      detail,
+      where: canGoTo(place)
+        ? undefined
+        : place.kind === 'closed-window'
+          ? l10n.t('Its window is closed.')
+          : l10n.t('It runs outside the editor.'),
+      prompts: this.parts.attention.promptsOf(state),
+    };
+  }
+
+  #marks({ byTerminal, bySession }: AllStates): AttentionState['marks'] {
+    const { attention, messageFiles } = this.parts;
+    const marks: Record<string, Marks> = {};
+    // The later one wins, and of a conversation that is saved twice that is the terminal which has it.
+    for (const state of [...byTerminal.values(), ...bySession.values()]) {
+      const found = marksOf(state, {
+        unread: attention.unreadOf(state),
+        contextUsed: attention.contextUsedBy(state),
+        messages: state.saved ? messageFiles.get(state.saved.workspace.id).messages : [],
+      });
+      if (found && state.sessionId !== undefined) marks[state.sessionId] = found;
+    }
+    return marks;
   }
 }

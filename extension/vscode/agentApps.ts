@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { SourceId } from '../../shared/sessions';
 import { sources } from '../agents';
-import type { FoundSession } from '../sessions/session';
+import { isTitleOf, wayToSession } from '../sessions/appTabs';
 import type { AgentApps } from '../sessions/navigator';
-import { isTitleOf, wayToSession } from '../sessions/places';
+import type { Session } from '../sessions/session';
 import { waitUntil } from '../system/events';
 
 const BECOME_ACTIVE_MS = 2000;
@@ -16,10 +16,7 @@ function appTabs(viewType: string | undefined): vscode.Tab[] {
     );
 }
 
-async function show(
-  { id, home, title }: FoundSession,
-  siblings: number,
-): Promise<'tab' | 'view' | undefined> {
+async function show({ id, home, title }: Session, siblings: number): Promise<'tab' | 'view' | undefined> {
   const { app } = sources[home.agent];
   if (!app) return undefined;
   const way = app.tabs

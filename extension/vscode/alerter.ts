@@ -1,7 +1,10 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
+import { sources } from '../agents';
+import { folderName } from '../agents/defaultNames';
 import type { Alerter } from '../attention/alerts';
 import type { Alert } from '../attention/planAlerts';
+import { canGoTo } from '../sessions/state/places';
 import { printable } from '../system/printable';
 import { shortened } from '../system/text';
 import { runCommand } from './commands/run';
@@ -13,10 +16,11 @@ export const alerter: Alerter = {
   isFocused: () => vscode.window.state.focused,
   wants: (kind) => vscode.workspace.getConfiguration().get(`aiWorkspace.notify.${kind}`) !== false,
   alert(alert) {
-    const { id: session, reachable } = alert.subject.row;
+    const { id, session, place } = alert.state;
     const go = {
-      title: reachable ? l10n.t('Go to Terminal') : l10n.t('Open Transcript'),
-      run: () => runCommand('goToSession', { session }),
+      title: canGoTo(place) ? l10n.t('Go to Terminal') : l10n.t('Open Transcript'),
+      run: () =>
+        session ? runCommand('goToSession', { session: id }) : runCommand('focusTerminal', { terminal: id }),
     };
     // A toast outlives its prompt and cuts a command short, so it cannot allow anything.
     const answer = { title: l10n.t('Show in Dashboard'), run: () => runCommand('openDashboard', {}) };
@@ -30,22 +34,27 @@ export const alerter: Alerter = {
   },
 };
 
-function wordsFor({ kind, subject: { row, name, workspace, finished, contextUsed = 0 } }: Alert): string {
-  const who = [name, workspace?.name ?? row.project].filter(Boolean).join(' · ');
+function wordsFor({ kind, state, contextUsed }: Alert): string {
+  const { title, saved, cwd, session, finished, detail } = state;
+  const who = [title, saved?.workspace.name ?? (cwd && folderName(cwd))].filter(Boolean).join(' · ');
   const quote = (text = ''): string => printable(shortened(text, LONGEST_QUOTE));
   switch (kind) {
     case 'waiting':
-      return row.uncertain
-        ? l10n.t('{0} is probably waiting for you. {1}', who, quote(row.doing ?? row.detail))
-        : l10n.t('{0} is waiting for you. {1}', who, quote(row.doing ?? row.detail));
+      return state.uncertain
+        ? l10n.t('{0} is probably waiting for you. {1}', who, quote(session?.doing ?? detail))
+        : l10n.t('{0} is waiting for you. {1}', who, quote(session?.doing ?? detail));
     case 'finished':
       return l10n.t('{0} has finished. {1}', who, quote(finished?.text));
     case 'error':
-      return l10n.t('{0} has stopped with an error. {1}', who, quote(row.detail));
+      return l10n.t('{0} has stopped with an error. {1}', who, quote(detail));
     case 'limited':
-      return l10n.t('{0} has hit a usage limit. {1}', who, quote(row.detail));
+      return l10n.t('{0} has hit a usage limit. {1}', who, quote(detail));
     case 'limitReset':
-      return l10n.t('The usage limit of {0} has reset. {1} can go on.', row.agent.label, who);
+      return l10n.t(
+        'The usage limit of {0} has reset. {1} can go on.',
+        session ? sources[session.home.agent].label : '',
+        who,
+      );
     case 'contextFull':
       return l10n.t('{0} has used {1}% of its context.', who, contextUsed);
   }

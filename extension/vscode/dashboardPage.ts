@@ -5,11 +5,12 @@ import type { Safekeeping } from '../safekeeping';
 import { messageOf, type ReportError } from '../system/errors';
 import { disposeTogether } from '../system/events';
 import type { Teamwork } from '../teamwork';
-import { ThreadsView } from '../view/threadsView';
 import type { WindowThreads } from '../threads/windowThreads';
 import { OnDemand } from '../view/onDemand';
 import { PageFeed } from '../view/pageFeed';
 import { PageRequests, type RequestSources } from '../view/pageRequests';
+import { ThreadsView } from '../view/threadsView';
+import type { ViewModel } from '../view/viewModel';
 import { runCommand } from './commands/run';
 import { notify } from './notify';
 import { loadPage } from './pageHtml';
@@ -18,6 +19,7 @@ import { onIntent } from './pageIntents';
 export interface PageParts extends RequestSources, Pick<Teamwork, 'openBoard'> {
   readonly extensionUri: vscode.Uri;
   readonly attention: Attention;
+  readonly viewModel: ViewModel;
   readonly safekeeping: Safekeeping;
   readonly threads: WindowThreads;
   readonly reportError: ReportError;
@@ -29,7 +31,7 @@ export function hostDashboardPage(
   onDidChangeVisibility: vscode.Event<unknown>,
   parts: PageParts,
 ): void {
-  const { attention, safekeeping, threads, reportError } = parts;
+  const { attention, viewModel, safekeeping, threads, reportError } = parts;
   const { webview } = frame;
   const push = (): void => {
     if (frame.visible) feed.push();
@@ -42,7 +44,7 @@ export function hostDashboardPage(
 
   const feed = new PageFeed<PageState>(
     () => ({
-      ...attention.build(),
+      ...viewModel.build(),
       ...safekeeping.state(),
       ...requests.state,
       ...(snapshots.current?.state ?? { snapshots: null }),
@@ -85,7 +87,7 @@ export function hostDashboardPage(
     requests,
     shownParts,
     onIntent(webview, Intent, receive, reportError),
-    ...[attention, safekeeping, threads].map(({ onDidChange }) => onDidChange(push)),
+    ...[viewModel, safekeeping, threads].map(({ onDidChange }) => onDidChange(push)),
     // A hidden page is destroyed, and asks again when it is back.
     onDidChangeVisibility(() => (frame.visible ? push() : shownParts.dispose())),
   );

@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { TranscriptIntent, type TranscriptState } from '../../shared/transcript';
+import { TranscriptIntent, type TranscriptPageState } from '../../shared/transcript';
 import type { History, StoredSession } from '../history/port';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether, type Event } from '../system/events';
@@ -65,7 +65,7 @@ export class TranscriptViewers implements Disposable {
     );
     const { webview } = panel;
     const reader = new TranscriptReader(history, session, reportError);
-    const feed = new PageFeed<TranscriptState>(
+    const feed = new PageFeed<TranscriptPageState>(
       () => ({
         header: headerOf(reader.session, isLive(id)),
         window: reader.window,
@@ -99,7 +99,7 @@ export class TranscriptViewers implements Disposable {
   async #handle(
     intent: TranscriptIntent,
     reader: TranscriptReader,
-    feed: PageFeed<TranscriptState>,
+    feed: PageFeed<TranscriptPageState>,
   ): Promise<void> {
     const { id } = reader.session.transcript;
     switch (intent.type) {

@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { messageOf } from '../system/errors';
-import type { Presence } from '../windows/presence';
+import type { OwnPresence } from '../windows/presence';
 import { requestClose, requestReveal } from '../windows/requests';
 import { notify } from './notify';
 
@@ -16,7 +16,7 @@ export async function raiseThisWindow(): Promise<{ raised: boolean; title: strin
 
 /** Asks another window to come forward, with this session or the first of these terminals that it has. */
 export async function goToWindow(
-  window: Presence,
+  window: OwnPresence,
   terminalIds: readonly string[],
   sessionId?: string,
 ): Promise<void> {
@@ -32,11 +32,11 @@ export async function goToWindow(
   }
 }
 
-export function closeInWindow(window: Presence, sessionId: string): Promise<boolean> {
+export function closeInWindow(window: OwnPresence, sessionId: string): Promise<boolean> {
   return requestClose(socketOf(window), sessionId);
 }
 
-function socketOf({ socket }: Presence): string {
+function socketOf({ socket }: OwnPresence): string {
   if (socket === undefined) throw new Error(l10n.t('That window takes no requests.'));
   return socket;
 }

@@ -71,15 +71,16 @@ export function furnishWorkbench(
   const { extensionUri } = context;
   const { places, scope, store, privateValues, folderPicker, reportError } = base;
   const { browsing, teamwork, safekeeping } = core;
-  const { history, discovery, navigator } = browsing;
+  const { history } = browsing;
+  const { liveSessions, agentStates } = core;
   const threadMemory = new ThreadMemory({ ...places, configHome: process.env.XDG_CONFIG_HOME }, reportError);
   const threads = new WindowThreads(threadMemory, windowFolders);
   const dashboard = new Dashboard({ ...core, ...browsing, ...teamwork, threads, extensionUri, reportError });
   const viewers = new TranscriptViewers({
     extensionUri,
     history,
-    isLive: (id) => navigator.find(id) !== undefined,
-    onDidChangeLive: discovery.onDidChange,
+    isLive: (id) => agentStates.ofSession(id) !== undefined,
+    onDidChangeLive: liveSessions.onDidChange,
     reportError,
   });
   const targets = new Targets(store, core.window);
@@ -113,7 +114,7 @@ export function furnishWorkbench(
     threads,
     threadTargets: new ThreadTargets(threads, folderPicker),
     pluginSource: installing,
-    sessionTargets: new SessionTargets(history, discovery),
+    sessionTargets: new SessionTargets(history, liveSessions),
   };
   const commands = registerCommands(
     {

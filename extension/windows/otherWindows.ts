@@ -1,16 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ReportError } from '../system/errors';
 import { type Disposable, Emitter } from '../system/events';
-import { isAlive, type Processes } from '../system/processes';
+import type { Processes } from '../system/processes';
 import { coalesce } from '../system/scheduling';
 import { PathWatcher } from '../system/watch';
-import type { Presence, PresenceFiles, PresentTerminal } from './presence';
-import { isSameProcess, type Shells } from './shells';
-
-export interface OtherWindow {
-  readonly presence: Presence;
-  readonly alive: boolean;
-}
+import type { Presence, PresenceFiles } from './presence';
+import { type OtherWindow, readWindows } from './readWindows';
+import type { Shells } from './shells';
 
 /** A terminal, and perhaps a session, that may not be launched because a window has it. */
 export interface Holding {
@@ -25,9 +21,6 @@ interface Parts {
   readonly shells: Shells;
   readonly reportError: ReportError;
 }
-
-/** How long a typed command may wait for its shell, which looks idle meanwhile. */
-const PICK_UP_MS = 10_000;
 
 /** What the other windows have open. Ownership is proved from live processes, so a crash leaves no lock. */
 export class OtherWindows implements Disposable {
@@ -69,44 +62,17 @@ export class OtherWindows implements Disposable {
   }
 
   readonly refresh = coalesce(async () => {
-    const { windowId, presenceFiles, processes } = this.parts;
-    const records = (await presenceFiles.readAll()).filter(({ id }) => id !== windowId);
-    const windows = await Promise.all(
-      records.map(async (presence) => ({
-        presence,
-        alive: presence.closedAt === undefined && (await isAlive(processes, presence.host)),
-      })),
+    const { windowId: id, shells } = this.parts;
+    const windows = await readWindows(this.parts, { id, shells: shells.known.map(({ shell }) => shell) });
+    if (isDeepStrictEqual(windows, this.#windows)) return;
+    this.#windows = windows;
+    this.#holdings = windows.flatMap(({ held }) =>
+      held.terminals.map(({ id: terminalId, sessionId }) => ({ terminalId, sessionId })),
     );
-    const holdings = await this.#holdingsOf(windows);
-    const changed = !isDeepStrictEqual([windows, holdings], [this.#windows, this.#holdings]);
-    [this.#windows, this.#holdings] = [windows, holdings];
-    if (changed) this.#changed.fire();
+    this.#changed.fire();
   });
 
   dispose(): void {
     this.#watcher.dispose();
-  }
-
-  async #holdingsOf(windows: readonly OtherWindow[]): Promise<Holding[]> {
-    // A shell that has passed from window to window is spoken for by the latest alone.
-    const spokenFor = this.parts.shells.known.map(({ shell }) => shell);
-    const holdings: Holding[] = [];
-    for (const { presence, alive } of windows) {
-      for (const terminal of presence.terminals) {
-        if (spokenFor.some((shell) => isSameProcess(shell, terminal.shell))) continue;
-        if (terminal.shell) spokenFor.push(terminal.shell);
-        if (await this.#holds(terminal, alive))
-          holdings.push({ terminalId: terminal.id, sessionId: terminal.sessionId });
-      }
-    }
-    return holdings;
-  }
-
-  async #holds({ shell, running, typedAt = 0 }: PresentTerminal, windowAlive: boolean): Promise<boolean> {
-    if (!shell) return windowAlive;
-    if (!(await isAlive(this.parts.processes, shell))) return false;
-    if (Math.abs(Date.now() - typedAt) < PICK_UP_MS) return true;
-    // An agent lives on while its window reloads.
-    return windowAlive || (running && this.parts.shells.isBusy(shell));
   }
 }

@@ -1,14 +1,15 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { Id } from '../../shared/model';
+import { Id, stored } from '../../shared/model';
 import { isFile, listFolder, readText, writePrivate } from '../system/files';
 import { formatJson, tryParseJson } from '../system/json';
 import { withLock } from '../system/lock';
+import { TerminalState } from './terminalState';
 
 const ProcessId = z.object({ pid: z.int().positive(), start: z.number() });
 
-const PresentTerminal = z.object({
+const PresentTerminal = stored({
   id: Id,
   name: z.string(),
   /** Absent while the terminal is claimed but not yet open. */
@@ -20,8 +21,10 @@ const PresentTerminal = z.object({
   /** Its agent or start command is yet to be typed. */
   unstarted: z.boolean().optional(),
   sessionId: Id.optional(),
-  /** What its terminal signals that it waits for. The agent's files may not show it. */
-  waitingOn: z.enum(['permission', 'question', 'dialog', 'nothing']).optional().catch(undefined),
+  /** Its agent shows a session that another process runs. */
+  isClient: z.boolean().optional(),
+  /** Absent from the claims of the command line. */
+  state: TerminalState.optional().catch(undefined),
 });
 export type PresentTerminal = z.infer<typeof PresentTerminal>;
 
@@ -45,6 +48,8 @@ const Presence = z.object({
   otherShells: z.array(ProcessId),
 });
 export type Presence = z.infer<typeof Presence>;
+
+export type OwnPresence = Omit<Presence, 'updatedAt'>;
 
 export const PRESENCE_VERSION = 1;
 

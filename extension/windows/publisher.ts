@@ -3,10 +3,11 @@ import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
 import type { ProcessId } from '../system/processes';
 import { coalesce, Throttle } from '../system/scheduling';
-import { type Presence, PRESENCE_VERSION, type PresenceFiles } from './presence';
+import { type OwnPresence, PRESENCE_VERSION, type PresenceFiles } from './presence';
 import type { Shells } from './shells';
 import type { Tabs } from './tabs';
-import { isRunning, type ThisWindow, unstartedOf } from './thisWindow';
+import { isRunning, unstartedOf } from './terminalState';
+import type { ThisWindow } from './thisWindow';
 
 export interface WindowIdentity {
   readonly id: string;
@@ -31,7 +32,7 @@ const PUBLISH_DELAY_MS = 500;
 export class PresencePublisher implements Disposable {
   readonly #later: Throttle;
   readonly #subscriptions: Disposable;
-  #written: Omit<Presence, 'updatedAt'> | undefined;
+  #written: OwnPresence | undefined;
   #closedAt: number | undefined;
 
   constructor(private readonly parts: Parts) {
@@ -64,7 +65,7 @@ export class PresencePublisher implements Disposable {
     this.#subscriptions.dispose();
   }
 
-  describe(): Omit<Presence, 'updatedAt'> {
+  describe(): OwnPresence {
     const { identity, window, shells } = this.parts;
     return {
       version: PRESENCE_VERSION,
@@ -75,12 +76,18 @@ export class PresencePublisher implements Disposable {
         run.phase === 'exited' && run.wasLive && run.code === 0 ? id : [],
       ),
       terminals: window.terminals.map((terminal) => {
-        const { id, name, shell, sessionId, run } = terminal;
-        const typedAt = run.phase === 'starting' ? run.since : undefined;
-        const activity = terminal.signals?.activity;
-        const waitingOn = activity && (activity.state === 'waiting' ? activity.on : 'nothing');
-        const unstarted = unstartedOf(terminal) && true;
-        return { id, name, shell, sessionId, running: isRunning(terminal), typedAt, unstarted, waitingOn };
+        const { id, name, shell, sessionId, client, run, unstarted, signals, signalledAt, screen } = terminal;
+        return {
+          id,
+          name,
+          shell,
+          sessionId,
+          running: isRunning(terminal),
+          typedAt: run.phase === 'starting' ? run.since : undefined,
+          unstarted: unstartedOf(terminal) && true,
+          isClient: client && true,
+          state: { run, unstarted, signals, signalledAt, screen },
+        };
       }),
       otherShells: shells.known.filter(({ tab }) => !window.inTab(tab)).map(({ shell }) => shell),
     };

@@ -1,4 +1,4 @@
-import type { OtherWindow } from './otherWindows';
+import type { OtherWindow } from './readWindows';
 
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
 /** Time for a reloading window to come back and read its predecessor's record. */

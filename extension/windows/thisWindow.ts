@@ -1,28 +1,8 @@
 import type { AgentId } from '../../shared/model';
-import type { TerminalSignals } from '../agents';
 import { Emitter } from '../system/events';
 import type { ProcessId } from '../system/processes';
-import type { Wait } from './promptWait';
 import type { Tab } from './tabs';
-
-/** How far the program in a terminal has come. */
-export type Run =
-  | { readonly phase: 'opening'; readonly since: number }
-  /** The command is typed and its session has not shown up yet. */
-  | { readonly phase: 'starting'; readonly since: number }
-  | { readonly phase: 'live'; readonly since: number }
-  | {
-      readonly phase: 'exited';
-      readonly since: number;
-      readonly wasLive: boolean;
-      readonly code?: number;
-      /** It was never started, since another command ran in its shell. */
-      readonly inTheWay?: boolean;
-    }
-  | { readonly phase: 'shell'; readonly since: number };
-
-/** Why a terminal's agent or start command is yet to be typed. `abandoned`: by the window before this one. */
-export type Unstarted = Wait | 'abandoned';
+import type { TerminalState } from './terminalState';
 
 /** An agent that runs in a terminal while its session runs somewhere that cannot be traced to it. */
 export interface Client {
@@ -34,20 +14,17 @@ export interface Client {
 }
 
 /** A saved terminal that this window has open, or has claimed and is about to open. */
-export interface OpenTerminal {
+export interface OpenTerminal extends TerminalState {
   readonly id: string;
   readonly name: string;
-  readonly run: Run;
+
   readonly tab?: Tab;
   readonly shell?: ProcessId;
   /** The session that is starting or live here. No other terminal may launch it. */
   readonly sessionId?: string;
-  /** Read it through `unstartedOf`. */
-  readonly unstarted?: Unstarted;
+
   readonly client?: Client;
-  readonly signals?: TerminalSignals;
-  /** When its latest signal arrived. */
-  readonly signalledAt?: number;
+
   /** When its signals were last heard to turn to working. */
   readonly workingSince?: number;
   /** The earliest that this can really have happened, since output can arrive late. */
@@ -56,16 +33,6 @@ export interface OpenTerminal {
   readonly typedArgs?: readonly string[];
   /** The command that the shell is running, if it began in this window. */
   readonly command?: { readonly line: string | undefined; readonly since: number };
-}
-
-export function isRunning({ run }: OpenTerminal): boolean {
-  return run.phase === 'starting' || run.phase === 'live';
-}
-
-/** Undefined once anything has been started in it, by us or by hand. */
-export function unstartedOf({ run, unstarted }: OpenTerminal): Unstarted | undefined {
-  if (run.phase === 'opening') return unstarted ?? 'waiting';
-  return run.phase === 'shell' ? unstarted : undefined;
 }
 
 /** What this window has open. It lives in memory; the presence file is its copy for others. */

@@ -12,7 +12,7 @@ import { moveToTrash } from '../system/trash';
 import { type Document, parseDocument } from './document';
 import type { Edit, JointEdit } from './edits';
 
-export type Reading = Document | { readonly kind: 'unreadable'; readonly reason: string };
+export type WorkspaceReading = Document | { readonly kind: 'unreadable'; readonly reason: string };
 
 type Folder = 'workspaces' | 'last-good';
 
@@ -36,7 +36,7 @@ export class WorkspaceFiles {
     return names.filter((name) => /^[^.].*\.json$/.test(name)).map((name) => basename(name, '.json'));
   }
 
-  async read(id: string, folder: Folder = 'workspaces'): Promise<Reading | undefined> {
+  async read(id: string, folder: Folder = 'workspaces'): Promise<WorkspaceReading | undefined> {
     try {
       const text = await readText(this.pathOf(id, folder));
       return text === undefined ? undefined : parseDocument(id, text);

@@ -22,7 +22,7 @@ test('workspaces and terminals are managed from menus and the palette', async ({
   await product.run('newPlainTerminal', { name: 'dev', cwd: shop });
 
   await test.step('a refusal from a menu is shown', async () => {
-    await window.contextMenu(product.row('dev'), 'Assign Conversation…');
+    await window.contextMenu(product.row('dev'), 'More', 'Assign Conversation…');
     await expect(window.toast('AI Workspace: ')).toHaveCount(1);
     await window.commandResult('notifications.clearAll');
   });

@@ -5,10 +5,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { LiveSession } from '../../extension/agents';
-import type { FoundSession } from '../../extension/sessions/session';
+import type { RunningSession, Session } from '../../extension/sessions/session';
 import { createProcesses, type ProcessId } from '../../extension/system/processes';
 import type { Presence, PresentTerminal } from '../../extension/windows/presence';
-import type { OpenTerminal, Run } from '../../extension/windows/thisWindow';
+import type { Run } from '../../extension/windows/terminalState';
+import type { OpenTerminal } from '../../extension/windows/thisWindow';
 import {
   type AgentTerminal,
   FORMAT_VERSION,
@@ -64,7 +65,7 @@ export function liveSession(id: string, fields: Partial<LiveSession> = {}): Live
   };
 }
 
-export function foundSession(id: string, fields: Partial<FoundSession> = {}): FoundSession {
+export function foundSession(id: string, fields: Partial<Session> = {}): Session {
   return {
     id,
     home: { agent: 'claude', folder: '/home/dev/.claude' },
@@ -72,8 +73,21 @@ export function foundSession(id: string, fields: Partial<FoundSession> = {}): Fo
     ancestors: [],
     cwd: FOLDER,
     activity: { state: 'idle' },
+    activeAt: 0,
     updatedAt: 0,
     inferred: false,
+    ...fields,
+  };
+}
+
+export const SHELL = { pid: 10, start: 0 };
+
+/** A session whose process runs under `SHELL`, unless it is given other ancestors. */
+export function runningSession(id: string, fields: Partial<RunningSession> = {}): RunningSession {
+  const host = fields.owner?.kind === 'daemon' ? 'daemon' : 'terminal';
+  return {
+    ...liveSession(id),
+    ...foundSession(id, { host, ancestors: host === 'daemon' ? [] : [SHELL.pid] }),
     ...fields,
   };
 }

@@ -7,7 +7,7 @@ import { PROJECT_ROOT } from '../support/project';
 const read = (file: string) => readFileSync(join(PROJECT_ROOT, file), 'utf8');
 const { contributes } = JSON.parse(read('package.json'));
 const ids = commandNames.map((name) => `aiWorkspace.${name}`);
-const commandsIn = (entries: { command: string }[]) => entries.map(({ command }) => command);
+const commandsIn = (entries: { command: string }[]) => entries.flatMap(({ command }) => command ?? []);
 
 it('declares the commands of the table, and binds no others', () => {
   expect(commandsIn(contributes.commands).sort()).toEqual(ids.toSorted());

@@ -4,6 +4,7 @@ import type { KeyboardEvent, ReactNode } from 'react';
 import type { Need } from '../../shared/attention';
 import { run } from '../bridge';
 import { AgentIcon } from '../rows/AgentIcon';
+import { useAgentMenu } from '../rows/agentMenu';
 import { usePage } from '../store';
 import { Age } from '../ui/Age';
 import { moveFocusByArrow } from '../ui/arrowKeys';
@@ -15,7 +16,7 @@ import { useSteady } from './useSteady';
 export function NeedsYou(): ReactNode {
   const needs = usePage((page) => page.needs) ?? [];
   const isSteady = useSteady(
-    JSON.stringify(needs.map(({ session, prompts }) => [session, prompts.map(({ request }) => request)])),
+    JSON.stringify(needs.map(({ id, prompts }) => [id, prompts.map(({ request }) => request)])),
   );
   if (needs.length === 0) return null;
   const title = l10n.t('Needs you');
@@ -26,7 +27,7 @@ export function NeedsYou(): ReactNode {
       </h2>
       <ul onKeyDown={moveBetweenNeeds}>
         {needs.map((need) => (
-          <NeedView key={need.session} need={need} isSteady={isSteady} />
+          <NeedView key={need.id} need={need} isSteady={isSteady} />
         ))}
       </ul>
     </section>
@@ -39,10 +40,12 @@ function moveBetweenNeeds(event: KeyboardEvent<HTMLElement>): void {
 }
 
 function NeedView({ need, isSteady }: { readonly need: Need; readonly isSteady: boolean }): ReactNode {
-  const { session, agent, name, context, since, uncertain, detail, reachable, prompts } = need;
-  const go = (): void => run('goToSession', { session });
+  const { menu, agent, name, context, since, uncertain, detail, where, prompts } = need;
+  const { terminal, session } = menu.target;
+  const go = (): void =>
+    menu.conditions.live ? run('goToSession', { session }) : run('focusTerminal', { terminal });
   return (
-    <li className="need">
+    <li className="need" data-vscode-context={useAgentMenu(menu)}>
       <div className="line">
         <button type="button" className="line-main" data-stop onClick={go}>
           <Icon name="question" />
@@ -66,9 +69,9 @@ function NeedView({ need, isSteady }: { readonly need: Need; readonly isSteady: 
         {!prompts.some(({ request }) => request) && (
           <p className="choices">
             <Button secondary onClick={go}>
-              {reachable ? l10n.t('Go to terminal') : l10n.t('Open transcript')}
+              {where === undefined ? l10n.t('Go to terminal') : l10n.t('Open transcript')}
             </Button>
-            {!reachable && <span className="muted">{l10n.t('It runs outside the editor.')}</span>}
+            {where !== undefined && <span className="muted">{where}</span>}
           </p>
         )}
       </div>

@@ -2,23 +2,13 @@ import * as l10n from '@vscode/l10n';
 import type { ReactNode } from 'react';
 import type { Marks } from '../../shared/attention';
 import type { Expiry } from '../../shared/snapshots';
-import type { RowStatus } from '../../shared/view';
 import { run } from '../bridge';
 import { usePage } from '../store';
-import { LinkButton } from '../ui/plainButtons';
 import { Icon } from '../ui/Icon';
+import { LinkButton } from '../ui/plainButtons';
 
 export function useMarks(sessionId: string | undefined): Marks {
   return usePage(({ marks }) => marks?.[sessionId ?? '']) ?? {};
-}
-
-/** What can be done with an agent of a workspace, as conditions for its menu. */
-export function offersOf(
-  { status, remedy }: RowStatus,
-  isHere: boolean,
-): { canReply: boolean; canSleep: boolean } {
-  const isResting = status === 'idle' || status === 'interrupted' || (status === 'error' && !remedy);
-  return { canReply: isResting || status === 'limited', canSleep: isResting && isHere };
 }
 
 /** The lines under a row. */

@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import type { RowStatus } from '../../shared/view';
+import type { AgentStatus } from '../../shared/status';
 import { usePage } from '../store';
 import { useMarks } from './RowMarks';
 
@@ -9,9 +9,7 @@ interface Look {
   readonly spin?: boolean;
 }
 
-type Shown = RowStatus & { readonly asleep?: boolean };
-
-export function useLook(row: Shown, sessionId: string | undefined): Look {
+export function useLook(row: AgentStatus, sessionId: string | undefined): Look {
   const { unread } = useMarks(sessionId);
   const hasReset = usePage(({ now }) => now >= (row.resetsAt ?? Infinity));
   if (row.status === 'idle' && unread) return { icon: 'mail', words: l10n.t('unread') };
@@ -21,11 +19,12 @@ export function useLook(row: Shown, sessionId: string | undefined): Look {
 }
 
 /** Every status has its own icon and its own words: colour only adds to them. */
-export function lookOf({ status, unanswered, uncertain, resetsAt, asleep }: Shown): Look {
+export function lookOf({ status, unanswered, retrying, uncertain, resetsAt, asleep }: AgentStatus): Look {
   switch (status) {
     case 'loading':
       return { icon: 'loading', spin: true, words: l10n.t('loading') };
     case 'working':
+      if (retrying) return { icon: 'debug-restart', words: l10n.t('retrying') };
       return unanswered
         ? { icon: 'comment', words: l10n.t('thinking') }
         : { icon: 'sync', spin: true, words: l10n.t('working') };

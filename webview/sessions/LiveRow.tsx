@@ -1,21 +1,21 @@
 import * as l10n from '@vscode/l10n';
 import type { ReactNode } from 'react';
 import type { SessionRow } from '../../shared/sessions';
-import { menuContext, run } from '../bridge';
+import { run } from '../bridge';
 import { usePreviewTrigger } from '../preview/trigger';
 import { AgentIcon } from '../rows/AgentIcon';
-import { offersOf, RowMarks, useMarks } from '../rows/RowMarks';
+import { useAgentMenu } from '../rows/agentMenu';
+import { RowMarks } from '../rows/RowMarks';
 import { useLook } from '../rows/statusLook';
 import { Age } from '../ui/Age';
-import { IconButton, MenuButton } from '../ui/plainButtons';
 import { Icon } from '../ui/Icon';
+import { IconButton, MenuButton } from '../ui/plainButtons';
 import { Facts } from './Facts';
 
 export function LiveRow({ row }: { readonly row: SessionRow }): ReactNode {
-  const { id, title, agent, cwd, status, resumable, inWorkspace, subagents } = row;
+  const { id, title, agent, cwd, status, menu, subagents } = row;
   const { icon, spin, words } = useLook(row, id);
-  const unread = useMarks(id).unread !== undefined;
-  const offers = offersOf(inWorkspace ? row : { status: 'open' }, row.reachable);
+  const context = useAgentMenu(menu);
   const target = { session: id };
   const go = (): void => run('goToSession', target);
   const inferred = row.inferred ? l10n.t('Inferred: its file changed in the last five minutes') : undefined;
@@ -28,13 +28,7 @@ export function LiveRow({ row }: { readonly row: SessionRow }): ReactNode {
         className="session entry"
         data-session-id={id}
         data-status={status}
-        data-vscode-context={menuContext('session', target, {
-          resumable,
-          inWorkspace,
-          live: true,
-          unread,
-          ...offers,
-        })}
+        data-vscode-context={context}
         {...preview}
       >
         <div className="line">
@@ -44,11 +38,11 @@ export function LiveRow({ row }: { readonly row: SessionRow }): ReactNode {
             <span className="status">{row.inferred ? l10n.t('active (inferred)') : words}</span>
             <AgentIcon agent={agent} />
             <span className="since">
-              <Age since={row.updatedAt} />
+              <Age since={row.since} />
             </span>
           </button>
           <span className="actions">
-            {offers.canReply && (
+            {menu.conditions.canReply && (
               <IconButton icon="reply" label={l10n.t('Reply')} onClick={() => run('reply', target)} />
             )}
             <MenuButton label={l10n.t('More Actions')} />

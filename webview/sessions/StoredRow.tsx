@@ -1,13 +1,13 @@
 import * as l10n from '@vscode/l10n';
 import type { ReactNode } from 'react';
 import type { PastRow, SearchHit } from '../../shared/sessions';
-import { menuContext, run } from '../bridge';
+import { run } from '../bridge';
 import { usePreviewTrigger } from '../preview/trigger';
 import { AGENT_ICONS } from '../rows/AgentIcon';
-import { usePage } from '../store';
+import { useAgentMenu, useStoredMenu } from '../rows/agentMenu';
 import { Age } from '../ui/Age';
-import { IconButton, MenuButton } from '../ui/plainButtons';
 import { Icon } from '../ui/Icon';
+import { IconButton, MenuButton } from '../ui/plainButtons';
 import { Facts } from './Facts';
 
 interface Props {
@@ -18,11 +18,9 @@ interface Props {
 
 export function StoredRow({ row, hit }: Props): ReactNode {
   const { id, title, agent, cwd, branch, resumable, updatedAt, kept = false } = row;
-  const live = usePage(({ sessions }) => sessions?.some((session) => session.id === id) ?? false);
-  const inWorkspace = usePage(
-    ({ workspaces }) =>
-      workspaces?.some(({ terminals }) => terminals.some(({ sessionId }) => sessionId === id)) ?? false,
-  );
+  const menu = useStoredMenu(row);
+  const context = useAgentMenu(menu, kept);
+  const { live } = menu.conditions;
   const preview = usePreviewTrigger(id, [title, agent.label, cwd, branch]);
   const target = { session: id };
   const go = (): void => run('goToSession', target);
@@ -34,7 +32,7 @@ export function StoredRow({ row, hit }: Props): ReactNode {
       className={hit ? 'hit entry' : 'past entry'}
       data-session-id={id}
       data-status={live ? 'open' : 'closed'}
-      data-vscode-context={menuContext('session', target, { resumable, inWorkspace, live, kept })}
+      data-vscode-context={context}
       {...preview}
     >
       <div className="line">

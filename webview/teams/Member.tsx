@@ -3,11 +3,12 @@ import type { ReactNode } from 'react';
 import type { Target } from '../../shared/protocol';
 import type { MemberRow, Work } from '../../shared/teams';
 import type { TerminalRow, WorkspaceCard } from '../../shared/view';
-import { menuContext, run } from '../bridge';
-import { offersOf, RowMarks } from '../rows/RowMarks';
+import { run } from '../bridge';
+import { useAgentMenu } from '../rows/agentMenu';
+import { RowMarks } from '../rows/RowMarks';
 import { TerminalSummary } from '../rows/TerminalSummary';
-import { IconButton, LinkButton, MenuButton } from '../ui/plainButtons';
 import { Icon } from '../ui/Icon';
+import { IconButton, LinkButton, MenuButton } from '../ui/plainButtons';
 
 interface Props {
   readonly member: MemberRow;
@@ -15,23 +16,19 @@ interface Props {
   readonly workspace: WorkspaceCard;
 }
 
-export function Member({ member, row, workspace: { id: workspace, readOnly } }: Props): ReactNode {
+export function Member({ member, row, workspace: { id: workspace } }: Props): ReactNode {
   const { role, needsRestart, problem, work } = member;
   const target = { workspace, terminal: row.id };
-  const conditions = {
-    isAgent: true,
-    isOpen: row.place === 'here',
-    hasWork: work !== undefined,
-    ...offersOf(row, row.place === 'here'),
-    readOnly,
-  };
+  const context = useAgentMenu(row.menu);
+  // How it came back matters on its workspace's card. Where it is matters here too.
+  const hint = row.status === 'idle' && row.menu.conditions.isHere ? undefined : row.hint;
   const note = role.kind === 'orchestrator' ? l10n.t('orchestrator') : row.role;
   return (
     <li
       className="row"
       data-status={row.status}
       data-session-id={row.sessionId}
-      data-vscode-context={menuContext('member', target, conditions)}
+      data-vscode-context={context}
     >
       <div className="line">
         <button
@@ -41,7 +38,7 @@ export function Member({ member, row, workspace: { id: workspace, readOnly } }: 
           title={`${role.name}\n${row.cwd}`}
           onClick={() => run('focusTerminal', target)}
         >
-          <TerminalSummary row={{ ...row, role: note, hint: row.status === 'idle' ? undefined : row.hint }} />
+          <TerminalSummary row={{ ...row, role: note, hint }} />
         </button>
         <span className="actions">
           <IconButton

@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
+import type { Status } from '../../shared/status';
 import type { DispatchRow } from '../../shared/teams';
-import type { Status } from '../../shared/view';
 
 /** An icon, words, and the status whose colour it borrows. */
 type Look = readonly [string, string, Status];

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
-import type { TranscriptIntent, TranscriptState } from '../../shared/transcript';
+import type { TranscriptIntent, TranscriptPageState } from '../../shared/transcript';
 import { openChannel } from '../channel';
 
-export const { send, connect } = openChannel<TranscriptIntent, TranscriptState>();
+export const { send, connect } = openChannel<TranscriptIntent, TranscriptPageState>();
 
-export const useTranscript = create<Partial<TranscriptState>>(() => ({}));
+export const useTranscript = create<Partial<TranscriptPageState>>(() => ({}));

@@ -1,13 +1,14 @@
 import * as l10n from '@vscode/l10n';
 import { memo, type ReactNode } from 'react';
-import type { Status, WorkspaceCard } from '../../shared/view';
+import type { Status } from '../../shared/status';
+import type { WorkspaceCard } from '../../shared/view';
 import { menuContext, run } from '../bridge';
 import { dropTarget } from '../moving/dragging';
 import { useMoving } from '../moving/store';
 import { isExpanded, setExpanded, usePage } from '../store';
 import { Age } from '../ui/Age';
-import { IconButton, LinkButton, MenuButton } from '../ui/plainButtons';
 import { Icon } from '../ui/Icon';
+import { IconButton, LinkButton, MenuButton } from '../ui/plainButtons';
 import { RestoreReport } from './RestoreReport';
 import { Row } from './Row';
 
@@ -19,10 +20,12 @@ function WholeCard({ card }: { readonly card: WorkspaceCard }): ReactNode {
   const target = { workspace: id };
   const expanded = usePage((page) => isExpanded(page, id));
   const isDropTarget = useMoving(({ drop }) => drop?.to === id && drop.before === undefined);
-  const isOpen = active || terminals.some(({ place }) => place === 'here');
+  const isOpen = active || terminals.some(({ menu }) => menu.conditions.isHere);
   const hasUnstarted = terminals.some(({ status, remedy }) => status === 'open' && remedy === 'start');
   const canActivate =
-    !active || hasUnstarted || terminals.some(({ place, asleep }) => place === 'nowhere' && !asleep);
+    !active ||
+    hasUnstarted ||
+    terminals.some(({ menu: { conditions }, asleep }) => conditions.canOpen && !conditions.isOpen && !asleep);
 
   return (
     <section

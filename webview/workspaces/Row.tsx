@@ -1,12 +1,13 @@
 import * as l10n from '@vscode/l10n';
 import type { MouseEvent, ReactNode } from 'react';
 import type { TerminalRow } from '../../shared/view';
-import { menuContext, run } from '../bridge';
+import { run } from '../bridge';
 import { dragSource } from '../moving/dragging';
 import { moveOrSelectByArrow, selectByClick } from '../moving/gestures';
 import { rowsCarriedWith, useMoving } from '../moving/store';
 import { usePreviewTrigger } from '../preview/trigger';
-import { offersOf, RowMarks } from '../rows/RowMarks';
+import { useAgentMenu } from '../rows/agentMenu';
+import { RowMarks } from '../rows/RowMarks';
 import { lookOf } from '../rows/statusLook';
 import { TerminalSummary } from '../rows/TerminalSummary';
 import { IconButton, LinkButton, MenuButton } from '../ui/plainButtons';
@@ -18,7 +19,8 @@ interface Props {
 }
 
 export function Row({ row, workspace, readOnly }: Props): ReactNode {
-  const { id, agent, status, detail, remedy, place } = row;
+  const { id, status, detail, remedy, menu } = row;
+  const context = useAgentMenu(menu);
   const isSelected = useMoving(({ selection }) => selection.ids.includes(id));
   const isDragged = useMoving(({ dragged }) => dragged?.includes(id));
   const isDropTarget = useMoving(({ drop }) => drop?.before === id);
@@ -32,15 +34,6 @@ export function Row({ row, workspace, readOnly }: Props): ReactNode {
   const drag = readOnly ? {} : dragSource(row);
   // The reason for an error is there to be copied. Any other detail acts as the line above it does.
   const detailHandlers = status === 'error' ? {} : { ...drag, onClick: click };
-  // The editor lays these over the card's conditions, so a false one must be given too.
-  const conditions = {
-    isOpen: place === 'here',
-    isAgent: agent !== undefined,
-    ...offersOf(row, place === 'here'),
-    canLaunch: place === 'nowhere' || remedy !== undefined,
-    takesStartCommand: agent === undefined || remedy === 'resume',
-    readOnly,
-  };
 
   return (
     <li
@@ -51,7 +44,7 @@ export function Row({ row, workspace, readOnly }: Props): ReactNode {
       data-selected={isSelected}
       data-dragged={isDragged}
       data-drop={isDropTarget ? 'before' : undefined}
-      data-vscode-context={menuContext('terminal', target, conditions)}
+      data-vscode-context={context}
       {...preview}
     >
       <div className="line" {...drag}>
@@ -68,7 +61,7 @@ export function Row({ row, workspace, readOnly }: Props): ReactNode {
           <TerminalSummary row={row} />
         </button>
         <span className="actions">
-          {conditions.canReply && (
+          {menu.conditions.canReply && (
             <IconButton
               icon="reply"
               label={isSelected ? l10n.t('Reply to Selected') : l10n.t('Reply')}

@@ -9,7 +9,7 @@ import type {
   Listing,
   LiveRecords,
   Progress,
-  Reading,
+  ReadOptions,
   RecordedSession,
   Tokens,
   Transcript,
@@ -96,7 +96,7 @@ export class BobArchive implements Archive {
     };
   }
 
-  async *read({ id }: Transcript, reading: Reading): AsyncIterable<Entry> {
+  async *read({ id }: Transcript, reading: ReadOptions): AsyncIterable<Entry> {
     const { from, backwards, messagesOnly } = reading;
     const isBeyond = ({ position }: Entry): boolean =>
       from === undefined || (backwards ? position < from : position > from);

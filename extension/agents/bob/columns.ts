@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { tryParseJson } from '../../system/json';
-import type { Row, Snapshot } from '../../system/sqlite';
+import type { DatabaseRow, DatabaseCopy } from '../../system/sqlite';
 import { lenient } from '../lenient';
 
 export const Text = lenient(z.string().regex(/\S/));
@@ -13,16 +13,16 @@ export function jsonColumn<Value>(schema: z.ZodType<Value>): z.ZodType<Value | u
 }
 
 /** A select list in which a column that this version of Bob lacks is null. */
-export function selectList(snapshot: Snapshot, table: string, wanted: readonly string[]): string {
+export function selectList(snapshot: DatabaseCopy, table: string, wanted: readonly string[]): string {
   const present = snapshot.columnsOf(table);
   return wanted.map((name) => (present.includes(name) ? name : `NULL AS ${name}`)).join(', ');
 }
 
-export function hasTable(snapshot: Snapshot, table: string): boolean {
+export function hasTable(snapshot: DatabaseCopy, table: string): boolean {
   return snapshot.columnsOf(table).length > 0;
 }
 
-export function recogniseRows<Value>(schema: z.ZodType<Value>, rows: readonly Row[]): Value[] {
+export function recogniseRows<Value>(schema: z.ZodType<Value>, rows: readonly DatabaseRow[]): Value[] {
   return rows.flatMap((row) => {
     const parsed = schema.safeParse(row);
     return parsed.success ? [parsed.data] : [];

@@ -7,8 +7,8 @@ import { Count, Text, Time } from './columns';
 const INJECTED = ['environment_details', 'system-reminder', 'system_reminder'];
 const WRAPPED = /^<(task|user_query|user_message|feedback)>(.*)<\/\1>$/s;
 
-export const ToolCall = z.object({ id: Text, name: Text, arguments: z.unknown().optional() });
-export type ToolCall = z.infer<typeof ToolCall>;
+export const BobToolCall = z.object({ id: Text, name: Text, arguments: z.unknown().optional() });
+export type BobToolCall = z.infer<typeof BobToolCall>;
 
 const Block = z.union([z.string(), z.object({ text: z.string() }).transform(({ text }) => text)]).catch('');
 const Content = z.union([z.string(), z.array(Block).transform((texts) => texts.filter(Boolean).join('\n'))]);
@@ -16,7 +16,7 @@ const Content = z.union([z.string(), z.array(Block).transform((texts) => texts.f
 /** The `data` column. */
 export const MessageData = z.object({
   content: Content.catch(''),
-  toolCalls: z.array(lenient(ToolCall)).catch([]),
+  toolCalls: z.array(lenient(BobToolCall)).catch([]),
   toolUsage: lenient(z.object({ signature: z.object({ id: Text, isError: lenient(z.boolean()) }) })),
   _meta: lenient(
     z.object({
@@ -56,7 +56,7 @@ export function entriesOf({ role, at, position, data }: PlacedMessage): Entry[] 
   return [...said, ...calls];
 }
 
-function callEntry(call: ToolCall, position: number, at: number | undefined): Entry {
+function callEntry(call: BobToolCall, position: number, at: number | undefined): Entry {
   return {
     kind: 'call',
     position,
@@ -72,6 +72,6 @@ export function typedText(prompt: string): string {
   return withoutElements(prompt, INJECTED).trim().replace(WRAPPED, '$2').trim();
 }
 
-export function describeCall({ name, arguments: given }: ToolCall): string {
+export function describeCall({ name, arguments: given }: BobToolCall): string {
   return shortLine([name, subjectOf(given)].join(' '));
 }

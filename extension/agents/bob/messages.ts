@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { placeholders, readDatabase, type Snapshot } from '../../system/sqlite';
-import type { Reading } from '../archive';
+import { placeholders, readDatabase, type DatabaseCopy } from '../../system/sqlite';
+import type { ReadOptions } from '../archive';
 import { hasTable, inPages, jsonColumn, recogniseRows, selectList, Text, Time } from './columns';
 import { MessageData, type PlacedMessage } from './message';
-import { inOrder, type Outline, type Place } from './order';
+import { inOrder, type Outline, type MessageOrder } from './order';
 import { embeddedMessages } from './subagents';
 
 const OUTLINES_PER_QUERY = 200;
@@ -26,7 +26,7 @@ const DataRow = Keyed.extend({ data: jsonColumn(MessageData) });
 export async function* readMessages(
   file: string,
   task: string,
-  reading: Reading,
+  reading: ReadOptions,
 ): AsyncGenerator<PlacedMessage> {
   const ids = (await readDatabase(file, (snapshot) => listIds(snapshot, task))) ?? [];
   if (ids.length === 0) {
@@ -48,7 +48,7 @@ export async function* readMessages(
   }
 }
 
-function select<Item extends Outline & Place>(items: readonly Item[], reading: Reading): Item[] {
+function select<Item extends Outline & MessageOrder>(items: readonly Item[], reading: ReadOptions): Item[] {
   const { from, backwards, messagesOnly } = reading;
   const selected = items.filter(({ role, position, calls }) => {
     if (role === 'system' || (messagesOnly && role === 'tool')) return false;
@@ -57,7 +57,7 @@ function select<Item extends Outline & Place>(items: readonly Item[], reading: R
   return backwards ? selected.reverse() : selected;
 }
 
-function listIds(snapshot: Snapshot, task: string): Id[] {
+function listIds(snapshot: DatabaseCopy, task: string): Id[] {
   if (!hasTable(snapshot, 'messages')) return [];
   const rows = snapshot.all('SELECT id FROM messages WHERE task_id = ? ORDER BY rowid', task);
   return recogniseRows(Keyed, rows).map(({ id }) => id);
@@ -68,7 +68,7 @@ function amongIds(ids: readonly Id[]): string {
   return `FROM messages WHERE +task_id = ? AND id IN (${placeholders(ids)})`;
 }
 
-function outline(snapshot: Snapshot, task: string, ids: readonly Id[]): Outline[] {
+function outline(snapshot: DatabaseCopy, task: string, ids: readonly Id[]): Outline[] {
   const rows = snapshot.all(
     `SELECT id, ${selectList(snapshot, 'messages', ['role', 'created_at'])},
        json_extract(data, '$._meta.timestamp') AS timestamp, json_array_length(data, '$.toolCalls') AS calls
@@ -79,7 +79,7 @@ function outline(snapshot: Snapshot, task: string, ids: readonly Id[]): Outline[
   return recogniseRows(OutlineRow, rows);
 }
 
-function load(snapshot: Snapshot, task: string, ids: readonly Id[]): Map<Id, MessageData | undefined> {
+function load(snapshot: DatabaseCopy, task: string, ids: readonly Id[]): Map<Id, MessageData | undefined> {
   const rows = snapshot.all(`SELECT id, CAST(data AS TEXT) AS data ${amongIds(ids)}`, task, ...ids);
   return new Map(recogniseRows(DataRow, rows).map(({ id, data }) => [id, data]));
 }

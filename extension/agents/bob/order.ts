@@ -10,7 +10,7 @@ export interface Outline {
   readonly calls: number;
 }
 
-export interface Place {
+export interface MessageOrder {
   readonly at: number | undefined;
   readonly position: number;
 }
@@ -19,7 +19,7 @@ export interface Place {
  * Bob deletes and reinserts a task's rows, in any order, when it finishes or reopens. So positions
  * come from a message's own time, role and id. Only those without a time keep the order given.
  */
-export function inOrder<Item extends Outline>(items: readonly Item[]): (Item & Place)[] {
+export function inOrder<Item extends Outline>(items: readonly Item[]): (Item & MessageOrder)[] {
   let free = 0;
   return items.toSorted(compare).map((item) => {
     const at = timeOf(item);

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { readDatabase, type Snapshot } from '../../system/sqlite';
+import { readDatabase, type DatabaseCopy } from '../../system/sqlite';
 import { lenient } from '../lenient';
 import { shortLine } from '../words';
 import { hasTable, jsonColumn, recogniseRows, selectList, Text, Time } from './columns';
-import { describeCall, ToolCall } from './message';
+import { describeCall, BobToolCall } from './message';
 import { readMessages } from './messages';
 
 const APPROVALS = 'task_pending_approvals';
@@ -11,7 +11,7 @@ const APPROVALS = 'task_pending_approvals';
 const Approval = z.object({
   task_id: Text,
   created_at: Time,
-  payload_json: jsonColumn(ToolCall.extend({ signature: lenient(ToolCall), command: Text })),
+  payload_json: jsonColumn(BobToolCall.extend({ signature: lenient(BobToolCall), command: Text })),
 });
 type Approval = z.infer<typeof Approval>;
 
@@ -19,7 +19,7 @@ type Approval = z.infer<typeof Approval>;
 interface Step {
   readonly startedAt: number;
   readonly answered: ReadonlySet<string | undefined>;
-  readonly openCall?: ToolCall;
+  readonly openCall?: BobToolCall;
 }
 
 export async function awaitsApproval(file: string, task: string): Promise<boolean> {
@@ -63,7 +63,7 @@ async function readApprovals(file: string, task: string): Promise<Approval[]> {
   return (await readDatabase(file, (snapshot) => selectApprovals(snapshot, task))) ?? [];
 }
 
-function selectApprovals(snapshot: Snapshot, task: string): Approval[] {
+function selectApprovals(snapshot: DatabaseCopy, task: string): Approval[] {
   if (!hasTable(snapshot, APPROVALS)) return [];
   const columns = selectList(snapshot, APPROVALS, ['task_id', 'created_at', 'payload_json']);
   const sql = `SELECT * FROM (SELECT ${columns} FROM ${APPROVALS}) WHERE task_id = ? ORDER BY created_at`;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { readDatabase, type Snapshot } from '../../system/sqlite';
+import { readDatabase, type DatabaseCopy } from '../../system/sqlite';
 import { lenient } from '../lenient';
 import { hasTable, jsonColumn, recogniseRows, Text } from './columns';
 import { MessageData, type PlacedMessage } from './message';
@@ -25,7 +25,7 @@ export async function embeddedMessages(file: string, task: string): Promise<(Out
   );
 }
 
-function findResult(snapshot: Snapshot, task: string): z.infer<typeof ResultRow> | undefined {
+function findResult(snapshot: DatabaseCopy, task: string): z.infer<typeof ResultRow> | undefined {
   const parent = findTask(snapshot, task)?.parent_id;
   if (!parent || !hasTable(snapshot, 'messages')) return undefined;
   const rows = snapshot.all(

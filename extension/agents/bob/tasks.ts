@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import { placeholders, readDatabase, type Snapshot } from '../../system/sqlite';
+import { placeholders, readDatabase, type DatabaseCopy } from '../../system/sqlite';
 import type { Transcript } from '../archive';
 import { lenient } from '../lenient';
 import { Count, hasTable, jsonColumn, recogniseRows, selectList, Text, Time } from './columns';
@@ -39,12 +39,12 @@ export function activeAt(task: TaskHead): number {
   return task.updated_at ?? task.created_at ?? 0;
 }
 
-export function findTask(snapshot: Snapshot, id: string): Task | undefined {
+export function findTask(snapshot: DatabaseCopy, id: string): Task | undefined {
   const columns = selectList(snapshot, 'tasks', Object.keys(Task.shape));
   return recogniseRows(Task, snapshot.all(`SELECT ${columns} FROM tasks WHERE id = ?`, id))[0];
 }
 
-export function subagentsOf(snapshot: Snapshot, id: string): string[] {
+export function subagentsOf(snapshot: DatabaseCopy, id: string): string[] {
   const columns = selectList(snapshot, 'tasks', ['id', 'parent_id', 'task_type']);
   const query = `SELECT id FROM (SELECT ${columns} FROM tasks) WHERE parent_id = ? AND task_type = 'subagent'`;
   return recogniseRows(z.object({ id: z.string() }), snapshot.all(query, id)).map((task) => task.id);
@@ -62,7 +62,7 @@ export async function* shownTasks(file: string): AsyncGenerator<TaskHead[]> {
   }
 }
 
-function readPage(snapshot: Snapshot, after: string): { tasks: TaskHead[]; last?: string } {
+function readPage(snapshot: DatabaseCopy, after: string): { tasks: TaskHead[]; last?: string } {
   // Bob has made the file but none of its tables yet.
   if (snapshot.all('SELECT 1 FROM sqlite_schema LIMIT 1').length === 0) return { tasks: [] };
   const rows = snapshot.all(
@@ -81,7 +81,11 @@ function readPage(snapshot: Snapshot, after: string): { tasks: TaskHead[]; last?
   };
 }
 
-export function transcriptsOf(snapshot: Snapshot, file: string, tasks: readonly TaskHead[]): Transcript[] {
+export function transcriptsOf(
+  snapshot: DatabaseCopy,
+  file: string,
+  tasks: readonly TaskHead[],
+): Transcript[] {
   const ids = tasks.flatMap(({ id, parent_id }) => (parent_id ? [id, parent_id] : [id]));
   const messages = measure(snapshot, 'messages', 'data', ids);
   const approvals = measure(snapshot, 'task_pending_approvals', 'payload_json', ids);
@@ -96,7 +100,12 @@ export function transcriptsOf(snapshot: Snapshot, file: string, tasks: readonly 
 }
 
 /** What changes with a task's rows, by task. `octet_length` does not load the content. */
-function measure(snapshot: Snapshot, table: string, content: string, ids: string[]): Map<unknown, unknown> {
+function measure(
+  snapshot: DatabaseCopy,
+  table: string,
+  content: string,
+  ids: string[],
+): Map<unknown, unknown> {
   if (!hasTable(snapshot, table)) return new Map();
   const rows = snapshot.all(
     `SELECT task_id, count(*), max(place), total(octet_length(${content}))

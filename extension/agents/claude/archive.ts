@@ -10,7 +10,7 @@ import type {
   Listing,
   LiveRecords,
   Progress,
-  Reading,
+  ReadOptions,
   Tokens,
   Transcript,
 } from '../archive';
@@ -75,7 +75,7 @@ export class ClaudeArchive implements Archive {
     return { ...(await lastUsage(file, parentIdOf(file) !== undefined)), doing };
   }
 
-  read({ file }: Transcript, reading: Reading): AsyncIterable<Entry> {
+  read({ file }: Transcript, reading: ReadOptions): AsyncIterable<Entry> {
     const format = formatOf({ ...reading, isSubagent: parentIdOf(file) !== undefined });
     return readEntries([{ file, start: 0 }], reading, format, this.#dropped.finderFor(file));
   }

@@ -129,7 +129,7 @@ export class ClaudeHome implements AgentHome {
       agent: 'claude',
       id: record.sessionId,
       homeFolder: this.folder,
-      name: givenNameOf(record),
+      ...givenNameOf(record),
       owner: ownerOf(record),
       loadedAt: loadedAtOf(record),
       cwd: record.cwd,

@@ -1,3 +1,4 @@
+import { noticeShownIn } from './screen';
 import * as l10n from '@vscode/l10n';
 import type { Agent } from '../agent';
 import { ClaudeArchive } from './archive';
@@ -49,6 +50,7 @@ export const claude: Agent = {
   isVital,
   withChoices,
   modeShownIn,
+  noticeShownIn,
   plainArguments,
   launchArguments,
   isHome: isClaudeHome,

@@ -65,9 +65,12 @@ export function ownerOf({ pid, kind = 'interactive', entrypoint = 'cli' }: Regis
 }
 
 /** Claude also makes names up, from the folder or the generated title. */
-export function givenNameOf({ name, nameSource }: RegistryRecord): LiveSession['name'] {
-  const [text, wasTaken] = [titleFrom(name), nameSource === 'collision'];
-  return text !== undefined && (nameSource === 'user' || wasTaken) ? { text, wasTaken } : undefined;
+export function givenNameOf({
+  name,
+  nameSource,
+}: RegistryRecord): Pick<LiveSession, 'name' | 'nameWasTaken'> {
+  const [given, nameWasTaken] = [titleFrom(name), nameSource === 'collision'];
+  return given !== undefined && (nameSource === 'user' || nameWasTaken) ? { name: given, nameWasTaken } : {};
 }
 
 export function loadedAtOf(record: RegistryRecord): number {
@@ -102,7 +105,11 @@ export function activityOf(
     case undefined:
       return undefined;
     case 'busy':
-      return { state: 'working', unanswered: last?.kind === 'prompt' };
+      return {
+        state: 'working',
+        unanswered: last?.kind === 'prompt',
+        ...(isRetrying(record, transcript) && { retrying: true }),
+      };
     case 'waiting':
       return { state: 'waiting', on: waitingOn(record.waitingFor) };
     default:
@@ -110,6 +117,13 @@ export function activityOf(
         ? { state: 'error', reason: last.reason }
         : idleAfter(transcript?.openTurnAt, record);
   }
+}
+
+function isRetrying(
+  { statusUpdatedAt = 0 }: RegistryRecord,
+  transcript: TranscriptState | undefined,
+): boolean {
+  return (transcript?.request?.retriedAt ?? -1) >= statusUpdatedAt;
 }
 
 function idleAfter(openTurnAt: number | undefined, record: RegistryRecord): Activity {

@@ -15,6 +15,8 @@ export interface TranscriptState extends Conversation {
   readonly startedCalls?: readonly string[];
   /** The time of the latest record of a turn that has not ended. */
   readonly openTurnAt?: number;
+  /** The request to the model that has had no answer yet. */
+  readonly request?: { readonly retriedAt?: number };
   readonly last?: {
     readonly kind: 'prompt' | 'reply' | 'failure' | 'limit';
     readonly at: number;
@@ -47,9 +49,14 @@ const TranscriptRecord = z.discriminatedUnion('type', [
   }),
   z.object({
     type: z.literal('system'),
-    subtype: z.literal('turn_duration'),
+    subtype: z.enum(['turn_duration', 'api_error']),
     timestamp: Timestamp,
     pendingBackgroundAgentCount: lenient(z.number()),
+  }),
+  z.object({
+    type: z.literal('api-request'),
+    querySource: z.string().startsWith('repl_main_thread'),
+    timestamp: Timestamp,
   }),
   z.object({ type: z.literal('call-started'), toolUseId: z.string() }),
   z.object({ type: z.literal('permission-mode'), permissionMode: z.string() }),
@@ -63,7 +70,22 @@ const LIMIT = /hit your .{0,20}limit|(usage|hour|weekly) limit reached/i;
 export function foldTranscript(state: TranscriptState, line: string): TranscriptState {
   const record = tryParseJson(TranscriptRecord, line);
   if (!record || isFiller(record)) return state;
-  return { ...foldRecord(state, record), openTurnAt: openTurnAfter(record, state.openTurnAt) };
+  return {
+    ...foldRecord(state, record),
+    openTurnAt: openTurnAfter(record, state.openTurnAt),
+    request: requestAfter(record, state.request),
+  };
+}
+
+/** 2.1.358 records a retry only as a second request in a row. Older versions record the error. */
+function requestAfter(
+  record: TranscriptRecord,
+  before: TranscriptState['request'],
+): TranscriptState['request'] {
+  if (record.type === 'api-request') return before ? { retriedAt: record.timestamp } : {};
+  if (record.type === 'system')
+    return record.subtype === 'api_error' ? { retriedAt: record.timestamp } : undefined;
+  return record.type === 'user' || record.type === 'assistant' ? undefined : before;
 }
 
 /** On resuming, Claude answers an unfinished turn itself, with "No response requested." */
@@ -84,6 +106,7 @@ function openTurnAfter(record: TranscriptRecord, before: number | undefined): nu
       return calls || isPartial ? record.timestamp : undefined;
     }
     case 'system':
+      if (record.subtype === 'api_error') return before;
       // The work goes on in subagents, whose results would have started the next turn.
       return record.pendingBackgroundAgentCount ? record.timestamp : undefined;
     default:
@@ -94,6 +117,7 @@ function openTurnAfter(record: TranscriptRecord, before: number | undefined): nu
 function foldRecord(state: TranscriptState, record: TranscriptRecord): TranscriptState {
   switch (record.type) {
     case 'system':
+    case 'api-request':
       return state;
     case 'call-started':
       return {

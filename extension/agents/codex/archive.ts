@@ -10,7 +10,7 @@ import type {
   Listing,
   LiveRecords,
   Progress,
-  Reading,
+  ReadOptions,
   Tokens,
   Transcript,
 } from '../archive';
@@ -29,7 +29,7 @@ import {
   rolloutFolders,
   rolloutIdOf,
 } from './rolloutFiles';
-import { Thread } from './thread';
+import { CodexThread } from './thread';
 
 export class CodexArchive implements Archive {
   readonly #names: ThreadNames;
@@ -100,7 +100,7 @@ export class CodexArchive implements Archive {
     return (await this.#open(file)).progress();
   }
 
-  async *read({ file }: Transcript, reading: Reading): AsyncGenerator<Entry> {
+  async *read({ file }: Transcript, reading: ReadOptions): AsyncGenerator<Entry> {
     yield* (await this.#open(file)).read(reading);
   }
 
@@ -125,8 +125,8 @@ export class CodexArchive implements Archive {
     return inferLive(this, list, join(this.folder, LOCK_FOLDER), now);
   }
 
-  #open(file: string): Promise<Thread> {
-    return Thread.open(file, async (rolloutId) => {
+  #open(file: string): Promise<CodexThread> {
+    return CodexThread.open(file, async (rolloutId) => {
       const known = this.#files.get(rolloutId);
       if (known === undefined || !(await isFile(known))) await this.#walk();
       return this.#files.get(rolloutId);

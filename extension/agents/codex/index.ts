@@ -8,7 +8,7 @@ import { equip } from './equip';
 import { grammar } from './grammar';
 import { CodexHome, isCodexHome } from './home';
 import { createThread, openInbox } from './inbox';
-import { createSignalReader } from './signals';
+import { createSignalReader, noticeShownIn } from './signals';
 import { isVital, variables } from './variables';
 
 /** Flags, escape sequences and file formats are those of Codex CLI 0.177.3. */
@@ -36,6 +36,7 @@ export const codex: Agent = {
   isVital,
   withChoices,
   modeShownIn,
+  noticeShownIn,
   plainArguments,
   launchArguments,
   mayBeClient,

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Activity } from '../activity';
-import type { TerminalSignals } from '../agent';
+import type { ScreenNotice, TerminalSignals } from '../agent';
+import { screenText } from '../screen';
 
 // eslint-disable-next-line no-control-regex -- escape sequences are the subject
 const SEQUENCE = /\x1b\](0|7501);([^\x07\x1b]*)(?:\x07|\x1b\\)/g;
@@ -37,7 +37,7 @@ function withStatus(signals: TerminalSignals, body: string): TerminalSignals {
   return { ...signals, activity: activityOf(fields.get('state'), fields.get('kind')) };
 }
 
-function activityOf(state: string | null, kind: string | null): Activity | undefined {
+function activityOf(state: string | null, kind: string | null): TerminalSignals['activity'] {
   switch (state) {
     case 'idle':
     case 'done':
@@ -50,4 +50,9 @@ function activityOf(state: string | null, kind: string | null): Activity | undef
     default:
       return undefined;
   }
+}
+
+/** The rollout has no record of a retry. The screen says "Server is busy, reconnecting 3/5". */
+export function noticeShownIn(output: string): ScreenNotice | undefined {
+  return /reconnecting\W{0,3}\d+\/\d+/i.test(screenText(output)) ? 'retry' : undefined;
 }

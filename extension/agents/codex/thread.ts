@@ -1,8 +1,8 @@
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
-import type { Message } from '../../../shared/sessions';
+import type { SpokenMessage } from '../../../shared/sessions';
 import { type Block, isCompressed, linesWith, readBlocks } from '../../system/lines';
-import type { Entry, Progress, Reading, Tokens } from '../archive';
+import type { Entry, Progress, ReadOptions, Tokens } from '../archive';
 import { first } from '../../system/iterables';
 import {
   costOf,
@@ -28,7 +28,7 @@ const NO_TOKENS: Tokens = { input: 0, output: 0 };
 const TurnContext = z.object({ type: z.literal('turn_context'), payload: z.object({ model: z.string() }) });
 
 /** One conversation. After a fork or a revert, its beginning lies in other rollouts. */
-export class Thread {
+export class CodexThread {
   private constructor(
     readonly meta: Meta | undefined,
     private readonly segments: readonly Segment[],
@@ -37,7 +37,7 @@ export class Thread {
     private readonly findRollout: FindRollout,
   ) {}
 
-  static async open(file: string, findRollout: FindRollout): Promise<Thread> {
+  static async open(file: string, findRollout: FindRollout): Promise<CodexThread> {
     const meta = await readMeta(file);
     const parts: Omit<Segment, 'start'>[] = [{ file }];
     let base = meta?.base;
@@ -53,10 +53,10 @@ export class Thread {
       ...part,
       start: (end += part.length ?? 0) - (part.length ?? 0),
     }));
-    return new Thread(meta, segments, base?.rolloutId, findRollout);
+    return new CodexThread(meta, segments, base?.rolloutId, findRollout);
   }
 
-  async *read(reading: Reading): AsyncGenerator<Entry> {
+  async *read(reading: ReadOptions): AsyncGenerator<Entry> {
     const { from, backwards, messagesOnly } = reading;
     const [loss, speech] = [this.#loss(), await this.#speech()];
     const dropped =
@@ -149,7 +149,7 @@ export class Thread {
   }
 }
 
-function* speakersIn(block: Block, speech: Speech): Generator<Message['role']> {
+function* speakersIn(block: Block, speech: Speech): Generator<SpokenMessage['role']> {
   const format = formatOf(speech, true);
   for (const line of linesWith(block, format.markers)) {
     for (const content of format.contentsOf(line))

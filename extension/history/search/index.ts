@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import { MAX_SEARCH_LENGTH } from '../../../shared/inputLimits';
-import type { Message, Snippet } from '../../../shared/sessions';
+import type { SpokenMessage, Snippet } from '../../../shared/sessions';
 import { messageOf } from '../../system/errors';
 import type { History, StoredSession } from '../port';
 import { CacheFolder } from './cacheFolder';
@@ -12,7 +12,7 @@ import { snippetOf } from './snippet';
 /** The first message of a conversation that holds the text, or else its title, which has no role or position. */
 export interface Hit {
   readonly session: StoredSession;
-  readonly role?: Message['role'];
+  readonly role?: SpokenMessage['role'];
   readonly position?: number;
   readonly snippet: Snippet;
 }

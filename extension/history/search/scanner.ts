@@ -5,7 +5,7 @@ import { findPassage, formatLine, type Passage, passagesOf } from './passages';
 
 const BATCH_LENGTH = 64_000;
 
-export interface Scan {
+export interface SearchScan {
   readonly history: History;
   readonly cache: CacheFolder;
   /** Folded. */
@@ -14,7 +14,7 @@ export interface Scan {
 }
 
 /** The first passage of a conversation that holds the needle. */
-export async function scanSession(session: StoredSession, scan: Scan): Promise<Passage | undefined> {
+export async function scanSession(session: StoredSession, scan: SearchScan): Promise<Passage | undefined> {
   const cached = scan.cache.read(session);
   try {
     if (cached) return await scanCached(cached, scan);
@@ -26,7 +26,10 @@ export async function scanSession(session: StoredSession, scan: Scan): Promise<P
 }
 
 /** Reads on after a match, since only the end of the file tells whether it is intact. */
-async function scanCached(batches: Iterable<Buffer>, { needle, pace }: Scan): Promise<Passage | undefined> {
+async function scanCached(
+  batches: Iterable<Buffer>,
+  { needle, pace }: SearchScan,
+): Promise<Passage | undefined> {
   let found: Passage | undefined;
   for (const lines of batches) {
     found ??= findPassage(lines, needle);
@@ -36,7 +39,7 @@ async function scanCached(batches: Iterable<Buffer>, { needle, pace }: Scan): Pr
 }
 
 /** Reads on after a match, to cache the whole conversation. */
-async function scanTranscript(session: StoredSession, scan: Scan): Promise<Passage | undefined> {
+async function scanTranscript(session: StoredSession, scan: SearchScan): Promise<Passage | undefined> {
   const writer = await scan.cache.replace(session);
   let found: Passage | undefined;
   let batch = '';

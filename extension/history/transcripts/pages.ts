@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import type { Entry, Reading } from '../../agents';
+import type { Entry, ReadOptions } from '../../agents';
 import type { History, StoredSession } from '../port';
 import { first } from '../../system/iterables';
 import { startOf } from '../../system/text';
@@ -41,7 +41,11 @@ function hold(entry: Entry): HeldEntry {
     : { ...entry, text, omitted };
 }
 
-export async function readPage(history: History, session: StoredSession, reading: Reading): Promise<Page> {
+export async function readPage(
+  history: History,
+  session: StoredSession,
+  reading: ReadOptions,
+): Promise<Page> {
   const entries: HeldEntry[] = [];
   let characters = 0;
   let more = false;

@@ -1,4 +1,4 @@
-import type { Reading } from '../../agents';
+import type { ReadOptions } from '../../agents';
 import { type HeldEntry, keepFirst, keepLast, type Page } from './pages';
 
 /** Consecutive entries of a conversation, never more than a window holds. */
@@ -8,7 +8,7 @@ export interface Stretch {
   readonly hasLater: boolean;
 }
 
-export type ReadPage = (reading: Reading) => Promise<Page>;
+export type ReadPage = (reading: ReadOptions) => Promise<Page>;
 
 export async function atEnd(read: ReadPage): Promise<Stretch> {
   const { entries, more } = await read({ backwards: true });

@@ -1,7 +1,7 @@
 import {
   type ActiveWorkspace,
   type OpenSession,
-  type OpenTerminal,
+  type RecordedTerminal,
   type OpenSet,
   together,
   without,
@@ -25,7 +25,7 @@ export function nextOpen(before: OpenSet, present: OpenNow, now: number): OpenSe
     ...thing,
     goneAt: thing.goneAt ?? now,
   });
-  const noteClosing = (terminal: OpenTerminal): OpenTerminal =>
+  const noteClosing = (terminal: RecordedTerminal): RecordedTerminal =>
     present.windowIds.includes(terminal.windowId) ? { ...terminal, closed: true } : terminal;
   // A living process has only moved to another conversation.
   const lostItsProcess = ({ row, pid = 0 }: OpenSession): boolean =>

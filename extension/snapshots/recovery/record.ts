@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { Id } from '../../../shared/model';
-import { Row } from '../format';
+import { SnapshotSession } from '../format';
 import { Documents } from '../../system/documents';
 import type { ReportError } from '../../system/errors';
 
 /** In an offer, the window that is restoring it. If that window dies, it is offered again. */
 const TakenBy = Id.optional();
 
-const OpenTerminal = z.object({
+const RecordedTerminal = z.object({
   id: Id,
   /** Of its window. */
   windowId: Id,
@@ -19,11 +19,11 @@ const OpenTerminal = z.object({
   closed: z.boolean().optional(),
   takenBy: TakenBy,
 });
-export type OpenTerminal = z.infer<typeof OpenTerminal>;
+export type RecordedTerminal = z.infer<typeof RecordedTerminal>;
 
 /** One that no saved terminal has. */
 const OpenSession = z.object({
-  row: Row,
+  row: SnapshotSession,
   pid: z.number().optional(),
   inEditor: z.boolean(),
   goneAt: z.number().optional(),
@@ -31,7 +31,7 @@ const OpenSession = z.object({
 });
 export type OpenSession = z.infer<typeof OpenSession>;
 
-const OpenSet = z.object({ terminals: z.array(OpenTerminal), sessions: z.array(OpenSession) });
+const OpenSet = z.object({ terminals: z.array(RecordedTerminal), sessions: z.array(OpenSession) });
 export type OpenSet = z.infer<typeof OpenSet>;
 
 const ActiveWorkspace = z.object({ scope: z.string(), id: Id });
@@ -77,7 +77,7 @@ export function without(things: OpenSet, others: OpenSet): OpenSet {
   };
 }
 
-export function only(things: OpenSet, keeps: (thing: OpenTerminal | OpenSession) => boolean): OpenSet {
+export function only(things: OpenSet, keeps: (thing: RecordedTerminal | OpenSession) => boolean): OpenSet {
   return { terminals: things.terminals.filter(keeps), sessions: things.sessions.filter(keeps) };
 }
 

@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Discovery } from '../../sessions/discovery';
-import type { FoundSession } from '../../sessions/session';
 import type { LiveSessions } from '../../sessions/liveSessions';
-import type { SessionNavigator } from '../../sessions/navigator';
-import { liveRowOf } from '../capture';
-import { type Row, wasOpen } from '../format';
-import { groupRows } from '../grouping';
-import type { FlagSigner } from '../flagSigner';
-import type { SnapshotStore } from '../store';
+import type { Session } from '../../sessions/session';
+import type { AgentStates } from '../../sessions/state/agentStates';
+import { isInReach } from '../../sessions/state/places';
 import type { Processes } from '../../system/processes';
 import type { OtherWindows } from '../../windows/otherWindows';
 import type { PresencePublisher } from '../../windows/publisher';
 import type { WorkspaceStore } from '../../workspaces/store';
+import { liveRowOf } from '../capture';
+import type { FlagSigner } from '../flagSigner';
+import { type SnapshotSession, wasOpen } from '../format';
+import { groupRows } from '../grouping';
+import type { SnapshotStore } from '../store';
 import { DaemonClients } from './daemonClients';
 import { nextOpen, type OpenNow } from './planRecovery';
 import type { OpenSession } from './record';
@@ -21,8 +21,7 @@ export interface RecorderParts {
   readonly presence: PresencePublisher;
   readonly otherWindows: OtherWindows;
   readonly liveSessions: LiveSessions;
-  readonly discovery: Discovery;
-  readonly navigator: SessionNavigator;
+  readonly agentStates: AgentStates;
   readonly processes: Processes;
   readonly snapshotStore: SnapshotStore;
   readonly flagSigner: () => Promise<FlagSigner>;
@@ -32,7 +31,7 @@ export interface RecorderParts {
 
 interface Known {
   readonly basis: string;
-  readonly row: Row | undefined;
+  readonly row: SnapshotSession | undefined;
 }
 
 /** Describes what is open on the machine, and keeps the latest snapshot in step with it. */
@@ -48,21 +47,21 @@ export class Recorder {
   }
 
   async liveSessions(): Promise<OpenSession[]> {
-    const { discovery, liveSessions, navigator, flagSigner } = this.parts;
+    const { liveSessions, agentStates, flagSigner } = this.parts;
     const rows = new Map<string, Known>();
     const sessions: OpenSession[] = [];
-    for (const found of discovery.all.toSorted((a, b) => a.id.localeCompare(b.id))) {
-      const live = liveSessions.all.find(({ id }) => id === found.id);
-      const basis = JSON.stringify([basisOf(found), live?.owner, live?.conversation?.mode?.fullAccess]);
+    for (const found of liveSessions.all.toSorted((a, b) => a.id.localeCompare(b.id))) {
+      const place = agentStates.ofSession(found.id)?.place;
+      const basis = JSON.stringify([basisOf(found), found.owner, found.conversation?.mode?.fullAccess]);
       const known = this.#rows.get(found.id);
       const row =
         known?.basis === basis
           ? known.row
-          : await liveRowOf(found, live, { ...this.parts, flagSigner: await flagSigner() });
+          : await liveRowOf(found, { ...this.parts, flagSigner: await flagSigner() });
       rows.set(found.id, { basis, row });
-      const pid = live && 'pid' in live.owner ? live.owner.pid : undefined;
+      const pid = found.owner && 'pid' in found.owner ? found.owner.pid : undefined;
       // A panel resumes its own conversation after a reload.
-      const inEditor = found.host !== 'panel' && navigator.placeOf(found).kind !== 'out-of-reach';
+      const inEditor = found.host !== 'panel' && place !== undefined && isInReach(place);
       if (row) sessions.push({ row, pid, inEditor });
     }
     this.#rows = rows;
@@ -85,7 +84,7 @@ export class Recorder {
       if (sessionId !== undefined && !store.locate(id)) this.#daemonClients.noLongerSaved(sessionId);
     this.#lastSaved = saved;
     const savedIds = saved.flatMap(({ sessionId }) => sessionId ?? []);
-    const closed = await this.#daemonClients.closedAmong(liveSessions.all, savedIds, Date.now());
+    const closed = await this.#daemonClients.closedAmong(liveSessions.running, savedIds, Date.now());
     return {
       windowIds: windows.map(({ id }) => id),
       active: windows.flatMap(({ scope, activeWorkspaceId: id }) => (id === undefined ? [] : { scope, id })),
@@ -99,7 +98,7 @@ export class Recorder {
         ({ row }) => wasOpen(row) && !savedIds.includes(row.sessionId) && !closed.includes(row.sessionId),
       ),
       livePids: sessions.flatMap(({ pid }) => pid ?? []),
-      liveIds: liveSessions.all.map(({ id }) => id).filter((id) => !closed.includes(id)),
+      liveIds: liveSessions.running.map(({ id }) => id).filter((id) => !closed.includes(id)),
     };
   }
 
@@ -110,7 +109,7 @@ export class Recorder {
       { ...present, terminals: [], sessions: [...sessions] },
       Date.now(),
     ).sessions;
-    const rowsIn = (all: readonly OpenSession[]): Row[] =>
+    const rowsIn = (all: readonly OpenSession[]): SnapshotSession[] =>
       all.map(({ row }) => row).sort((a, b) => a.sessionId.localeCompare(b.sessionId));
     // With nothing live, the last snapshot stays whole, and does not lose its rows one by one.
     if (sessions.length > 0 && !isDeepStrictEqual(rowsIn(next), rowsIn(this.#snapped))) {
@@ -120,6 +119,6 @@ export class Recorder {
   }
 }
 
-function basisOf({ host, cwd, title, branch, file }: FoundSession): unknown[] {
+function basisOf({ host, cwd, title, branch, file }: Session): unknown[] {
   return [host, cwd, title, branch, file];
 }

@@ -152,7 +152,7 @@ export class Recovery implements Disposable {
 
   /** Codex's daemon keeps a thread after its terminal has died. */
   #isBack({ row, inEditor }: OpenSession): boolean {
-    const live = this.parts.liveSessions.all.find(({ id }) => id === row.sessionId);
+    const live = this.parts.liveSessions.running.find(({ id }) => id === row.sessionId);
     return inEditor || live?.owner.kind !== 'daemon';
   }
 
@@ -199,7 +199,7 @@ export class Recovery implements Disposable {
     const lastAliveAt = Math.round(Math.max(heartbeat, ...closings.map((at = 0) => at)));
     const rebooted = bootTime() > lastAliveAt;
     await liveSessions.refresh();
-    const surviving = liveSessions.all.filter(({ owner }) => owner.kind !== 'daemon').map(({ id }) => id);
+    const surviving = liveSessions.running.filter(({ owner }) => owner.kind !== 'daemon').map(({ id }) => id);
     for (const { id, shell } of open.terminals)
       if (!rebooted && shell && !this.#isUnstarted(id) && (await isAlive(processes, shell)))
         surviving.push(id);

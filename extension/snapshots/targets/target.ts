@@ -13,7 +13,7 @@ export function cleanEnvironment(): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !OWN_VARIABLES.includes(name)));
 }
 
-export interface Tab {
+export interface ProgramTab {
   readonly name: string;
   readonly colour: string;
   readonly cwd: string;
@@ -25,7 +25,7 @@ export interface Tab {
 export interface Project {
   readonly name: string;
   readonly colour: string;
-  readonly tabs: readonly Tab[];
+  readonly tabs: readonly ProgramTab[];
 }
 
 export interface Opened {
@@ -34,7 +34,7 @@ export interface Opened {
 }
 
 /** A terminal program that the command line can restore into. */
-export interface Target {
+export interface TerminalProgram {
   readonly program: string;
   /** The commands that `open` would run. */
   describe(project: Project): Promise<string[]>;

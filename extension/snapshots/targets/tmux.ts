@@ -1,7 +1,13 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { commandLineFor } from '../../system/shells';
-import { cleanEnvironment, OWN_VARIABLES, type Project, type Tab, type Target } from './target';
+import {
+  cleanEnvironment,
+  OWN_VARIABLES,
+  type Project,
+  type ProgramTab,
+  type TerminalProgram,
+} from './target';
 
 /** A word that ends in a semicolon ends a tmux command. */
 const word = (text: string): string => text.replace(/;$/, '\\;');
@@ -11,7 +17,7 @@ const literal = (text: string): string => word(text.replaceAll('#', '##'));
 const sessionNameOf = ({ name }: Project): string => name.replace(/[^\p{L}\p{N}_-]+/gu, '-');
 
 /** The pane stays, with a shell, when the agent ends. */
-function paneCommand({ command, unset }: Tab): string[] {
+function paneCommand({ command, unset }: ProgramTab): string[] {
   const assignments = Object.entries(command.env).map(([name, value]) => `${name}=${value}`);
   const dropped = unset.filter((name) => !OWN_VARIABLES.includes(name)).flatMap((name) => ['-u', name]);
   // The agent's own words stay apart from the script, where they need no quoting.
@@ -23,7 +29,7 @@ function paneCommand({ command, unset }: Tab): string[] {
   );
 }
 
-function tmuxArguments(project: Project, tab: Tab, sessionExists: boolean): string[] {
+function tmuxArguments(project: Project, tab: ProgramTab, sessionExists: boolean): string[] {
   const session = sessionNameOf(project);
   const target = `=${session}:`;
   const style = (option: string, colour: string): string[] => [
@@ -60,7 +66,7 @@ const exists = (project: Project): Promise<boolean> =>
   );
 
 /** A session for each project, and a window for each conversation. */
-export const tmux: Target = {
+export const tmux: TerminalProgram = {
   program: 'tmux',
 
   async describe(project) {

@@ -1,7 +1,14 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { commandLineInFolder, windowsArgument } from '../../system/shells';
-import { cleanEnvironment, type Opened, OWN_VARIABLES, type Project, type Tab, type Target } from './target';
+import {
+  cleanEnvironment,
+  type Opened,
+  OWN_VARIABLES,
+  type Project,
+  type ProgramTab,
+  type TerminalProgram,
+} from './target';
 import { Tickets } from './tickets';
 
 const OPEN_WITHIN_MS = 45_000;
@@ -12,7 +19,7 @@ const ROOM_FOR_TICKET = 1000;
 /** `wt` splits at a semicolon anywhere, also inside quotes. */
 const literal = (text: string): string => text.replaceAll(';', '\\;');
 
-function scriptOf({ cwd, command, unset }: Tab): string {
+function scriptOf({ cwd, command, unset }: ProgramTab): string {
   return [
     ...[...new Set([...OWN_VARIABLES, ...unset])].map((name) => `$env:${name} = $null`),
     commandLineInFolder('powershell', cwd, command, 'win32'),
@@ -40,7 +47,7 @@ export function wtArguments({ tabs }: Project, tickets?: Tickets): string[] {
 
 /** Tabs that do not fit on one command line get a further window. */
 export function windowsOf(project: Project): Project[] {
-  const windows: Tab[][] = [];
+  const windows: ProgramTab[][] = [];
   let room = 0;
   for (const tab of project.tabs) {
     const length = wtArguments({ ...project, tabs: [tab] }).join(' ').length + ROOM_FOR_TICKET;
@@ -68,7 +75,7 @@ async function openWindow(project: Project): Promise<Opened[]> {
 }
 
 /** A window for each project, with a titled and coloured tab for each conversation. */
-export const windowsTerminal: Target = {
+export const windowsTerminal: TerminalProgram = {
   program: 'wt.exe',
 
   describe(project) {

@@ -2,13 +2,13 @@ import { coalesce } from '../scheduling';
 import type { ProcessInfo, Processes } from './port';
 import type { Probe } from './probe';
 
-export interface Row {
+export interface ProcessRow {
   readonly info: ProcessInfo;
   readonly commandLine: readonly string[] | undefined;
 }
 
 export interface TableSource {
-  readonly read: () => Promise<readonly Row[]>;
+  readonly read: () => Promise<readonly ProcessRow[]>;
   /** How long after its start a process may well `exec` another program, in milliseconds. */
   readonly settlesIn: number;
 }
@@ -20,7 +20,7 @@ export interface ProcessTable extends Pick<Processes, 'find' | 'commandLine'> {
 
 interface Entry {
   /** Undefined for a pid that exists but is not listed, such as a zombie's. */
-  readonly row: Row | undefined;
+  readonly row: ProcessRow | undefined;
   readonly readAt: number;
   readonly seenAt: number;
 }
@@ -46,7 +46,7 @@ export function createProcessTable(source: TableSource, probe: Probe): ProcessTa
     return now - seenAt < UNWATCHED_MS && (wasSettled || now - readAt < UNSETTLED_MS);
   }
 
-  async function rowOf(pid: number): Promise<Row | undefined> {
+  async function rowOf(pid: number): Promise<ProcessRow | undefined> {
     if (!probe.exists(pid)) {
       entries.delete(pid);
       return undefined;

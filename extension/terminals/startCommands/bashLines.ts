@@ -1,5 +1,5 @@
 import type { Processes } from '../../system/processes';
-import { type Command, commandsIn, programOf } from './commands';
+import { type TypedCommand, commandsIn, programOf } from './commands';
 import { classifyCommand } from './rules';
 
 // With HISTCONTROL set, as on Ubuntu, the editor's script for bash reports only the first command of
@@ -52,7 +52,7 @@ export async function whatRuns(
 }
 
 /** Loosely, since an interpreter comes before a script, and npm rewrites its own command line. */
-function shows(processLine: string, { program, args }: Command): boolean {
+function shows(processLine: string, { program, args }: TypedCommand): boolean {
   return (
     program !== '' &&
     processLine.toLowerCase().includes(program) &&

@@ -6,7 +6,7 @@ export interface Assignment {
 }
 
 /** What a simple command runs, once its assignments and wrappers are peeled off. */
-export interface Command {
+export interface TypedCommand {
   /** In lower case, without folder or Windows extension. Empty if nothing is run. */
   readonly program: string;
   readonly args: readonly Word[];
@@ -27,11 +27,11 @@ const WRAPPERS = new Map<string, readonly string[]>([
   ['sudo', ['-u', '--user', '-g', '--group']],
 ]);
 
-export function commandsIn(line: string): Command[] {
+export function commandsIn(line: string): TypedCommand[] {
   return splitCommands(line).map(commandOf);
 }
 
-export function commandOf(words: readonly Word[]): Command {
+export function commandOf(words: readonly Word[]): TypedCommand {
   const assignments: Assignment[] = [];
   let valueOptions: readonly string[] | undefined;
   let previous = '';

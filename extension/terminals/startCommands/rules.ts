@@ -1,10 +1,10 @@
 import { type AgentId, CommandLine, type SavedTerminal } from '../../../shared/model';
 import { type Agent, agents } from '../../agents';
-import { type Command, commandsIn, programOf } from './commands';
+import { type TypedCommand, commandsIn, programOf } from './commands';
 import { harmlessShapeOf } from './harmless';
 import { isTrivial } from './trivial';
 
-export interface AgentCommand {
+export interface TypedAgentCommand {
   readonly agent: AgentId;
   /** Undefined if the shell would expand any of them. */
   readonly args: readonly string[] | undefined;
@@ -29,7 +29,7 @@ export function agentRunBy(line: string | undefined, saved: SavedTerminal | unde
 }
 
 /** The first agent that the line runs. */
-export function agentCommandIn(line: string): AgentCommand | undefined {
+export function agentCommandIn(line: string): TypedAgentCommand | undefined {
   const commands = commandsIn(line);
   for (const [index, command] of commands.entries()) {
     const agent = Object.values(agents).find((each) => runs(command, each));
@@ -48,7 +48,7 @@ export function agentCommandIn(line: string): AgentCommand | undefined {
 }
 
 /** `npx` runs an agent by the name of its package, which ends its install command. */
-function runs({ program }: Command, { executable, installCommand }: Agent): boolean {
+function runs({ program }: TypedCommand, { executable, installCommand }: Agent): boolean {
   const npmPackage = /^npm .* (\S+)$/.exec(installCommand)?.[1];
   return program === executable || program === programOf(npmPackage ?? executable);
 }

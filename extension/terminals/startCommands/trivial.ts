@@ -1,4 +1,4 @@
-import type { Command } from './commands';
+import type { TypedCommand } from './commands';
 
 const wordsOf = (...lines: string[]): ReadonlySet<string> => new Set(lines.join(' ').split(' '));
 
@@ -22,7 +22,7 @@ const PACKAGE_ACTIONS = wordsOf(
 );
 
 /** Whether nobody would want this started again, however long it ran. */
-export function isTrivial({ program, args }: Command): boolean {
+export function isTrivial({ program, args }: TypedCommand): boolean {
   const words = args.map(({ text }) => text);
   const [action, operand] = words.filter((word) => !word.startsWith('-'));
   if (SHELLS.has(program)) return action === undefined;

@@ -1,5 +1,5 @@
 import { LITERAL } from './literals';
-import type { Page, Span } from './page';
+import type { MarkdownPage, Span } from './page';
 import { BULLET, firstLine, isRule, keyOf, levelOf } from './sections';
 
 /** Emoji and invisible characters, for a character class. */
@@ -51,7 +51,7 @@ export function hasLabel(line: string): boolean {
 }
 
 /** A bold label outranks plain words that happen to end in a colon. */
-export function findField(page: Page, name: string, within: Span): Field | undefined {
+export function findField(page: MarkdownPage, name: string, within: Span): Field | undefined {
   const key = keyOf(name);
   const named = (line: string): Label | undefined => {
     const label = labelIn(line);
@@ -81,14 +81,14 @@ function ends(own: Label, line: string): boolean {
 }
 
 /** The lines over which a value runs on, up to a gap, another label or anything but prose. */
-export function wrappedLinesOf(page: Page, { start, end }: Field): Span {
+export function wrappedLinesOf(page: MarkdownPage, { start, end }: Field): Span {
   const stops = (line: string): boolean =>
     NOT_PROSE.test(line) || line.endsWith(LITERAL) || labelIn(line) !== undefined;
   return { start: start + 1, end: firstLine(page, { start: start + 1, end }, stops) };
 }
 
 /** Changes the label's own line, and no other. */
-export function setValue(page: Page, { start, lead }: Field, value: string): void {
+export function setValue(page: MarkdownPage, { start, lead }: Field, value: string): void {
   // Two spaces at the end are a line break.
   const ending = page.lines[start]?.endsWith('  ') ? '  ' : '';
   page.replace({ start, end: start + 1 }, [`${lead.trimEnd()} ${value}`.trimEnd() + ending]);

@@ -1,5 +1,5 @@
 import { type Field, setValue } from './fields';
-import type { Page, Span } from './page';
+import type { MarkdownPage, Span } from './page';
 import { BULLET, endOfText, firstLine, isRule, keyOf, levelOf, type Section } from './sections';
 
 const ITEM = new RegExp(
@@ -9,7 +9,7 @@ const ITEM = new RegExp(
 /** What a list stands under. */
 export type Holder = Field | Section;
 
-export interface Item extends Span {
+export interface ListItem extends Span {
   /** Of its first line, without the bullet and the tick box. */
   readonly text: string;
   readonly ticked: boolean;
@@ -21,7 +21,7 @@ export function meansNothing(text: string): boolean {
   return ['none', 'noneyet', 'na'].includes(keyOf(text)) || /^[\s\p{Pd}]*$/u.test(text);
 }
 
-function regionOf(page: Page, holder: Holder): Span {
+function regionOf(page: MarkdownPage, holder: Holder): Span {
   const start = holder.start + 1;
   if ('lead' in holder) return { start, end: holder.end };
   const isBorder = (line: string): boolean => levelOf(line) !== undefined || isRule(line);
@@ -29,9 +29,9 @@ function regionOf(page: Page, holder: Holder): Span {
 }
 
 /** Placeholders such as `- None` included. */
-function allItems(page: Page, holder: Holder): Item[] {
+function allItems(page: MarkdownPage, holder: Holder): ListItem[] {
   const { start, end } = regionOf(page, holder);
-  const items: Item[] = [];
+  const items: ListItem[] = [];
   let afterText = start;
   for (let index = start; index < end; index++) {
     const line = page.lines[index] ?? '';
@@ -50,18 +50,18 @@ function allItems(page: Page, holder: Holder): Item[] {
   return items;
 }
 
-export function itemsOf(page: Page, holder: Holder | undefined): Item[] {
+export function itemsOf(page: MarkdownPage, holder: Holder | undefined): ListItem[] {
   return holder ? allItems(page, holder).filter(({ text }) => !meansNothing(text)) : [];
 }
 
 /** What is still open in a list. Text beside a label counts as its first item. */
-export function openTexts(page: Page, holder: Holder | undefined): string[] {
+export function openTexts(page: MarkdownPage, holder: Holder | undefined): string[] {
   const beside = holder && 'lead' in holder && !meansNothing(holder.value) ? [holder.value] : [];
   return [...beside, ...itemsOf(page, holder).flatMap(({ text, ticked }) => (ticked ? [] : text))];
 }
 
 /** Moves text from beside a label into the list below it, so that items can be taken and added. */
-export function unfold(page: Page, holder: Holder): Holder {
+export function unfold(page: MarkdownPage, holder: Holder): Holder {
   if (!('lead' in holder) || holder.value === '') return holder;
   setValue(page, holder, '');
   if (meansNothing(holder.value)) return { ...holder, value: '' };
@@ -70,7 +70,12 @@ export function unfold(page: Page, holder: Holder): Holder {
 }
 
 /** `lines` is the item's text, and any lines that go with it. */
-export function addItem(page: Page, under: Holder, lines: readonly string[], place: 'first' | 'last'): void {
+export function addItem(
+  page: MarkdownPage,
+  under: Holder,
+  lines: readonly string[],
+  place: 'first' | 'last',
+): void {
   const holder = unfold(page, under);
   const items = allItems(page, holder);
   const neighbour = place === 'first' ? items[0] : items.at(-1);
@@ -89,7 +94,7 @@ export function addItem(page: Page, under: Holder, lines: readonly string[], pla
 }
 
 /** Answers with what it took out, in the form that `addItem` takes. */
-export function removeItem(page: Page, holder: Holder, item: Item): string[] {
+export function removeItem(page: MarkdownPage, holder: Holder, item: ListItem): string[] {
   const taken = [item.text, ...page.read({ start: item.start + 1, end: item.end })];
   page.replace(item, allItems(page, holder).length === 1 ? [`${item.indent}- None`] : []);
   return taken;

@@ -10,7 +10,7 @@ export interface Span {
 }
 
 /** A Markdown file as lines. Each line that is not edited is written back as it was, its ending included. */
-export class Page {
+export class MarkdownPage {
   readonly #mark: string;
   readonly #newline: string;
   #texts: readonly string[];

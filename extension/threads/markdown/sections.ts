@@ -1,5 +1,5 @@
 import { LITERAL, maskLiterals, opensLiteral } from './literals';
-import type { Page, Span } from './page';
+import type { MarkdownPage, Span } from './page';
 import { maskUnderlines, UNDERLINE } from './underlines';
 
 const HEADING = /^ {0,3}(#(?=\s)|#{2,6}(?!#))/;
@@ -29,7 +29,7 @@ export function isRule(line: string): boolean {
 }
 
 /** The end of the span, if no line passes the test. */
-export function firstLine(page: Page, { start, end }: Span, test: (line: string) => boolean): number {
+export function firstLine(page: MarkdownPage, { start, end }: Span, test: (line: string) => boolean): number {
   const { lines } = page;
   let index = start;
   while (index < end && !test(lines[index] ?? '')) index++;
@@ -37,7 +37,7 @@ export function firstLine(page: Page, { start, end }: Span, test: (line: string)
 }
 
 /** The line after the last that has text, rules aside. */
-export function endOfText(page: Page, { start, end }: Span): number {
+export function endOfText(page: MarkdownPage, { start, end }: Span): number {
   const { lines } = page;
   const isFiller = (line = ''): boolean => line.trim() === '' || isRule(line);
   let index = end;
@@ -46,14 +46,14 @@ export function endOfText(page: Page, { start, end }: Span): number {
 }
 
 /** A page's only top heading names the page, and starts no section. */
-function titleLineOf({ lines }: Page): number | undefined {
+function titleLineOf({ lines }: MarkdownPage): number | undefined {
   const isTop = (line: string): boolean => levelOf(line) === 1;
   const first = lines.findIndex(isTop);
   return first === lines.findLastIndex(isTop) ? first : undefined;
 }
 
 /** Of several with this title, the first at the highest level. */
-export function findSection(page: Page, title: string, within = page.whole): Section | undefined {
+export function findSection(page: MarkdownPage, title: string, within = page.whole): Section | undefined {
   const key = keyOf(title);
   const titleLine = titleLineOf(page);
   let found: { readonly start: number; readonly level: number } | undefined;
@@ -70,7 +70,7 @@ export function findSection(page: Page, title: string, within = page.whole): Sec
 }
 
 /** A missing one is added at the end of its parent, or of the page. */
-export function ensureSection(page: Page, title: string, parent?: Section): Section {
+export function ensureSection(page: MarkdownPage, title: string, parent?: Section): Section {
   const found = findSection(page, title, parent);
   if (found) return found;
   const level = Math.min((parent?.level ?? 1) + 1, DEEPEST_LEVEL);
@@ -80,12 +80,12 @@ export function ensureSection(page: Page, title: string, parent?: Section): Sect
   return { start, end: start + 1, level };
 }
 
-export function bodyOf(page: Page, section: Span): Span {
+export function bodyOf(page: MarkdownPage, section: Span): Span {
   const start = section.start + (page.lines[section.start + 1] === UNDERLINE ? 2 : 1);
   return { start, end: endOfText(page, { start, end: section.end }) };
 }
 
-export function textOf(page: Page, section: Section | undefined): string {
+export function textOf(page: MarkdownPage, section: Section | undefined): string {
   return section ? page.read(bodyOf(page, section)).join('\n').trim() : '';
 }
 

@@ -1,13 +1,14 @@
 import * as l10n from '@vscode/l10n';
 import type { Workspace } from '../../../shared/model';
-import type { Outcomes } from '../../terminals/outcomes';
 import { resultsOf } from '../../launch/results';
 import type { SessionIdentifier } from '../../sessions/identifier';
 import type { LiveSessions } from '../../sessions/liveSessions';
-import type { SessionTracker } from '../../sessions/tracker';
-import { describeClosing } from '../../view/describeClosing';
+import type { AgentStates } from '../../sessions/state/agentStates';
+import { describeClosing } from '../../sessions/state/describeClosing';
+import type { Outcomes } from '../../terminals/outcomes';
 import type { OtherWindows } from '../../windows/otherWindows';
-import { type ThisWindow, unstartedOf } from '../../windows/thisWindow';
+import { unstartedOf } from '../../windows/terminalState';
+import type { ThisWindow } from '../../windows/thisWindow';
 import { mostRecentFirst, terminalIdsOf } from '../../workspaces/lookup';
 import type { WorkspaceStore } from '../../workspaces/store';
 import { choose, confirm } from '../notify';
@@ -21,7 +22,7 @@ interface Parts {
   readonly window: ThisWindow;
   readonly otherWindows: OtherWindows;
   readonly liveSessions: LiveSessions;
-  readonly tracker: SessionTracker;
+  readonly agentStates: AgentStates;
   readonly identifier: SessionIdentifier;
   readonly outcomes: Outcomes;
   readonly targets: Targets;
@@ -32,7 +33,8 @@ type Names = 'activateWorkspace' | 'closeWorkspace' | 'retryRestore' | 'dismissR
 
 /** Opening and closing whole workspaces. */
 export function activationCommands(parts: Parts): Handlers<Names> {
-  const { store, window, otherWindows, liveSessions, tracker, identifier, outcomes, targets, opener } = parts;
+  const { store, window, otherWindows, liveSessions, agentStates, identifier, outcomes, targets, opener } =
+    parts;
   const isOpenHere = ({ terminals }: Workspace): boolean => terminals.some(({ id }) => window.get(id));
   const latestIdsOf = (workspace: Workspace): string[] => terminalIdsOf(store.get(workspace.id) ?? workspace);
   const isAsleep = (id: string): boolean => {
@@ -46,13 +48,7 @@ export function activationCommands(parts: Parts): Handlers<Names> {
 
   async function whatClosingDoes(workspace: Workspace): Promise<string> {
     await Promise.all([otherWindows.refresh(), liveSessions.refresh()]);
-    await tracker.track();
-    return describeClosing(store.get(workspace.id) ?? workspace, {
-      open: window.terminals,
-      elsewhere: otherWindows.holdings,
-      matches: tracker.matches,
-      live: liveSessions.all,
-    });
+    return describeClosing(latestIdsOf(workspace).flatMap((id) => agentStates.ofTerminal(id) ?? []));
   }
 
   /** With nothing left to open in the active workspace, the user must mean another. */

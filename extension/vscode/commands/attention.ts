@@ -4,9 +4,11 @@ import type { CommandArgument } from '../../../shared/commands';
 import { agents } from '../../agents';
 import type { Attention } from '../../attention/attention';
 import { assertMaySleep, otherJobsIn, putToSleep, type SleeperParts } from '../../attention/putToSleep';
-import { continueMessage } from '../../messages/cutOff';
+import type { RunningLaunches } from '../../launch/runningLaunches';
+import { canContinue, continueMessage } from '../../messages/cutOff';
 import type { MessageQueue } from '../../messages/queue';
 import type { SessionIdentifier } from '../../sessions/identifier';
+import { sessionHere } from '../../sessions/state/agentState';
 import { messageOf } from '../../system/errors';
 import type { OtherWindows } from '../../windows/otherWindows';
 import { changeWorkspace } from '../../workspaces/edits';
@@ -23,6 +25,7 @@ interface Parts extends SleeperParts {
   readonly otherWindows: OtherWindows;
   readonly messageQueue: MessageQueue;
   readonly identifier: SessionIdentifier;
+  readonly runningLaunches: RunningLaunches;
   readonly targets: Targets;
   readonly opener: Opener;
 }
@@ -38,7 +41,7 @@ type Names =
   | 'continueAll';
 
 export function attentionCommands(parts: Parts): Handlers<Names> {
-  const { store, window, attention, messageQueue, roster, identifier, targets, opener } = parts;
+  const { store, attention, messageQueue, agentStates, identifier, targets, opener } = parts;
   let lastVisited: string | undefined;
 
   async function setMuted(reference: string | undefined, muted: true | undefined): Promise<void> {
@@ -47,12 +50,8 @@ export function attentionCommands(parts: Parts): Handlers<Names> {
   }
 
   async function agentsIn({ session, ...argument }: CommandArgument<'sleepAgent'>): Promise<Located[]> {
-    if (session === undefined) return targets.terminals(argument);
-    const holders = holdersOf(session, store.workspaces);
-    const found =
-      holders.find(({ terminal }) => window.get(terminal.id)) ??
-      holders.find(({ terminal }) => parts.otherWindows.ownerOf([terminal.id])) ??
-      holders[0];
+    if (session === undefined || argument.terminal !== undefined) return targets.terminals(argument);
+    const found = agentStates.ofSession(session)?.saved ?? holdersOf(session, store.workspaces)[0];
     if (!found) throw new Error(l10n.t('Add the session to a workspace first.'));
     return [found];
   }
@@ -60,15 +59,13 @@ export function attentionCommands(parts: Parts): Handlers<Names> {
   async function whyNoReply({ terminal }: Located): Promise<string | undefined> {
     const { id } = terminal;
     const name = terminalTitle(terminal);
-    if (terminal.kind !== 'agent') return l10n.t('"{0}" runs no agent.', name);
-    const { state } = roster.standingOf(id);
-    if (state === 'gone') return terminal.asleep ? undefined : l10n.t('"{0}" is not running.', name);
+    const state = agentStates.ofTerminal(id);
+    if (!state?.takesMessages) return state?.obstacle ?? l10n.t('That terminal is no longer in a workspace.');
     // The user would take it for the answer to the prompt.
-    if (state === 'waiting') return l10n.t('"{0}" is at a prompt. Answer that first.', name);
-    const isHeld = window.get(id) !== undefined || parts.otherWindows.ownerOf([id]) !== undefined;
-    if (!isHeld) return l10n.t('"{0}" runs outside the editor.', name);
+    if (state.phase === 'waiting') return l10n.t('"{0}" is at a prompt. Answer that first.', name);
+    const session = sessionHere(state);
     const lacksKit =
-      agents[terminal.agent].inboxNeeds === 'kit' && roster.sessionIn(id) && !(await roster.launchOf(id));
+      session && agents[session.agent].inboxNeeds === 'kit' && !(await parts.runningLaunches.of(id));
     return lacksKit
       ? l10n.t('"{0}" was started without our hooks. Restart it from its menu first.', name)
       : undefined;
@@ -77,7 +74,8 @@ export function attentionCommands(parts: Parts): Handlers<Names> {
   async function send({ workspace, terminal }: Located, text: string): Promise<void> {
     await messageQueue.post(workspace.id, { kind: 'reply', from: 'the user', to: terminal, text });
     if (terminal.kind !== 'agent') return;
-    if (terminal.session) await attention.markRead(terminal.session.id);
+    const state = agentStates.ofTerminal(terminal.id);
+    if (state) await attention.markRead(state);
     if (terminal.asleep)
       await opener.open(workspace, [terminal.id], (restorer) => restorer.restore([terminal.id]));
   }
@@ -86,10 +84,10 @@ export function attentionCommands(parts: Parts): Handlers<Names> {
   async function continueTurn(located: Located): Promise<void> {
     const { workspace, terminal } = located;
     const problem = await whyNoReply(located);
-    const { sessionId = '', status } = roster.rowOf(terminal.id) ?? {};
+    const { sessionId = '', status, session } = agentStates.ofTerminal(terminal.id) ?? {};
     if (status === 'waiting') return;
     if (problem !== undefined) throw new Error(problem);
-    const { activity } = parts.liveSessions.all.find(({ id }) => id === sessionId) ?? {};
+    const activity = session?.activity;
     if (activity?.state !== 'idle' || activity.cutOffAt === undefined) return;
     const { messages } = await parts.messageFiles.read(workspace.id);
     const turn = { sessionId, cutOffAt: activity.cutOffAt };
@@ -115,11 +113,13 @@ export function attentionCommands(parts: Parts): Handlers<Names> {
   return {
     async goToNextWaiting() {
       const { waiting } = attention;
-      const visited = waiting.findIndex(({ row }) => row.id === lastVisited);
-      const from = visited >= 0 ? visited : waiting.findIndex((subject) => attention.isLookedAt(subject));
+      const visited = waiting.findIndex(({ id }) => id === lastVisited);
+      const from = visited >= 0 ? visited : waiting.findIndex((state) => attention.isLookedAt(state));
       const next = waiting[(from + 1) % waiting.length];
-      lastVisited = next?.row.id;
-      if (next) await vscode.commands.executeCommand('aiWorkspace.goToSession', { session: next.row.id });
+      lastVisited = next?.id;
+      if (next?.session)
+        await vscode.commands.executeCommand('aiWorkspace.goToSession', { session: next.id });
+      else if (next) await vscode.commands.executeCommand('aiWorkspace.focusTerminal', { terminal: next.id });
       else vscode.window.setStatusBarMessage(l10n.t('No agent is waiting'), 3000);
     },
 
@@ -127,8 +127,8 @@ export function attentionCommands(parts: Parts): Handlers<Names> {
     unmuteWorkspace: ({ workspace }) => setMuted(workspace, undefined),
 
     async markRead({ session }) {
-      for (const id of session === undefined ? attention.subjects.map(({ row }) => row.id) : [session])
-        await attention.markRead(id);
+      for (const state of agentStates.current.bySession.values())
+        if (state.id === (session ?? state.id)) await attention.markRead(state);
     },
 
     async reply({ text: given, ...argument }) {
@@ -148,9 +148,7 @@ export function attentionCommands(parts: Parts): Handlers<Names> {
 
     continueAll: () =>
       continueTurns(
-        attention.subjects.flatMap(({ row, terminal }) =>
-          row.status === 'interrupted' && row.reachable && terminal ? (store.locate(terminal.id) ?? []) : [],
-        ),
+        [...agentStates.current.byTerminal.values()].filter(canContinue).flatMap(({ saved }) => saved ?? []),
       ),
 
     async sleepAgent(argument) {

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Workspace } from '../../../shared/model';
 import type { Outcomes } from '../../terminals/outcomes';
 import type { Restorer } from '../../launch/restorer';
-import { type Result, settledResultsOf } from '../../launch/results';
+import { type RestoreResult, settledResultsOf } from '../../launch/results';
 import type { ReportError } from '../../system/errors';
 import type { OtherWindows } from '../../windows/otherWindows';
 import type { ThisWindow } from '../../windows/thisWindow';
@@ -50,7 +50,7 @@ export class Opener {
     await typed;
   }
 
-  #report(workspace: Workspace, results: readonly Result[]): void {
+  #report(workspace: Workspace, results: readonly RestoreResult[]): void {
     const failed = results.filter(({ progress }) => progress.state === 'failed');
     const elsewhere = results.filter(({ progress }) => progress.state === 'elsewhere');
     if (failed.length > 0) this.#reportFailures(workspace, failed);
@@ -63,7 +63,7 @@ export class Opener {
     }
   }
 
-  #reportFailures(workspace: Workspace, failed: readonly Result[]): void {
+  #reportFailures(workspace: Workspace, failed: readonly RestoreResult[]): void {
     const reasons = new Set(
       failed.flatMap(({ progress }) => (progress.state === 'failed' ? [progress.reason] : [])),
     );
@@ -81,7 +81,7 @@ export class Opener {
     notify('warning', l10n.t('Could not open {0}. {1}', namesOf(failed), [...reasons].join(' ')), ...actions);
   }
 
-  #reportElsewhere(elsewhere: readonly Result[]): void {
+  #reportElsewhere(elsewhere: readonly RestoreResult[]): void {
     const { window, otherWindows } = this.parts;
     const holders = elsewhere.flatMap(
       ({ outcome }) => (outcome.kind === 'elsewhere' && outcome.holder) || [],
@@ -104,6 +104,6 @@ export class Opener {
   }
 }
 
-function namesOf(results: readonly Result[]): string {
+function namesOf(results: readonly RestoreResult[]): string {
   return quotedList(results.map(({ terminal }) => terminalTitle(terminal)));
 }

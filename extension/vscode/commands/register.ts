@@ -40,7 +40,7 @@ export function registerCommands(handlers: Handlers, reportError: ReportError): 
     const clicked = isClick(input);
     try {
       const argument = await argumentIn(input);
-      const act = (): Promise<void> => dispatch(handlers, name, argument);
+      const act = (): Promise<void> => dispatch(handlers, name, clicked ? fitted(name, argument) : argument);
       await (clicked && !REPEATABLE.includes(name)
         ? clicks.once(JSON.stringify([name, argument]), act, MAY_OVERLAP.includes(name))
         : act());
@@ -68,4 +68,11 @@ async function dispatch<Name extends CommandName>(
   if (!argument.ok)
     throw new Error(l10n.t('Wrong argument for {0}. {1}', `aiWorkspace.${name}`, argument.reason));
   await handlers[name](argument.value);
+}
+
+/** A menu passes every id of its row, and a command takes only some. */
+function fitted(name: CommandName, target: unknown): unknown {
+  return Object.fromEntries(
+    Object.entries(target ?? {}).filter(([key]) => key in commandArguments[name].shape),
+  );
 }

@@ -32,7 +32,7 @@ interface Parts extends SleeperParts {
 type Names = 'addRole' | 'editRole' | 'manageRoles' | 'assignRole' | 'restartAgent';
 
 export function roleCommands(parts: Parts): Handlers<Names> {
-  const { store, window, descriptions, roster, identifier, targets, opener } = parts;
+  const { store, window, descriptions, agentStates, identifier, targets, opener } = parts;
 
   async function edit({ id }: Role): Promise<void> {
     await descriptions.create(id, '');
@@ -124,7 +124,7 @@ export function roleCommands(parts: Parts): Handlers<Names> {
       const name = terminalTitle(found.terminal);
       if (kind !== 'agent' || !window.get(id))
         throw new Error(l10n.t('No agent runs in "{0}" in this window.', name));
-      if (roster.standingOf(id).state !== 'resting' || (await hasWorkLeft(found, parts))) {
+      if (agentStates.ofTerminal(id)?.phase !== 'resting' || (await hasWorkLeft(found, parts))) {
         const detail = l10n.t('What runs in its terminal stops. Its conversation is kept.');
         if (!(await confirm(l10n.t('Restart "{0}" now?', name), detail, l10n.t('Restart')))) return;
       }

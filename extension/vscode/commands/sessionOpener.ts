@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import * as l10n from '@vscode/l10n';
 import type { AgentId, AgentTerminal, StartedWith, Workspace } from '../../../shared/model';
 import { agents, homeVariableFor, type Invocation, sources } from '../../agents';
+import { knownFrom, type KnownSession, resumingAgentOf } from '../../history/knownSession';
 import type { StoredSession } from '../../history/port';
 import { agentCommandOf, type CommandParts } from '../../launch/agentCommand';
 import type { InstalledAgents } from '../../launch/installed';
@@ -9,10 +10,10 @@ import type { LiveSessions } from '../../sessions/liveSessions';
 import type { SessionNavigator } from '../../sessions/navigator';
 import type { PastLaunches } from '../../sessions/pastLaunches';
 import { environmentOf, launchOfSession } from '../../sessions/processLaunch';
+import type { AgentStates } from '../../sessions/state/agentStates';
 import { isFolder } from '../../system/files';
 import type { Processes } from '../../system/processes';
 import { commandLineInFolder, shellKindOf } from '../../system/shells';
-import { knownFrom, type KnownSession, resumingAgentOf } from '../../view/pastRows';
 import type { Adopter } from '../../terminals/adoption';
 import { newAgentTerminal, terminalNameFor, terminalNameFrom } from '../../workspaces/create';
 import { addTerminal } from '../../workspaces/edits';
@@ -33,6 +34,7 @@ interface Parts {
   readonly pastLaunches: PastLaunches;
   readonly places: CommandParts;
   readonly navigator: SessionNavigator;
+  readonly agentStates: AgentStates;
   readonly installed: InstalledAgents;
   readonly adopter: Adopter;
   readonly folderPicker: FolderPicker;
@@ -89,7 +91,8 @@ export class SessionOpener {
 
   async #addTo(workspace: Workspace, { known, live, stored }: SessionTarget): Promise<void> {
     const { navigator, adopter } = this.parts;
-    const tab = live && navigator.tabOf(live);
+    const state = live && this.parts.agentStates.ofSession(live.id);
+    const tab = state && navigator.tabOf(state);
     const present = holdersOf(known.id, this.parts.store.workspaces).some(
       (holder) => holder.workspace.id === workspace.id,
     );
@@ -136,7 +139,7 @@ export class SessionOpener {
   ): Promise<Pick<Invocation, 'flags' | 'fullAccess'> & { startedWith?: StartedWith }> {
     const { liveSessions, pastLaunches, processes } = this.parts;
     const agent = agentOf(session);
-    const live = liveSessions.all.find(({ id }) => id === session.id);
+    const live = liveSessions.running.find(({ id }) => id === session.id);
     if (!live) return (await pastLaunches.find(agent, session.id)) ?? { flags: [], fullAccess: false };
     const { invocation, startedWith } = await launchOfSession(agents[agent], live, processes);
     return { ...invocation, startedWith };

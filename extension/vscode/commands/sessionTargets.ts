@@ -1,15 +1,16 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { PastRow } from '../../../shared/sessions';
+import { knownFrom, type KnownSession } from '../../history/knownSession';
+import { rowMaker } from '../../history/pastRows';
 import type { History, StoredSession } from '../../history/port';
-import type { Discovery } from '../../sessions/discovery';
-import type { FoundSession } from '../../sessions/session';
-import { knownFrom, type KnownSession, rowMaker } from '../../view/pastRows';
+import type { LiveSessions } from '../../sessions/liveSessions';
+import type { Session } from '../../sessions/session';
 import { withoutIcons } from '../text';
 
 export interface SessionTarget {
   readonly known: KnownSession;
-  readonly live?: FoundSession;
+  readonly live?: Session;
   /** Absent until its first message. */
   readonly stored?: StoredSession;
 }
@@ -22,7 +23,7 @@ interface Item extends vscode.QuickPickItem {
 export class SessionTargets {
   constructor(
     private readonly history: History,
-    private readonly discovery: Discovery,
+    private readonly liveSessions: LiveSessions,
   ) {}
 
   async session(given: string | undefined): Promise<SessionTarget | undefined> {
@@ -35,7 +36,7 @@ export class SessionTargets {
         })
       )?.id;
     if (id === undefined) return undefined;
-    const live = this.discovery.all.find((session) => session.id === id);
+    const live = this.liveSessions.all.find((session) => session.id === id);
     const stored = await this.history.find(id, live?.home).catch((error: unknown) => {
       // A live session can be shown and closed without its transcript.
       if (!live) throw error;
@@ -57,7 +58,7 @@ export class SessionTargets {
 
   async #items(): Promise<Item[]> {
     const stored = (await this.history.list()).sessions.map(knownFrom);
-    const live = this.discovery.all.filter(({ parentId }) => parentId === undefined);
+    const live = this.liveSessions.all.filter(({ parentId }) => parentId === undefined);
     const past = stored.filter(({ id }) => !live.some((session) => session.id === id));
     const rowOf = rowMaker([...live, ...past]);
     const heading = (label: string): Item => ({ label, kind: vscode.QuickPickItemKind.Separator });

@@ -2,11 +2,15 @@ import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { sources } from '../../agents';
 import type { KeptHistory } from '../../history/kept/keptHistory';
+import { resumingAgentOf } from '../../history/knownSession';
 import type { Dismissals } from '../../sessions/dismissals';
-import type { FoundSession } from '../../sessions/session';
-import type { AgentApps, SessionNavigator } from '../../sessions/navigator';
-import { isClosable } from '../../view/buildSessions';
-import { resumingAgentOf } from '../../view/pastRows';
+import { type AgentApps, isClosable, type SessionNavigator } from '../../sessions/navigator';
+import type { Session } from '../../sessions/session';
+import type { AgentState } from '../../sessions/state/agentState';
+import type { AgentStates } from '../../sessions/state/agentStates';
+import type { Place } from '../../sessions/state/places';
+import { waitUntil } from '../../system/events';
+import type { Tabs } from '../../windows/tabs';
 import { confirm, notify } from '../notify';
 import type { TranscriptViewers } from '../transcriptViewer';
 import { closeInWindow, goToWindow } from '../windowRequests';
@@ -16,6 +20,8 @@ import type { SessionTargets } from './sessionTargets';
 
 interface Parts {
   readonly navigator: SessionNavigator;
+  readonly agentStates: AgentStates;
+  readonly tabs: Tabs;
   readonly dismissals: Dismissals;
   readonly apps: AgentApps;
   readonly keptHistory: KeptHistory;
@@ -35,22 +41,37 @@ type Names =
   | 'showDiagnostics';
 
 export function sessionCommands(parts: Parts): Handlers<Names> {
-  const { navigator, dismissals, apps, viewers, sessionTargets, sessionOpener, diagnosis } = parts;
+  const {
+    navigator,
+    agentStates,
+    tabs,
+    dismissals,
+    apps,
+    viewers,
+    sessionTargets,
+    sessionOpener,
+    diagnosis,
+  } = parts;
 
-  async function reach(live: FoundSession): Promise<boolean> {
-    const place = navigator.placeOf(live);
-    if (place.kind !== 'window') return navigator.act('show', live.id);
+  async function reach(live: Session): Promise<boolean> {
+    const placeNow = (): Place | undefined => agentStates.ofSession(live.id)?.place;
+    const isReturning = (place: Place | undefined): boolean =>
+      place?.kind === 'closed-window' && place.returning;
+    // Just after a reload its tab may be yet to come back.
+    await waitUntil(() => !isReturning(placeNow()), agentStates.onDidChange, tabs.allArrivedAt - Date.now());
+    const place = placeNow();
+    if (place?.kind !== 'window') return navigator.act('show', live.id);
     await goToWindow(place.window, [], live.id);
     return true;
   }
 
-  async function close(live: FoundSession): Promise<void> {
-    const busy = live.activity?.state === 'working' || live.activity?.state === 'waiting';
-    const question = l10n.t('Close "{0}" in the middle of its turn?', live.title ?? live.id);
+  async function close(live: AgentState): Promise<void> {
+    const busy = live.phase === 'working' || live.phase === 'waiting';
+    const question = l10n.t('Close "{0}" in the middle of its turn?', live.title);
     if (busy && !(await confirm(question, l10n.t('The conversation stays in the history.'), l10n.t('Close'))))
       return;
-    const place = navigator.placeOf(live);
-    const closed = await (place.kind === 'window'
+    const place = agentStates.ofSession(live.id)?.place;
+    const closed = await (place?.kind === 'window'
       ? closeInWindow(place.window, live.id)
       : navigator.act('close', live.id));
     if (!closed) throw new Error(l10n.t('Its tab was not found, so nothing was closed.'));
@@ -70,8 +91,9 @@ export function sessionCommands(parts: Parts): Handlers<Names> {
 
     async closeSession(argument) {
       const live = (await sessionTargets.session(argument.session))?.live;
-      if (!live) return;
-      if (isClosable(live.host, navigator.placeOf(live))) await close(live);
+      const state = live && agentStates.ofSession(live.id);
+      if (!live || !state) return;
+      if (isClosable(state)) await close(state);
       else dismissals.add(live);
     },
 

@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type { BrowserParts } from '../../snapshots/browser';
 import type { Snapshot } from '../../snapshots/format';
-import { doubtsIn, type Item, itemsOf } from '../../snapshots/items';
+import { doubtsIn, type RestoreItem, itemsOf } from '../../snapshots/items';
 import type { SnapshotTerminals } from '../../snapshots/toWorkspace';
 import { planItems, type Verdict } from '../../snapshots/plan';
 import { Queue } from '../../system/scheduling';
@@ -24,7 +24,7 @@ export class SnapshotOpener {
   constructor(private readonly parts: Parts) {}
 
   /** Undefined if the user backs out of the question of trust. */
-  async settle(snapshot: Pick<Snapshot, 'groups'>): Promise<Item[] | undefined> {
+  async settle(snapshot: Pick<Snapshot, 'groups'>): Promise<RestoreItem[] | undefined> {
     const { snapshots } = this.parts;
     const parts = {
       ...snapshots,
@@ -39,7 +39,7 @@ export class SnapshotOpener {
   }
 
   /** `saved` are terminals to open along with them. */
-  async restore(items: readonly Item[], saved: readonly Located[] = []): Promise<Verdict[]> {
+  async restore(items: readonly RestoreItem[], saved: readonly Located[] = []): Promise<Verdict[]> {
     const { snapshots, snapshotTerminals, opener } = this.parts;
     const plan = await planItems(items, snapshots);
     const opening = [...saved];

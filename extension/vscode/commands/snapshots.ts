@@ -3,8 +3,8 @@ import * as vscode from 'vscode';
 import type { CommandArgument } from '../../../shared/commands';
 import { DEFAULT_MINUTES } from '../../../shared/snapshots';
 import type { Recovery } from '../../snapshots/recovery/recovery';
-import { type BrowserParts, describeSnapshot, idOf, labelOf } from '../../snapshots/browser';
-import { keepRows, type Reading, rowsOf } from '../../snapshots/format';
+import { type BrowserParts, describeSnapshot, snapshotIdOf, labelOf } from '../../snapshots/browser';
+import { keepRows, type ParsedSnapshot, rowsOf } from '../../snapshots/format';
 import type { SnapshotTerminals } from '../../snapshots/toWorkspace';
 import { readSnapshot, type StoredSnapshot } from '../../snapshots/store';
 import { takeSnapshot } from '../../snapshots/take';
@@ -65,7 +65,7 @@ export function snapshotCommands({
   }
 
   async function withId(id: string): Promise<StoredSnapshot> {
-    const stored = (await snapshotStore.list()).find((each) => idOf(each) === id);
+    const stored = (await snapshotStore.list()).find((each) => snapshotIdOf(each) === id);
     if (!stored) throw new Error(l10n.t('That snapshot is gone.'));
     return stored;
   }
@@ -81,7 +81,7 @@ export function snapshotCommands({
   async function open({
     file: given,
     snapshot: id,
-  }: CommandArgument<'restoreSnapshot'>): Promise<Reading | undefined> {
+  }: CommandArgument<'restoreSnapshot'>): Promise<ParsedSnapshot | undefined> {
     const stored = id === undefined ? undefined : await withId(id);
     const file = stored?.file ?? (given === undefined ? await pickFile() : fullPath(given));
     if (file === undefined) return undefined;
@@ -92,7 +92,7 @@ export function snapshotCommands({
     return snapshot;
   }
 
-  async function pickSessions(snapshot: Reading): Promise<string[] | undefined> {
+  async function pickSessions(snapshot: ParsedSnapshot): Promise<string[] | undefined> {
     const items = (await describeSnapshot(snapshot, snapshots)).flatMap(({ name, rows }) => [
       { label: name, kind: vscode.QuickPickItemKind.Separator, id: '' },
       ...rows.map(({ id, title, agent, tier, plan, restorable }) => ({

@@ -3,12 +3,12 @@ import * as vscode from 'vscode';
 import type { Workspace } from '../../../shared/model';
 import { MAX_MEMBERS } from '../../../shared/teamTools';
 import { agents } from '../../agents';
+import type { RoleDescriptions } from '../../launch/roles/descriptions';
 import { dispatchesIn, isOpen, type MessageFiles } from '../../messages/messageFile';
 import type { MessageQueue } from '../../messages/queue';
-import type { RoleDescriptions } from '../../launch/roles/descriptions';
+import type { AgentStates } from '../../sessions/state/agentStates';
 import { shortened } from '../../system/text';
 import type { Proposals } from '../../teams/proposals';
-import type { Roster } from '../../teams/roster';
 import { unusedName } from '../../workspaces/lookup';
 import {
   hasTeam,
@@ -34,7 +34,7 @@ interface Parts {
   readonly proposals: Proposals;
   readonly messageFiles: MessageFiles;
   readonly messageQueue: MessageQueue;
-  readonly roster: Roster;
+  readonly agentStates: AgentStates;
   readonly reviewEditors: ReviewEditors;
   readonly auditChannel: AuditChannel;
   readonly targets: Targets;
@@ -49,7 +49,7 @@ function requestFor(goal: string): string {
 }
 
 export function teamCommands(parts: Parts): Handlers<Names> {
-  const { store, descriptions, proposals, messageFiles, messageQueue, roster, targets, opener } = parts;
+  const { store, descriptions, proposals, messageFiles, messageQueue, agentStates, targets, opener } = parts;
 
   async function startOrchestrator(workspace: Workspace): Promise<Member | undefined> {
     const items = [
@@ -115,7 +115,7 @@ export function teamCommands(parts: Parts): Handlers<Names> {
         const to = (orchestratorOf(workspace) ?? (await startOrchestrator(workspace)))?.terminal;
         if (!to) return;
         await messageQueue.post(workspace.id, { kind: 'note', to, text: requestFor(goal.trim()) });
-        if (roster.standingOf(to.id).state === 'gone')
+        if (agentStates.ofTerminal(to.id)?.canOpen)
           await opener.open(workspace, [to.id], (restorer) => restorer.relaunch([to.id]));
         notify(
           'info',

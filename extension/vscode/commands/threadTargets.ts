@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { idOf } from '../../view/threadsView';
+import { pathIdOf } from '../../view/threadsView';
 import type { ThreadFolder } from '../../threads/folder';
 import { namesMatching } from '../../threads/names';
 import { adoptWorkspace, typedFolder } from '../../threads/setUp';
@@ -29,7 +29,7 @@ export class ThreadTargets {
     const matches: ThreadTarget[] = [];
     for (const folder of folders) {
       const names = await folder.names();
-      const byId = names.filter((name) => idOf(folder.path, name) === reference);
+      const byId = names.filter((name) => pathIdOf(folder.path, name) === reference);
       matches.push(...[...byId, ...namesMatching(reference, names)].map((name) => ({ folder, name })));
     }
     if (matches.length === 0) throw new Error(l10n.t('There is no thread "{0}".', reference));
@@ -66,7 +66,7 @@ export class ThreadTargets {
     if (all.length === 0)
       return (await this.chooseDefault(undefined)) ? (await this.#folders())[0] : undefined;
     const folders =
-      id === undefined ? all : all.filter(({ workspace }) => [idOf(workspace), workspace].includes(id));
+      id === undefined ? all : all.filter(({ workspace }) => [pathIdOf(workspace), workspace].includes(id));
     if (folders.length === 0) throw new Error(l10n.t('This window has no threads folder in {0}.', id ?? ''));
     if (folders.length === 1) return folders[0];
     const items = folders.map((folder) => ({ folder, label: withoutIcons(folder.path) }));

@@ -2,7 +2,7 @@ import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { OneLine } from '../../../shared/threads';
 import { messageOf } from '../../system/errors';
-import { idOf } from '../../view/threadsView';
+import { pathIdOf } from '../../view/threadsView';
 import { ThreadFolder } from '../../threads/folder';
 import { createThread, linkParent, linkRelated } from '../../threads/linking';
 import { newThreadName } from '../../threads/names';
@@ -148,7 +148,7 @@ async function fileOf(
 ): Promise<string | undefined> {
   const { entries } = await readThread(folder, name);
   if (reference !== undefined) {
-    const entry = entries.find(({ path }) => [path, idOf(path)].includes(reference));
+    const entry = entries.find(({ path }) => [path, pathIdOf(path)].includes(reference));
     if (!entry) throw new Error(l10n.t('That file is no longer in "{0}".', name));
     return entry.path;
   }

@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { Workspace } from '../../../shared/model';
-import { describeWorkspace } from '../../view/describeWorkspace';
+import { describeWorkspace } from '../../workspaces/describe';
 import type { OtherWindows } from '../../windows/otherWindows';
 import type { ThisWindow } from '../../windows/thisWindow';
 import { workspaceNameProblem } from '../../workspaces/create';

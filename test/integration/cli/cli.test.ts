@@ -91,7 +91,7 @@ describe('sessions', () => {
 
   test('prints a table in local time', () => {
     expect(scratchUser().cli('sessions', '--all').stdout.split('\n')).toEqual([
-      'AGENT   ID                                    STATUS  UPDATED           FOLDER          TITLE',
+      'AGENT   ID                                    STATUS  SINCE             FOLDER          TITLE',
       `codex   ${thread}  ended   2026-03-04 19:02  ${SHOP}  购物车`,
       `claude  ${past}  ended   2026-03-04 19:01  ${SHOP}  question 0`,
       '',

@@ -1,9 +1,12 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { openHistory } from '../../../extension/history/history';
 import { KeptCopies } from '../../../extension/history/kept/keptCopies';
 import { LaunchFiles } from '../../../extension/launch/launchFiles';
+import { Homes } from '../../../extension/sessions/homes';
 import { LiveSessions } from '../../../extension/sessions/liveSessions';
+import { StoppedTurns } from '../../../extension/sessions/stoppedTurns';
 import { Emitter } from '../../../extension/system/events';
 import { createProcesses } from '../../../extension/system/processes';
 import { PresenceFiles } from '../../../extension/windows/presence';
@@ -27,22 +30,28 @@ it("an agent's config folder gets its kept conversation back, and is followed ag
   const copies = new KeptCopies(scratchFolder());
   await copies.keep(id, transcript, folder);
   const reportError = vi.fn();
-  const live = new LiveSessions({ processes: createProcesses(platform), platform, userHome, reportError });
+  const homes = new Homes(() => ({ userHome, env: {}, further: [] }));
+  const live = new LiveSessions({
+    ...{ processes: createProcesses(platform), platform, userHome, homes, reportError },
+    history: openHistory({ homes: homes.all, cacheFolder: scratchFolder() }),
+    stoppedTurns: new StoppedTurns(userHome, reportError),
+  });
   onTestFinished(() => live.dispose());
   const agent = await runningProcess();
   registerClaude(folder, agent.id, { sessionId: id });
-  const { home } = live.observe({ agent: 'claude' });
-  await until('the session', () => live.all.length === 1);
+  live.observe({ agent: 'claude' });
+  const home = live.homeIn('claude', folder);
+  await until('the session', () => live.running.length === 1);
 
   remove(folder);
-  await until('the session to go', () => live.all.length === 0);
+  await until('the session to go', () => live.running.length === 0);
   expect(await home.findConversation(id)).toBeUndefined();
 
   expect(await copies.putBack(id, folder)).toBe(true);
   expect(readFileSync(transcript, 'utf8')).toBe(text);
   registerClaude(folder, agent.id, { sessionId: id });
   await live.refresh();
-  expect(live).toMatchObject({ all: [{ id, conversation: {} }], problems: [] });
+  expect(live).toMatchObject({ running: [{ id, conversation: {} }], problems: [] });
   expect(reportError).not.toHaveBeenCalled();
 });
 

@@ -9,8 +9,8 @@ import { scratchHistory } from './scratchHistory';
 test("a page's search can be cancelled, and run again", async () => {
   const parts = scratchHistory();
   writeClaude(parts.claudeHome, uuid('a'), [claude.user('needle')]);
-  const discovery = { all: [], onDidChange: new Emitter().event };
-  const sources = { ...parts, search: openSearch(parts), discovery, keptHistory: discovery };
+  const liveSessions = { all: [], onDidChange: new Emitter().event };
+  const sources = { ...parts, search: openSearch(parts), liveSessions, keptHistory: liveSessions };
   const requests = new PageRequests(sources, () => undefined);
 
   requests.handle({ type: 'search', text: 'needle' });

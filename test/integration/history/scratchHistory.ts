@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Home, Reading } from '../../../extension/agents';
+import type { Home, ReadOptions } from '../../../extension/agents';
 import { openHistory } from '../../../extension/history/history';
 import { scratchFolder } from '../../support/builders';
 
@@ -23,7 +23,7 @@ export function scratchHistory() {
   /** As a new process would. */
   const reopen = () => openHistory({ homes: () => homes, cacheFolder });
   const history = reopen();
-  const entries = async (id: string, reading: Reading = {}) =>
+  const entries = async (id: string, reading: ReadOptions = {}) =>
     collect(history.read((await history.find(id))!, reading));
   const said = async (id: string) =>
     (await entries(id, { messagesOnly: true })).map(

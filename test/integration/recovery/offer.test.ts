@@ -12,8 +12,7 @@ async function start(storage: string, id: string, living = []) {
     store: { locate: (each) => ({ terminal: agentTerminal(each) }), get: () => ({}) },
     presence: { publish: vi.fn(), describe: () => own },
     otherWindows: { refresh: vi.fn(), living, all: [] },
-    liveSessions: { refresh: vi.fn(), all: [] },
-    discovery: { all: [] },
+    liveSessions: { refresh: vi.fn(), all: [], running: [] },
     snapshotStore: { keepAsBeforeCrash: vi.fn() },
     reportError: (error) => expect.unreachable(String(error)),
   });

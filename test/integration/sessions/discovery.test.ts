@@ -1,9 +1,9 @@
 import { appendFileSync, mkdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { Discovery } from '../../../extension/sessions/discovery';
-import { findHomes } from '../../../extension/sessions/homes';
+import { findHomes, Homes } from '../../../extension/sessions/homes';
 import { LiveSessions } from '../../../extension/sessions/liveSessions';
+import { StoppedTurns } from '../../../extension/sessions/stoppedTurns';
 import { createProcesses } from '../../../extension/system/processes';
 import { registerClaude, runningProcess, uuid } from '../../support/builders';
 import { claude, codex, jsonLines, writeClaude, writeCodex, writeOld } from '../../support/transcripts';
@@ -11,33 +11,39 @@ import { scratchHistory } from '../history/scratchHistory';
 
 const id = uuid('a');
 
-function discovering() {
+function discovering({ settable = false } = {}) {
   const scratch = scratchHistory();
   const { platform } = process;
   const reportError = (error: unknown) => expect.fail(String(error));
   const parts = { processes: createProcesses(platform), platform, userHome: scratch.root, reportError };
-  const liveSessions = new LiveSessions(parts);
-  const discovery = new Discovery({
-    ...parts,
-    liveSessions,
-    history: scratch.history,
-  });
-  liveSessions.alsoWatch(scratch.homes);
-  onTestFinished(() => [discovery, liveSessions].forEach((each) => each.dispose()));
-  const look = async () => {
-    await liveSessions.refresh();
-    await discovery.refresh();
-    return discovery.all;
+  const further = [scratch.workHome];
+  const homes = {
+    all: () => scratch.homes,
+    problems: [],
+    add: () => undefined,
+    refresh: async () => undefined,
   };
-  return { ...scratch, liveSessions, discovery, look };
+  const stoppedTurns = new StoppedTurns(scratch.root, reportError);
+  const liveSessions = new LiveSessions({
+    ...parts,
+    stoppedTurns,
+    history: scratch.history,
+    homes: settable ? new Homes(() => ({ userHome: scratch.root, env: {}, further })) : homes,
+  });
+  onTestFinished(() => liveSessions.dispose());
+  const look = async () => {
+    await liveSessions.rescan();
+    return liveSessions.all;
+  };
+  return { ...scratch, liveSessions, further, look };
 }
 
 test('a session is followed from before its first word until its process ends', async () => {
-  const { discovery, look, workHome } = discovering();
+  const { liveSessions, look, workHome } = discovering();
   const agent = await runningProcess();
   registerClaude(workHome, agent.id, { sessionId: id, status: 'busy' });
   await expect
-    .poll(() => discovery.all)
+    .poll(() => liveSessions.all)
     .toMatchObject([{ id, host: 'terminal', home: { folder: workHome } }]);
 
   registerClaude(workHome, agent.id, { sessionId: id, status: 'busy', statusUpdatedAt: Date.now() });
@@ -47,19 +53,22 @@ test('a session is followed from before its first word until its process ends', 
     file,
     jsonLines([claude.generatedTitle('Cart'), claude.call('t', 'Bash', { command: 'ls' })]),
   );
-  await expect.poll(() => discovery.all).toMatchObject([{ title: 'Cart', doing: 'Bash ls' }]);
+  await expect.poll(() => liveSessions.all).toMatchObject([{ title: 'Cart', doing: 'Bash ls' }]);
 
   await agent.kill();
   expect(await look()).toEqual([]);
 });
 
 test('a folder that is no longer wanted takes its sessions with it, unless a terminal uses it', async () => {
-  const { liveSessions, look, claudeHome, workHome } = discovering();
-  registerClaude(claudeHome, (await runningProcess()).id, { sessionId: id });
+  const { liveSessions, look, further, root, workHome } = discovering({ settable: true });
+  const usedHome = join(root, 'used');
+  further.push(usedHome);
+  registerClaude(usedHome, (await runningProcess()).id, { sessionId: id });
   registerClaude(workHome, (await runningProcess()).id, { sessionId: uuid('b') });
   expect(await look()).toHaveLength(2);
-  liveSessions.observe({ agent: 'claude' });
-  liveSessions.alsoWatch([]);
+
+  liveSessions.observe({ agent: 'claude', home: usedHome });
+  further.length = 0;
   expect(await look()).toMatchObject([{ id }]);
 });
 

@@ -21,11 +21,11 @@ async function windowWith(fields: Partial<AgentTerminal>, write: (homes) => unkn
   const storage = await storageWith(workspace('w', [agentTerminal('t', { session, ...fields })]));
   const { store } = await storage.open();
   const history = withTerminalTitles(homes.history, store);
-  const discovery = { all: [], onDidChange: new Emitter().event };
+  const liveSessions = { all: [], onDidChange: new Emitter().event };
   const sync = new TitleSync({
     store,
     history,
-    discovery,
+    liveSessions,
     userHome: homes.root,
     reportError: expect.unreachable,
   });
@@ -37,7 +37,7 @@ async function windowWith(fields: Partial<AgentTerminal>, write: (homes) => unkn
   return {
     ...homes,
     store,
-    discovery,
+    liveSessions,
     /** On its row, on disk and in History. */
     async titles() {
       await sync.sync();
@@ -75,11 +75,11 @@ test('a closed terminal is renamed, and then its conversation is renamed elsewhe
 
 test('a live conversation is followed before it has a transcript', async () => {
   const window = await windowWith({ name: 'shop' }, () => undefined);
-  window.discovery.all = [foundSession(id, { name: 'shop' })];
+  window.liveSessions.all = [foundSession(id, { name: 'shop' })];
   expect(await window.titles()).toEqual(['shop']);
-  window.discovery.all = [foundSession(id, { name: 'mine' })];
+  window.liveSessions.all = [foundSession(id, { name: 'mine' })];
   expect(await window.titles()).toEqual(['mine']);
-  window.discovery.all = [];
+  window.liveSessions.all = [];
   expect(await window.titles()).toEqual(['mine']);
 });
 

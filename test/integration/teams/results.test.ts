@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { kitNameOf } from '../../../extension/agents';
 import { addMessage, changeMessage } from '../../../extension/messages/messageFile';
-import { sendUnheardResults } from '../../../extension/teams/results';
 import { until } from '../../support/until';
 import { scene } from './scene';
 
@@ -120,8 +119,8 @@ it('sends the result that follows a blocked one, and wakes the orchestrator for 
 it('keeps a result from an orchestrator that was cut off until it has gone on', async () => {
   const { window, report, setStatus, nextMessage } = await dispatched();
   await report();
-  const roster = { sessionIn: () => ({}), standingOf: () => ({ state: 'resting', interrupted: true }) };
-  await sendUnheardResults({ ...window, audit: { record: vi.fn() }, roster });
+  setStatus('lead', 'interrupted');
+  await window.rescan();
   expect(window.messageFiles.get('shop').messages).toMatchObject([{ unheard: true }]);
   setStatus('lead', 'idle');
   expect((await nextMessage()).text).toContain('Built');

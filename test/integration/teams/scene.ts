@@ -11,8 +11,9 @@ import { createTeamwork } from '../../../extension/teamwork';
 import { PresenceFiles } from '../../../extension/windows/presence';
 import { serveRequests, socketPathOf } from '../../../extension/windows/requests';
 import { ThisWindow } from '../../../extension/windows/thisWindow';
-import { agentTerminal, FOLDER, liveSession, workspace } from '../../support/builders';
+import { agentTerminal, FOLDER, liveSession, runningSession, workspace } from '../../support/builders';
 import { PROJECT_ROOT } from '../../support/project';
+import { derive, inTab } from '../../support/states';
 import { until } from '../../support/until';
 import { storageWith } from '../workspaces/storage';
 
@@ -46,13 +47,19 @@ export async function scene() {
   /** A window. A later one takes its place, as after a reload. */
   async function openWindow() {
     const { store, reportError } = await open();
-    const rowOf = (id: string) => ({
-      ...statuses.get(id),
-      id,
-      name: id,
-      place: 'here',
-      sessionId: sessions.get(id)?.id,
-    });
+    const ofTerminal = (id: string) => {
+      const { status, since } = statuses.get(id);
+      const activity =
+        status === 'interrupted' ? { state: 'idle', cutOffAt: 0 } : { state: status, on: 'permission' };
+      const session = sessions.has(id)
+        ? [runningSession('', { ...sessions.get(id), activity, activeAt: since })]
+        : [];
+      return derive({
+        workspaces: store.workspaces,
+        sessions: session,
+        open: session.map(() => inTab(id)),
+      }).byTerminal.get(id);
+    };
     const wake = vi.fn();
     const teamwork = createTeamwork({
       wake,
@@ -65,12 +72,14 @@ export async function scene() {
       notices: { reported: vi.fn(), offerRestart: vi.fn() },
       installed: { executableOf: async () => 'claude' },
       processes: { commandLine: async () => ids.map(kitOf) },
-      tracker: { matches: sessions, onDidChange: changed.event },
-      viewModel: { rowOf, onDidChange: changed.event },
-      liveSessions: {
-        get all() {
-          return [...sessions.values()];
+      agentStates: {
+        ofTerminal,
+        onDidChange: changed.event,
+        get runningHere() {
+          return [...sessions.keys()].map(ofTerminal).filter(Boolean);
         },
+      },
+      liveSessions: {
         refresh: async () => undefined,
         homeIn: (agent, folder) => agents[agent].openHome(folder),
       },

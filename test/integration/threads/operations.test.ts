@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { Changes } from '../../../extension/threads/changes';
+import { ThreadChanges } from '../../../extension/threads/changes';
 import { ThreadFolder } from '../../../extension/threads/folder';
 import { pop, topicIdOf } from '../../../extension/threads/parking';
 import { readThread } from '../../../extension/threads/thread';
@@ -126,7 +126,7 @@ describe('files that a person made', () => {
   it('writes nothing over what an editor saves in the meantime', async () => {
     const { write, notes, everything } = threadUser();
     write('checkout/README.md', HAND_WRITTEN);
-    const saving = Changes.make(new ThreadFolder(notes), async (changes) => {
+    const saving = ThreadChanges.make(new ThreadFolder(notes), async (changes) => {
       await changes.addEntry('checkout', { kind: 'decisions', stem: 'new', title: 'New' }, ['Text']);
       write('checkout/README.md', 'Mine');
     });

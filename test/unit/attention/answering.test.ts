@@ -13,10 +13,9 @@ function asking() {
   const answer = vi.fn(async () => requests.pop() !== undefined);
   const prompts = new Prompts({
     relay: { read: async () => [...requests], answer },
-    liveSessions: { all: [session], refresh: vi.fn() },
-    discovery: { all: [session] },
+    liveSessions: { running: [session], refresh: vi.fn() },
+    agentStates: { current: { bySession: new Map([['s', { status: 'waiting', session, subagents: [] }]]) } },
     history: { find: async () => undefined },
-    waitingIds: () => ['s'],
   });
   return { prompts, answer };
 }

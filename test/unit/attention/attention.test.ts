@@ -1,26 +1,20 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { askOf, readRequest } from '../../../extension/agents/claude/asks';
 import { Alerts } from '../../../extension/attention/alerts';
-import { alertsFor } from '../../../extension/attention/planAlerts';
-import { marksOf } from '../../../extension/attention/marks';
 import { openRequests } from '../../../extension/attention/openRequests';
+import { alertsFor } from '../../../extension/attention/planAlerts';
 import { whyNoSleep } from '../../../extension/attention/sleep';
-import { longestWaitingFirst, subjectsOf } from '../../../extension/attention/subjects';
-import { liveSession } from '../../support/builders';
+import { marksOf } from '../../../extension/view/marks';
+import { runningSession } from '../../support/builders';
 
 const NOW = 10_000_000;
 const finished = { at: NOW, text: 'Shall I?' };
-const row = (status, fields = {}) => ({
+const subject = (status, fields = {}) => ({
   id: 's',
   status,
-  agent: { id: 'claude' },
-  attended: true,
-  subagents: [],
-  ...fields,
-});
-const subject = (status, fields = {}, rowFields = {}) => ({
-  row: row(status, rowFields),
   since: NOW,
+  session: runningSession('s', { activeAt: NOW }),
+  place: { kind: 'outside' },
   ...fields,
 });
 
@@ -108,33 +102,18 @@ it.each([
     ['finished', 'contextFull'],
   ],
   ['an old one', subject('idle', { finished, since: 0 }), []],
-  ["a script's", subject('idle', { finished }, { attended: false }), []],
+  ["a script's", subject('idle', { finished, session: runningSession('s', { host: 'script' }) }), []],
   ['an agent that never spoke', subject('idle'), []],
   ['a failed turn', subject('error'), ['error']],
   ["a subagent's failure", subject('error', { isSubagent: true }), []],
-  ['a limit', subject('limited', {}, { resetsAt: NOW + 1 }), ['limited']],
+  ['a limit', subject('limited', { resetsAt: NOW + 1 }), ['limited']],
   ['a reply from before a restore', subject('idle', { finished, isInherited: true }), []],
-  ['a limit from before it', subject('limited', { isInherited: true }, { resetsAt: NOW + 1 }), []],
-  ['one that passed before it', subject('limited', { isInherited: true }, { resetsAt: NOW - 1 }), []],
-  ['or since', subject('limited', { isInherited: true, since: 0 }, { resetsAt: NOW }), ['limitReset']],
-  ['one that has passed', subject('limited', { since: 0 }, { resetsAt: NOW }), ['limitReset']],
+  ['a limit from before it', subject('limited', { isInherited: true, resetsAt: NOW + 1 }), []],
+  ['one that passed before it', subject('limited', { isInherited: true, resetsAt: NOW - 1 }), []],
+  ['or since', subject('limited', { isInherited: true, since: 0, resetsAt: NOW }), ['limitReset']],
+  ['one that has passed', subject('limited', { since: 0, resetsAt: NOW }), ['limitReset']],
 ])('tells of %s: %j', (_, each, kinds) => {
-  expect(alertsFor(each, NOW).map(({ kind }) => kind)).toEqual(kinds);
-});
-
-it('calls a turn finished only when its subagents are, and lists the longest wait first', () => {
-  const sessions = [
-    row('idle', { id: 'a', subagents: [row('working')] }),
-    row('idle', { id: 'b' }),
-    row('waiting', { id: 'c' }),
-    row('waiting', { id: 'd' }),
-  ];
-  const live = ['a', 'b', 'c', 'd'].map((id, index) =>
-    liveSession(id, { lastReply: finished, activeAt: 9 - index }),
-  );
-  const subjects = subjectsOf({ sessions, workspaces: [] }, live, () => undefined);
-  expect(subjects.filter((each) => each.finished).map((each) => each.row.id)).toEqual(['b']);
-  expect(longestWaitingFirst(subjects).map((each) => each.row.id)).toEqual(['d', 'c']);
+  expect(alertsFor(each, each.contextUsed, NOW).map(({ kind }) => kind)).toEqual(kinds);
 });
 
 describe('alerts in three windows', () => {
@@ -152,7 +131,7 @@ describe('alerts in three windows', () => {
             wants: () => wants,
             alert: ({ kind }) => told.push(`${kind} in ${index}`),
           },
-          subjects: () => state.subjects,
+          due: () => state.subjects.flatMap((each) => alertsFor(each, 0, Date.now())),
           isLookedAt: () => index === state.looking,
         }),
     );
@@ -174,7 +153,7 @@ describe('alerts in three windows', () => {
 
   it.each([
     ['the user is looking', subject('waiting'), { looking: 2 }],
-    ['the workspace is muted', subject('waiting', { workspace: { muted: true } }), {}],
+    ['the workspace is muted', subject('waiting', { saved: { workspace: { muted: true } } }), {}],
     ['the setting is off', subject('waiting'), { wants: false }],
   ])('keeps quiet when %s', async (_, each, options) => {
     expect(await machine([each], options)(5000)).toEqual([]);
@@ -191,7 +170,7 @@ describe('alerts in three windows', () => {
   it('tells once of a limit that several sessions share', async () => {
     const pass = machine(
       ['a', 'b'].map((id) =>
-        subject('limited', { workspace: { muted: id === 'b' } }, { id, resetsAt: NOW + 4000 }),
+        subject('limited', { saved: { workspace: { muted: id === 'b' } }, id, resetsAt: NOW + 4000 }),
       ),
     );
     await pass(5000);
@@ -206,9 +185,9 @@ it.each([
   [{ state: 'undelivered', createdAt: 0 }, undefined],
   [{ state: 'delivered' }, undefined],
 ])('marks the reply %j as stuck: %s', (message, stuck) => {
-  const marks = marksOf(subject('idle', { terminal: { id: 't' } }), false, [
-    { id: 'm', kind: 'reply', to: 't', ...message },
-  ]);
+  const marks = marksOf(subject('idle', { saved: { terminal: { id: 't' } } }), {
+    messages: [{ id: 'm', kind: 'reply', to: 't', ...message }],
+  });
   expect(marks?.reply?.stuck).toBe(stuck);
 });
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { marksOf } from '../../../extension/attention/marks';
+import { marksOf } from '../../../extension/view/marks';
 import { continueMessage, planAroundCutOff } from '../../../extension/messages/cutOff';
 import { agentTerminal } from '../../support/builders';
 
@@ -33,21 +33,21 @@ it('a retry is one message too, and another turn gets its own', () => {
 });
 
 it.each([
-  ['holds what was queued behind the turn', [message('old')], { interrupted: true }, 'hold', 'old'],
-  ['lets Continue pass it', [message('old'), goOn()], { interrupted: true }, 'send', idOf()],
+  ['holds what was queued behind the turn', [message('old')], { status: 'interrupted' }, 'hold', 'old'],
+  ['lets Continue pass it', [message('old'), goOn()], { status: 'interrupted' }, 'send', idOf()],
   [
     'lets a new one pass',
     [message('old'), message('new', { createdAt: 2000 })],
-    { interrupted: true },
+    { status: 'interrupted' },
     'send',
     'new',
   ],
   ['sends it afterwards', [message('old'), goOn({ state: 'delivered' })], {}, 'send', 'old'],
-  ['takes Continue back from an agent that went on', [goOn(sent)], { state: 'working' }, 'recall', idOf()],
+  ['takes Continue back from an agent that went on', [goOn(sent)], { phase: 'working' }, 'recall', idOf()],
   ['and then drops it', [goOn()], {}, 'drop', idOf()],
-  ['keeps it while the agent starts', [goOn()], { state: 'starting' }, 'wait', idOf()],
+  ['keeps it while the agent starts', [goOn()], { phase: 'starting' }, 'wait', idOf()],
 ])('delivery %s', (_, messages, standing, action, id) => {
-  const recipient = { standing: { state: 'resting', since: RESTORED, ...standing }, sessionId: 's' };
+  const recipient = { phase: 'resting', since: RESTORED, ...standing, sessionId: 's' };
   expect(planAroundCutOff(messages, recipient, NOW)).toMatchObject({ action, message: { id } });
 });
 
@@ -61,6 +61,12 @@ it.each([
   ],
   ['idle', [goOn({ state: 'undelivered', endedAt: NOW })], undefined],
 ])('a row that is %s, after %j', (status, messages, marks) => {
-  const subject = { row: { status, reachable: true }, terminal: api, since: RESTORED };
-  expect(marksOf(subject, false, messages)).toEqual(marks);
+  const state = {
+    status,
+    isOpen: true,
+    place: { kind: 'tab' },
+    saved: { terminal: api },
+    session: { activeAt: RESTORED },
+  };
+  expect(marksOf(state, { messages })).toEqual(marks);
 });

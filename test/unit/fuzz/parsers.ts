@@ -26,7 +26,7 @@ import { splitCommandLine } from '../../../extension/system/processes/windows/co
 import { commandLineFor } from '../../../extension/system/shells';
 import { lastShutdown } from '../../../extension/system/shutdown';
 import { readIndexes } from '../../../extension/threads/indexes';
-import { Page } from '../../../extension/threads/markdown/page';
+import { MarkdownPage } from '../../../extension/threads/markdown/page';
 import { nested } from '../../../extension/threads/markdown/sections';
 import { newThreadName } from '../../../extension/threads/names';
 import { Readme } from '../../../extension/threads/readme';
@@ -254,7 +254,7 @@ export const parsers: Record<string, Parser> = {
   "a thread's name": { parse: newThreadName, pieces: [' ', '-', '.', 'đ', 'a'], refuses: true },
   "a thread's README": {
     parse(text) {
-      const readme = new Readme(new Page(text));
+      const readme = new Readme(new MarkdownPage(text));
       readme.markSaved('2026-01-01');
       readme.add('Parked', ['a']);
       return [readme.quickResume, readme.titles, namesUnder(readme, 'Related Threads'), nested(text, 2)];
@@ -269,7 +269,7 @@ export const parsers: Record<string, Parser> = {
     ],
   },
   "a thread's index": {
-    parse: (text) => readIndexes({ read: async () => text }, 'a', new Readme(new Page(''))),
+    parse: (text) => readIndexes({ read: async () => text }, 'a', new Readme(new MarkdownPage(''))),
     pieces: [' ', '\n', '- ', ':', '[', ']', 'a', 'a,', 'next_steps: [', `- a:active ${LINK}\n`],
   },
 };

@@ -35,7 +35,7 @@ it.each([false, true])('types only at a prompt (another command runs: %s)', asyn
   const command = { executable: 'claude', args: [], env: {} };
   expect(await launcher.launch({ terminalId: 'a', spec: { cwd: FOLDER }, command })).toBe(!commandRuns);
   expect(tab.type).toHaveBeenCalledTimes(commandRuns ? 0 : 1);
-  expect(runFailure(agentTerminal('a'), window.get('a').run, Date.now())).toEqual(
+  expect(runFailure(agentTerminal('a'), window.get('a'), Date.now())).toEqual(
     commandRuns ? expect.stringContaining('another command') : undefined,
   );
 });

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import type { Outcome } from '../../../extension/terminals/outcomes';
 import { progressOf, START_TIMEOUT_MS } from '../../../extension/terminals/progress';
-import type { Run } from '../../../extension/windows/thisWindow';
+import type { Run } from '../../../extension/windows/terminalState';
 import { agentTerminal, openTerminal, plainTerminal } from '../../support/builders';
 
 const NOW = START_TIMEOUT_MS;

@@ -1,7 +1,8 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { Reattacher } from '../../../extension/terminals/reattacher';
 import { Emitter } from '../../../extension/system/events';
-import { ThisWindow, unstartedOf } from '../../../extension/windows/thisWindow';
+import { Reattacher } from '../../../extension/terminals/reattacher';
+import { unstartedOf } from '../../../extension/windows/terminalState';
+import { ThisWindow } from '../../../extension/windows/thisWindow';
 
 afterEach(() => vi.useRealTimers());
 

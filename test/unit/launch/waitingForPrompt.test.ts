@@ -1,9 +1,10 @@
 import { afterEach, expect, it, vi } from 'vitest';
 import { Launcher } from '../../../extension/launch/launcher';
-import { Outcomes } from '../../../extension/terminals/outcomes';
-import { unstartedStatus } from '../../../extension/terminals/progress';
 import { Restorer } from '../../../extension/launch/restorer';
+import { statusWithoutSession } from '../../../extension/sessions/state/status';
+import { Outcomes } from '../../../extension/terminals/outcomes';
 import { PromptWait } from '../../../extension/windows/promptWait';
+import { unstartedOf } from '../../../extension/windows/terminalState';
 import { ThisWindow } from '../../../extension/windows/thisWindow';
 import { agentTerminal, FOLDER, openTerminal } from '../../support/builders';
 
@@ -91,11 +92,13 @@ it('types at the prompt however late it comes, and holds up nothing meanwhile', 
   await showPrompt('quick');
   await Promise.all([restored, vi.advanceTimersByTimeAsync(HOUR_MS)]);
   expect(typed).toEqual(['quick']);
-  expect(unstartedStatus(window.get('asks')).detail).toContain('may be asking something');
+  expect(statusWithoutSession(agentTerminal('asks'), window.get('asks'), Date.now()).detail).toContain(
+    'may be asking something',
+  );
 
   await showPrompt('asks');
   expect(typed).toEqual(['quick', 'asks']);
-  expect(unstartedStatus(window.get('asks'))).toBeUndefined();
+  expect(unstartedOf(window.get('asks'))).toBeUndefined();
 });
 
 it('types without a prompt on Start alone, and once', async () => {
@@ -110,7 +113,7 @@ it('types without a prompt on Start alone, and once', async () => {
 it('never types into an agent that the user has started meanwhile', async () => {
   const { window, typed, showPrompt } = await overdue();
   window.change('api', { run: { phase: 'live', since: 0 } });
-  expect(unstartedStatus(window.get('api'))).toBeUndefined();
+  expect(unstartedOf(window.get('api'))).toBeUndefined();
   await showPrompt('api');
   expect(typed).toEqual([]);
 });

@@ -1,19 +1,19 @@
 import { expect, it } from 'vitest';
 import type { Owner } from '../../../extension/agents';
-import type { ObservedSession } from '../../../extension/sessions/liveSessions';
 import { matchSessions, type TerminalEvidence } from '../../../extension/sessions/matchSessions';
+import type { RunningSession } from '../../../extension/sessions/session';
 import { liveSession } from '../../support/builders';
 
-const under = (id: string, pid: number, ancestors: number[], loadedAt = 0): ObservedSession => ({
+const under = (id: string, pid: number, ancestors: number[], loadedAt = 0): RunningSession => ({
   ...liveSession(id, { owner: { kind: 'interactive', pid }, loadedAt }),
   ancestors,
 });
-const heldBy = (id: string, kind: Exclude<Owner['kind'], 'interactive'>): ObservedSession => ({
+const heldBy = (id: string, kind: Exclude<Owner['kind'], 'interactive'>): RunningSession => ({
   ...liveSession(id, { owner: { kind } }),
   ancestors: [],
 });
 
-it.each<[string, Partial<TerminalEvidence>, ObservedSession[], string | undefined]>([
+it.each<[string, Partial<TerminalEvidence>, RunningSession[], string | undefined]>([
   ['a child of the shell', {}, [under('a', 11, [10]), under('b', 21, [20])], 'a'],
   ['one behind a wrapper', {}, [under('a', 12, [11, 10])], 'a'],
   ['nothing that only shares its folder', {}, [under('a', 31, [30])], undefined],
@@ -61,7 +61,7 @@ it.each<[string, Partial<TerminalEvidence>, ObservedSession[], string | undefine
 });
 
 it('gives a terminal no panel session of an editor that was started from it', () => {
-  const panel: ObservedSession = {
+  const panel: RunningSession = {
     ...under('A', 30, [20, 10]),
     owner: { kind: 'headless', role: 'panel', pid: 30 },
   };

@@ -4,7 +4,7 @@ import { ancestorsOf } from '../../../extension/system/processes';
 import { createBsdProcesses } from '../../../extension/system/processes/bsd';
 import type { Probe } from '../../../extension/system/processes/probe';
 import type { RunQuery } from '../../../extension/system/processes/query';
-import { createProcessTable, type Row } from '../../../extension/system/processes/table';
+import { createProcessTable, type ProcessRow } from '../../../extension/system/processes/table';
 import { createWindowsProcesses } from '../../../extension/system/processes/windows';
 import { lockHolders } from '../../../extension/system/processes/windows/locks';
 
@@ -97,7 +97,7 @@ describe('Windows', () => {
 });
 
 describe('the process table', () => {
-  const row = (pid: number): Row => ({
+  const row = (pid: number): ProcessRow => ({
     info: { pid, parentPid: 0, name: 'sh', start: 0 },
     commandLine: ['sh'],
   });

@@ -1,7 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { planDelivery } from '../../../extension/messages/planDelivery';
-import { standingOf } from '../../../extension/messages/standing';
-import { progressOf } from '../../../extension/teams/dispatches';
+import { describeDispatch } from '../../../extension/teams/dispatches';
 import { waitFor } from '../../../extension/teams/waiting';
 
 const NOW = 10_000_000;
@@ -18,26 +17,22 @@ it.each([
   ['wait', 'a worker that has only just stopped', [earlier, task()], { since: NOW }],
   ['send', 'a task ignored before', [task({ untakenAt: BEFORE, reason: 'Ignored' })], { since: 5 }],
   ['hold', 'a task ignored since', [task({ untakenAt: NOW, reason: 'Ignored' })], { since: BEFORE }],
-  ['send', 'a new task after a turn that failed before', [task()], { since: BEFORE, failed: true }],
+  ['send', 'a new task after a turn that failed before', [task()], { since: BEFORE, status: 'error' }],
   [
     'hold',
     'an old task after a turn that failed since',
     [task({ createdAt: BEFORE })],
-    { since: 5, failed: true },
+    { since: 5, status: 'error' },
   ],
 ])('says %s for %s', (action, _, messages, standing) => {
-  const recipient = { standing: { state: 'resting', ...standing }, sessionId: 's', hasItsTools: true };
+  const recipient = { phase: 'resting', ...standing, sessionId: 's', hasItsTools: true };
   expect(planDelivery(messages, recipient, NOW).action).toBe(action);
 });
 
 it('does not take a pause between turns for the end of the work', () => {
   const delivered = task({ state: 'delivered', deliveredAt: BEFORE });
-  expect(progressOf(delivered, { state: 'resting', since: NOW }, NOW).state).toBe('working');
-});
-
-it('notices an agent that is stuck at its start', () => {
-  expect(standingOf({ status: 'loading', place: 'here', since: BEFORE }, () => false, NOW).state).toBe(
-    'waiting',
+  expect(describeDispatch({ ...delivered, text: '' }, { phase: 'resting', since: NOW }, NOW).state).toBe(
+    'working',
   );
 });
 

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { addMessage, isOpen } from '../../../extension/messages/messageFile';
 import { planDelivery } from '../../../extension/messages/planDelivery';
-import { standingOf } from '../../../extension/messages/standing';
 import { envelopeOf, plainText } from '../../../extension/messages/wording';
+import { describeDispatch } from '../../../extension/teams/dispatches';
 import { isWaitOver } from '../../../extension/teams/waiting';
 
 const NOW = 1_000_000;
@@ -18,8 +18,9 @@ const message = (fields = {}) => ({
 });
 const sent = (fields = {}) =>
   message({ state: 'sent', sent: { at: NOW, sessionId: 's', inInbox: true, ...fields } });
-const recipient = (state = 'resting', fields = {}) => ({
-  standing: { state, since: 0 },
+const recipient = (phase = 'resting', fields = {}) => ({
+  phase,
+  since: 0,
   sessionId: 's',
   hasItsTools: true,
   ...fields,
@@ -28,24 +29,14 @@ const recipient = (state = 'resting', fields = {}) => ({
 describe('planDelivery', () => {
   it.each([
     ['send', 'a resting agent', [message()], recipient()],
-    [
-      'wait',
-      'one that has only just stopped',
-      [message()],
-      recipient('resting', { standing: { state: 'resting', since: NOW } }),
-    ],
+    ['wait', 'one that has only just stopped', [message()], recipient('resting', { since: NOW })],
     [
       'wait',
       'one that has only just taken another',
       [message({ state: 'delivered', deliveredAt: NOW }), message()],
       recipient(),
     ],
-    [
-      'send',
-      'a clock that was set back',
-      [message()],
-      recipient('resting', { standing: { state: 'resting', since: 2 * NOW } }),
-    ],
+    ['send', 'a clock that was set back', [message()], recipient('resting', { since: 2 * NOW })],
     ['hold', 'one started by hand', [message({ kind: 'note' })], recipient('resting', { lacks: 'kit' })],
     ['hold', 'an empty thread', [message()], recipient('resting', { lacks: 'transcript' })],
     ['hold', 'one that could not report', [message()], recipient('resting', { hasItsTools: false })],
@@ -60,7 +51,7 @@ describe('planDelivery', () => {
       'hold',
       'what was queued before a turn failed',
       [message({ createdAt: 1 })],
-      recipient('resting', { standing: { state: 'resting', since: 5, failed: true } }),
+      recipient('resting', { since: 5, status: 'error' }),
     ],
     ['remind', 'what is in the inbox, before what is queued', [message(), sent()], recipient()],
     ['wait', 'what a busy agent may still hold', [sent({ at: 0 })], recipient('working')],
@@ -77,19 +68,14 @@ describe('planDelivery', () => {
 });
 
 it.each([
-  ['resting', { status: 'idle' }],
-  ['resting', { status: 'error' }],
-  ['waiting', { status: 'waiting', place: 'elsewhere' }],
-  ['starting', { status: 'loading', sessionId: 'dead', place: 'nowhere' }],
-  ['waiting', { status: 'loading', sessionId: 'dead' }],
-  ['waiting', { status: 'error', sessionId: 'dead' }],
-  ['gone', { status: 'open', remedy: 'resume' }],
-  ['gone', { status: 'open', sessionId: 'dead', place: 'elsewhere' }],
-  ['gone', { status: 'working', place: 'nowhere' }],
-])('an agent is %s with the row %j', (state, row) => {
-  expect(standingOf({ place: 'here', sessionId: 'live', ...row }, (id) => id === 'live', NOW).state).toBe(
-    state,
-  );
+  ['queued', { phase: 'resting', obstacle: 'Outside' }, { state: 'held', detail: 'Outside' }],
+  ['sent', { phase: 'working', obstacle: 'Outside' }, { state: 'held', detail: 'Outside' }],
+  ['delivered', { phase: 'working', obstacle: 'Outside' }, { state: 'working' }],
+  ['queued', { phase: 'asleep' }, { state: 'queued' }],
+  ['queued', { phase: 'gone' }, { state: 'exited' }],
+  ['queued', undefined, { state: 'exited' }],
+])('a dispatch that is %s, to the worker %j', (state, worker, row) => {
+  expect(describeDispatch(message({ state }), worker, NOW)).toMatchObject(row);
 });
 
 it.each([

@@ -1,6 +1,7 @@
 import { expect, it, vi } from 'vitest';
 import { RoleSync } from '../../../extension/teams/roleSync';
-import { agentTerminal, liveSession, uuid, workspace } from '../../support/builders';
+import { agentTerminal, runningSession, workspace } from '../../support/builders';
+import { derive, inTab } from '../../support/states';
 
 it.each([
   [1, 'runs without its role', false],
@@ -8,12 +9,16 @@ it.each([
 ])('offers %i restarts to an agent that %s', async (count, _, exits) => {
   const terminal = agentTerminal('api', { roleId: 'hand' });
   const roles = [{ id: 'hand', name: 'hand', kind: 'worker' }];
-  const matches = new Map([['api', liveSession(uuid('a'))]]);
+  const facts = {
+    workspaces: [workspace('shop', [terminal], { roles })],
+    open: [inTab('api')],
+    sessions: [runningSession('A')],
+  };
+  const ofTerminal = (id) => derive(facts).byTerminal.get(id);
   const offerRestart = vi.fn();
   await new RoleSync({
-    store: { locate: () => ({ terminal, workspace: workspace('shop', [terminal], { roles }) }) },
-    tracker: { matches },
-    runningLaunches: { of: async () => void (exits && matches.clear()) },
+    agentStates: { ofTerminal, runningHere: [ofTerminal('api')] },
+    runningLaunches: { of: async () => void (exits && facts.sessions.pop()) },
     descriptions: { read: async () => 'Work.' },
     notices: { offerRestart },
   }).review();

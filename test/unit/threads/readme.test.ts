@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Page } from '../../../extension/threads/markdown/page';
+import { MarkdownPage } from '../../../extension/threads/markdown/page';
 import { findSection, nested, textOf } from '../../../extension/threads/markdown/sections';
 import { parkedIn, Readme } from '../../../extension/threads/readme';
 import { addRelation, namesUnder, removeRelation } from '../../../extension/threads/relations';
@@ -14,7 +14,7 @@ const underlined = (text: string) =>
     (_, marks, title) => `${title}\n${(marks === '#' ? '=' : '-').repeat(9)}`,
   );
 const inLabels = (respell: (label: string) => string) => HAND_WRITTEN.replace(/^\*\*.*\*\*:/gm, respell);
-const readmeOf = (text: string) => new Readme(new Page(text));
+const readmeOf = (text: string) => new Readme(new MarkdownPage(text));
 const linesOf = (text: string) => text.replace('\uFEFF', '').split(/\r?\n/);
 
 describe('reading', () => {
@@ -129,7 +129,7 @@ describe('editing', () => {
   it.each(['## Parked\n- injected', '```\nnever closed', '<!-- never closed', '# Top\n### Deep'])(
     'keeps the prose %j inside its section',
     (prose) => {
-      const page = new Page(
+      const page = new MarkdownPage(
         ['## One', ...nested(prose, 2), '## Two', 'last', '```', '```', '-->'].join('\n'),
       );
       expect(findSection(page, 'One').end).toBe(1 + prose.split('\n').length);

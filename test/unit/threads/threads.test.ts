@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { fileManagerLine } from '../../../extension/system/fileManager';
 import { addRound, Round } from '../../../extension/threads/debate';
 import { ThreadTree } from '../../../extension/threads/tree';
-import { Page } from '../../../extension/threads/markdown/page';
+import { MarkdownPage } from '../../../extension/threads/markdown/page';
 import { findSection, textOf } from '../../../extension/threads/markdown/sections';
 import { namesMatching, newThreadName } from '../../../extension/threads/names';
 
@@ -58,10 +58,10 @@ describe('a debate', () => {
       refined_proposal: `Plan ${word}`,
       next_steps: [`Try ${word}`],
     });
-  const section = (page: Page, title: string) => textOf(page, findSection(page, title));
+  const section = (page: MarkdownPage, title: string) => textOf(page, findSection(page, title));
 
   it('grows by rounds, and ends with the conclusions of the last', () => {
-    const page = new Page('# Debate\n\n## Proposal\n\nQueue it\n');
+    const page = new MarkdownPage('# Debate\n\n## Proposal\n\nQueue it\n');
     expect([addRound(page, round('one')), addRound(page, round('two'))]).toEqual([1, 2]);
     expect(section(page, 'Debate')).toMatch(/Round 1.*Against one.*Round 2.*Against two/s);
     expect([section(page, 'Refined Proposal'), section(page, 'Next Steps')]).toEqual([
@@ -72,18 +72,18 @@ describe('a debate', () => {
   });
 
   it("leaves a person's own top heading alone, and counts no round of the proposal", () => {
-    const first = new Page('# Debate: pay\n\n## Proposal\n\n### Round 7 of funding\n');
+    const first = new MarkdownPage('# Debate: pay\n\n## Proposal\n\n### Round 7 of funding\n');
     expect(addRound(first, round('one'))).toBe(1);
     const mine = '\n# Next steps\n\nCall the bank\n';
-    const page = new Page(String(first) + mine);
+    const page = new MarkdownPage(String(first) + mine);
     expect(addRound(page, round('two'))).toBe(2);
     expect(String(page)).toContain(`## Next Steps\n\n- Try two\n${mine}`);
   });
 
   it('keeps conclusions that a person has edited', () => {
-    const first = new Page('');
+    const first = new MarkdownPage('');
     addRound(first, round('one'));
-    const page = new Page(String(first).replace('Plan one', 'Plan one, and my doubt'));
+    const page = new MarkdownPage(String(first).replace('Plan one', 'Plan one, and my doubt'));
     addRound(page, round('two'));
     expect(section(page, 'Conclusions before round 2')).toContain('Plan one, and my doubt');
     expect(section(page, 'Refined Proposal')).toBe('Plan two');

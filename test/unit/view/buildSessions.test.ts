@@ -1,27 +1,26 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import type { FoundSession } from '../../../extension/sessions/session';
-import { buildSessions, type SessionFacts } from '../../../extension/view/buildSessions';
+import type { Session } from '../../../extension/sessions/session';
 import { shortNames } from '../../../extension/system/shortNames';
-import { FOLDER, foundSession } from '../../support/builders';
+import { buildSessions } from '../../../extension/view/buildSessions';
+import { foundSession, runningSession } from '../../support/builders';
+import { derive, inTab, LIVE, savedWith } from '../../support/states';
 
-function rows(found: FoundSession[], facts: Partial<SessionFacts> = {}) {
+function rows(sessions: Session[], { isDismissed = () => false, ...facts } = {}) {
   return buildSessions({
-    found,
-    placeOf: () => ({ kind: 'out-of-reach' }),
-    isDismissed: () => false,
-    terminals: [],
-    branches: new Map(),
-    ...facts,
+    states: derive({ sessions, ...facts }),
+    isDismissed,
+    isReadOnly: () => false,
+    isUnread: () => false,
   });
 }
 
 it("nests subagents, and counts their activity as their parent's", () => {
   const found = [
-    foundSession('recent', { updatedAt: 5 }),
-    foundSession('parent', { updatedAt: 1 }),
-    foundSession('child', { updatedAt: 9, parentId: 'parent', isSubagent: true }),
-    foundSession('orphan', { updatedAt: 2, parentId: 'gone' }),
+    foundSession('recent', { activeAt: 5 }),
+    foundSession('parent', { activeAt: 1 }),
+    foundSession('child', { activeAt: 9, parentId: 'parent', isSubagent: true }),
+    foundSession('orphan', { activeAt: 2, parentId: 'gone' }),
   ];
   expect(rows(found)).toMatchObject([
     { id: 'parent', resumable: true, subagents: [{ id: 'child', resumable: false }] },
@@ -43,7 +42,7 @@ it('labels config folders only for an agent that has several', () => {
   expect(rows(found).map(({ account }) => account)).toEqual(['.claude', '.claude-work', undefined]);
 });
 
-it.each<[string, Partial<FoundSession>, object]>([
+it.each<[string, Partial<Session>, object]>([
   ['a process with no status', { activity: undefined }, { status: 'open' }],
   ['a running tool', { activity: { state: 'working' }, doing: 'Edit a.ts' }, { doing: 'Edit a.ts' }],
   ['a call that an idle session left open', { doing: 'Edit a.ts' }, { doing: undefined }],
@@ -59,26 +58,27 @@ it.each<[string, Partial<FoundSession>, object]>([
 });
 
 it('takes the exact status and the title from our own terminal', () => {
-  const terminal = {
-    id: 't',
-    name: 'shop 2',
-    title: 'lead',
-    cwd: FOLDER,
-    sessionId: 'a',
-    fullAccess: false,
-    place: 'here',
-    status: 'waiting',
-  } as const;
-  const facts = { terminals: [terminal], placeOf: () => ({ kind: 'tab', shellPid: 1 }) as const };
-  expect(rows([foundSession('a', { title: 'Generated' })], facts)).toMatchObject([
-    { status: 'waiting', title: 'lead', inWorkspace: true, closing: 'close' },
+  const facts = {
+    terminals: [savedWith('t', 'a', { name: 'lead' })],
+    open: [inTab('t', { ...LIVE, signals: { activity: { state: 'waiting', on: 'question' } } })],
+  };
+  expect(rows([runningSession('a', { title: 'Generated' })], facts)).toMatchObject([
+    { status: 'waiting', title: 'lead', menu: { conditions: { saved: true } }, closing: 'close' },
   ]);
 });
 
 it('shows a session waiting elsewhere, though the tab that it has left is still open', () => {
-  const left = { id: 't', name: 'lead', sessionId: 'a', place: 'here', status: 'open', remedy: 'resume' };
-  const waiting = foundSession('a', { activity: { state: 'waiting', on: 'permission' } });
-  expect(rows([waiting], { terminals: [left] })).toMatchObject([{ status: 'waiting' }]);
+  const left = inTab('t', { run: { phase: 'exited', since: 0, wasLive: true, code: 0 } });
+  const waiting = runningSession('a', { activity: { state: 'waiting', on: 'permission' }, ancestors: [] });
+  expect(rows([waiting], { terminals: [savedWith('t', 'a')], open: [left] })).toMatchObject([
+    { status: 'waiting' },
+  ]);
+});
+
+it('says of an agent whose window was closed that it was', () => {
+  expect(rows([runningSession('a')], { open: [inTab('t')], is: 'closed' })).toMatchObject([
+    { where: 'its window is closed' },
+  ]);
 });
 
 it.each([

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import type { Start } from '../../../extension/agents';
 import { namingOf } from '../../../extension/snapshots/naming';
-import { Row } from '../../../extension/snapshots/format';
+import { SnapshotSession } from '../../../extension/snapshots/format';
 import {
   followNames,
   launchName,
@@ -120,5 +120,5 @@ it.each<[string, object, object]>([
   ],
   ['a name of unknown origin', { tabName: 'api' }, { namedBy: 'default' }],
 ])('a snapshot row with %s', (_, fields, naming) => {
-  expect(namingOf(Row.parse({ sessionId: 'a', projectPath: FOLDER, ...fields }))).toEqual(naming);
+  expect(namingOf(SnapshotSession.parse({ sessionId: 'a', projectPath: FOLDER, ...fields }))).toEqual(naming);
 });

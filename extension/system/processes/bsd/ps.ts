@@ -1,12 +1,12 @@
 import type { ProcessInfo } from '../port';
 import { unreadableAnswer, type RunQuery } from '../query';
-import type { Row } from '../table';
+import type { ProcessRow } from '../table';
 
 /** `  501   1 Ss   Tue Mar  3 09:15:02 2026   Code Helper` */
 const INFO_LINE = /^ *(\d+) +(\d+) +(\S+) +\w{3} (\w{3} +\d+ [\d:]{8} \d{4}) +(.*)$/gm;
 const ARGS_LINE = /^ *(\d+) +(.+)$/gm;
 
-export async function listProcesses(run: RunQuery): Promise<Row[]> {
+export async function listProcesses(run: RunQuery): Promise<ProcessRow[]> {
   // One option per column: on FreeBSD all that follows an `=` is the heading.
   const ps = (...columns: string[]): Promise<string> =>
     run({ program: 'ps', args: ['-A', '-ww', ...columns.flatMap((column) => ['-o', `${column}=`])] });

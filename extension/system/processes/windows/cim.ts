@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { tryParseJson } from '../../json';
 import { POWERSHELL } from '../../windowsPrograms';
 import { unreadableAnswer, type RunQuery } from '../query';
-import type { Row } from '../table';
+import type { ProcessRow } from '../table';
 import { splitCommandLine } from './commandLine';
 
 /** Free of double quotes, which would not survive the trip to powershell.exe. */
@@ -29,7 +29,7 @@ const listingSchema = z
   )
   .nonempty();
 
-export async function listProcesses(run: RunQuery): Promise<Row[]> {
+export async function listProcesses(run: RunQuery): Promise<ProcessRow[]> {
   const text = await run({
     program: POWERSHELL,
     args: ['-NoProfile', '-NonInteractive', '-Command', SCRIPT],

@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type { SavedTerminal, Workspace } from '../../shared/model';
 import { agents } from '../agents';
-import { terminalTitle } from '../workspaces/titles';
+import { terminalTitle } from './titles';
 
 interface Whereabouts {
   readonly file: string;

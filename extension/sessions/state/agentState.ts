@@ -1,0 +1,68 @@
+import type { SourceId } from '../../../shared/sessions';
+import type { AgentStatus } from '../../../shared/status';
+import type { LiveSession } from '../../agents';
+import type { Located } from '../../workspaces/lookup';
+import { isProved, type RunningSession, type Session } from '../session';
+import type { Place } from './places';
+
+/** What an agent is doing, as far as it matters to someone with work for it. */
+export type Phase = 'gone' | 'asleep' | 'starting' | 'working' | 'waiting' | 'resting';
+
+export interface PhasedStatus extends AgentStatus {
+  readonly phase: Phase;
+}
+
+/** The one account of a saved terminal or a live session. Nothing else works out a status. */
+export interface AgentState extends PhasedStatus {
+  /** Its session's while that is live, else its terminal's. */
+  readonly id: string;
+  readonly saved?: Located;
+  readonly session?: Session;
+  /** Of its live session, else of its saved one. */
+  readonly sessionId?: string;
+  /** Undefined for a plain terminal. */
+  readonly agent?: SourceId;
+  readonly title: string;
+  readonly cwd?: string;
+  readonly branch?: string;
+  readonly inWorktree: boolean;
+
+  readonly place: Place;
+  /** A window has its saved terminal open, and not merely its conversation. */
+  readonly isOpen: boolean;
+  /** Its terminal shows a session that another process runs, and which that is may not be known. */
+  readonly isClient?: boolean;
+  /** Opening its saved terminal would start it. */
+  readonly canOpen: boolean;
+  /** When its status began, in epoch milliseconds. 0 for a closed terminal. */
+  readonly since: number;
+
+  /** A new message is accepted, though `obstacle` may hold it up. */
+  readonly takesMessages: boolean;
+  /** Why no message reaches it now. */
+  readonly obstacle?: string;
+
+  /** Set while it rests after a turn that ended well, and no subagent of its is at work. */
+  readonly finished?: LiveSession['lastReply'];
+  /** Its reply or its limit dates from before it was resumed, so it is no news. */
+  readonly isInherited: boolean;
+  /** It is listed under its parent. */
+  readonly isSubagent: boolean;
+  readonly subagents: readonly AgentState[];
+}
+
+export interface AllStates {
+  /** Of every saved terminal. */
+  readonly byTerminal: ReadonlyMap<string, AgentState>;
+  /** Of every live session. One that a saved terminal has is that terminal's state. */
+  readonly bySession: ReadonlyMap<string, AgentState>;
+}
+
+/** The session in a saved terminal of this window. */
+export function sessionHere(state: AgentState | undefined): RunningSession | undefined {
+  return state?.isOpen && state.place.kind === 'tab' && isProved(state.session) ? state.session : undefined;
+}
+
+export function withSubagents(state: AgentState): AgentState[] {
+  return [state, ...state.subagents.flatMap(withSubagents)];
+}

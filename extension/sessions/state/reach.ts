@@ -1,0 +1,40 @@
+import * as l10n from '@vscode/l10n';
+import type { AgentState } from './agentState';
+
+type Reach = Pick<AgentState, 'takesMessages' | 'obstacle'>;
+
+/** Only the window that has an agent's saved terminal delivers to it. */
+export function reachOf({
+  saved,
+  session,
+  title,
+  place,
+  isOpen,
+  phase,
+  canOpen,
+}: Omit<AgentState, keyof Reach>): Reach {
+  const refused = (obstacle: string): Reach => ({ takesMessages: false, obstacle });
+  const heldUp = (obstacle: string): Reach => ({ takesMessages: true, obstacle });
+  if (!saved) return refused(l10n.t('Add the session to a workspace first.'));
+  if (saved.terminal.kind !== 'agent') return refused(l10n.t('"{0}" runs no agent.', title));
+  if (phase === 'gone') return refused(l10n.t('"{0}" is not running.', title));
+
+  if (isOpen) {
+    if (place.kind === 'closed-window' && !place.returning)
+      return heldUp(l10n.t('The window of "{0}" is closed.', title));
+    const isUnknown = !session && (phase === 'working' || phase === 'resting');
+    return isUnknown
+      ? refused(l10n.t('The conversation in "{0}" is not identified.', title))
+      : { takesMessages: true };
+  }
+  if (!session || (canOpen && (saved.terminal.asleep || phase === 'starting')))
+    return { takesMessages: true };
+  // An agent outlives its tab by a moment.
+  if (saved.terminal.asleep)
+    return heldUp(l10n.t('"{0}" wakes once its conversation has stopped running.', title));
+  return refused(
+    place.kind === 'outside'
+      ? l10n.t('"{0}" runs outside the editor.', title)
+      : l10n.t('The conversation of "{0}" is open in another terminal.', title),
+  );
+}

@@ -1,0 +1,88 @@
+import * as l10n from '@vscode/l10n';
+import type { SourceId, SourceLabel } from '../../shared/sessions';
+import type { AgentStatus } from '../../shared/status';
+import type { AgentMenu } from '../../shared/view';
+import { sources } from '../agents';
+import { resumingAgentOf } from '../history/knownSession';
+import type { Host } from '../sessions/session';
+import type { AgentState } from '../sessions/state/agentState';
+
+/** What the lists show of agents beyond their states. */
+export interface RowFacts {
+  readonly isReadOnly: (workspaceId: string) => boolean;
+  readonly isUnread: (state: AgentState) => boolean;
+}
+
+export function statusIn({
+  status,
+  hint,
+  detail,
+  unanswered,
+  retrying,
+  uncertain,
+  resetsAt,
+  asleep,
+  remedy,
+}: AgentState): AgentStatus {
+  return { status, hint, detail, unanswered, retrying, uncertain, resetsAt, asleep, remedy };
+}
+
+export function labelOfAgent(id: SourceId): SourceLabel {
+  return { id, label: sources[id].label };
+}
+
+export function menuOf(state: AgentState, { isReadOnly, isUnread }: RowFacts): AgentMenu {
+  const { saved, session, sessionId, place, phase, status, isOpen } = state;
+  const terminal = saved?.terminal;
+  const isAgent = terminal?.kind === 'agent';
+  const isHere = isOpen && place.kind === 'tab';
+  const isRecorded = isAgent && terminal.session?.recorded === true;
+  return {
+    target: { terminal: terminal?.id, session: sessionId },
+    conditions: {
+      saved: saved !== undefined,
+      editable: saved !== undefined && !isReadOnly(saved.workspace.id),
+      isAgent,
+      isOpen,
+      isHere,
+      canOpen: state.canOpen,
+      takesStartCommand: terminal?.kind === 'plain' || state.remedy === 'resume',
+      inWorktree: isAgent && state.inWorktree,
+      hasSession: session !== undefined || isRecorded,
+      live: session !== undefined,
+      resumable: session ? resumingAgentOf(session) !== undefined : isRecorded,
+      unread: isUnread(state),
+      canReply: state.takesMessages && (phase === 'resting' || phase === 'asleep'),
+      canSleep: isHere && session !== undefined && phase === 'resting' && status !== 'limited',
+    },
+  };
+}
+
+export function whereOf({ place, session }: AgentState): string {
+  if (place.kind === 'tab' || place.kind === 'app') return l10n.t('this window');
+  if (place.kind === 'window') return l10n.t('another window');
+  if (place.kind === 'closed-window')
+    return place.returning ? l10n.t('reconnecting') : l10n.t('its window is closed');
+  const words: Readonly<Record<Host, string>> = {
+    terminal: l10n.t('outside terminal'),
+    panel: l10n.t('editor panel'),
+    script: l10n.t('script'),
+    background: l10n.t('background'),
+    daemon: l10n.t('daemon'),
+    subagent: l10n.t('subagent'),
+    app: l10n.t('its own app'),
+    unknown: l10n.t('elsewhere'),
+  };
+  return words[session?.host ?? 'unknown'];
+}
+
+/** For a saved terminal's row, which says where it is only if that is not its own tab. */
+export function whereAway(state: AgentState): string | undefined {
+  const { place, isOpen, session } = state;
+  if (place.kind === 'nowhere' || (isOpen && place.kind === 'tab')) return undefined;
+  if (place.kind === 'closed-window') return whereOf(state);
+  if (place.kind === 'window') return l10n.t('in another window');
+  return session?.host === 'daemon' && place.kind === 'outside'
+    ? l10n.t('in the background')
+    : l10n.t('running elsewhere');
+}

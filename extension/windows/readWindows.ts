@@ -1,0 +1,55 @@
+import { isAlive, type Processes, type ProcessId } from '../system/processes';
+import type { Presence, PresenceFiles, PresentTerminal } from './presence';
+import { isSameProcess } from './shells';
+
+export interface OtherWindow {
+  readonly presence: Presence;
+  readonly alive: boolean;
+  /** Its presence without the terminals and shells that have died, or passed to a later window. */
+  readonly held: Presence;
+}
+
+interface Parts {
+  readonly presenceFiles: PresenceFiles;
+  readonly processes: Processes;
+}
+
+/** How long a typed command may wait for its shell, which looks idle meanwhile. */
+const PICK_UP_MS = 10_000;
+
+/** Every window but our own, living or dead, newest first. Live processes prove what each still has. */
+export async function readWindows(
+  { presenceFiles, processes }: Parts,
+  own?: { readonly id: string; readonly shells: readonly ProcessId[] },
+): Promise<OtherWindow[]> {
+  const listed = [...(own?.shells ?? [])];
+  const windows: OtherWindow[] = [];
+  for (const presence of await presenceFiles.readAll()) {
+    if (presence.id === own?.id) continue;
+    const alive = presence.closedAt === undefined && (await isAlive(processes, presence.host));
+    const [terminals, otherShells]: [PresentTerminal[], ProcessId[]] = [[], []];
+    // After a reload two presence files list one shell. Only the newest counts.
+    const isNewest = (shell: ProcessId): boolean =>
+      !listed.some((each) => isSameProcess(each, shell)) && listed.push(shell) > 0;
+    for (const terminal of presence.terminals) {
+      if ((!terminal.shell || isNewest(terminal.shell)) && (await isHeld(terminal, alive, processes)))
+        terminals.push(terminal);
+    }
+    for (const shell of presence.otherShells)
+      if (alive || (await isAlive(processes, shell))) otherShells.push(shell);
+    windows.push({ presence, alive, held: { ...presence, terminals, otherShells } });
+  }
+  return windows;
+}
+
+async function isHeld(
+  { shell, running, typedAt = 0 }: PresentTerminal,
+  windowAlive: boolean,
+  processes: Processes,
+): Promise<boolean> {
+  if (!shell) return windowAlive;
+  if (!(await isAlive(processes, shell))) return false;
+  if (Math.abs(Date.now() - typedAt) < PICK_UP_MS) return true;
+  // An agent lives on while its window reloads.
+  return windowAlive || (running && (await processes.descendants(shell.pid)).length > 0);
+}

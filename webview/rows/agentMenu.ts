@@ -1,0 +1,23 @@
+import type { PastRow } from '../../shared/sessions';
+import type { AgentMenu } from '../../shared/view';
+import { menuContext } from '../bridge';
+import { usePage } from '../store';
+
+/** The value of `data-vscode-context` for an agent's row, in whichever list. */
+export function useAgentMenu({ target, conditions }: AgentMenu, kept = false): string {
+  const expiry = usePage(({ expiries }) => expiries?.[target.session ?? '']);
+  return menuContext('agent', target, {
+    ...conditions,
+    kept: kept || (expiry?.gone === true && expiry.kept),
+  });
+}
+
+/** A conversation in History has the menu of its live session or its saved terminal, if it has one. */
+export function useStoredMenu({ id, resumable }: PastRow): AgentMenu {
+  const known = usePage(
+    ({ sessions, workspaces }) =>
+      sessions?.find((row) => row.id === id)?.menu ??
+      workspaces?.flatMap(({ terminals }) => terminals).find(({ sessionId }) => sessionId === id)?.menu,
+  );
+  return known ?? { target: { session: id }, conditions: { hasSession: true, resumable } };
+}
