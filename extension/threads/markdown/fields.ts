@@ -15,13 +15,13 @@ const LABEL = new RegExp(
 );
 const NOT_PROSE = new RegExp(String.raw`^\s*(?:$|[>|<]|!\[|(?:${BULLET}|\d{1,9}[.)])(?:\s|$))`);
 
-/** It starts at its label, and takes in the lines up to the next one. */
+/** A labelled value such as `**Status**: Active`. It spans from its label to the next one. */
 export interface Field extends Span {
-  /** The first line, up to its value. */
+  /** The first line up to the value: indent, bullet, label and colon. */
   readonly lead: string;
   /** The rest of the first line. */
   readonly value: string;
-  /** Of a list below it. */
+  /** The indent for a list below this field. */
   readonly listIndent: string;
 }
 
@@ -50,7 +50,7 @@ export function hasLabel(line: string): boolean {
   return labelIn(line)?.isBold === true;
 }
 
-/** A bold label outranks plain words that happen to end in a colon. */
+/** Finds a field by its label. A bold label wins, since plain words can end in a colon by chance. */
 export function findField(page: Page, name: string, within: Span): Field | undefined {
   const key = keyOf(name);
   const named = (line: string): Label | undefined => {
@@ -80,7 +80,7 @@ function ends(own: Label, line: string): boolean {
   );
 }
 
-/** The lines over which a value runs on, up to a gap, another label or anything but prose. */
+/** Returns a wrapped value's continuation lines, up to a blank line, a label or anything but prose. */
 export function wrappedLinesOf(page: Page, { start, end }: Field): Span {
   const stops = (line: string): boolean =>
     NOT_PROSE.test(line) || line.endsWith(LITERAL) || labelIn(line) !== undefined;

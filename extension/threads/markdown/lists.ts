@@ -6,11 +6,11 @@ const ITEM = new RegExp(
   String.raw`^(?<indent>\s{0,40})(?<marker>${BULLET}|\d{1,9}[.)])(?:\s+|$)(?<box>\[[\sxX]\](?:\s+|$))?`,
 );
 
-/** What a list stands under. */
+/** The field or section that a list belongs to. */
 export type Holder = Field | Section;
 
 export interface Item extends Span {
-  /** Of its first line, without the bullet and the tick box. */
+  /** The item's first line, without the bullet and the checkbox. */
   readonly text: string;
   readonly ticked: boolean;
   readonly indent: string;
@@ -28,7 +28,7 @@ function regionOf(page: Page, holder: Holder): Span {
   return { start, end: firstLine(page, { start, end: holder.end }, isBorder) };
 }
 
-/** Placeholders such as `- None` included. */
+/** Returns the list's items, including placeholders such as `- None`. */
 function allItems(page: Page, holder: Holder): Item[] {
   const { start, end } = regionOf(page, holder);
   const items: Item[] = [];
@@ -54,7 +54,7 @@ export function itemsOf(page: Page, holder: Holder | undefined): Item[] {
   return holder ? allItems(page, holder).filter(({ text }) => !meansNothing(text)) : [];
 }
 
-/** What is still open in a list. Text beside a label counts as its first item. */
+/** Returns the texts of the unchecked items. A value on the label's line counts as the first item. */
 export function openTexts(page: Page, holder: Holder | undefined): string[] {
   const beside = holder && 'lead' in holder && !meansNothing(holder.value) ? [holder.value] : [];
   return [...beside, ...itemsOf(page, holder).flatMap(({ text, ticked }) => (ticked ? [] : text))];
@@ -88,7 +88,7 @@ export function addItem(page: Page, under: Holder, lines: readonly string[], pla
   else page.insertParagraph(endOfText(page, region), item);
 }
 
-/** Answers with what it took out, in the form that `addItem` takes. */
+/** Returns the removed lines, in the form that `addItem` takes. */
 export function removeItem(page: Page, holder: Holder, item: Item): string[] {
   const taken = [item.text, ...page.read({ start: item.start + 1, end: item.end })];
   page.replace(item, allItems(page, holder).length === 1 ? [`${item.indent}- None`] : []);

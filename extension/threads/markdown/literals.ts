@@ -1,14 +1,14 @@
 const FENCE = /^(\s*)(`{3,}(?=[^`]*$)|~{3,})/;
 const COMMENT = /^(\s*)<!--/;
 
-/** What a line of code, comment or front matter is seen as: text, at the indent of its block. */
+/** Replaces each line of code, comment or front matter, so that it reads as text at its block's indent. */
 export const LITERAL = '\0';
 
 interface Opening {
   readonly indent: string;
   readonly mark: string;
   readonly closes: (line: string) => boolean;
-  /** A comment can end on its first line. */
+  /** How many lines to skip before looking for the end. A comment can end on its first line. */
   readonly skip: 0 | 1;
 }
 
@@ -30,7 +30,7 @@ export function opensLiteral(line: string): boolean {
   return FENCE.test(line) || COMMENT.test(line);
 }
 
-/** Hides what only looks like a heading or a list. A block that is never closed hides nothing. */
+/** Masks code, comments and front matter, which can look like structure. An unclosed block is not masked. */
 export function maskLiterals(lines: readonly string[]): string[] {
   const masked = [...lines];
   const neverClosed = new Set<string>();

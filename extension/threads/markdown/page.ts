@@ -3,7 +3,7 @@ import { maskUnderlines } from './underlines';
 
 const BYTE_ORDER_MARK = '\uFEFF';
 
-/** Lines `start` up to, and without, `end`. */
+/** A range of lines. `end` is exclusive. */
 export interface Span {
   readonly start: number;
   readonly end: number;
@@ -26,7 +26,7 @@ export class Page {
     this.#newline = pieces[1] ?? '\n';
   }
 
-  /** For finding structure: code, comments and front matter are masked, and every heading starts with `#`. */
+  /** The lines to search: code, comments and front matter are masked, and every heading starts with `#`. */
   get lines(): readonly string[] {
     return (this.#masked ??= maskUnderlines(maskLiterals(this.#texts)));
   }
@@ -50,7 +50,7 @@ export class Page {
     this.replace({ start: at, end: at }, texts);
   }
 
-  /** With a blank line on each side that has text. */
+  /** Inserts lines, with a blank line between them and any text above or below. */
   insertParagraph(at: number, texts: readonly string[]): void {
     const gapTo = (index: number): string[] => (this.#texts[index]?.trim() ? [''] : []);
     this.insert(at, [...gapTo(at - 1), ...texts, ...gapTo(at)]);

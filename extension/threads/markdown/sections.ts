@@ -4,15 +4,15 @@ import { maskUnderlines, UNDERLINE } from './underlines';
 
 const HEADING = /^ {0,3}(#(?=\s)|#{2,6}(?!#))/;
 const DEEPEST_LEVEL = 6;
-/** Markdown's bullets, and those that a paste from a word processor brings. */
+/** Markdown's bullets, and those pasted from a word processor. */
 export const BULLET = '[-*+•◦▪‣–]';
 
-/** It starts at its heading, and takes in the sections below it. */
+/** A heading and the lines below it, including its subsections. */
 export interface Section extends Span {
   readonly level: number;
 }
 
-/** The same for every way of typing a title: case, spacing, a colon, an emoji. */
+/** Returns a key for comparing titles that ignores case, spacing, punctuation and emoji. */
 export function keyOf(title: string): string {
   return title
     .normalize('NFKC')
@@ -28,7 +28,7 @@ export function isRule(line: string): boolean {
   return /^(-{3,}|\*{3,}|_{3,})$/.test(line.trim());
 }
 
-/** The end of the span, if no line passes the test. */
+/** Returns the index of the first line that passes the test, or the span's end if none does. */
 export function firstLine(page: Page, { start, end }: Span, test: (line: string) => boolean): number {
   const { lines } = page;
   let index = start;
@@ -36,7 +36,7 @@ export function firstLine(page: Page, { start, end }: Span, test: (line: string)
   return index;
 }
 
-/** The line after the last that has text, rules aside. */
+/** Returns the index after the span's last line of text. Horizontal rules do not count as text. */
 export function endOfText(page: Page, { start, end }: Span): number {
   const { lines } = page;
   const isFiller = (line = ''): boolean => line.trim() === '' || isRule(line);
@@ -45,14 +45,14 @@ export function endOfText(page: Page, { start, end }: Span): number {
   return index;
 }
 
-/** A page's only top heading names the page, and starts no section. */
+/** If a page has just one level-1 heading, that is its title and starts no section. */
 function titleLineOf({ lines }: Page): number | undefined {
   const isTop = (line: string): boolean => levelOf(line) === 1;
   const first = lines.findIndex(isTop);
   return first === lines.findLastIndex(isTop) ? first : undefined;
 }
 
-/** Of several with this title, the first at the highest level. */
+/** If several sections have this title, returns the first at the highest level. */
 export function findSection(page: Page, title: string, within = page.whole): Section | undefined {
   const key = keyOf(title);
   const titleLine = titleLineOf(page);
@@ -69,7 +69,7 @@ export function findSection(page: Page, title: string, within = page.whole): Sec
   return { start, level, end: firstLine(page, rest, (line) => (levelOf(line) ?? Infinity) <= level) };
 }
 
-/** A missing one is added at the end of its parent, or of the page. */
+/** Finds the section, or adds it at the end of its parent or of the page. */
 export function ensureSection(page: Page, title: string, parent?: Section): Section {
   const found = findSection(page, title, parent);
   if (found) return found;
@@ -89,10 +89,10 @@ export function textOf(page: Page, section: Section | undefined): string {
   return section ? page.read(bodyOf(page, section)).join('\n').trim() : '';
 }
 
-/** Prose as lines that stay inside a section of this level, whatever headings and open fences it has. */
+/** Demotes the prose's headings and escapes unclosed blocks, so that it stays inside a section of `level`. */
 export function nested(prose: string, level: number): string[] {
   const lines = prose.trim().split(/\r\n|\n|\r/);
-  // Only a file starts with front matter.
+  // The extra blank line keeps a leading `---` from being read as front matter.
   const masked = maskUnderlines(maskLiterals(['', ...lines]).slice(1));
   const highest = masked.reduce((least, line) => Math.min(least, levelOf(line) ?? least), level + 1);
   return masked.flatMap((line, index) => {

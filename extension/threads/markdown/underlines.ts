@@ -1,13 +1,13 @@
 import { LITERAL } from './literals';
 
-/** What the line below an underlined heading is seen as. */
+/** Replaces the `===` or `----` line below a heading in the masked lines. */
 export const UNDERLINE = '\u0001';
 
 /** Markdown takes three dashes for an underline too, but people who type those mean a rule. */
 const UNDERLINING = /^ {0,3}(?:={3,}|-{4,})\s*$/;
 const TITLE = /^ {0,3}(?![-*+_>#|<\s]|\d{1,9}[.)]\s)./;
 
-/** Shows each underlined heading as one that starts with `#`. */
+/** Rewrites underlined (setext) headings as `#` headings, so that callers handle one form. */
 export function maskUnderlines(lines: readonly string[]): string[] {
   const isHeading = (index: number): boolean => {
     const [above = '', line = '', below = ''] = [lines[index - 1], lines[index], lines[index + 1]];
