@@ -5,7 +5,7 @@ import { focusRow } from './gestures';
 import { isInPlace, type Move } from './moves';
 import { useMoving } from './store';
 
-/** Waits for a requested move to show in the host's state, then announces it and takes the focus along. */
+/** Waits for a requested move to show in the host's state, then announces it and focuses the moved row. */
 export function Arrivals({ cards }: { readonly cards: readonly WorkspaceCard[] }): ReactNode {
   const requested = useMoving((state) => state.requested);
   const announcement = useMoving((state) => state.announcement);

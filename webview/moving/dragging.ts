@@ -5,7 +5,7 @@ import type { TerminalRow } from '../../shared/view';
 import { type Move, moveByDrop, type Pointer } from './moves';
 import { currentCards, requestMove, rowsCarriedWith, useMoving } from './store';
 
-/** Not plain text, which an editor or a terminal would take as input. */
+/** A custom type, because an editor or a terminal would insert dropped plain text. */
 const DATA_TYPE = 'application/vnd.ai-workspace.terminals';
 
 type Handlers = DOMAttributes<HTMLElement>;
@@ -35,7 +35,7 @@ export function dropTarget(card: string): Handlers {
     onDragEnter: aim,
     onDragOver: aim,
     onDragLeave: ({ relatedTarget }) => {
-      // The card being entered has already aimed: `dragenter` comes before `dragleave`.
+      // `dragenter` fires before `dragleave`, so the card being entered has already set `drop`.
       const isOverCard = relatedTarget instanceof Element && relatedTarget.closest('[data-workspace-id]');
       if (!isOverCard) useMoving.setState({ drop: undefined });
     },
@@ -43,7 +43,7 @@ export function dropTarget(card: string): Handlers {
       event.preventDefault();
       const move = moveAt(event, card);
       if (move) requestMove(move);
-      endDrag(); // a row that changes cards may be gone before its own `dragend`
+      endDrag(); // a row that moves to another card may unmount before its `dragend` fires
     },
   };
 }
@@ -65,7 +65,7 @@ function endDrag(): void {
   useMoving.setState({ dragged: undefined, drop: undefined });
 }
 
-/** The browser takes its picture of the label when `dragstart` returns. */
+/** Sets the drag image. The browser captures it when `dragstart` returns, so the label can then go. */
 function showUnderPointer(dataTransfer: DataTransfer, text: string): void {
   const label = document.createElement('div');
   label.className = 'drag-label';

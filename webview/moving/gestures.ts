@@ -10,7 +10,7 @@ export function focusRow(id: string): void {
   document.querySelector<HTMLElement>(`[data-terminal-id="${CSS.escape(id)}"] [data-stop]`)?.focus();
 }
 
-/** Returns whether the click was about the selection alone. */
+/** Returns true if the click only changes the selection, and so should not open the terminal. */
 export function selectByClick({ shiftKey, ctrlKey, metaKey }: MouseEvent, id: string): boolean {
   const { selection } = useMoving.getState();
   focusRow(id);
@@ -20,7 +20,7 @@ export function selectByClick({ shiftKey, ctrlKey, metaKey }: MouseEvent, id: st
   return shiftKey || ctrlKey || metaKey;
 }
 
-/** Alt with an arrow moves, and Shift with an arrow selects. */
+/** Alt+Up and Alt+Down move rows. Shift+Up and Shift+Down extend the selection. */
 export function moveOrSelectByArrow(event: KeyboardEvent, id: string): void {
   const step = STEPS[event.key];
   if (!step || event.ctrlKey || event.metaKey || event.altKey === event.shiftKey) return;

@@ -1,4 +1,4 @@
-/** As much of a card as a move depends on. */
+/** The fields of a workspace card that a move depends on. */
 export interface List {
   readonly id: string;
   readonly readOnly: boolean;
@@ -6,10 +6,10 @@ export interface List {
 }
 
 export interface Move {
-  /** From top to bottom. */
+  /** The ids of the moved rows, from top to bottom. */
   readonly terminals: string[];
   readonly to: string;
-  /** Without it, to the end of the list. */
+  /** The row to insert before. If undefined, the rows go to the end of the list. */
   readonly before?: string;
 }
 
@@ -19,7 +19,7 @@ export interface Pointer {
   readonly row?: { readonly id: string; readonly depth: number };
 }
 
-/** Below this depth the last row stands for the end of its list, which has little room of its own. */
+/** A drop this far down the last row appends to the list, since there is little room below that row. */
 const END_OF_LIST_DEPTH = 2 / 3;
 
 const idsOf = ({ terminals }: List): string[] => terminals.map(({ id }) => id);
@@ -28,7 +28,7 @@ export function movableRows(lists: readonly List[], isExpanded: (id: string) => 
   return lists.filter(({ id, readOnly }) => !readOnly && isExpanded(id)).flatMap(idsOf);
 }
 
-/** True of a move that would change nothing, and so of one that has been carried out. */
+/** Whether the rows are already where the move would put them: it is a no-op, or has been applied. */
 export function isInPlace(lists: readonly List[], { terminals, to, before }: Move): boolean {
   const ids = lists.filter(({ id }) => id === to).flatMap(idsOf);
   const end = before === undefined ? ids.length : ids.indexOf(before);
@@ -47,7 +47,7 @@ export function moveByDrop(
   return moveTo(lists, terminals, list, atEnd ? ids.length : ids.indexOf(row.id));
 }
 
-/** One place up or down from the leading row, and from the edge of a card into the next one. */
+/** Moves the rows one place up or down. At the edge of a card they move into the next card. */
 export function moveByStep(lists: readonly List[], terminals: string[], step: -1 | 1): Move | undefined {
   const leader = terminals.at(step < 0 ? 0 : -1);
   const writable = lists.filter(({ readOnly }) => !readOnly);
@@ -58,7 +58,7 @@ export function moveByStep(lists: readonly List[], terminals: string[], step: -1
   if (list.terminals[passed]) return moveTo(lists, terminals, list, step < 0 ? passed : passed + 1);
   const next = writable[writable.indexOf(list) + step];
   if (next) return moveTo(lists, terminals, next, step < 0 ? next.terminals.length : 0);
-  // The leader can go no further, but the rest of a scattered selection can close up to it.
+  // The leading row can go no further, but the other selected rows can still move next to it.
   return moveTo(lists, terminals, list, step < 0 ? 0 : list.terminals.length);
 }
 

@@ -10,14 +10,14 @@ export function toggle({ ids }: Selection, id: string): Selection {
   return { ids: ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id], anchor: id };
 }
 
-/** Selects from the anchor to `id`. `rows` is always what can be selected, from top to bottom. */
+/** Selects from the anchor to `id`. In this file, `rows` is every selectable row, from top to bottom. */
 export function extendTo(selection: Selection, rows: readonly string[], id: string): Selection {
   const anchor = rows.find((row) => row === selection.anchor) ?? id;
   const ends = [rows.indexOf(anchor), rows.indexOf(id)];
   return { ids: rows.slice(Math.min(...ends), Math.max(...ends) + 1), anchor };
 }
 
-/** Takes the focused row's end of a range one row further, or starts a range at that row. */
+/** Moves the focused end of the range by one row. Starts a range if the focused row is not selected. */
 export function extendBy(
   selection: Selection,
   rows: readonly string[],
@@ -29,7 +29,7 @@ export function extendBy(
   return { selection: extendTo(start, rows, focus), focus };
 }
 
-/** What moves with a row: the selection if the row is part of it, else the row alone. */
+/** Returns the rows that move with `id`: the whole selection if `id` is in it, else `id` alone. */
 export function carriedWith({ ids }: Selection, rows: readonly string[], id: string): string[] {
   return ids.includes(id) ? rows.filter((row) => ids.includes(row)) : [id];
 }

@@ -9,11 +9,11 @@ import { carriedWith, NO_SELECTION, type Selection } from './selection';
 interface MovingState {
   readonly selection: Selection;
   readonly dragged?: string[];
-  /** What letting go of the dragged rows would do. */
+  /** The move that dropping the dragged rows now would make. */
   readonly drop?: Move;
-  /** Sent to the host and not on screen yet, with the row that is to keep the focus. */
+  /** A move that was sent to the host and is not on screen yet, and the row to focus afterwards. */
   readonly requested?: { readonly move: Move; readonly focus?: string };
-  /** For screen readers. */
+  /** The text of the live region, for screen readers. */
   readonly announcement: string;
 }
 
