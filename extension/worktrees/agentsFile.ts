@@ -12,13 +12,13 @@ const MAX_BYTES = 1024 * 1024;
 
 export interface AgentsFile {
   readonly path: string;
-  /** In Latin-1. Undefined if there is no file. */
+  /** The content, read as Latin-1 to keep every byte. Undefined if there is no file. */
   readonly text: string | undefined;
   readonly block: BlockState;
   readonly onlyBlock: boolean;
 }
 
-/** Undefined for one that cannot take a block: a link, which often leads to CLAUDE.md, or UTF-16. */
+/** Returns undefined if the file cannot take a block: a link (often to CLAUDE.md), UTF-16, or too large. */
 export async function readAgentsFile(root: string): Promise<AgentsFile | undefined> {
   const path = join(root, AGENTS_FILE);
   const stats = await unlessMissing(lstat(path));
@@ -31,8 +31,8 @@ export async function readAgentsFile(root: string): Promise<AgentsFile | undefin
 }
 
 /**
- * Writes the role into the folder's AGENTS.md or, without one, takes it out.
- * A block that was edited by hand is left as it is, unless `overwrite`, and the answer is false.
+ * Writes the role block into the folder's AGENTS.md, or removes it if `role` is undefined.
+ * Returns false and changes nothing if the block was edited by hand, unless `overwrite` is set.
  */
 export async function writeRoleBlock(
   root: string,
@@ -42,12 +42,12 @@ export async function writeRoleBlock(
   const before = await readAgentsFile(root);
   const isCheckout = (await findCheckout(root))?.root === root;
   if (!before || (role === undefined && before.block === 'absent')) {
-    // The user has replaced the file, and Git must see theirs.
+    // The user has replaced the file. Remove our Git settings, so that Git sees the new one.
     if (isCheckout && (await stampOfShield(root)) !== undefined)
       await lowerShield(root, await shieldOf(root));
     return true;
   }
-  // Without a shield, the block in a tracked file came with a commit, and is not ours to take out.
+  // If our filter is not installed, a block in a tracked file came from a commit, so leave it.
   if (
     role === undefined &&
     isCheckout &&
@@ -72,7 +72,10 @@ export async function isTracked(root: string): Promise<boolean> {
   return (await findCheckout(root))?.root === root && (await stagedHash(root)) !== undefined;
 }
 
-/** Such a file can be ignored whole. In any other, a Git client that runs no filters would commit the block. */
+/**
+ * Whether AGENTS.md is untracked and holds nothing of the user's, so that Git can ignore the whole file.
+ * Otherwise we rely on a filter, and a Git client that runs no filters would commit the block.
+ */
 export async function isOnlyOurs(root: string): Promise<boolean> {
   const file = await readAgentsFile(root);
   return file !== undefined && (file.text === undefined || file.onlyBlock) && !(await isTracked(root));
@@ -89,24 +92,24 @@ async function writeUnseenByGit(root: string, before: AgentsFile, text: string):
   } else {
     await raiseShield(root, isOurs);
     await save(before, text);
-    // Another filter may have the file, or this system's `sed` may alter it.
+    // Check that our filter works: another may override it, or this system's `sed` may alter the file.
     if (expected !== undefined && expected !== (await hashForCommit(root))) {
       await save({ ...before, text }, before.text);
       if (before.block === 'absent') await lower();
       throw new Error(l10n.t('The role was not written into {0}, since Git would commit it.', before.path));
     }
   }
-  // The agent may hold the index just now. `readUncommitted` refreshes it again.
+  // This fails if the agent has locked the index. `readUncommitted` refreshes the entry again.
   await refreshIndexEntry(root).catch(() => undefined);
 }
 
-/** Without this, a role's block can pass for an uncommitted change. */
+/** Refreshes the index, so that Git does not report the role block as an uncommitted change. */
 export async function refreshRoleBlock(root: string): Promise<void> {
   const agentsFile = await readAgentsFile(root);
   if (agentsFile && agentsFile.block !== 'absent') await refreshIndexEntry(root);
 }
 
-/** Git takes a file of another size for a changed one without running the filter. This stages nothing new. */
+/** Git calls a file modified if its size differs, without running the filter. This stages no change. */
 async function refreshIndexEntry(root: string): Promise<void> {
   const staged = await stagedHash(root);
   if (staged !== undefined && staged === (await hashForCommit(root)))

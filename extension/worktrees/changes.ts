@@ -3,10 +3,10 @@ import { refreshRoleBlock } from './agentsFile';
 import { git, gitLine, gitList, listWorktrees, mainBranchOf, revisionExists } from './git';
 
 export interface ChangedFile {
-  /** From the checkout's root, with forward slashes. */
+  /** Relative to the checkout's root, with forward slashes. */
   readonly path: string;
   readonly change: 'added' | 'modified' | 'deleted';
-  /** The commit that has the change, where the file has been put back since. A merge would still bring it. */
+  /** The commit with the change, if the working tree has since reverted it. A merge would still apply it. */
   readonly onlyIn?: string;
 }
 
@@ -14,14 +14,14 @@ export interface ChangedFile {
 export interface Changes {
   readonly root: string;
   readonly base: string;
-  /** The commit where the two parted. */
+  /** The merge base of the checkout and `base`. */
   readonly fork: string;
   readonly ahead: number;
   readonly behind: number;
   readonly files: readonly ChangedFile[];
 }
 
-/** Without a branch, or once it is gone, the base is what the main checkout has checked out. */
+/** Returns `wanted` if that branch exists, else the main checkout's branch. */
 export async function baseBranchOf(folder: string, wanted: string | undefined): Promise<string> {
   if (wanted !== undefined && (await revisionExists(folder, `refs/heads/${wanted}`))) return wanted;
   const main = await mainBranchOf(await listWorktrees(folder));
@@ -60,12 +60,12 @@ export function parseNameStatus(listing: string): ChangedFile[] {
 
 export interface Uncommitted {
   readonly tracked: readonly string[];
-  /** A folder stands for all that is in it, here and among the ignored. */
+  /** Here and in `ignored`, a folder is listed in place of its files. */
   readonly untracked: readonly string[];
   readonly ignored: readonly string[];
 }
 
-/** The flags overrule any setting that would hide something. */
+/** The flags override any Git setting that would hide a change. */
 export async function readUncommitted(root: string): Promise<Uncommitted> {
   await refreshRoleBlock(root);
   const flags = ['--untracked-files=normal', '--ignored', '--ignore-submodules=none', '--no-renames'];

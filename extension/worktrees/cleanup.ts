@@ -15,12 +15,12 @@ import { planCleanup, type WorktreeFacts } from './planCleanup';
 import { lowerShield, shieldOf } from './shield';
 
 export interface Occupancy {
-  /** Whatever runs now, with the folder that it is in. */
+  /** The running sessions and terminals, each with its working folder. */
   readonly users: readonly { readonly name: string; readonly folder: string }[];
   readonly baseBranch?: string;
 }
 
-/** Those in `<repo>-worktrees`. */
+/** Returns the worktrees in `<repo>-worktrees`. */
 export async function ourWorktrees(repository: string): Promise<Worktree[]> {
   const all = await listWorktrees(repository);
   const homes = await Promise.all(homesOf(repository, all).map(realFolder));
@@ -65,7 +65,7 @@ export async function inspectWorktree(
   };
 }
 
-/** Removes a worktree if it is still as the user saw it. Answers with why its branch had to stay, if it had to. */
+/** Removes a worktree if it is unchanged since the user saw it. Returns why, if Git kept the branch. */
 export async function removeWorktree(
   repository: string,
   seen: WorktreeFacts,
@@ -78,7 +78,7 @@ export async function removeWorktree(
   if (!isDeepStrictEqual(facts, seen)) throw new Error(l10n.t('It has changed since it was listed.'));
 
   const shield = folderExists ? await shieldOf(path) : undefined;
-  // Git refuses an untracked link, and on Windows has been known to follow a junction.
+  // Git refuses to remove a worktree with an untracked link, and on Windows it may follow a junction.
   for (const link of links) await unlink(join(path, link));
   await emptySubmodules(repository, seen);
   await git(repository, 'worktree', 'remove', path);
@@ -91,13 +91,13 @@ export async function removeWorktree(
   );
 }
 
-/** Without an upstream, Git judges "merged" by the branch of the checkout that it runs in. */
+/** Returns the checkout to run `git branch -d` in. With no upstream, Git compares with the HEAD there. */
 async function judgeOf(repository: string, base: string): Promise<string> {
   const checkout = (await listWorktrees(repository)).find((each) => each.branch === base)?.path;
   return checkout !== undefined && (await isFolder(checkout)) ? checkout : repository;
 }
 
-/** What `git branch -d` compares the branch with, if that lacks some of its commits. */
+/** Returns the ref that `git branch -d` compares the branch with, if that ref lacks some of its commits. */
 async function aheadOf(judge: string, branch: string): Promise<string | undefined> {
   const ref = `refs/heads/${branch}`;
   const upstream = await gitLine(judge, 'for-each-ref', '--format=%(upstream)', ref);
@@ -107,9 +107,9 @@ async function aheadOf(judge: string, branch: string): Promise<string | undefine
   return gitLine(judge, 'rev-parse', '--abbrev-ref', other);
 }
 
-/** Git removes no worktree with a filled submodule, and `submodule deinit` would edit the shared config. */
+/** Git cannot remove a worktree with a checked-out submodule. `submodule deinit` edits the shared config. */
 async function emptySubmodules(repository: string, { path, submodules }: WorktreeFacts): Promise<void> {
-  // Inner ones come first, so none is made again inside an emptied one.
+  // Nested submodules are listed first, so `mkdir` never runs inside a parent that was already emptied.
   for (const folder of submodules.map((submodule) => join(path, submodule))) {
     await rm(folder, { recursive: true });
     await mkdir(folder);

@@ -7,14 +7,14 @@ import { gitList } from './git';
 import { AGENTS_FILE } from './shield';
 import { listSubmodules } from './submodules';
 
-/** What a checkout and its submodules hold that no commit does. Paths are from its root. */
+/** The files of a checkout and its submodules that are in no commit. Paths are relative to its root. */
 export interface Contents {
   readonly uncommitted: readonly string[];
-  /** What plain `git worktree remove` deletes without a word. */
+  /** Files that `git worktree remove` deletes without warning. */
   readonly ignored: readonly string[];
-  /** Links, as to the main checkout's `node_modules`. What they lead to stays. */
+  /** Symbolic links, such as one to the main checkout's `node_modules`. Their targets are not deleted. */
   readonly links: readonly string[];
-  /** The filled ones. */
+  /** The submodules that are checked out. */
   readonly submodules: readonly string[];
 }
 
@@ -24,7 +24,7 @@ export async function readContents(root: string): Promise<Contents> {
   let contents = await readOwnContents(root);
   for (const { path, filled } of await listSubmodules(root)) {
     const folder = join(root, path);
-    // Git sees nothing that is written into an empty submodule.
+    // Git does not report files in the folder of a submodule that is not checked out.
     const inner = filled
       ? await readContents(folder)
       : { ...NO_CONTENTS, uncommitted: await listFolder(folder) };
@@ -61,7 +61,7 @@ async function readOwnContents(root: string): Promise<Contents> {
   };
 }
 
-/** Git does not look at a file that is marked `assume-unchanged` or `skip-worktree`. */
+/** Returns the files marked `assume-unchanged` or `skip-worktree`, whose changes Git does not report. */
 async function unwatchedFiles(root: string): Promise<string[]> {
   const marked = (await gitList(root, 'ls-files', '-z', '-v')).filter((entry) => /^[a-zS] /.test(entry));
   const present: string[] = [];
@@ -70,7 +70,7 @@ async function unwatchedFiles(root: string): Promise<string[]> {
   return present;
 }
 
-/** The folders below `root` that have a `.git` folder, which Git never lists. No link is followed. */
+/** Returns the folders below `root` that have a `.git` folder, which Git never lists. Follows no links. */
 export async function nestedRepositories(root: string, below = ''): Promise<string[]> {
   const found: string[] = [];
   for (const entry of await readdir(join(root, below), { withFileTypes: true })) {

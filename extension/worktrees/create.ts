@@ -22,7 +22,7 @@ import {
   worktreesFolderOf,
 } from './names';
 
-/** The main checkout's root, from any folder of it or of a linked worktree. */
+/** Returns the main checkout's root, given any folder in it or in a linked worktree. */
 export async function findRepository(folder: string): Promise<string | undefined> {
   try {
     return await mainCheckout(folder, await listWorktrees(folder));
@@ -32,12 +32,12 @@ export async function findRepository(folder: string): Promise<string | undefined
   }
 }
 
-/** Told from the path and its `.git` file, without a process. */
+/** Checks only the path and its `.git` file, so that no Git process is needed. */
 export async function isOurWorktree(root: string): Promise<boolean> {
   return dirname(root).endsWith(WORKTREES_SUFFIX) && isFile(join(root, '.git'));
 }
 
-/** `<repo>-worktrees`, and the hidden one beside `.bare` that worktrees were once made in. */
+/** Returns the folders that hold our worktrees: `<repo>-worktrees`, and the older `.bare-worktrees`. */
 export function homesOf(repository: string, [main]: readonly Worktree[]): string[] {
   return [worktreesFolderOf(repository), ...(main?.bare ? [main.path + WORKTREES_SUFFIX] : [])];
 }
@@ -61,7 +61,7 @@ export async function ensureWorktree(
   }
   const path = worktreePathOf(repository, name);
 
-  // Git would make the branch before it looks at the folder, and leave it behind.
+  // Check the folder first: Git creates the branch before it fails on the folder, and leaves the branch.
   if (await isOccupied(path)) {
     throw new Error(l10n.t('{0} already exists and is not a worktree of this repository.', path));
   }
@@ -75,7 +75,7 @@ export async function ensureWorktree(
   return path;
 }
 
-/** A remote's branch of that name, as last fetched, or else HEAD. */
+/** Returns where a new branch starts: a remote's branch of that name as last fetched, else HEAD. */
 async function startOfBranch(folder: string, name: string): Promise<string> {
   const refOn = (remote: string): string => `refs/remotes/${remote}/${name}`;
   const having: string[] = [];
@@ -97,12 +97,12 @@ async function startOfBranch(folder: string, name: string): Promise<string> {
   );
 }
 
-/** Runs the hook as `git worktree add` does. */
+/** Runs the `post-checkout` hook as `git worktree add` does. */
 export async function runCheckoutHook(worktree: string): Promise<void> {
   const head = await gitLine(worktree, 'rev-parse', 'HEAD');
   const hook = ['post-checkout', '--', '0'.repeat(head.length), head, '1'];
   await git(worktree, 'hook', 'run', '--ignore-missing', ...hook).catch((error: unknown) => {
-    // Before Git 2.36, a checkout of nothing is the way to run it.
+    // Git before 2.36 has no `git hook`. A checkout with no arguments runs the hook too.
     if (!messageOf(error).includes("'hook' is not a git command")) throw error;
     return git(worktree, 'checkout', '--quiet');
   });
@@ -116,7 +116,7 @@ async function isReusable(path: string, name: string, worktrees: readonly Worktr
   // `feature/login` and `feature-login` would share a folder.
   if (branch !== name && folderNameOf(branch) === folderNameOf(name))
     throw new Error(l10n.t('{0} has the branch "{1}". Pick another name.', path, branch));
-  // A commit in it would delete every file that was not checked out yet.
+  // The checkout was interrupted. A commit there would delete every file that is still missing.
   if (listed.lock === 'initializing') {
     throw new Error(
       l10n.t('Git was stopped while it checked out {0}. Remove that worktree, or pick another name.', path),

@@ -10,22 +10,22 @@ export interface Worktree {
   /** Undefined for a detached HEAD and a bare repository. */
   readonly branch?: string;
   readonly head?: string;
-  /** The reason, which may be empty. */
+  /** Set if the worktree is locked: the reason, which may be empty. */
   readonly lock?: string;
   readonly bare?: boolean;
 }
 
-/** Left by a hook or an alias that started the editor, these would point git at another repository. */
+/** Inherited from a hook or alias that started the editor, these would point Git at another repository. */
 const OVERRIDES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_COMMON_DIR', 'GIT_INDEX_FILE'];
 
 export class GitMissing extends Error {}
 
-/** Git ran and said no. The message is its own, in English. */
+/** Git exited with an error. The message is Git's own, in English. */
 export class GitRefusal extends Error {}
 
 interface Options {
   readonly input?: string;
-  /** Exit code 1 is this command's "no", and not a failure. */
+  /** Treat exit code 1 as the answer "no", not as a failure. */
   readonly maySayNo?: boolean;
 }
 
@@ -43,7 +43,7 @@ export async function runGit(
   const executable = await which('git', { nothrow: true });
   if (!executable) throw new GitMissing(l10n.t('Git was not found. Install it to use worktrees.'));
   const inherited = Object.entries(process.env).filter(([name]) => !OVERRIDES.includes(name));
-  // A look at a worktree must not hold the lock that its agent needs for a commit.
+  // Optional locks are off, so that reading a worktree never blocks its agent's commit.
   const env = { ...Object.fromEntries(inherited), LANGUAGE: 'en', GIT_OPTIONAL_LOCKS: '0' };
   const options = { env, windowsHide: true, maxBuffer: MAX_OUTPUT_BYTES };
   try {
@@ -58,12 +58,12 @@ export async function runGit(
   }
 }
 
-/** For a command that prints one line. */
+/** Runs a command that prints one line, and returns that line. */
 export async function gitLine(folder: string, ...args: string[]): Promise<string> {
   return (await git(folder, ...args)).replace(/\n$/, '');
 }
 
-/** For a command with `-z`. */
+/** Runs a command that has `-z`, and returns its NUL-separated fields. */
 export async function gitList(folder: string, ...args: string[]): Promise<string[]> {
   return fieldsOf(await git(folder, ...args));
 }
@@ -101,12 +101,12 @@ export function parseWorktrees(listing: string): Worktree[] {
   });
 }
 
-/** What the main checkout has checked out, or a bare repository's default branch. */
+/** Returns the main checkout's branch, or a bare repository's default branch. */
 export async function mainBranchOf([main]: readonly Worktree[]): Promise<string | undefined> {
   return main?.bare ? (await gitLine(main.path, 'branch', '--show-current')) || undefined : main?.branch;
 }
 
-/** The checkout that holds `folder`. A bare repository has no files, so that of its main branch stands in. */
+/** Returns the checkout that holds `folder`. For a bare repository, returns that of its main branch. */
 export async function checkoutFor(folder: string): Promise<string | undefined> {
   if ((await gitLine(folder, 'rev-parse', '--is-inside-work-tree')) === 'true')
     return gitLine(folder, 'rev-parse', '--show-toplevel');
@@ -115,7 +115,10 @@ export async function checkoutFor(folder: string): Promise<string | undefined> {
   return worktrees.find(({ branch }) => branch !== undefined && branch === main)?.path;
 }
 
-/** A submodule and a checkout with a separate git folder are listed by that folder, not by their files. */
+/**
+ * Returns the main checkout's root. For a submodule or a checkout with a separate Git folder,
+ * `git worktree list` gives the Git folder instead.
+ */
 export async function mainCheckout(folder: string, [main]: readonly Worktree[]): Promise<string> {
   const listed = main?.path ?? folder;
   const ask = async (where: string, what: string): Promise<string> =>

@@ -8,8 +8,8 @@ const LIST = '.worktreeinclude';
 const MAX_FILES = 20_000;
 
 /**
- * Copies the ignored files that `.worktreeinclude` names, in gitignore syntax. It replaces nothing.
- * Answers with those that it left out, since the worktree does not ignore them and would commit them.
+ * Copies the ignored files that `.worktreeinclude` names, in gitignore syntax. Overwrites nothing.
+ * Returns the files that it skipped because the worktree does not ignore them and would commit them.
  */
 export async function copyIncluded(folder: string, worktree: string): Promise<string[]> {
   const source = await checkoutFor(folder);
@@ -18,7 +18,7 @@ export async function copyIncluded(folder: string, worktree: string): Promise<st
   if (named.length > MAX_FILES) {
     throw new Error(l10n.t('{0} names {1} files, and the limit is {2}.', LIST, named.length, MAX_FILES));
   }
-  // A name that ends in a slash is a repository of its own.
+  // A name that ends in a slash is a nested repository.
   const wanted = await ignoredIn(
     source,
     named.filter((file) => !file.endsWith('/')),

@@ -10,7 +10,7 @@ async function gitFoldersOf(repository: string): Promise<string[]> {
   return [common, ...(await listFolder(linked)).map((name) => join(linked, name))];
 }
 
-/** Where Git keeps the repositories of a linked worktree's submodules, also once its folder is gone. */
+/** Returns the folder with the repositories of a worktree's submodules, even if the worktree was deleted. */
 export async function modulesFolderOf(repository: string, worktree: string): Promise<string | undefined> {
   for (const folder of await gitFoldersOf(repository)) {
     const pointer = (await readText(join(folder, 'gitdir')))?.trim();
@@ -20,13 +20,13 @@ export async function modulesFolderOf(repository: string, worktree: string): Pro
 }
 
 interface OwnCommits {
-  /** The names of the submodules with a ref to such a commit. */
+  /** The submodules in which a ref reaches a commit that exists nowhere else. */
   readonly unpushed: string[];
   /** The commits that no ref reaches, each as submodule, hash and subject. */
   readonly reflogOnly: string[];
 }
 
-/** The commits of submodules that no remote and no other checkout's copy has. */
+/** Finds the submodule commits that are on no remote and in no other checkout. */
 export async function ownSubmoduleCommits(repository: string, worktree: string): Promise<OwnCommits> {
   const found: OwnCommits = { unpushed: [], reflogOnly: [] };
   const modules = await modulesFolderOf(repository, worktree);
@@ -41,7 +41,7 @@ export async function ownSubmoduleCommits(repository: string, worktree: string):
     let commits = [...(await listCommits(folder, '--all', '--not', '--remotes')), ...left];
     const copies = [
       ...others.map((other) => join(other, name)),
-      // One that was cloned first and added later keeps its own `.git` folder.
+      // A submodule that was cloned first and added later keeps its own `.git` folder.
       ...checkouts.map(({ path }) => join(path, name, '.git')),
     ];
     for (const copy of copies)
@@ -53,7 +53,10 @@ export async function ownSubmoduleCommits(repository: string, worktree: string):
   return found;
 }
 
-/** A tag counts as published: that is all that a package manager's shallow clone has. */
+/**
+ * Whether the checkout has unpushed commits. A tag counts as pushed, since a package manager's
+ * shallow clone has no other ref.
+ */
 export async function hasOwnCommits(checkout: string): Promise<boolean> {
   const folder = join(checkout, '.git');
   if (!(await isGitFolder(folder))) return false;
@@ -77,7 +80,7 @@ async function repositoriesIn(modules: string, below = ''): Promise<string[]> {
 }
 
 async function linesFrom(gitFolder: string, args: readonly string[], input?: string): Promise<string[]> {
-  // Git would otherwise fail to enter the files of a submodule that has been removed.
+  // Without `--work-tree`, Git fails if the submodule's working folder has been deleted.
   const { output } = await runGit(gitFolder, ['--git-dir=.', '--work-tree=.', ...args], { input });
   return output.split('\n').filter(Boolean);
 }

@@ -13,11 +13,11 @@ export interface Merge {
   readonly branch: string;
   readonly commit: string;
   readonly commits: number;
-  /** Not committed, and so not merged. */
+  /** Uncommitted files, which the merge leaves out. */
   readonly leftBehind: readonly string[];
 }
 
-/** The tree that a merge would give, worked out without touching any checkout. */
+/** Computes the tree that a merge would produce, without touching any checkout. */
 export async function tryMerge(
   folder: string,
   ours: string,
@@ -53,14 +53,14 @@ export async function planMerge(folder: string, wantedBase: string | undefined):
   return merge;
 }
 
-/** Merges the commit that was planned, whatever the member has committed since. */
+/** Merges the planned commit, even if the branch has newer ones by now. */
 export async function merge(planned: Merge): Promise<void> {
   const { into, branch, commit } = planned;
   await refuseUnsafe(planned);
   try {
     await git(into, 'merge', '--quiet', '--no-edit', '--message', `Merge branch '${branch}'`, commit);
   } catch (error) {
-    // A hook or a missing identity can still stop it halfway.
+    // A hook or a missing Git identity can still stop the merge halfway.
     if (await revisionExists(into, 'MERGE_HEAD')) await git(into, 'merge', '--abort');
     throw error;
   }
@@ -78,7 +78,7 @@ async function refuseUnsafe({ into, base, commit }: Merge): Promise<void> {
   if ((await readUncommitted(into)).tracked.length > 0 || (await revisionExists(into, 'MERGE_HEAD'))) {
     throw new Error(l10n.t('{0} has changes that are not committed. Commit or stash them first.', into));
   }
-  // Git would overwrite an ignored file, such as `.env`, without a word.
+  // Git would overwrite an ignored file, such as `.env`, without warning.
   const changed = (filter: string): Promise<string[]> =>
     gitList(into, 'diff', '-z', '--name-only', '--no-renames', `--diff-filter=${filter}`, 'HEAD', tree);
   const [added, deleted] = [await changed('A'), new Set(await changed('D'))];

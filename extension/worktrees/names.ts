@@ -6,7 +6,7 @@ const MAX_BYTES = 250;
 const FORBIDDEN = /[\\<>:"|?*~^[]|\.\.|@\{/;
 const RESERVED = /^(?:HEAD|@)$|^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³])(?:\.|$)/i;
 
-/** The name serves as a branch and as a folder on Linux, macOS and Windows. */
+/** Returns why the name is not valid as both a branch and a folder on Linux, macOS and Windows. */
 export function worktreeNameProblem(name: string): string | undefined {
   if (name === '') return l10n.t('Enter a name.');
   if (/[\s\p{Cc}]/u.test(name)) return l10n.t('The name cannot contain spaces or control characters.');
@@ -26,7 +26,7 @@ function partProblem(part: string): string | undefined {
 
 const LONGEST_DERIVED_NAME = 40;
 
-/** `API tests!` becomes `api-tests`, then `api-tests-2`. Case does not tell names apart on every disk. */
+/** `API tests!` becomes `api-tests`, or `api-tests-2` if taken. Ignores case, as some file systems do. */
 export function worktreeNameFrom(text: string, taken: readonly string[]): string {
   const words = text
     .normalize()
@@ -41,7 +41,7 @@ export function worktreeNameFrom(text: string, taken: readonly string[]): string
 
 export const WORKTREES_SUFFIX = '-worktrees';
 
-/** Beside the repository, where its own tools do not search. */
+/** Worktrees go beside the repository, so that its own tools do not scan them. */
 export function worktreesFolderOf(repository: string): string {
   return (basename(repository) === '.bare' ? dirname(repository) : repository) + WORKTREES_SUFFIX;
 }

@@ -2,25 +2,25 @@ import * as l10n from '@vscode/l10n';
 import { shortList } from '../system/text';
 import type { Contents } from './contents';
 
-/** What was found out about one worktree just now. */
+/** The current state of one worktree. */
 export interface WorktreeFacts extends Contents {
   readonly path: string;
   readonly branch: string | undefined;
   readonly base: string;
   readonly locked: boolean;
   readonly folderExists: boolean;
-  /** Names of the sessions and terminals that have their folder in it. */
+  /** Names of the sessions and terminals that run in the worktree. */
   readonly users: readonly string[];
-  /** Other worktrees inside it. */
+  /** Other worktrees inside this one. */
   readonly nested: readonly string[];
-  /** Submodules and nested repositories with commits that would go with it. */
+  /** Submodules and nested repositories whose commits would be lost with the worktree. */
   readonly unpushed: readonly string[];
-  /** Commits that only a submodule's reflog has. An amend leaves one too, so they are named and hold nothing up. */
+  /** Commits that only a submodule's reflog has. Any amend leaves one, so they only cause a warning. */
   readonly reflogOnly: readonly string[];
-  /** The branch's upstream, or else the branch checked out, if it lacks commits of it. Git then keeps the branch. */
+  /** The ref (upstream, else HEAD) that lacks some of the branch's commits. If set, Git keeps the branch. */
   readonly aheadOf: string | undefined;
   readonly unmergedCommits: number;
-  /** Its commits are not in the base, but all that they change is. */
+  /** The branch was squash-merged: the base has all its changes, but not its commits. */
   readonly squashed: boolean;
 }
 
@@ -28,7 +28,7 @@ export type Cleanup =
   | { readonly action: 'refuse'; readonly state: string }
   | { readonly action: 'remove'; readonly state: string; readonly deletesBranch: boolean };
 
-/** A worktree goes only if no work goes with it, and its branch only if Git itself calls it merged. */
+/** Removes a worktree only if no work would be lost, and its branch only if Git considers it merged. */
 export function planCleanup(facts: WorktreeFacts): Cleanup {
   const refusal = refusalOf(facts);
   if (refusal !== undefined) return { action: 'refuse', state: refusal };

@@ -11,14 +11,14 @@ import { listWorktrees } from './git';
 import { copyIncluded } from './include';
 import { fillSubmodules } from './submodules';
 
-/** The editor's part in getting a new worktree ready to run. */
+/** What setting up a new worktree needs from the editor. */
 export interface SetUp {
-  /** Empty for none. */
+  /** Returns the repository's set-up command, or an empty string if it has none. */
   commandFor(repository: string): string;
   warn(message: string): void;
   offerToDownload(submodules: readonly string[], worktree: string): void;
   confirmTrust(command: StartCommand): Promise<boolean>;
-  /** Answers with the exit code, or undefined if it was stopped. */
+  /** Returns the exit code, or undefined if the command was stopped. */
   run(command: string, worktree: string): Promise<number | undefined>;
 }
 
@@ -29,14 +29,14 @@ interface Parts {
   readonly questions: { isWindowTrusted(): boolean };
 }
 
-/** What a worktree's marker file holds until Git has ended without an error. After that it is empty. */
+/** The marker file's content until `git worktree add` succeeds. After that the file is empty. */
 const CHECKING_OUT = 'checkout';
 
-/** Makes worktrees that run: with their submodules and the ignored files that they need, and set up. */
+/** Creates a worktree, checks out its submodules, copies in ignored files and runs the set-up command. */
 export class WorktreePreparer {
   constructor(private readonly parts: Parts) {}
 
-  /** One that is there already is left as it is, unless its set-up never finished. */
+  /** Creates and sets up the worktree. An existing one is left alone, unless its set-up never finished. */
   async open(folder: string, name: string): Promise<string> {
     this.refuseRestricted();
     const worktree = await this.checkOut(folder, name);
@@ -66,7 +66,7 @@ export class WorktreePreparer {
     return worktree;
   }
 
-  /** Undefined if there is none, or the user does not trust it. */
+  /** Returns the set-up command, or undefined if there is none or the user does not trust it. */
   async trustedCommand(repository: string): Promise<string | undefined> {
     const { setUp, trustedCommands } = this.parts;
     const start = { command: setUp.commandFor(repository), folder: repository };
@@ -92,7 +92,7 @@ export class WorktreePreparer {
       );
     }
     const code = command === undefined ? 0 : await setUp.run(command, worktree);
-    // The command may have downloaded them.
+    // The set-up command may have downloaded the missing submodules.
     if (empty.length > 0) empty = await fillSubmodules(worktree, checkouts);
     if (empty.length > 0) setUp.offerToDownload(empty, worktree);
     if (code === undefined) throw new Error(l10n.t('The set-up command was stopped in {0}.', worktree));
@@ -101,13 +101,13 @@ export class WorktreePreparer {
     await rm(this.#markerOf(worktree), { force: true });
   }
 
-  /** Git runs a repository's hooks and filters. */
+  /** Throws in Restricted Mode, because Git would run the repository's hooks and filters. */
   refuseRestricted(): void {
     if (!this.parts.questions.isWindowTrusted())
       throw new Error(l10n.t('Worktrees are not made or read in Restricted Mode.'));
   }
 
-  /** This file exists from before a worktree is made until its set-up has worked. */
+  /** The marker file exists from before a worktree is created until its set-up succeeds. */
   #markerOf(worktree: string): string {
     return join(this.parts.storage, 'unfinished-worktrees', digestOf(worktree, 32));
   }

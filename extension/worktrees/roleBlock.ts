@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-// A file is handled as Latin-1, one character to a byte, so that what lies outside the block never changes.
+// Files are handled as Latin-1, one character per byte, so that the bytes outside the block never change.
 
 export const BEGIN = '<!-- ai-workspace:role ';
 export const END = '<!-- ai-workspace:end -->';
@@ -10,13 +10,13 @@ const BLOCK = new RegExp(`^${BEGIN}(\\w+)\\b[^\\n]*\\n(.*?)${END}[ \\t]*(?:\\r?\
 
 export type BlockState = 'absent' | 'intact' | 'edited';
 
-/** Line ends and trailing spaces are an editor's doing, and no edit. */
+/** Ignores line endings and trailing spaces, since editors change those on their own. */
 function hashOf(body: string): string {
   const plain = body.replace(/(?<![ \t\r])[ \t\r]+$/gm, '');
   return createHash('sha256').update(plain, 'latin1').digest('hex').slice(0, 16);
 }
 
-/** Only the first opening is tried: if it has no end, no later one has. */
+/** Tries only the first begin marker: if no end marker follows it, none follows a later one. */
 function findBlock(file: string): { start: number; end: number; hash: string; body: string } | undefined {
   const start = file.search(OPENING);
   const [whole, hash = '', body = ''] = (start < 0 ? undefined : BLOCK.exec(file.slice(start))) ?? [];
@@ -29,12 +29,12 @@ export function stateOfBlock(file: string): BlockState {
   return found && found.hash === hashOf(found.body) ? 'intact' : 'edited';
 }
 
-/** The file with `text` in its block or, without a text, with no block. Removing undoes adding, byte for byte. */
+/** Returns the file with `text` in its block, or with no block. Removing undoes adding, byte for byte. */
 export function withBlock(file: string, text: string | undefined): string {
   const block = text === undefined ? '' : render(text, file.includes('\r\n') ? '\r\n' : '\n');
   const found = findBlock(file);
   if (found) return file.slice(0, found.start) + block + file.slice(found.end);
-  // After a last line without an end, a block could not start on a line of its own.
+  // If the file has no final newline, the block goes first, so that it starts on a line of its own.
   return file === '' || file.endsWith('\n') ? file + block : block + file;
 }
 

@@ -7,17 +7,17 @@ import { findHeadFile } from '../system/git';
 import { fieldsOf, git, gitLine, runGit } from './git';
 import { BEGIN, END } from './roleBlock';
 
-// Keeps the role block out of one checkout's commits, through settings that apply to that checkout alone.
+// The "shield" is Git settings, for one checkout alone, that keep the role block out of its commits.
 // A filter strips the block, so real edits to the file are still committed, which `skip-worktree` would prevent.
 
 export const AGENTS_FILE = 'AGENTS.md';
 
 const FOLDER = 'ai-workspace';
 const FILTER = 'ai-workspace-role';
-/** It gathers lines up to the end marker before it drops them, so a block without one takes nothing with it. */
+/** Buffers lines until the end marker before deleting them, so a block with no end marker deletes nothing. */
 const STRIP_BLOCK = `LC_ALL=C sed -e '/${BEGIN}/{' -e ':more' -e '/${END}/d' -e '$b' -e 'N' -e 'bmore' -e '}'`;
 
-/** Where one checkout's settings live, and the entry of the repository's config that brings them in. */
+/** The folder with one checkout's settings, and the repository's `includeIf` entry that loads them. */
 export interface Shield {
   readonly folder: string;
   readonly key: string;
@@ -37,7 +37,7 @@ export async function shieldOf(root: string): Promise<Shield> {
   };
 }
 
-/** `ignoreFile` is for an AGENTS.md that holds nothing but the block. */
+/** Installs the settings. Set `ignoreFile` if AGENTS.md holds nothing but the block. */
 export async function raiseShield(root: string, ignoreFile: boolean): Promise<void> {
   const { folder, key, value } = await shieldOf(root);
   const settings = [
@@ -49,7 +49,10 @@ export async function raiseShield(root: string, ignoreFile: boolean): Promise<vo
   await git(root, 'config', '--local', key, value);
 }
 
-/** Undefined where no shield is up. It changes when a file of the user's that the shield has copied does. */
+/**
+ * Returns a stamp that changes when the user's attributes or ignore file does, since the settings
+ * hold copies of those. Undefined if the settings are not installed.
+ */
 export async function stampOfShield(root: string): Promise<string | undefined> {
   const headFile = await findHeadFile(root);
   const sourceOf = (name: string): Promise<string | undefined> =>
@@ -61,14 +64,14 @@ export async function stampOfShield(root: string): Promise<string | undefined> {
   ).join();
 }
 
-/** `repository` is any checkout of it that still exists. */
+/** Removes the settings. `repository` is any checkout that still exists. */
 export async function lowerShield(repository: string, { folder, key }: Shield): Promise<void> {
   const { yes: isSet } = await runGit(repository, ['config', '--local', '--get', key], { maySayNo: true });
   if (isSet) await git(repository, 'config', '--local', '--unset', key);
   await rm(folder, { recursive: true, force: true });
 }
 
-/** Git reads one personal file of each kind, so ours is the user's with a line added. */
+/** Git reads only one personal attributes or ignore file, so ours is a copy of the user's plus `line`. */
 async function extend(
   root: string,
   folder: string,

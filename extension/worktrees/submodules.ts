@@ -5,13 +5,13 @@ import { listFolder } from '../system/files';
 import { fieldsOf, git, gitLine, gitList, GitRefusal, revisionExists, runGit } from './git';
 
 export interface Submodule {
-  /** From the checkout's root, with forward slashes. */
+  /** Relative to the checkout's root, with forward slashes. */
   readonly path: string;
   readonly commit: string;
   readonly filled: boolean;
 }
 
-/** Without those inside them. */
+/** Lists the checkout's direct submodules, not nested ones. */
 export async function listSubmodules(root: string): Promise<Submodule[]> {
   const submodules: Submodule[] = [];
   for (const entry of await gitList(root, 'ls-files', '-z', '--stage')) {
@@ -23,7 +23,7 @@ export async function listSubmodules(root: string): Promise<Submodule[]> {
 
 /**
  * Clones each empty submodule, at any depth, from its copy in one of `checkouts`, so it needs no network.
- * Returns those that stay empty, since no copy has their commit or can be cloned.
+ * Returns the submodules that stay empty, because no copy has their commit or the clone failed.
  */
 export async function fillSubmodules(root: string, checkouts: readonly string[]): Promise<string[]> {
   const empty: string[] = [];
@@ -31,7 +31,7 @@ export async function fillSubmodules(root: string, checkouts: readonly string[])
     const copies = checkouts.map((checkout) => join(checkout, path));
     if (!filled) {
       const name = await nameOf(root, path);
-      // Git does not clone one that `.gitmodules` leaves out, or into a folder that has files.
+      // Git does not clone a submodule that `.gitmodules` omits, or into a folder that has files.
       if (name === undefined || (await listFolder(join(root, path))).length > 0) continue;
       const source = await firstWithCommit(copies, commit);
       if (source === undefined || !(await cloneFrom(source, root, path, name))) {
@@ -44,7 +44,7 @@ export async function fillSubmodules(root: string, checkouts: readonly string[])
   return empty;
 }
 
-/** A link does not count: what it leads to belongs to another checkout. */
+/** A symbolic link does not count, since its target belongs to another checkout. */
 async function hasRepository(folder: string): Promise<boolean> {
   const isRealFolder = (await unlessMissing(lstat(folder)))?.isDirectory() ?? false;
   return isRealFolder && (await unlessMissing(lstat(join(folder, '.git')))) !== undefined;
@@ -65,10 +65,10 @@ async function firstWithCommit(copies: readonly string[], commit: string): Promi
   return undefined;
 }
 
-/** False if Git refuses, and leaves the submodule empty. */
+/** Returns false if Git refuses and the submodule stays empty. */
 async function cloneFrom(source: string, root: string, path: string, name: string): Promise<boolean> {
   const [clone, pathspec] = [join(root, path), `:(literal)${path}`];
-  // The settings last for one command, since all worktrees share the repository's config.
+  // Pass the settings with `-c`, not in the config, which all worktrees share.
   const settings = [
     ...['protocol.allow=never', 'protocol.file.allow=always'],
     ...[`submodule.${name}.url=${source}`, `submodule.${name}.active=true`],
@@ -81,7 +81,7 @@ async function cloneFrom(source: string, root: string, path: string, name: strin
   }
   await git(root, 'submodule', '--quiet', 'init', '--', pathspec);
 
-  // From here on, it pulls from and pushes to where the copy does.
+  // Point the clone at the source's remote, so that it does not pull from or push to the local copy.
   const remote = await gitLine(clone, 'remote');
   const remotes = (await gitLine(source, 'remote')).split('\n');
   const upstream = remotes.includes(remote) ? remote : remotes[0];

@@ -11,7 +11,7 @@ import { AGENTS_FILE, stampOfShield } from './shield';
 // The two sides of a changed file, as text. VS Code's diff of many files silently drops what is not text.
 
 const MAX_TEXT_BYTES = 10 * 1024 * 1024;
-/** Git calls a file binary if it has a zero among these. */
+/** Git treats a file as binary if it has a NUL in this many leading bytes. */
 const SNIFFED_BYTES = 8000;
 
 export async function readCommitted(root: string, commit: string, path: string): Promise<string> {
@@ -24,7 +24,7 @@ export async function readCommitted(root: string, commit: string, path: string):
     : text;
 }
 
-/** What to show in place of a file in the checkout. Undefined where the file itself is right. */
+/** Returns the text to show in place of a working file, or undefined if the file itself can be shown. */
 export async function substituteFor(root: string, path: string): Promise<string | undefined> {
   const file = join(root, path);
   const stats = await lstat(file);
