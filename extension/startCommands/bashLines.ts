@@ -8,10 +8,10 @@ import { classifyCommand } from './rules';
 // the screen instead, which is whole, but it does not say when.
 
 const REPORTS_AS_TYPED = /^-?(?:zsh|fish|pwsh|powershell)\b/;
-/** The command itself is among the first. The rest are its workers. */
+/** How many of a shell's descendants to check. The command is among the first; the rest are its workers. */
 const MOST_PROCESSES = 20;
 
-/** With HISTTIMEFORMAT set, the time comes before the line. */
+/** Strips the timestamp that bash puts before the line when HISTTIMEFORMAT is set. */
 export function withoutTime(reported: string): string {
   return reported.replace(/^\[?(?:[\d/.-]{6,10}[ T])?\d\d:\d\d(?::\d\d)?\]? /, '');
 }
@@ -20,14 +20,14 @@ export async function reportsAsTyped(shellPid: number, processes: Processes): Pr
   return REPORTS_AS_TYPED.test(programOf((await processes.find(shellPid))?.name ?? ''));
 }
 
-/** Whether bash would report `line` as `reported`. It respells blanks and redirections. */
+/** Whether bash would report `line` as `reported`. Bash rewrites whitespace and redirections. */
 export function isReportOf(line: string, reported: string): boolean {
   const [first] = commandsIn(line);
   const commands = commandsIn(reported);
   return commands.length === 1 && JSON.stringify(commands[0]) === JSON.stringify(first);
 }
 
-/** Holds a reported line against what the shell runs now: that line, something else, or nothing to start again. */
+/** Checks whether the shell is running the reported line, another one, or nothing worth restarting. */
 export async function whatRuns(
   reported: string,
   shellPid: number,
@@ -44,14 +44,14 @@ export async function whatRuns(
   const children = running.filter(({ isChild }) => isChild);
   const commands = commandsIn(reported);
   if (running.some(({ line }) => classifyCommand(line) === 'agent')) return { runs: 'nothing' };
-  // Several children of one reported command are a pipe, or a job in the background.
+  // If one reported command has several child processes, the line has a pipe or a background job.
   const isSeen = commands.some((command) => running.some(({ line }) => shows(line, command)));
   if (isSeen && commands.length > 1) return { runs: 'reported' };
   if (isSeen && children.length === 1) return { runs: 'reported', childPid: children[0]?.pid };
   return { runs: children.every(({ line }) => classifyCommand(line) === 'trivial') ? 'nothing' : 'other' };
 }
 
-/** Loosely, since an interpreter comes before a script, and npm rewrites its own command line. */
+/** Matches loosely: a script's process starts with its interpreter, and npm rewrites its command line. */
 function shows(processLine: string, { program, args }: Command): boolean {
   return (
     program !== '' &&

@@ -12,11 +12,11 @@ import { classifyCommand } from './rules';
 
 export interface CommandOffer {
   readonly command: string;
-  /** The shell has reported only how the line begins, so the user must give the rest. */
+  /** The shell reported only the start of the line, so the user must complete it. */
   readonly isPartial: boolean;
   readonly terminal:
     | { readonly kind: 'saved'; readonly name: string }
-    /** In no workspace. It must be added to one before its command is saved. */
+    /** A terminal in no workspace. It must be added to one before its command is saved. */
     | { readonly kind: 'stray'; readonly shellPid: number; readonly activeWorkspace: Workspace | undefined };
 }
 
@@ -38,7 +38,7 @@ interface Running {
   readonly command: string;
   readonly folder: string | undefined;
   timer: NodeJS.Timeout;
-  /** While it is saved on trial: what comes back if it ends early. */
+  /** Set while the command is saved provisionally. Holds what to restore if it ends early. */
   trial?: Trial;
 }
 
@@ -51,8 +51,8 @@ const LONG_RUNNING_MS = 15_000;
 const WATCH_MS = 2000;
 
 /**
- * Makes a long-running command its terminal's start command. A harmless one is saved first, and
- * withdrawn if it ends early. Any other is offered, and stays in memory until the user agrees.
+ * Saves a long-running command as its terminal's start command. A harmless one is saved at once, and
+ * withdrawn if it ends early. Any other is offered to the user, and is written only if they agree.
  */
 export function captureCommands({ tabs, window, store, processes, notices, reportError }: Parts): Disposable {
   const running = new Map<Tab, Running>();
@@ -68,7 +68,7 @@ export function captureCommands({ tabs, window, store, processes, notices, repor
     const timer = setTimeout(() => void judge(run).catch(reportError), LONG_RUNNING_MS);
     const run: Running = { tab, command: line.trim(), folder: tab.cwd, timer };
     running.set(tab, run);
-    // A lone unknown word can be a password typed at the wrong prompt, so it must last first.
+    // A single unknown word may be a password typed at the wrong prompt, so wait to see if it keeps running.
     if (kind !== 'known' && !(kind === 'plain' && run.command.includes(' '))) return;
     const shellPid = await tab.shellPid();
     if (shellPid !== undefined && (await reportsAsTyped(shellPid, processes)) && running.get(tab) === run)
@@ -114,7 +114,7 @@ export function captureCommands({ tabs, window, store, processes, notices, repor
     }
   }
 
-  /** A line that goes on after its reported command has ended was longer: `a && b`, reported as `a`. */
+  /** Bash can report `a && b` as `a`. If the line outlives `a`, withdraw the command and check again. */
   function watchForRest(run: Running, trial: Trial, childPid: number, hadEnded = false): void {
     const look = async (): Promise<void> => {
       const hasEnded = !(await processes.find(childPid));
@@ -149,7 +149,7 @@ export function captureCommands({ tabs, window, store, processes, notices, repor
     const run = running.get(tab);
     running.delete(tab);
     clearTimeout(run?.timer);
-    // Being cut short proves nothing against a command, but is not enough to displace another.
+    // If the tab closed early, keep the provisional command, unless it replaced an earlier one.
     if (run?.trial && !(tab.closed && run.trial.replaced.startCommand === undefined))
       withdraw(run, run.trial);
   }

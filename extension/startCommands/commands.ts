@@ -5,13 +5,13 @@ export interface Assignment {
   readonly value: Word;
 }
 
-/** What a simple command runs, once its assignments and wrappers are peeled off. */
+/** What a simple command runs, after its assignments and wrappers such as `sudo` are removed. */
 export interface Command {
   /** In lower case, without folder or Windows extension. Empty if nothing is run. */
   readonly program: string;
   readonly args: readonly Word[];
   readonly assignments: readonly Assignment[];
-  /** The assignments hold for the rest of the line. */
+  /** Whether the assignments are exported, and so apply to the rest of the line. */
   readonly exports: boolean;
 }
 

@@ -1,9 +1,9 @@
 import { programOf } from './commands';
 import { splitCommands } from './words';
 
-/** No quotes, comments, substitutions or input: what those hold is free text. */
+/** A line with no quotes, comments, substitutions or input redirection. Any of those could hold a secret. */
 const PLAIN_LINE = /^[\p{L}\p{M}\d _./\\:@=,+~&;|>()-]*$/u;
-/** What is piped into a program can be its password. */
+/** A pipe into anything but `tee`. Piped input may be a password. */
 const PIPE = /\|(?! *tee )/;
 
 const NAME = String.raw`[\p{L}\d_@][\p{L}\p{M}\d_@./:-]*`;
@@ -12,14 +12,14 @@ const HOST = String.raw`(?:\w[\w.-]*@)?\w[\w.-]*`;
 
 const startingWith = (...shapes: string[]): RegExp => new RegExp(`^(?:${shapes.join('|')})(?: |$)`, 'u');
 
-/** What may stand before the program. */
+/** Variables and wrappers that are allowed before the program. */
 const PREFIX = startingWith(
   String.raw`(?:[A-Z]+_)?PORT=\d{1,5}`,
   '[A-Z]+_ENV=(?:dev|development|test|staging|prod|production|local)',
   'env|exec|nohup|sudo|time|bunx|npx(?: -y)?|(?:bundle|pnpm) exec|(?:uv|poetry|pipenv) run',
 );
 
-/** Programs with the words that they are known to take: scripts, targets, services, hosts. */
+/** Known programs, with the arguments that they take: scripts, targets, services, hosts. */
 const KNOWN_START = startingWith(
   `(?:npm|pnpm|yarn|bun)(?: (?:-[wCF]|--filter|--prefix|--cwd|workspace) ${NAME})?(?: run)? ${NAME}`,
   `(?:deno task|composer(?: run)?|turbo(?: run)?|nx(?: run| serve)?|just|task|mise run) ${NAME}`,
@@ -38,21 +38,21 @@ const KNOWN_START = startingWith(
 );
 
 const PROGRAM = /^(?:[A-Za-z]:\\)?[\p{L}\p{M}\d_./\\~+-]+(?: |$)/u;
-/** One letter only after a single dash, since more can be a value: `mysql -psecret`. */
+/** A single dash may have only one letter, since more could be a value: `mysql -psecret`. */
 const SWITCH = /^(?:--|-[A-Za-z]|--[a-z]+(?:-[a-z]+)*)$/;
 const PATH_CHARACTERS = new RegExp(String.raw`^(?:[A-Za-z]:\\)?${FILE}$`, 'u');
-/** A slash alone makes no path: `sqlplus user/password`. */
+/** What marks a word as a path. A slash is not enough: `sqlplus user/password`. */
 const PATH_SIGN =
   /^(?:\.\.?$|(?:\.\.?|~|[A-Za-z]:)[\\/])|\.(?:[cm]?[jt]sx?|py|rb|php|go|sh|ps1|jar|json|ya?ml|toml|conf|ini|log|html|css|md|txt)$/;
-/** Not just any word that starts with a slash, as a key in Base64 can. */
+/** An absolute path. A leading slash is not enough, since a Base64 key can start with one. */
 const FULL_PATH = /^\/(?:[a-z]+|Users|Volumes)(?:\/|$)/;
 const ADDRESS = /^(?:\d{1,5}|(?:localhost|\d{1,3}(?:\.\d{1,3}){3})(?::\d{1,5})?)$/;
 const TAKES_ADDRESS = /^--(?:(?:[a-z]+-)?port|host|bind|listen|inspect)$/;
 const TAKES_PATH = /^--(?:config|dir|directory|file|root|watch)$/;
 
 /**
- * Whether the line has a shape with no room for a secret: `known` if we know its programs, and
- * `plain` if one is only given paths, numbers and switches.
+ * Classifies a line that has no room for a secret: `known` if we know all its programs, `plain` if an
+ * unknown one gets only paths, numbers and switches. Returns undefined for any other line.
  */
 export function harmlessShapeOf(line: string): 'known' | 'plain' | undefined {
   if (!PLAIN_LINE.test(line) || PIPE.test(line)) return undefined;
@@ -69,7 +69,7 @@ function shapeOf(words: readonly string[]): 'known' | 'plain' | undefined {
   const named = programOf(program) + text.slice(program.length);
   const known = KNOWN_START.test(named);
   const rest = known ? named.replace(KNOWN_START, '') : text.slice(program.length);
-  // A database client takes its password after `-p`, and a server or a project's own script its port.
+  // `-p` is a port for a known program or a project's script, but a password for a database client.
   const hasPortSwitch = known || program.startsWith('.');
   const args = rest.split(' ').flatMap((word) => (word.startsWith('--') ? word.split('=') : word || []));
   const fits = args.every((arg, index) => {
@@ -80,7 +80,7 @@ function shapeOf(words: readonly string[]): 'known' | 'plain' | undefined {
   return known ? 'known' : 'plain';
 }
 
-/** After a switch that we do not know, a number can be a PIN, and a key can begin with a slash. */
+/** After an unknown switch, a number may be a PIN, and a word that starts with a slash may be a key. */
 function isHarmlessValue(value: string, before: string): boolean {
   const standsAlone = before === '--' || !before.startsWith('-');
   if (/^\d{1,2}$/.test(value)) return true;

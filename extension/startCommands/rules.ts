@@ -6,7 +6,7 @@ import { isTrivial } from './trivial';
 
 export interface AgentCommand {
   readonly agent: AgentId;
-  /** Undefined if the shell would expand any of them. */
+  /** The agent's arguments. Undefined if the shell would expand any of them. */
   readonly args: readonly string[] | undefined;
   /** What the line assigns to the agent's home variable, if that can be known. A leading `~` is kept. */
   readonly home: string | undefined;
@@ -23,12 +23,12 @@ export function classifyCommand(line: string): 'known' | 'plain' | 'other' | 'tr
   return harmlessShapeOf(line) ?? 'other';
 }
 
-/** The agent whose output a command gives: the one on its line, else that of its terminal. */
+/** Returns the agent that the command line runs, else the saved terminal's agent. */
 export function agentRunBy(line: string | undefined, saved: SavedTerminal | undefined): AgentId | undefined {
   return agentCommandIn(line ?? '')?.agent ?? (saved?.kind === 'agent' ? saved.agent : undefined);
 }
 
-/** The first agent that the line runs. */
+/** Returns the first agent that the line runs. */
 export function agentCommandIn(line: string): AgentCommand | undefined {
   const commands = commandsIn(line);
   for (const [index, command] of commands.entries()) {
@@ -47,7 +47,7 @@ export function agentCommandIn(line: string): AgentCommand | undefined {
   return undefined;
 }
 
-/** `npx` runs an agent by the name of its package, which ends its install command. */
+/** Also matches the agent's npm package, which `npx` runs. That is the last word of its install command. */
 function runs({ program }: Command, { executable, installCommand }: Agent): boolean {
   const npmPackage = /^npm .* (\S+)$/.exec(installCommand)?.[1];
   return program === executable || program === programOf(npmPackage ?? executable);

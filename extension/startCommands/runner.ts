@@ -29,7 +29,7 @@ interface Due extends DueCommand {
   readonly tab: Tab;
 }
 
-/** Runs the start commands of terminals that have just opened, none of them without trust. */
+/** Runs the start commands of terminals that have just opened. A command runs only if the user trusts it. */
 export class StartCommandRunner {
   readonly #asking = new Queue();
 
@@ -37,7 +37,7 @@ export class StartCommandRunner {
 
   async runIn(terminalIds: readonly string[]): Promise<void> {
     const { trustedCommands, questions } = this.parts;
-    // What runs is this text, read once: an edit made while the question is up cannot slip in.
+    // Read the commands once, so that an edit made while the trust dialog is open cannot change what runs.
     const due = terminalIds.flatMap((id) => this.#dueIn(id) ?? []);
     if (due.length === 0) return;
     if (!questions.isWindowTrusted()) {

@@ -21,7 +21,7 @@ const PACKAGE_ACTIONS = wordsOf(
   'install i ci add get remove rm uninstall update upgrade sync restore pip init create publish login',
 );
 
-/** Whether nobody would want this started again, however long it ran. */
+/** Whether the command is not worth restarting, however long it ran: an editor, a pager, an install. */
 export function isTrivial({ program, args }: Command): boolean {
   const words = args.map(({ text }) => text);
   const [action, operand] = words.filter((word) => !word.startsWith('-'));

@@ -9,7 +9,7 @@ export interface StartCommand {
 
 /**
  * The commands that the user has agreed to run, each in one folder. They are kept apart from the
- * workspaces, so that no edited or imported file can vouch for itself.
+ * workspaces, so that an edited or imported workspace file cannot mark its own command as trusted.
  */
 export class TrustedCommands {
   constructor(private readonly storage: string) {}

@@ -23,7 +23,10 @@ function matchAt(pattern: RegExp, line: string, at: number): RegExpExecArray | u
   return pattern.exec(line) ?? undefined;
 }
 
-/** The simple commands of a line, less redirections, by the syntax that bash, zsh, fish and PowerShell share. */
+/**
+ * Splits a line into simple commands and drops redirections.
+ * Uses only the syntax that bash, zsh, fish and PowerShell share.
+ */
 export function splitCommands(line: string): Word[][] {
   const commands: Word[][] = [];
   let words: Word[] = [];
