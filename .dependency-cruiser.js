@@ -1,5 +1,14 @@
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
+/** A folder imports only from those after it. */
+const LAYERS =
+  'app view attention teams snapshots threads messages launch worktrees sessions history terminals workspaces windows agents system'.split(
+    ' ',
+  );
+const FRONT_ENDS = ['vscode', 'cli', 'mcp'];
+/** Beside `app/` and `system/`, all that the editor's adapters may know. */
+const PORTS = ['agents/(index|settings)', 'sessions/(apps|session)', 'windows/(editor|promptWait|tabs)'];
+
 export default {
   forbidden: [
     forbid('no-cycles', {}, { circular: true }),
@@ -12,11 +21,27 @@ export default {
     forbid('no-node-in-the-page', { path: '^(shared|webview)/' }, { dependencyTypes: ['core'] }),
     forbid('webview-sees-only-shared', { path: '^webview/' }, { path: '^extension/' }),
     forbid('extension-never-sees-webview', { path: '^extension/' }, { path: '^webview/' }),
-    forbid('system-knows-no-feature', { path: '^extension/system/' }, { path: '^extension/(?!system/)' }),
+    ...LAYERS.map((layer, index) =>
+      forbid(
+        `${layer}-imports-only-downward`,
+        { path: `^extension/${layer}/` },
+        { path: `^extension/(${[...FRONT_ENDS, ...LAYERS.slice(0, index)].join('|')})/` },
+      ),
+    ),
     forbid(
-      'agents-know-no-feature',
-      { path: '^extension/agents/' },
-      { path: '^extension/(?!system/|agents/)' },
+      'every-folder-has-a-layer',
+      { path: `^extension/(?!(${[...FRONT_ENDS, ...LAYERS].join('|')})/|main\\.ts$)` },
+      {},
+    ),
+    forbid(
+      'only-the-app-imports-the-view',
+      { path: '^extension/(?!app/|view/)' },
+      { path: '^(extension/view/|shared/view\\.ts$)' },
+    ),
+    forbid(
+      'adapters-know-only-the-app-and-its-ports',
+      { path: '^extension/vscode/' },
+      { path: '^extension/', pathNot: `^extension/((vscode|app|system)/|(${PORTS.join('|')})\\.ts$)` },
     ),
     forbid(
       'vendors-stay-behind-the-agent-interface',

@@ -1,105 +1,77 @@
-import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { createCore } from './core';
-import { RestoreItem } from './snapshots/items';
-import { TrustedCommands } from './terminals/startCommands/trust';
+import { type App, createApp } from './app/createApp';
 import type { ReportError } from './system/errors';
+import { Emitter } from './system/events';
 import { tellOfFaults } from './system/faults';
-import { parseOrThrow } from './system/json';
 import { sharedHomeOf } from './system/paths';
 import { createProcesses } from './system/processes';
-import { adoptionNotices } from './vscode/adoptionNotices';
-import { commandNotices } from './vscode/commandNotices';
+import type { PageRequest } from './system/ui';
 import { agentApps } from './vscode/agentApps';
-import { alerter } from './vscode/alerter';
+import { registerCommands } from './vscode/commands';
+import { provideConversationLinks } from './vscode/conversationLinks';
 import { EditorTabs } from './vscode/editorTabs';
-import { expiryNotices } from './vscode/expiryNotices';
-import { FolderPicker } from './vscode/folderPicker';
-import { EditorGaze } from './vscode/gaze';
-import { notify } from './vscode/notify';
-import { restoreDialogs } from './vscode/restoreDialogs';
-import { sessionDialogs } from './vscode/sessionDialogs';
+import { EditorWindow } from './vscode/editorWindow';
+import { EditorFrames } from './vscode/frames';
 import { agentSettings } from './vscode/settings';
-import { setUpTask } from './vscode/setUpTask';
-import { warnOfDamage } from './vscode/storeWarnings';
-import { teamNotices } from './vscode/teamNotices';
-import { trustDialogs } from './vscode/trustDialogs';
-import { windowFolders } from './vscode/windowFolders';
-import { raiseThisWindow } from './vscode/windowRequests';
-import { furnishWorkbench } from './vscode/workbench';
-import { WorkspaceFiles } from './workspaces/files';
-import { PrivateValues } from './workspaces/privateValues';
-import { WorkspaceStore } from './workspaces/store';
+import { provideSidebar } from './vscode/sidebar';
+import { createUi, MADE_TEXT_SCHEME } from './vscode/ui';
+import { showWaitingCount } from './vscode/waitingCount';
 
 /** `deactivate` takes no argument, so this is the one piece of module state. */
-let shutDown: (() => Promise<void>) | undefined;
+let app: App | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   if (vscode.l10n.bundle) l10n.config({ contents: vscode.l10n.bundle });
   const log = vscode.window.createOutputChannel('AI Workspace', { log: true });
-  const tellIfFault = tellOfFaults((advice) => notify('warning', advice));
+  const auditChannel = vscode.window.createOutputChannel(l10n.t('AI Workspace — Orchestration'));
+  const pageRequests = new Emitter<PageRequest>();
+  const ui = createUi({
+    memory: context.globalState,
+    auditChannel,
+    onPageRequest: (request) => pageRequests.fire(request),
+  });
+  const tellIfFault = tellOfFaults((advice) => ui.notify('warning', advice));
   const reportError: ReportError = (error) => {
     log.error(error instanceof Error ? error : String(error));
     tellIfFault(error);
   };
 
-  const storage = context.globalStorageUri.fsPath;
-  const userHome = homedir();
-  const processes = createProcesses(process.platform);
+  const { platform, env } = process;
+  const processes = createProcesses(platform);
   const tabs = new EditorTabs(processes, reportError);
-  const gaze = new EditorGaze(tabs);
-  const files = new WorkspaceFiles(storage);
-  const store = new WorkspaceStore(files, reportError);
-  const privateValues = new PrivateValues(storage);
-  const folderPicker = new FolderPicker(context.globalState, store);
-  context.subscriptions.push(log, tabs, gaze, store, store.onDidSetAside(warnOfDamage));
+  const editor = new EditorWindow(tabs, context.environmentVariableCollection);
+  const frames = new EditorFrames(context.extensionUri);
+  context.subscriptions.push(log, auditChannel, tabs, editor);
 
-  const scope = JSON.stringify([storage, ...windowFolders.all()]);
-  const places = {
-    sharedHome: sharedHomeOf(process.env, userHome),
-    userHome,
-    platform: process.platform,
-    bundleFolder: context.asAbsolutePath('dist'),
-  };
-  const core = await createCore({
-    ...places,
-    windowId: randomUUID(),
-    scope,
-    processes,
-    tabs,
-    store,
-    privateValues,
-    settings: agentSettings,
-    trustedCommands: new TrustedCommands(storage),
-    questions: { ...restoreDialogs(folderPicker), ...trustDialogs, ...sessionDialogs },
-    notices: { ...adoptionNotices, ...commandNotices, ...teamNotices, ...expiryNotices },
-    storage,
-    gaze,
-    alerter,
-    setUp: setUpTask,
-    apps: agentApps,
-    raiseWindow: raiseThisWindow,
-    restoreHere: (items): Promise<unknown> => workbench.restore(parseOrThrow(RestoreItem.array(), items)),
-    reportError,
-  });
-  shutDown = core.shutDown;
+  const userHome = homedir();
+  app = await createApp(
+    { ui, editor, tabs, frames, apps: agentApps, settings: agentSettings, processes, reportError },
+    {
+      storage: context.globalStorageUri.fsPath,
+      sharedHome: sharedHomeOf(env, userHome),
+      userHome,
+      bundleFolder: context.asAbsolutePath('dist'),
+      platform,
+      env,
+    },
+  );
 
-  const workbench = furnishWorkbench(context, core, {
-    places,
-    scope,
-    storage,
-    files,
-    store,
-    tabs,
-    processes,
-    privateValues,
-    folderPicker,
-    reportError,
-  });
+  const { actions, pages } = app;
+  context.subscriptions.push(
+    registerCommands(actions),
+    provideSidebar(app, frames),
+    showWaitingCount(app),
+    provideConversationLinks(),
+    pageRequests.event((request) => void pages.open(request)),
+    app.onDidAudit((line) => auditChannel.appendLine(line)),
+    vscode.workspace.registerTextDocumentContentProvider(MADE_TEXT_SCHEME, {
+      provideTextDocumentContent: ({ query }) => pages.readText(query),
+    }),
+  );
 }
 
 export async function deactivate(): Promise<void> {
-  await shutDown?.();
+  await app?.shutDown();
 }

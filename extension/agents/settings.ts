@@ -8,6 +8,10 @@ export interface AgentSettings {
   usesHooks(agent: AgentId): boolean;
   usesThreads(agent: AgentId): boolean;
   keepsTranscripts(): boolean;
+  restoreOnStartup(): 'ask' | 'always' | 'never';
+  wantsAlert(kind: string): boolean;
+  /** What to run in a repository's new worktrees. Empty for nothing. */
+  setUpCommandFor(repository: string): string;
   /** Config folders to show beside the usual ones, as the user has typed them. */
   furtherHomes(): readonly string[];
   /** The config folder that a new terminal of this window would give the agent, if any. */

@@ -1,22 +1,21 @@
+import type { AgentSettings } from '../agents/settings';
 import type { AgentState } from '../sessions/state/agentState';
 import type { ReportError } from '../system/errors';
 import type { Disposable } from '../system/events';
-import type { Alert, AlertKind } from './planAlerts';
+import type { Ui } from '../system/ui';
+import type { Editor } from '../windows/editor';
+import type { Alert } from './planAlerts';
 import type { SeenStore } from './seenStore';
-
-/** The editor's part in alerting the user. */
-export interface Alerter {
-  isFocused(): boolean;
-  wants(kind: AlertKind): boolean;
-  alert(alert: Alert): void;
-}
+import { showAlert } from './showAlert';
 
 interface Parts {
   readonly seenStore: Pick<SeenStore, 'claim'>;
-  readonly alerter: Alerter;
   readonly due: () => Alert[];
   readonly isLookedAt: (state: AgentState) => boolean;
   readonly reportError: ReportError;
+  readonly settings: Pick<AgentSettings, 'wantsAlert'>;
+  readonly editor: Pick<Editor, 'isFocused'>;
+  readonly ui: Ui;
 }
 
 /** A status can flicker between two turns, and a hook can answer a prompt at once. */
@@ -43,7 +42,7 @@ export class Alerts implements Disposable {
       const isQuiet = this.#isQuiet(alert);
       // What the user has seen happen is no news once they look away, but a wait still needs them.
       const wasSeen = isQuiet && alert.kind !== 'waiting';
-      const turn = isQuiet ? 0 : this.parts.alerter.isFocused() ? 1 : 2;
+      const turn = isQuiet ? 0 : this.parts.editor.isFocused() ? 1 : 2;
       const tell = (): void => void this.#tell(slot, wasSeen).catch(this.parts.reportError);
       this.#timers.set(slot, setTimeout(tell, SETTLE_MS + turn * TURN_MS));
     }
@@ -64,10 +63,10 @@ export class Alerts implements Disposable {
   }
 
   async #tell(slot: string, wasSeen: boolean): Promise<void> {
-    const { seenStore, alerter } = this.parts;
+    const { seenStore, settings, ui } = this.parts;
     const alert = this.#current().get(slot);
-    if (!alert || !alerter.wants(alert.kind)) return;
-    if ((await seenStore.claim(alert.key)) && !wasSeen && !this.#isQuiet(alert)) alerter.alert(alert);
+    if (!alert || !settings.wantsAlert(alert.kind)) return;
+    if ((await seenStore.claim(alert.key)) && !wasSeen && !this.#isQuiet(alert)) showAlert(alert, ui);
   }
 
   /** Nothing in a terminal says that a limit has passed. */

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import type { Ask, Decision, Prompt } from '../../shared/attention';
 import { agentOf, relayFolderIn, type TurnEnd } from '../agents';
+import type { AgentSettings } from '../agents/settings';
 import type { History } from '../history/port';
 import type { LaunchFiles } from '../launch/launchFiles';
 import type { AuditLog } from '../messages/auditLog';
@@ -12,20 +13,15 @@ import type { AgentState } from '../sessions/state/agentState';
 import type { AgentStates } from '../sessions/state/agentStates';
 import { isInReach } from '../sessions/state/places';
 import type { ReportError } from '../system/errors';
-import { type Disposable, disposeTogether, Emitter, type Event } from '../system/events';
+import { type Disposable, disposeTogether, Emitter } from '../system/events';
 import { coalesce } from '../system/scheduling';
-import type { Tab } from '../windows/tabs';
-import { type Alerter, Alerts } from './alerts';
+import type { Ui } from '../system/ui';
+import type { Editor } from '../windows/editor';
+import { Alerts } from './alerts';
 import { alertsFor, contextAlertKey, NEARLY_FULL_PERCENT } from './planAlerts';
 import { Prompts } from './prompts';
 import { Relay } from './relay';
 import { SeenStore } from './seenStore';
-
-/** Which terminal the user has before their eyes. */
-export interface Gaze {
-  readonly onDidChange: Event;
-  restsOn(tab: Tab): boolean;
-}
 
 interface Parts {
   readonly sharedHome: string;
@@ -36,9 +32,10 @@ interface Parts {
   readonly history: History;
   readonly audit: AuditLog;
   readonly launchFiles: LaunchFiles;
-  readonly gaze: Gaze;
-  readonly alerter: Alerter;
   readonly reportError: ReportError;
+  readonly settings: AgentSettings;
+  readonly editor: Editor;
+  readonly ui: Ui;
 }
 
 /** Where the answers to a session go that is in no workspace of this editor. */
@@ -60,13 +57,15 @@ export class Attention implements Disposable {
   #turnEnds: ReadonlyMap<string, TurnEnd> = new Map();
 
   constructor(private readonly parts: Parts) {
-    const { sharedHome, agentStates, liveSessions, history, alerter, gaze, reportError } = parts;
+    const { sharedHome, agentStates, liveSessions, history, settings, editor, ui, reportError } = parts;
     const relay = (this.#relay = new Relay(relayFolderIn(sharedHome), reportError));
     const seenStore = (this.#seenStore = new SeenStore(sharedHome, reportError));
     this.#prompts = new Prompts({ relay, liveSessions, agentStates, history });
     this.#alerts = new Alerts({
       seenStore,
-      alerter,
+      settings,
+      editor,
+      ui,
       due: () =>
         this.#watched().flatMap((state) => alertsFor(state, this.contextUsedBy(state) ?? 0, Date.now())),
       isLookedAt: (state) => this.isLookedAt(state),
@@ -74,7 +73,9 @@ export class Attention implements Disposable {
     });
     const review = (): void => void this.#review().catch(reportError);
     this.#subscriptions = disposeTogether(
-      ...[agentStates, relay, gaze].map(({ onDidChange }) => onDidChange(review)),
+      ...[agentStates.onDidChange, relay.onDidChange, editor.onDidChangeFocus].map((changed) =>
+        changed(review),
+      ),
       ...[agentStates, this.#prompts, seenStore].map(({ onDidChange }) =>
         onDidChange(() => this.#changed.fire()),
       ),
@@ -108,7 +109,7 @@ export class Attention implements Disposable {
 
   isLookedAt(state: AgentState): boolean {
     const tab = this.parts.navigator.tabOf(state);
-    return tab !== undefined && this.parts.gaze.restsOn(tab);
+    return tab !== undefined && this.parts.editor.isShowing(tab);
   }
 
   async markRead(state: AgentState): Promise<void> {

@@ -33,6 +33,7 @@ export interface Machine {
   readonly processes: Processes;
   readonly cacheFolder: string;
   readonly history: History;
+  readonly keptHistory: KeptHistory;
   readonly findLive: () => Promise<LiveNow>;
 }
 
@@ -45,7 +46,8 @@ export async function openMachine(configFolders: readonly string[]): Promise<Mac
   const [sharedHome, processes] = [sharedHomeOf(env, userHome), createProcesses(platform)];
   const cacheFolder = join(sharedHome, 'cache');
   const originals = openHistory({ homes: homes.all, cacheFolder, listsOnce: true });
-  const { history } = new KeptHistory(originals, new EditorStorages(sharedHome), userHome);
+  const keptHistory = new KeptHistory(originals, new EditorStorages(sharedHome), userHome);
+  const { history } = keptHistory;
   return {
     problems: homes.problems,
     homes,
@@ -54,6 +56,7 @@ export async function openMachine(configFolders: readonly string[]): Promise<Mac
     processes,
     cacheFolder,
     history,
+    keptHistory,
     findLive: () => scanOnce(history, processes, sharedHome),
   };
 }

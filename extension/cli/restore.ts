@@ -1,14 +1,11 @@
 import { resolve } from 'node:path';
 import which from 'which';
-import { homeFolderOf } from '../agents';
-import { EditorStorages } from '../history/kept/editorStorages';
-import type { RestoreTranscript } from '../launch/restoreFacts';
 import { LiveSessions } from '../sessions/liveSessions';
 import { PastLaunches } from '../sessions/pastLaunches';
 import { StoppedTurns } from '../sessions/stoppedTurns';
 import { FlagSigner } from '../snapshots/flagSigner';
 import type { ParsedSnapshot } from '../snapshots/format';
-import { doubtsIn, type RestoreItem, type ItemParts, itemsOf } from '../snapshots/items';
+import { doubtsIn, type ItemParts, itemsOf, type RestoreItem } from '../snapshots/items';
 import { type OutsideParts, projectsOf, restoreOutside } from '../snapshots/outside';
 import { planItems, Verdict, verdictInWords } from '../snapshots/plan';
 import { readSnapshot, SnapshotStore } from '../snapshots/store';
@@ -18,10 +15,11 @@ import { messageOf } from '../system/errors';
 import { formatJson } from '../system/json';
 import { expandHome, unquote } from '../system/paths';
 import { printable } from '../system/printable';
+import { ancestorsOf } from '../system/processes';
 import { commandLineInFolder } from '../system/shells';
 import { OtherWindows } from '../windows/otherWindows';
 import { type Presence, PresenceFiles } from '../windows/presence';
-import { requestRestore } from '../windows/requests';
+import { requestAction } from '../windows/requests';
 import { Shells } from '../windows/shells';
 import { ThisWindow } from '../windows/thisWindow';
 import { ask, askWhich, showGroups } from './choosing';
@@ -37,6 +35,7 @@ export interface RestoreOptions {
   readonly json?: boolean;
 }
 
+const RESTORE_MS = 120_000;
 const TARGETS = { tmux, wt: windowsTerminal };
 
 export async function restoreSnapshot(machine: Machine, options: RestoreOptions): Promise<void> {
@@ -51,7 +50,7 @@ export async function restoreSnapshot(machine: Machine, options: RestoreOptions)
     userHome,
     homes: history.homes(),
   });
-  const parts = { ...surroundingsOf(machine, flagSigner), restoreTranscript: reviverOf(machine, options) };
+  const parts = restorePartsOf(machine, flagSigner, options);
   try {
     const { verdicts, lines } = await carryOut(items, options, parts);
     const all = [...verdicts, ...snapshot.badRows.map((row): Verdict => ({ ...row, action: 'skip' }))];
@@ -104,35 +103,44 @@ async function settle(
   return itemsOf(snapshot, trusted, parts);
 }
 
-function surroundingsOf(machine: Machine, { privateValues }: FlagSigner): OutsideParts {
-  const base = {
-    ...machine,
-    platform: process.platform,
-    reportError: (error: unknown) => warn(messageOf(error)),
-  };
-  const presenceFiles = new PresenceFiles(machine.sharedHome);
-  const stoppedTurns = new StoppedTurns(machine.sharedHome, base.reportError);
-  const liveSessions = new LiveSessions({ ...base, stoppedTurns });
+function restorePartsOf(
+  machine: Machine,
+  { privateValues }: FlagSigner,
+  { dryRun }: RestoreOptions,
+): OutsideParts {
+  const { sharedHome, userHome, homes, history, keptHistory, processes } = machine;
+  const { platform } = process;
+  const reportError = (error: unknown): void => warn(messageOf(error));
+  const presenceFiles = new PresenceFiles(sharedHome);
+  const stoppedTurns = new StoppedTurns(sharedHome, reportError);
   return {
-    ...{ ...base, presenceFiles, liveSessions, privateValues },
+    userHome,
+    history,
+    processes,
+    presenceFiles,
+    privateValues,
     bundleFolder: __dirname,
-    pastLaunches: new PastLaunches(machine.sharedHome),
+    keptCopies: dryRun ? keptHistory.dryRun : keptHistory,
+    liveSessions: new LiveSessions({
+      homes,
+      history,
+      stoppedTurns,
+      userHome,
+      processes,
+      platform,
+      reportError,
+    }),
+    pastLaunches: new PastLaunches(sharedHome),
     window: new ThisWindow(),
     otherWindows: new OtherWindows({
-      ...base,
-      presenceFiles,
       windowId: '',
-      shells: new Shells(machine.processes),
+      presenceFiles,
+      processes,
+      shells: new Shells(processes),
+      reportError,
     }),
     store: { locate: () => undefined },
     settings: { executableOf: () => '', asksOnRestore: () => false },
-  };
-}
-
-function reviverOf({ sharedHome, userHome }: Machine, { dryRun }: RestoreOptions): RestoreTranscript {
-  return async (terminal, id) => {
-    const copies = await new EditorStorages(sharedHome).copiesWith(id);
-    return copies !== undefined && (dryRun === true || copies.putBack(id, homeFolderOf(terminal, userHome)));
   };
 }
 
@@ -142,7 +150,7 @@ async function carryOut(
   parts: OutsideParts,
 ): Promise<{ verdicts: readonly Verdict[]; lines: string[] }> {
   await parts.otherWindows.refresh();
-  const window = parts.otherWindows.living.find(({ socket }) => socket !== undefined);
+  const window = windowOf(await ancestorsOf(parts.processes, process.pid), parts.otherWindows.living);
   const where = options.in ?? (await usualTarget(window));
   const target = where === 'vscode' ? undefined : TARGETS[where];
   if (options.dryRun ?? items.length === 0) {
@@ -160,13 +168,28 @@ async function carryOut(
   if (!target) {
     if (window?.socket === undefined)
       throw new Error('No editor window with AI Workspace is open. Open one, or add --in tmux.');
-    return { verdicts: Verdict.array().parse(await requestRestore(window.socket, items)), lines: [] };
+    return {
+      verdicts: Verdict.array().parse(
+        await requestAction(window.socket, 'restoreHere', { items }, RESTORE_MS),
+      ),
+      lines: [],
+    };
   }
   if (where === 'tmux' && !(await which(target.program, { nothrow: true })))
     throw new Error('tmux was not found. Install it, or add --in vscode.');
   const { verdicts, projects, failed } = await restoreOutside(items, target, parts);
   if (failed && verdicts.every(({ action }) => action === 'skip')) process.exitCode = 1;
   return { verdicts, lines: projects.flatMap((project) => target.howToReach?.(project) ?? []) };
+}
+
+/** The window whose terminal this was typed in, else the one that changed last. */
+function windowOf(ancestors: readonly number[], living: readonly Presence[]): Presence | undefined {
+  const windows = living.filter(({ socket }) => socket !== undefined);
+  const hasOurShell = ({ terminals, otherShells }: Presence): boolean =>
+    [...terminals.flatMap(({ shell }) => shell ?? []), ...otherShells].some(({ pid }) =>
+      ancestors.includes(pid),
+    );
+  return windows.find(hasOurShell) ?? windows[0];
 }
 
 /** Where the user is, if that can take it. */

@@ -8,8 +8,8 @@ import {
   agents,
   type Equipment,
   homeFolderOf,
-  KIT_NAME,
   type Kit,
+  KIT_NAME,
   kitNameOf,
   PLUGIN_COPY_NAME,
   relayFolderIn,
@@ -19,7 +19,8 @@ import type { AgentSettings } from '../agents/settings';
 import { isFile, isFolder, listFolder, readText, writePrivate } from '../system/files';
 import { formatJson, tryParseJson } from '../system/json';
 import type { Command } from '../system/shells';
-import { copyPlugin } from '../threads/plugin';
+import type { WorkspaceStore } from '../workspaces/store';
+import { copyPlugin } from './plugin';
 import { type Briefing, stamped } from './roles/briefing';
 
 /** What a terminal was last launched with. */
@@ -116,12 +117,17 @@ export class LaunchFiles {
     await rm(this.folderOf(terminalId), { recursive: true, force: true });
   }
 
-  async terminalIds(): Promise<string[]> {
+  /** Those of terminals that are neither saved nor open. */
+  async discardSpent(store: WorkspaceStore, isOpen: (terminalId: string) => boolean): Promise<void> {
     const folder = join(this.parts.storage, 'kits');
     const launches = await Promise.all(
       (await listFolder(folder)).map((name) => readLaunch(join(folder, name))),
     );
-    return launches.flatMap((launch) => launch?.terminalId ?? []);
+    await store.reload();
+    // A workspace that cannot be read may still have the terminal.
+    if (store.problems.length > 0) return;
+    for (const id of launches.flatMap((launch) => launch?.terminalId ?? []))
+      if (!store.locate(id) && !isOpen(id)) await this.discard(id);
   }
 
   async #toolServer(terminalId: string, token: string, kind: RoleKind): Promise<ToolServer> {

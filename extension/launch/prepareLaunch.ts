@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentTerminal } from '../../shared/model';
-import { agents, type Equipment, type Start } from '../agents';
+import { agents, type Start } from '../agents';
 import { type Command, shellKindOf } from '../system/shells';
 import type { Tabs, TabSpec } from '../windows/tabs';
 import type { ThisWindow } from '../windows/thisWindow';
@@ -11,20 +11,10 @@ import type { WorkspaceStore } from '../workspaces/store';
 import { tabTitle } from '../workspaces/titles';
 import { agentCommandOf, type CommandParts } from './agentCommand';
 import { type AgentLaunch, type LaunchStep, sessionIdOf } from './planRestore';
-
-/** What a launch gets beyond the user's own flags. */
-export interface Outfitter {
-  equip(
-    terminal: AgentTerminal,
-    flags: readonly string[],
-    joinDaemon: boolean,
-  ): Promise<Pick<Equipment, 'flags' | 'env'>>;
-  /** The id of an empty conversation to resume, for a terminal that needs one stored from the start. */
-  createSession(terminal: AgentTerminal, executable: string, name?: string): Promise<string | undefined>;
-}
+import type { RoleLaunch } from './roles/roleLaunch';
 
 interface Parts extends CommandParts {
-  readonly roleLaunch: Outfitter;
+  readonly roleLaunch: RoleLaunch;
   readonly titleSync: { nameForLaunch(terminal: AgentTerminal, start: Start): Promise<string | undefined> };
   readonly tabs: Tabs;
   readonly window: ThisWindow;

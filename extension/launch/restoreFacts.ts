@@ -1,6 +1,7 @@
 import type { AgentId, AgentTerminal } from '../../shared/model';
 import { agents, homeFolderOf } from '../agents';
 import type { AgentSettings } from '../agents/settings';
+import type { KeptHistory } from '../history/kept/keptHistory';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { PastLaunches } from '../sessions/pastLaunches';
 import { messageOf } from '../system/errors';
@@ -14,11 +15,9 @@ import { locateExecutable } from './executables';
 import { asItLastRan } from './lastRun';
 import { type Candidate, type RestoreFacts, wantedSessionId } from './planRestore';
 
-/** Puts a kept copy back where the transcript is gone, or has lost its start. False if there is none. */
-export type RestoreTranscript = (terminal: AgentTerminal, sessionId: string) => Promise<boolean>;
-
 export interface RestoreFactsParts {
-  readonly restoreTranscript?: RestoreTranscript;
+  /** `putBack` restores a transcript that is gone, or has lost its start. False if there is no copy. */
+  readonly keptCopies: Pick<KeptHistory, 'putBack'>;
   readonly store: Pick<WorkspaceStore, 'locate'>;
   readonly window: ThisWindow;
   readonly otherWindows: OtherWindows;
@@ -80,7 +79,11 @@ async function examine(request: RestoreRequest, parts: RestoreFactsParts): Promi
     // The file of a running agent is left alone, unless a fork needs all of its turns.
     const isRunning =
       conversation && chosen?.kind !== 'fork' && parts.liveSessions.running.some((live) => live.id === id);
-    if (id !== undefined && !isRunning && (await parts.restoreTranscript?.(terminal, id)))
+    if (
+      id !== undefined &&
+      !isRunning &&
+      (await parts.keptCopies.putBack(id, homeFolderOf(terminal, parts.userHome)))
+    )
       conversation = (await home.findConversation(id)) ?? {};
     const past = id === undefined ? undefined : await parts.pastLaunches.find(terminal.agent, id);
     const moved = await asItLastRan(terminal, conversation, past);

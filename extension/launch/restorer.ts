@@ -1,10 +1,11 @@
+import * as l10n from '@vscode/l10n';
 import type { SavedTerminal } from '../../shared/model';
-import type { Start } from '../agents';
 import type { SessionTracker } from '../sessions/tracker';
 import { messageOf, type ReportError } from '../system/errors';
 import { Queue } from '../system/scheduling';
+import type { Ui } from '../system/ui';
 import type { Leftovers } from '../terminals/leftovers';
-import { type Origin, outcomeOf, outcomeOfDeclining, type Outcomes } from '../terminals/outcomes';
+import type { Origin, Outcomes } from '../terminals/outcomes';
 import { busyMessage } from '../terminals/progress';
 import type { Reattacher } from '../terminals/reattacher';
 import type { StartCommandRunner } from '../terminals/startCommands/runner';
@@ -12,8 +13,13 @@ import type { PresenceFiles } from '../windows/presence';
 import type { PresencePublisher } from '../windows/publisher';
 import type { Shells } from '../windows/shells';
 import { type Unstarted, unstartedOf } from '../windows/terminalState';
+import type { OpenTerminal } from '../windows/thisWindow';
 import { changePlain } from '../workspaces/edits';
+import { launchFolderOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
+import type { Targets } from '../workspaces/targets';
+import { terminalTitle } from '../workspaces/titles';
+import { askStart } from './agentQuestions';
 import type { Launcher } from './launcher';
 import {
   isLaunch,
@@ -26,11 +32,7 @@ import {
 import type { LaunchPreparer, Prepared } from './prepareLaunch';
 import { type LaunchRequest, LaunchRequests } from './requests';
 import { type GatheredFacts, gatherRestoreFacts, type RestoreFactsParts } from './restoreFacts';
-
-export interface RestoreQuestions {
-  askFolder(terminal: SavedTerminal): Promise<string | undefined>;
-  askStart(terminal: SavedTerminal, question: Exclude<RestoreQuestion, 'folder'>): Promise<Start | undefined>;
-}
+import { outcomeOf, outcomeOfDeclining } from './stepOutcomes';
 
 interface ClaimedPlan {
   readonly steps: readonly Step[];
@@ -50,7 +52,8 @@ interface Parts extends RestoreFactsParts {
   readonly outcomes: Outcomes;
   readonly startCommands: StartCommandRunner;
   readonly reportError: ReportError;
-  readonly questions: RestoreQuestions;
+  readonly targets: Pick<Targets, 'pickFolder'>;
+  readonly ui: Ui;
 }
 
 /** The one restore path: plans under the claims lock, launches, then asks about what is left. */
@@ -68,11 +71,6 @@ export class Restorer {
     this.#requests.set(terminalId, request);
   }
 
-  launchNew(terminalId: string, request: LaunchRequest | undefined): Promise<void> {
-    if (request) this.request(terminalId, request);
-    return this.restore([terminalId], { isNew: true });
-  }
-
   /** Like `relaunch`, and a line that has been waiting for a prompt is typed now. It is the row's Start. */
   async start(terminalIds: readonly string[]): Promise<void> {
     const overdue = terminalIds.filter((id) => this.#unstarted(id) === 'overdue');
@@ -83,17 +81,20 @@ export class Restorer {
   /** Like `restore`, but a terminal that is open with no agent left in it is replaced. */
   async relaunch(terminalIds: readonly string[]): Promise<void> {
     const { window, store, shells } = this.parts;
+    const busy: OpenTerminal[] = [];
     for (const id of terminalIds) {
       const open = window.get(id);
       const stopped = open?.run.phase === 'exited' || open?.run.phase === 'shell';
       // `restore` replaces one that was never started, and a busy one then holds up no other.
       if (!stopped || !open.shell || unstartedOf(open) || store.locate(id)?.terminal.kind !== 'agent')
         continue;
-      if (await shells.isBusy(open.shell)) throw new Error(busyMessage(open));
+      if (await shells.isBusy(open.shell)) busy.push(open);
       // Typing into the old shell could complete a half-written command.
-      window.close(id);
+      else window.close(id);
     }
-    await this.restore(terminalIds);
+    const free = terminalIds.filter((id) => !busy.some((open) => open.id === id));
+    await this.restore(free);
+    if (busy.length > 0) throw new Error(busy.map(busyMessage).join(' '));
   }
 
   /**
@@ -225,16 +226,18 @@ export class Restorer {
   }
 
   async #takeAnswer(terminal: SavedTerminal, question: RestoreQuestion): Promise<boolean> {
-    const { questions, store } = this.parts;
+    const { targets, ui, store } = this.parts;
     if (question === 'folder') {
-      const cwd = await questions.askFolder(terminal);
+      const cwd = await targets.pickFolder(
+        l10n.t('The folder of "{0}" is gone: {1}', terminalTitle(terminal), launchFolderOf(terminal)),
+      );
       if (cwd === undefined) return false;
       await store.updateTerminal(terminal.id, (saved) =>
         changePlain({ startFolder: undefined })({ ...saved, cwd }),
       );
       return true;
     }
-    const start = await questions.askStart(terminal, question);
+    const start = await askStart(terminal, question, ui);
     if (!start) return false;
     const once = this.#requests.get(terminal.id)?.once ?? [];
     this.request(terminal.id, { start, once, onlyConfirmed: question === 'confirm-conversation' });

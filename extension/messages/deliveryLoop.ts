@@ -1,8 +1,9 @@
 import * as l10n from '@vscode/l10n';
 import type { Workspace } from '../../shared/model';
 import { agents } from '../agents';
+import type { Opener } from '../launch/opener';
 import type { RunningLaunches } from '../launch/runningLaunches';
-import { sessionHere } from '../sessions/state/agentState';
+import { canWake, sessionHere } from '../sessions/state/agentState';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
 import { Throttle } from '../system/scheduling';
@@ -17,6 +18,7 @@ interface Parts extends DeliveryParts {
   readonly store: WorkspaceStore;
   readonly runningLaunches: RunningLaunches;
   readonly reportError: ReportError;
+  readonly opener: Pick<Opener, 'open'>;
 }
 
 const TICK_MS = 500;
@@ -66,16 +68,17 @@ export class DeliveryLoop implements Disposable {
   /** A message is followed to its end, whichever window delivers it. */
   #followFiles(): void {
     const { store, agentStates, messageFiles } = this.parts;
-    const isFollowed = ({ id, roles, terminals }: Workspace): boolean =>
-      roles !== undefined ||
-      terminals.some((each) => agentStates.ofTerminal(each.id)?.isOpen) ||
-      messageFiles.get(id).messages.some(isUnderway);
+    const isFollowed = (workspace: Workspace): boolean =>
+      workspace.roles !== undefined ||
+      agentStates.placesOf(workspace).length > 0 ||
+      messageFiles.get(workspace.id).messages.some(isUnderway);
     messageFiles.follow(store.workspaces.filter(isFollowed).map(({ id }) => id));
   }
 
   async #serve(workspaceId: string, terminalId: string): Promise<void> {
     const { agentStates, liveSessions } = this.parts;
     await this.#cancelOrphans(workspaceId, terminalId);
+    await this.#wake(workspaceId, terminalId);
     const session = sessionHere(agentStates.ofTerminal(terminalId));
     if (!session || !this.#messagesTo(workspaceId, terminalId).some(isUnderway)) return;
     try {
@@ -87,6 +90,20 @@ export class DeliveryLoop implements Disposable {
     } finally {
       this.#tick.request();
     }
+  }
+
+  /** A message wakes a sleeper in a window that has its workspace open or, if none has, where it was sent. */
+  async #wake(workspaceId: string, terminalId: string): Promise<void> {
+    const { agentStates, messageQueue, opener } = this.parts;
+    const waiting = this.#messagesTo(workspaceId, terminalId).filter(isUnderway);
+    const state = agentStates.ofTerminal(terminalId);
+    if (!state?.saved || !canWake(state) || waiting.length === 0) return;
+    const { workspace } = state.saved;
+    const places = agentStates.placesOf(workspace).map(({ kind }) => kind);
+    const isOurs =
+      places.includes('tab') ||
+      (!places.includes('window') && waiting.some((each) => messageQueue.wasPostedHere(each)));
+    if (isOurs) await opener.open(workspace, [terminalId], { mayLoseRace: true });
   }
 
   #messagesTo(workspaceId: string, terminalId: string): Message[] {
@@ -117,7 +134,8 @@ export class DeliveryLoop implements Disposable {
       await this.parts.messageQueue.end(workspaceId, delivery.message, 'undelivered', delivery.reason);
     else if (!sent) await steps.hold(delivery.action === 'hold' ? delivery.reason : undefined);
     else if (delivery.action === 'recall') await steps.recall(sent);
-    else if (delivery.action === 'remind') await (await this.parts.inboxOf(to, sent)).remind?.(id);
+    else if (delivery.action === 'remind')
+      await (await this.parts.messageQueue.inboxOf(to, sent)).remind?.(id);
   }
 
   /** Nothing follows a terminal into another workspace, or out of its role. */

@@ -7,7 +7,7 @@ import type { AgentStates } from '../sessions/state/agentStates';
 import { messageOf } from '../system/errors';
 import type { AuditLog } from './auditLog';
 import { changeMessage, markArrived, type Message, type MessageFiles, type Sent } from './messageFile';
-import type { InboxOf, MessageQueue } from './queue';
+import type { MessageQueue } from './queue';
 import { envelopeOf, markerOf } from './wording';
 
 export interface DeliveryParts {
@@ -16,7 +16,6 @@ export interface DeliveryParts {
   readonly messageQueue: MessageQueue;
   readonly liveSessions: LiveSessions;
   readonly agentStates: AgentStates;
-  readonly inboxOf: InboxOf;
 }
 
 /** An agent writes a message down a moment after it has taken it. */
@@ -31,13 +30,13 @@ export class DeliverySteps {
   ) {}
 
   async send(): Promise<void> {
-    const { agentStates, inboxOf } = this.parts;
+    const { agentStates, messageQueue } = this.parts;
     const { id, to } = this.message;
     const session = sessionHere(agentStates.ofTerminal(to));
     if (!session) return;
     const { agent, homeFolder, id: sessionId } = session;
     const sent = { at: Date.now(), agent, homeFolder, sessionId, inInbox: false };
-    const inbox = await inboxOf(to, sent);
+    const inbox = await messageQueue.inboxOf(to, sent);
     if (!(await this.#change('queued', { state: 'sent', sent, reason: undefined, untakenAt: undefined })))
       return;
     // A failure may come after the inbox has the message, so it too is left to the transcript to settle.
@@ -48,9 +47,9 @@ export class DeliverySteps {
 
   /** It is queued again only if it never left the inbox, or never got there. */
   async recall(sent: Sent): Promise<void> {
-    const { agentStates, inboxOf, messageQueue } = this.parts;
+    const { agentStates, messageQueue } = this.parts;
     const { id, to, reason } = this.message;
-    const withdrawn = await (await inboxOf(to, sent)).withdraw(id).catch(() => undefined);
+    const withdrawn = await (await messageQueue.inboxOf(to, sent)).withdraw(id).catch(() => undefined);
     if (!withdrawn) {
       await delay(WRITING_MS);
       // A busy agent may have taken it, and keep it in mind until its turn ends.

@@ -1,18 +1,20 @@
 import { randomBytes } from 'node:crypto';
 import * as l10n from '@vscode/l10n';
 import type { SavedTerminal } from '../../shared/model';
-import type { Inbox } from '../agents';
+import { agents, type Inbox } from '../agents';
+import type { InstalledAgents } from '../launch/installed';
+import type { LaunchFiles } from '../launch/launchFiles';
 import { savedSessionIdOf } from '../workspaces/lookup';
 import type { AuditLog } from './auditLog';
-import { addMessage, changeMessage, isOpen, type MessageFiles, type Message, type Sent } from './messageFile';
+import { addMessage, changeMessage, isOpen, type Message, type MessageFiles, type Sent } from './messageFile';
 import { plainText } from './wording';
-
-export type InboxOf = (terminalId: string, sent: Sent) => Promise<Inbox>;
 
 interface Parts {
   readonly messageFiles: MessageFiles;
   readonly audit: AuditLog;
-  readonly inboxOf: InboxOf;
+  readonly launchFiles: Pick<LaunchFiles, 'folderOf'>;
+  readonly installed: Pick<InstalledAgents, 'executableOf'>;
+  readonly platform: NodeJS.Platform;
 }
 
 export interface NewMessage {
@@ -29,7 +31,20 @@ const MAX_OPEN_MB = 2;
 
 /** Takes messages in and ends them. Delivering them is left to the window that has their agent. */
 export class MessageQueue {
+  readonly #posted = new Set<string>();
+
   constructor(private readonly parts: Parts) {}
+
+  wasPostedHere({ id }: Message): boolean {
+    return this.#posted.has(id);
+  }
+
+  async inboxOf(terminalId: string, sent: Sent): Promise<Inbox> {
+    const { installed, launchFiles, platform } = this.parts;
+    const agent = agents[sent.agent];
+    const executable = (await installed.executableOf(agent.id)) ?? agent.executable;
+    return agent.openInbox({ ...sent, executable, platform, kitFolder: launchFiles.folderOf(terminalId) });
+  }
 
   /** The message is on disk when this resolves. */
   async post(workspaceId: string, newMessage: NewMessage): Promise<Message> {
@@ -47,6 +62,7 @@ export class MessageQueue {
       createdAt: Date.now(),
       state: 'queued',
     };
+    this.#posted.add(id);
     const isNew = await messageFiles.update(workspaceId, (file) => {
       const added = addMessage(message)(file);
       const open = added.messages.filter(isOpen);
@@ -64,13 +80,14 @@ export class MessageQueue {
 
   /** One that the agent has taken already cannot be unsaid, and the record says so. */
   async cancel(workspaceId: string, id: string, why: string): Promise<void> {
-    const { messageFiles, inboxOf } = this.parts;
+    const { messageFiles } = this.parts;
     const find = (): Message | undefined =>
       messageFiles.get(workspaceId).messages.find((each) => each.id === id);
     for (let message = find(); message && isOpen(message); message = find()) {
       const { state, sent, to } = message;
       const unseen =
-        state === 'queued' || (state === 'sent' && sent && (await (await inboxOf(to, sent)).withdraw(id)));
+        state === 'queued' ||
+        (state === 'sent' && sent && (await (await this.inboxOf(to, sent)).withdraw(id)));
       const remark =
         state === 'delivered'
           ? l10n.t('The agent had it already.')

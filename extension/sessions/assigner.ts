@@ -1,10 +1,12 @@
 import * as l10n from '@vscode/l10n';
 import type { AgentId, AgentTerminal, SavedTerminal } from '../../shared/model';
-import { homeVariableFor } from '../agents';
+import { agents, homeVariableFor } from '../agents';
 import { isSameFolder } from '../system/paths';
+import type { Ui } from '../system/ui';
 import type { OtherWindows } from '../windows/otherWindows';
 import type { ThisWindow } from '../windows/thisWindow';
 import { becomeAgent, changeAgent } from '../workspaces/edits';
+import { savedSessionIdOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import { terminalTitle } from '../workspaces/titles';
 import { wrongClaims } from './claims';
@@ -12,22 +14,14 @@ import type { LiveSessions, ObservedChoice } from './liveSessions';
 import { environmentOf } from './processLaunch';
 import type { SessionTracker } from './tracker';
 
-export interface SessionQuestions {
-  offerToIdentify(terminalNames: readonly string[], identify: () => Promise<void>): void;
-  pickSession(
-    terminal: SavedTerminal,
-    choices: readonly ObservedChoice[],
-  ): Promise<ObservedChoice | undefined>;
-}
-
 interface Parts {
   readonly window: ThisWindow;
   readonly otherWindows: OtherWindows;
   readonly store: WorkspaceStore;
   readonly liveSessions: LiveSessions;
   readonly tracker: SessionTracker;
-  readonly questions: SessionQuestions;
   readonly userHome: string;
+  readonly ui: Ui;
 }
 
 /** Lets the user say which conversation a terminal has. */
@@ -76,8 +70,8 @@ export class SessionAssigner {
   }
 
   async #ask(terminal: SavedTerminal, choices: readonly ObservedChoice[]): Promise<void> {
-    const { questions, store, window, userHome } = this.parts;
-    const choice = await questions.pickSession(terminal, choices);
+    const { ui, store, window, userHome } = this.parts;
+    const choice = await pickSession(terminal, choices, ui);
     if (!choice) return;
     const { id: sessionId, agent, recorded, homeFolder, cwd = terminal.cwd } = choice;
     const fields = {
@@ -102,4 +96,29 @@ export class SessionAssigner {
 /** The endpoint and mode of the terminal's last run say nothing of another conversation. */
 function withoutItsRun({ startedWith }: AgentTerminal): Partial<AgentTerminal> {
   return { shownMode: undefined, startedWith: startedWith && { ...startedWith, ...environmentOf(), at: 0 } };
+}
+
+async function pickSession(
+  terminal: SavedTerminal,
+  choices: readonly ObservedChoice[],
+  ui: Ui,
+): Promise<ObservedChoice | undefined> {
+  const savedId = savedSessionIdOf(terminal);
+  const items = choices.map((choice) => ({
+    choice,
+    label: choice.title?.replace(/\s+/g, ' ') ?? choice.id,
+    description: [
+      agents[choice.agent].label,
+      new Date(choice.activeAt).toLocaleString(ui.language),
+      ...(choice.id === savedId ? [l10n.t('saved now')] : []),
+    ].join(' · '),
+    detail: [choice.cwd, choice.id].filter(Boolean).join(' · '),
+  }));
+  const picked = await ui.pick(items, {
+    title: l10n.t('Which conversation belongs to "{0}"?', terminalTitle(terminal)),
+    placeholder: l10n.t('Press Escape to leave it as it is'),
+    matchOnDetail: true,
+    staysOpen: true,
+  });
+  return picked?.choice;
 }

@@ -3,7 +3,7 @@ import type { Session } from './session';
 
 type State = NonNullable<Session['activity']>['state'] | undefined;
 
-/** The live sessions that the user has waved away. One comes back when it starts a new turn or needs the user. */
+/** The live sessions that the user has dismissed. One comes back when it starts a new turn or needs the user. */
 export class Dismissals {
   readonly #changed = new Emitter();
   readonly onDidChange = this.#changed.event;

@@ -1,17 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
+import * as l10n from '@vscode/l10n';
 import { agents } from '../agents';
 import type { ReportError } from '../system/errors';
 import type { Disposable } from '../system/events';
 import { realFolder } from '../system/paths';
 import { isAlive, type Processes } from '../system/processes';
 import { coalesce, Throttle } from '../system/scheduling';
+import { quotedList } from '../system/text';
+import type { Ui } from '../system/ui';
 import type { OtherWindows } from '../windows/otherWindows';
 import type { Shells } from '../windows/shells';
 import type { Client, OpenTerminal, ThisWindow } from '../windows/thisWindow';
 import { changeAgent } from '../workspaces/edits';
 import { savedSessionIdOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
-import type { SessionAssigner, SessionQuestions } from './assigner';
+import type { SessionAssigner } from './assigner';
 import { findClient } from './clients';
 import type { LiveSessions } from './liveSessions';
 import type { ManualLaunches } from './manualLaunches';
@@ -30,8 +33,8 @@ interface Parts {
   readonly manualLaunches: ManualLaunches;
   readonly assigner: SessionAssigner;
   readonly processes: Processes;
-  readonly questions: SessionQuestions;
   readonly reportError: ReportError;
+  readonly ui: Ui;
 }
 
 /** Finds the sessions of terminals where ancestry cannot, as for a client of the Codex daemon. */
@@ -48,7 +51,7 @@ export class SessionIdentifier implements Disposable {
     this.#again = new Throttle(RIVALS_MS, identify);
   }
 
-  /** The last chance before these terminals close: looks afresh, and asks even what was waved away. */
+  /** The last chance before these terminals close: looks afresh, and repeats a question that the user has ignored. */
   async sweep(terminalIds: readonly string[]): Promise<void> {
     const { liveSessions, tracker } = this.parts;
     await liveSessions.refresh();
@@ -92,7 +95,7 @@ export class SessionIdentifier implements Disposable {
         window.change(id, { client: undefined, sessionId: undefined });
       return;
     }
-    // Listing processes is dear, so it waits for a reason.
+    // Listing processes is slow, so it is done only when something has changed.
     const situation = [
       command?.since,
       signals === undefined,
@@ -170,7 +173,7 @@ export class SessionIdentifier implements Disposable {
 
   /** Terminals that vie for the same sessions are one group, and a group is offered once. */
   #offerDoubts(verdicts: ReadonlyMap<string, TimingMatch>): void {
-    const { window, questions } = this.parts;
+    const { window, ui } = this.parts;
     const groups = new Map<string | undefined, OpenTerminal[]>();
     for (const open of window.terminals) {
       if (verdicts.get(open.id)?.kind !== 'doubtful') continue;
@@ -180,10 +183,14 @@ export class SessionIdentifier implements Disposable {
       const runs = group.map(({ id, client, sessionId }) => JSON.stringify([id, client?.process, sessionId]));
       if (runs.every((run) => this.#offered.has(run))) continue;
       for (const run of runs) this.#offered.add(run);
-      questions.offerToIdentify(
-        group.map(({ name }) => name),
-        () => this.#askAbout(group.map(({ id }) => id)),
+      const message = l10n.t(
+        'It is not clear which conversation runs in {0}.',
+        quotedList(group.map(({ name }) => name)),
       );
+      ui.notify('info', message, {
+        title: l10n.t('Choose…'),
+        run: () => this.#askAbout(group.map(({ id }) => id)),
+      });
     }
   }
 

@@ -12,7 +12,7 @@ import {
   type SessionChoice,
 } from '../agents';
 import type { ReportError } from '../system/errors';
-import { type Disposable, Emitter } from '../system/events';
+import { type Disposable, Emitter, onChangeOf } from '../system/events';
 import { coalesce } from '../system/scheduling';
 import { PathWatcher } from '../system/watch';
 import type { Homes } from './homes';
@@ -67,6 +67,9 @@ class WatchedHome implements Disposable {
 export class LiveSessions implements Disposable {
   readonly #changed = new Emitter();
   readonly onDidChange = this.#changed.event;
+
+  /** Only when a session has begun or ended. */
+  readonly onDidChangeIds = onChangeOf(() => this.#all.map(({ id }) => id).sort(), this.onDidChange);
 
   readonly #homes = new Map<string, WatchedHome>();
   #all: readonly Session[] = [];

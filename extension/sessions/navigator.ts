@@ -1,18 +1,9 @@
-import type { SourceId } from '../../shared/sessions';
 import type { Shells } from '../windows/shells';
 import type { Tab } from '../windows/tabs';
-import type { Session } from './session';
+import type { AgentApps } from './apps';
 import type { AgentState } from './state/agentState';
 import type { AgentStates } from './state/agentStates';
 import { isInReach } from './state/places';
-
-/** The interfaces that agents' own extensions give them in this window. */
-export interface AgentApps {
-  has(agent: SourceId): boolean;
-  /** `siblings` counts the app's live sessions in this window. False if it cannot be done safely. */
-  show(session: Session, siblings: number): Promise<boolean>;
-  close(session: Session, siblings: number): Promise<boolean>;
-}
 
 interface Parts {
   readonly agentStates: AgentStates;

@@ -2,23 +2,22 @@ import { basename, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import type { SnapshotGroup, SnapshotList, SnapshotsState } from '../../shared/snapshots';
 import { agents } from '../agents';
+import type { TranscriptBackup } from '../history/kept/backup';
 import { digestOf } from '../system/digest';
 import { messageOf, type ReportError } from '../system/errors';
-import { type Disposable, disposeTogether, type Event } from '../system/events';
+import { type Disposable, disposeTogether } from '../system/events';
 import { coalesce } from '../system/scheduling';
 import { PathWatcher } from '../system/watch';
+import type { FlagSigner } from './flagSigner';
 import { type Snapshot, tierInWords, titleOf } from './format';
 import { itemsOf } from './items';
 import { planItems, type PlanParts, verdictInWords } from './plan';
-import type { FlagSigner } from './flagSigner';
 import { readSnapshot, type SnapshotStore, type StoredSnapshot } from './store';
 
 export interface BrowserParts extends PlanParts {
   readonly snapshotStore: SnapshotStore;
   readonly flagSigner: () => Promise<FlagSigner>;
-  readonly kept: () => SnapshotList['kept'];
-  /** Fires when a session has begun or ended, or the kept copies have changed. */
-  readonly onDidChange: Event;
+  readonly backup: TranscriptBackup;
   readonly reportError: ReportError;
 }
 
@@ -83,7 +82,11 @@ export class SnapshotBrowser implements Disposable {
   ) {
     const load = (): void => this.select(this.#wanted);
     this.#watcher = new PathWatcher(load, parts.reportError);
-    this.#subscriptions = disposeTogether(parts.onDidChange(load), this.#watcher);
+    this.#subscriptions = disposeTogether(
+      parts.liveSessions.onDidChangeIds(load),
+      parts.backup.onDidChange(load),
+      this.#watcher,
+    );
   }
 
   get state(): SnapshotsState {
@@ -101,7 +104,7 @@ export class SnapshotBrowser implements Disposable {
   }
 
   readonly #load = coalesce(async () => {
-    const { snapshotStore, kept } = this.parts;
+    const { snapshotStore, backup } = this.parts;
     const all = await snapshotStore.list();
     const selected = all.find((each) => snapshotIdOf(each) === this.#wanted) ?? all[0];
     this.#watcher.watchOnly([
@@ -124,7 +127,7 @@ export class SnapshotBrowser implements Disposable {
       ...content,
       all: all.map((each) => ({ id: snapshotIdOf(each), label: labelOf(each), deletable: each.deletable })),
       selected: selected && snapshotIdOf(selected),
-      kept: kept(),
+      kept: backup.state.kept,
     };
     if (!this.#disposed) this.onChange();
   });

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+
 export interface Disposable {
   dispose(): unknown;
 }
@@ -22,6 +24,18 @@ export function disposeTogether(...parts: readonly Disposable[]): Disposable {
     dispose: () => {
       for (const part of parts) part.dispose();
     },
+  };
+}
+
+/** Passes an event on only when `read` has a new value. */
+export function onChangeOf(read: () => unknown, changed: Event): Event {
+  return (listener) => {
+    let known = read();
+    return changed(() => {
+      const before = known;
+      known = read();
+      if (!isDeepStrictEqual(known, before)) listener();
+    });
   };
 }
 

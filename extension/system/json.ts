@@ -52,3 +52,9 @@ export function formatJson(value: unknown): string {
 export function escapeForJson(unit: string): string {
   return `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
+
+/** Why a value does not fit, if it does not. */
+export function problemWith(schema: z.ZodType, value: unknown): string | undefined {
+  const parsed = parseValue(schema, value);
+  return parsed.ok ? undefined : parsed.reason;
+}

@@ -15,3 +15,7 @@ export function shortList(items: readonly string[], most = 5): string {
   const shown = items.slice(0, most).join(', ');
   return items.length <= most ? shown : l10n.t('{0} and {1} more', shown, items.length - most);
 }
+
+export function quotedList(names: readonly string[]): string {
+  return names.map((name) => `"${name}"`).join(', ');
+}

@@ -28,7 +28,7 @@ interface Parts {
   readonly store: WorkspaceStore;
   readonly proposals: Proposals;
   readonly descriptions: RoleDescriptions;
-  readonly preparer: WorktreePreparer;
+  readonly worktrees: WorktreePreparer;
   readonly installed: Pick<InstalledAgents, 'all' | 'refresh'>;
   readonly settings: Pick<AgentSettings, 'defaultHomeOf'>;
 }
@@ -45,8 +45,8 @@ export class TeamBuilder {
   constructor(private readonly parts: Parts) {}
 
   async inspectRepository(workspaceId: string, folder: string): Promise<RepositoryFacts> {
-    const { store, preparer, installed } = this.parts;
-    preparer.refuseRestricted();
+    const { store, worktrees, installed } = this.parts;
+    worktrees.refuseRestricted();
     const repository = await findRepository(folder);
     if (repository === undefined) throw new Error(l10n.t('{0} is not in a Git repository.', folder));
     const namesIn = async (refs: string, depth: number): Promise<string[]> =>
@@ -75,7 +75,7 @@ export class TeamBuilder {
     shown: readonly MemberPreview[],
     launch: (terminalIds: string[]) => Promise<void>,
   ): Promise<void> {
-    const { storage, proposals, preparer } = this.parts;
+    const { storage, proposals, worktrees } = this.parts;
     return withLock(join(storage, 'locks', `${workspaceId}.team`), async () => {
       await proposals.files.reload();
       const proposal = proposals.of(workspaceId);
@@ -87,7 +87,7 @@ export class TeamBuilder {
         workspaceId,
         proposal,
         facts,
-        setUpCommand: await preparer.trustedCommand(facts.repository),
+        setUpCommand: await worktrees.trustedCommand(facts.repository),
       };
 
       const made: { member: DraftMember; making: MemberProgress }[] = [];
@@ -103,7 +103,7 @@ export class TeamBuilder {
   }
 
   async #make(job: Job, member: DraftMember, { branch, folder }: MemberPreview): Promise<MemberProgress> {
-    const { proposals, preparer } = this.parts;
+    const { proposals, worktrees } = this.parts;
     const { workspaceId, proposal, setUpCommand } = job;
     let making: MemberProgress = {
       roleId: newRoleId(member.name),
@@ -122,10 +122,10 @@ export class TeamBuilder {
     if (making.stage === 'saved') return making;
     try {
       await note({ failure: undefined });
-      await preparer.checkOut(proposal.folder, branch);
+      await worktrees.checkOut(proposal.folder, branch);
       if (making.stage !== 'ready') {
         await note({ stage: 'worktree' });
-        await preparer.setUpWorktree(proposal.folder, folder, setUpCommand);
+        await worktrees.setUpWorktree(proposal.folder, folder, setUpCommand);
         await note({ stage: 'ready' });
       }
       await this.#save(job, member, making, folder);

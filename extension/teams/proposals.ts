@@ -8,7 +8,7 @@ import type { AuditLog } from '../messages/auditLog';
 import type { MessageQueue } from '../messages/queue';
 import { Documents } from '../system/documents';
 import type { ReportError } from '../system/errors';
-import { Emitter } from '../system/events';
+import { type Disposable, disposeTogether, Emitter } from '../system/events';
 import { type Member, orchestratorOf } from '../workspaces/roles';
 import type { WorkspaceStore } from '../workspaces/store';
 
@@ -41,19 +41,19 @@ interface Parts {
   readonly store: WorkspaceStore;
   readonly messageQueue: MessageQueue;
   readonly audit: AuditLog;
-  readonly wake: (terminalId: string) => void;
   readonly reportError: ReportError;
 }
 
 /** The team that each workspace has under review. It is on disk, so it outlives its tab and a crash. */
-export class Proposals {
+export class Proposals implements Disposable {
+  readonly #subscriptions: Disposable;
   readonly files: Documents<ProposalFile>;
   readonly #proposed = new Emitter<string>();
   /** With the workspace's id, in the window of the orchestrator. */
   readonly onDidPropose = this.#proposed.event;
 
   constructor(private readonly parts: Parts) {
-    const { storage, reportError } = parts;
+    const { storage, store, reportError } = parts;
     const kind = {
       schema: ProposalFile,
       empty: { version: 1 },
@@ -61,6 +61,14 @@ export class Proposals {
       lockOf: (id: string) => join(storage, 'locks', `${id}.proposal`),
     };
     this.files = new Documents(kind, reportError);
+    const follow = (): void =>
+      this.files.follow(store.workspaces.flatMap(({ id, roles }) => (roles ? id : [])));
+    follow();
+    this.#subscriptions = disposeTogether(store.onDidChange(follow), this.files);
+  }
+
+  dispose(): void {
+    this.#subscriptions.dispose();
   }
 
   of(workspaceId: string): Proposal | undefined {
@@ -117,11 +125,10 @@ export class Proposals {
   }
 
   async tellOrchestrator(workspaceId: string, text: string): Promise<void> {
-    const { store, messageQueue, wake } = this.parts;
+    const { store, messageQueue } = this.parts;
     const workspace = store.get(workspaceId);
     const to = workspace && orchestratorOf(workspace)?.terminal;
     if (!to) return;
     await messageQueue.post(workspaceId, { kind: 'note', to, text });
-    if (to.asleep) wake(to.id);
   }
 }

@@ -14,12 +14,15 @@ import {
 } from '../messages/messageFile';
 import type { MessageQueue } from '../messages/queue';
 import { plainText } from '../messages/wording';
-import { sessionHere } from '../sessions/state/agentState';
+import { canWake, sessionHere } from '../sessions/state/agentState';
 import type { AgentStates } from '../sessions/state/agentStates';
+import type { ReportError } from '../system/errors';
+import { type Disposable, disposeTogether } from '../system/events';
+import { coalesce } from '../system/scheduling';
 import { orchestratorOf } from '../workspaces/roles';
 import type { WorkspaceStore } from '../workspaces/store';
 
-// A result reaches the orchestrator through a wait or as a message. One edit of the ledger decides which.
+// A result reaches the orchestrator through a wait or as a message. One edit of the message file decides which.
 
 interface Parts {
   readonly store: WorkspaceStore;
@@ -27,17 +30,27 @@ interface Parts {
   readonly messageQueue: MessageQueue;
   readonly audit: AuditLog;
   readonly agentStates: AgentStates;
+  readonly reportError: ReportError;
 }
 
-/** For each orchestrator of this window that is between turns, and so in no wait. */
-export async function sendUnheardResults(parts: Parts): Promise<void> {
+export function keepSendingResults(parts: Parts): Disposable {
+  const send = coalesce(() => sendUnheardResults(parts).catch(parts.reportError));
+  return disposeTogether(
+    ...[parts.messageFiles, parts.agentStates].map(({ onDidChange }) => onDidChange(() => void send())),
+  );
+}
+
+/** For each orchestrator of this window that is between turns or asleep, and so in no wait. */
+async function sendUnheardResults(parts: Parts): Promise<void> {
   const { store, messageFiles, audit, agentStates } = parts;
   for (const { id } of store.workspaces) await takeBackResults(id, parts);
   for (const workspace of store.workspaces) {
     const to = nextUnheard(messageFiles.get(workspace.id)) && orchestratorOf(workspace)?.terminal;
     const lead = to && agentStates.ofTerminal(to.id);
+    if (!lead) continue;
     // A message would set a cut-off orchestrator going unasked.
-    if (!sessionHere(lead) || lead?.phase !== 'resting' || lead.status === 'interrupted' || !to) continue;
+    const isFree = sessionHere(lead) && lead.phase === 'resting' && lead.status !== 'interrupted';
+    if (!isFree && !canWake(lead)) continue;
     const id = randomBytes(6).toString('hex');
     await messageFiles.update(workspace.id, queueResult(id, to, Date.now()));
     const note = messageFiles.get(workspace.id).messages.find((each) => each.id === id);

@@ -1,20 +1,21 @@
 import type { Draft, ReviewIntent, ReviewState } from '../../shared/teamReview';
 import { agents } from '../agents';
+import type { AgentSettings } from '../agents/settings';
+import type { Opener } from '../launch/opener';
 import { messageOf } from '../system/errors';
 import { Emitter } from '../system/events';
 import { coalesce } from '../system/scheduling';
 import type { WorkspaceStore } from '../workspaces/store';
-import type { SetUp } from '../worktrees/preparer';
 import type { TeamBuilder } from './builder';
-import { type RepositoryFacts, previewTeam } from './previewTeam';
+import { previewTeam, type RepositoryFacts } from './previewTeam';
 import type { Proposals } from './proposals';
 
 export interface ReviewParts {
   readonly store: WorkspaceStore;
   readonly proposals: Proposals;
   readonly builder: TeamBuilder;
-  readonly setUp: Pick<SetUp, 'commandFor'>;
-  readonly launch: (workspaceId: string, terminalIds: readonly string[]) => Promise<void>;
+  readonly settings: Pick<AgentSettings, 'setUpCommandFor'>;
+  readonly opener: Opener;
 }
 
 /** One workspace's proposal, while its editor is open. */
@@ -34,7 +35,7 @@ export class Review {
 
   /** Undefined once there is nothing left to review. */
   get state(): ReviewState['review'] | undefined {
-    const { store, proposals, setUp } = this.parts;
+    const { store, proposals, settings } = this.parts;
     const [workspace, proposal, facts] = [
       store.get(this.workspaceId),
       proposals.of(this.workspaceId),
@@ -53,7 +54,7 @@ export class Review {
         models: modelAliases,
       })),
       baseBranch: facts?.baseBranch,
-      setUpCommand: facts && setUp.commandFor(facts.repository),
+      setUpCommand: facts && settings.setUpCommandFor(facts.repository),
       problem: this.#problem,
       creating: this.#creating,
     };
@@ -96,13 +97,16 @@ export class Review {
   });
 
   async #create(): Promise<void> {
-    const { builder, launch } = this.parts;
+    const { builder, store, opener } = this.parts;
     const shown = this.state?.members ?? [];
     [this.#creating, this.#problem] = [true, undefined];
     this.#changed.fire();
     try {
       await this.#save();
-      await builder.build(this.workspaceId, shown, (ids) => launch(this.workspaceId, ids));
+      await builder.build(this.workspaceId, shown, async (ids) => {
+        const workspace = store.get(this.workspaceId);
+        if (workspace) await opener.open(workspace, ids, { isNew: true });
+      });
     } finally {
       this.#creating = false;
       await this.#inspectRepository();

@@ -17,15 +17,13 @@ import type { MessageQueue } from '../messages/queue';
 import type { LiveSessions } from '../sessions/liveSessions';
 import { sessionHere } from '../sessions/state/agentState';
 import type { AgentStates } from '../sessions/state/agentStates';
-import { messageOf } from '../system/errors';
-import { Emitter } from '../system/events';
+import { messageOf, type ReportError } from '../system/errors';
+import { type Disposable, disposeTogether, Emitter } from '../system/events';
 import { coalesce } from '../system/scheduling';
+import type { Ui } from '../system/ui';
 import type { Located } from '../workspaces/lookup';
 import { memberOf } from '../workspaces/roles';
-
-export interface RoleNotices {
-  offerRestart(located: Located): void;
-}
+import { terminalTitle } from '../workspaces/titles';
 
 interface Parts {
   readonly agentStates: AgentStates;
@@ -34,7 +32,8 @@ interface Parts {
   readonly runningLaunches: RunningLaunches;
   readonly messageFiles: MessageFiles;
   readonly messageQueue: MessageQueue;
-  readonly notices: RoleNotices;
+  readonly ui: Ui;
+  readonly reportError: ReportError;
 }
 
 export interface RoleStatus {
@@ -53,14 +52,21 @@ export function needsRestart(
 }
 
 /** Notices when a running agent's role has changed, and gets the change to it. */
-export class RoleSync {
+export class RoleSync implements Disposable {
+  readonly #subscriptions: Disposable;
   readonly #changed = new Emitter();
   readonly onDidChange = this.#changed.event;
   #statuses: ReadonlyMap<string, RoleStatus> = new Map();
   /** By terminal id, the conversation and the version that it has been told or sent. */
   readonly #briefed = new Map<string, string>();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly parts: Parts) {
+    const { descriptions, agentStates, messageFiles, reportError } = parts;
+    const review = (): void => void this.review().catch(reportError);
+    this.#subscriptions = disposeTogether(
+      ...[descriptions, agentStates, messageFiles].map(({ onDidChange }) => onDidChange(review)),
+    );
+  }
 
   /** By terminal id, for this window's agents. */
   get statuses(): ReadonlyMap<string, RoleStatus> {
@@ -68,7 +74,7 @@ export class RoleSync {
   }
 
   readonly review = coalesce(async () => {
-    const { agentStates, notices } = this.parts;
+    const { agentStates, ui } = this.parts;
     const statuses = new Map<string, RoleStatus>();
     for (const { saved: located, session } of agentStates.runningHere) {
       const { id } = located.terminal;
@@ -78,13 +84,27 @@ export class RoleSync {
       }));
       // An agent that has exited meanwhile has no launch, and would seem to lack its role.
       if (!sessionHere(agentStates.ofTerminal(id))) continue;
-      if (roleStatus.needsRestart && !this.#statuses.get(id)?.needsRestart) notices.offerRestart(located);
+      if (roleStatus.needsRestart && !this.#statuses.get(id)?.needsRestart) {
+        const message = l10n.t(
+          'Restart "{0}" to bring its role up to date? Its conversation is kept.',
+          terminalTitle(located.terminal),
+        );
+        ui.notify('info', message, {
+          title: l10n.t('Restart'),
+          action: 'restartAgent',
+          target: { terminal: id },
+        });
+      }
       statuses.set(id, roleStatus);
     }
     if (isDeepStrictEqual(statuses, this.#statuses)) return;
     this.#statuses = statuses;
     this.#changed.fire();
   });
+
+  dispose(): void {
+    this.#subscriptions.dispose();
+  }
 
   async #examine(located: Located, session: LiveSession): Promise<RoleStatus> {
     const { descriptions, runningLaunches } = this.parts;

@@ -1,3 +1,4 @@
+import * as l10n from '@vscode/l10n';
 import type { AgentTerminal, Workspace } from '../../shared/model';
 import type { DispatchRow } from '../../shared/teams';
 import type { History } from '../history/port';
@@ -13,8 +14,10 @@ import {
 import type { MessageQueue } from '../messages/queue';
 import { plainText } from '../messages/wording';
 import type { AgentStates } from '../sessions/state/agentStates';
+import { shortened } from '../system/text';
+import type { Ui } from '../system/ui';
 import { findByReference } from '../workspaces/lookup';
-import { memberOf, orchestratorOf } from '../workspaces/roles';
+import { memberOf } from '../workspaces/roles';
 import { describeDispatch, recordResult, recordWait } from './dispatches';
 import { excerptOf } from './excerpt';
 import type { Proposals } from './proposals';
@@ -22,9 +25,7 @@ import { isUnheard } from './results';
 import type { Tools } from './toolRouter';
 import { waitFor } from './waiting';
 
-export interface TeamNotices {
-  reported(from: string, text: string): void;
-}
+const LONGEST_TOAST = 300;
 
 interface Parts {
   readonly agentStates: AgentStates;
@@ -33,13 +34,12 @@ interface Parts {
   readonly audit: AuditLog;
   readonly proposals: Pick<Proposals, 'propose' | 'of'>;
   readonly history: History;
-  readonly notices: TeamNotices;
-  readonly wake: (terminalId: string) => void;
+  readonly ui: Ui;
 }
 
 /** Every tool looks only into the caller's own workspace. What they say is for a model, and stays in English. */
 export function teamTools(parts: Parts): Tools {
-  const { agentStates, messageFiles, messageQueue, audit, proposals, history, notices, wake } = parts;
+  const { agentStates, messageFiles, messageQueue, audit, proposals, history, ui } = parts;
   const describe = (message: Message): DispatchRow =>
     describeDispatch(message, agentStates.ofTerminal(message.to), Date.now());
   return {
@@ -79,7 +79,7 @@ export function teamTools(parts: Parts): Tools {
       if (repeated) return forModel(describe(repeated));
       if (memberOf({ workspace, terminal: to })?.role.kind !== 'worker')
         throw new Error(`"${to.name}" has no worker role.`);
-      const { takesMessages, obstacle = '', canOpen } = agentStates.ofTerminal(to.id) ?? {};
+      const { takesMessages, obstacle = '' } = agentStates.ofTerminal(to.id) ?? {};
       if (!takesMessages)
         throw new Error(`${obstacle} Nothing was sent. Ask the user to open "${to.name}" in the editor.`);
       const newMessage = {
@@ -90,7 +90,7 @@ export function teamTools(parts: Parts): Tools {
         text: task,
       } as const;
       const message = await messageQueue.post(workspace.id, newMessage);
-      if (canOpen && to.asleep) wake(to.id);
+
       return forModel(describe(message));
     },
 
@@ -135,7 +135,7 @@ export function teamTools(parts: Parts): Tools {
 
     async report({ text }, { caller: { workspace, terminal } }) {
       await audit.record(workspace.id, { event: 'report', from: terminal.name, text });
-      notices.reported(terminal.name, text);
+      ui.notify('info', l10n.t('"{0}" reports: {1}', terminal.name, shortened(text, LONGEST_TOAST)));
       return { recorded: true };
     },
 
@@ -151,8 +151,6 @@ export function teamTools(parts: Parts): Tools {
       const { dispatch_id: id, outcome, summary: text, files } = input;
       if (await messageFiles.update(workspace.id, recordResult(terminal.id, input))) {
         await audit.record(workspace.id, { event: 'result', from: terminal.name, id, outcome, text, files });
-        const lead = orchestratorOf(workspace)?.terminal;
-        if (lead?.asleep) wake(lead.id);
       }
       return { recorded: true };
     },

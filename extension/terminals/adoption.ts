@@ -1,7 +1,9 @@
+import * as l10n from '@vscode/l10n';
 import { Name, type SavedTerminal, type Workspace } from '../../shared/model';
 import type { ReportError } from '../system/errors';
 import type { Disposable } from '../system/events';
 import { isAlive, type Processes, type ProcessId } from '../system/processes';
+import type { Ui } from '../system/ui';
 import type { Presence } from '../windows/presence';
 import type { PresencePublisher } from '../windows/publisher';
 import { isSameProcess, type Shells } from '../windows/shells';
@@ -12,11 +14,6 @@ import { addTerminal, removeTerminal } from '../workspaces/edits';
 import { unusedName } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 
-export interface AdoptionNotices {
-  adopted(terminal: SavedTerminal, workspace: Workspace, remove: () => Promise<void>): void;
-  suggest(tabName: string, workspace: Workspace, add: () => Promise<unknown>): void;
-}
-
 interface Parts {
   /** The windows whose place this one took. */
   readonly predecessors: readonly Presence[];
@@ -26,9 +23,9 @@ interface Parts {
   readonly presence: PresencePublisher;
   readonly store: WorkspaceStore;
   readonly processes: Processes;
-  readonly notices: AdoptionNotices;
   readonly userHome: string;
   readonly reportError: ReportError;
+  readonly ui: Ui;
 }
 
 /** Takes the terminals that the user opens by hand into the active workspace. */
@@ -85,7 +82,7 @@ export class Adopter implements Disposable {
   }
 
   async #consider(tab: Tab): Promise<void> {
-    const { window, store, shells, notices } = this.parts;
+    const { window, store, shells, ui } = this.parts;
     if (tab.origin === 'us' || tab.origin === 'hidden') return;
     const shell = await shells.identify(tab);
     if (!shell || (await this.#mayBeRevived(tab, shell))) return;
@@ -95,10 +92,13 @@ export class Adopter implements Disposable {
 
     if (tab.origin === 'user') {
       const terminal = await this.adopt(tab, workspace);
-      if (terminal) notices.adopted(terminal, workspace, () => this.release(terminal.id));
+      if (!terminal) return;
+      const message = l10n.t('The terminal "{0}" has joined "{1}".', terminal.name, workspace.name);
+      ui.notify('info', message, { title: l10n.t('Remove'), run: () => this.release(terminal.id) });
     } else if (!this.#suggested.has(tab.name)) {
       this.#suggested.add(tab.name);
-      notices.suggest(tab.name, workspace, () => this.adopt(tab, workspace));
+      const message = l10n.t('Add the terminal "{0}" to "{1}"?', tab.name, workspace.name);
+      ui.notify('info', message, { title: l10n.t('Add'), run: () => this.adopt(tab, workspace) });
     }
   }
 

@@ -1,13 +1,11 @@
+import * as l10n from '@vscode/l10n';
 import type { ReportError } from '../system/errors';
+import type { Ui } from '../system/ui';
 import type { Presence } from '../windows/presence';
 import { isSameProcess, type Shells } from '../windows/shells';
 import type { Tab, Tabs } from '../windows/tabs';
 import type { ThisWindow } from '../windows/thisWindow';
 import { planLeftovers, type StrayTab } from './planLeftovers';
-
-export interface LeftoverQuestions {
-  confirmClosing(tabNames: readonly string[]): Promise<boolean>;
-}
 
 interface Parts {
   /** The dead windows whose place this one took, newest first. */
@@ -15,8 +13,8 @@ interface Parts {
   readonly tabs: Tabs;
   readonly shells: Shells;
   readonly window: ThisWindow;
-  readonly questions: LeftoverQuestions;
   readonly reportError: ReportError;
+  readonly ui: Ui;
 }
 
 /** Clears away the blank shells that the editor put where our terminals were. */
@@ -48,7 +46,7 @@ export class Leftovers {
         opening,
       );
       for (const { tab } of close) tab.close();
-      this.#offer(offer.map(({ tab }) => tab)).catch(reportError);
+      this.#offer(offer.map(({ tab }) => tab));
     } catch (error) {
       reportError(error);
     }
@@ -64,11 +62,18 @@ export class Leftovers {
     return { tab, name: tab.name, arrival: tab.arrival, used: survivor || busy || tab.touched };
   }
 
-  async #offer(doubtful: readonly Tab[]): Promise<void> {
-    const { questions, window } = this.parts;
+  #offer(doubtful: readonly Tab[]): void {
+    const { ui, window } = this.parts;
     const fresh = doubtful.filter((tab) => !this.#offered.has(tab));
     for (const tab of fresh) this.#offered.add(tab);
-    if (fresh.length === 0 || !(await questions.confirmClosing(fresh.map(({ name }) => name)))) return;
-    for (const tab of fresh) if (!window.inTab(tab)) tab.close();
+    if (fresh.length === 0) return;
+    const names = fresh.map(({ name }) => name).join(', ');
+    const close = (): void => fresh.filter((tab) => !window.inTab(tab)).forEach((tab) => tab.close());
+    ui.notify(
+      'info',
+      l10n.t('These terminals may be left over from before the restart: {0}', names),
+      { title: l10n.t('Close Them'), run: close },
+      { title: l10n.t('Keep'), run: () => undefined },
+    );
   }
 }

@@ -1,10 +1,5 @@
-import * as l10n from '@vscode/l10n';
-import type { AgentId, SavedTerminal } from '../../shared/model';
-import { agents } from '../agents';
+import type { AgentId } from '../../shared/model';
 import { Emitter } from '../system/events';
-import { launchFolderOf } from '../workspaces/lookup';
-import { notInstalledMessage } from '../launch/executables';
-import type { RestoreQuestion, Step } from '../launch/planRestore';
 
 /** What the last restore did with a terminal. Whether a launch then worked is read from the terminal. */
 export type Outcome = Origin &
@@ -17,32 +12,6 @@ export type Outcome = Origin &
 export interface Origin {
   /** The terminal has just been made, so it is not coming back. */
   readonly isNew?: boolean;
-}
-
-export function outcomeOf(step: Step): Outcome {
-  switch (step.action) {
-    case 'resume':
-      return { kind: 'resumed' };
-    case 'fresh':
-      return { kind: 'fresh' };
-    case 'reattach':
-      return { kind: 'reattached' };
-    case 'ask':
-      return { kind: 'pending' };
-    case 'elsewhere':
-      return { kind: 'elsewhere', holder: step.holder };
-    case 'skip':
-      return step.cause === 'not-installed'
-        ? { kind: 'failed', reason: notInstalledMessage(agents[step.agent]), missingAgent: step.agent }
-        : { kind: 'failed', reason: step.reason };
-  }
-}
-
-export function outcomeOfDeclining(terminal: SavedTerminal, question: RestoreQuestion): Outcome {
-  if (question === 'folder')
-    return { kind: 'failed', reason: l10n.t('Its folder is gone: {0}', launchFolderOf(terminal)) };
-  if (question === 'lost-conversation') return { kind: 'failed', reason: l10n.t('Its transcript is gone.') };
-  return { kind: 'declined' };
 }
 
 /** The outcomes that the user has not dismissed yet, by terminal id. */

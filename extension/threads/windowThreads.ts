@@ -1,14 +1,10 @@
 import { join } from 'node:path';
 import type { ThreadsState } from '../../shared/threads';
-import { type Disposable, disposeTogether, Emitter, type Event } from '../system/events';
+import { type Disposable, disposeTogether, Emitter } from '../system/events';
+import type { Editor } from '../windows/editor';
 import { THREADS } from './folder';
 import { defaultLocation, type Location, ownLocation } from './locate';
 import type { ThreadMemory } from './memory';
-
-export interface WindowFolders {
-  all(): readonly string[];
-  readonly onDidChange: Event<unknown>;
-}
 
 /** The threads that one window sees, and which conversation works on which. */
 export class WindowThreads implements Disposable {
@@ -19,13 +15,17 @@ export class WindowThreads implements Disposable {
 
   constructor(
     readonly memory: ThreadMemory,
-    readonly folders: WindowFolders,
+    readonly editor: Pick<Editor, 'folders' | 'onDidChangeFolders'>,
   ) {
     const update = (): void => {
       this.#names = Object.fromEntries(memory.engagements.map(({ by, thread }) => [by, thread]));
       this.#changed.fire();
     };
-    this.#subscriptions = disposeTogether(memory, memory.onDidChange(update), folders.onDidChange(update));
+    this.#subscriptions = disposeTogether(
+      memory,
+      memory.onDidChange(update),
+      editor.onDidChangeFolders(update),
+    );
     memory.follow();
   }
 
@@ -35,12 +35,14 @@ export class WindowThreads implements Disposable {
 
   /** Where the window's folders have their threads, or would. */
   ownPaths(): string[] {
-    return this.folders.all().map((folder) => join(folder, THREADS));
+    return this.editor.folders().map((folder) => join(folder, THREADS));
   }
 
   /** Those of the window's folders or, if none has any, the default. */
   async locations(): Promise<Location[]> {
-    const own = (await Promise.all(this.folders.all().map(ownLocation))).filter((each) => each !== undefined);
+    const own = (await Promise.all(this.editor.folders().map(ownLocation))).filter(
+      (each) => each !== undefined,
+    );
     const distinct = [...new Map(own.map((location) => [location.folder.path, location])).values()];
     const fallback = distinct.length > 0 ? undefined : await defaultLocation(this.memory);
     return fallback ? [fallback] : distinct;

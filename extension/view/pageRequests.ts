@@ -19,7 +19,7 @@ export interface RequestSources {
   readonly keptHistory: { readonly onDidChange: Event };
 }
 
-export type PageRequest = Extract<Intent, { type: 'showHistory' | 'preview' | 'search' | 'cancelSearch' }>;
+export type ListRequest = Extract<Intent, { type: 'showHistory' | 'preview' | 'search' | 'cancelSearch' }>;
 
 const PREVIEW_MESSAGES = 6;
 const LONGEST_PREVIEW_TEXT = 1500;
@@ -51,7 +51,7 @@ export class PageRequests implements Disposable {
     return this.#state;
   }
 
-  handle(request: PageRequest): void {
+  handle(request: ListRequest): void {
     switch (request.type) {
       case 'showHistory':
         this.#set({

@@ -14,6 +14,7 @@ import type { Proposals } from '../teams/proposals';
 import { RecentAudit } from '../teams/recentAudit';
 import type { RoleSync } from '../teams/roleSync';
 import { describeWork, readWork, type WorkReading } from '../teams/work';
+import type { Editor } from '../windows/editor';
 import { mostRecentFirst } from '../workspaces/lookup';
 import { hasTeam, isOrchestrator, membersOf, rolesOf } from '../workspaces/roles';
 import type { WorkspaceStore } from '../workspaces/store';
@@ -25,8 +26,8 @@ export interface TeamsViewParts {
   readonly messageFiles: MessageFiles;
   readonly proposals: Proposals;
   readonly audit: AuditLog;
-  readonly questions: { isWindowTrusted(): boolean };
   readonly reportError: ReportError;
+  readonly editor: Editor;
 }
 
 /** Members' changes are read one after another, and are shown in batches. */
@@ -133,8 +134,8 @@ export class TeamsView implements Disposable {
 
   /** Git runs when a member's status has changed, and never on a timer. */
   readonly #readWork = coalesce(async () => {
-    const { agentStates, questions } = this.parts;
-    if (!questions.isWindowTrusted()) return;
+    const { agentStates, editor } = this.parts;
+    if (!editor.isTrusted()) return;
     for (const { terminal } of this.#workspaces().flatMap(membersOf)) {
       const { status, branch, since } = agentStates.ofTerminal(terminal.id) ?? {};
       const readAt = JSON.stringify([terminal.cwd, status, branch, status === 'working' || since]);

@@ -1,18 +1,18 @@
-import { basename, join } from 'node:path';
-import type { ThreadEntry, EntryRow, ThreadFolderCard, ThreadRow, ThreadsState } from '../../shared/threads';
-import { digestOf } from '../system/digest';
+import { basename } from 'node:path';
+import type { EntryRow, ThreadEntry, ThreadFolderCard, ThreadRow, ThreadsState } from '../../shared/threads';
 import { messageOf, type ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
 import { coalesce, Throttle } from '../system/scheduling';
 import { shortened } from '../system/text';
 import { PathWatcher } from '../system/watch';
 import { isDebate } from '../threads/debate';
-import { ThreadTree } from '../threads/tree';
 import type { ThreadFolder } from '../threads/folder';
 import type { Location } from '../threads/locate';
 import { topicIdOf } from '../threads/parking';
+import { pathIdOf } from '../threads/pathId';
 import { conversationOf } from '../threads/sessionLog';
 import { readThreads, type Thread } from '../threads/thread';
+import { ThreadTree } from '../threads/tree';
 import type { WindowThreads } from '../threads/windowThreads';
 
 const SETTLE_MS = 100;
@@ -20,11 +20,6 @@ const NEWEST_ENTRIES = 5;
 const LONGEST_TEXT = 600;
 /** A threads folder, each thread, its folders, and their files. */
 const WATCHED_LEVELS = 3;
-
-/** A page names a thread or a file by this, and never by its path. */
-export function pathIdOf(...path: string[]): string {
-  return digestOf(join(...path), 16);
-}
 
 /** What the Threads tab of one page shows, kept up to date for as long as it is shown. */
 export class ThreadsView implements Disposable {

@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
 import type { SourceId } from '../../shared/sessions';
 import { sources } from '../agents';
-import { isTitleOf, wayToSession } from '../sessions/appTabs';
-import type { AgentApps } from '../sessions/navigator';
+import { type AgentApps, isTitleOf, wayToSession } from '../sessions/apps';
 import type { Session } from '../sessions/session';
 import { waitUntil } from '../system/events';
 
@@ -39,6 +38,12 @@ export const agentApps: AgentApps = {
   },
 
   show: async (session, siblings) => (await show(session, siblings)) !== undefined,
+
+  async startNew(agent) {
+    const command = agentApps.has(agent) && sources[agent].app?.newCommand;
+    if (command) await vscode.commands.executeCommand(command);
+    return Boolean(command);
+  },
 
   async close(session, siblings) {
     const { tabGroups } = vscode.window;

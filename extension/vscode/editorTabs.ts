@@ -9,11 +9,11 @@ import { runQuery } from '../system/processes/query';
 import { type PromptSignal, promptSignalFor } from '../system/shells/firstPrompt';
 import { PromptWait, type Wait } from '../windows/promptWait';
 import type { CommandStart, Tab, Tabs, TabSpec } from '../windows/tabs';
-import { EditorTab } from './editorTab';
 import { ActiveTabLock } from './activeTabLock';
+import { EditorTab } from './editorTab';
 import { shellIntegrationEnabled, terminalLocation, terminalVariable } from './settings';
-import { TASK_SOURCE } from './setUpTask';
 import { TabNames } from './tabNames';
+import { TASK_SOURCE } from './tasks';
 
 /** Panel terminals have been seen to come back nine seconds after activation. */
 const ARRIVAL_MS = 12_000;

@@ -5,8 +5,6 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import { isFolder } from '../system/files';
 import { expandHome, unquote } from '../system/paths';
-import { allTerminals } from '../workspaces/lookup';
-import type { WorkspaceStore } from '../workspaces/store';
 import { withoutIcons } from './text';
 
 interface Item extends vscode.QuickPickItem {
@@ -25,40 +23,25 @@ function typedPath(text: string): string | undefined {
 }
 
 /** Asks for a folder: one used before, a typed path, or one from the system's dialog. */
-export class FolderPicker {
-  constructor(
-    private readonly memory: vscode.Memento,
-    private readonly store: WorkspaceStore,
-  ) {}
+export async function pickFolder(
+  title: string,
+  suggested: readonly string[],
+  memory: vscode.Memento,
+): Promise<string | undefined> {
+  const recent = (): string[] => z.array(z.string()).catch([]).parse(memory.get(RECENT_KEY));
+  const folders = [...new Set([...recent(), ...suggested])];
+  const present = await Promise.all(folders.map(exists));
+  const known = folders.filter((_, index) => present[index]);
 
-  async pick(title: string): Promise<string | undefined> {
-    const known = await this.#knownFolders();
-    let text = '';
-    for (;;) {
-      const answer = await showPicker(title, known, text);
-      if (!answer) return undefined;
-      text = answer.text;
-      const folder = answer.folder ?? (await browse(typedPath(text), known[0]));
-      if (folder === undefined) continue;
-      await this.memory.update(RECENT_KEY, [...new Set([folder, ...this.#recent()])].slice(0, MOST_RECENT));
-      return folder;
-    }
-  }
-
-  #recent(): string[] {
-    return z.array(z.string()).catch([]).parse(this.memory.get(RECENT_KEY));
-  }
-
-  async #knownFolders(): Promise<string[]> {
-    const folders = [
-      ...new Set([
-        ...this.#recent(),
-        ...allTerminals(this.store.workspaces).map(({ terminal }) => terminal.cwd),
-        ...(vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath),
-      ]),
-    ];
-    const present = await Promise.all(folders.map(exists));
-    return folders.filter((_, index) => present[index]);
+  let text = '';
+  for (;;) {
+    const answer = await showPicker(title, known, text);
+    if (!answer) return undefined;
+    text = answer.text;
+    const folder = answer.folder ?? (await browse(typedPath(text), known[0]));
+    if (folder === undefined) continue;
+    await memory.update(RECENT_KEY, [...new Set([folder, ...recent()])].slice(0, MOST_RECENT));
+    return folder;
   }
 }
 

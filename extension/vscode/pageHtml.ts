@@ -1,15 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
+import type { PageKind } from '../app/ports';
 
 const attribute = (text: string): string =>
   text.replace(/[&"<>]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 /** Runs one of our pages in `webview`, which may then load our own files and nothing else. */
-export function loadPage(
-  webview: vscode.Webview,
-  extensionUri: vscode.Uri,
-  page: 'dashboard' | 'review' | 'transcript',
-): void {
+export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, page: PageKind): void {
   const assets = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
   webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [assets] };
   webview.html = pageHtml(webview, assets, page);

@@ -20,6 +20,12 @@ export const agentSettings: AgentSettings = {
   keepsTranscripts: () => setting('aiWorkspace.keepTranscripts') !== false,
   furtherHomes: () => z.array(z.string()).catch([]).parse(setting('aiWorkspace.configFolders')),
   defaultHomeOf,
+  restoreOnStartup,
+  wantsAlert: (kind) => setting(`aiWorkspace.notify.${kind}`) !== false,
+  setUpCommandFor(repository) {
+    const settings = vscode.workspace.getConfiguration(undefined, vscode.Uri.file(repository));
+    return z.string().trim().catch('').parse(settings.get('aiWorkspace.worktree.setupCommand'));
+  },
 };
 
 export function terminalLocation(): TerminalLocation {
@@ -32,7 +38,7 @@ export function terminalLocation(): TerminalLocation {
     .parse(setting('aiWorkspace.terminalLocation'));
 }
 
-export function restoreOnStartup(): 'ask' | 'always' | 'never' {
+function restoreOnStartup(): 'ask' | 'always' | 'never' {
   return z
     .string()
     .trim()
@@ -48,7 +54,7 @@ export function shellIntegrationEnabled(): boolean {
 
 const TerminalEnvironment = z.record(z.string(), z.string().nullable()).catch({});
 
-export function defaultHomeOf(agent: AgentId): string | undefined {
+function defaultHomeOf(agent: AgentId): string | undefined {
   return terminalVariable(agents[agent].homeVariable);
 }
 

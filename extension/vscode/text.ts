@@ -9,7 +9,3 @@ export function withoutLinks(text: string): string {
 export function withoutIcons(text: string): string {
   return text.replace(/\$\([A-Za-z0-9~-]+\)/g, '\\$&');
 }
-
-export function quotedList(names: readonly string[]): string {
-  return names.map((name) => `"${name}"`).join(', ');
-}

@@ -1,10 +1,10 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
-import type { Attention } from '../attention/attention';
+import type { App } from '../app/createApp';
 import { type Disposable, disposeTogether } from '../system/events';
 
 /** In the status bar, where it shows with the dashboard hidden. */
-export function showWaitingCount(attention: Attention): Disposable {
+export function showWaitingCount({ attention }: App): Disposable {
   const item = vscode.window.createStatusBarItem('aiWorkspace.waiting', vscode.StatusBarAlignment.Left);
   item.name = l10n.t('Waiting agents');
   item.command = 'aiWorkspace.goToNextWaiting';

@@ -10,8 +10,6 @@ import {
   SocketMessageWriter,
 } from 'vscode-jsonrpc/node';
 import * as z from 'zod';
-import { Id } from '../../shared/model';
-import { SessionId } from '../../shared/sessions';
 import { ToolAnswer, ToolCall } from '../../shared/teamTools';
 import { type ReportError, unlessMissing } from '../system/errors';
 import { type Disposable, every } from '../system/events';
@@ -19,28 +17,16 @@ import { makePrivateFolder } from '../system/files';
 import { parseOrThrow } from '../system/json';
 import { coalesce } from '../system/scheduling';
 
-const Reveal = z.object({ terminalIds: z.array(Id), sessionId: SessionId.optional() });
-export type Reveal = z.infer<typeof Reveal>;
-
-/** Not every editor can raise its window. */
-const Revealed = z.object({ raised: z.boolean(), title: z.string() });
-export type Revealed = z.infer<typeof Revealed>;
-
-const Restore = z.object({ items: z.unknown() });
-const Close = z.object({ sessionId: SessionId });
+const Run = z.object({ action: z.string(), argument: z.unknown() });
 
 export interface RequestHandlers {
-  reveal(request: Reveal): Promise<Revealed>;
-  /** Whether it has closed the session. */
-  close(sessionId: string): Promise<boolean>;
-  /** From the command line. Snapshots parse both the rows and what is answered. */
-  restore(items: unknown): Promise<unknown>;
+  run(action: string, argument: unknown): Promise<unknown>;
   /** The signal fires when the caller hangs up. */
   tool(call: ToolCall, signal: AbortSignal): Promise<ToolAnswer>;
 }
 
 const ANSWER_MS = 5000;
-const RESTORE_MS = 120_000;
+
 const SOCKET_CHECK_MS = 5000;
 /** Room for the largest snapshot. */
 const MAX_REQUEST_MB = 8;
@@ -90,13 +76,10 @@ export async function serveRequests(
     connection.onRequest('tool', (call: unknown) =>
       handlers.tool(parseOrThrow(ToolCall, call), hangUp.signal),
     );
-    connection.onRequest('restore', (request: unknown) =>
-      handlers.restore(parseOrThrow(Restore, request).items),
-    );
-    connection.onRequest('reveal', (request: unknown) => handlers.reveal(parseOrThrow(Reveal, request)));
-    connection.onRequest('close', (request: unknown) =>
-      handlers.close(parseOrThrow(Close, request).sessionId),
-    );
+    connection.onRequest('run', (request: unknown) => {
+      const { action, argument } = parseOrThrow(Run, request);
+      return handlers.run(action, argument);
+    });
   });
   const ending = new AbortController();
   /** Its folder may be deleted at any time, or have been unwritable at the start. */
@@ -121,16 +104,14 @@ export async function serveRequests(
   };
 }
 
-export async function requestReveal(path: string, request: Reveal): Promise<Revealed> {
-  return Revealed.parse(await send(path, 'reveal', request));
-}
-
-export async function requestClose(path: string, sessionId: string): Promise<boolean> {
-  return z.boolean().parse(await send(path, 'close', { sessionId }));
-}
-
-export function requestRestore(path: string, items: readonly object[]): Promise<unknown> {
-  return send(path, 'restore', { items }, AbortSignal.timeout(RESTORE_MS));
+/** Runs an action in the window that listens at `path`, and returns its result unparsed. */
+export function requestAction(
+  path: string,
+  action: string,
+  argument: object,
+  timeoutMs = ANSWER_MS,
+): Promise<unknown> {
+  return send(path, 'run', { action, argument }, AbortSignal.timeout(timeoutMs));
 }
 
 export async function requestTool(path: string, call: ToolCall, signal: AbortSignal): Promise<ToolAnswer> {
@@ -141,7 +122,7 @@ async function send(
   path: string,
   method: keyof RequestHandlers,
   request: object,
-  signal = AbortSignal.timeout(ANSWER_MS),
+  signal: AbortSignal,
 ): Promise<unknown> {
   if (Buffer.byteLength(JSON.stringify(request)) > MAX_REQUEST_BYTES)
     throw new RequestTooLarge(

@@ -1,8 +1,30 @@
+import type { OtherWindows } from './otherWindows';
+import type { PresenceFiles } from './presence';
 import type { OtherWindow } from './readWindows';
+import { removeSocket, socketPathOf } from './requests';
+import type { ThisWindow } from './thisWindow';
 
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
 /** Time for a reloading window to come back and read its predecessor's record. */
 const HANDOVER_MS = 10 * 60 * 1000;
+
+interface Parts {
+  readonly otherWindows: OtherWindows;
+  readonly window: ThisWindow;
+  readonly presenceFiles: PresenceFiles;
+  readonly scope: string;
+  readonly sharedHome: string;
+  readonly platform: NodeJS.Platform;
+}
+
+export async function removeSpentRecords(parts: Parts): Promise<void> {
+  const { otherWindows, window, presenceFiles, scope, sharedHome, platform } = parts;
+  const terminalIds = window.terminals.filter(({ shell }) => shell).map(({ id }) => id);
+  for (const id of spentRecords(otherWindows.all, { scope, terminalIds }, Date.now())) {
+    await removeSocket(socketPathOf(id, sharedHome, platform));
+    await presenceFiles.remove(id);
+  }
+}
 
 /** The dead windows' records that have nothing more to tell. */
 export function spentRecords(

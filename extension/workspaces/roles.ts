@@ -3,7 +3,7 @@ import * as l10n from '@vscode/l10n';
 import { type AgentTerminal, Name, type Role, type SavedTerminal, type Workspace } from '../../shared/model';
 import { parseValue } from '../system/json';
 import { changeAgent, type Edit, editTerminal } from './edits';
-import { type Located, sameName } from './lookup';
+import { findByReference, type Located, sameName } from './lookup';
 
 /** A terminal with a role. */
 export interface Member {
@@ -122,4 +122,10 @@ export function carryRoles(moving: readonly Located[], target: Workspace): Saved
     hasOrchestrator = true;
     return { ...terminal, roleId };
   });
+}
+
+export function roleNamed(workspace: Workspace, reference: string): Role {
+  const [role] = findByReference(rolesOf(workspace), reference);
+  if (!role) throw new Error(l10n.t('"{0}" has no role "{1}".', workspace.name, reference));
+  return role;
 }

@@ -1,32 +1,26 @@
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
-import type { StartCommand, TrustedCommands } from '../terminals/startCommands/trust';
+import { withInvisiblesShown } from '../../shared/invisibles';
+import type { AgentSettings } from '../agents/settings';
 import { digestOf } from '../system/digest';
 import { messageOf } from '../system/errors';
 import { isFile, readText, writePrivate } from '../system/files';
 import { shortList } from '../system/text';
+import type { Ui } from '../system/ui';
+import type { TrustedCommands } from '../terminals/startCommands/trust';
+import type { Editor } from '../windows/editor';
 import { ensureWorktree, findRepository, runCheckoutHook } from './create';
 import { listWorktrees } from './git';
 import { copyIncluded } from './include';
 import { fillSubmodules } from './submodules';
 
-/** What setting up a new worktree needs from the editor. */
-export interface SetUp {
-  /** Returns the repository's set-up command, or an empty string if it has none. */
-  commandFor(repository: string): string;
-  warn(message: string): void;
-  offerToDownload(submodules: readonly string[], worktree: string): void;
-  confirmTrust(command: StartCommand): Promise<boolean>;
-  /** Returns the exit code, or undefined if the command was stopped. */
-  run(command: string, worktree: string): Promise<number | undefined>;
-}
-
 interface Parts {
   readonly storage: string;
-  readonly setUp: SetUp;
   readonly trustedCommands: TrustedCommands;
-  readonly questions: { isWindowTrusted(): boolean };
+  readonly settings: Pick<AgentSettings, 'setUpCommandFor'>;
+  readonly editor: Editor;
+  readonly ui: Ui;
 }
 
 /** The marker file's content until `git worktree add` succeeds. After that the file is empty. */
@@ -57,7 +51,8 @@ export class WorktreePreparer {
     if ((await readText(marker)) !== CHECKING_OUT) return worktree;
     if (!making.isNew) {
       await runCheckoutHook(worktree).catch((error: unknown) =>
-        this.parts.setUp.warn(
+        this.parts.ui.notify(
+          'warning',
           l10n.t('The checkout hook failed again in {0}. {1}', worktree, messageOf(error)),
         ),
       );
@@ -68,22 +63,26 @@ export class WorktreePreparer {
 
   /** Returns the set-up command, or undefined if there is none or the user does not trust it. */
   async trustedCommand(repository: string): Promise<string | undefined> {
-    const { setUp, trustedCommands } = this.parts;
-    const start = { command: setUp.commandFor(repository), folder: repository };
+    const { settings, trustedCommands, ui } = this.parts;
+    const start = { command: settings.setUpCommandFor(repository), folder: repository };
     if (start.command === '') return undefined;
     if (await trustedCommands.has(start)) return start.command;
-    if (!(await setUp.confirmTrust(start))) return undefined;
+    const question = l10n.t('Run this set-up command in new worktrees of {0}?', repository);
+    const buttons = { run: l10n.t('Trust and run') };
+    if (!(await ui.choose(question, withInvisiblesShown(start.command), buttons, l10n.t('Skip set-up'))))
+      return undefined;
     await trustedCommands.add(start);
     return start.command;
   }
 
   async setUpWorktree(folder: string, worktree: string, command: string | undefined): Promise<void> {
-    const { setUp } = this.parts;
+    const { ui } = this.parts;
     const checkouts = (await listWorktrees(folder)).map(({ path }) => path);
     let empty = await fillSubmodules(worktree, checkouts);
     const leftOut = await copyIncluded(folder, worktree);
     if (leftOut.length > 0) {
-      setUp.warn(
+      ui.notify(
+        'warning',
         l10n.t(
           'Not copied into {0}, since the committed .gitignore does not cover them: {1}',
           worktree,
@@ -91,10 +90,10 @@ export class WorktreePreparer {
         ),
       );
     }
-    const code = command === undefined ? 0 : await setUp.run(command, worktree);
+    const code = command === undefined ? 0 : await this.#run(command, worktree);
     // The set-up command may have downloaded the missing submodules.
     if (empty.length > 0) empty = await fillSubmodules(worktree, checkouts);
-    if (empty.length > 0) setUp.offerToDownload(empty, worktree);
+    if (empty.length > 0) this.#offerToDownload(empty, worktree);
     if (code === undefined) throw new Error(l10n.t('The set-up command was stopped in {0}.', worktree));
     if (code !== 0)
       throw new Error(l10n.t('The set-up command exited with code {0} in {1}.', code, worktree));
@@ -103,8 +102,32 @@ export class WorktreePreparer {
 
   /** Throws in Restricted Mode, because Git would run the repository's hooks and filters. */
   refuseRestricted(): void {
-    if (!this.parts.questions.isWindowTrusted())
+    if (!this.parts.editor.isTrusted())
       throw new Error(l10n.t('Worktrees are not made or read in Restricted Mode.'));
+  }
+
+  #run(command: string, worktree: string): Promise<number | undefined> {
+    return this.parts.editor.runTask(l10n.t('set up {0}', basename(worktree)), command, worktree);
+  }
+
+  #offerToDownload(submodules: readonly string[], worktree: string): void {
+    const { ui } = this.parts;
+    const download = async (): Promise<void> => {
+      if ((await this.#run('git submodule update --init --recursive', worktree)) !== 0)
+        ui.notify(
+          'warning',
+          l10n.t('The submodules of {0} were not downloaded. The terminal panel says why.', worktree),
+        );
+    };
+    ui.notify(
+      'warning',
+      l10n.t(
+        'These submodules are empty in {0}, since no other checkout could supply them: {1}',
+        worktree,
+        shortList(submodules),
+      ),
+      { title: l10n.t('Download'), run: download },
+    );
   }
 
   /** The marker file exists from before a worktree is created until its set-up succeeds. */

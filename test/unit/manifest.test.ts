@@ -2,20 +2,17 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { commandNames } from '../../shared/commands';
+import { allActions, manifestOf } from '../support/manifest';
 import { PROJECT_ROOT } from '../support/project';
 
 const read = (file: string) => readFileSync(join(PROJECT_ROOT, file), 'utf8');
 const { contributes } = JSON.parse(read('package.json'));
-const ids = commandNames.map((name) => `aiWorkspace.${name}`);
-const commandsIn = (entries: { command: string }[]) => entries.flatMap(({ command }) => command ?? []);
 
-it('declares the commands of the table, and binds no others', () => {
-  expect(commandsIn(contributes.commands).sort()).toEqual(ids.toSorted());
-  expect(ids).toEqual(
-    expect.arrayContaining(
-      commandsIn([...Object.values(contributes.menus).flat(), ...contributes.keybindings]),
-    ),
-  );
+it('is what `npm run manifest` writes from the table of actions', async () => {
+  const made = manifestOf(await allActions());
+  expect(contributes).toEqual({ ...contributes, ...made.contributes });
+  expect(JSON.parse(read('package.nls.json'))).toMatchObject(made.titles);
+  expect(commandNames).toEqual(made.names);
 });
 
 it('has a text for each placeholder, and none to spare', () => {

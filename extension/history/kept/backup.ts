@@ -1,20 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
+import * as l10n from '@vscode/l10n';
 import type { AgentTerminal } from '../../../shared/model';
 import type { Expiry, SnapshotList } from '../../../shared/snapshots';
 import { agents, homeFolderOf, type Transcript } from '../../agents';
 import type { AgentSettings } from '../../agents/settings';
-import type { History } from '../port';
 import type { ReportError } from '../../system/errors';
 import { Emitter } from '../../system/events';
 import { coalesce } from '../../system/scheduling';
+import type { Ui } from '../../system/ui';
 import { allTerminals } from '../../workspaces/lookup';
 import type { WorkspaceStore } from '../../workspaces/store';
 import { terminalTitle } from '../../workspaces/titles';
+import type { History } from '../port';
 import { KeptCopies } from './keptCopies';
-
-export interface ExpiryNotices {
-  aboutToExpire(terminalName: string, daysLeft: number): void;
-}
 
 interface Parts {
   readonly storage: string;
@@ -22,8 +20,8 @@ interface Parts {
   readonly store: WorkspaceStore;
   readonly history: History;
   readonly settings: Pick<AgentSettings, 'keepsTranscripts'>;
-  readonly notices: ExpiryNotices;
   readonly reportError: ReportError;
+  readonly ui: Ui;
 }
 
 interface Holdings {
@@ -77,7 +75,7 @@ export class TranscriptBackup {
   });
 
   async #backUp(id: string, terminal: AgentTerminal, transcript?: Transcript): Promise<Expiry | undefined> {
-    const { settings, notices, userHome } = this.parts;
+    const { settings, ui, userHome } = this.parts;
     const folder = homeFolderOf(terminal, userHome);
     if (transcript && settings.keepsTranscripts())
       await this.copies.keep(id, transcript.file, folder).catch(this.parts.reportError);
@@ -86,7 +84,17 @@ export class TranscriptBackup {
     if (!transcript) return { daysLeft: 0, gone: true, kept };
     const daysLeft = await daysLeftIfFew(transcript, folder);
     if (daysLeft === undefined) return undefined;
-    if (!kept && !this.#state.expiries[id]) notices.aboutToExpire(terminalTitle(terminal), daysLeft);
+    if (!kept && !this.#state.expiries[id]) {
+      const message = l10n.t(
+        'Claude will delete the conversation of "{0}", and no copy is kept. Days left: {1}. Using it starts them afresh.',
+        terminalTitle(terminal),
+        daysLeft,
+      );
+      ui.notify('warning', message, {
+        title: l10n.t('Keep Copies'),
+        run: () => ui.open({ setting: 'aiWorkspace.keepTranscripts' }),
+      });
+    }
     return { daysLeft, gone: false, kept };
   }
 

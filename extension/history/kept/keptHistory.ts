@@ -58,6 +58,11 @@ export class KeptHistory {
     return (await this.editorStorages.copiesWith(sessionId))?.putBack(sessionId, homeFolder) ?? false;
   }
 
+  /** For a plan that changes nothing: it only says whether there is a copy. */
+  readonly dryRun: Pick<KeptHistory, 'putBack'> = {
+    putBack: async (sessionId) => (await this.editorStorages.copiesWith(sessionId)) !== undefined,
+  };
+
   async #list(only?: Home): Promise<SessionList> {
     const listed = await this.originals.list(only);
     const problems = [...listed.problems];

@@ -1,11 +1,15 @@
 import { join } from 'node:path';
+import * as l10n from '@vscode/l10n';
 import { messageOf, type ReportError } from '../../system/errors';
+import { type Disposable, disposeTogether } from '../../system/events';
 import { faultOf } from '../../system/faults';
 import { isFolder } from '../../system/files';
 import { findCheckout } from '../../system/git';
 import { withLock } from '../../system/lock';
 import { realFolder } from '../../system/paths';
 import { coalesce, Queue } from '../../system/scheduling';
+import type { Ui } from '../../system/ui';
+import type { Editor } from '../../windows/editor';
 import type { ThisWindow } from '../../windows/thisWindow';
 import { allTerminals } from '../../workspaces/lookup';
 import { allowRoleIn, type Member, memberOf, membersOf } from '../../workspaces/roles';
@@ -17,20 +21,14 @@ import { stampOfShield } from '../../worktrees/shield';
 import { briefingOf } from './briefing';
 import type { RoleDescriptions } from './descriptions';
 
-export interface AgentsFileNotices {
-  offerToWrite(roleName: string, folder: string, isTracked: boolean, write: () => Promise<void>): void;
-  blockWasEdited(file: string, isWanted: boolean, overwrite: () => Promise<unknown>): void;
-  blockNotWritten(reason: string): void;
-}
-
 interface Parts {
   readonly storage: string;
   readonly store: WorkspaceStore;
   readonly window: ThisWindow;
   readonly descriptions: RoleDescriptions;
-  readonly questions: { isWindowTrusted(): boolean };
-  readonly notices: AgentsFileNotices;
   readonly reportError: ReportError;
+  readonly editor: Editor;
+  readonly ui: Ui;
 }
 
 export async function checkoutRootOf(folder: string): Promise<string> {
@@ -46,7 +44,8 @@ async function hasBlockAmongOtherText(cwd: string): Promise<boolean> {
 }
 
 /** Keeps a role in the AGENTS.md of each folder that it has to itself, and in no other. */
-export class AgentsFiles {
+export class AgentsFiles implements Disposable {
+  readonly #subscriptions: Disposable;
   readonly #turns = new Queue();
   /** By folder, the role and the file as they were when it was last dealt with. */
   readonly #settled = new Map<string, string>();
@@ -55,7 +54,13 @@ export class AgentsFiles {
   /** By terminal id. */
   #members = new Map<string, Member>();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly parts: Parts) {
+    const refresh = (): void => void this.refresh().catch(parts.reportError);
+    this.#subscriptions = disposeTogether(
+      parts.store.onDidChange(refresh),
+      parts.descriptions.onDidChange(refresh),
+    );
+  }
 
   /** For this window's members, and for those that have left their role or their folder. */
   readonly refresh = coalesce(async () => {
@@ -79,9 +84,13 @@ export class AgentsFiles {
     return this.#turns.run(() => this.#update(cwd)).catch(this.parts.reportError);
   }
 
+  dispose(): void {
+    this.#subscriptions.dispose();
+  }
+
   async #update(cwd: string): Promise<void> {
-    const { questions, notices, descriptions } = this.parts;
-    if (!questions.isWindowTrusted() || !(await isFolder(cwd))) return;
+    const { editor, ui, descriptions } = this.parts;
+    if (!editor.isTrusted() || !(await isFolder(cwd))) return;
     const root = await checkoutRootOf(cwd);
     const owner = await this.#ownerOf(root);
     const isAsked = owner?.workspace.roleFolders?.[root] === true;
@@ -102,9 +111,9 @@ export class AgentsFiles {
       );
     try {
       if (!(await write(false)))
-        notices.blockWasEdited(join(root, 'AGENTS.md'), (await wanted()) !== undefined, () => write(true));
+        warnOfEditedBlock(join(root, 'AGENTS.md'), (await wanted()) !== undefined, () => write(true), ui);
     } catch (error) {
-      if (!this.#hindered.has(root)) notices.blockNotWritten(messageOf(error));
+      if (!this.#hindered.has(root)) ui.notify('warning', messageOf(error));
       if (faultOf(error) !== undefined || error instanceof GitMissing) {
         this.#hindered.add(root);
         return;
@@ -133,12 +142,38 @@ export class AgentsFiles {
 
   /** An offer that is not taken up counts as a no, until the role is assigned again. */
   async #offer({ workspace, terminal, role }: Member, root: string): Promise<void> {
-    const { store, window, notices } = this.parts;
+    const { store, window, ui } = this.parts;
     const wasOffered = workspace.roleFolders?.[root] !== undefined;
     if (wasOffered || !window.get(terminal.id) || store.isReadOnly(workspace.id)) return;
     await store.update(workspace.id, allowRoleIn(root, false));
     // Without Git, nothing can be written, and the attempt says so.
     const tracked = await isTracked(root).catch(() => false);
-    notices.offerToWrite(role.name, root, tracked, () => store.update(workspace.id, allowRoleIn(root, true)));
+    const message = tracked
+      ? l10n.t(
+          'Also write the role "{0}" into AGENTS.md in {1}? The agent has its role without this. The file is tracked, and some Git clients would commit the role.',
+          role.name,
+          root,
+        )
+      : l10n.t(
+          'Also write the role "{0}" into AGENTS.md in {1}? It is kept out of commits.',
+          role.name,
+          root,
+        );
+    const write = (): Promise<void> => store.update(workspace.id, allowRoleIn(root, true));
+    ui.notify(
+      'info',
+      message,
+      { title: l10n.t('Write'), run: write },
+      { title: l10n.t('No'), run: () => undefined },
+    );
   }
+}
+
+function warnOfEditedBlock(file: string, isWanted: boolean, overwrite: () => unknown, ui: Ui): void {
+  ui.notify(
+    'warning',
+    l10n.t('The role block in {0} was edited by hand, so it no longer follows the role.', file),
+    { title: l10n.t('Open'), run: () => ui.open({ file }) },
+    { title: isWanted ? l10n.t('Overwrite') : l10n.t('Remove block'), run: overwrite },
+  );
 }

@@ -63,6 +63,8 @@ export function sessionHere(state: AgentState | undefined): RunningSession | und
   return state?.isOpen && state.place.kind === 'tab' && isProved(state.session) ? state.session : undefined;
 }
 
-export function withSubagents(state: AgentState): AgentState[] {
-  return [state, ...state.subagents.flatMap(withSubagents)];
+/** It is asleep, and nothing stands in the way of opening it. A failed attempt does, until it is dismissed. */
+export function canWake({ saved, isOpen, canOpen, phase }: AgentState): boolean {
+  const isAsleep = saved?.terminal.kind === 'agent' && saved.terminal.asleep === true;
+  return isAsleep && !isOpen && canOpen && phase !== 'gone' && phase !== 'starting';
 }

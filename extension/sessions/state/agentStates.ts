@@ -1,3 +1,4 @@
+import type { Workspace } from '../../../shared/model';
 import { sources } from '../../agents';
 import { type Disposable, disposeTogether, Emitter, type Event } from '../../system/events';
 import { Throttle } from '../../system/scheduling';
@@ -9,13 +10,13 @@ import type { Tabs } from '../../windows/tabs';
 import type { ThisWindow } from '../../windows/thisWindow';
 import { allTerminals, type Located } from '../../workspaces/lookup';
 import type { WorkspaceStore } from '../../workspaces/store';
+import type { AgentApps } from '../apps';
 import type { Checkouts } from '../checkouts';
 import type { LiveSessions } from '../liveSessions';
-import type { AgentApps } from '../navigator';
 import type { RunningSession } from '../session';
 import { type AgentState, type AllStates, sessionHere } from './agentState';
 import { deriveStates, type StateFacts } from './derive';
-import type { WindowFacts } from './places';
+import type { Place, WindowFacts } from './places';
 
 interface Parts {
   readonly store: WorkspaceStore;
@@ -76,6 +77,14 @@ export class AgentStates implements Disposable {
     return [...this.current.byTerminal.values()].flatMap((state) => {
       const session = sessionHere(state);
       return session && state.saved ? { saved: state.saved, session } : [];
+    });
+  }
+
+  /** Where each open terminal of a workspace is. */
+  placesOf({ terminals }: Workspace): Place[] {
+    return terminals.flatMap(({ id }) => {
+      const state = this.ofTerminal(id);
+      return state?.isOpen ? state.place : [];
     });
   }
 

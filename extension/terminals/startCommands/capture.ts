@@ -1,4 +1,4 @@
-import { CommandLine, type PlainTerminal, type Workspace } from '../../../shared/model';
+import { CommandLine, type PlainTerminal } from '../../../shared/model';
 import type { ReportError } from '../../system/errors';
 import { type Disposable, disposeTogether } from '../../system/events';
 import type { Processes } from '../../system/processes';
@@ -8,28 +8,15 @@ import { changePlain } from '../../workspaces/edits';
 import type { Located } from '../../workspaces/lookup';
 import type { WorkspaceStore } from '../../workspaces/store';
 import { isReportOf, reportsAsTyped, whatRuns, withoutTime } from './bashLines';
+import type { CommandOffer, CommandOffers } from './offers';
 import { classifyCommand } from './rules';
-
-export interface CommandOffer {
-  readonly command: string;
-  /** The shell reported only the start of the line, so the user must complete it. */
-  readonly isPartial: boolean;
-  readonly terminal:
-    | { readonly kind: 'saved'; readonly name: string }
-    /** A terminal in no workspace. It must be added to one before its command is saved. */
-    | { readonly kind: 'stray'; readonly shellPid: number; readonly activeWorkspace: Workspace | undefined };
-}
-
-export interface CommandNotices {
-  offerCommand(offer: CommandOffer, save: (command: string) => Promise<void>): void;
-}
 
 interface Parts {
   readonly tabs: Tabs;
   readonly window: ThisWindow;
   readonly store: WorkspaceStore;
   readonly processes: Processes;
-  readonly notices: CommandNotices;
+  readonly offers: Pick<CommandOffers, 'offer'>;
   readonly reportError: ReportError;
 }
 
@@ -54,7 +41,7 @@ const WATCH_MS = 2000;
  * Saves a long-running command as its terminal's start command. A harmless one is saved at once, and
  * withdrawn if it ends early. Any other is offered to the user, and is written only if they agree.
  */
-export function captureCommands({ tabs, window, store, processes, notices, reportError }: Parts): Disposable {
+export function captureCommands({ tabs, window, store, processes, offers, reportError }: Parts): Disposable {
   const running = new Map<Tab, Running>();
   const unanswered = new WeakMap<Tab, Set<string>>();
   const savedIn = (tab: Tab): Located | undefined => store.locate(window.inTab(tab)?.id ?? '');
@@ -103,7 +90,7 @@ export function captureCommands({ tabs, window, store, processes, notices, repor
       if (tab.origin === 'program' || tab.origin === 'hidden') return;
       const active = store.get(window.activeWorkspaceId ?? '');
       const activeWorkspace = active && !store.isReadOnly(active.id) ? active : undefined;
-      offer(run, { command, isPartial, terminal: { kind: 'stray', shellPid, activeWorkspace } });
+      offer(run, { command, isPartial, terminal: { kind: 'stray', activeWorkspace } });
     } else if (saved.terminal.kind === 'plain' && !store.isReadOnly(saved.workspace.id)) {
       const { name, startCommand = '' } = saved.terminal;
       if (!asTyped && command !== startCommand && isReportOf(startCommand, command)) return;
@@ -134,7 +121,7 @@ export function captureCommands({ tabs, window, store, processes, notices, repor
     unanswered.set(tab, offered.add(command));
     // The answer can come after the tab has closed.
     const terminalId = savedIn(tab)?.terminal.id;
-    notices.offerCommand(what, async (startCommand) => {
+    offers.offer(tab, what, async (startCommand) => {
       const id = terminalId ?? savedIn(tab)?.terminal.id;
       // The user chose no workspace for it.
       if (id === undefined) return;

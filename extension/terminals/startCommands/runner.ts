@@ -1,4 +1,9 @@
+import * as l10n from '@vscode/l10n';
+import { withInvisiblesShown } from '../../../shared/invisibles';
 import { Queue } from '../../system/scheduling';
+import { quotedList } from '../../system/text';
+import type { Ui } from '../../system/ui';
+import type { Editor } from '../../windows/editor';
 import type { Shells } from '../../windows/shells';
 import type { Tab } from '../../windows/tabs';
 import type { ThisWindow } from '../../windows/thisWindow';
@@ -10,19 +15,13 @@ export interface DueCommand extends StartCommand {
   readonly terminalName: string;
 }
 
-export interface TrustQuestions {
-  /** The editor's own Workspace Trust. */
-  isWindowTrusted(): boolean;
-  confirmTrust(commands: readonly DueCommand[]): Promise<boolean>;
-  heldBack(terminalNames: readonly string[], cause: 'restricted-mode' | 'terminal-in-use'): void;
-}
-
 interface Parts {
   readonly window: ThisWindow;
   readonly store: WorkspaceStore;
   readonly shells: Shells;
   readonly trustedCommands: TrustedCommands;
-  readonly questions: TrustQuestions;
+  readonly editor: Editor;
+  readonly ui: Ui;
 }
 
 interface Due extends DueCommand {
@@ -36,14 +35,15 @@ export class StartCommandRunner {
   constructor(private readonly parts: Parts) {}
 
   async runIn(terminalIds: readonly string[]): Promise<void> {
-    const { trustedCommands, questions } = this.parts;
+    const { trustedCommands, editor, ui } = this.parts;
     // Read the commands once, so that an edit made while the trust dialog is open cannot change what runs.
     const due = terminalIds.flatMap((id) => this.#dueIn(id) ?? []);
     if (due.length === 0) return;
-    if (!questions.isWindowTrusted()) {
-      questions.heldBack(
-        due.map(({ terminalName }) => terminalName),
-        'restricted-mode',
+    if (!editor.isTrusted()) {
+      const names = quotedList(due.map(({ terminalName }) => terminalName));
+      ui.notify(
+        'info',
+        l10n.t('Start commands do not run in Restricted Mode, so only a shell opened in {0}.', names),
       );
       return;
     }
@@ -67,14 +67,14 @@ export class StartCommandRunner {
   }
 
   async #askThenType(untrusted: readonly Due[]): Promise<void> {
-    const { questions, trustedCommands } = this.parts;
-    if (untrusted.length === 0 || !(await this.#asking.run(() => questions.confirmTrust(untrusted)))) return;
+    const { ui, trustedCommands } = this.parts;
+    if (untrusted.length === 0 || !(await this.#asking.run(() => confirmTrust(untrusted, ui)))) return;
     for (const each of untrusted) await trustedCommands.add(each);
     await this.#type(untrusted);
   }
 
   async #type(due: readonly Due[]): Promise<void> {
-    const { questions, shells } = this.parts;
+    const { ui, shells } = this.parts;
     const inUse: string[] = [];
     await Promise.all(
       due.map(async ({ tab, command, terminalName }) => {
@@ -85,6 +85,25 @@ export class StartCommandRunner {
         else tab.type(command);
       }),
     );
-    if (inUse.length > 0) questions.heldBack(inUse, 'terminal-in-use');
+    if (inUse.length > 0)
+      ui.notify(
+        'info',
+        l10n.t('Something else runs in {0} by now, so the start command was not typed.', quotedList(inUse)),
+      );
   }
+}
+
+async function confirmTrust(commands: readonly DueCommand[], ui: Ui): Promise<boolean> {
+  const question =
+    commands.length === 1
+      ? l10n.t('Run this start command?')
+      : l10n.t('Run these {0} start commands?', commands.length);
+  const detail = commands.map(quote).join('\n\n');
+  return (
+    (await ui.choose(question, detail, { run: l10n.t('Trust and run') }, l10n.t('Open shell only'))) === 'run'
+  );
+}
+
+function quote({ terminalName, folder, command }: DueCommand): string {
+  return [l10n.t('"{0}", in {1}:', terminalName, folder), command].map(withInvisiblesShown).join('\n');
 }

@@ -4,7 +4,7 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { pluginHost } from '../../../extension/agents';
 import { THREAD_TOOLS } from '../../../extension/agents/kit';
 import { LaunchFiles } from '../../../extension/launch/launchFiles';
-import { copyPlugin } from '../../../extension/threads/plugin';
+import { copyPlugin } from '../../../extension/launch/plugin';
 import { agentTerminal, uuid } from '../../support/builders';
 import { Machine } from '../../support/machine/machine';
 import { Tmux } from '../../support/machine/tmux';

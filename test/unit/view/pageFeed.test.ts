@@ -1,5 +1,5 @@
 import { expect, it, vi } from 'vitest';
-import { PageFeed } from '../../../extension/view/pageFeed';
+import { PageFeed } from '../../../extension/app/pages/feed';
 import type { DashboardState } from '../../../shared/protocol';
 
 const EMPTY: DashboardState = { workspaces: [], notices: [] };

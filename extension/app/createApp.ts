@@ -1,0 +1,340 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { attentionActions } from '../attention/actions';
+import { Attention } from '../attention/attention';
+import { replyActions } from '../attention/replyActions';
+import { sleepActions } from '../attention/sleepActions';
+import { openHistory } from '../history/history';
+import { TranscriptBackup } from '../history/kept/backup';
+import { EditorStorages } from '../history/kept/editorStorages';
+import { KeptHistory } from '../history/kept/keptHistory';
+import { openSearch } from '../history/search';
+import { activationActions } from '../launch/actions';
+import { InstalledAgents } from '../launch/installed';
+import { Launcher } from '../launch/launcher';
+import { LaunchFiles } from '../launch/launchFiles';
+import { newTerminalActions } from '../launch/newTerminalActions';
+import { NewTerminals } from '../launch/newTerminals';
+import { Opener } from '../launch/opener';
+import { updateMarketplace } from '../launch/plugin';
+import { LaunchPreparer } from '../launch/prepareLaunch';
+import { Restorer } from '../launch/restorer';
+import { AgentsFiles } from '../launch/roles/agentsFiles';
+import { RoleDescriptions } from '../launch/roles/descriptions';
+import { RoleLaunch } from '../launch/roles/roleLaunch';
+import { RunningLaunches } from '../launch/runningLaunches';
+import { sessionActions } from '../launch/sessionActions';
+import { SessionOpener } from '../launch/sessionOpener';
+import { AuditLog, describeEntry } from '../messages/auditLog';
+import { DeliveryLoop } from '../messages/deliveryLoop';
+import { openMessageFiles } from '../messages/messageFile';
+import { MessageQueue } from '../messages/queue';
+import { liveSessionActions } from '../sessions/actions';
+import { SessionAssigner } from '../sessions/assigner';
+import { Checkouts } from '../sessions/checkouts';
+import { Dismissals } from '../sessions/dismissals';
+import { Homes } from '../sessions/homes';
+import { SessionIdentifier } from '../sessions/identifier';
+import { LiveSessions } from '../sessions/liveSessions';
+import { ManualLaunches } from '../sessions/manualLaunches';
+import { SessionNavigator } from '../sessions/navigator';
+import { PastLaunches, recordLaunches } from '../sessions/pastLaunches';
+import { observeShellHomes } from '../sessions/shellHomes';
+import { followShownModes } from '../sessions/shownModes';
+import { AgentStates } from '../sessions/state/agentStates';
+import { StoppedTurns } from '../sessions/stoppedTurns';
+import { SessionTargets } from '../sessions/targets';
+import { followTerminalEvents } from '../sessions/terminalEvents';
+import { withTerminalTitles } from '../sessions/titledHistory';
+import { TitleSync } from '../sessions/titleSync';
+import { SessionTracker } from '../sessions/tracker';
+import { transcriptActions } from '../sessions/transcriptActions';
+import { snapshotActions } from '../snapshots/actions';
+import type { BrowserParts } from '../snapshots/browser';
+import { FlagSigner } from '../snapshots/flagSigner';
+import { SnapshotOpener } from '../snapshots/opener';
+import { recoveryActions } from '../snapshots/recovery/actions';
+import { recoverAtStart } from '../snapshots/recovery/comeBack';
+import { Recovery } from '../snapshots/recovery/recovery';
+import { SnapshotStore } from '../snapshots/store';
+import { SnapshotTerminals } from '../snapshots/toWorkspace';
+import { startUpkeep } from '../snapshots/upkeep';
+import { CallCounter } from '../system/callCounter';
+import { updateCommandLine } from '../system/commandLine';
+import { disposeTogether, type Event } from '../system/events';
+import { systemProbe } from '../system/processes';
+import { keepRescanning } from '../system/rescans';
+import { coalesce } from '../system/scheduling';
+import { teamActions } from '../teams/actions';
+import { TeamBuilder } from '../teams/builder';
+import { changeActions } from '../teams/changeActions';
+import { cleanupActions } from '../teams/cleanupActions';
+import { Proposals } from '../teams/proposals';
+import { keepSendingResults } from '../teams/results';
+import { roleActions } from '../teams/roleActions';
+import { RoleSync } from '../teams/roleSync';
+import { answerToolCall } from '../teams/toolRouter';
+import { teamTools } from '../teams/tools';
+import { WorktreeCleanup } from '../teams/worktreeCleanup';
+import { terminalActions } from '../terminals/actions';
+import { Adopter } from '../terminals/adoption';
+import { importActions } from '../terminals/importing/actions';
+import { Leftovers } from '../terminals/leftovers';
+import { membershipActions } from '../terminals/membershipActions';
+import { Outcomes } from '../terminals/outcomes';
+import { Reattacher } from '../terminals/reattacher';
+import { captureCommands } from '../terminals/startCommands/capture';
+import { CommandOffers } from '../terminals/startCommands/offers';
+import { StartCommandRunner } from '../terminals/startCommands/runner';
+import { TrustedCommands } from '../terminals/startCommands/trust';
+import { syncTabs } from '../terminals/tabSync';
+import { threadActions } from '../threads/actions';
+import { threadAgentActions } from '../threads/agentActions';
+import { ThreadMemory } from '../threads/memory';
+import { ThreadTargets } from '../threads/targets';
+import { WindowThreads } from '../threads/windowThreads';
+import { ViewModel } from '../view/viewModel';
+import { OtherWindows } from '../windows/otherWindows';
+import { PresenceFiles } from '../windows/presence';
+import { PresencePublisher } from '../windows/publisher';
+import { serveRequests, socketPathOf } from '../windows/requests';
+import { Shells } from '../windows/shells';
+import { removeSpentRecords } from '../windows/sweep';
+import { ThisWindow } from '../windows/thisWindow';
+import { workspaceActions } from '../workspaces/actions';
+import { warnOfDamage } from '../workspaces/damageWarning';
+import { WorkspaceFiles } from '../workspaces/files';
+import { PrivateValues } from '../workspaces/privateValues';
+import { WorkspaceStore } from '../workspaces/store';
+import { Targets } from '../workspaces/targets';
+import { WorktreePreparer } from '../worktrees/preparer';
+import { appActions } from './actions';
+import { ActionTable } from './actionTable';
+import { PageHost } from './pages/host';
+import type { Places, Ports } from './ports';
+
+export interface App {
+  readonly actions: ActionTable;
+  readonly pages: PageHost;
+  readonly store: WorkspaceStore;
+  readonly agentStates: AgentStates;
+  readonly attention: Pick<Attention, 'waiting' | 'onDidChange'>;
+  /** With a line for people, for each entry that this window adds to an audit log. */
+  readonly onDidAudit: Event<string>;
+  readonly shutDown: () => Promise<void>;
+}
+
+/**
+ * The one root: it makes a window's services, each from those above it, and knows nothing of the editor.
+ * It is laid out by hand, so that each service takes a line or two.
+ */
+// prettier-ignore
+export async function createApp(ports: Ports, places: Places): Promise<App> {
+  const { ui, editor, tabs, frames, apps, settings, processes, reportError } = ports;
+  const { storage, sharedHome, userHome, bundleFolder, platform, env } = places;
+  const [windowId, scope] = [randomUUID(), JSON.stringify([storage, ...editor.folders()])];
+  const installing = { sharedHome, userHome, bundleFolder, platform, runtime: process.execPath };
+  const cacheFolder = join(sharedHome, 'cache');
+
+  // Workspaces and windows
+  const files = new WorkspaceFiles(storage);
+  const store = new WorkspaceStore(files, reportError);
+  store.onDidSetAside((damage) => warnOfDamage(damage, ui));
+  const privateValues = new PrivateValues(storage);
+  const window = new ThisWindow();
+  const targets = new Targets({ store, window, userHome, editor, ui });
+  const shells = new Shells(processes);
+  const presenceFiles = new PresenceFiles(sharedHome);
+  const otherWindows = new OtherWindows({ windowId, presenceFiles, processes, shells, reportError });
+  const homes = new Homes(() => ({ userHome, env, further: settings.furtherHomes() }));
+  const [self] = await Promise.all([
+    processes.find(process.pid), store.reload(), otherWindows.refresh().catch(reportError), homes.refresh(),
+  ]);
+  if (!self) throw new Error('The system does not list our own process.');
+  const socket = socketPathOf(windowId, sharedHome, platform);
+  const identity = { id: windowId, scope, socket, host: { pid: self.pid, start: self.start } };
+  const presence = new PresencePublisher({ identity, window, tabs, shells, presenceFiles, reportError });
+  const predecessors = otherWindows.all.flatMap((other) => (!other.alive && other.presence.scope === scope ? other.presence : []));
+
+  // Terminals
+  const outcomes = new Outcomes();
+  const reattacher = new Reattacher({ scope, tabs, shells, window, otherWindows, presence, store, processes, reportError });
+  const adopter = new Adopter({ predecessors, tabs, shells, window, presence, store, processes, userHome, ui, reportError });
+  const leftovers = new Leftovers({ predecessors, tabs, shells, window, ui, reportError });
+  const trustedCommands = new TrustedCommands(storage);
+  const startCommands = new StartCommandRunner({ window, store, shells, trustedCommands, editor, ui });
+  const offers = new CommandOffers({ adopter, targets, ui });
+
+  // History
+  const editorStorages = new EditorStorages(sharedHome, storage);
+  const keptHistory = new KeptHistory(openHistory({ homes: homes.all, cacheFolder }), editorStorages, userHome);
+  const history = withTerminalTitles(keptHistory.history, store);
+  const search = openSearch({ history, cacheFolder });
+  const backup = new TranscriptBackup({ storage, userHome, store, history, settings, ui, reportError });
+
+  // Sessions
+  const stoppedTurns = new StoppedTurns(sharedHome, reportError);
+  const liveSessions = new LiveSessions({ homes, history, stoppedTurns, userHome, processes, platform, reportError });
+  const checkouts = new Checkouts(reportError);
+  const agentStates = new AgentStates({
+    store, window, presence, otherWindows, shells, tabs, liveSessions, outcomes, checkouts, apps,
+  });
+  const pastLaunches = new PastLaunches(sharedHome);
+  const manualLaunches = new ManualLaunches({ store, privateValues, processes, userHome });
+  const tracker = new SessionTracker({ window, store, liveSessions, manualLaunches, userHome, reportError });
+  const assigner = new SessionAssigner({ window, otherWindows, store, liveSessions, tracker, userHome, ui });
+  const identifier = new SessionIdentifier({
+    window, otherWindows, shells, store, liveSessions, tracker, manualLaunches, assigner, processes, ui, reportError,
+  });
+  const titleSync = new TitleSync({ store, history, liveSessions, userHome, reportError });
+  const dismissals = new Dismissals();
+  const navigator = new SessionNavigator({ agentStates, shells, apps });
+  const sessionTargets = new SessionTargets(history, liveSessions, ui);
+
+  // Launch
+  const worktrees = new WorktreePreparer({ storage, trustedCommands, settings, editor, ui });
+  const installed = new InstalledAgents({ settings, apps, userHome });
+  const descriptions = new RoleDescriptions(storage, reportError);
+  const launchFiles = new LaunchFiles({ storage, sharedHome, userHome, platform, bundleFolder, settings });
+  const agentsFiles = new AgentsFiles({ storage, store, window, descriptions, editor, ui, reportError });
+  const roleLaunch = new RoleLaunch({ store, descriptions, launchFiles, agentsFiles, userHome, platform, reportError });
+  const runningLaunches = new RunningLaunches({ launchFiles, agentStates, processes });
+  const preparer = new LaunchPreparer({
+    roleLaunch, titleSync, tabs, window, store, privateValues, userHome, bundleFolder, platform,
+  });
+  const launcher = new Launcher({ tabs, shells, store, window, presence, processes });
+  const restorer = new Restorer({
+    store, window, otherWindows, presence, presenceFiles, shells, liveSessions, pastLaunches, keptCopies: keptHistory,
+    tracker, reattacher, leftovers, preparer, launcher, outcomes, startCommands, targets, settings, userHome, ui, reportError,
+  });
+  const opener = new Opener({ store, window, otherWindows, restorer, reattacher, outcomes, ui, reportError });
+  const newTerminals = new NewTerminals({ store, privateValues, targets, opener, worktrees, settings, userHome, editor, ui });
+  const sessionOpener = new SessionOpener({
+    store, privateValues, processes, liveSessions, agentStates, pastLaunches, navigator, installed, adopter,
+    targets, opener, tabs, userHome, bundleFolder, ui,
+  });
+
+  // Messages
+  const audit = new AuditLog(storage, reportError);
+  const messageFiles = openMessageFiles(storage, reportError);
+  const messageQueue = new MessageQueue({ messageFiles, audit, launchFiles, installed, platform });
+  const deliveryLoop = new DeliveryLoop({
+    store, messageFiles, messageQueue, audit, liveSessions, agentStates, runningLaunches, opener, reportError,
+  });
+
+  // Attention and teams
+  const attention = new Attention({
+    sharedHome, agentStates, liveSessions, dismissals, navigator, history, audit, launchFiles, settings, editor, ui, reportError,
+  });
+  const roleSync = new RoleSync({
+    agentStates, liveSessions, descriptions, runningLaunches, messageFiles, messageQueue, ui, reportError,
+  });
+  const proposals = new Proposals({ storage, store, messageQueue, audit, reportError });
+  const builder = new TeamBuilder({ storage, store, proposals, descriptions, worktrees, installed, settings });
+  const cleanup = new WorktreeCleanup({ store, window, otherWindows, tabs, liveSessions, messageFiles });
+  const tools = teamTools({ agentStates, messageFiles, messageQueue, audit, proposals, history, ui });
+  const toolParts = { store, launchFiles, audit, tools, calls: new CallCounter() };
+
+  // Snapshots and threads
+  const snapshotStore = new SnapshotStore(sharedHome, userHome);
+  const flagSigner = (): Promise<FlagSigner> => FlagSigner.open(sharedHome);
+  const snapshots: BrowserParts = {
+    snapshotStore, flagSigner, backup, history, keptCopies: keptHistory.dryRun, store, window, otherWindows,
+    liveSessions, pastLaunches, settings, userHome, reportError,
+  };
+  const snapshotTerminals = new SnapshotTerminals({ store, privateValues });
+  const snapshotOpener = new SnapshotOpener({ snapshots, snapshotTerminals, opener, ui });
+  const recovery = new Recovery({
+    storage, windowId, store, presence, otherWindows, liveSessions, agentStates, processes, snapshotStore, flagSigner,
+    userHome, platform, reportError,
+  });
+  const recoveryParts = { store, scope, window, recovery, snapshotOpener, settings, ui };
+  const threadMemory = new ThreadMemory({ sharedHome, userHome, configHome: env.XDG_CONFIG_HOME }, reportError);
+  const threads = new WindowThreads(threadMemory, editor);
+  const threadTargets = new ThreadTargets(threads, targets, userHome, ui);
+
+  // Actions and pages
+  const actions = new ActionTable([
+    appActions({ installing, env, editor, ui }),
+    workspaceActions({ store, files, window, otherWindows, targets, ui }),
+    terminalActions({ store, window, targets, ui }),
+    membershipActions({ store, privateValues, window, tabs, adopter, targets, ui }),
+    importActions({ store, storage, targets, ui }),
+    liveSessionActions({ window, agentStates, navigator, dismissals, assigner, targets, sessionTargets, apps, editor, ui }),
+    transcriptActions({ history, keptHistory, sessionTargets, targets, ui }),
+    activationActions({ store, window, otherWindows, liveSessions, agentStates, identifier, outcomes, targets, opener, ui }),
+    newTerminalActions({ newTerminals, ui }),
+    sessionActions({ history, keptHistory, liveSessions, installed, sessionTargets, sessionOpener, tabs, ui }),
+    attentionActions({ store, agentStates, attention, targets, sessionTargets, opener, sessionOpener, ui }),
+    replyActions({ store, agentStates, attention, messageQueue, messageFiles, runningLaunches, targets, ui }),
+    sleepActions({ store, window, liveSessions, agentStates, messageFiles, launchFiles, processes, identifier, targets, opener, ui }),
+    roleActions({ store, descriptions, targets, ui }),
+    teamActions({ store, descriptions, proposals, messageFiles, messageQueue, agentStates, audit, newTerminals, targets, opener, ui }),
+    changeActions({ audit, worktrees, targets, ui }),
+    cleanupActions({ store, worktrees, cleanup, targets, editor, ui }),
+    snapshotActions({ snapshots, recovery, snapshotTerminals, snapshotOpener, targets, ui }),
+    recoveryActions(recoveryParts),
+    threadActions({ threads, threadTargets, ui }),
+    threadAgentActions({ threads, threadTargets, installed, pluginSource: installing, newTerminals, settings, userHome, ui }),
+  ], { ui, reportError });
+  const viewModel = new ViewModel({ store, window, liveSessions, agentStates, attention, messageFiles, outcomes, dismissals, installed });
+  const pages = new PageHost({
+    frames, actions, viewModel, store, agentStates, liveSessions, history, keptHistory, search, recovery, snapshots, threads,
+    roleSync, messageFiles, proposals, builder, audit, opener, settings, editor, ui, reportError,
+  });
+  const requests = await serveRequests(socket, {
+    run: (name, argument) => actions.runForSocket(name, argument),
+    tool: (call, signal) => answerToolCall(call, signal, toolParts),
+  }, reportError).catch(reportError);
+
+  // What runs by itself
+  const observeShells = (): Promise<void> => observeShellHomes({ window, store, liveSessions, processes, settings, userHome, platform });
+  const rescan = coalesce(async () => {
+    await Promise.all([store.flush(), store.reload(), otherWindows.refresh(), checkouts.refresh(), observeShells()]);
+    await Promise.all([liveSessions.rescan(), installed.refresh()]);
+    agentStates.invalidate();
+    await Promise.all([
+      tracker.track(), messageFiles.reload(), proposals.files.reload(), agentsFiles.refresh(), audit.flush(), attention.rescan(),
+    ]);
+    await presence.publish();
+    await recovery.record();
+    await removeSpentRecords({ otherWindows, window, presenceFiles, scope, sharedHome, platform });
+  });
+  const running = disposeTogether(
+    keepRescanning({
+      rescan: () => void rescan().catch(reportError),
+      changes: [window, store, liveSessions, otherWindows, messageFiles, settings].map(({ onDidChange }) => onDidChange),
+      pids: () => [...liveSessions.pids, ...otherWindows.living.map(({ host }) => host.pid)],
+      probe: systemProbe,
+    }),
+    liveSessions.onDidChange(() => dismissals.review(liveSessions.all)),
+    followTerminalEvents({ tabs, window, store, liveSessions, reportError }),
+    followShownModes({ tabs, window, store, pastLaunches, reportError }),
+    recordLaunches({ pastLaunches, liveSessions, processes, reportError }),
+    captureCommands({ tabs, window, store, processes, offers, reportError }),
+    syncTabs({ tabs, window, store }),
+    keepSendingResults({ store, messageFiles, messageQueue, audit, agentStates, reportError }),
+    startUpkeep({
+      storage, sharedHome, store, window, otherWindows, liveSessions, recovery, backup, keptHistory, editorStorages,
+      snapshotStore, reportError,
+    }),
+    pages, threads, recovery, proposals, roleSync, attention, deliveryLoop, messageFiles, agentsFiles, descriptions, titleSync,
+    identifier, tracker, agentStates, checkouts, liveSessions, adopter, reattacher, presence, otherWindows, store,
+  );
+  const isOpen = (id: string): boolean => Boolean(window.get(id)) || otherWindows.holdings.some(({ terminalId }) => terminalId === id);
+  for (const work of [
+    observeShells(), tracker.track(), installed.refresh(), presence.publish(), attention.rescan(), agentsFiles.refresh(),
+    launchFiles.discardSpent(store, isOpen), recoverAtStart(recoveryParts), updateCommandLine(installing), updateMarketplace(installing),
+  ]) work.catch(reportError);
+
+  return {
+    actions, pages, store, agentStates, attention,
+    onDidAudit: (listener) =>
+      audit.onDidRecord(({ workspaceId, entry }) => listener(describeEntry(store.get(workspaceId)?.name ?? workspaceId, entry))),
+    async shutDown() {
+      running.dispose();
+      requests?.dispose();
+      await Promise.all([store.flush(), presence.close()]);
+    },
+  };
+}

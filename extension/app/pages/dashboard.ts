@@ -1,0 +1,80 @@
+import { Intent, type PageState } from '../../../shared/protocol';
+import { type BrowserParts, SnapshotBrowser } from '../../snapshots/browser';
+import type { Recovery } from '../../snapshots/recovery/recovery';
+import { disposeTogether } from '../../system/events';
+import type { WindowThreads } from '../../threads/windowThreads';
+import { PageRequests, type RequestSources } from '../../view/pageRequests';
+import { TeamsView, type TeamsViewParts } from '../../view/teamsView';
+import { ThreadsView } from '../../view/threadsView';
+import type { ViewModel } from '../../view/viewModel';
+import type { Frame } from '../ports';
+import { PageFeed } from './feed';
+import { onIntent, type PageParts } from './intents';
+import { OnDemand } from './onDemand';
+
+export interface DashboardParts extends PageParts, RequestSources, TeamsViewParts {
+  readonly viewModel: ViewModel;
+  readonly recovery: Recovery;
+  readonly snapshots: BrowserParts;
+  readonly threads: WindowThreads;
+}
+
+/** Runs the dashboard in one view or tab: feeds it state, and acts on its intents. */
+export function hostDashboard(frame: Frame, parts: DashboardParts): void {
+  const { viewModel, recovery, threads, actions, reportError } = parts;
+  const { backup } = parts.snapshots;
+  const push = (): void => {
+    if (frame.visible) feed.push();
+  };
+  const requests = new PageRequests(parts, push);
+  const teams = new OnDemand(() => new TeamsView(parts, push));
+  const snapshots = new OnDemand(() => new SnapshotBrowser(parts.snapshots, push));
+  const threadsView = new OnDemand(() => new ThreadsView(threads, push, reportError));
+  const shownParts = disposeTogether(teams, snapshots, threadsView, { dispose: () => requests.clear() });
+  const feed = new PageFeed<PageState>(
+    () => ({
+      ...viewModel.build(),
+      ...requests.state,
+      ...(snapshots.current?.state ?? { snapshots: null }),
+      ...(teams.current?.state ?? { teams: null, audit: null }),
+      recovery: recovery.state,
+      expiries: backup.state.expiries,
+      threads: threadsView.current?.state ?? null,
+      threadNames: threads.names,
+    }),
+    (message) => frame.post(message),
+  );
+
+  async function receive(intent: Intent): Promise<void> {
+    switch (intent.type) {
+      case 'ready':
+        feed.ready();
+        break;
+      case 'command':
+        return actions.click(intent.command, intent.target);
+      case 'answer':
+        return actions.click('answerPrompt', intent);
+      case 'showSnapshots':
+        snapshots.show(intent.shown)?.select(intent.snapshot);
+        break;
+      case 'showTeams':
+        if (intent.shown) teams.current?.refresh();
+        teams.show(intent.shown);
+        break;
+      case 'showThreads':
+        threadsView.show(intent.shown);
+        break;
+      default:
+        requests.handle(intent);
+    }
+  }
+
+  const subscriptions = disposeTogether(
+    requests,
+    shownParts,
+    onIntent(frame, Intent, receive, parts),
+    ...[viewModel, recovery, backup, threads].map(({ onDidChange }) => onDidChange(push)),
+    frame.onDidChangeVisibility(() => (frame.visible ? push() : shownParts.dispose())),
+  );
+  frame.onDidClose(() => subscriptions.dispose());
+}

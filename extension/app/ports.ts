@@ -1,0 +1,53 @@
+import type { AgentSettings } from '../agents/settings';
+import type { AgentApps } from '../sessions/apps';
+import type { ReportError } from '../system/errors';
+import type { Event } from '../system/events';
+import type { Processes } from '../system/processes';
+import type { PageRequest, Ui } from '../system/ui';
+import type { Editor } from '../windows/editor';
+import type { Tabs } from '../windows/tabs';
+
+/** All that the app needs of whatever runs it: an editor window, or a test. */
+export interface Ports {
+  readonly ui: Ui;
+  readonly editor: Editor;
+  readonly tabs: Tabs;
+  readonly frames: Frames;
+  readonly apps: AgentApps;
+  readonly settings: AgentSettings;
+  readonly processes: Processes;
+  readonly reportError: ReportError;
+}
+
+export interface Places {
+  /** This editor's own data. */
+  readonly storage: string;
+  /** Shared by every editor on the machine. */
+  readonly sharedHome: string;
+  readonly userHome: string;
+  /** Where the package has our programs. */
+  readonly bundleFolder: string;
+  readonly platform: NodeJS.Platform;
+  readonly env: NodeJS.ProcessEnv;
+}
+
+export type PageKind = PageRequest['page'];
+
+/** A view or a tab that runs one of our pages. A hidden page is destroyed, and says `ready` when it is back. */
+export interface Frame {
+  readonly visible: boolean;
+  readonly onDidChangeVisibility: Event<unknown>;
+  readonly onDidReceive: Event<unknown>;
+  readonly onDidClose: Event;
+  post(message: object): void;
+}
+
+export interface TabFrame extends Frame {
+  setTitle(title: string): void;
+  reveal(keepFocus: boolean): void;
+  close(): void;
+}
+
+export interface Frames {
+  openTab(page: PageKind, title: string, keepFocus: boolean): TabFrame;
+}

@@ -1,0 +1,53 @@
+import * as l10n from '@vscode/l10n';
+import { sources } from '../agents';
+import { folderName } from '../agents/defaultNames';
+import { canGoTo } from '../sessions/state/places';
+import { printable } from '../system/printable';
+import { shortened } from '../system/text';
+import type { Button, Ui } from '../system/ui';
+import type { Alert } from './planAlerts';
+
+const LONGEST_QUOTE = 160;
+
+export function showAlert(alert: Alert, ui: Ui): void {
+  const { id, session, place } = alert.state;
+  const title = canGoTo(place) ? l10n.t('Go to Terminal') : l10n.t('Open Transcript');
+  const go: Button = session
+    ? { title, action: 'goToSession', target: { session: id } }
+    : { title, action: 'focusTerminal', target: { terminal: id } };
+  // A toast outlives its prompt and cuts a command short, so it cannot allow anything.
+  const answer: Button = { title: l10n.t('Show in Dashboard'), action: 'openDashboard' };
+  const isGoodNews = alert.kind === 'finished' || alert.kind === 'limitReset';
+  ui.notify(
+    isGoodNews ? 'info' : 'warning',
+    wordsFor(alert),
+    go,
+    ...(alert.kind === 'waiting' ? [answer] : []),
+  );
+}
+
+function wordsFor({ kind, state, contextUsed }: Alert): string {
+  const { title, saved, cwd, session, finished, detail } = state;
+  const who = [title, saved?.workspace.name ?? (cwd && folderName(cwd))].filter(Boolean).join(' · ');
+  const quote = (text = ''): string => printable(shortened(text, LONGEST_QUOTE));
+  switch (kind) {
+    case 'waiting':
+      return state.uncertain
+        ? l10n.t('{0} is probably waiting for you. {1}', who, quote(session?.doing ?? detail))
+        : l10n.t('{0} is waiting for you. {1}', who, quote(session?.doing ?? detail));
+    case 'finished':
+      return l10n.t('{0} has finished. {1}', who, quote(finished?.text));
+    case 'error':
+      return l10n.t('{0} has stopped with an error. {1}', who, quote(detail));
+    case 'limited':
+      return l10n.t('{0} has hit a usage limit. {1}', who, quote(detail));
+    case 'limitReset':
+      return l10n.t(
+        'The usage limit of {0} has reset. {1} can go on.',
+        session ? sources[session.home.agent].label : '',
+        who,
+      );
+    case 'contextFull':
+      return l10n.t('{0} has used {1}% of its context.', who, contextUsed);
+  }
+}

@@ -1,0 +1,91 @@
+import * as l10n from '@vscode/l10n';
+import type { KeptHistory } from '../history/kept/keptHistory';
+import type { History } from '../history/port';
+import { diagnose, formatDiagnosis } from '../sessions/diagnostics';
+import type { LiveSessions } from '../sessions/liveSessions';
+import type { SessionTargets } from '../sessions/targets';
+import { action, type Actions } from '../system/action';
+import type { Ui } from '../system/ui';
+import type { Tabs } from '../windows/tabs';
+import { inWorkspace, nothing, onSession } from '../workspaces/arguments';
+import type { InstalledAgents } from './installed';
+import type { SessionOpener } from './sessionOpener';
+
+interface Parts {
+  readonly history: History;
+  readonly keptHistory: KeptHistory;
+  readonly liveSessions: LiveSessions;
+  readonly installed: InstalledAgents;
+  readonly sessionTargets: SessionTargets;
+  readonly sessionOpener: SessionOpener;
+  readonly tabs: Tabs;
+  readonly ui: Ui;
+}
+
+export function sessionActions(parts: Parts): Actions {
+  const { history, liveSessions, installed, sessionTargets, sessionOpener, tabs, ui } = parts;
+
+  async function diagnosis(): Promise<string> {
+    await Promise.all([liveSessions.rescan(), installed.refresh()]);
+    return formatDiagnosis(
+      await diagnose({ history, live: liveSessions, executableOf: installed.executableOf }),
+    );
+  }
+
+  return {
+    /** Without a session, it is the switcher over all of them. A past one is resumed. */
+    goToSession: action({
+      title: 'Go to Session',
+      menus: [{ on: 'agent', when: 'hasSession && !isOpen && !canOpen', group: '1_open@1' }],
+      secondClick: 'runs',
+      argument: onSession,
+      async run(argument) {
+        const target = await sessionTargets.session(argument.session);
+        if (target) await sessionOpener.goTo(target);
+      },
+    }),
+
+    addSessionToWorkspace: action({
+      title: 'Add Session to Workspace',
+      menus: [{ on: 'agent', when: 'resumable && !saved', group: '4_edit@5' }],
+      argument: onSession.extend(inWorkspace.shape),
+      async run(argument) {
+        const target = await sessionTargets.session(argument.session);
+        if (target) await sessionOpener.add(target, argument.workspace);
+      },
+    }),
+
+    forkSession: action({
+      title: 'Fork Session',
+      menus: [{ on: 'agent', when: 'resumable', group: '4_edit@6' }],
+      argument: onSession.extend(inWorkspace.shape),
+      async run(argument) {
+        const stored = await sessionTargets.transcript(argument.session);
+        if (stored) await sessionOpener.fork(stored, argument.workspace);
+      },
+    }),
+
+    copyResumeCommand: action({
+      title: 'Copy Resume Command',
+      menus: [{ on: 'more', when: 'resumable', group: '1_copy@1' }],
+      argument: onSession,
+      async run(argument) {
+        const target = await sessionTargets.session(argument.session);
+        if (!target) return;
+        // The command finds only what the agent itself has.
+        const { id, home, kept } = target.known;
+        if (kept && !target.live) await parts.keptHistory.putBack(id, home.folder);
+        await ui.copy(await sessionOpener.resumeLine(target.known, await tabs.defaultShell()));
+        ui.status(l10n.t('Copied the resume command'));
+      },
+    }),
+
+    showDiagnostics: action({
+      title: 'Show Diagnostics',
+      argument: nothing,
+      async run() {
+        await ui.open({ text: await ui.progress(l10n.t('Looking at every config folder'), diagnosis) });
+      },
+    }),
+  };
+}

@@ -1,0 +1,77 @@
+import type { TranscriptBackup } from '../history/kept/backup';
+import type { EditorStorages } from '../history/kept/editorStorages';
+import type { KeptHistory } from '../history/kept/keptHistory';
+import type { LiveSessions } from '../sessions/liveSessions';
+import type { ReportError } from '../system/errors';
+import { type Disposable, disposeTogether, every, onChangeOf } from '../system/events';
+import { Throttle } from '../system/scheduling';
+import type { OtherWindows } from '../windows/otherWindows';
+import type { ThisWindow } from '../windows/thisWindow';
+import type { WorkspaceStore } from '../workspaces/store';
+import { cleanUp } from './recovery/cleanUp';
+import type { Recovery } from './recovery/recovery';
+import type { SnapshotStore } from './store';
+
+interface Parts {
+  readonly storage: string;
+  readonly sharedHome: string;
+  readonly store: WorkspaceStore;
+  readonly window: ThisWindow;
+  readonly otherWindows: OtherWindows;
+  readonly liveSessions: LiveSessions;
+  readonly recovery: Recovery;
+  readonly backup: TranscriptBackup;
+  readonly keptHistory: KeptHistory;
+  readonly editorStorages: EditorStorages;
+  readonly snapshotStore: SnapshotStore;
+  readonly reportError: ReportError;
+}
+
+const RECORD_DELAY_MS = 500;
+const COPY_DELAY_MS = 2000;
+const EXPIRY_CHECK_MS = 60_000;
+/** Long enough for a window that has just started to know what is live. */
+const CLEAN_UP_DELAY_MS = 15_000;
+const CLEAN_UP_EVERY_MS = 180_000;
+
+/** Decides when to record what is open, to back transcripts up, and to delete what nothing refers to. */
+export function startUpkeep(parts: Parts): Disposable {
+  const {
+    storage,
+    store,
+    window,
+    otherWindows,
+    liveSessions,
+    recovery,
+    backup,
+    keptHistory,
+    editorStorages,
+    reportError,
+  } = parts;
+  const later = (delayMs: number, work: () => Promise<void>): Throttle =>
+    new Throttle(delayMs, () => void work().catch(reportError));
+  const record = later(RECORD_DELAY_MS, recovery.record);
+  const copy = later(COPY_DELAY_MS, backup.review);
+  const clean = later(CLEAN_UP_DELAY_MS, async () => {
+    await editorStorages.register(storage);
+    await cleanUp(parts, [store.workspaces, await recovery.recorder.liveSessions()]);
+  });
+  editorStorages.register(storage).catch(reportError);
+  copy.request();
+  clean.request();
+
+  // A transcript is copied between turns.
+  const atRest = (): string[] =>
+    liveSessions.all
+      .filter(({ activity }) => activity?.state !== 'working')
+      .map(({ id, updatedAt }) => `${id} ${updatedAt}`)
+      .sort();
+  return disposeTogether(
+    ...[window, liveSessions, otherWindows].map(({ onDidChange }) => onDidChange(() => record.request())),
+    ...[store, keptHistory].map(({ onDidChange }) => onDidChange(() => copy.request())),
+    onChangeOf(atRest, liveSessions.onDidChange)(() => copy.request()),
+    every(EXPIRY_CHECK_MS, () => copy.request()),
+    every(CLEAN_UP_EVERY_MS, () => clean.request()),
+    { dispose: () => [record, copy, clean].forEach((each) => each.cancel()) },
+  );
+}

@@ -1,0 +1,36 @@
+import type { z } from 'zod';
+
+export interface MenuEntry {
+  /** A kind of row on the dashboard, the More of an agent's row, the dashboard's title bar or a terminal's tab. */
+  readonly on:
+    'workspace' | 'agent' | 'more' | 'team' | 'threads' | 'thread' | 'topic' | 'dashboard' | 'terminalTab';
+  /** A VS Code `when` clause over the row's conditions. */
+  readonly when?: string;
+  readonly group: string;
+}
+
+/** Something that a user or a program can ask for. `npm run manifest` writes the commands and menus from these. */
+export interface Action<Argument extends z.ZodObject = z.ZodObject> {
+  /** It is the command `aiWorkspace.<name>` if it has a title. */
+  readonly title?: string;
+  readonly inPalette?: false;
+  readonly icon?: string;
+  /** On macOS, `cmd` takes the place of `ctrl`. */
+  readonly key?: string;
+  readonly menus?: readonly MenuEntry[];
+  /** Another window or the command line may call it. */
+  readonly viaSocket?: true;
+  /** By default a second click is dropped while the first is at work. `overlaps` drops only a double click. */
+  readonly secondClick?: 'runs' | 'overlaps';
+  readonly argument: Argument;
+  /** Asks for what its argument leaves open, and throws its refusal. */
+  run(argument: z.output<Argument>): unknown;
+}
+
+/** By name. */
+export type Actions = Readonly<Record<string, Action>>;
+
+/** Gives `run` the type of its argument. */
+export function action<Argument extends z.ZodObject>(definition: Action<Argument>): Action {
+  return definition;
+}

@@ -1,0 +1,111 @@
+// The port through which features talk to the user. All text is plain: an adapter escapes what its editor would read as markup.
+import * as l10n from '@vscode/l10n';
+import type { CommandName } from '../../shared/commands';
+import type { Target } from '../../shared/protocol';
+import { messageOf } from './errors';
+
+export interface PickItem {
+  readonly label: string;
+  readonly description?: string;
+  readonly detail?: string;
+  /** A codicon's name. */
+  readonly icon?: string;
+  /** The heading of the items that follow one another with it. */
+  readonly group?: string;
+  /** Ticked at first, in `pickMany`. */
+  readonly picked?: boolean;
+}
+
+export interface PickOptions {
+  readonly title: string;
+  readonly placeholder?: string;
+  readonly matchOnDescription?: boolean;
+  readonly matchOnDetail?: boolean;
+  /** Even when something else takes the focus. */
+  readonly staysOpen?: boolean;
+}
+
+export interface InputOptions extends Pick<PickOptions, 'title' | 'placeholder' | 'staysOpen'> {
+  readonly prompt?: string;
+  readonly value?: string;
+  /** The value is to be added to, and so is not selected. */
+  readonly appends?: boolean;
+  readonly problemOf?: (text: string) => string | undefined;
+}
+
+export interface FileOptions {
+  readonly title?: string;
+  readonly startAt?: string;
+  /** By the name of a kind of file, its extensions. */
+  readonly filters: Record<string, string[]>;
+}
+
+/** One that names an action runs it as a click on a page would. */
+export type Button =
+  | { readonly title: string; readonly run: () => unknown }
+  | { readonly title: string; readonly action: CommandName; readonly target?: Target };
+
+/** A read-only text that the app makes from its key, also after a reload. */
+export interface MadeText {
+  readonly path: string;
+  readonly key: string;
+}
+
+export interface DiffEntry {
+  readonly file: string;
+  readonly before?: MadeText;
+  readonly after?: MadeText | 'file';
+}
+
+export type PageRequest =
+  | { readonly page: 'dashboard' }
+  | { readonly page: 'transcript'; readonly session: string; readonly position?: number }
+  | { readonly page: 'review'; readonly workspace: string };
+
+export type Openable =
+  | PageRequest
+  | { readonly sidebar: true }
+  /** A pinned file is there to be edited, so the next one that opens does not replace it. */
+  | { readonly file: string; readonly pinned?: boolean }
+  | { readonly text: string }
+  | { readonly made: MadeText }
+  | { readonly diff: readonly DiffEntry[]; readonly title: string }
+  | { readonly auditLog: string }
+  | { readonly setting: string }
+  | { readonly inNewWindow: string }
+  | { readonly inFileManager: string };
+
+/** Every question returns undefined, or false, if the user backs out of it. */
+export interface Ui {
+  readonly language: string;
+  pick<Item extends PickItem>(
+    items: readonly Item[] | Promise<readonly Item[]>,
+    options: PickOptions,
+  ): Promise<Item | undefined>;
+  pickMany<Item extends PickItem>(items: readonly Item[], options: PickOptions): Promise<Item[] | undefined>;
+  pickFolder(title: string, known: readonly string[]): Promise<string | undefined>;
+  pickFile(purpose: 'open' | 'save', options: FileOptions): Promise<string | undefined>;
+  input(options: InputOptions): Promise<string | undefined>;
+  /** A modal question. Returns the key of the button. `dismissal` names the one that backs out. */
+  choose<Key extends string>(
+    message: string,
+    detail: string,
+    buttons: Readonly<Record<Key, string>>,
+    dismissal?: string,
+  ): Promise<Key | undefined>;
+  confirm(message: string, detail: string, button: string): Promise<boolean>;
+  /** A modal that only tells, with buttons that act on what it says. */
+  inform(message: string, detail: string, ...buttons: Button[]): Promise<void>;
+  /** A toast that nobody waits for, since it may stay up for ever. */
+  notify(level: 'info' | 'warning' | 'error', message: string, ...buttons: Button[]): void;
+  /** A few words that go away by themselves. */
+  status(message: string): void;
+  progress<Result>(title: string, work: () => Promise<Result>, where?: 'toast'): Promise<Result>;
+  open(what: Openable): Promise<void>;
+  copy(text: string): Promise<void>;
+}
+
+/** For what the user asked for, and did not get. */
+export function notifyFailure(ui: Pick<Ui, 'notify'>, error: unknown): void {
+  ui.notify('error', l10n.t('AI Workspace: {0}', messageOf(error)));
+}

@@ -1,0 +1,132 @@
+import * as l10n from '@vscode/l10n';
+import { z } from 'zod';
+import { MAX_ROUNDS } from '../../shared/threads';
+import { agents, homeFolderOf, PLUGIN_NAME, pluginHost } from '../agents';
+import type { AgentSettings } from '../agents/settings';
+import type { InstalledAgents } from '../launch/installed';
+import type { NewTerminals } from '../launch/newTerminals';
+import { copyPlugin, marketplaceFolderOf, type PluginSource } from '../launch/plugin';
+import { action, type Actions } from '../system/action';
+import { isSameFolder } from '../system/paths';
+import type { Ui } from '../system/ui';
+import { FilePath, inWorkspace, nothing } from '../workspaces/arguments';
+import { locate } from './locate';
+import { onNamedThread, type ThreadTarget, type ThreadTargets } from './targets';
+import type { WindowThreads } from './windowThreads';
+
+interface Parts {
+  readonly threads: WindowThreads;
+  readonly threadTargets: ThreadTargets;
+  readonly installed: InstalledAgents;
+  readonly pluginSource: PluginSource;
+  readonly newTerminals: NewTerminals;
+  readonly settings: AgentSettings;
+  readonly userHome: string;
+  readonly ui: Ui;
+}
+
+const inNewTerminal = onNamedThread.extend({ ...inWorkspace.shape, cwd: FilePath.optional() });
+const DEFAULT_ROUNDS = 2;
+
+/** The actions that put Claude to work on a thread. */
+export function threadAgentActions({
+  threads,
+  threadTargets,
+  installed,
+  pluginSource,
+  newTerminals,
+  settings,
+  userHome,
+  ui,
+}: Parts): Actions {
+  const homeFolder = (): string =>
+    homeFolderOf({ agent: 'claude', home: settings.defaultHomeOf('claude') }, userHome);
+
+  /** From any other folder, the same name could be a different thread. */
+  async function leadsTo({ folder }: ThreadTarget, cwd: string): Promise<boolean> {
+    return (await locate(cwd, threads.memory).catch(() => undefined))?.folder.path === folder.path;
+  }
+
+  async function folderFor(target: ThreadTarget, typed: string | undefined): Promise<string | undefined> {
+    const title = l10n.t('Folder to work in');
+    if (typed !== undefined) {
+      const cwd = await threadTargets.anyFolder(typed, title);
+      if (cwd !== undefined && (await leadsTo(target, cwd))) return cwd;
+      throw new Error(l10n.t('{0} does not use the threads of {1}.', typed, target.folder.workspace));
+    }
+    const folders: string[] = [];
+    for (const cwd of threads.editor.folders()) if (await leadsTo(target, cwd)) folders.push(cwd);
+    const { workspace } = target.folder;
+    if (!(await Promise.all(folders.map((cwd) => isSameFolder(cwd, workspace)))).includes(true))
+      folders.push(workspace);
+    if (folders.length === 1) return folders[0];
+    const items = folders.map((cwd) => ({ cwd, label: cwd }));
+    return (await ui.pick(items, { title }))?.cwd;
+  }
+
+  async function start(
+    { thread, workspace, cwd: typed }: z.infer<typeof inNewTerminal>,
+    title: string,
+    wording: (name: string) => { readonly name: string; readonly prompt: string },
+  ): Promise<void> {
+    const target = await threadTargets.thread(thread, title);
+    const cwd = target && (await folderFor(target, typed));
+    if (!target || cwd === undefined) return;
+    if (!settings.usesThreads('claude') && (await pluginHost.namesakes(homeFolder(), cwd)).length === 0)
+      throw new Error(
+        l10n.t('Claude needs the plugin for this. Turn on aiWorkspace.claude.threads, or install it.'),
+      );
+    const { name, prompt } = wording(target.name);
+    await newTerminals.open('claude', {
+      workspace,
+      cwd,
+      name,
+      args: ['--', prompt],
+    });
+  }
+
+  return {
+    resumeThread: action({
+      title: 'Resume Thread in a New Terminal',
+      menus: [{ on: 'thread', group: '1_run@1' }],
+      argument: inNewTerminal,
+      run: (argument) =>
+        start(argument, l10n.t('Thread to resume'), (name) => ({
+          name,
+          prompt: `/${PLUGIN_NAME}:threads resume ${name}`,
+        })),
+    }),
+
+    startDebate: action({
+      title: 'Start Debate',
+      menus: [{ on: 'thread', when: '!readOnly', group: '1_run@2' }],
+      argument: inNewTerminal.extend({ rounds: z.int().min(1).max(MAX_ROUNDS).optional() }),
+      run: ({ rounds = DEFAULT_ROUNDS, ...argument }) =>
+        start(argument, l10n.t('Thread to debate'), (name) => ({
+          name: l10n.t('{0} debate', name),
+          prompt: `/${PLUGIN_NAME}:debate ${rounds} rounds on the thread ${name}`,
+        })),
+    }),
+
+    installClaudePlugin: action({
+      title: 'Install Plugin in Claude Code',
+      menus: [{ on: 'threads', group: '1_threads@4' }],
+      argument: nothing,
+      async run() {
+        const executable = await installed.executableOf('claude');
+        if (!executable)
+          throw new Error(l10n.t('Claude is not installed. Run: {0}', agents.claude.installCommand));
+        const marketplace = marketplaceFolderOf(pluginSource);
+        await ui.progress(
+          l10n.t('Installing the plugin'),
+          async () => {
+            await copyPlugin(pluginSource, marketplace);
+            await pluginHost.install({ executable, homeFolder: homeFolder(), userHome }, marketplace);
+          },
+          'toast',
+        );
+        ui.notify('info', l10n.t('Claude now has threads and debates wherever you start it.'));
+      },
+    }),
+  };
+}

@@ -1,0 +1,95 @@
+import * as vscode from 'vscode';
+import {
+  type Button,
+  type DiffEntry,
+  type MadeText,
+  notifyFailure,
+  type Openable,
+  type PageRequest,
+  type Ui,
+} from '../system/ui';
+import { asClick } from './commands';
+import { dialogs, showMessage } from './dialogs';
+import { pickFolder } from './folderPicker';
+import { showInSidebar } from './sidebar';
+import { withoutIcons, withoutLinks } from './text';
+
+const { commands, window, Uri } = vscode;
+
+/** Of the read-only documents that hold a `MadeText`. */
+export const MADE_TEXT_SCHEME = 'ai-workspace';
+const STATUS_MS = 4000;
+
+interface Parts {
+  readonly memory: vscode.Memento;
+  readonly auditChannel: vscode.OutputChannel;
+  readonly onPageRequest: (request: PageRequest) => void;
+}
+
+export function createUi({ memory, auditChannel, onPageRequest }: Parts): Ui {
+  async function press(button: Button | undefined): Promise<void> {
+    try {
+      if (button && 'run' in button) await button.run();
+      else if (button)
+        await commands.executeCommand(`aiWorkspace.${button.action}`, asClick(button.target ?? {}));
+    } catch (error) {
+      notifyFailure(ui, error);
+    }
+  }
+
+  async function open(what: Openable): Promise<unknown> {
+    if ('page' in what) onPageRequest(what);
+    else if ('sidebar' in what) return showInSidebar();
+    // `showTextDocument` refuses a file past 50 MB. This leaves the choice to the editor.
+    else if ('file' in what)
+      return commands.executeCommand('vscode.open', Uri.file(what.file), what.pinned && { preview: false });
+    else if ('text' in what)
+      return window.showTextDocument(
+        await vscode.workspace.openTextDocument({ content: what.text, language: 'plaintext' }),
+      );
+    else if ('made' in what) return commands.executeCommand('vscode.open', uriOf(what.made));
+    else if ('diff' in what)
+      return commands.executeCommand('vscode.changes', what.title, what.diff.map(sidesOf));
+    else if ('setting' in what) return commands.executeCommand('workbench.action.openSettings', what.setting);
+    else if ('inFileManager' in what)
+      return commands.executeCommand('revealFileInOS', Uri.file(what.inFileManager));
+    else if ('inNewWindow' in what)
+      return commands.executeCommand('vscode.openFolder', Uri.file(what.inNewWindow), {
+        forceNewWindow: true,
+      });
+    else {
+      // The channel has what this window has recorded since it started, and the file has everything.
+      await window.showTextDocument(Uri.file(what.auditLog));
+      auditChannel.show(true);
+    }
+    return undefined;
+  }
+
+  const ui: Ui = {
+    ...dialogs,
+    language: vscode.env.language,
+    pickFolder: (title, known) => pickFolder(title, known, memory),
+    inform: async (message, detail, ...buttons) =>
+      press(await showMessage.info(withoutLinks(message), { modal: true, detail }, ...buttons)),
+    // A closing window cancels every toast. Telling of that in another one would never end.
+    notify: (level, message, ...buttons) =>
+      void showMessage[level](withoutLinks(message), ...buttons).then(press, () => undefined),
+    status: (message) => void window.setStatusBarMessage(withoutIcons(message), STATUS_MS),
+    async progress(title, work, where) {
+      const location =
+        where === 'toast' ? vscode.ProgressLocation.Notification : vscode.ProgressLocation.Window;
+      return window.withProgress({ location, title: withoutLinks(withoutIcons(title)) }, work);
+    },
+    open: (what) => open(what).then(() => undefined),
+    copy: async (text) => vscode.env.clipboard.writeText(text),
+  };
+  return ui;
+}
+
+function uriOf({ path, key }: MadeText): vscode.Uri {
+  return Uri.file(path).with({ scheme: MADE_TEXT_SCHEME, query: key });
+}
+
+function sidesOf({ file, before, after }: DiffEntry): (vscode.Uri | undefined)[] {
+  return [Uri.file(file), before && uriOf(before), after === 'file' ? Uri.file(file) : after && uriOf(after)];
+}

@@ -1,0 +1,22 @@
+import type { Event } from '../system/events';
+import type { Tab } from './tabs';
+
+/** The port to the editor window that the app runs in. */
+export interface Editor {
+  /** The folders that the window has open. */
+  folders(): readonly string[];
+  readonly onDidChangeFolders: Event<unknown>;
+  /** False in Restricted Mode. */
+  isTrusted(): boolean;
+
+  isFocused(): boolean;
+  /** The user has this terminal before their eyes. */
+  isShowing(tab: Tab): boolean;
+  readonly onDidChangeFocus: Event;
+  /** Not every editor can raise its window. */
+  raise(): Promise<{ raised: boolean; title: string }>;
+
+  /** Runs a line in the user's shell, where it can be watched. Returns its exit code, or undefined if it was stopped. */
+  runTask(name: string, line: string, folder: string): Promise<number | undefined>;
+  addToTerminalPath(folder: string): void;
+}

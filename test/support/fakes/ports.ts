@@ -1,0 +1,138 @@
+import type { Editor } from '../../../extension/windows/editor';
+import { join } from 'node:path';
+import type { AgentSettings } from '../../../extension/agents/settings';
+import type { Frames, PageKind, Places, TabFrame } from '../../../extension/app/ports';
+import type { AgentApps } from '../../../extension/sessions/apps';
+import { Emitter } from '../../../extension/system/events';
+import { createProcesses } from '../../../extension/system/processes';
+import type { Tab } from '../../../extension/windows/tabs';
+import { PROJECT_ROOT } from '../project';
+import { FakeTabs } from './tabs';
+import { FakeUi } from './ui';
+
+export class FakeEditor implements Editor {
+  readonly foldersChanged = new Emitter();
+  readonly focusChanged = new Emitter();
+  readonly onDidChangeFolders = this.foldersChanged.event;
+  readonly onDidChangeFocus = this.focusChanged.event;
+  trusted = true;
+  focused = true;
+  showing: Tab | undefined;
+  raised = 0;
+  taskExitCode: number | undefined = 0;
+  readonly tasks: { line: string; folder: string }[] = [];
+  readonly terminalPath: string[] = [];
+
+  constructor(public open: string[] = []) {}
+
+  folders = () => this.open;
+  isTrusted = () => this.trusted;
+  isFocused = () => this.focused;
+  isShowing = (tab: Tab) => tab === this.showing;
+  addToTerminalPath = (folder: string) => void this.terminalPath.push(folder);
+
+  async raise() {
+    this.raised++;
+    return { raised: true, title: 'fake' };
+  }
+
+  async runTask(_name: string, line: string, folder: string) {
+    this.tasks.push({ line, folder });
+    return this.taskExitCode;
+  }
+}
+
+/** The defaults of the manifest. A test replaces a function to change a setting. */
+export function fakeSettings(): AgentSettings {
+  return {
+    onDidChange: new Emitter().event,
+    executableOf: () => '',
+    asksOnRestore: () => false,
+    usesHooks: () => true,
+    usesThreads: () => false,
+    keepsTranscripts: () => true,
+    restoreOnStartup: () => 'ask',
+    wantsAlert: () => true,
+    setUpCommandFor: () => '',
+    furtherHomes: () => [],
+    defaultHomeOf: () => undefined,
+  };
+}
+
+export class FakeApps implements AgentApps {
+  installed: string[] = [];
+  /** Such as `show <session id>` or `new bob`. */
+  readonly calls: string[] = [];
+
+  has = (agent) => this.installed.includes(agent);
+  show = async ({ id }) => this.calls.push(`show ${id}`) > 0;
+  close = async ({ id }) => this.calls.push(`close ${id}`) > 0;
+  startNew = async (agent) => this.has(agent) && this.calls.push(`new ${agent}`) > 0;
+}
+
+/** A page that keeps the slices it is sent. */
+export class FakeFrame implements TabFrame {
+  readonly #received = new Emitter<unknown>();
+  readonly #closed = new Emitter();
+  readonly visibilityChanged = new Emitter();
+  readonly onDidReceive = this.#received.event;
+  readonly onDidClose = this.#closed.event;
+  readonly onDidChangeVisibility = this.visibilityChanged.event;
+  visible = true;
+  closed = false;
+  revealed = 0;
+  readonly state = {};
+
+  constructor(
+    readonly page: PageKind,
+    public title: string,
+  ) {}
+
+  send = (intent: object) => this.#received.fire(intent);
+  post = ({ slices }) => void Object.assign(this.state, slices);
+  setTitle = (title: string) => void (this.title = title);
+  reveal = () => void this.revealed++;
+
+  close() {
+    this.closed = true;
+    this.#closed.fire();
+  }
+}
+
+export class FakeFrames implements Frames {
+  readonly tabs: FakeFrame[] = [];
+
+  openTab(page: PageKind, title: string) {
+    const frame = new FakeFrame(page, title);
+    this.tabs.push(frame);
+    return frame;
+  }
+}
+
+/** Every port, faked. Files, git, shells and processes stay real. */
+export function fakePorts(env: NodeJS.ProcessEnv, folders: string[] = []) {
+  const errors: unknown[] = [];
+  return {
+    ui: new FakeUi(),
+    editor: new FakeEditor(folders),
+    tabs: new FakeTabs(env),
+    frames: new FakeFrames(),
+    apps: new FakeApps(),
+    settings: fakeSettings(),
+    processes: createProcesses(process.platform),
+    reportError: (error: unknown) => void errors.push(error),
+    errors,
+  };
+}
+
+/** Where a window keeps its data, all under a scratch home. */
+export function placesIn(userHome: string, env: NodeJS.ProcessEnv = {}): Places {
+  return {
+    storage: join(userHome, 'storage'),
+    sharedHome: join(userHome, '.ai-workspace'),
+    userHome,
+    bundleFolder: join(PROJECT_ROOT, 'dist'),
+    platform: process.platform,
+    env,
+  };
+}

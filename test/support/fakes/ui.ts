@@ -1,0 +1,127 @@
+import type { App } from '../../../extension/app/createApp';
+import type { Button, Openable, PickItem, Ui } from '../../../extension/system/ui';
+
+export interface Question {
+  readonly kind: 'pick' | 'pickMany' | 'folder' | 'file' | 'input' | 'modal';
+  readonly title: string;
+  readonly detail?: string;
+  readonly items?: readonly PickItem[];
+}
+
+export interface Toast {
+  readonly level: string;
+  readonly message: string;
+  readonly buttons: readonly Button[];
+}
+
+/** An item's label, a button's title, a path or typed text. Undefined is Escape, and a function answers when it is asked. */
+type Answer = string | string[] | undefined;
+type Scripted = Answer | ((question: Question) => Answer | Promise<Answer>);
+
+/** A user who gives the scripted answers in turn. A question that has none fails. */
+export class FakeUi implements Ui {
+  readonly language = 'en';
+  readonly asked: Question[] = [];
+  readonly toasts: Toast[] = [];
+  readonly statuses: string[] = [];
+  readonly opened: Openable[] = [];
+  clipboard = '';
+  /** Gets the buttons that name an action, and the requests for a page. */
+  app?: Pick<App, 'actions' | 'pages'>;
+  readonly #answers: Scripted[] = [];
+
+  willAnswer(...answers: Scripted[]): void {
+    this.#answers.push(...answers);
+  }
+
+  get unusedAnswers(): number {
+    return this.#answers.length;
+  }
+
+  /** Presses a button of the latest toast that has it. */
+  async press(title: string): Promise<void> {
+    const button = this.toasts.flatMap(({ buttons }) => buttons).findLast((each) => each.title === title);
+    if (!button) throw new Error(`No toast has the button "${title}": ${JSON.stringify(this.toasts)}`);
+    await this.#press(button);
+  }
+
+  async pick(items, { title }) {
+    const all = await items;
+    const label = await this.#ask({ kind: 'pick', title, items: all });
+    return label === undefined ? undefined : named(all, 'label', label);
+  }
+
+  async pickMany(items, { title }) {
+    return (await this.#ask({ kind: 'pickMany', title, items }))?.map((label) =>
+      named(items, 'label', label),
+    );
+  }
+
+  pickFolder(title, known) {
+    return this.#ask({ kind: 'folder', title, items: known.map((label) => ({ label })) });
+  }
+
+  pickFile(purpose, { title = purpose, startAt }) {
+    return this.#ask({ kind: 'file', title, detail: startAt });
+  }
+
+  async input({ title, value, problemOf }) {
+    const text = await this.#ask({ kind: 'input', title, detail: value });
+    const problem = text === undefined ? undefined : problemOf?.(text);
+    if (problem !== undefined) throw new Error(`The box refuses "${text}": ${problem}`);
+    return text;
+  }
+
+  async choose(title, detail, buttons, dismissal?) {
+    const items = Object.entries(buttons).map(([key, label]) => ({ key, label }));
+    const label = await this.#ask({ kind: 'modal', title, detail, items });
+    return label === undefined || label === dismissal ? undefined : named(items, 'label', label).key;
+  }
+
+  async confirm(title, detail, button) {
+    return (await this.choose(title, detail, { yes: button })) === 'yes';
+  }
+
+  async inform(title, detail, ...buttons) {
+    const pressed = await this.#ask({ kind: 'modal', title, detail });
+    if (pressed !== undefined) await this.#press(named(buttons, 'title', pressed));
+  }
+
+  notify(level, message, ...buttons) {
+    this.toasts.push({ level, message, buttons });
+  }
+
+  status(message) {
+    this.statuses.push(message);
+  }
+
+  progress(_title, work) {
+    return work();
+  }
+
+  async open(what) {
+    this.opened.push(what);
+    if ('page' in what) await this.app?.pages.open(what);
+  }
+
+  async copy(text) {
+    this.clipboard = text;
+  }
+
+  async #ask(question: Question) {
+    this.asked.push(question);
+    if (this.#answers.length === 0) throw new Error(`Nobody answers: ${JSON.stringify(question)}`);
+    const answer = this.#answers.shift();
+    return typeof answer === 'function' ? answer(question) : answer;
+  }
+
+  async #press(button: Button): Promise<void> {
+    await ('run' in button ? button.run() : this.app.actions.click(button.action, button.target));
+  }
+}
+
+function named(items, key: string, wanted: string) {
+  const item = items.find((each) => each[key] === wanted);
+  if (!item) throw new Error(`"${wanted}" is not among ${JSON.stringify(items.map((each) => each[key]))}`);
+  return item;
+}

@@ -1,0 +1,67 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createApp } from '../../extension/app/createApp';
+import type { Action, MenuEntry } from '../../extension/system/action';
+import { fakePorts, placesIn } from './fakes/ports';
+
+const ON_DASHBOARD = String.raw`webviewId =~ /^aiWorkspace\./`;
+const MORE = 'aiWorkspace.more';
+
+const onRow = (section: string, when?: string) =>
+  [ON_DASHBOARD, `webviewSection == '${section}'`, when].filter(Boolean).join(' && ');
+
+/** The editor's menus that an entry stands for, each with its `when`. */
+function placesOf({ on, when }: MenuEntry): [string, string | undefined][] {
+  if (on === 'more') return [[MORE, when]];
+  if (on === 'dashboard') return [['view/title', String.raw`view =~ /^aiWorkspace\.dashboard/`]];
+  if (on !== 'terminalTab') return [['webview/context', onRow(on, when)]];
+  return [
+    ['terminal/title/context', undefined],
+    ['editor/title/context', "resourceScheme == 'vscode-terminal'"],
+  ];
+}
+
+/** The actions of the real root, which runs for a moment on fake ports. */
+export async function allActions(): Promise<ReadonlyMap<string, Action>> {
+  const home = mkdtempSync(join(tmpdir(), 'aiw-'));
+  const app = await createApp(fakePorts({}), placesIn(home));
+  await app.shutDown();
+  rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  return app.actions.all;
+}
+
+/** All that the manifest says of commands. */
+export function manifestOf(actions: ReadonlyMap<string, Action>) {
+  const commands = [...actions]
+    .filter(([, { title }]) => title)
+    .map(([name, action]) => ({ ...action, name, command: `aiWorkspace.${name}` }));
+  const menus: Record<string, object[]> = {
+    commandPalette: commands
+      .filter(({ inPalette }) => inPalette === false)
+      .map(({ command }) => ({ command, when: 'false' })),
+    'webview/context': [{ submenu: MORE, when: onRow('agent'), group: '5_more' }],
+  };
+  for (const { command, menus: entries = [] } of commands)
+    for (const entry of entries)
+      for (const [menu, when] of placesOf(entry))
+        (menus[menu] ??= []).push({ command, when, group: entry.group });
+
+  return {
+    names: commands.map(({ name }) => name),
+    titles: Object.fromEntries(commands.map(({ name, title }) => [`command.${name}`, title])),
+    contributes: {
+      commands: commands.map(({ name, command, icon }) => ({
+        command,
+        title: `%command.${name}%`,
+        category: '%category%',
+        icon: icon && `$(${icon})`,
+      })),
+      menus,
+      submenus: [{ id: MORE, label: '%menu.more%' }],
+      keybindings: commands.flatMap(({ command, key }) =>
+        key ? { command, key, mac: key.replace('ctrl', 'cmd') } : [],
+      ),
+    },
+  };
+}
