@@ -19,7 +19,7 @@ export class FakeTab implements Tab {
   constructor(
     readonly spec: TabSpec,
     readonly origin: Tab['origin'],
-    private readonly tabs: FakeTabs,
+    public tabs: FakeTabs,
   ) {
     ({ name: this.name, cwd: this.cwd } = spec);
     const env = Object.entries({ ...tabs.env, ...spec.env }).filter(([, value]) => value !== null);
@@ -127,5 +127,12 @@ export class FakeTabs implements Tabs {
     this.ever.push(tab);
     setImmediate(() => this.opened.fire(tab));
     return tab;
+  }
+
+  /** Takes over a tab of the window before this one, as after a reload. */
+  revive(tab: FakeTab) {
+    Object.assign(tab, { tabs: this, origin: 'user', arrival: 'at-startup', commandRuns: false });
+    this.ever.push(tab);
+    setImmediate(() => this.opened.fire(tab));
   }
 }
