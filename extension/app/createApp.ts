@@ -200,7 +200,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const roleLaunch = new RoleLaunch({ store, descriptions, launchFiles, agentsFiles, userHome, platform, reportError });
   const runningLaunches = new RunningLaunches({ launchFiles, agentStates, processes });
   const preparer = new LaunchPreparer({
-    roleLaunch, titleSync, tabs, window, store, privateValues, userHome, bundleFolder, platform,
+    roleLaunch, titleSync, tabs, store, privateValues, userHome, bundleFolder, platform,
   });
   const launcher = new Launcher({ tabs, shells, store, window, presence, processes });
   const restorer = new Restorer({

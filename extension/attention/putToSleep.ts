@@ -35,6 +35,7 @@ export async function assertMaySleep(located: Located, parts: SleeperParts): Pro
 export async function putToSleep(located: Located, parts: SleeperParts): Promise<void> {
   const { store, window } = parts;
   const { id } = located.terminal;
+  const run = window.get(id);
   await assertMaySleep(located, parts);
   await store.updateTerminal(id, changeAgent({ asleep: true }));
   try {
@@ -44,7 +45,7 @@ export async function putToSleep(located: Located, parts: SleeperParts): Promise
     await store.updateTerminal(id, changeAgent({ asleep: undefined }));
     throw error;
   }
-  window.close(id);
+  window.close(run);
 }
 
 /** Whether closing an idle agent's terminal would stop anything that still runs. */

@@ -65,7 +65,7 @@ export function sleepActions(parts: Parts): Actions {
         }
         await identifier.sweep([id]);
         await store.flush();
-        window.close(id);
+        window.close(window.get(id));
         await opener.open(found.workspace, [id]);
       },
     }),

@@ -97,7 +97,7 @@ export function activationActions(parts: Parts): Actions {
     await identifier.sweep(latestIdsOf(workspace));
     await store.flush();
     const ids = latestIdsOf(workspace);
-    for (const id of ids) window.close(id);
+    for (const id of ids) window.close(window.get(id));
     outcomes.dismiss(ids);
     if (window.activeWorkspaceId === workspace.id) {
       window.setActiveWorkspace(mostRecentFirst(store.workspaces).find(isOpenHere)?.id);

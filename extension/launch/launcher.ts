@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type { Processes } from '../system/processes';
 import { type Command, commandLineFor, shellKindOf } from '../system/shells';
+import type { RunRef } from '../windows/openTerminal';
 import { OVERDUE_MS } from '../windows/promptWait';
 import type { PresencePublisher } from '../windows/publisher';
 import type { Shells } from '../windows/shells';
@@ -26,17 +27,14 @@ export class Launcher {
    * Opens the tab before its first await, so that tabs keep the order of the calls.
    * Resolves at the shell's prompt, however late. False if the command was not typed, as the tab has another use.
    */
-  async launch({ terminalId, spec, command }: Prepared): Promise<boolean> {
+  async launch(run: RunRef, { spec, command }: Prepared): Promise<boolean> {
     const { tabs, shells, window, presence } = this.parts;
-    if (!window.get(terminalId)) return true;
-    const tab = tabs.open({
-      ...spec,
-      getsCommand: command !== undefined || this.#hasStartCommand(terminalId),
-    });
-    window.change(terminalId, { tab });
+    if (!window.current(run)) return false;
+    const tab = tabs.open({ ...spec, getsCommand: command !== undefined || this.#hasStartCommand(run.id) });
+    window.apply(run, { type: 'tabOpened', tab });
     const shell = await shells.identify(tab);
     if (!shell) throw new Error(l10n.t('Its shell did not start in {0}.', spec.cwd));
-    window.change(terminalId, { shell, ...(!command && { run: { phase: 'shell', since: Date.now() } }) });
+    window.apply(run, { type: 'shellStarted', shell, getsAgent: command !== undefined });
     // From here on a reload finds this shell again.
     await presence.publish();
     return !command || this.#type(tab, shell.pid, spec, command);
@@ -58,14 +56,9 @@ export class Launcher {
     const kind = shellKindOf(running) ?? shellKindOf(spec.shell ?? (await tabs.defaultShell()));
     const open = window.inTab(tab);
     if (!open || !kind) throw new Error(l10n.t('Its terminal closed before the agent started.'));
-    // An agent that the user has started meanwhile is followed like any other.
-    if (open.run.phase !== 'opening') return false;
-    if (tab.commandRuns) {
-      window.change(open.id, { run: { phase: 'exited', since: Date.now(), wasLive: false, inTheWay: true } });
-      return false;
-    }
     const line = commandLineFor(kind, command);
-    window.change(open.id, { run: { phase: 'starting', since: Date.now() } });
+    window.apply(open, { type: 'promptReached', isBusy: tab.commandRuns });
+    if (open.run.phase !== 'opening' || tab.commandRuns) return false;
     await presence.publish();
     tab.type(line);
     return true;

@@ -3,7 +3,6 @@ import type { AgentTerminal } from '../../shared/model';
 import { agents, type Start } from '../agents';
 import { type Command, shellKindOf } from '../system/shells';
 import type { Tabs, TabSpec } from '../windows/tabs';
-import type { ThisWindow } from '../windows/thisWindow';
 import { changeAgent } from '../workspaces/edits';
 import { launchFolderOf } from '../workspaces/lookup';
 import type { PrivateValues } from '../workspaces/privateValues';
@@ -17,7 +16,7 @@ interface Parts extends CommandParts {
   readonly roleLaunch: RoleLaunch;
   readonly titleSync: { nameForLaunch(terminal: AgentTerminal, start: Start): Promise<string | undefined> };
   readonly tabs: Tabs;
-  readonly window: ThisWindow;
+
   readonly store: WorkspaceStore;
   readonly privateValues: PrivateValues;
   readonly platform: NodeJS.Platform;
@@ -25,9 +24,10 @@ interface Parts extends CommandParts {
 
 /** A launch whose every fact is on disk. */
 export interface Prepared {
-  readonly terminalId: string;
   readonly spec: TabSpec;
   readonly command?: Command;
+  /** Absent if the agent will choose it. */
+  readonly sessionId?: string;
 }
 
 /** Works out the tab and the command of each launch, and saves what a crash must not lose. */
@@ -50,7 +50,7 @@ export class LaunchPreparer {
     const env = Object.fromEntries(
       Object.values(agents).flatMap((agent) => agent.inheritedVariables.map((variable) => [variable, null])),
     );
-    if (terminal.kind === 'plain' || !launch) return { terminalId, spec: { name, cwd, location, env } };
+    if (terminal.kind === 'plain' || !launch) return { spec: { name, cwd, location, env } };
 
     const agent = agents[terminal.agent];
     const { roleLaunch, privateValues } = this.parts;
@@ -74,7 +74,7 @@ export class LaunchPreparer {
       givenName,
     );
     const args = agent.launchArguments({ ...launch, start, name: givenName, flags, fullAccess, once });
-    this.parts.window.change(terminalId, { typedArgs: args });
+
     // Variables go on the line, where they outrank whatever an rc file exports.
     const command = { ...restored, args, env: { ...equipped, ...restored.env } };
     const spec = {
@@ -86,7 +86,7 @@ export class LaunchPreparer {
       env: { ...env, [agent.homeVariable]: terminal.home ?? null },
       shell: shellKindOf(await this.parts.tabs.defaultShell()) ? undefined : this.#standardShell(),
     };
-    return { terminalId, spec, command };
+    return { spec, command, sessionId: sessionIdOf(start) };
   }
 
   /** An id that we choose is on disk before the agent hears of it, so no crash can orphan its conversation. */
@@ -96,7 +96,7 @@ export class LaunchPreparer {
     executable: string,
     name?: string,
   ): Promise<Start> {
-    const { store, window, roleLaunch } = this.parts;
+    const { store, roleLaunch } = this.parts;
     let { start } = launch;
     const changes: Partial<AgentTerminal> =
       launch.fullAccess === terminal.fullAccess ? {} : { fullAccess: launch.fullAccess };
@@ -110,7 +110,7 @@ export class LaunchPreparer {
       if (id !== undefined && id !== terminal.session?.id) changes.session = { id, recorded: false };
     }
     if (Object.keys(changes).length > 0) await store.updateTerminal(terminal.id, changeAgent(changes));
-    window.change(terminal.id, { sessionId: sessionIdOf(start) });
+
     return start;
   }
 

@@ -9,11 +9,12 @@ import type { Origin, Outcomes } from '../terminals/outcomes';
 import { busyMessage } from '../terminals/progress';
 import type { Reattacher } from '../terminals/reattacher';
 import type { StartCommandRunner } from '../terminals/startCommands/runner';
+import type { OpenTerminal, RunRef } from '../windows/openTerminal';
 import type { PresenceFiles } from '../windows/presence';
 import type { PresencePublisher } from '../windows/publisher';
 import type { Shells } from '../windows/shells';
 import { type Unstarted, unstartedOf } from '../windows/terminalState';
-import type { OpenTerminal } from '../windows/thisWindow';
+import type {} from '../windows/thisWindow';
 import { changePlain } from '../workspaces/edits';
 import { launchFolderOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
@@ -37,6 +38,13 @@ import { outcomeOf, outcomeOfDeclining } from './stepOutcomes';
 interface ClaimedPlan {
   readonly steps: readonly Step[];
   readonly executables: GatheredFacts['executables'];
+  readonly claims: readonly Claim[];
+}
+
+/** A launch, and the run that it has begun. */
+interface Claim {
+  readonly step: LaunchStep;
+  readonly run: RunRef;
 }
 
 interface Parts extends RestoreFactsParts {
@@ -90,7 +98,7 @@ export class Restorer {
         continue;
       if (await shells.isBusy(open.shell)) busy.push(open);
       // Typing into the old shell could complete a half-written command.
-      else window.close(id);
+      else window.close(open);
     }
     const free = terminalIds.filter((id) => !busy.some((open) => open.id === id));
     await this.restore(free);
@@ -122,22 +130,17 @@ export class Restorer {
 
     outcomes.dismiss(terminalIds.filter((id) => !plan.steps.some(({ terminal }) => terminal.id === id)));
     for (const step of plan.steps) outcomes.set(step.terminal.id, { ...origin, ...outcomeOf(step) });
-    const prepared: Prepared[] = [];
-    for (const step of plan.steps.filter(isLaunch)) {
-      await this.#failing(step.terminal.id, async () =>
-        prepared.push(await this.#prepare(step, plan.executables)),
-      );
+    const ready: (() => Promise<void>)[] = [];
+    const opening: string[] = [];
+    for (const { step, run } of plan.claims) {
+      const fail = this.#failureOf(run);
+      const prepared = await this.#prepare(step, run, plan.executables).catch(fail);
+      if (!prepared) continue;
+      ready.push(() => this.#untilOverdue(run.id, this.#launch(run, prepared).catch(fail)));
+      opening.push(run.id);
     }
-    const opening = prepared.map(({ terminalId }) => terminalId);
     await leftovers.clearFor(opening);
-    const launched = Promise.all(
-      prepared.map((each) =>
-        this.#untilOverdue(
-          each.terminalId,
-          this.#failing(each.terminalId, () => this.#launch(each)),
-        ),
-      ),
-    );
+    const launched = Promise.all(ready.map((launch) => launch()));
     // Nothing waits for the user to trust a command.
     startCommands.runIn(opening).catch(reportError);
     await Promise.all([
@@ -152,8 +155,9 @@ export class Restorer {
   async #closeAbandoned(terminalIds: readonly string[]): Promise<void> {
     const { window, shells } = this.parts;
     for (const id of terminalIds) {
-      const shell = this.#unstarted(id) === 'abandoned' ? window.get(id)?.shell : undefined;
-      if (shell && !(await shells.isBusy(shell))) window.close(id);
+      const open = window.get(id);
+      if (open?.shell && unstartedOf(open) === 'abandoned' && !(await shells.isBusy(open.shell)))
+        window.close(open);
     }
   }
 
@@ -184,32 +188,41 @@ export class Restorer {
       });
       const { candidates, facts, executables } = await gatherRestoreFacts(requests, this.parts);
       const steps = planRestore(candidates, facts);
-      const launches = steps.filter(isLaunch);
       assertHeld();
-      for (const { terminal, launch } of launches) {
-        const run = { phase: 'opening', since: Date.now() } as const;
-        window.add({ id: terminal.id, name: terminal.name, run, sessionId: sessionIdOf(launch?.start) });
-      }
+      const claims = steps.filter(isLaunch).map((step) => {
+        const { id, name } = step.terminal;
+        const sessionId = sessionIdOf(step.launch?.start);
+        return {
+          step,
+          run: window.add({ id, name, sessionId, run: { phase: 'opening', since: Date.now() } }),
+        };
+      });
       await presence.publish().catch((error: unknown) => {
-        for (const { terminal } of launches) window.remove(terminal.id);
+        for (const { run } of claims) window.remove(run);
         throw error;
       });
-      return { steps, executables };
+      return { steps, executables, claims };
     });
   }
 
-  async #prepare(step: LaunchStep, executables: GatheredFacts['executables']): Promise<Prepared> {
+  async #prepare(
+    step: LaunchStep,
+    run: RunRef,
+    executables: GatheredFacts['executables'],
+  ): Promise<Prepared> {
     const { terminal } = step;
     const executable = terminal.kind === 'agent' ? executables.get(terminal.agent) : undefined;
     const request = this.#requests.get(terminal.id);
     const prepared = await this.parts.preparer.prepare(step, executable, request?.once ?? []);
     // The id that a new conversation has just been given must not make its own request lapse.
     if (request) this.request(terminal.id, request);
+    const { sessionId, command } = prepared;
+    if (command) this.parts.window.apply(run, { type: 'prepared', sessionId, typedArgs: command.args });
     return prepared;
   }
 
-  async #launch(prepared: Prepared): Promise<void> {
-    if (await this.parts.launcher.launch(prepared)) this.#requests.delete(prepared.terminalId);
+  async #launch(run: RunRef, prepared: Prepared): Promise<void> {
+    if (await this.parts.launcher.launch(run, prepared)) this.#requests.delete(run.id);
   }
 
   async #ask(terminal: SavedTerminal, question: RestoreQuestion): Promise<void> {
@@ -244,13 +257,14 @@ export class Restorer {
     return true;
   }
 
-  /** One terminal's failure frees its claim and stops no other. */
-  async #failing(terminalId: string, work: () => Promise<unknown>): Promise<void> {
-    try {
-      await work();
-    } catch (error) {
-      this.parts.window.close(terminalId);
-      this.parts.outcomes.set(terminalId, { kind: 'failed', reason: messageOf(error) });
-    }
+  /** One terminal's failure frees its claim and stops no other. It is not told once the user has moved on. */
+  #failureOf(run: RunRef): (error: unknown) => undefined {
+    const { window, outcomes } = this.parts;
+    const outcome = outcomes.all.get(run.id);
+    return (error) => {
+      const isWanted = window.current(run) !== undefined || outcomes.all.get(run.id) === outcome;
+      window.close(run);
+      if (isWanted) outcomes.set(run.id, { kind: 'failed', reason: messageOf(error) });
+    };
   }
 }

@@ -80,7 +80,7 @@ export class SessionAssigner {
       cwd,
     };
     const isRunning = window.get(terminal.id)?.client !== undefined;
-    if (isRunning) window.change(terminal.id, { sessionId });
+    window.apply(window.get(terminal.id), { type: 'clientIdentified', sessionId });
     await store.updateTerminal(terminal.id, (saved) =>
       saved.kind === 'agent' && saved.agent === agent
         ? { ...saved, ...fields, ...(!isRunning && withoutItsRun(saved)) }

@@ -1,8 +1,9 @@
 import type { AgentId } from '../../shared/model';
 import { type Agent, agents } from '../agents';
-import { agentCommandIn } from '../terminals/startCommands/rules';
 import type { Processes, ProcessInfo } from '../system/processes';
-import type { Client, OpenTerminal } from '../windows/thisWindow';
+import { agentCommandIn } from '../terminals/startCommands/rules';
+import type { Client, OpenTerminal } from '../windows/openTerminal';
+import type {} from '../windows/thisWindow';
 
 /** What runs an agent in a terminal under which no session can be found, if anything does. */
 export async function findClient(

@@ -8,9 +8,10 @@ import { isAlive, type Processes } from '../system/processes';
 import { coalesce, Throttle } from '../system/scheduling';
 import { quotedList } from '../system/text';
 import type { Ui } from '../system/ui';
+import type { Client, OpenTerminal } from '../windows/openTerminal';
 import type { OtherWindows } from '../windows/otherWindows';
 import type { Shells } from '../windows/shells';
-import type { Client, OpenTerminal, ThisWindow } from '../windows/thisWindow';
+import type { ThisWindow } from '../windows/thisWindow';
 import { changeAgent } from '../workspaces/edits';
 import { savedSessionIdOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
@@ -41,8 +42,8 @@ interface Parts {
 export class SessionIdentifier implements Disposable {
   readonly #subscription: Disposable;
   readonly #again: Throttle;
-  /** By terminal id, how things stood when its processes were last listed. */
-  readonly #searched = new Map<string, unknown>();
+  /** By run id, how things stood when its processes were last listed. */
+  readonly #searched = new Map<number, unknown>();
   readonly #offered = new Set<string>();
 
   constructor(private readonly parts: Parts) {
@@ -84,15 +85,14 @@ export class SessionIdentifier implements Disposable {
 
   async #updateClient(open: OpenTerminal, untraced: readonly RunningSession[]): Promise<void> {
     const { window, tracker, processes, manualLaunches } = this.parts;
-    const { id, client, command, signals } = open;
+    const { id, runId, client, command, signals } = open;
     const match = tracker.matches.get(id);
     if (match?.ancestors.includes(open.shell?.pid ?? 0) || (match && signals?.sessionIdPrefix)) {
-      if (client) window.change(id, { client: undefined });
+      window.apply(open, { type: 'clientFound', client: undefined });
       return;
     }
     if (client?.process) {
-      if (!(await isAlive(processes, client.process)))
-        window.change(id, { client: undefined, sessionId: undefined });
+      if (!(await isAlive(processes, client.process))) window.apply(open, { type: 'clientEnded' });
       return;
     }
     // Listing processes is slow, so it is done only when something has changed.
@@ -102,23 +102,21 @@ export class SessionIdentifier implements Disposable {
       match?.id,
       untraced.map((each) => [each.id, each.loadedAt]),
     ];
-    if ((untraced.length === 0 && !match) || isDeepStrictEqual(situation, this.#searched.get(id))) return;
-    this.#searched.set(id, situation);
+    if ((untraced.length === 0 && !match) || isDeepStrictEqual(situation, this.#searched.get(runId))) return;
+    this.#searched.set(runId, situation);
     const found = await findClient(open, processes);
-    if (window.get(id)?.command !== command || isDeepStrictEqual(found, client)) return;
+    if (window.current(open)?.command !== command || isDeepStrictEqual(found, client)) return;
     if (found?.process) await manualLaunches.notice(open, found.agent, found.process.pid);
-    window.change(id, {
-      client: found,
-      ...(found?.process && { run: { phase: 'live', since: Date.now() } }),
-    });
+    window.apply(open, { type: 'clientFound', client: found });
   }
 
   async #judge(now: number): Promise<ReadonlyMap<string, TimingMatch>> {
     const { window } = this.parts;
     const untraced = this.#untraced();
     for (const open of window.terminals) this.#dropLeftSession(open, untraced);
+    const { terminals } = window;
     const clients = await Promise.all(
-      window.terminals.flatMap((open) => (open.client ? [this.#factsOf(open, open.client)] : [])),
+      terminals.flatMap((open) => (open.client ? [this.#factsOf(open, open.client)] : [])),
     );
     if (clients.length === 0) return new Map();
     const sessions = await Promise.all(
@@ -127,14 +125,18 @@ export class SessionIdentifier implements Disposable {
     const verdicts = matchByTiming(clients, sessions, now);
     if (!isDeepStrictEqual(verdicts, matchByTiming(clients, sessions, Infinity))) this.#again.request();
     for (const [id, verdict] of verdicts) {
-      if (verdict.kind === 'identified' && window.get(id)?.client)
-        window.change(id, { sessionId: verdict.sessionId });
+      if (verdict.kind === 'identified')
+        window.apply(
+          terminals.find((open) => open.id === id),
+          { type: 'clientIdentified', sessionId: verdict.sessionId },
+        );
     }
     return verdicts;
   }
 
   /** A daemon unloads a session once no client shows it, so this client has moved on to another. */
-  #dropLeftSession({ id, client, sessionId, run }: OpenTerminal, untraced: readonly RunningSession[]): void {
+  #dropLeftSession(open: OpenTerminal, untraced: readonly RunningSession[]): void {
+    const { id, client, sessionId, run } = open;
     const { window, store, liveSessions } = this.parts;
     if (
       !client ||
@@ -142,12 +144,12 @@ export class SessionIdentifier implements Disposable {
       liveSessions.running.some((session) => session.id === sessionId)
     )
       return;
-    window.change(id, { sessionId: undefined, client: { ...client, args: [] } });
+    window.apply(open, { type: 'clientLeftSession' });
     // Without a successor it is the daemon that has gone, and the saved session is still the right one.
     const couldSucceed = ({ agent, loadedAt, id: other }: RunningSession): boolean =>
       agent === client.agent &&
       loadedAt >= run.since &&
-      !window.terminals.some((open) => open.sessionId === other);
+      !window.terminals.some((each) => each.sessionId === other);
     if (client.process && untraced.some(couldSucceed))
       store.updateTerminalSoon(id, changeAgent({ session: undefined }));
   }

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentId, AgentTerminal, StartedWith, StoredFlag } from '../../shared/model';
 import { agents, homeFolderOf, type Invocation, type LiveSession } from '../agents';
-import { agentCommandIn } from '../terminals/startCommands/rules';
 import type { Processes } from '../system/processes';
-import type { OpenTerminal } from '../windows/thisWindow';
+import { agentCommandIn } from '../terminals/startCommands/rules';
+import type { OpenTerminal } from '../windows/openTerminal';
+import type {} from '../windows/thisWindow';
 import { becomeAgent, changeAgent } from '../workspaces/edits';
 import type { PrivateValues } from '../workspaces/privateValues';
 import type { WorkspaceStore } from '../workspaces/store';
@@ -26,8 +27,8 @@ interface AgentRun {
 
 /** Makes a saved terminal the agent that the user has started in it, with the flags and variables that it was given. */
 export class ManualLaunches {
-  /** By terminal id, the run that has been dealt with. */
-  readonly #known = new Map<string, AgentRun>();
+  /** By run id, the agent that has been dealt with. */
+  readonly #known = new Map<number, AgentRun>();
 
   constructor(private readonly parts: Parts) {}
 
@@ -38,7 +39,7 @@ export class ManualLaunches {
     if (
       !found ||
       store.isReadOnly(found.workspace.id) ||
-      !this.#isNew(open.id, { pid, command: open.command })
+      !this.#isNew(open.runId, { pid, command: open.command })
     )
       return;
     const before = found.terminal.kind === 'agent' ? found.terminal : undefined;
@@ -90,11 +91,11 @@ export class ManualLaunches {
     await store.updateTerminal(open.id, becomeAgent(fields));
   }
 
-  #isNew(terminalId: string, run: AgentRun): boolean {
-    const known = this.#known.get(terminalId);
+  #isNew(runId: number, run: AgentRun): boolean {
+    const known = this.#known.get(runId);
     const byPid = known?.pid !== undefined && run.pid !== undefined;
     const same = known !== undefined && (byPid ? known.pid === run.pid : known.command === run.command);
-    this.#known.set(terminalId, { ...run, pid: run.pid ?? (same ? known.pid : undefined) });
+    this.#known.set(runId, { ...run, pid: run.pid ?? (same ? known.pid : undefined) });
     return !same;
   }
 }

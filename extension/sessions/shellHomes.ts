@@ -1,10 +1,11 @@
 import { isAbsolute } from 'node:path';
 import type { AgentId } from '../../shared/model';
 import { agents } from '../agents';
-import { agentCommandIn } from '../terminals/startCommands/rules';
 import { expandHome } from '../system/paths';
 import type { Processes } from '../system/processes';
-import type { OpenTerminal, ThisWindow } from '../windows/thisWindow';
+import { agentCommandIn } from '../terminals/startCommands/rules';
+import type { OpenTerminal } from '../windows/openTerminal';
+import type { ThisWindow } from '../windows/thisWindow';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { LiveSessions } from './liveSessions';
 

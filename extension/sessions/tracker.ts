@@ -6,7 +6,8 @@ import { isFolder } from '../system/files';
 import { isSameFolder } from '../system/paths';
 import { continueIfOrphaned } from '../system/processes';
 import { coalesce } from '../system/scheduling';
-import type { OpenTerminal, ThisWindow } from '../windows/thisWindow';
+import type { OpenTerminal } from '../windows/openTerminal';
+import type { ThisWindow } from '../windows/thisWindow';
 import { changeAgent } from '../workspaces/edits';
 import { allTerminals } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
@@ -79,20 +80,13 @@ export class SessionTracker implements Disposable {
   }
 
   /** Whether the terminal shows the session. */
-  #advance({ id, run, sessionId, client }: OpenTerminal, session: RunningSession | undefined): boolean {
-    const { window } = this.parts;
-    const since = Date.now();
-    if (!session) {
-      if (run.phase === 'live' && !client?.process) {
-        window.change(id, { run: { phase: 'exited', since, wasLive: true }, sessionId: undefined });
-      }
-      return false;
-    }
-    const lingers = hasEnded(session, run);
-    if (!lingers && (run.phase !== 'live' || sessionId !== session.id)) {
-      window.change(id, { run: { phase: 'live', since }, sessionId: session.id });
-    }
-    return !lingers;
+  #advance(open: OpenTerminal, session: RunningSession | undefined): boolean {
+    if (session && hasEnded(session, open.run)) return false;
+    this.parts.window.apply(
+      open,
+      session ? { type: 'sessionSeen', sessionId: session.id } : { type: 'sessionGone' },
+    );
+    return session !== undefined;
   }
 
   async #follow(open: OpenTerminal): Promise<void> {

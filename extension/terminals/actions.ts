@@ -84,9 +84,7 @@ export function terminalActions({ store, window, targets, ui }: Parts): Actions 
         if (terminal.kind === 'agent' && !startCommand) return;
         const change = changePlain({ startCommand, startFolder: startCommand && folder });
         await store.updateTerminal(terminal.id, (saved) => change(becomePlain(saved)));
-        if (terminal.kind === 'agent') {
-          window.change(terminal.id, { run: { phase: 'shell', since: Date.now() } });
-        }
+        if (terminal.kind === 'agent') window.apply(window.get(terminal.id), { type: 'becamePlain' });
       },
     }),
   };

@@ -46,7 +46,7 @@ export class Adopter implements Disposable {
     const previous = window.inTab(tab);
     if (!shell || tab.closed || (previous && store.locate(previous.id))) return undefined;
     // Its workspace has been deleted.
-    if (previous) window.remove(previous.id);
+    window.remove(previous);
 
     // A tab that nobody has named shows whatever program runs in it.
     const given = tab.origin === 'user' ? undefined : Name.safeParse(tab.name).data;
@@ -74,7 +74,7 @@ export class Adopter implements Disposable {
     await store.reload();
     const workspace = store.locate(terminalId)?.workspace;
     if (workspace) await store.update(workspace.id, removeTerminal(terminalId));
-    window.remove(terminalId);
+    window.remove(window.get(terminalId));
   }
 
   dispose(): void {

@@ -2,8 +2,9 @@ import * as l10n from '@vscode/l10n';
 import type { SavedTerminal } from '../../shared/model';
 import { agents } from '../agents';
 import { DECLINED } from '../system/shells';
+import type { OpenTerminal } from '../windows/openTerminal';
 import { isAtStartDialog, type TerminalState, unstartedOf } from '../windows/terminalState';
-import type { OpenTerminal } from '../windows/thisWindow';
+import type {} from '../windows/thisWindow';
 import type { Outcome } from './outcomes';
 
 export const START_TIMEOUT_MS = 90_000;

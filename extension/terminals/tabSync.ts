@@ -18,14 +18,15 @@ export function syncTabs({ tabs, window, store }: Parts): Disposable {
   const names = new Map<string, string>();
 
   function nameTabs(): void {
-    for (const { id, name, tab } of window.terminals) {
+    for (const open of window.terminals) {
+      const { id, name, tab } = open;
       const saved = store.locate(id)?.terminal;
       const title = saved ? tabTitle(saved) : name;
       // Only a name that the user has just given is worth taking the keyboard for.
       const wasRenamed = saved !== undefined && saved.name !== names.get(id);
       if (tab && saved) names.set(id, saved.name);
       tab?.keepName(title, wasRenamed ? 'now' : 'in-front');
-      if (title !== name) window.change(id, { name: title });
+      window.apply(open, { type: 'renamed', name: title });
     }
   }
 

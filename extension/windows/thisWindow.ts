@@ -1,39 +1,6 @@
-import type { AgentId } from '../../shared/model';
 import { Emitter } from '../system/events';
-import type { ProcessId } from '../system/processes';
+import { nextTerminal, type OpenTerminal, type RunRef, type TerminalEvent } from './openTerminal';
 import type { Tab } from './tabs';
-import type { TerminalState } from './terminalState';
-
-/** An agent that runs in a terminal while its session runs somewhere that cannot be traced to it. */
-export interface Client {
-  readonly agent: AgentId;
-  readonly args: readonly string[];
-  readonly cwd: string | undefined;
-  /** Absent if it is known only from the typed command. */
-  readonly process?: ProcessId;
-}
-
-/** A saved terminal that this window has open, or has claimed and is about to open. */
-export interface OpenTerminal extends TerminalState {
-  readonly id: string;
-  readonly name: string;
-
-  readonly tab?: Tab;
-  readonly shell?: ProcessId;
-  /** The session that is starting or live here. No other terminal may launch it. */
-  readonly sessionId?: string;
-
-  readonly client?: Client;
-
-  /** When its signals were last heard to turn to working. */
-  readonly workingSince?: number;
-  /** The earliest that this can really have happened, since output can arrive late. */
-  readonly workingNotBefore?: number;
-  /** The arguments that we gave its agent. */
-  readonly typedArgs?: readonly string[];
-  /** The command that the shell is running, if it began in this window. */
-  readonly command?: { readonly line: string | undefined; readonly since: number };
-}
 
 /** What this window has open. It lives in memory; the presence file is its copy for others. */
 export class ThisWindow {
@@ -41,6 +8,7 @@ export class ThisWindow {
   readonly onDidChange = this.#changed.event;
   readonly #terminals = new Map<string, OpenTerminal>();
   #activeWorkspaceId: string | undefined;
+  #runs = 0;
 
   get activeWorkspaceId(): string | undefined {
     return this.#activeWorkspaceId;
@@ -54,6 +22,12 @@ export class ThisWindow {
     return this.#terminals.get(id);
   }
 
+  /** Undefined once that run is over, even if its terminal has been opened again. */
+  current({ id, runId }: RunRef): OpenTerminal | undefined {
+    const terminal = this.get(id);
+    return terminal?.runId === runId ? terminal : undefined;
+  }
+
   inTab(tab: Tab): OpenTerminal | undefined {
     return this.terminals.find((terminal) => terminal.tab === tab);
   }
@@ -63,24 +37,35 @@ export class ThisWindow {
     this.#changed.fire();
   }
 
-  add(terminal: OpenTerminal): void {
-    this.#terminals.set(terminal.id, terminal);
+  /** Begins a run. */
+  add(terminal: Omit<OpenTerminal, 'runId'>): OpenTerminal {
+    const added = { ...terminal, runId: ++this.#runs };
+    this.#set(added);
+    return added;
+  }
+
+  /** The only way in which an open terminal changes. Like the two below, it does nothing to a run that is over. */
+  apply(run: RunRef | undefined, event: TerminalEvent): void {
+    const before = run && this.current(run);
+    const after = before && nextTerminal(before, event, Date.now());
+    if (after && after !== before) this.#set(after);
+  }
+
+  /** Its tab stays open. */
+  remove(run: RunRef | undefined): void {
+    if (!run || !this.current(run)) return;
+    this.#terminals.delete(run.id);
     this.#changed.fire();
   }
 
-  /** Does nothing to a terminal that has closed meanwhile. */
-  change(id: string, change: Partial<OpenTerminal>): void {
-    const terminal = this.#terminals.get(id);
-    if (terminal) this.add({ ...terminal, ...change });
-  }
-
-  remove(id: string): void {
-    if (this.#terminals.delete(id)) this.#changed.fire();
-  }
-
-  close(id: string): void {
-    const tab = this.get(id)?.tab;
-    this.remove(id);
+  close(run: RunRef | undefined): void {
+    const tab = run && this.current(run)?.tab;
+    this.remove(run);
     tab?.close();
+  }
+
+  #set(terminal: OpenTerminal): void {
+    this.#terminals.set(terminal.id, terminal);
+    this.#changed.fire();
   }
 }

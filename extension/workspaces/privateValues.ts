@@ -32,7 +32,7 @@ export class PrivateValues {
   conceal(flags: Invocation['flags']): Promise<StoredFlag[]> {
     return Promise.all(
       flags.map(async (each) => {
-        if (typeof each === 'string') return this.#tryParseJson(each) ?? each;
+        if (typeof each === 'string') return this.#ownFlagIn(each) ?? each;
         const privateId = this.idFor(each.value);
         await this.#write(privateId, each.value);
         return { flag: each.flag, privateId, pass: each.pass };
@@ -96,7 +96,7 @@ export class PrivateValues {
   }
 
   /** A line that we typed, run again from the shell's history, names one of our own files. */
-  #tryParseJson(word: string): StoredFlag | undefined {
+  #ownFlagIn(word: string): StoredFlag | undefined {
     const [, flag, path = ''] = /^(--[^=]+)=(.+)$/s.exec(word) ?? [];
     const privateId = basename(path);
     return flag && path === this.#pathOf(privateId) ? { flag, privateId, pass: 'path' } : undefined;

@@ -9,7 +9,7 @@ import type { RunningSession, Session } from '../../extension/sessions/session';
 import { createProcesses, type ProcessId } from '../../extension/system/processes';
 import type { Presence, PresentTerminal } from '../../extension/windows/presence';
 import type { Run } from '../../extension/windows/terminalState';
-import type { OpenTerminal } from '../../extension/windows/thisWindow';
+import type { OpenTerminal } from '../../extension/windows/openTerminal';
 import {
   type AgentTerminal,
   FORMAT_VERSION,
@@ -93,7 +93,7 @@ export function runningSession(id: string, fields: Partial<RunningSession> = {})
 }
 
 export function openTerminal(id: string, run: Run, fields: Partial<OpenTerminal> = {}): OpenTerminal {
-  return { id, name: id, run, ...fields };
+  return { id, runId: 1, name: id, run, ...fields };
 }
 
 export function presentTerminal(id: string, fields: Partial<PresentTerminal> = {}): PresentTerminal {

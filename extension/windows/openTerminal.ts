@@ -1,0 +1,191 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { AgentId } from '../../shared/model';
+import type { ScreenNotice, TerminalSignals } from '../agents';
+import type { ProcessId } from '../system/processes';
+import type { Wait } from './promptWait';
+import type { Tab } from './tabs';
+import type { TerminalState } from './terminalState';
+
+/** An agent that runs in a terminal while its session runs somewhere that cannot be traced to it. */
+export interface Client {
+  readonly agent: AgentId;
+  readonly args: readonly string[];
+  readonly cwd: string | undefined;
+  /** Absent if it is known only from the typed command. */
+  readonly process?: ProcessId;
+}
+
+/** A saved terminal that this window has open, or has claimed and is about to open. */
+export interface OpenTerminal extends TerminalState {
+  readonly id: string;
+  /** New each time the terminal is opened, so that late work on one run cannot touch the next. */
+  readonly runId: number;
+  readonly name: string;
+  readonly tab?: Tab;
+  readonly shell?: ProcessId;
+  /** The session that is starting or live here. No other terminal may launch it. */
+  readonly sessionId?: string;
+  readonly client?: Client;
+  /** When its signals were last heard to turn to working. */
+  readonly workingSince?: number;
+  /** The earliest that this can really have happened, since output can arrive late. */
+  readonly workingNotBefore?: number;
+  /** The arguments that we gave its agent. */
+  readonly typedArgs?: readonly string[];
+  /** The command that the shell is running, if it began in this window. */
+  readonly command?: ShellCommand;
+}
+
+export type RunRef = Pick<OpenTerminal, 'id' | 'runId'>;
+
+interface ShellCommand {
+  readonly line: string | undefined;
+  readonly since: number;
+}
+
+/** All that can happen to an open terminal. */
+export type TerminalEvent =
+  // Our launch, in order
+  | { readonly type: 'prepared'; readonly sessionId?: string; readonly typedArgs: readonly string[] }
+  | { readonly type: 'tabOpened'; readonly tab: Tab }
+  | { readonly type: 'shellStarted'; readonly shell: ProcessId; readonly getsAgent: boolean }
+  | { readonly type: 'promptWait'; readonly wait: Wait | undefined }
+  | { readonly type: 'promptReached'; readonly isBusy: boolean }
+  // What the editor sees in it
+  | {
+      readonly type: 'commandStarted';
+      readonly command: ShellCommand;
+      readonly isAgent: boolean;
+      readonly inPlainTerminal: boolean;
+    }
+  | {
+      readonly type: 'signalled';
+      readonly command: ShellCommand;
+      readonly signals: TerminalSignals;
+      readonly lastOutputAt: number;
+    }
+  | { readonly type: 'noticeShown'; readonly command: ShellCommand; readonly notice: ScreenNotice }
+  | { readonly type: 'commandEnded'; readonly code: number | undefined }
+  // What the agents' files and processes show
+  | { readonly type: 'sessionSeen'; readonly sessionId: string }
+  | { readonly type: 'sessionGone' }
+  | { readonly type: 'clientFound'; readonly client: Client | undefined }
+  | { readonly type: 'clientIdentified'; readonly sessionId: string }
+  | { readonly type: 'clientLeftSession' }
+  | { readonly type: 'clientEnded' }
+  // What the user changes
+  | { readonly type: 'renamed'; readonly name: string }
+  | { readonly type: 'becamePlain' };
+
+const NO_COMMAND = {
+  command: undefined,
+  client: undefined,
+  signals: undefined,
+  signalledAt: undefined,
+  screen: undefined,
+  workingSince: undefined,
+  workingNotBefore: undefined,
+};
+
+/** A terminal's life. Returns the same object if the event changes nothing. */
+export function nextTerminal(terminal: OpenTerminal, event: TerminalEvent, now: number): OpenTerminal {
+  const change = changeFor(terminal, event, now);
+  return change ? { ...terminal, ...change } : terminal;
+}
+
+function changeFor(
+  terminal: OpenTerminal,
+  event: TerminalEvent,
+  since: number,
+): Partial<OpenTerminal> | undefined {
+  const { run, client, sessionId } = terminal;
+  switch (event.type) {
+    case 'prepared':
+      return { sessionId: event.sessionId, typedArgs: event.typedArgs };
+    case 'tabOpened':
+      return { tab: event.tab };
+    case 'shellStarted':
+      return { shell: event.shell, ...(!event.getsAgent && { run: { phase: 'shell', since } }) };
+    case 'promptWait':
+      return { unstarted: event.wait };
+    case 'promptReached':
+      // An agent that the user has started meanwhile is followed like any other.
+      if (run.phase !== 'opening') return undefined;
+      return {
+        run: event.isBusy
+          ? { phase: 'exited', since, wasLive: false, inTheWay: true }
+          : { phase: 'starting', since },
+      };
+
+    case 'commandStarted': {
+      // The user has put the shell to a use of their own.
+      const isTakenOver = event.inPlainTerminal && event.command.line && terminal.unstarted === 'abandoned';
+      return {
+        command: event.command,
+        ...(isTakenOver && { unstarted: undefined }),
+        ...(event.isAgent && { screen: {} }),
+      };
+    }
+    // Output can trail the end of its command.
+    case 'signalled':
+      return terminal.command === event.command ? afterSignal(terminal, event, since) : undefined;
+    case 'noticeShown':
+      return terminal.command === event.command
+        ? { screen: { ...terminal.screen, [event.notice]: since } }
+        : undefined;
+    case 'commandEnded':
+      return endsAgent(terminal)
+        ? {
+            ...NO_COMMAND,
+            run: { phase: 'exited', since, wasLive: run.phase !== 'starting', code: event.code ?? 0 },
+            sessionId: undefined,
+          }
+        : NO_COMMAND;
+
+    case 'sessionSeen':
+      if (run.phase === 'live' && sessionId === event.sessionId) return undefined;
+      return { run: { phase: 'live', since }, sessionId: event.sessionId };
+    case 'sessionGone':
+      if (run.phase !== 'live' || client?.process) return undefined;
+      return { run: { phase: 'exited', since, wasLive: true }, sessionId: undefined };
+    case 'clientFound':
+      if (isDeepStrictEqual(event.client, client)) return undefined;
+      return { client: event.client, ...(event.client?.process && { run: { phase: 'live', since } }) };
+    case 'clientIdentified':
+      return client && sessionId !== event.sessionId ? { sessionId: event.sessionId } : undefined;
+    case 'clientLeftSession':
+      // Its arguments named the session that it has left.
+      return client && { sessionId: undefined, client: { ...client, args: [] } };
+    case 'clientEnded':
+      return { client: undefined, sessionId: undefined };
+
+    case 'renamed':
+      return event.name === terminal.name ? undefined : { name: event.name };
+    case 'becamePlain':
+      return { run: { phase: 'shell', since } };
+  }
+}
+
+/** Whether the end of the shell's command is the end of an agent. */
+export function endsAgent({ run, command }: OpenTerminal): boolean {
+  // Enter at an empty prompt, just before our line, runs nothing.
+  if (run.phase === 'starting') return command?.line !== '';
+  // The agent's files can report its end before the shell does, but not its exit code.
+  return run.phase === 'live' || (run.phase === 'exited' && run.code === undefined && run.wasLive);
+}
+
+/** VS Code holds output back until it pauses, so this was written at any time since the output before it. */
+function afterSignal(
+  { signals: before }: OpenTerminal,
+  { signals, lastOutputAt }: Extract<TerminalEvent, { type: 'signalled' }>,
+  now: number,
+): Partial<OpenTerminal> {
+  const [was, is] = [before?.activity?.state, signals.activity?.state];
+  // Going back to work after a dialog is no new turn.
+  const isNewTurn = is === 'working' && was !== 'working' && was !== 'waiting';
+  return {
+    signals,
+    signalledAt: now,
+    ...(isNewTurn && { workingSince: now, workingNotBefore: lastOutputAt }),
+  };
+}
