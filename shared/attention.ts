@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { MAX_ANSWER_LENGTH } from './inputLimits';
-import type { SourceLabel } from './sessions';
+import type { AgentLabel } from './sessions';
 import type { AgentMenu } from './view';
 
 export interface Question {
@@ -36,7 +36,7 @@ export interface Need {
   /** Its session's, or its terminal's while it is at a dialog before its session. */
   readonly id: string;
   readonly menu: AgentMenu;
-  readonly agent?: SourceLabel;
+  readonly agent?: AgentLabel;
   readonly name: string;
   /** Its workspace or its project. */
   readonly context?: string;

@@ -30,7 +30,8 @@ export const CommandLine = z
 export const TerminalLocation = z.enum(['editor', 'panel']);
 export type TerminalLocation = z.infer<typeof TerminalLocation>;
 
-export const AgentId = z.enum(['claude', 'codex']);
+/** Open, so that a file which names a later release's agent still reads. */
+export const AgentId = Id;
 export type AgentId = z.infer<typeof AgentId>;
 
 /** A flag whose value may hold a key. The value lives in a private file and is passed by path or as text. */
@@ -40,8 +41,11 @@ const PrivateFlag = stored({ flag: z.string(), privateId: Id, pass: z.enum(['pat
 const StoredFlag = z.union([z.string().startsWith('-'), PrivateFlag]);
 export type StoredFlag = z.infer<typeof StoredFlag>;
 
+/** A session's id keeps its letter case. Only in a UUID is that known to mean nothing. */
+export const StoredSessionId = Id.overwrite((id) => (z.guid().safeParse(id).success ? id.toLowerCase() : id));
+
 const SavedSession = stored({
-  id: Id.toLowerCase(),
+  id: StoredSessionId,
   /** A transcript has been seen, so a missing one means a loss and not an unused session. */
   recorded: z.boolean(),
 });
@@ -104,7 +108,7 @@ const AgentTerminal = stored({
   kind: z.literal('agent'),
   agent: AgentId,
   session: SavedSession.optional(),
-  /** `CLAUDE_CONFIG_DIR` or `CODEX_HOME`. Absent means unset, which is not the same as the default path. */
+  /** The value of its agent's home variable. Absent means unset, which is not the same as the default path. */
   home: z.string().min(1).optional(),
   flags: z.array(StoredFlag),
   /** Bypass mode or `--yolo` was the last mode seen. */

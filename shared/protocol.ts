@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { type AttentionState, Decision } from './attention';
 import { commandNames } from './commands';
-import { Id } from './model';
 import { MAX_SEARCH_LENGTH } from './inputLimits';
-import { type RequestedState, SessionId, type SessionRow, type SourceLabel } from './sessions';
+import { Id } from './model';
+import { type RequestedState, SessionId, type SessionRow, type StartableAgent } from './sessions';
 import type { RecoveryState, SnapshotsState } from './snapshots';
 import type { TeamsState } from './teams';
 import type { ThreadsState } from './threads';
@@ -53,8 +53,7 @@ export interface DashboardState {
   readonly notices: readonly Notice[];
   /** Live ones, most recently active first. */
   readonly sessions: readonly SessionRow[];
-  /** The agents that a new session can be started with. */
-  readonly installed: readonly SourceLabel[];
+  readonly agents: readonly StartableAgent[];
 }
 
 export type PageState = DashboardState &

@@ -1,23 +1,30 @@
 import * as z from 'zod';
+import type { CommandName } from './commands';
 import { AgentId } from './model';
 import type { AgentStatus } from './status';
 import type { AgentMenu } from './view';
 
-/** Whose sessions are shown: the agents that we launch, and those that we only read. */
-export const SourceId = z.enum([...AgentId.options, 'bob']);
-export type SourceId = z.infer<typeof SourceId>;
-
 /** As its agent spells it. It is only ever looked up, never put into a path or a command line. */
 export const SessionId = z.string().trim().min(1).max(200);
 
-export interface SourceLabel {
-  readonly id: SourceId;
+export interface AgentLabel {
+  readonly id: AgentId;
   readonly label: string;
+  /** A codicon's name. */
+  readonly icon: string;
+}
+
+/** An agent that a new session can be asked of. */
+export interface StartableAgent extends AgentLabel {
+  readonly command: CommandName;
+  /** If not, it starts in an app of its own. */
+  readonly inTerminal: boolean;
+  readonly installed: boolean;
 }
 
 export interface PastRow {
   readonly id: string;
-  readonly agent: SourceLabel;
+  readonly agent: AgentLabel;
   readonly title: string;
   /** The folder that it was launched in. */
   readonly cwd?: string;

@@ -1,4 +1,4 @@
-import type { SourceLabel } from './sessions';
+import type { AgentLabel } from './sessions';
 
 /** How sure it is that a session was open. */
 export const TIERS = ['open', 'maybe', 'background', 'recent', 'history'] as const;
@@ -6,7 +6,7 @@ export type Tier = (typeof TIERS)[number];
 
 export interface SnapshotRow {
   readonly id: string;
-  readonly agent: SourceLabel;
+  readonly agent: AgentLabel;
   readonly title: string;
   readonly tier: string;
   /** What restoring it would do, in words. */

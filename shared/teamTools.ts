@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { AgentId, Name, type RoleKind } from './model';
+import { Name, type RoleKind } from './model';
 
 export const TOOL_SERVER_NAME = 'workspace_team';
 export const MAX_MEMBERS = 6;
@@ -9,8 +9,11 @@ const DEFAULT_WAIT_SECONDS = 600;
 export const MAX_WAIT_SECONDS = 3600;
 
 const text = (most: number): z.ZodString => z.string().trim().min(1).max(most);
-const anyCase = <Value>(choices: z.ZodType<Value>): z.ZodType<Value> =>
-  z.preprocess((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value), choices);
+const anyCase = <Value extends string>(choices: readonly Value[]): z.ZodType<Value> =>
+  z.preprocess(
+    (value) => choices.find((each) => each.toLowerCase() === String(value).trim().toLowerCase()) ?? value,
+    z.enum(choices),
+  );
 
 const AgentName = text(200).describe("A terminal's name or id, as list_agents gives it");
 const DispatchId = text(64).toLowerCase();
@@ -18,7 +21,9 @@ const DispatchId = text(64).toLowerCase();
 export const TaskOutcome = z.enum(['succeeded', 'failed', 'blocked']);
 export type TaskOutcome = z.infer<typeof TaskOutcome>;
 
-export const toolInputs = {
+/** `agentIds` are those that a member can be, the default first. */
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the types are inferred from it
+export const toolInputsFor = (agentIds: readonly string[]) => ({
   list_agents: z.object({}),
   read_transcript: z.object({
     agent: AgentName,
@@ -42,7 +47,9 @@ export const toolInputs = {
           description: text(MAX_DESCRIPTION_LENGTH).describe(
             'The role in Markdown: what it owns and how it works',
           ),
-          agent: anyCase(AgentId).optional().describe('claude by default'),
+          agent: anyCase(agentIds)
+            .optional()
+            .describe(`${agentIds[0] ?? ''} by default`),
           model: z.string().trim().max(200).optional().describe('opus, sonnet, haiku or a full name'),
         }),
       )
@@ -51,14 +58,16 @@ export const toolInputs = {
   }),
   report_done: z.object({
     dispatch_id: DispatchId.describe('From the head of the task'),
-    outcome: anyCase(TaskOutcome),
+    outcome: anyCase(TaskOutcome.options),
     summary: text(8000).describe('What was done and how it was checked, or what stands in the way'),
     files: z.array(text(500)).max(500).describe('The paths that you changed. Empty if none'),
   }),
-};
+});
 
-export type ToolName = keyof typeof toolInputs;
-export type ToolInput<Name extends ToolName> = z.infer<(typeof toolInputs)[Name]>;
+type ToolInputs = ReturnType<typeof toolInputsFor>;
+
+export type ToolName = keyof ToolInputs;
+export type ToolInput<Name extends ToolName> = z.infer<ToolInputs[Name]>;
 
 /** A worker cannot dispatch, so delegation is never more than one level deep. */
 export const toolsOf: Readonly<Record<RoleKind, readonly ToolName[]>> = {

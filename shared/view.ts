@@ -1,4 +1,4 @@
-import type { AgentId } from './model';
+import type { AgentLabel } from './sessions';
 import type { AgentStatus } from './status';
 
 /** An agent's context menu. Every list gets the same one. */
@@ -32,7 +32,7 @@ export interface TerminalRow extends AgentStatus {
   /** With another row of its workspace, so its name is shown too. */
   readonly sharesTitle?: boolean;
   readonly cwd: string;
-  readonly agent?: { readonly id: AgentId; readonly label: string };
+  readonly agent?: AgentLabel;
   readonly sessionId?: string;
   readonly role?: string;
 

@@ -1,10 +1,7 @@
-import type { Ask, Decision } from '../../shared/attention';
+import type { Decision } from '../../shared/attention';
 import type { AgentId, Dated } from '../../shared/model';
-import type { Processes } from '../system/processes';
 import type { Activity } from './activity';
-import type { Source } from './archive';
-import type { FlagGrammar } from './flagGrammar';
-import type { Address, Equipment, Equipping, Inbox, Installation } from './kit';
+import type {} from './archive';
 
 /** What runs a live session. Only an interactive process can belong to a terminal. */
 export type Owner =
@@ -175,53 +172,4 @@ export interface TurnEnd {
   readonly contextWindow?: number;
   /** It has work in the background, or has set itself a time to go on. */
   readonly hasMoreToDo: boolean;
-}
-
-/** An agent that runs in a terminal. */
-export interface Agent extends Source {
-  readonly id: AgentId;
-  readonly executable: string;
-  readonly installCommand: string;
-  readonly homeVariable: string;
-  /** Variables that an outer session leaves behind and that change how a new one behaves. */
-  readonly inheritedVariables: readonly string[];
-  readonly variables: Variables;
-  readonly grammar: FlagGrammar;
-  /** A new session can be given its id before it starts. */
-  readonly acceptsSessionId: boolean;
-  /** A conversation keeps the instructions of its first turn, whatever a later launch gives it. */
-  readonly keepsFirstBriefing: boolean;
-  /** Short names that `--model` takes beside full ones. */
-  readonly modelAliases: readonly string[];
-  /** What must be there before it can be sent a message. */
-  readonly inboxNeeds: 'kit' | 'transcript';
-  /** Why it may leave a message in its inbox, and what the user can do. */
-  whyNotTaken(): string;
-  /** Undefined if the kit holds nothing for this agent. */
-  equip(equipping: Equipping): Promise<Equipment | undefined>;
-  /** What the user is asked when this call needs them. */
-  askOf(tool: string, input: unknown): Ask;
-  readonly readRequest?: (text: string) => PromptRequest | undefined;
-  /** For an agent that deletes a transcript some days after its last message. */
-  readonly daysKept?: (homeFolder: string) => Promise<number>;
-  readonly readTurnEnd?: (kitFolder: string) => Promise<TurnEnd | undefined>;
-  openInbox(address: Address): Inbox;
-  /** Where only a stored conversation has an inbox, this stores an empty one and answers with its id. */
-  readonly createSession?: (installation: Installation, cwd: string, name?: string) => Promise<string>;
-  parseArguments(args: readonly string[]): Invocation;
-  /** Whether leaving this flag out could change the endpoint or give more permissions. */
-  isVital(flag: SensitiveFlag): boolean;
-  /** Puts what was chosen since in place of the flags that say otherwise. */
-  withChoices(given: Flags, choices: Choices, variables: Readonly<Record<string, string>>): Flags;
-  /** Finds, in its terminal's output, the permission mode that it shows last. */
-  modeShownIn(output: string): string | undefined;
-  noticeShownIn(output: string): ScreenNotice | undefined;
-  /** What a user would type after the executable. */
-  plainArguments(start: Start, fullAccess: boolean): string[];
-  launchArguments(launch: Launch): string[];
-  openHome(folder: string, processes: Processes, platform: NodeJS.Platform): AgentHome;
-  /** A process with these arguments may show a session that another process runs, and will not say which. */
-  readonly mayBeClient?: (args: readonly string[]) => boolean;
-  /** Makes a reader for one run's output. It answers with every change, since a whole turn can arrive at once. */
-  readonly createSignalReader?: () => (output: string) => readonly TerminalSignals[];
 }

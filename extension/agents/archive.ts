@@ -1,6 +1,6 @@
-import type { SpokenMessage, SourceId } from '../../shared/sessions';
+import type { AgentId } from '../../shared/model';
+import type { SpokenMessage } from '../../shared/sessions';
 import type { Activity } from './activity';
-import type { EditorApp } from './app';
 
 /** A stored conversation, as far as a listing tells. */
 export interface Transcript {
@@ -131,21 +131,8 @@ export interface Archive {
   scanLive(now: number, list: () => Promise<Listing>): Promise<LiveRecords>;
 }
 
-/** An agent whose sessions can be listed and read. */
-export interface Source {
-  readonly id: SourceId;
-  readonly label: string;
-  /** Under the user's home. */
-  readonly defaultHomeName: string;
-  readonly homeVariable?: string;
-  readonly app?: EditorApp;
-  /** Whether the folder holds sessions of this agent. */
-  isHome(folder: string): Promise<boolean>;
-  openArchive(folder: string): Archive;
-}
-
 /** One config folder. */
 export interface Home {
-  readonly agent: SourceId;
+  readonly agent: AgentId;
   readonly folder: string;
 }

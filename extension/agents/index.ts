@@ -1,27 +1,69 @@
 import { join } from 'node:path';
+import * as l10n from '@vscode/l10n';
 import type { AgentId } from '../../shared/model';
-import type { SourceId } from '../../shared/sessions';
-import type { Agent } from './agent';
-import type { Home, Source } from './archive';
+import type { AgentLabel } from '../../shared/sessions';
+import type { Home } from './archive';
 import { bob } from './bob';
 import { claude } from './claude';
 import { codex } from './codex';
+import type { Agent, TerminalAgent } from './descriptor';
 
 export type * from './activity';
 export type * from './agent';
 export type * from './archive';
 export { isFlag, readFlag } from './arguments';
 export { MODE_LIMIT } from './choices';
-export * as pluginHost from './claude/plugins';
+export { appendMissing, firstUniqueLine, hasEveryRecordOf, startsEarlier } from './claude/transcriptMerge';
+export type * from './descriptor';
 export * from './kit';
 export * from './relayFiles';
 
-export const agents: Readonly<Record<AgentId, Agent>> = { claude, codex };
-export const sources: Readonly<Record<SourceId, Source>> = { ...agents, bob };
+export const terminalAgents: readonly TerminalAgent[] = [claude, codex];
+export const agents: readonly Agent[] = [...terminalAgents, bob];
 
-/** Undefined for a source that does not run in a terminal. */
-export function agentOf(id: SourceId): Agent | undefined {
-  return Object.values(agents).find((agent) => agent.id === id);
+/** Meant wherever none is named: by a snapshot's row, a kept copy or a proposed member. Stored files depend on it. */
+export const defaultAgent: TerminalAgent = claude;
+
+/** A stored id may be that of a later release's agent. */
+export function findTerminalAgent(id: AgentId | undefined): TerminalAgent | undefined {
+  return terminalAgents.find((agent) => agent.id === id);
+}
+
+export function terminalAgentOf(id: AgentId): TerminalAgent {
+  return findTerminalAgent(id) ?? refuse(id);
+}
+
+export function agentOf(id: AgentId): Agent {
+  return agents.find((agent) => agent.id === id) ?? refuse(id);
+}
+
+/** An unknown agent goes by its id. */
+export function labelOfAgent(id: AgentId): AgentLabel {
+  const { label = id, icon = 'question' } = agents.find((agent) => agent.id === id) ?? {};
+  return { id, label, icon };
+}
+
+/** The id that a person or another program means, in whatever letter case. */
+export function agentIdFor(typed: string): AgentId {
+  return agents.find(({ id }) => id.toLowerCase() === typed.toLowerCase())?.id ?? typed;
+}
+
+/** Those that take a role and messages. */
+export function teamAgents(): TerminalAgent[] {
+  return terminalAgents.filter(({ extras, inbox }) => extras && inbox);
+}
+
+export function assertCanJoinTeam(id: AgentId): void {
+  if (!teamAgents().some((agent) => agent.id === id))
+    throw new Error(l10n.t('{0} cannot be given a role.', labelOfAgent(id).label));
+}
+
+export function unknownAgentMessage(id: AgentId): string {
+  return l10n.t('This version of AI Workspace cannot start the agent "{0}".', id);
+}
+
+function refuse(id: AgentId): never {
+  throw new Error(unknownAgentMessage(id));
 }
 
 export function keyOfHome({ agent, folder }: Home): string {
@@ -35,7 +77,7 @@ export interface HomeRef {
 }
 
 export function homeFolderOf({ agent, home }: HomeRef, userHome: string): string {
-  return home ?? join(userHome, agents[agent].defaultHomeName);
+  return home ?? join(userHome, agentOf(agent).defaultHomeName);
 }
 
 /** The value of the agent's home variable that leads to this folder. Unset leads to the default. */

@@ -263,7 +263,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     liveSessionActions({ window, agentStates, navigator, dismissals, assigner, targets, sessionTargets, apps, editor, ui }),
     transcriptActions({ history, keptHistory, sessionTargets, targets, ui }),
     activationActions({ store, window, otherWindows, liveSessions, agentStates, identifier, outcomes, targets, opener, ui }),
-    newTerminalActions({ newTerminals, ui }),
+    newTerminalActions({ newTerminals, apps, ui }),
     sessionActions({ history, keptHistory, liveSessions, installed, sessionTargets, sessionOpener, tabs, ui }),
     attentionActions({ store, agentStates, attention, targets, sessionTargets, opener, sessionOpener, ui }),
     replyActions({ store, agentStates, attention, messageQueue, messageFiles, runningLaunches, targets, ui }),

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import type { Ask, Decision, Prompt } from '../../shared/attention';
-import { agentOf, relayFolderIn, type TurnEnd } from '../agents';
+import { findTerminalAgent, relayFolderIn, type TurnEnd } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import type { History } from '../history/port';
 import type { LaunchFiles } from '../launch/launchFiles';
@@ -185,7 +185,9 @@ export class Attention implements Disposable {
       const isSettled = known && Date.now() - since > TURN_END_MS;
       const read = isSettled
         ? undefined
-        : agentOf(session.home.agent)?.readTurnEnd?.(this.parts.launchFiles.folderOf(saved.terminal.id));
+        : findTerminalAgent(session.home.agent)?.extras?.readTurnEnd?.(
+            this.parts.launchFiles.folderOf(saved.terminal.id),
+          );
       const turnEnd = (await read?.catch(() => undefined)) ?? known;
       if (turnEnd?.sessionId === id) turnEnds.set(id, turnEnd);
     }

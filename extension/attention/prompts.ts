@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import type { Ask, Decision, Prompt } from '../../shared/attention';
-import { agentOf, type LiveSession } from '../agents';
+import { findTerminalAgent, type LiveSession } from '../agents';
 import type { History } from '../history/port';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { Session } from '../sessions/session';
@@ -9,7 +9,7 @@ import type { AgentState } from '../sessions/state/agentState';
 import type { AgentStates } from '../sessions/state/agentStates';
 import { Emitter } from '../system/events';
 import { coalesce } from '../system/scheduling';
-import { type ToolUse, latestCalls } from './calls';
+import { latestCalls, type ToolUse } from './calls';
 import { openRequests } from './openRequests';
 import type { Relay, Request } from './relay';
 
@@ -133,7 +133,7 @@ function tooLate(): Error {
 }
 
 function askOf({ home }: Session, { tool, input }: Pick<ToolUse, 'tool' | 'input'>): Ask | undefined {
-  return agentOf(home.agent)?.askOf(tool, input);
+  return findTerminalAgent(home.agent)?.prompts?.askOf(tool, input);
 }
 
 function hasMovedOn(live: readonly LiveSession[], { sessionId, createdAt }: Request): boolean {

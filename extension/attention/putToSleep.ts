@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import { agents } from '../agents';
+import { findTerminalAgent } from '../agents';
 import type { LaunchFiles } from '../launch/launchFiles';
 import { isOpen, type MessageFiles } from '../messages/messageFile';
 import type { LiveSessions } from '../sessions/liveSessions';
@@ -59,7 +59,7 @@ async function factsOf({ workspace, terminal }: Located, parts: SleeperParts): P
   const { liveSessions, agentStates, messageFiles, launchFiles } = parts;
   const turnEnd =
     terminal.kind === 'agent'
-      ? await agents[terminal.agent].readTurnEnd?.(launchFiles.folderOf(terminal.id))
+      ? await findTerminalAgent(terminal.agent)?.extras?.readTurnEnd?.(launchFiles.folderOf(terminal.id))
       : undefined;
   await liveSessions.refresh();
   const state = agentStates.ofTerminal(terminal.id);

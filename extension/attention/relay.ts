@@ -1,7 +1,7 @@
 import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { agents, LISTENER_FILE, type PromptRequest, relayFile, REQUEST_NAME } from '../agents';
+import { LISTENER_FILE, type PromptRequest, relayFile, REQUEST_NAME, terminalAgents } from '../agents';
 import { type ReportError, unlessMissing } from '../system/errors';
 import { type Disposable, Emitter } from '../system/events';
 import { isFile, listFolder, readText, touch, writePrivate } from '../system/files';
@@ -82,7 +82,7 @@ export class Relay implements Disposable {
   /** One that is too large to show is left to its terminal. */
   async #parse(id: string, createdAt: number): Promise<Request | undefined> {
     const text = await readText(relayFile(this.folder, id, 'request')).catch(() => undefined);
-    const [request] = Object.values(agents).flatMap(({ readRequest }) => (text && readRequest?.(text)) || []);
+    const [request] = terminalAgents.flatMap(({ prompts }) => (text && prompts?.readRequest?.(text)) || []);
     return request && { ...request, id, createdAt };
   }
 }

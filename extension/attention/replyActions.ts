@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import { agents } from '../agents';
+import { terminalAgentOf } from '../agents';
 import type { RunningLaunches } from '../launch/runningLaunches';
 import { canContinue, continueMessage } from '../messages/cutOff';
 import type { MessageFiles } from '../messages/messageFile';
@@ -40,7 +40,9 @@ export function replyActions(parts: Parts): Actions {
     if (state.phase === 'waiting') return l10n.t('"{0}" is at a prompt. Answer that first.', name);
     const session = sessionHere(state);
     const lacksKit =
-      session && agents[session.agent].inboxNeeds === 'kit' && !(await parts.runningLaunches.of(id));
+      session &&
+      terminalAgentOf(session.agent).inbox?.needs === 'kit' &&
+      !(await parts.runningLaunches.of(id));
     return lacksKit
       ? l10n.t('"{0}" was started without our hooks. Restart it from its menu first.', name)
       : undefined;

@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import { sources } from '../agents';
+import { labelOfAgent } from '../agents';
 import { folderName } from '../agents/defaultNames';
 import { canGoTo } from '../sessions/state/places';
 import { printable } from '../system/printable';
@@ -44,7 +44,7 @@ function wordsFor({ kind, state, contextUsed }: Alert): string {
     case 'limitReset':
       return l10n.t(
         'The usage limit of {0} has reset. {1} can go on.',
-        session ? sources[session.home.agent].label : '',
+        session ? labelOfAgent(session.home.agent).label : '',
         who,
       );
     case 'contextFull':

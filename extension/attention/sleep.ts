@@ -11,7 +11,7 @@ export interface SleepFacts {
 /** Sleep closes a terminal, so nothing may be going on in it. */
 export function whyNoSleep({ status, hasBackgroundJob, hasOpenMessage }: SleepFacts): string | undefined {
   if (status === 'waiting') return l10n.t('It is waiting for you.');
-  // At a usage limit, Claude goes on by itself when the limit resets.
+  // At a usage limit, an agent may go on by itself when the limit resets.
   if (status !== 'idle' && status !== 'interrupted' && status !== 'error') return l10n.t('It is not idle.');
   if (hasBackgroundJob) return l10n.t('It has a job in the background.');
   return hasOpenMessage ? l10n.t('It has an open task or message.') : undefined;

@@ -1,4 +1,4 @@
-import { agents } from '../agents';
+import { terminalAgentOf } from '../agents';
 import { locateExecutable } from '../launch/executables';
 import { diagnose, formatDiagnosis } from '../sessions/diagnostics';
 import { formatJson } from '../system/json';
@@ -11,7 +11,7 @@ export async function examine(machine: Machine, { json }: { json?: boolean }): P
   const diagnosis = await diagnose({
     history,
     live: { all: live.all, problems: [...problems, ...live.problems] },
-    executableOf: (agent) => locateExecutable(agents[agent], '', userHome),
+    executableOf: (agent) => locateExecutable(terminalAgentOf(agent), '', userHome),
   });
   await print(json ? formatJson(diagnosis) : formatDiagnosis(diagnosis));
 }

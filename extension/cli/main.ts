@@ -1,6 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import { DEFAULT_MINUTES } from '../../shared/snapshots';
+import { agents, terminalAgents } from '../agents';
 import { refusalOf } from '../history/search';
 import { hasCode, messageOf } from '../system/errors';
 import { examine } from './doctor';
@@ -23,7 +24,7 @@ interface CommonOptions {
 
 const program = new Command('ai-workspace')
   .description(
-    'Lists, searches, saves and restores the sessions of Claude Code, Codex and Bob on this machine, and keeps threads.',
+    `Lists, searches, saves and restores the sessions of coding agents (${agents.map(({ label }) => label).join(', ')}) on this machine, and keeps threads.`,
   )
   .version(version)
   .option('--json', 'print JSON for scripts')
@@ -72,7 +73,9 @@ program
   .option('--auto', 'ask nothing, save no history rows, and keep a good snapshot if nothing is live')
   .option('--open-only', 'only what is open in a terminal')
   .addOption(
-    new Option('--agent <agent>', 'whose sessions').choices(['claude', 'codex', 'all']).default('all'),
+    new Option('--agent <agent>', 'whose sessions')
+      .choices([...terminalAgents.map(({ id }) => id), 'all'])
+      .default('all'),
   )
   .option('--out <file>', 'save to this file')
   .option('--history', 'add what was open before the last shutdown, however long ago')

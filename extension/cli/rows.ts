@@ -1,4 +1,5 @@
-import type { SourceId } from '../../shared/sessions';
+import type { AgentId } from '../../shared/model';
+import type {} from '../../shared/sessions';
 import type { Status } from '../../shared/status';
 import type { StoredSession } from '../history/port';
 import { updatedAtOf } from '../history/updatedAt';
@@ -7,7 +8,7 @@ import type { AgentState } from '../sessions/state/agentState';
 
 /** A session as `--json` gives it. Its fields are a promise to scripts. */
 export interface SessionJson {
-  readonly agent: SourceId;
+  readonly agent: AgentId;
   readonly id: string;
   readonly cwd: string | null;
   readonly title: string | null;

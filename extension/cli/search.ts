@@ -1,11 +1,12 @@
-import type { SourceId } from '../../shared/sessions';
+import type { AgentId } from '../../shared/model';
+import type {} from '../../shared/sessions';
 import { openSearch } from '../history/search';
 import { printable } from '../system/printable';
 import type { Machine } from './machine';
 import { print, printJsonArray, warn } from './output';
 
 interface Found {
-  readonly agent: SourceId;
+  readonly agent: AgentId;
   readonly id: string;
   readonly snippet: string;
 }

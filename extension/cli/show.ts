@@ -1,5 +1,5 @@
 import type { SpokenMessage } from '../../shared/sessions';
-import { sources, type Tokens } from '../agents';
+import { agentOf, type Tokens } from '../agents';
 import { lastMessages } from '../history/messages';
 import type { History, StoredSession } from '../history/port';
 import type { Session } from '../sessions/session';
@@ -81,7 +81,7 @@ async function printAsJson(row: SessionJson, tokens: Tokens, messages: Messages)
 }
 
 async function printAsText(row: SessionJson, { input, output }: Tokens, messages: Messages): Promise<void> {
-  const { label } = sources[row.agent];
+  const { label } = agentOf(row.agent);
   await print(
     formatTable([
       ['Title', row.title ?? ''],

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { cleanUp } from '../snapshots/recovery/cleanUp';
 import { liveRowOf } from '../snapshots/capture';
-import { keepRows, type SnapshotSession, rowsOf, wasOpen } from '../snapshots/format';
 import { FlagSigner } from '../snapshots/flagSigner';
+import { keepRows, rowsOf, type SnapshotSession, wasOpen } from '../snapshots/format';
+import { cleanUp } from '../snapshots/recovery/cleanUp';
 import { SnapshotStore } from '../snapshots/store';
 import { takeSnapshot } from '../snapshots/take';
 import { messageOf } from '../system/errors';
@@ -16,7 +16,7 @@ import { print, warn } from './output';
 export interface SnapshotOptions {
   readonly auto?: boolean;
   readonly openOnly?: boolean;
-  readonly agent: 'claude' | 'codex' | 'all';
+  readonly agent: string;
   readonly out?: string;
   readonly history?: boolean;
   readonly json?: boolean;

@@ -1,11 +1,11 @@
 import * as l10n from '@vscode/l10n';
 import {
+  agentOf,
   type Archive,
   type Home,
   type Label,
   type Listing,
   type LiveRecords,
-  sources,
   type Transcript,
 } from '../agents';
 import { messageOf } from '../system/errors';
@@ -41,7 +41,7 @@ export class HomeHistory {
     private readonly home: Home,
     { cacheFolder, listsOnce }: HomeHistoryOptions,
   ) {
-    this.archive = sources[home.agent].openArchive(home.folder);
+    this.archive = agentOf(home.agent).openArchive(home.folder);
     this.#labels = new LabelCache(cacheFolder, home);
     this.#cacheFolder = cacheFolder;
     let listing: Promise<Listing> | undefined;

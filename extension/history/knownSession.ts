@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
-import { AgentId, Id } from '../../shared/model';
-import type { Home, Summary } from '../agents';
+import { type AgentId, Id } from '../../shared/model';
+import { findTerminalAgent, type Home, type Summary } from '../agents';
 import { folderName } from '../agents/defaultNames';
 import type { StoredSession } from './port';
 import { updatedAtOf } from './updatedAt';
@@ -19,7 +19,7 @@ export function knownFrom({ transcript, ...stored }: StoredSession): KnownSessio
 
 /** The agent that can open this session in a terminal, if one can. */
 export function resumingAgentOf({ id, home, isSubagent }: KnownSession): AgentId | undefined {
-  return !isSubagent && Id.safeParse(id).success ? AgentId.safeParse(home.agent).data : undefined;
+  return !isSubagent && Id.safeParse(id).success ? findTerminalAgent(home.agent)?.id : undefined;
 }
 
 export function titleOfSession({ title, cwd }: Summary): string {

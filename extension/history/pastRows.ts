@@ -1,5 +1,5 @@
 import type { PastRow } from '../../shared/sessions';
-import { sources } from '../agents';
+import { agents, labelOfAgent } from '../agents';
 import { shortNames } from '../system/shortNames';
 import { type KnownSession, resumingAgentOf, titleOfSession } from './knownSession';
 
@@ -7,7 +7,7 @@ import { type KnownSession, resumingAgentOf, titleOfSession } from './knownSessi
 export function rowMaker(sessions: readonly KnownSession[]): (session: KnownSession) => PastRow {
   const projects = shortNames(sessions.flatMap(({ cwd }) => cwd ?? []));
   const accounts = new Map(
-    Object.values(sources).map(({ id }) => [
+    agents.map(({ id }) => [
       id,
       shortNames(sessions.flatMap(({ home }) => (home.agent === id ? [home.folder] : []))),
     ]),
@@ -17,7 +17,7 @@ export function rowMaker(sessions: readonly KnownSession[]): (session: KnownSess
     const folders = accounts.get(home.agent);
     return {
       id,
-      agent: { id: home.agent, label: sources[home.agent].label },
+      agent: labelOfAgent(home.agent),
       title: titleOfSession(session),
       cwd,
       project: cwd && (projects.get(cwd) ?? shortNames([cwd]).get(cwd)),

@@ -1,5 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import type { Workspace } from '../../shared/model';
+import { findTerminalAgent } from '../agents';
 import type { SessionIdentifier } from '../sessions/identifier';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { AgentStates } from '../sessions/state/agentStates';
@@ -47,13 +48,13 @@ export function activationActions(parts: Parts): Actions {
   } = parts;
   const isOpenHere = ({ terminals }: Workspace): boolean => terminals.some(({ id }) => window.get(id));
   const latestIdsOf = (workspace: Workspace): string[] => terminalIdsOf(store.get(workspace.id) ?? workspace);
-  const isAsleep = (id: string): boolean => {
+  const staysClosed = (id: string): boolean => {
     const terminal = store.locate(id)?.terminal;
-    return terminal?.kind === 'agent' && terminal.asleep === true;
+    return terminal?.kind === 'agent' && (terminal.asleep === true || !findTerminalAgent(terminal.agent));
   };
   const needsOpening = (id: string): boolean => {
     const open = window.get(id);
-    return open ? unstartedOf(open) === 'abandoned' : !isAsleep(id);
+    return open ? unstartedOf(open) === 'abandoned' : !staysClosed(id);
   };
 
   async function whatClosingDoes(workspace: Workspace): Promise<string> {

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import which from 'which';
 import type { AgentTerminal } from '../../shared/model';
-import { agents, type Flags, homeFolderOf, readFlag } from '../agents';
+import { type Flags, homeFolderOf, readFlag, terminalAgentOf } from '../agents';
 import { LAUNCH_CHECK } from '../system/commandLine';
 import { exists } from '../system/files';
 import { expandHome, isSameFolder } from '../system/paths';
@@ -35,7 +35,7 @@ export async function agentCommandOf(
   given: Given,
   parts: CommandParts,
 ): Promise<AgentCommand> {
-  const agent = agents[terminal.agent];
+  const agent = terminalAgentOf(terminal.agent);
   const { flags, gone } = await withPathsKept(terminal, launch, given.flags);
   const { variables = {}, keys = {}, sawEnvironment } = terminal.startedWith ?? {};
   const homeFolder = homeFolderOf(terminal, parts.userHome);
@@ -68,7 +68,7 @@ async function withLastChoices(
   { choices = {}, fullAccess }: AgentLaunch,
   { executable, flags, aliasFlags = [] }: Given,
 ): Promise<Flags & Pick<AgentCommand, 'executable' | 'hasFullAccess'>> {
-  const agent = agents[agentId];
+  const agent = terminalAgentOf(agentId);
   const alias = agent.parseArguments(aliasFlags);
   const added = aliasFlags.filter((flag) => !agent.plainArguments({ kind: 'new' }, true).includes(flag));
   const given = { flags: [...added, ...flags], fullAccess: fullAccess || alias.fullAccess };
@@ -101,7 +101,7 @@ async function withPathsKept(
   { start }: AgentLaunch,
   given: readonly string[],
 ): Promise<{ flags: string[]; gone: string[] }> {
-  const { grammar } = agents[agent];
+  const { grammar } = terminalAgentOf(agent);
   const folder = startedWith?.folder ?? cwd;
   const hasMoved = !(await isSameFolder(folder, cwd));
   const [flags, gone]: [string[], string[]] = [[], []];
@@ -133,7 +133,7 @@ async function checkFor(
   const needed =
     provider === undefined || sawEnvironment
       ? undefined
-      : await agents[agent].variables.neededFor?.(provider, { homeFolder, cwd, flags });
+      : await terminalAgentOf(agent).variables.neededFor?.(provider, { homeFolder, cwd, flags });
   const args = [
     ...Object.entries(keys).map(([name, fingerprint]) => `--key=${name}:${fingerprint}`),
     ...(needed?.set ?? []).filter((name) => !(name in env || name in keys)).map((name) => `--set=${name}`),

@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import type { SavedTerminal } from '../../shared/model';
-import type { Agent, Start } from '../agents';
+import type { Start, TerminalAgent } from '../agents';
 import type { PickItem, Ui } from '../system/ui';
 import { savedSessionIdOf } from '../workspaces/lookup';
 import { terminalTitle } from '../workspaces/titles';
@@ -31,7 +31,7 @@ export async function askWorktree(folder: string, ui: Ui): Promise<string | unde
 }
 
 /** The arguments of the way that the user wants to start the agent. */
-export async function askVariant(agent: Agent, ui: Ui): Promise<string[] | undefined> {
+export async function askVariant(agent: TerminalAgent, ui: Ui): Promise<string[] | undefined> {
   const starts = [
     ['new', l10n.t('New conversation')],
     ['last', l10n.t('Continue the last conversation')],

@@ -1,7 +1,7 @@
 import { delimiter, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import which from 'which';
-import type { Agent } from '../agents';
+import type { TerminalAgent } from '../agents';
 import { expandHome, unquote } from '../system/paths';
 
 /**
@@ -9,7 +9,7 @@ import { expandHome, unquote } from '../system/paths';
  * name, so that the user's alias or version manager has its say.
  */
 export async function locateExecutable(
-  agent: Agent,
+  agent: TerminalAgent,
   configured: string,
   userHome: string,
 ): Promise<string | undefined> {
@@ -23,7 +23,7 @@ export async function locateExecutable(
   return (await which(agent.executable, { nothrow: true, path })) ?? undefined;
 }
 
-export function notInstalledMessage({ id, executable, installCommand }: Agent): string {
+export function notInstalledMessage({ id, executable, installCommand }: TerminalAgent): string {
   return l10n.t(
     '"{0}" was not found. Install it with "{1}", or set its path in {2}.',
     executable,

@@ -1,37 +1,40 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentId } from '../../shared/model';
-import type { SourceId, SourceLabel } from '../../shared/sessions';
-import { agentOf, agents, sources } from '../agents';
+import type { StartableAgent } from '../../shared/sessions';
+import { agents, findTerminalAgent, labelOfAgent, terminalAgentOf } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import { Emitter } from '../system/events';
 import { locateExecutable } from './executables';
+import { newSessionCommandOf } from './newTerminalActions';
 
 interface Parts {
   readonly settings: AgentSettings;
-  readonly apps: { has(agent: SourceId): boolean };
+  readonly apps: { has(agent: AgentId): boolean };
   readonly userHome: string;
 }
 
-/** The agents that a new session can be started with: in a terminal or, failing one, in an app of their own. */
+/** The agents that a new session can be asked of, and which of them are there. */
 export class InstalledAgents {
   readonly #changed = new Emitter();
   readonly onDidChange = this.#changed.event;
-  #all: readonly SourceLabel[] = [];
+  #all: readonly StartableAgent[] = [];
 
   constructor(private readonly parts: Parts) {}
 
-  get all(): readonly SourceLabel[] {
+  get all(): readonly StartableAgent[] {
     return this.#all;
   }
 
   readonly executableOf = (agent: AgentId): Promise<string | undefined> =>
-    locateExecutable(agents[agent], this.parts.settings.executableOf(agent), this.parts.userHome);
+    locateExecutable(terminalAgentOf(agent), this.parts.settings.executableOf(agent), this.parts.userHome);
 
   async refresh(): Promise<void> {
-    const all: SourceLabel[] = [];
-    for (const { id, label } of Object.values(sources)) {
-      const agent = agentOf(id);
-      if (agent ? await this.executableOf(agent.id) : this.parts.apps.has(id)) all.push({ id, label });
+    const all: StartableAgent[] = [];
+    for (const agent of agents) {
+      const { id } = agent;
+      const [command, inTerminal] = [newSessionCommandOf(agent), findTerminalAgent(id) !== undefined];
+      const installed = inTerminal ? (await this.executableOf(id)) !== undefined : this.parts.apps.has(id);
+      if (command) all.push({ ...labelOfAgent(id), command, inTerminal, installed });
     }
     if (isDeepStrictEqual(all, this.#all)) return;
     this.#all = all;

@@ -5,7 +5,6 @@ import * as z from 'zod';
 import { type AgentTerminal, RoleKind } from '../../shared/model';
 import { MAX_WAIT_SECONDS, TOOL_SERVER_NAME } from '../../shared/teamTools';
 import {
-  agents,
   type Equipment,
   homeFolderOf,
   type Kit,
@@ -13,6 +12,8 @@ import {
   kitNameOf,
   PLUGIN_COPY_NAME,
   relayFolderIn,
+  teamAgents,
+  terminalAgentOf,
   type ToolServer,
 } from '../agents';
 import type { AgentSettings } from '../agents/settings';
@@ -72,12 +73,13 @@ export class LaunchFiles {
       briefing: stamped(briefing),
       tools: await this.#toolServer(terminalId, token, briefing.kind),
     };
-    const relays = agents[agent].readRequest !== undefined && settings.usesHooks(agent);
+    const { extras, prompts } = terminalAgentOf(agent);
+    const relays = prompts?.readRequest !== undefined && settings.usesHooks(agent);
     const relay = relays ? await this.#program('prompt-relay.cjs', [relayFolderIn(sharedHome)]) : undefined;
     // The daemon has its own tools, whatever a client asks for.
     const threads = settings.usesThreads(agent) && !joinDaemon ? await this.#threads() : undefined;
     const homeFolder = homeFolderOf(terminal, userHome);
-    const equipment = await agents[agent].equip({
+    const equipment = await extras?.add({
       kit: { folder, role, relay, threads },
       flags,
       cwd,
@@ -136,6 +138,9 @@ export class LaunchFiles {
       AI_WORKSPACE_TERMINAL: terminalId,
       AI_WORKSPACE_TOKEN: token,
       AI_WORKSPACE_ROLE: kind,
+      AI_WORKSPACE_AGENTS: teamAgents()
+        .map(({ id }) => id)
+        .join(),
     };
     return {
       ...program,

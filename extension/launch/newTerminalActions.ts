@@ -1,33 +1,59 @@
 import * as l10n from '@vscode/l10n';
-import { agents } from '../agents';
-import { action, type Actions } from '../system/action';
+import type { CommandName } from '../../shared/commands';
+import { type Agent, agents, defaultAgent, findTerminalAgent, terminalAgents } from '../agents';
+import type { AgentApps } from '../sessions/apps';
+import { type Action, action, type Actions } from '../system/action';
 import type { Ui } from '../system/ui';
-import { inWorkspace } from '../workspaces/arguments';
+import { inWorkspace, nothing } from '../workspaces/arguments';
 import { newAgentArgument, newPlainArgument, type NewTerminals } from './newTerminals';
 
-export function newTerminalActions({ newTerminals, ui }: { newTerminals: NewTerminals; ui: Ui }): Actions {
-  return {
-    newClaudeTerminal: action({
-      title: 'New Claude Terminal',
-      key: 'ctrl+alt+a',
-      menus: [{ on: 'workspace', when: '!readOnly', group: '2_new@1' }],
-      secondClick: 'overlaps',
-      argument: newAgentArgument,
-      run: (argument) => newTerminals.open('claude', argument),
-    }),
+interface Parts {
+  readonly newTerminals: NewTerminals;
+  readonly apps: AgentApps;
+  readonly ui: Ui;
+}
 
-    newCodexTerminal: action({
-      title: 'New Codex Terminal',
-      menus: [{ on: 'workspace', when: '!readOnly', group: '2_new@2' }],
+/** The action that starts a new session of this agent, if it has one. */
+export function newSessionCommandOf({ id, label, app }: Agent): CommandName | undefined {
+  if (findTerminalAgent(id)) return `new${label}Terminal` as CommandName;
+  return app?.newCommand === undefined ? undefined : (`new${label}Session` as CommandName);
+}
+
+export function newTerminalActions({ newTerminals, apps, ui }: Parts): Actions {
+  const inTerminal = ({ id, label }: Agent, index: number): Action =>
+    action({
+      title: `New ${label} Terminal`,
+      key: id === defaultAgent.id ? 'ctrl+alt+a' : undefined,
+      menus: [{ on: 'workspace', when: '!readOnly', group: `2_new@${index + 1}` }],
       secondClick: 'overlaps',
       argument: newAgentArgument,
-      run: (argument) => newTerminals.open('codex', argument),
-    }),
+      run: (argument) => newTerminals.open(id, argument),
+    });
+
+  const inItsApp = ({ id, label }: Agent): Action =>
+    action({
+      title: `New ${label} Session`,
+      argument: nothing,
+      async run() {
+        if (!(await apps.startNew(id)))
+          throw new Error(l10n.t('{0} is not installed in this editor.', label));
+      },
+    });
+
+  const ofAgents = agents.flatMap((agent, index) => {
+    const name = newSessionCommandOf(agent);
+    return name
+      ? [[name, findTerminalAgent(agent.id) ? inTerminal(agent, index) : inItsApp(agent)] as const]
+      : [];
+  });
+
+  return {
+    ...Object.fromEntries(ofAgents),
 
     newPlainTerminal: action({
       title: 'New Plain Terminal',
       key: 'ctrl+alt+t',
-      menus: [{ on: 'workspace', when: '!readOnly', group: '2_new@3' }],
+      menus: [{ on: 'workspace', when: '!readOnly', group: `2_new@${terminalAgents.length + 1}` }],
       secondClick: 'overlaps',
       argument: newPlainArgument,
       run: (argument) => newTerminals.open(undefined, argument),
@@ -39,9 +65,9 @@ export function newTerminalActions({ newTerminals, ui }: { newTerminals: NewTerm
       argument: inWorkspace,
       async run(argument) {
         const kinds = [
-          ...Object.values(agents).map(({ id, label }) => ({
+          ...terminalAgents.map(({ id, label }) => ({
             icon: 'sparkle',
-            label: label,
+            label,
             open: () => newTerminals.open(id, argument),
           })),
           {

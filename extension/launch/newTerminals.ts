@@ -2,7 +2,7 @@ import { isAbsolute, resolve } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import { z } from 'zod';
 import { type AgentId, Name, type Role, type SavedTerminal, type Workspace } from '../../shared/model';
-import { agents } from '../agents';
+import { assertCanJoinTeam, labelOfAgent, terminalAgentOf } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import { isFolder } from '../system/files';
 import { expandHome } from '../system/paths';
@@ -50,7 +50,7 @@ export class NewTerminals {
     const given = argument.cwd === undefined ? undefined : await this.#existingFolder(argument.cwd);
     await targets.inWorkspaceOrNew(argument.workspace, async (workspace) => {
       const title = agent
-        ? l10n.t('Folder for {0}', agents[agent].label)
+        ? l10n.t('Folder for {0}', labelOfAgent(agent).label)
         : l10n.t('Folder for the new terminal');
       const cwd = given ?? (await targets.pickFolder(title));
       if (cwd === undefined) return;
@@ -63,17 +63,18 @@ export class NewTerminals {
   async #openAgent(agent: AgentId, workspace: Workspace, folder: string, argument: Argument): Promise<void> {
     const { privateValues, worktrees, settings, editor, ui } = this.parts;
     const role = argument.role === undefined ? undefined : roleNamed(workspace, argument.role);
+    if (role) assertCanJoinTeam(agent);
     const problem = role && assignmentProblem(workspace, role);
     if (problem !== undefined) throw new Error(problem);
 
     const asks = argument.cwd === undefined;
     const worktree = argument.worktree ?? (asks && editor.isTrusted() ? await askWorktree(folder, ui) : '');
     if (worktree === undefined) return;
-    const args = argument.args ?? (asks ? await askVariant(agents[agent], ui) : []);
+    const args = argument.args ?? (asks ? await askVariant(terminalAgentOf(agent), ui) : []);
     if (!args) return;
     const cwd = worktree === '' ? folder : await worktrees.open(folder, worktree);
 
-    const invocation = agents[agent].parseArguments(args);
+    const invocation = terminalAgentOf(agent).parseArguments(args);
     const named = naming(argument.name ?? invocation.name, cwd, workspace);
     const configured = settings.defaultHomeOf(agent);
     const home = configured && resolve(cwd, configured);

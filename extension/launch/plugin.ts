@@ -31,7 +31,7 @@ export async function copyPlugin(
   return { executable: runtime, args, env };
 }
 
-/** The copy that Claude's own plugin commands install from. It outlives the extension. */
+/** The copy that an agent's own plugin commands install from. It outlives the extension. */
 export function marketplaceFolderOf({ sharedHome }: PluginSource): string {
   return join(sharedHome, 'plugin');
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentTerminal } from '../../shared/model';
-import { agents, type Start } from '../agents';
+import { type Start, terminalAgentOf, terminalAgents } from '../agents';
 import { type Command, shellKindOf } from '../system/shells';
 import type { Tabs, TabSpec } from '../windows/tabs';
 import { changeAgent } from '../workspaces/edits';
@@ -48,11 +48,11 @@ export class LaunchPreparer {
     const cwd = launchFolderOf(terminal);
     const location = this.parts.store.locate(terminalId)?.workspace.terminalLocation;
     const env = Object.fromEntries(
-      Object.values(agents).flatMap((agent) => agent.inheritedVariables.map((variable) => [variable, null])),
+      terminalAgents.flatMap((agent) => agent.inheritedVariables.map((variable) => [variable, null])),
     );
     if (terminal.kind === 'plain' || !launch) return { spec: { name, cwd, location, env } };
 
-    const agent = agents[terminal.agent];
+    const agent = terminalAgentOf(terminal.agent);
     const { roleLaunch, privateValues } = this.parts;
     const program = executable ?? agent.executable;
     const given = {
@@ -105,7 +105,8 @@ export class LaunchPreparer {
     if (store.locate(terminal.id)?.terminal.cwd !== cwd) Object.assign(changes, { cwd, startedWith });
     if (start.kind === 'new') {
       const stored = await roleLaunch.createSession(terminal, executable, name);
-      const id = stored ?? (agents[terminal.agent].acceptsSessionId ? (start.id ?? randomUUID()) : undefined);
+      const id =
+        stored ?? (terminalAgentOf(terminal.agent).acceptsSessionId ? (start.id ?? randomUUID()) : undefined);
       start = stored === undefined ? { kind: 'new', id } : { kind: 'resume', id: stored };
       if (id !== undefined && id !== terminal.session?.id) changes.session = { id, recorded: false };
     }

@@ -1,5 +1,5 @@
 import type { AgentId, AgentTerminal } from '../../shared/model';
-import { agents, homeFolderOf } from '../agents';
+import { findTerminalAgent, homeFolderOf, terminalAgentOf } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import type { KeptHistory } from '../history/kept/keptHistory';
 import type { LiveSessions } from '../sessions/liveSessions';
@@ -48,10 +48,10 @@ export async function gatherRestoreFacts(
   const elsewhere = otherWindows.holdings;
   await liveSessions.refresh();
 
-  const needed = [...new Set(agentTerminals.map(({ agent }) => agent))];
+  const needed = [...new Set(agentTerminals.flatMap(({ agent }) => findTerminalAgent(agent)?.id ?? []))];
   const executables = new Map<AgentId, string>();
   for (const agent of needed) {
-    const executable = await locateExecutable(agents[agent], settings.executableOf(agent), userHome);
+    const executable = await locateExecutable(terminalAgentOf(agent), settings.executableOf(agent), userHome);
     if (executable !== undefined) executables.set(agent, executable);
   }
   return {

@@ -2,7 +2,7 @@ import { kitNameOf } from '../agents';
 import { sessionHere } from '../sessions/state/agentState';
 import type { AgentStates } from '../sessions/state/agentStates';
 import type { Processes } from '../system/processes';
-import type { LaunchRecord, LaunchFiles } from './launchFiles';
+import type { LaunchFiles, LaunchRecord } from './launchFiles';
 
 interface Parts {
   readonly launchFiles: LaunchFiles;
@@ -21,7 +21,7 @@ export class RunningLaunches {
     const { launchFiles, agentStates, processes } = this.parts;
     const owner = sessionHere(agentStates.ofTerminal(terminalId))?.owner;
     if (owner?.kind !== 'interactive' && owner?.kind !== 'unknown') return undefined;
-    // Windows does not tell which process holds a Codex thread.
+    // Windows does not tell which process holds a session's lock.
     if (!('pid' in owner)) return launchFiles.read(terminalId);
     const { pid } = owner;
     const known = this.#known.get(terminalId);

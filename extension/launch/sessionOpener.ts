@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import type { AgentId, AgentTerminal, StartedWith, Workspace } from '../../shared/model';
-import { agents, homeVariableFor, type Invocation, sources } from '../agents';
+import { homeVariableFor, type Invocation, labelOfAgent, terminalAgentOf } from '../agents';
 import { knownFrom, type KnownSession, resumingAgentOf } from '../history/knownSession';
 import type { StoredSession } from '../history/port';
 import type { LiveSessions } from '../sessions/liveSessions';
@@ -110,7 +110,7 @@ export class SessionOpener {
 
   async add(target: SessionTarget, reference: string | undefined): Promise<void> {
     // Refuses before it asks for a workspace.
-    agentOf(target.known);
+    resumerOf(target.known);
     await this.parts.targets.inWorkspaceOrNew(reference, (workspace) => this.#addTo(workspace, target));
   }
 
@@ -131,7 +131,7 @@ export class SessionOpener {
   /** With the variables that it ran with, but none of its flags. */
   async resumeLine(session: KnownSession, shell: string): Promise<string> {
     const { installed, privateValues } = this.parts;
-    const agent = agents[agentOf(session)];
+    const agent = terminalAgentOf(resumerOf(session));
     const start = { kind: 'resume', id: session.id } as const;
     const home = homeVariableFor(agent.id, session.home.folder, this.parts.userHome);
     const { startedWith } = await this.#lastLaunchOf(session);
@@ -163,10 +163,10 @@ export class SessionOpener {
     session: KnownSession,
   ): Promise<Pick<Invocation, 'flags' | 'fullAccess'> & { startedWith?: StartedWith }> {
     const { liveSessions, pastLaunches, processes } = this.parts;
-    const agent = agentOf(session);
+    const agent = resumerOf(session);
     const live = liveSessions.running.find(({ id }) => id === session.id);
     if (!live) return (await pastLaunches.find(agent, session.id)) ?? { flags: [], fullAccess: false };
-    const { invocation, startedWith } = await launchOfSession(agents[agent], live, processes);
+    const { invocation, startedWith } = await launchOfSession(terminalAgentOf(agent), live, processes);
     return { ...invocation, startedWith };
   }
 
@@ -186,7 +186,7 @@ export class SessionOpener {
     recorded = true,
   ): Promise<Located | undefined> {
     const { store, privateValues } = this.parts;
-    const agent = agentOf(session);
+    const agent = resumerOf(session);
     const cwd = await this.#folderOf(session);
     if (cwd === undefined) return undefined;
     const name = session.title ? terminalNameFrom(session.title, workspace) : terminalNameFor(cwd, workspace);
@@ -208,12 +208,12 @@ function plainly(start: Invocation['start']): Invocation {
   return { start, flags: [], fullAccess: false, once: [] };
 }
 
-function agentOf(session: KnownSession): AgentId {
+function resumerOf(session: KnownSession): AgentId {
   const agent = resumingAgentOf(session);
   if (agent) return agent;
   throw new Error(
     !session.isSubagent
-      ? l10n.t('This {0} session cannot be opened in a terminal.', sources[session.home.agent].label)
+      ? l10n.t('This {0} session cannot be opened in a terminal.', labelOfAgent(session.home.agent).label)
       : l10n.t('A subagent cannot be opened in a terminal.'),
   );
 }

@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import type { SavedTerminal } from '../../shared/model';
-import { agents } from '../agents';
+import { terminalAgentOf } from '../agents';
 import type { Outcome } from '../terminals/outcomes';
 import { launchFolderOf } from '../workspaces/lookup';
 import { notInstalledMessage } from './executables';
@@ -20,7 +20,11 @@ export function outcomeOf(step: Step): Outcome {
       return { kind: 'elsewhere', holder: step.holder };
     case 'skip':
       return step.cause === 'not-installed'
-        ? { kind: 'failed', reason: notInstalledMessage(agents[step.agent]), missingAgent: step.agent }
+        ? {
+            kind: 'failed',
+            reason: notInstalledMessage(terminalAgentOf(step.agent)),
+            missingAgent: step.agent,
+          }
         : { kind: 'failed', reason: step.reason };
   }
 }

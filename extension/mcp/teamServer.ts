@@ -2,11 +2,11 @@ import { McpServer, type Tool } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod';
 import { RoleKind } from '../../shared/model';
-import { TOOL_SERVER_NAME, toolInputs, toolsOf } from '../../shared/teamTools';
+import { TOOL_SERVER_NAME, toolInputsFor, toolsOf } from '../../shared/teamTools';
 import { every } from '../system/events';
 import { parseValue } from '../system/json';
-import { descriptions } from './teamDescriptions';
 import { callHost } from './hostLink';
+import { descriptions } from './teamDescriptions';
 
 // The team's tools over MCP. It passes every call on unchecked: the window decides, and records what it refuses.
 
@@ -15,9 +15,11 @@ const Environment = z.object({
   AI_WORKSPACE_TERMINAL: z.string(),
   AI_WORKSPACE_TOKEN: z.string(),
   AI_WORKSPACE_ROLE: RoleKind,
+  /** The ids of the agents that can join a team. */
+  AI_WORKSPACE_AGENTS: z.string(),
 });
 
-/** Claude gives up on a call that is silent for half an hour. */
+/** An agent may give up on a call that is silent for half an hour. */
 const PROGRESS_MS = 20_000;
 
 function createServer(env: z.infer<typeof Environment>): McpServer {
@@ -26,6 +28,7 @@ function createServer(env: z.infer<typeof Environment>): McpServer {
     terminalId: env.AI_WORKSPACE_TERMINAL,
     token: env.AI_WORKSPACE_TOKEN,
   };
+  const toolInputs = toolInputsFor(env.AI_WORKSPACE_AGENTS.split(','));
   const mcp = new McpServer({ name: TOOL_SERVER_NAME, version: '1' });
   const { server } = mcp;
   server.registerCapabilities({ tools: {} });

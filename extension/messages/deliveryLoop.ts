@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import type { Workspace } from '../../shared/model';
-import { agents } from '../agents';
+import { terminalAgentOf } from '../agents';
 import type { Opener } from '../launch/opener';
 import type { RunningLaunches } from '../launch/runningLaunches';
 import { canWake, sessionHere } from '../sessions/state/agentState';
@@ -116,7 +116,7 @@ export class DeliveryLoop implements Disposable {
     const state = agentStates.ofTerminal(terminalId);
     const session = sessionHere(state);
     if (!state || !session) return undefined;
-    const needs = agents[session.agent].inboxNeeds;
+    const needs = terminalAgentOf(session.agent).inbox?.needs;
     const recipient = {
       ...state,
       sessionId: session.id,

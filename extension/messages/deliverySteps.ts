@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import * as l10n from '@vscode/l10n';
-import { agents } from '../agents';
+import { findTerminalAgent } from '../agents';
 import type { LiveSessions } from '../sessions/liveSessions';
 import { sessionHere } from '../sessions/state/agentState';
 import type { AgentStates } from '../sessions/state/agentStates';
@@ -74,7 +74,9 @@ export class DeliverySteps {
     // After the clock is set back, there is no telling how long it lay there.
     const wasIgnored =
       sent.inInbox && sent.at <= Date.now() && sent.sessionId === sessionHere(agentStates.ofTerminal(to))?.id;
-    const held = wasIgnored ? { untakenAt: Date.now(), reason: agents[sent.agent].whyNotTaken() } : {};
+    const held = wasIgnored
+      ? { untakenAt: Date.now(), reason: findTerminalAgent(sent.agent)?.inbox?.whyNotTaken() }
+      : {};
     await this.#change('sent', { state: 'queued', sent: undefined, ...held });
   }
 

@@ -15,7 +15,7 @@ export type Delivery =
   | { readonly action: 'wait' | 'send' | 'remind' | 'recall'; readonly message: Message }
   | { readonly action: 'hold' | 'drop'; readonly message: Message; readonly reason: string };
 
-/** Codex looks at its queue every ten seconds. */
+/** An agent may look at its inbox only every ten seconds. */
 export const PATIENCE_MS = 25_000;
 
 /** The next step for one agent, given all the messages to it, oldest first. They go one at a time. */

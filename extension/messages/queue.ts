@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import * as l10n from '@vscode/l10n';
 import type { SavedTerminal } from '../../shared/model';
-import { agents, type Inbox } from '../agents';
+import { type Inbox, terminalAgentOf } from '../agents';
 import type { InstalledAgents } from '../launch/installed';
 import type { LaunchFiles } from '../launch/launchFiles';
 import { savedSessionIdOf } from '../workspaces/lookup';
@@ -41,9 +41,10 @@ export class MessageQueue {
 
   async inboxOf(terminalId: string, sent: Sent): Promise<Inbox> {
     const { installed, launchFiles, platform } = this.parts;
-    const agent = agents[sent.agent];
+    const agent = terminalAgentOf(sent.agent);
+    if (!agent.inbox) throw new Error(l10n.t('{0} cannot be sent messages.', agent.label));
     const executable = (await installed.executableOf(agent.id)) ?? agent.executable;
-    return agent.openInbox({ ...sent, executable, platform, kitFolder: launchFiles.folderOf(terminalId) });
+    return agent.inbox.open({ ...sent, executable, platform, kitFolder: launchFiles.folderOf(terminalId) });
   }
 
   /** The message is on disk when this resolves. */

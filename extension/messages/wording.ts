@@ -1,6 +1,6 @@
 import type { Message } from './messageFile';
 
-/** Escape sequences would drive the agent's terminal, and half a character is not valid JSON to Codex. */
+/** Escape sequences would drive the agent's terminal, and half a character is not valid JSON to every agent. */
 export function plainText(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]|\p{Cs}/gu, '\ufffd');
 }

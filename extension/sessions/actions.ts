@@ -8,7 +8,7 @@ import type { Editor } from '../windows/editor';
 import { socketOf } from '../windows/goToWindow';
 import { requestAction } from '../windows/requests';
 import type { ThisWindow } from '../windows/thisWindow';
-import { nothing, onSession, onTerminal } from '../workspaces/arguments';
+import { onSession, onTerminal } from '../workspaces/arguments';
 import type { Targets } from '../workspaces/targets';
 import type { AgentApps } from './apps';
 import type { SessionAssigner } from './assigner';
@@ -71,14 +71,6 @@ export function liveSessionActions(parts: Parts): Actions {
       async run(argument) {
         const terminal = (await targets.terminal(argument))?.terminal;
         if (terminal) await assigner.assignByHand(terminal);
-      },
-    }),
-
-    newBobSession: action({
-      title: 'New Bob Session',
-      argument: nothing,
-      async run() {
-        if (!(await apps.startNew('bob'))) throw new Error(l10n.t('Bob is not installed in this editor.'));
       },
     }),
 

@@ -1,14 +1,15 @@
-import type { SourceId } from '../../shared/sessions';
+import type { AgentId } from '../../shared/model';
+import type {} from '../../shared/sessions';
 import type { Session } from './session';
 
 /** The interfaces that agents' own extensions give them in this window. */
 export interface AgentApps {
-  has(agent: SourceId): boolean;
+  has(agent: AgentId): boolean;
   /** `siblings` counts the app's live sessions in this window. False if it cannot be done safely. */
   show(session: Session, siblings: number): Promise<boolean>;
   close(session: Session, siblings: number): Promise<boolean>;
   /** False if the editor lacks the app. */
-  startNew(agent: SourceId): Promise<boolean>;
+  startNew(agent: AgentId): Promise<boolean>;
 }
 
 /**

@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import type { AgentId, AgentTerminal, SavedTerminal } from '../../shared/model';
-import { agents, homeVariableFor } from '../agents';
+import { homeVariableFor, labelOfAgent } from '../agents';
 import { isSameFolder } from '../system/paths';
 import type { Ui } from '../system/ui';
 import type { OtherWindows } from '../windows/otherWindows';
@@ -108,7 +108,7 @@ async function pickSession(
     choice,
     label: choice.title?.replace(/\s+/g, ' ') ?? choice.id,
     description: [
-      agents[choice.agent].label,
+      labelOfAgent(choice.agent).label,
       new Date(choice.activeAt).toLocaleString(ui.language),
       ...(choice.id === savedId ? [l10n.t('saved now')] : []),
     ].join(' · '),

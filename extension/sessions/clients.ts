@@ -1,5 +1,5 @@
 import type { AgentId } from '../../shared/model';
-import { type Agent, agents } from '../agents';
+import { type TerminalAgent, terminalAgentOf, terminalAgents } from '../agents';
 import type { Processes, ProcessInfo } from '../system/processes';
 import { agentCommandIn } from '../terminals/startCommands/rules';
 import type { Client, OpenTerminal } from '../windows/openTerminal';
@@ -21,7 +21,7 @@ export async function findClient(
     process: { pid, start },
   } = found;
   const args = await argumentsOf(pid, processes);
-  if (!args || !agents[agent].mayBeClient?.(args)) return undefined;
+  if (!args || !terminalAgentOf(agent).mayBeClient?.(args)) return undefined;
   return { agent, args, process: { pid, start }, cwd: (await processes.workingFolder(pid)) ?? tab?.cwd };
 }
 
@@ -40,9 +40,9 @@ async function nearestAgentProcess(
 ): Promise<{ agent: AgentId; process: ProcessInfo } | undefined> {
   for (const pid of await processes.descendants(shellPid)) {
     const process = await processes.find(pid);
-    const isNamedAfter = ({ executable }: Agent): boolean =>
+    const isNamedAfter = ({ executable }: TerminalAgent): boolean =>
       process?.name.toLowerCase().startsWith(executable) ?? false;
-    const agent = Object.values(agents).find(isNamedAfter);
+    const agent = terminalAgents.find(isNamedAfter);
     if (agent && process) return { agent: agent.id, process };
   }
   return undefined;

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import { type Agent, isFlag, readFlag } from '../agents';
+import { isFlag, readFlag, type TerminalAgent } from '../agents';
 import { exists } from '../system/files';
 import { tryParseJson } from '../system/json';
 
@@ -19,7 +19,7 @@ const MOST_PIECES = 200;
  */
 export async function mendCutArguments(
   words: readonly string[],
-  { grammar }: Agent,
+  { grammar }: TerminalAgent,
   folder: string | undefined,
 ): Promise<MendedArguments> {
   const [args, lostFlags]: [string[], string[]] = [[], []];

@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type { AgentId } from '../../shared/model';
-import type { SourceId } from '../../shared/sessions';
-import { agents, keyOfHome, sources } from '../agents';
+import type {} from '../../shared/sessions';
+import { keyOfHome, labelOfAgent, terminalAgentOf, terminalAgents } from '../agents';
 import type { History } from '../history/port';
 import { isFolder } from '../system/files';
 import { printable } from '../system/printable';
@@ -14,7 +14,7 @@ interface Parts {
 }
 
 interface FolderFinding {
-  readonly agent: SourceId;
+  readonly agent: AgentId;
   readonly folder: string;
   readonly exists: boolean;
   readonly conversations: number;
@@ -41,7 +41,7 @@ export async function diagnose({ history, live, executableOf }: Parts): Promise<
       live: live.all.filter((session) => keyOfHome(session.home) === keyOfHome(home)).length,
     });
   }
-  const installed = Object.values(agents).map(async ({ id }) => ({
+  const installed = terminalAgents.map(async ({ id }) => ({
     agent: id,
     executable: (await executableOf(id)) ?? null,
   }));
@@ -62,7 +62,7 @@ function section(heading: string, lines: readonly string[]): string {
 }
 
 function describeAgent({ agent, executable }: Diagnosis['agents'][number]): string {
-  const { label, installCommand } = agents[agent];
+  const { label, installCommand } = terminalAgentOf(agent);
   return executable === null
     ? l10n.t('{0}: not found. Install it with "{1}".', label, installCommand)
     : l10n.t('{0}: found, as {1}', label, executable);
@@ -70,5 +70,5 @@ function describeAgent({ agent, executable }: Diagnosis['agents'][number]): stri
 
 function describeFolder({ agent, folder, exists, conversations, live }: FolderFinding): string {
   const contents = exists ? l10n.t('{0} stored, {1} live', conversations, live) : l10n.t('no such folder');
-  return `${sources[agent].label}: ${folder} (${contents})`;
+  return `${labelOfAgent(agent).label}: ${folder} (${contents})`;
 }

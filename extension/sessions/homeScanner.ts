@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type AgentHome, agentOf, type Home, type LiveSession } from '../agents';
+import { type AgentHome, findTerminalAgent, type Home, type LiveSession } from '../agents';
 import type { History } from '../history/port';
 import { updatedAtOf } from '../history/updatedAt';
 import { messageOf } from '../system/errors';
@@ -40,7 +40,7 @@ export class HomeScanner {
     readonly home: Home,
     private readonly parts: ScannerParts,
   ) {
-    this.agentHome = agentOf(home.agent)?.openHome(home.folder, parts.processes, parts.platform);
+    this.agentHome = findTerminalAgent(home.agent)?.openHome(home.folder, parts.processes, parts.platform);
   }
 
   /** Never rejects. Looking at records can mean listing a whole history, so it can be left out. */
@@ -124,7 +124,7 @@ export class HomeScanner {
 function hostOf({ owner, loadedAt }: LiveSession, all: readonly LiveSession[]): Host {
   if (owner.kind === 'headless') return owner.role;
   if (owner.kind !== 'interactive') return owner.kind;
-  // After `/new`, Codex holds the thread that it left for another minute. Its terminal no longer shows it.
+  // After `/new`, an agent may hold the thread that it left for another minute. Its terminal no longer shows it.
   const wasLeft = all.some(
     (other) =>
       other.owner.kind === 'interactive' && other.owner.pid === owner.pid && other.loadedAt > loadedAt,

@@ -1,6 +1,6 @@
 import { isAbsolute, join, resolve } from 'node:path';
 import * as l10n from '@vscode/l10n';
-import { type Home, keyOfHome, sources } from '../agents';
+import { agents, type Home, keyOfHome } from '../agents';
 import { messageOf } from '../system/errors';
 import { isFolder } from '../system/files';
 import { expandHome, realFolder, unquote } from '../system/paths';
@@ -47,7 +47,7 @@ export class Homes {
 export async function findHomes({ userHome, env, further }: Whereabouts): Promise<FoundHomes> {
   const homes: Home[] = [];
   const problems: string[] = [];
-  for (const { id, defaultHomeName, homeVariable } of Object.values(sources)) {
+  for (const { id, defaultHomeName, homeVariable } of agents) {
     homes.push({ agent: id, folder: join(userHome, defaultHomeName) });
     const folder = homeVariable && env[homeVariable];
     if (folder) homes.push({ agent: id, folder: resolve(expandHome(folder, userHome)) });
@@ -67,10 +67,13 @@ async function homesIn(path: string): Promise<Home[]> {
   const folder = resolve(path);
   if (!(await isFolder(folder))) throw new Error(l10n.t('There is no such folder.'));
   const homes: Home[] = [];
-  for (const source of Object.values(sources)) {
+  for (const source of agents) {
     if (await source.isHome(folder)) homes.push({ agent: source.id, folder });
   }
-  if (homes.length === 0) throw new Error(l10n.t('It holds no sessions of Claude, Codex or Bob.'));
+  if (homes.length === 0)
+    throw new Error(
+      l10n.t('It holds no sessions of these agents: {0}.', agents.map(({ label }) => label).join(', ')),
+    );
   return homes;
 }
 

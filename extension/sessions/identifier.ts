@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
-import { agents } from '../agents';
+import { terminalAgentOf } from '../agents';
 import type { ReportError } from '../system/errors';
 import type { Disposable } from '../system/events';
 import { realFolder } from '../system/paths';
@@ -38,7 +38,7 @@ interface Parts {
   readonly ui: Ui;
 }
 
-/** Finds the sessions of terminals where ancestry cannot, as for a client of the Codex daemon. */
+/** Finds the sessions of terminals where ancestry cannot, as for a client of an agent's daemon. */
 export class SessionIdentifier implements Disposable {
   readonly #subscription: Disposable;
   readonly #again: Throttle;
@@ -156,7 +156,7 @@ export class SessionIdentifier implements Disposable {
 
   async #factsOf(open: OpenTerminal, { agent, args, cwd, process }: Client): Promise<ClientFacts> {
     const saved = this.parts.store.locate(open.id)?.terminal;
-    const { start } = agents[agent].parseArguments(args);
+    const { start } = terminalAgentOf(agent).parseArguments(args);
     // A session that is named needs no guess, and a line that was merely typed may have started nothing yet.
     const mayShowOlder = process !== undefined && start.kind !== 'new' && start.kind !== 'resume';
     return {

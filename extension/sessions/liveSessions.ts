@@ -2,14 +2,15 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AgentId } from '../../shared/model';
 import {
   type AgentHome,
-  agentOf,
-  agents,
+  findTerminalAgent,
   type Home,
   homeFolderOf,
   type HomeRef,
   keyOfHome,
   type LiveSession,
   type SessionChoice,
+  terminalAgentOf,
+  unknownAgentMessage,
 } from '../agents';
 import type { ReportError } from '../system/errors';
 import { type Disposable, Emitter, onChangeOf } from '../system/events';
@@ -98,8 +99,9 @@ export class LiveSessions implements Disposable {
     return [...new Set([...scanned, ...this.parts.homes.problems])];
   }
 
-  /** Starts to watch a terminal's config folder. Returns why its last scan failed, if it did. */
+  /** Starts to watch a terminal's config folder. Returns why that cannot be read, if it cannot. */
   observe(ref: HomeRef): string | undefined {
+    if (!findTerminalAgent(ref.agent)) return unknownAgentMessage(ref.agent);
     const home = { agent: ref.agent, folder: homeFolderOf(ref, this.parts.userHome) };
     this.parts.homes.add(home);
     return this.#watch(home).last.failure;
@@ -108,7 +110,8 @@ export class LiveSessions implements Disposable {
   homeIn(agent: AgentId, folder: string): AgentHome {
     const { processes, platform } = this.parts;
     return (
-      this.#watch({ agent, folder }).scanner.agentHome ?? agents[agent].openHome(folder, processes, platform)
+      this.#watch({ agent, folder }).scanner.agentHome ??
+      terminalAgentOf(agent).openHome(folder, processes, platform)
     );
   }
 
@@ -116,7 +119,7 @@ export class LiveSessions implements Disposable {
   async listChoices(wanted: AgentId | undefined): Promise<ObservedChoice[]> {
     await this.refresh();
     const lists = [...this.#homes.values()].map(async ({ scanner: { home, agentHome } }) => {
-      const agent = agentOf(home.agent)?.id;
+      const agent = findTerminalAgent(home.agent)?.id;
       if (!agentHome || !agent || agent !== (wanted ?? agent)) return [];
       return (await agentHome.listChoices()).map((choice) => ({ ...choice, agent, homeFolder: home.folder }));
     });

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentId, AgentTerminal, StartedWith, StoredFlag } from '../../shared/model';
-import { agents, homeFolderOf, type Invocation, type LiveSession } from '../agents';
+import { homeFolderOf, type Invocation, type LiveSession, terminalAgentOf } from '../agents';
 import type { Processes } from '../system/processes';
 import { agentCommandIn } from '../terminals/startCommands/rules';
 import type { OpenTerminal } from '../windows/openTerminal';
@@ -51,9 +51,9 @@ export class ManualLaunches {
 
     const homeFolder = session?.homeFolder ?? homeFolderOf(sameAgent ?? { agent }, userHome);
     const at = open.command?.since ?? session?.loadedAt ?? Date.now();
-    const running = await readProcessLaunch(agents[agent], pid, { at, homeFolder }, processes);
+    const running = await readProcessLaunch(terminalAgentOf(agent), pid, { at, homeFolder }, processes);
     if (sameAgent && open.run.phase === 'starting') {
-      const ours = open.typedArgs && agents[agent].parseArguments(open.typedArgs);
+      const ours = open.typedArgs && terminalAgentOf(agent).parseArguments(open.typedArgs);
       const aliasFlags = await privateValues.conceal(ours ? addedTo(ours, running.invocation, agent) : []);
       const startedWith = { ...afterOurLaunch(sameAgent, running.startedWith, aliasFlags), process };
       return store.updateTerminal(open.id, changeAgent({ startedWith }));
@@ -63,11 +63,11 @@ export class ManualLaunches {
     const line = open.command?.line ?? '';
     const command = agentCommandIn(line);
     const typedArgs = command?.agent === agent ? command.args : undefined;
-    const typed = typedArgs && agents[agent].parseArguments(typedArgs);
+    const typed = typedArgs && terminalAgentOf(agent).parseArguments(typedArgs);
     const { flags, fullAccess } = typed ?? running.invocation;
     const startedWith: StartedWith = {
       folder: open.tab?.cwd,
-      ...(await environmentTypedIn(line, agents[agent], homeFolder, typedArgs ?? [])),
+      ...(await environmentTypedIn(line, terminalAgentOf(agent), homeFolder, typedArgs ?? [])),
       ...running.startedWith,
       ...(typed && {
         lostFlags: undefined,
@@ -119,7 +119,7 @@ function afterOurLaunch(
 
 function addedTo(typed: Invocation, running: Invocation, agent: AgentId): Invocation['flags'] {
   return [
-    ...agents[agent].plainArguments({ kind: 'new' }, running.fullAccess && !typed.fullAccess),
+    ...terminalAgentOf(agent).plainArguments({ kind: 'new' }, running.fullAccess && !typed.fullAccess),
     ...running.flags.filter((flag) => !typed.flags.some((each) => isDeepStrictEqual(each, flag))),
   ];
 }

@@ -2,7 +2,7 @@ import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { type AgentId, Dated, StartedWith } from '../../shared/model';
-import { agents, type SensitiveFlag } from '../agents';
+import { type SensitiveFlag, terminalAgentOf } from '../agents';
 import { type ReportError, unlessMissing } from '../system/errors';
 import type { Disposable } from '../system/events';
 import { ensurePrivate, listFolder, readText } from '../system/files';
@@ -52,7 +52,7 @@ export class PastLaunches {
     for (const each of invocation.flags) {
       const flag = typeof each === 'string' ? await privateFlagIn(each) : each;
       if (typeof flag === 'string') flags.push(flag);
-      else if (agents[agent].isVital(flag)) vital.push(flag.flag);
+      else if (terminalAgentOf(agent).isVital(flag)) vital.push(flag.flag);
     }
     const launch: PastLaunch = {
       version: 1,
@@ -123,7 +123,7 @@ export function recordLaunches({ pastLaunches, liveSessions, processes, reportEr
       const run = JSON.stringify([id, pid, cwd]);
       recorded.add(run);
       if (before.has(run)) continue;
-      launchOfSession(agents[agent], session, processes)
+      launchOfSession(terminalAgentOf(agent), session, processes)
         .then(async (launch) => {
           // One that has just ended shows nothing, which must not replace what was saved.
           if (await processes.find(pid)) await pastLaunches.save(agent, id, launch, cwd);

@@ -1,8 +1,8 @@
 import type { StartedWith } from '../../shared/model';
-import type { Agent, Invocation, LiveSession } from '../agents';
-import { commandsIn } from '../terminals/startCommands/commands';
+import type { Invocation, LiveSession, TerminalAgent } from '../agents';
 import { fingerprintOf } from '../system/fingerprint';
 import type { Processes } from '../system/processes';
+import { commandsIn } from '../terminals/startCommands/commands';
 import { argumentsOf } from './clients';
 import { mendCutArguments } from './cutArguments';
 
@@ -28,7 +28,7 @@ export function pidOf({ owner, daemonPid }: LiveSession): number | undefined {
 
 /** Only a terminal's own process has flags that another terminal can take. */
 export async function launchOfSession(
-  agent: Agent,
+  agent: TerminalAgent,
   session: LiveSession,
   processes: Processes,
 ): Promise<ProcessLaunch> {
@@ -39,7 +39,7 @@ export async function launchOfSession(
 }
 
 export async function readProcessLaunch(
-  agent: Agent,
+  agent: TerminalAgent,
   pid: number | undefined,
   { at, homeFolder }: { readonly at: number; readonly homeFolder: string },
   processes: Processes,
@@ -74,7 +74,7 @@ export async function readProcessLaunch(
 /** Where the system hides a process's environment, this much shows in the line that started it. */
 export async function environmentTypedIn(
   line: string,
-  agent: Agent,
+  agent: TerminalAgent,
   homeFolder: string,
   args: readonly string[],
 ): Promise<SavedEnvironment> {
@@ -92,7 +92,7 @@ export async function environmentTypedIn(
 }
 
 async function sortVariables(
-  agent: Agent,
+  agent: TerminalAgent,
   environment: Readonly<Record<string, string>>,
   homeFolder: string,
   args: readonly string[],

@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import type { AgentId } from '../../shared/model';
-import { agents } from '../agents';
+import { findTerminalAgent, terminalAgentOf, terminalAgents } from '../agents';
 import { expandHome } from '../system/paths';
 import type { Processes } from '../system/processes';
 import { agentCommandIn } from '../terminals/startCommands/rules';
@@ -39,11 +39,12 @@ export async function observeShellHomes({
   };
   const awaitedIn = ({ id, run, command }: OpenTerminal): AgentId | undefined => {
     const saved = store.locate(id)?.terminal;
-    if (run.phase === 'starting') return saved?.kind === 'agent' ? saved.agent : undefined;
+    if (run.phase === 'starting')
+      return saved?.kind === 'agent' ? findTerminalAgent(saved.agent)?.id : undefined;
     return run.phase === 'live' ? undefined : agentCommandIn(command?.line ?? '')?.agent;
   };
 
-  for (const { id } of Object.values(agents)) observe(id, settings.defaultHomeOf(id));
+  for (const { id } of terminalAgents) observe(id, settings.defaultHomeOf(id));
   for (const open of window.terminals) {
     const agent = awaitedIn(open);
     if (!agent || !open.shell) continue;
@@ -51,7 +52,7 @@ export async function observeShellHomes({
     // Elsewhere this would start processes at every rescan.
     if (platform !== 'linux') continue;
     for (const pid of await processes.descendants(open.shell.pid)) {
-      observe(agent, (await processes.environment(pid))?.[agents[agent].homeVariable]);
+      observe(agent, (await processes.environment(pid))?.[terminalAgentOf(agent).homeVariable]);
     }
   }
 }

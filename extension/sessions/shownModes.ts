@@ -1,7 +1,7 @@
-import { agents } from '../agents';
-import { agentRunBy } from '../terminals/startCommands/rules';
+import { terminalAgentOf } from '../agents';
 import type { ReportError } from '../system/errors';
 import type { Disposable } from '../system/events';
+import { agentRunBy } from '../terminals/startCommands/rules';
 import type { CommandStart, Tabs } from '../windows/tabs';
 import type { ThisWindow } from '../windows/thisWindow';
 import { changeAgent } from '../workspaces/edits';
@@ -25,7 +25,7 @@ export function followShownModes({ tabs, window, store, pastLaunches, reportErro
     if (!saved || !agent) return;
     let shown: string | undefined;
     for await (const output of readOutput()) {
-      const value = agents[agent].modeShownIn(output);
+      const value = terminalAgentOf(agent).screen?.modeShownIn(output);
       const found = value === undefined || value === shown ? undefined : store.locate(saved.id);
       if (value === undefined || !found || store.isReadOnly(found.workspace.id)) continue;
       shown = value;

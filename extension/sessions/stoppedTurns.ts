@@ -13,7 +13,7 @@ const KEPT = 1000;
 
 /**
  * Remembers the turns that the user stopped without a trace. After Esc before the first word of a reply,
- * the transcript of Claude Code 2.1.358 ends exactly as it does after a crash.
+ * the transcript ends exactly as it does after a crash.
  */
 export class StoppedTurns {
   readonly #file: Documents<Stops>;

@@ -1,4 +1,4 @@
-import { agents } from '../agents';
+import { findTerminalAgent } from '../agents';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
 import { agentRunBy } from '../terminals/startCommands/rules';
@@ -23,21 +23,21 @@ export function followTerminalEvents({ tabs, window, store, liveSessions, report
     if (!open) return;
     const command = { line, since: Date.now() };
     const saved = store.locate(open.id)?.terminal;
-    const agent = agentRunBy(line, saved);
+    const screen = findTerminalAgent(agentRunBy(line, saved))?.screen;
     window.apply(open, {
       type: 'commandStarted',
       command,
-      isAgent: agent !== undefined,
+      readsScreen: screen !== undefined,
       inPlainTerminal: saved?.kind === 'plain',
     });
-    if (!agent) return;
+    if (!screen) return;
 
-    const read = agents[agent].createSignalReader?.();
+    const read = screen.createSignalReader?.();
     let lastOutputAt = command.since;
     for await (const output of readOutput()) {
       for (const signals of read?.(output) ?? [])
         window.apply(open, { type: 'signalled', command, signals, lastOutputAt });
-      const notice = agents[agent].noticeShownIn(output);
+      const notice = screen.noticeShownIn(output);
       if (notice) window.apply(open, { type: 'noticeShown', command, notice });
       lastOutputAt = Date.now();
     }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentTerminal, SavedTerminal } from '../../shared/model';
-import { homeFolderOf, type Label, type Start } from '../agents';
+import { findTerminalAgent, homeFolderOf, type Label, type Start } from '../agents';
 import type { History } from '../history/port';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
@@ -78,7 +78,8 @@ export class TitleSync implements Disposable {
   }
 
   async #read(terminal: SavedTerminal): Promise<NameReading | undefined> {
-    if (terminal.kind === 'plain' || !terminal.session) return undefined;
+    if (terminal.kind === 'plain' || !terminal.session || !findTerminalAgent(terminal.agent))
+      return undefined;
     const { history, userHome } = this.parts;
     const home = { agent: terminal.agent, folder: homeFolderOf(terminal, userHome) };
     const stored = await history.find(terminal.session.id, home);

@@ -82,7 +82,7 @@ export function transcriptActions({ history, keptHistory, sessionTargets, target
         if (!stored || !isKept(stored))
           throw new Error(l10n.t('"{0}" is not a kept copy. Its agent still has it.', title));
         const detail = l10n.t(
-          'Claude has deleted its transcript, so this is the only full copy. It moves to the trash of AI Workspace for {0} days.',
+          'Its agent has deleted the transcript, so this is the only full copy. It moves to the trash of AI Workspace for {0} days.',
           TRASH_DAYS,
         );
         if (!(await ui.confirm(l10n.t('Delete the conversation "{0}"?', title), detail, l10n.t('Delete'))))

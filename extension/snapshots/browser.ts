@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import type { SnapshotGroup, SnapshotList, SnapshotsState } from '../../shared/snapshots';
-import { agents } from '../agents';
+import { labelOfAgent } from '../agents';
 import type { TranscriptBackup } from '../history/kept/backup';
 import { digestOf } from '../system/digest';
 import { messageOf, type ReportError } from '../system/errors';
@@ -51,14 +51,14 @@ export async function describeSnapshot(
     rows: sessions.flatMap((row) => {
       const planned = plan.next().value;
       if (!planned) return [];
-      const { id, label } = agents[row.agent];
+      const agent = labelOfAgent(row.agent);
       // Trust can still turn a refusal round.
       const restorable =
         planned.launch !== undefined ||
         (planned.item.refusal !== undefined && !itemParts.flagSigner.vouchesFor(row));
       return {
         id: row.sessionId,
-        agent: { id, label },
+        agent,
         title: titleOf(row),
         tier: tierInWords(row),
         plan: verdictInWords(planned.verdict),

@@ -1,13 +1,13 @@
 import { Id } from '../../shared/model';
 import type { Tier } from '../../shared/snapshots';
-import { agentOf, type Home, homeVariableFor, type Summary } from '../agents';
+import { findTerminalAgent, type Home, homeVariableFor, type Summary } from '../agents';
 import type { StoredSession } from '../history/port';
 import { updatedAtOf } from '../history/updatedAt';
 import { launchOfSession } from '../sessions/processLaunch';
 import { type Host, isProved, type Session } from '../sessions/session';
 import type { Processes } from '../system/processes';
 import type { FlagSigner } from './flagSigner';
-import { type SnapshotSession, rowsOf, type Snapshot, wasOpen } from './format';
+import { rowsOf, type Snapshot, type SnapshotSession, wasOpen } from './format';
 
 export interface CaptureParts {
   readonly processes: Processes;
@@ -34,7 +34,7 @@ function rowOf(
   at: number,
   userHome: string,
 ): Omit<SnapshotSession, 'tier' | 'source'> | undefined {
-  const agent = agentOf(home.agent)?.id;
+  const agent = findTerminalAgent(home.agent)?.id;
   if (!agent || cwd === undefined || isSubagent || !Id.safeParse(id).success) return undefined;
   const configFolder = homeVariableFor(agent, home.folder, userHome);
   return {
@@ -54,13 +54,13 @@ export async function liveRowOf(found: Session, parts: CaptureParts): Promise<Sn
   const { processes, flagSigner, userHome } = parts;
   const live = isProved(found) ? found : undefined;
   const pid = live?.owner.kind === 'interactive' ? live.owner.pid : undefined;
-  // A Codex thread names its folder only with its first message.
+  // A session may name its folder only with its first message.
   const cwd = found.cwd ?? (pid === undefined ? undefined : await processes.workingFolder(pid));
   const [base, tier] = [
     rowOf(found.id, found.home, { ...found, cwd }, found.updatedAt, userHome),
     TIER_OF[found.host],
   ];
-  const agent = agentOf(found.home.agent);
+  const agent = findTerminalAgent(found.home.agent);
   const blank = found.file === undefined;
   // With no message and no terminal, there is nothing to bring back.
   if (!base || !tier || !agent || (blank && found.host !== 'terminal')) return undefined;

@@ -1,7 +1,8 @@
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
-import { AgentId, Id, StartedWith } from '../../shared/model';
+import { AgentId, Id, StartedWith, StoredSessionId } from '../../shared/model';
 import { TIERS } from '../../shared/snapshots';
+import { agentIdFor, defaultAgent } from '../agents';
 import { parseJson, parseValue } from '../system/json';
 import { colourOf, projectNameOf } from './projects';
 
@@ -26,8 +27,8 @@ const List = z.preprocess(
 const PrivateFlag = z.object({ flag: z.string(), privateId: Id, pass: z.enum(['path', 'text']) });
 
 export const SnapshotSession = z.object({
-  sessionId: Word.pipe(Id),
-  agent: optional(Word.pipe(AgentId)).transform((agent) => agent ?? 'claude'),
+  sessionId: z.string().trim().pipe(StoredSessionId),
+  agent: optional(z.string().trim().pipe(AgentId)).transform((agent) => agentIdFor(agent ?? defaultAgent.id)),
   projectPath: z.string().trim().min(1),
   tabName: Label.optional(),
   summary: Label.optional(),

@@ -4,14 +4,21 @@ import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
 import { withInvisiblesShown } from '../../shared/invisibles';
 import { AgentId, type AgentTerminal, Id, Name, StartedWith } from '../../shared/model';
-import { agents, type Home, homeFolderOf, homeVariableFor } from '../agents';
+import {
+  findTerminalAgent,
+  type Home,
+  homeFolderOf,
+  homeVariableFor,
+  terminalAgentOf,
+  unknownAgentMessage,
+} from '../agents';
 import { messageOf } from '../system/errors';
 import { expandHome } from '../system/paths';
 import { printable } from '../system/printable';
 import { startOf } from '../system/text';
-import { type Group, type SnapshotSession, rowsOf, type Snapshot, titleOf } from './format';
-import { namingOf } from './naming';
 import type { FlagSigner } from './flagSigner';
+import { type Group, rowsOf, type Snapshot, type SnapshotSession, titleOf } from './format';
+import { namingOf } from './naming';
 
 /** A row once its trust is settled: all that it takes to launch it. */
 export const RestoreItem = z.object({
@@ -48,6 +55,7 @@ const nameFrom = (text: string): string => startOf(printable(text).trim(), LONGE
 
 /** What the user would have to trust for the row to come back as written. Empty if nothing. */
 function unvouchedIn(row: SnapshotSession, parts: ItemParts): string[] {
+  if (!findTerminalAgent(row.agent)) return [];
   return [...unvouchedVariablesIn(row, parts), ...unvouchedFlagsIn(row, parts)];
 }
 
@@ -55,15 +63,17 @@ function unvouchedFlagsIn(row: SnapshotSession, { flagSigner, homes, userHome }:
   if (flagSigner.vouchesFor(row)) return [];
   const { agent, flags = [], fullAccess = false } = row;
   return [
-    ...(isKnownHome(row, homes, userHome) ? [] : [`${agents[agent].homeVariable}=${row.configFolder ?? ''}`]),
+    ...(isKnownHome(row, homes, userHome)
+      ? []
+      : [`${terminalAgentOf(agent).homeVariable}=${row.configFolder ?? ''}`]),
     ...flags.map((flag) => (typeof flag === 'string' ? flag : `${flag.flag}=…`)),
-    ...agents[agent].plainArguments({ kind: 'new' }, fullAccess),
+    ...terminalAgentOf(agent).plainArguments({ kind: 'new' }, fullAccess),
   ];
 }
 
 function unvouchedVariablesIn(row: SnapshotSession, { flagSigner }: ItemParts): string[] {
   return Object.entries(flagSigner.vouchesForStart(row) ? {} : (row.startedWith?.variables ?? {}))
-    .filter(([name]) => name !== agents[row.agent].homeVariable)
+    .filter(([name]) => name !== terminalAgentOf(row.agent).homeVariable)
     .map(([name, value]) => `${name}=${value}`);
 }
 
@@ -97,21 +107,24 @@ async function itemOf(
   const { agent, sessionId, configFolder, flags = [], fullAccess = false } = row;
   // A blank row starts an agent with no transcript to show for it, so it must be one that we saw open.
   const blank = row.blank === true && flagSigner.vouchesForStart(row);
+  const names = {
+    project: nameFrom(group.name),
+    colour: row.tabColor ?? group.tabColor,
+    name: nameFrom(titleOf(row)),
+    agent,
+    sessionId,
+    blank,
+    cwd: expandHome(row.projectPath, userHome),
+  };
+  if (!findTerminalAgent(agent))
+    return { ...names, args: [], vouched: false, refusal: unknownAgentMessage(agent) };
   const [unvouched, variables] = [unvouchedFlagsIn(row, parts), unvouchedVariablesIn(row, parts)];
   const startedWith = flagSigner.vouchesForStart(row)
     ? row.startedWith
     : row.startedWith && withoutUnlisted(row.startedWith);
   const item: RestoreItem = {
-    ...{
-      project: nameFrom(group.name),
-      colour: row.tabColor ?? group.tabColor,
-      name: nameFrom(titleOf(row)),
-      agent,
-      sessionId,
-      blank,
-    },
+    ...names,
     ...namingOf(row),
-    cwd: expandHome(row.projectPath, userHome),
     home: configFolder && homeVariableFor(agent, expandHome(configFolder, userHome), userHome),
     args: [],
     // Flags that the user has just agreed to are the last choice.
@@ -134,7 +147,7 @@ async function itemOf(
       ...item,
       args: [
         ...(await flagSigner.privateValues.reveal(flags)),
-        ...agents[agent].plainArguments({ kind: 'new' }, fullAccess),
+        ...terminalAgentOf(agent).plainArguments({ kind: 'new' }, fullAccess),
       ],
     };
   } catch (error) {
@@ -158,7 +171,7 @@ export function terminalOf({
   startedWith,
   blank,
 }: RestoreItem): AgentTerminal {
-  const { fullAccess } = agents[agent].parseArguments(args);
+  const { fullAccess } = terminalAgentOf(agent).parseArguments(args);
   return {
     kind: 'agent',
     id: randomUUID(),

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
-import { agents } from '../agents';
+import { terminalAgentOf } from '../agents';
 import { agentCommandOf, type CommandParts } from '../launch/agentCommand';
 import { sessionIdOf } from '../launch/planRestore';
 import { messageOf } from '../system/errors';
@@ -9,7 +9,7 @@ import { PRESENCE_VERSION, type PresenceFiles, type PresentTerminal } from '../w
 import type { PrivateValues } from '../workspaces/privateValues';
 import { type RestoreItem, terminalOf } from './items';
 import { planItems, type Planned, type PlanParts, type Verdict } from './plan';
-import type { Project, ProgramTab, TerminalProgram } from './targets/target';
+import type { ProgramTab, Project, TerminalProgram } from './targets/target';
 
 export interface OutsideParts extends PlanParts, CommandParts {
   readonly presenceFiles: PresenceFiles;
@@ -37,7 +37,7 @@ export async function projectsOf(
     const { item, launch } = planned;
     if (!launch) continue;
     const { name, colour, cwd } = item;
-    const agent = agents[item.agent];
+    const agent = terminalAgentOf(item.agent);
     const parsed = agent.parseArguments(item.args).flags;
     const flags = await parts.privateValues.reveal(await parts.privateValues.conceal(parsed));
     const given = { executable: launch.executable, flags };

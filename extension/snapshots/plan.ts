@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
-import { agents, homeVariableFor } from '../agents';
+import { homeVariableFor, terminalAgentOf } from '../agents';
 import type { History } from '../history/port';
 import { notInstalledMessage } from '../launch/executables';
 import { type AgentLaunch, isLaunch, planRestore, type Step } from '../launch/planRestore';
@@ -31,7 +31,10 @@ export interface PlanParts extends RestoreFactsParts {
 /** The one restore plan, for rows of a snapshot. Where it would ask, the row is skipped with the reason. */
 export async function planItems(given: readonly RestoreItem[], parts: PlanParts): Promise<Planned[]> {
   const items: RestoreItem[] = [];
-  for (const item of given) items.push(await withItsLastLaunch(await withItsHome(item, parts), parts));
+  for (const item of given)
+    items.push(
+      item.refusal === undefined ? await withItsLastLaunch(await withItsHome(item, parts), parts) : item,
+    );
   const requests = items
     .filter(({ refusal }) => refusal === undefined)
     .map((item) => ({
@@ -53,7 +56,7 @@ export async function planItems(given: readonly RestoreItem[], parts: PlanParts)
     const launch = {
       ...step.launch,
       terminalId: step.terminal.id,
-      executable: executables.get(item.agent) ?? agents[item.agent].executable,
+      executable: executables.get(item.agent) ?? terminalAgentOf(item.agent).executable,
     };
     const { cwd, startedWith } = { startedWith: undefined, ...step.terminal };
     const moved = { ...item, cwd, startedWith };
@@ -63,11 +66,14 @@ export async function planItems(given: readonly RestoreItem[], parts: PlanParts)
 
 /** A row that was made from a transcript alone has no flags or variables of its own. */
 async function withItsLastLaunch(item: RestoreItem, { pastLaunches }: PlanParts): Promise<RestoreItem> {
-  const isBare = !item.startedWith && item.args.length === 0 && (item.note ?? item.refusal) === undefined;
+  const isBare = !item.startedWith && item.args.length === 0 && item.note === undefined;
   const past = isBare ? await pastLaunches.find(item.agent, item.sessionId) : undefined;
   // Its flags were never meant for any other folder.
   if (past?.folder?.value !== item.cwd) return item;
-  const args = [...past.flags, ...agents[item.agent].plainArguments({ kind: 'new' }, past.fullAccess)];
+  const args = [
+    ...past.flags,
+    ...terminalAgentOf(item.agent).plainArguments({ kind: 'new' }, past.fullAccess),
+  ];
   return { ...item, args, startedWith: past.startedWith };
 }
 
@@ -84,7 +90,7 @@ async function withItsHome(item: RestoreItem, { history, userHome }: PlanParts):
 
 function whySkipped(step: Step, all: readonly Step[]): string {
   if (step.action === 'skip')
-    return step.cause === 'unreadable' ? step.reason : notInstalledMessage(agents[step.agent]);
+    return step.cause === 'unreadable' ? step.reason : notInstalledMessage(terminalAgentOf(step.agent));
   if (step.action === 'ask') {
     return step.question === 'folder'
       ? l10n.t('Its folder is gone: {0}', step.terminal.cwd)

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
+import { defaultAgent } from '../agents';
 import { messageOf, unlessMissing } from '../system/errors';
 import { isFile, listFolder, readText, touch, writePrivate } from '../system/files';
 import { formatJson, tryParseJson } from '../system/json';
@@ -10,7 +11,7 @@ import { withLock } from '../system/lock';
 import { bootTime } from '../system/shutdown';
 import { moveToTrash, TRASH_MS } from '../system/trash';
 import { privateIdsIn } from '../workspaces/privateValues';
-import { keepRows, parseSnapshot, type ParsedSnapshot, rowsOf, type Snapshot, wasOpen } from './format';
+import { keepRows, type ParsedSnapshot, parseSnapshot, rowsOf, type Snapshot, wasOpen } from './format';
 
 export interface StoredSnapshot {
   readonly file: string;
@@ -66,7 +67,7 @@ export class SnapshotStore {
 
   /** Ours first, newest first. The file of terminal-workspace-snapshot counts as a named one. */
   async list(): Promise<StoredSnapshot[]> {
-    const foreign = join(this.userHome, '.claude', 'workspace.json');
+    const foreign = join(this.userHome, defaultAgent.defaultHomeName, 'workspace.json');
     const describe = async (
       kind: StoredSnapshot['kind'],
       files: readonly string[],

@@ -1,5 +1,5 @@
 import type { AgentTerminal, Workspace } from '../../shared/model';
-import { agents } from '../agents';
+import { terminalAgentOf } from '../agents';
 import { newWorkspace } from '../workspaces/create';
 import { addTerminal } from '../workspaces/edits';
 import { holdersOf, type Located, sameName, unusedName } from '../workspaces/lookup';
@@ -52,7 +52,7 @@ export class SnapshotTerminals {
       name: unusedName(item.name, store.get(workspace.id)?.terminals ?? []),
       namedBy: item.namedBy ?? 'default',
       ignoredName: item.ignoredName,
-      flags: await privateValues.conceal(agents[item.agent].parseArguments(item.args).flags),
+      flags: await privateValues.conceal(terminalAgentOf(item.agent).parseArguments(item.args).flags),
       colour: nearestAnsiColour(item.colour),
     };
     await store.update(workspace.id, addTerminal(terminal));

@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import { Id, type Workspace } from '../../shared/model';
 import { MAX_MEMBERS } from '../../shared/teamTools';
-import { agents } from '../agents';
+import { teamAgents } from '../agents';
 import type { NewTerminals } from '../launch/newTerminals';
 import type { Opener } from '../launch/opener';
 import type { RoleDescriptions } from '../launch/roles/descriptions';
@@ -63,7 +63,7 @@ export function teamActions(parts: Parts): Actions {
   } = parts;
 
   async function startOrchestrator(workspace: Workspace): Promise<Member | undefined> {
-    const items = Object.values(agents).map(({ id, label }) => ({ id, label }));
+    const items = teamAgents().map(({ id, label }) => ({ id, label }));
     const chosen = await ui.pick(items, {
       title: l10n.t('A team needs an orchestrator. Which agent should it be?'),
     });

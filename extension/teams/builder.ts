@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import type { AgentTerminal, Workspace } from '../../shared/model';
 import type { DraftMember, MemberPreview } from '../../shared/teamReview';
-import { agents } from '../agents';
+import { teamAgents } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import type { InstalledAgents } from '../launch/installed';
 import { CONTRACTS } from '../launch/roles/briefing';
@@ -20,7 +20,7 @@ import { findRepository } from '../worktrees/create';
 import { git, gitLine } from '../worktrees/git';
 import { worktreesFolderOf } from '../worktrees/names';
 import type { WorktreePreparer } from '../worktrees/preparer';
-import { type RepositoryFacts, modelFlags, previewTeam } from './previewTeam';
+import { modelFlags, previewTeam, type RepositoryFacts } from './previewTeam';
 import type { MemberProgress, Proposal, Proposals } from './proposals';
 
 interface Parts {
@@ -63,9 +63,7 @@ export class TeamBuilder {
         ...(await listFolder(worktreesFolderOf(repository))),
       ],
       terminals: store.get(workspaceId)?.terminals ?? [],
-      installed: Object.values(agents).flatMap(({ id }) =>
-        installed.all.some((each) => each.id === id) ? id : [],
-      ),
+      installed: teamAgents().flatMap(({ id }) => (installed.all.some((each) => each.id === id) ? id : [])),
     };
   }
 

@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import { type AgentId, Name } from '../../shared/model';
 import type { DraftMember, MemberPreview } from '../../shared/teamReview';
-import { agents } from '../agents';
+import { labelOfAgent, terminalAgentOf, terminalAgents } from '../agents';
 import { parseValue } from '../system/json';
 import { sameName } from '../workspaces/lookup';
 import { worktreeNameFrom, worktreePathOf } from '../worktrees/names';
@@ -51,15 +51,16 @@ function problemOf(
 ): string | undefined {
   const { name, description, agent } = member;
   const model = member.model.trim();
-  const { label, modelAliases } = agents[agent];
+
   if (name.trim() === '') return l10n.t('Enter a name.');
   const parsed = parseValue(Name, name);
   if (!parsed.ok) return parsed.reason;
   if (others.some((other) => sameName(other.name, name)))
     return l10n.t('The name "{0}" is taken.', name.trim());
   if (description.trim() === '') return l10n.t('Describe the role.');
-  if (!installed.includes(agent)) return l10n.t('{0} is not installed.', label);
-  const isAliasOfAny = Object.values(agents).some((each) => each.modelAliases.includes(model.toLowerCase()));
+  if (!installed.includes(agent)) return l10n.t('{0} is not installed.', labelOfAgent(agent).label);
+  const { label, modelAliases } = terminalAgentOf(agent);
+  const isAliasOfAny = terminalAgents.some((each) => each.modelAliases.includes(model.toLowerCase()));
   const isWrong = isAliasOfAny
     ? !modelAliases.includes(model.toLowerCase())
     : model !== '' && !MODEL.test(model);
@@ -67,6 +68,6 @@ function problemOf(
 }
 
 export function modelFlags({ agent, model: typed }: DraftMember): string[] {
-  const model = agents[agent].modelAliases.find((alias) => sameName(alias, typed)) ?? typed.trim();
+  const model = terminalAgentOf(agent).modelAliases.find((alias) => sameName(alias, typed)) ?? typed.trim();
   return model === '' ? [] : [`--model=${model}`];
 }

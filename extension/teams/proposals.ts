@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { Id } from '../../shared/model';
 import { Draft, Stage } from '../../shared/teamReview';
 import type { ToolInput } from '../../shared/teamTools';
+import { defaultAgent } from '../agents';
 import type { AuditLog } from '../messages/auditLog';
 import type { MessageQueue } from '../messages/queue';
 import { Documents } from '../system/documents';
@@ -80,7 +81,7 @@ export class Proposals implements Disposable {
     id: string,
     proposed: ToolInput<'propose_team'>['members'],
   ): Promise<void> {
-    const members = proposed.map(({ agent = 'claude', model = '', ...rest }) => ({
+    const members = proposed.map(({ agent = defaultAgent.id, model = '', ...rest }) => ({
       key: randomUUID(),
       ...rest,
       agent,

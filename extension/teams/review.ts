@@ -1,5 +1,5 @@
 import type { Draft, ReviewIntent, ReviewState } from '../../shared/teamReview';
-import { agents } from '../agents';
+import { teamAgents } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import type { Opener } from '../launch/opener';
 import { messageOf } from '../system/errors';
@@ -48,7 +48,7 @@ export class Review {
       workspace: workspace.name,
       draft,
       members: facts ? previewTeam({ ...proposal, draft }, { ...facts, terminals: workspace.terminals }) : [],
-      agents: Object.values(agents).map(({ id, label, modelAliases }) => ({
+      agents: teamAgents().map(({ id, label, modelAliases }) => ({
         id,
         label,
         models: modelAliases,

@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import { z } from 'zod';
 import { Name, type Role, RoleKind, type Workspace } from '../../shared/model';
+import { assertCanJoinTeam } from '../agents';
 import { checkoutRootOf } from '../launch/roles/agentsFiles';
 import type { RoleDescriptions } from '../launch/roles/descriptions';
 import { action, type Actions } from '../system/action';
@@ -123,6 +124,7 @@ export function roleActions({ store, descriptions, targets, ui }: Parts): Action
         const { workspace, terminal } = found;
         if (terminal.kind !== 'agent')
           throw new Error(l10n.t('"{0}" runs no agent, so it cannot have a role.', terminalTitle(terminal)));
+        if (reference !== '') assertCanJoinTeam(terminal.agent);
         let role: Awaited<ReturnType<typeof pickRole>>;
         if (reference === undefined)
           role = await pickRole(ui, workspace, l10n.t('Role of "{0}"', terminalTitle(terminal)), true);

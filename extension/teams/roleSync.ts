@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
-import { agents, type LiveSession } from '../agents';
+import { type LiveSession, terminalAgentOf } from '../agents';
 import type { LaunchRecord } from '../launch/launchFiles';
 import {
   type Briefing,
@@ -112,7 +112,7 @@ export class RoleSync implements Disposable {
     const launch = await runningLaunches.of(located.terminal.id);
     const description = role && (await descriptions.read(role.id));
     const wanted = role && briefingOf(role, description ?? '');
-    const { keepsFirstBriefing } = agents[session.agent];
+    const keepsFirstBriefing = terminalAgentOf(session.agent).extras?.keepsFirstBriefing ?? false;
     const restart = needsRestart(wanted, launch, keepsFirstBriefing);
     const mayHaveHadRole = launch !== undefined || located.workspace.roles !== undefined;
     if (keepsFirstBriefing && mayHaveHadRole && !restart) await this.#tell(located, session, launch, wanted);

@@ -3,12 +3,13 @@ import {
   type ToolAnswer,
   type ToolCall,
   type ToolInput,
-  toolInputs,
+  toolInputsFor,
   type ToolName,
   toolsOf,
 } from '../../shared/teamTools';
-import type { AuditLog } from '../messages/auditLog';
+import { teamAgents } from '../agents';
 import type { LaunchFiles } from '../launch/launchFiles';
+import type { AuditLog } from '../messages/auditLog';
 import { type CallCounter, MAX_CALLS_A_MINUTE, TOO_MANY_CALLS } from '../system/callCounter';
 import { messageOf } from '../system/errors';
 import { parseValue } from '../system/json';
@@ -77,7 +78,8 @@ function use<Name extends ToolName>(
   input: unknown,
   context: ToolContext,
 ): Promise<object> | object {
-  const parsed = parseValue(toolInputs[name] as z.ZodType as z.ZodType<ToolInput<Name>>, input ?? {});
+  const inputs = toolInputsFor(teamAgents().map(({ id }) => id));
+  const parsed = parseValue(inputs[name] as z.ZodType as z.ZodType<ToolInput<Name>>, input ?? {});
   if (!parsed.ok) throw new Error(`Wrong input. ${parsed.reason}`);
   return tools[name](parsed.value, context);
 }

@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import type { SavedTerminal } from '../../shared/model';
-import { agents } from '../agents';
+import { labelOfAgent } from '../agents';
 import { DECLINED } from '../system/shells';
 import type { OpenTerminal } from '../windows/openTerminal';
 import { isAtStartDialog, type TerminalState, unstartedOf } from '../windows/terminalState';
@@ -16,7 +16,7 @@ const STOPPED_BY_USER = [130, 146, 148];
 export function runFailure(terminal: SavedTerminal, state: TerminalState, now: number): string | undefined {
   const { run } = state;
   if (terminal.kind === 'plain' || isAtStartDialog(state)) return undefined;
-  const agent = agents[terminal.agent];
+  const agent = labelOfAgent(terminal.agent);
   if (run.phase === 'starting' && now - run.since >= START_TIMEOUT_MS) {
     return l10n.t('{0} has not started a session. Check the terminal.', agent.label);
   }

@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import { z } from 'zod';
 import { MAX_ROUNDS } from '../../shared/threads';
-import { agents, homeFolderOf, PLUGIN_NAME, pluginHost } from '../agents';
+import { homeFolderOf, PLUGIN_NAME, terminalAgents } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import type { InstalledAgents } from '../launch/installed';
 import type { NewTerminals } from '../launch/newTerminals';
@@ -28,7 +28,7 @@ interface Parts {
 const inNewTerminal = onNamedThread.extend({ ...inWorkspace.shape, cwd: FilePath.optional() });
 const DEFAULT_ROUNDS = 2;
 
-/** The actions that put Claude to work on a thread. */
+/** The actions that put an agent to work on a thread, through our plugin. */
 export function threadAgentActions({
   threads,
   threadTargets,
@@ -39,8 +39,10 @@ export function threadAgentActions({
   userHome,
   ui,
 }: Parts): Actions {
-  const homeFolder = (): string =>
-    homeFolderOf({ agent: 'claude', home: settings.defaultHomeOf('claude') }, userHome);
+  const agent = terminalAgents.find(({ plugins }) => plugins);
+  if (!agent?.plugins) return {};
+  const { id, label, installCommand, plugins } = agent;
+  const homeFolder = (): string => homeFolderOf({ agent: id, home: settings.defaultHomeOf(id) }, userHome);
 
   /** From any other folder, the same name could be a different thread. */
   async function leadsTo({ folder }: ThreadTarget, cwd: string): Promise<boolean> {
@@ -72,17 +74,16 @@ export function threadAgentActions({
     const target = await threadTargets.thread(thread, title);
     const cwd = target && (await folderFor(target, typed));
     if (!target || cwd === undefined) return;
-    if (!settings.usesThreads('claude') && (await pluginHost.namesakes(homeFolder(), cwd)).length === 0)
+    if (!settings.usesThreads(id) && (await plugins.namesakes(homeFolder(), cwd)).length === 0)
       throw new Error(
-        l10n.t('Claude needs the plugin for this. Turn on aiWorkspace.claude.threads, or install it.'),
+        l10n.t(
+          '{0} needs the plugin for this. Turn on {1}, or install it.',
+          label,
+          `aiWorkspace.${id}.threads`,
+        ),
       );
     const { name, prompt } = wording(target.name);
-    await newTerminals.open('claude', {
-      workspace,
-      cwd,
-      name,
-      args: ['--', prompt],
-    });
+    await newTerminals.open(id, { workspace, cwd, name, args: ['--', prompt] });
   }
 
   return {
@@ -108,24 +109,23 @@ export function threadAgentActions({
         })),
     }),
 
-    installClaudePlugin: action({
-      title: 'Install Plugin in Claude Code',
+    [`install${label}Plugin`]: action({
+      title: `Install Plugin in ${plugins.hostName}`,
       menus: [{ on: 'threads', group: '1_threads@4' }],
       argument: nothing,
       async run() {
-        const executable = await installed.executableOf('claude');
-        if (!executable)
-          throw new Error(l10n.t('Claude is not installed. Run: {0}', agents.claude.installCommand));
+        const executable = await installed.executableOf(id);
+        if (!executable) throw new Error(l10n.t('{0} is not installed. Run: {1}', label, installCommand));
         const marketplace = marketplaceFolderOf(pluginSource);
         await ui.progress(
           l10n.t('Installing the plugin'),
           async () => {
             await copyPlugin(pluginSource, marketplace);
-            await pluginHost.install({ executable, homeFolder: homeFolder(), userHome }, marketplace);
+            await plugins.install({ executable, homeFolder: homeFolder(), userHome }, marketplace);
           },
           'toast',
         );
-        ui.notify('info', l10n.t('Claude now has threads and debates wherever you start it.'));
+        ui.notify('info', l10n.t('{0} now has threads and debates wherever you start it.', label));
       },
     }),
   };

@@ -4,7 +4,6 @@ import { OneLine } from '../../shared/threads';
 import { showInFileManager } from '../system/fileManager';
 import type { Caller } from './caller';
 import { Round, saveRound } from './debate';
-import { ThreadTree } from './tree';
 import type { ThreadFolder } from './folder';
 import { Prose } from './inputs';
 import { createThread, linkParent, linkRelated, type NewThread } from './linking';
@@ -12,16 +11,17 @@ import {
   onThread,
   type Operation,
   operation,
-  type OperationResult,
   type OperationContext,
+  type OperationResult,
 } from './operation';
 import { park, pop } from './parking';
-import { ThreadDecision, logDecision, saveSnapshot } from './records';
+import { logDecision, saveSnapshot, ThreadDecision } from './records';
 import { wordList, wordParked, wordResume, wordStatus, wordSummary } from './reports';
-import { SessionProgress, saveSession } from './sessionLog';
-import { adoptWorkspace, initWorkspace, typedFolder } from './setUp';
+import { saveSession, SessionProgress } from './sessionLog';
+import { adoptWorkspace, initWorkspace, typedFolder, WORKSPACE_FILES } from './setUp';
 import { bullets } from './templates';
 import { readThread, readThreads, type Thread } from './thread';
+import { ThreadTree } from './tree';
 
 const newThread = {
   name: OneLine.describe('Short, such as api-redesign'),
@@ -221,8 +221,7 @@ export const operations: Readonly<Record<string, Operation>> = {
 
   init: operation(
     {
-      description:
-        'Set up threads/, .claude/settings.json and CLAUDE.md in the current folder. Overwrites nothing',
+      description: `Set up threads/, ${Object.keys(WORKSPACE_FILES).join(' and ')} in the current folder. Overwrites nothing`,
     },
     {},
     async (_, { circumstances }) => {

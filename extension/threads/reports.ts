@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import { ENTRY_KINDS, type ThreadEntry, type Parked } from '../../shared/threads';
+import { ENTRY_KINDS, type Parked, type ThreadEntry } from '../../shared/threads';
 import { shortened, startOf } from '../system/text';
-import type { ThreadTree } from './tree';
 import type { ThreadFolder } from './folder';
 import { bullets } from './templates';
 import type { Thread } from './thread';
+import type { ThreadTree } from './tree';
 
 // What a model or a terminal is told about threads.
 
-/** Claude cuts a tool's answer at about 25,000 tokens. */
+/** An agent may cut a tool's answer at about 25,000 tokens. */
 const LONGEST_README = 40_000;
 const NEWEST_ENTRIES = 15;
 const MOST_ITEMS = 100;

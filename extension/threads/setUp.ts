@@ -1,10 +1,9 @@
 import { lstat, mkdir } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import * as l10n from '@vscode/l10n';
-import { THREAD_TOOLS } from '../agents/kit';
+import { projectFilesFor } from '../agents/projectFiles';
 import { unlessMissing } from '../system/errors';
 import { isFolder, replaceFile } from '../system/files';
-import { formatJson } from '../system/json';
 import { expandHome, unquote } from '../system/paths';
 import { THREADS } from './folder';
 import { WORKSPACE_GUIDE } from './templates';
@@ -15,22 +14,19 @@ export interface Initialised {
   readonly kept: readonly string[];
 }
 
-const FILES = {
-  '.claude/settings.json': formatJson({ permissions: { allow: [THREAD_TOOLS] } }),
-  'CLAUDE.md': WORKSPACE_GUIDE,
-};
+export const WORKSPACE_FILES = projectFilesFor(WORKSPACE_GUIDE);
 
 /** Adds what is missing, and overwrites nothing. */
 export async function initWorkspace(workspace: string): Promise<Initialised> {
   const created = (await mkdir(join(workspace, THREADS), { recursive: true })) ? [`${THREADS}/`] : [];
-  for (const [name, text] of Object.entries(FILES)) {
+  for (const [name, text] of Object.entries(WORKSPACE_FILES)) {
     const file = join(workspace, name);
     if (await unlessMissing(lstat(file))) continue;
     await mkdir(dirname(file), { recursive: true });
     await replaceFile(file, text);
     created.push(name);
   }
-  const kept = [`${THREADS}/`, ...Object.keys(FILES)].filter((name) => !created.includes(name));
+  const kept = [`${THREADS}/`, ...Object.keys(WORKSPACE_FILES)].filter((name) => !created.includes(name));
   return { workspace, created, kept };
 }
 

@@ -1,8 +1,7 @@
 import * as l10n from '@vscode/l10n';
-import type { SourceId, SourceLabel } from '../../shared/sessions';
 import type { AgentStatus } from '../../shared/status';
 import type { AgentMenu } from '../../shared/view';
-import { sources } from '../agents';
+import {} from '../agents';
 import { resumingAgentOf } from '../history/knownSession';
 import type { Host } from '../sessions/session';
 import type { AgentState } from '../sessions/state/agentState';
@@ -25,10 +24,6 @@ export function statusIn({
   remedy,
 }: AgentState): AgentStatus {
   return { status, hint, detail, unanswered, retrying, uncertain, resetsAt, asleep, remedy };
-}
-
-export function labelOfAgent(id: SourceId): SourceLabel {
-  return { id, label: sources[id].label };
 }
 
 export function menuOf(state: AgentState, { isReadOnly, isUnread }: RowFacts): AgentMenu {

@@ -2,7 +2,7 @@ import * as l10n from '@vscode/l10n';
 import type { Workspace } from '../../shared/model';
 import type { DashboardState } from '../../shared/protocol';
 import type { Notice, RestoreSummary, TerminalRow, WorkspaceCard } from '../../shared/view';
-import { agents } from '../agents';
+import { labelOfAgent } from '../agents';
 import type { RestoreResult } from '../launch/results';
 import type { AllStates } from '../sessions/state/agentState';
 import type { RestoreProgress } from '../terminals/progress';
@@ -65,7 +65,7 @@ function rowOf(located: Located, facts: ViewFacts): TerminalRow | [] {
     name: terminal.name,
     title,
     cwd: terminal.cwd,
-    agent: saved && { id: saved.agent, label: agents[saved.agent].label },
+    agent: saved && labelOfAgent(saved.agent),
     sessionId,
     role: saved?.roleId && memberOf(located)?.role.name,
     fullAccess: saved?.fullAccess ?? false,

@@ -1,6 +1,6 @@
 import type { Intent } from '../../shared/protocol';
 import type { RequestedState, SearchResults } from '../../shared/sessions';
-import { sources } from '../agents';
+import { labelOfAgent } from '../agents';
 import { knownFrom } from '../history/knownSession';
 import { lastMessages } from '../history/messages';
 import { rowMaker } from '../history/pastRows';
@@ -119,7 +119,7 @@ export class PageRequests implements Disposable {
       const messages = stored ? await lastMessages(history, stored, PREVIEW_MESSAGES) : [];
       preview = {
         session,
-        agentLabel: stored ? sources[stored.home.agent].label : '',
+        agentLabel: stored ? labelOfAgent(stored.home.agent).label : '',
         messages: messages.map(({ role, text }) => ({ role, text: shortened(text, LONGEST_PREVIEW_TEXT) })),
       };
     } catch (error) {

@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type { AttentionState, Marks, Need } from '../../shared/attention';
 import type { DashboardState } from '../../shared/protocol';
+import { labelOfAgent } from '../agents';
 import { folderName } from '../agents/defaultNames';
 import type { Attention } from '../attention/attention';
 import type { InstalledAgents } from '../launch/installed';
@@ -15,7 +16,7 @@ import { disposeTogether, type Event } from '../system/events';
 import type { Outcomes } from '../terminals/outcomes';
 import type { ThisWindow } from '../windows/thisWindow';
 import type { WorkspaceStore } from '../workspaces/store';
-import { labelOfAgent, menuOf, type RowFacts } from './agentRows';
+import { menuOf, type RowFacts } from './agentRows';
 import { buildSessions } from './buildSessions';
 import { buildView } from './buildView';
 import { marksOf } from './marks';
@@ -63,7 +64,7 @@ export class ViewModel {
       sessions: buildSessions({ ...facts, isDismissed: (id) => dismissals.has(id) }),
       needs: attention.waiting.map((state) => this.#needOf(state, facts)),
       marks: this.#marks(facts.states),
-      installed: installed.all,
+      agents: installed.all,
     };
   }
 
@@ -72,7 +73,7 @@ export class ViewModel {
     return {
       id,
       menu: menuOf(state, facts),
-      agent: agent && labelOfAgent(agent),
+      agent: agent === undefined ? undefined : labelOfAgent(agent),
       name: title,
       context: saved?.workspace.name ?? (cwd && folderName(cwd)),
       since,

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
-import type { SourceId } from '../../shared/sessions';
-import { sources } from '../agents';
+import type { AgentId } from '../../shared/model';
+import type {} from '../../shared/sessions';
+import { agentOf } from '../agents';
 import { type AgentApps, isTitleOf, wayToSession } from '../sessions/apps';
 import type { Session } from '../sessions/session';
 import { waitUntil } from '../system/events';
@@ -16,7 +17,7 @@ function appTabs(viewType: string | undefined): vscode.Tab[] {
 }
 
 async function show({ id, home, title }: Session, siblings: number): Promise<'tab' | 'view' | undefined> {
-  const { app } = sources[home.agent];
+  const { app } = agentOf(home.agent);
   if (!app) return undefined;
   const way = app.tabs
     ? wayToSession(
@@ -32,22 +33,22 @@ async function show({ id, home, title }: Session, siblings: number): Promise<'ta
 
 /** Drives the agents' own extensions through their commands. */
 export const agentApps: AgentApps = {
-  has(agent: SourceId) {
-    const { app } = sources[agent];
+  has(agent: AgentId) {
+    const { app } = agentOf(agent);
     return app !== undefined && vscode.extensions.getExtension(app.extensionId) !== undefined;
   },
 
   show: async (session, siblings) => (await show(session, siblings)) !== undefined,
 
   async startNew(agent) {
-    const command = agentApps.has(agent) && sources[agent].app?.newCommand;
+    const command = agentApps.has(agent) && agentOf(agent).app?.newCommand;
     if (command) await vscode.commands.executeCommand(command);
     return Boolean(command);
   },
 
   async close(session, siblings) {
     const { tabGroups } = vscode.window;
-    const viewType = sources[session.home.agent].app?.tabs?.viewType;
+    const viewType = agentOf(session.home.agent).app?.tabs?.viewType;
     const active = (): vscode.Tab | undefined =>
       appTabs(viewType).find((tab) => tab.isActive && tab.group.isActive);
     const before = active();

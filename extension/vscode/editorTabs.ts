@@ -112,7 +112,7 @@ export class EditorTabs implements Tabs, Disposable {
       cwd,
       env: { ...env, ...signal?.env },
       shellPath: shell,
-      iconPath: agent && new vscode.ThemeIcon('sparkle'),
+      iconPath: agent === undefined ? undefined : new vscode.ThemeIcon('sparkle'),
       color: colour && new vscode.ThemeColor(`terminal.ansi${colour}`),
       location: inPanel ? vscode.TerminalLocation.Panel : vscode.TerminalLocation.Editor,
     });

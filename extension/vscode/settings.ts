@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { type AgentId, TerminalLocation } from '../../shared/model';
-import { agents } from '../agents';
+import { terminalAgentOf } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 
 const setting = (key: string): unknown => vscode.workspace.getConfiguration().get(key);
@@ -55,7 +55,7 @@ export function shellIntegrationEnabled(): boolean {
 const TerminalEnvironment = z.record(z.string(), z.string().nullable()).catch({});
 
 function defaultHomeOf(agent: AgentId): string | undefined {
-  return terminalVariable(agents[agent].homeVariable);
+  return terminalVariable(terminalAgentOf(agent).homeVariable);
 }
 
 /** What a new terminal gets, before its rc files run. */

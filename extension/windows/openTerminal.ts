@@ -55,7 +55,7 @@ export type TerminalEvent =
   | {
       readonly type: 'commandStarted';
       readonly command: ShellCommand;
-      readonly isAgent: boolean;
+      readonly readsScreen: boolean;
       readonly inPlainTerminal: boolean;
     }
   | {
@@ -123,7 +123,7 @@ function changeFor(
       return {
         command: event.command,
         ...(isTakenOver && { unstarted: undefined }),
-        ...(event.isAgent && { screen: {} }),
+        ...(event.readsScreen && { screen: {} }),
       };
     }
     // Output can trail the end of its command.

@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import type { SavedTerminal, Workspace } from '../../shared/model';
-import { agents } from '../agents';
+import { labelOfAgent } from '../agents';
 import { terminalTitle } from './titles';
 
 interface Whereabouts {
@@ -28,5 +28,5 @@ function linesOf(terminal: SavedTerminal): string[] {
     return terminal.startCommand ? [place, l10n.t('Start command: {0}', terminal.startCommand)] : [place];
   }
   const session = terminal.session?.id ?? l10n.t('not known');
-  return [place, l10n.t('{0} conversation: {1}', agents[terminal.agent].label, session)];
+  return [place, l10n.t('{0} conversation: {1}', labelOfAgent(terminal.agent).label, session)];
 }

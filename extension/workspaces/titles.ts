@@ -73,7 +73,7 @@ export function followNames(terminal: SavedTerminal, reading: NameReading): Save
   const wasOurs = reading.nameWasTaken
     ? terminal.namedBy === 'user' && name?.startsWith(`${terminal.name}-`)
     : !known && isNumberedFolderName(name, reading.cwd);
-  // Claude carries a name over `/clear`, so one stays ignored from conversation to conversation.
+  // An agent may carry a name over `/clear`, so one stays ignored from conversation to conversation.
   const ignored = nameIsNewest || wasOurs ? name : (name ?? ignoredName) === ignoredName && ignoredName;
   return {
     ...rest,

@@ -18,7 +18,7 @@ export interface AgentsFile {
   readonly onlyBlock: boolean;
 }
 
-/** Returns undefined if the file cannot take a block: a link (often to CLAUDE.md), UTF-16, or too large. */
+/** Returns undefined if the file cannot take a block: a link (often to another agent's file), UTF-16, or too large. */
 export async function readAgentsFile(root: string): Promise<AgentsFile | undefined> {
   const path = join(root, AGENTS_FILE);
   const stats = await unlessMissing(lstat(path));

@@ -1,10 +1,10 @@
 import * as l10n from '@vscode/l10n';
 import { type ReactNode, useId } from 'react';
-import { AgentId, MAX_NAME_LENGTH } from '../../shared/model';
+import { MAX_NAME_LENGTH } from '../../shared/model';
 import type { DraftMember, MemberPreview, ReviewState, Stage } from '../../shared/teamReview';
 import { MAX_DESCRIPTION_LENGTH } from '../../shared/teamTools';
-import { IconButton } from '../ui/plainButtons';
 import { Icon } from '../ui/Icon';
+import { IconButton } from '../ui/plainButtons';
 
 interface Props {
   readonly member: DraftMember;
@@ -33,10 +33,7 @@ export function MemberForm({ member, preview, agents, creating, onChange, onDrop
         </label>
         <label>
           {l10n.t('Agent')}
-          <select
-            value={agent}
-            onChange={({ target }) => onChange({ agent: AgentId.parse(target.value), model: '' })}
-          >
+          <select value={agent} onChange={({ target }) => onChange({ agent: target.value, model: '' })}>
             {agents.map(({ id, label }) => (
               <option key={id} value={id}>
                 {label}

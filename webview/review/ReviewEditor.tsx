@@ -1,4 +1,3 @@
-import './review.css';
 import * as l10n from '@vscode/l10n';
 import type { ReactNode } from 'react';
 import type { DraftMember, MemberPreview } from '../../shared/teamReview';
@@ -6,6 +5,7 @@ import { MAX_MEMBERS } from '../../shared/teamTools';
 import { Button } from '../ui/Button';
 import { Icon } from '../ui/Icon';
 import { MemberForm } from './MemberForm';
+import './review.css';
 import { changeDraft, decide, useReview } from './store';
 
 export function ReviewEditor(): ReactNode {
@@ -22,7 +22,7 @@ export function ReviewEditor(): ReactNode {
     changeDraft({
       members: [
         ...members,
-        { key: crypto.randomUUID(), name: '', description: '', agent: 'claude', model: '' },
+        { key: crypto.randomUUID(), name: '', description: '', agent: agents[0]?.id ?? '', model: '' },
       ],
     });
 

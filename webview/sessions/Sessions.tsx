@@ -1,21 +1,14 @@
-import './sessions.css';
 import * as l10n from '@vscode/l10n';
 import type { ReactNode } from 'react';
-import type { CommandName } from '../../shared/commands';
-import type { SourceId } from '../../shared/sessions';
+import type {} from '../../shared/sessions';
 import { run } from '../bridge';
-import { AGENT_ICONS } from '../rows/AgentIcon';
+import {} from '../rows/AgentIcon';
 import { usePage } from '../store';
 import { Icon } from '../ui/Icon';
 import { History } from './History';
 import { LiveList } from './LiveList';
 import { SearchBox, SearchResults } from './Search';
-
-const NEW_SESSION: Readonly<Record<SourceId, CommandName>> = {
-  claude: 'newClaudeTerminal',
-  codex: 'newCodexTerminal',
-  bob: 'newBobSession',
-};
+import './sessions.css';
 
 export function Sessions(): ReactNode {
   const isSearching = usePage(({ searchText }) => searchText.trim() !== '');
@@ -38,21 +31,23 @@ export function Sessions(): ReactNode {
 }
 
 function NewSessionButtons(): ReactNode {
-  const installed = usePage((page) => page.installed);
-  return installed?.map(({ id, label }) => {
-    const name = l10n.t('New {0} Session', label);
-    return (
-      <button
-        key={id}
-        type="button"
-        className="icon-button new-session"
-        aria-label={name}
-        title={name}
-        onClick={() => run(NEW_SESSION[id])}
-      >
-        <Icon name="add" />
-        <Icon name={AGENT_ICONS[id]} />
-      </button>
-    );
-  });
+  const agents = usePage((page) => page.agents);
+  return agents
+    ?.filter(({ installed }) => installed)
+    .map(({ id, label, icon, command }) => {
+      const name = l10n.t('New {0} Session', label);
+      return (
+        <button
+          key={id}
+          type="button"
+          className="icon-button new-session"
+          aria-label={name}
+          title={name}
+          onClick={() => run(command)}
+        >
+          <Icon name="add" />
+          <Icon name={icon} />
+        </button>
+      );
+    });
 }

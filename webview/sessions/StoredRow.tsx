@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { PastRow, SearchHit } from '../../shared/sessions';
 import { run } from '../bridge';
 import { usePreviewTrigger } from '../preview/trigger';
-import { AGENT_ICONS } from '../rows/AgentIcon';
+import {} from '../rows/AgentIcon';
 import { useAgentMenu, useStoredMenu } from '../rows/agentMenu';
 import { Age } from '../ui/Age';
 import { Icon } from '../ui/Icon';
@@ -37,7 +37,7 @@ export function StoredRow({ row, hit }: Props): ReactNode {
     >
       <div className="line">
         <button type="button" className="line-main" data-stop onClick={click}>
-          <Icon name={AGENT_ICONS[agent.id]} label={agent.label} />
+          <Icon name={agent.icon} label={agent.label} />
           <span className="name">{title}</span>
           <span className="since">
             <Age since={updatedAt} />

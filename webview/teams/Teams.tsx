@@ -1,4 +1,3 @@
-import './teams.css';
 import * as l10n from '@vscode/l10n';
 import { type ReactNode, useEffect } from 'react';
 import type { WorkspaceCard } from '../../shared/view';
@@ -6,10 +5,11 @@ import { run, send } from '../bridge';
 import { usePage } from '../store';
 import { moveFocusByArrow } from '../ui/arrowKeys';
 import { Button } from '../ui/Button';
-import { LinkButton } from '../ui/plainButtons';
 import { Loading } from '../ui/Loading';
+import { LinkButton } from '../ui/plainButtons';
 import { Audit } from './Audit';
 import { Team } from './Team';
+import './teams.css';
 
 export function Teams({ workspaces }: { readonly workspaces: readonly WorkspaceCard[] }): ReactNode {
   const teams = usePage((page) => page.teams);
@@ -40,7 +40,7 @@ function NoTeams(): ReactNode {
     <div className="first-run">
       <p>
         {l10n.t(
-          'An orchestrator proposes a team, you review it, and each member works in a git worktree of its own. Claude and Codex can mix.',
+          'An orchestrator proposes a team, you review it, and each member works in a git worktree of its own. Different agents can mix.',
         )}
       </p>
       <Button onClick={() => run('createTeam')}>{l10n.t('Create Team')}</Button>

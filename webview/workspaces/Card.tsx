@@ -113,14 +113,16 @@ function Counts({ card, isOpen }: { readonly card: WorkspaceCard; readonly isOpe
 }
 
 function NoTerminals({ workspace }: { readonly workspace: string }): ReactNode {
+  const agents = usePage((page) => page.agents);
   return (
     <div className="no-terminals">
-      <LinkButton onClick={() => run('newClaudeTerminal', { workspace })}>
-        <Icon name="claude" /> {l10n.t('New Claude terminal')}
-      </LinkButton>
-      <LinkButton onClick={() => run('newCodexTerminal', { workspace })}>
-        <Icon name="openai" /> {l10n.t('New Codex terminal')}
-      </LinkButton>
+      {agents
+        ?.filter(({ inTerminal }) => inTerminal)
+        .map(({ id, label, icon, command }) => (
+          <LinkButton key={id} onClick={() => run(command, { workspace })}>
+            <Icon name={icon} /> {l10n.t('New {0} terminal', label)}
+          </LinkButton>
+        ))}
       <LinkButton onClick={() => run('newPlainTerminal', { workspace })}>
         <Icon name="terminal" /> {l10n.t('New plain terminal')}
       </LinkButton>

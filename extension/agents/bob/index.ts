@@ -1,11 +1,13 @@
 import { isFile } from '../../system/files';
-import type { Source } from '../archive';
+import type {} from '../archive';
+import type { Agent } from '../descriptor';
 import { BobArchive, databaseIn } from './archive';
 
 /** IBM does not document the database. Its shapes are those that others report of Bob 2.1. */
-export const bob: Source = {
+export const bob: Agent = {
   id: 'bob',
   label: 'Bob',
+  icon: 'robot',
   defaultHomeName: '.bob',
   app: {
     extensionId: 'IBM.bob-code',

@@ -1,6 +1,6 @@
-import { noticeShownIn } from './screen';
 import * as l10n from '@vscode/l10n';
-import type { Agent } from '../agent';
+import type {} from '../agent';
+import type { TerminalAgent } from '../descriptor';
 import { ClaudeArchive } from './archive';
 import { launchArguments, parseArguments, plainArguments } from './arguments';
 import { askOf, readRequest } from './asks';
@@ -10,15 +10,19 @@ import { grammar } from './grammar';
 import { ClaudeHome, isClaudeHome } from './home';
 import { readTurnEnd } from './hooks';
 import { openInbox } from './inbox';
+import { install, namesakes } from './plugins';
 import { daysKept } from './retention';
+import { noticeShownIn } from './screen';
 import { isVital, variables } from './variables';
 
 /** Flags and file formats are those of Claude Code 2.1.358. */
-export const claude: Agent = {
+export const claude: TerminalAgent = {
   id: 'claude',
   label: 'Claude',
+  icon: 'claude',
   executable: 'claude',
   installCommand: 'npm install -g @anthropic-ai/claude-code',
+  npmPackage: '@anthropic-ai/claude-code',
   homeVariable: 'CLAUDE_CONFIG_DIR',
   defaultHomeName: '.claude',
   // The first turns transcripts off, which would leave nothing to resume.
@@ -36,24 +40,23 @@ export const claude: Agent = {
   variables,
   grammar,
   acceptsSessionId: true,
-  keepsFirstBriefing: false,
   modelAliases: ['opus', 'sonnet', 'haiku'],
-  inboxNeeds: 'kit',
-  whyNotTaken: () => l10n.t('Claude did not take it. Messages arrive through a hook, so hooks must be on.'),
-  equip,
-  askOf,
-  readRequest,
-  readTurnEnd,
-  daysKept,
-  openInbox,
   parseArguments,
   isVital,
   withChoices,
-  modeShownIn,
-  noticeShownIn,
   plainArguments,
   launchArguments,
   isHome: isClaudeHome,
   openArchive: (folder) => new ClaudeArchive(folder),
   openHome: (folder, processes, platform) => new ClaudeHome(folder, processes, platform),
+  screen: { modeShownIn, noticeShownIn },
+  extras: { add: equip, keepsFirstBriefing: false, readTurnEnd },
+  inbox: {
+    needs: 'kit',
+    open: openInbox,
+    whyNotTaken: () => l10n.t('Claude did not take it. Messages arrive through a hook, so hooks must be on.'),
+  },
+  prompts: { askOf, readRequest },
+  expiry: { daysKept },
+  plugins: { hostName: 'Claude Code', namesakes, install },
 };

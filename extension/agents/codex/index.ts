@@ -1,5 +1,6 @@
 import * as l10n from '@vscode/l10n';
-import type { Agent } from '../agent';
+import type {} from '../agent';
+import type { TerminalAgent } from '../descriptor';
 import { CodexArchive } from './archive';
 import { launchArguments, mayBeClient, parseArguments, plainArguments } from './arguments';
 import { askOf } from './asks';
@@ -12,36 +13,37 @@ import { createSignalReader, noticeShownIn } from './signals';
 import { isVital, variables } from './variables';
 
 /** Flags, escape sequences and file formats are those of Codex CLI 0.177.3. */
-export const codex: Agent = {
+export const codex: TerminalAgent = {
   id: 'codex',
   label: 'Codex',
+  icon: 'openai',
   executable: 'codex',
   installCommand: 'npm install -g @openai/codex',
+  npmPackage: '@openai/codex',
   homeVariable: 'CODEX_HOME',
   defaultHomeName: '.codex',
   inheritedVariables: [],
   variables,
   grammar,
   acceptsSessionId: false,
-  keepsFirstBriefing: true,
   modelAliases: [],
-  inboxNeeds: 'transcript',
-  whyNotTaken: () =>
-    l10n.t('Codex did not take it. After an interrupted turn it waits for a prompt from you.'),
-  equip,
-  askOf,
-  openInbox,
-  createSession: createThread,
   parseArguments,
   isVital,
   withChoices,
-  modeShownIn,
-  noticeShownIn,
   plainArguments,
   launchArguments,
   mayBeClient,
   isHome: isCodexHome,
   openArchive: (folder) => new CodexArchive(folder),
   openHome: (folder, processes) => new CodexHome(folder, processes),
-  createSignalReader,
+  screen: { modeShownIn, noticeShownIn, createSignalReader },
+  extras: { add: equip, keepsFirstBriefing: true },
+  inbox: {
+    needs: 'transcript',
+    open: openInbox,
+    whyNotTaken: () =>
+      l10n.t('Codex did not take it. After an interrupted turn it waits for a prompt from you.'),
+    createSession: createThread,
+  },
+  prompts: { askOf },
 };

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import type { AgentTerminal } from '../../../shared/model';
 import type { Expiry, SnapshotList } from '../../../shared/snapshots';
-import { agents, homeFolderOf, type Transcript } from '../../agents';
+import { defaultAgent, findTerminalAgent, homeFolderOf, labelOfAgent, type Transcript } from '../../agents';
 import type { AgentSettings } from '../../agents/settings';
 import type { ReportError } from '../../system/errors';
 import { Emitter } from '../../system/events';
@@ -51,7 +51,7 @@ export class TranscriptBackup {
     const { store, history, userHome, reportError } = this.parts;
     const held = new Map(
       allTerminals(store.workspaces).flatMap(({ terminal }) =>
-        terminal.kind === 'agent' && terminal.session?.recorded && agents[terminal.agent].daysKept
+        terminal.kind === 'agent' && terminal.session?.recorded && findTerminalAgent(terminal.agent)?.expiry
           ? [[terminal.session.id, terminal] as const]
           : [],
       ),
@@ -86,9 +86,10 @@ export class TranscriptBackup {
     if (daysLeft === undefined) return undefined;
     if (!kept && !this.#state.expiries[id]) {
       const message = l10n.t(
-        'Claude will delete the conversation of "{0}", and no copy is kept. Days left: {1}. Using it starts them afresh.',
+        '{2} will delete the conversation of "{0}", and no copy is kept. Days left: {1}. Using it starts them afresh.',
         terminalTitle(terminal),
         daysLeft,
+        labelOfAgent(terminal.agent).label,
       );
       ui.notify('warning', message, {
         title: l10n.t('Keep Copies'),
@@ -111,12 +112,12 @@ export class TranscriptBackup {
     return { count: sizes.length, bytes: sizes.reduce((sum, size) => sum + size, 0) };
   }
 
-  /** A copy goes only while Claude's own file has all of it. One that stays is kept up to date. */
+  /** A copy goes only while the agent's own file has all of it. One that stays is kept up to date. */
   async #removeIfSpare(id: string): Promise<void> {
     const { history, settings } = this.parts;
     if ((await this.copies.sizeOf(id)) === undefined) return;
     const folder = await this.#homeFolderOf(id);
-    const transcript = await history.locate(id, { agent: 'claude', folder });
+    const transcript = await history.locate(id, { agent: defaultAgent.id, folder });
     if (!transcript) return;
     const isNeeded =
       (settings.keepsTranscripts() && (await this.copies.wasPutBack(id))) ||
@@ -132,15 +133,15 @@ export class TranscriptBackup {
     const noted = await this.copies.homeFolderOf(id);
     if (noted !== undefined) return noted;
     const holder = store.locate((await this.copies.holderOf(id)) ?? '')?.terminal;
-    const home = holder?.kind === 'agent' && holder.agent === 'claude' ? holder.home : undefined;
-    const folder = homeFolderOf({ agent: 'claude', home }, userHome);
+    const home = holder?.kind === 'agent' && holder.agent === defaultAgent.id ? holder.home : undefined;
+    const folder = homeFolderOf({ agent: defaultAgent.id, home }, userHome);
     await this.copies.noteHomeFolder(id, folder);
     return folder;
   }
 }
 
 async function daysLeftIfFew({ modifiedAt }: Transcript, homeFolder: string): Promise<number | undefined> {
-  const days = (await agents.claude.daysKept?.(homeFolder)) ?? Infinity;
+  const days = (await defaultAgent.expiry?.daysKept(homeFolder)) ?? Infinity;
   const daysLeft = Math.max(0, Math.round((modifiedAt - Date.now()) / DAY_MS + days));
   return daysLeft > Math.min(WARNING_DAYS, days / 2) ? undefined : daysLeft;
 }

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
+import { firstUniqueLine, startsEarlier } from '../../agents';
 import { digestOf } from '../../system/digest';
 import { ensurePrivate, listFolder, readText } from '../../system/files';
 import { coalesce } from '../../system/scheduling';
 import { KeptCopies } from './keptCopies';
-import { firstUniqueLine, startsEarlier } from './transcriptMerge';
 
 /** The storage folder of each editor, which the command line and the other editors have no other way to know. */
 export class EditorStorages {

@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
-import { agents } from '../../agents';
+import { appendMissing, defaultAgent, firstUniqueLine, hasEveryRecordOf, startsEarlier } from '../../agents';
 import { digestOf } from '../../system/digest';
 import { unlessMissing } from '../../system/errors';
 import {
@@ -21,7 +21,6 @@ import { formatJson, tryParseJson } from '../../system/json';
 import { withLock } from '../../system/lock';
 import { isWithin } from '../../system/paths';
 import { moveToTrash } from '../../system/trash';
-import { appendMissing, firstUniqueLine, hasEveryRecordOf, startsEarlier } from './transcriptMerge';
 
 const COMPARED_BYTES = 4096;
 
@@ -39,7 +38,7 @@ type Part =
   /** It exists once the copy has been put back. */
   | 'rescued';
 
-/** Private copies of Claude's transcripts. A copy only ever gains turns. */
+/** Private copies of the transcripts that an agent will delete. A copy only ever gains turns. */
 export class KeptCopies {
   constructor(readonly storage: string) {}
 
@@ -98,7 +97,7 @@ export class KeptCopies {
     const place = await readText(this.#pathOf(sessionId, 'place'));
     const usual = resolve(homeFolder, place ?? '');
     if (!place || !isWithin(homeFolder, usual) || (await this.sizeOf(sessionId)) === undefined) return false;
-    const present = (await agents.claude.openArchive(homeFolder).find(sessionId))?.file;
+    const present = (await defaultAgent.openArchive(homeFolder).find(sessionId))?.file;
     // The usual case takes no lock, so a full disk does not stop a resume.
     if (present && !(await this.hasEarlierTurnsThan(sessionId, present))) return true;
     const transcript = present ?? usual;
@@ -127,7 +126,7 @@ export class KeptCopies {
     const trashed = await this.#locked(() => moveToTrash(folder, this.storage, sessionId, 'kept'));
     return () =>
       this.#locked(async () => {
-        // What Claude still had may have been copied meanwhile.
+        // What the agent still had may have been copied meanwhile.
         if (await isFile(this.fileOf(sessionId)))
           await this.#update(sessionId, join(trashed, 'transcript.jsonl'));
         else await rename(trashed, folder);

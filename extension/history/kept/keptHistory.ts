@@ -1,9 +1,9 @@
 import { Id } from '../../../shared/model';
-import { agents, type Home, homeFolderOf, keyOfHome, type Transcript } from '../../agents';
-import type { History, SessionList, StoredSession } from '../port';
-import { updatedAtOf } from '../updatedAt';
+import { defaultAgent, type Home, homeFolderOf, keyOfHome, type Transcript } from '../../agents';
 import { messageOf } from '../../system/errors';
 import { Emitter } from '../../system/events';
+import type { History, SessionList, StoredSession } from '../port';
+import { updatedAtOf } from '../updatedAt';
 import type { EditorStorages } from './editorStorages';
 import { KeptCopies } from './keptCopies';
 
@@ -98,11 +98,11 @@ export class KeptHistory {
     if (!Id.safeParse(id).success) return undefined;
     const copies = await this.editorStorages.copiesWith(id);
     if (!copies) return undefined;
-    const folder = (await copies.homeFolderOf(id)) ?? homeFolderOf({ agent: 'claude' }, this.userHome);
-    const home = found?.home ?? { agent: 'claude', folder };
+    const folder = (await copies.homeFolderOf(id)) ?? homeFolderOf({ agent: defaultAgent.id }, this.userHome);
+    const home = found?.home ?? { agent: defaultAgent.id, folder };
     if (only && keyOfHome(only) !== keyOfHome(home)) return undefined;
 
-    const archive = agents.claude.openArchive(home.folder);
+    const archive = defaultAgent.openArchive(home.folder);
     const original = found?.transcript ?? (await this.originals.locate(id, home));
     const statCopy = (): Promise<Transcript | undefined> =>
       archive.restat({ id, file: copies.fileOf(id), stamp: '', modifiedAt: 0 });

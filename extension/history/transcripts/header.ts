@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import type { TranscriptHeader } from '../../../shared/transcript';
-import { agents, sources } from '../../agents';
+import { agents, labelOfAgent } from '../../agents';
 import type { StoredSession } from '../port';
 
 const MAX_TAB_CHARACTERS = 40;
@@ -10,7 +10,7 @@ export function titleOf({ title }: StoredSession): string {
 }
 
 export function agentLabelOf({ home }: StoredSession): string {
-  return sources[home.agent].label;
+  return labelOfAgent(home.agent).label;
 }
 
 export function headerOf(session: StoredSession, live: boolean): TranscriptHeader {

@@ -1,13 +1,13 @@
 import * as l10n from '@vscode/l10n';
 import type { AgentTerminal } from '../../../shared/model';
-import { agents, type Equipment, homeFolderOf } from '../../agents';
+import { type Equipment, homeFolderOf, terminalAgentOf } from '../../agents';
 import type { ReportError } from '../../system/errors';
 import { memberOf } from '../../workspaces/roles';
 import type { WorkspaceStore } from '../../workspaces/store';
+import type { LaunchFiles } from '../launchFiles';
 import type { AgentsFiles } from './agentsFiles';
 import { briefingOf } from './briefing';
 import type { RoleDescriptions } from './descriptions';
-import type { LaunchFiles } from '../launchFiles';
 
 interface Parts {
   readonly store: WorkspaceStore;
@@ -53,7 +53,7 @@ export class RoleLaunch {
     if (!memberOf(store.locate(terminal.id))) return undefined;
     const installation = { executable, platform, homeFolder: homeFolderOf(terminal, userHome) };
     try {
-      return await agents[terminal.agent].createSession?.(installation, terminal.cwd, name);
+      return await terminalAgentOf(terminal.agent).inbox?.createSession?.(installation, terminal.cwd, name);
     } catch (error) {
       reportError(error);
       return undefined;

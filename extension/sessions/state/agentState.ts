@@ -1,4 +1,5 @@
-import type { SourceId } from '../../../shared/sessions';
+import type { AgentId } from '../../../shared/model';
+import type {} from '../../../shared/sessions';
 import type { AgentStatus } from '../../../shared/status';
 import type { LiveSession } from '../../agents';
 import type { Located } from '../../workspaces/lookup';
@@ -21,7 +22,7 @@ export interface AgentState extends PhasedStatus {
   /** Of its live session, else of its saved one. */
   readonly sessionId?: string;
   /** Undefined for a plain terminal. */
-  readonly agent?: SourceId;
+  readonly agent?: AgentId;
   readonly title: string;
   readonly cwd?: string;
   readonly branch?: string;

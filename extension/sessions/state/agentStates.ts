@@ -1,5 +1,5 @@
 import type { Workspace } from '../../../shared/model';
-import { sources } from '../../agents';
+import { agents } from '../../agents';
 import { type Disposable, disposeTogether, Emitter, type Event } from '../../system/events';
 import { Throttle } from '../../system/scheduling';
 import type { Outcomes } from '../../terminals/outcomes';
@@ -112,7 +112,7 @@ export class AgentStates implements Disposable {
       sessions: liveSessions,
       outcomes: outcomes.all,
       checkouts: checkouts.byFolder,
-      apps: Object.values(sources).flatMap(({ id }) => (apps.has(id) ? id : [])),
+      apps: agents.flatMap(({ id }) => (apps.has(id) ? id : [])),
       now,
     };
   }

@@ -1,5 +1,6 @@
-import type { SavedTerminal, Workspace } from '../../../shared/model';
-import type { SourceId } from '../../../shared/sessions';
+import type { AgentId, SavedTerminal, Workspace } from '../../../shared/model';
+import type {} from '../../../shared/sessions';
+import { findTerminalAgent } from '../../agents';
 import { titleOfSession } from '../../history/knownSession';
 import type { Outcome } from '../../terminals/outcomes';
 import type { PresentTerminal } from '../../windows/presence';
@@ -13,7 +14,7 @@ import { isProved, type Session } from '../session';
 import type { AgentState, AllStates, PhasedStatus } from './agentState';
 import { type Place, placeIn, placeOf, type WindowFacts } from './places';
 import { reachOf } from './reach';
-import { statusOfAttempt, statusOfSession, statusWithoutSession } from './status';
+import { statusOfAttempt, statusOfSession, statusOfUnknownAgent, statusWithoutSession } from './status';
 
 /** Intent, presence and observation at one moment. */
 export interface StateFacts {
@@ -26,7 +27,7 @@ export interface StateFacts {
   /** By folder. */
   readonly checkouts: ReadonlyMap<string, CheckoutFacts>;
   /** The agents whose own extension this window has. */
-  readonly apps: readonly SourceId[];
+  readonly apps: readonly AgentId[];
   readonly now: number;
 }
 
@@ -82,6 +83,8 @@ export function deriveStates(facts: StateFacts): AllStates {
     // A new terminal can join a conversation that only the daemon has.
     if (away && (session?.owner?.kind !== 'daemon' || away.place.kind !== 'outside')) return away;
     const closed = { place: { kind: 'nowhere' }, since: 0, isOpen: false, canOpen: true } as const;
+    if (terminal.kind === 'agent' && !findTerminalAgent(terminal.agent))
+      return { ...closed, ...statusOfUnknownAgent(terminal.agent), canOpen: false };
     const attempt = statusOfAttempt(outcome);
     if (attempt) return { ...closed, ...attempt };
     if (away) return { ...away, canOpen: true };

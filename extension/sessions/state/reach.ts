@@ -1,4 +1,5 @@
 import * as l10n from '@vscode/l10n';
+import { findTerminalAgent, labelOfAgent } from '../../agents';
 import type { AgentState } from './agentState';
 
 type Reach = Pick<AgentState, 'takesMessages' | 'obstacle'>;
@@ -17,6 +18,8 @@ export function reachOf({
   const heldUp = (obstacle: string): Reach => ({ takesMessages: true, obstacle });
   if (!saved) return refused(l10n.t('Add the session to a workspace first.'));
   if (saved.terminal.kind !== 'agent') return refused(l10n.t('"{0}" runs no agent.', title));
+  if (!findTerminalAgent(saved.terminal.agent)?.inbox)
+    return refused(l10n.t('{0} cannot be sent messages.', labelOfAgent(saved.terminal.agent).label));
   if (phase === 'gone') return refused(l10n.t('"{0}" is not running.', title));
 
   if (isOpen) {

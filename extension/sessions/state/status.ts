@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
-import type { SavedTerminal } from '../../../shared/model';
-import { type Activity, agents } from '../../agents';
+import type { AgentId, SavedTerminal } from '../../../shared/model';
+import { type Activity, labelOfAgent, unknownAgentMessage } from '../../agents';
 import type { Outcome } from '../../terminals/outcomes';
 import { runFailure } from '../../terminals/progress';
 import { isAtStartDialog, type TerminalState, unstartedOf } from '../../windows/terminalState';
@@ -11,7 +11,7 @@ import type { PhasedStatus } from './agentState';
 const SLOW_START_MS = 6000;
 /** By now one that has not is probably at a dialog, even on a busy machine. */
 const STUCK_START_MS = 30_000;
-/** Codex says `idle` once more as a prompt is sent, which can arrive after its turn is on record. */
+/** An agent may say `idle` once more as a prompt is sent, which can arrive after its turn is on record. */
 const LATE_IDLE_MS = 2000;
 const LONGEST_DETAIL = 300;
 
@@ -77,7 +77,7 @@ export function statusWithoutSession(
   return {
     phase: 'gone',
     status: 'open',
-    hint: l10n.t('{0} exited', agents[terminal.agent].label),
+    hint: l10n.t('{0} exited', labelOfAgent(terminal.agent).label),
     remedy: 'resume',
   };
 }
@@ -90,6 +90,10 @@ export function statusOfAttempt(outcome: Outcome | undefined): PhasedStatus | un
   return outcome?.kind === 'declined'
     ? { phase: 'gone', status: 'closed', hint: l10n.t('skipped') }
     : undefined;
+}
+
+export function statusOfUnknownAgent(id: AgentId): PhasedStatus {
+  return { phase: 'gone', status: 'closed', hint: l10n.t('unknown agent'), detail: unknownAgentMessage(id) };
 }
 
 /** The terminal's own signal is exact, unless it is out of date. The files add detail where they agree with it. */

@@ -1,4 +1,4 @@
-import { type Agent, agents, type LiveSession } from '../../agents';
+import { type LiveSession, type TerminalAgent, terminalAgentOf } from '../../agents';
 import { argumentsOf } from '../../sessions/clients';
 import { isAlive, type Processes, type ProcessId } from '../../system/processes';
 
@@ -17,7 +17,7 @@ interface Thread {
 /** The daemon unloads an idle thread a minute after its last client has left. */
 const UNLOADED_MS = 90_000;
 
-/** Codex's daemon keeps a thread loaded after its terminal has closed. This tells which threads those are. */
+/** An agent's daemon keeps a thread loaded after its terminal has closed. This tells which threads those are. */
 export class DaemonClients {
   /** By session id. */
   #threads = new Map<string, Thread>();
@@ -34,7 +34,7 @@ export class DaemonClients {
       let thread = threads.get(session.id);
       if (!thread || wasReopened(thread, session, now)) {
         threads.delete(session.id);
-        listed ??= await this.#list(agents[session.agent]);
+        listed ??= await this.#list(terminalAgentOf(session.agent));
         thread = { clients: likelyClients(session, listed, [...threads.values()]) };
       }
       const isSaved = saved.includes(session.id);
@@ -59,7 +59,7 @@ export class DaemonClients {
     return (await Promise.all(clients.map((each) => isAlive(this.processes, each)))).includes(true);
   }
 
-  async #list({ executable, mayBeClient }: Agent): Promise<Client[]> {
+  async #list({ executable, mayBeClient }: TerminalAgent): Promise<Client[]> {
     const { processes } = this;
     const named = (await processes.all()).filter(({ name }) => name.toLowerCase().startsWith(executable));
     const isClient = async (pid: number): Promise<boolean> => {

@@ -19,8 +19,8 @@ import {
   type OpenRecord,
   openRecord,
   type OpenSession,
-  RECORD_ID,
   type OpenSet,
+  RECORD_ID,
   together,
   without,
 } from './record';
@@ -150,7 +150,7 @@ export class Recovery implements Disposable {
     );
   }
 
-  /** Codex's daemon keeps a thread after its terminal has died. */
+  /** A daemon keeps a thread after its terminal has died. */
   #isBack({ row, inEditor }: OpenSession): boolean {
     const live = this.parts.liveSessions.running.find(({ id }) => id === row.sessionId);
     return inEditor || live?.owner.kind !== 'daemon';

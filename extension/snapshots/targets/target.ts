@@ -1,11 +1,11 @@
-import { agents } from '../../agents';
+import { terminalAgents } from '../../agents';
 import type { Command } from '../../system/shells';
 
 /** What our launcher, or an agent that runs `restore`, has set for this process alone. */
 export const OWN_VARIABLES = [
   'ELECTRON_RUN_AS_NODE',
   'ELECTRON_NO_ATTACH_CONSOLE',
-  ...Object.values(agents).flatMap(({ inheritedVariables }) => inheritedVariables),
+  ...terminalAgents.flatMap(({ inheritedVariables }) => inheritedVariables),
 ];
 
 /** For a terminal program, which hands its own environment to every tab that it ever opens. */

@@ -3,7 +3,7 @@ import { systemProbe } from './probe';
 
 /**
  * A program that touches its terminal while that closes can be stopped, with no shell left to continue it.
- * Claude then never finishes its exit, and goes on holding its conversation.
+ * An agent then never finishes its exit, and goes on holding its conversation.
  */
 export function continueIfOrphaned(pid: number, ancestors: readonly number[]): void {
   if (process.platform === 'win32' || ancestors.every((each) => systemProbe.exists(each))) return;

@@ -9,15 +9,22 @@ import {
   MAX_TERMINALS,
   Name,
   type SavedTerminal,
+  StoredSessionId,
   TerminalLocation,
   type Workspace,
 } from '../../../shared/model';
-import { agents, type Invocation } from '../../agents';
+import {
+  findTerminalAgent,
+  type Invocation,
+  labelOfAgent,
+  terminalAgentOf,
+  terminalAgents,
+} from '../../agents';
 import { Timestamp } from '../../agents/timestamp';
-import { harmlessShapeOf } from '../startCommands/harmless';
-import { agentCommandIn } from '../startCommands/rules';
 import { parseJson, parseValue } from '../../system/json';
 import { allTerminals, sameName, unusedName } from '../../workspaces/lookup';
+import { harmlessShapeOf } from '../startCommands/harmless';
+import { agentCommandIn } from '../startCommands/rules';
 
 /** As AI Workspace Session Manager writes them in version 2 of its format. */
 const ForeignWorkspace = z.object({
@@ -36,7 +43,11 @@ const ForeignTerminal = z.object({
   kind: z.enum(['claude', 'plain']),
   startCommand: z.string().nullish(),
   claudeSessionId: z.string().nullish(),
-  agentId: AgentId.optional().catch(undefined),
+  agentId: z
+    .string()
+    .transform((id) => findTerminalAgent(id)?.id)
+    .optional()
+    .catch(undefined),
   agentSessionId: z.string().nullish(),
 });
 type ForeignTerminal = z.infer<typeof ForeignTerminal>;
@@ -171,11 +182,11 @@ function terminalOf(foreign: ForeignTerminal, note: Note): SavedTerminal {
   const invocation = invocationOf(agent, command);
   if (invocation?.fullAccess) note(l10n.t('full access (such as --yolo) is never imported.'));
   if (command && (!invocation || invocation.flags.length + invocation.once.length > 0)) {
-    note(l10n.t('it runs {0} without the options of its start command.', agents[agent].label));
+    note(l10n.t('it runs {0} without the options of its start command.', labelOfAgent(agent).label));
   }
   const stated = foreign.kind === 'claude' ? foreign.claudeSessionId : foreign.agentSessionId;
   const resumed = invocation?.start.kind === 'resume' ? invocation.start.id : undefined;
-  const sessionId = Id.safeParse(stated).data?.toLowerCase() ?? resumed;
+  const sessionId = StoredSessionId.safeParse(stated).data ?? resumed;
   if (stated && !sessionId) note(l10n.t('its session id is not valid, so it starts a new conversation.'));
   const session = sessionId && { session: { id: sessionId, recorded: true } };
   return { kind: 'agent', id, name, cwd, agent, ...session, flags: [], fullAccess: false };
@@ -183,7 +194,7 @@ function terminalOf(foreign: ForeignTerminal, note: Note): SavedTerminal {
 
 /** The manager's older builds strip `agentId` and leave `codex resume <id>`. After a `cd`, it stays a command. */
 function agentResumedBy(command: string): AgentId | undefined {
-  return Object.values(agents).find(
+  return terminalAgents.find(
     ({ id, executable }) =>
       command.startsWith(`${executable} `) && invocationOf(id, command)?.start.kind === 'resume',
   )?.id;
@@ -191,7 +202,7 @@ function agentResumedBy(command: string): AgentId | undefined {
 
 function invocationOf(agent: AgentId, command: string): Invocation | undefined {
   const found = agentCommandIn(command);
-  return found?.agent === agent && found.args ? agents[agent].parseArguments(found.args) : undefined;
+  return found?.agent === agent && found.args ? terminalAgentOf(agent).parseArguments(found.args) : undefined;
 }
 
 function startCommandProblem(command: string): string | undefined {

@@ -40,7 +40,7 @@ export function commandOf(words: readonly Word[]): TypedCommand {
     const program = programOf(word.text);
     const assignment = assignmentIn(word);
     const isOption = valueOptions && (word.text.startsWith('-') || valueOptions.includes(previous));
-    // `command -v claude` only looks the program up.
+    // `command -v git` only looks the program up.
     if (previous === 'command' && program === '-v') break;
     previous = word.text;
 

@@ -1,6 +1,6 @@
 import { type AgentId, CommandLine, type SavedTerminal } from '../../../shared/model';
-import { type Agent, agents } from '../../agents';
-import { type TypedCommand, commandsIn, programOf } from './commands';
+import { findTerminalAgent, type TerminalAgent, terminalAgents } from '../../agents';
+import { commandsIn, programOf, type TypedCommand } from './commands';
 import { harmlessShapeOf } from './harmless';
 import { isTrivial } from './trivial';
 
@@ -25,14 +25,17 @@ export function classifyCommand(line: string): 'known' | 'plain' | 'other' | 'tr
 
 /** Returns the agent that the command line runs, else the saved terminal's agent. */
 export function agentRunBy(line: string | undefined, saved: SavedTerminal | undefined): AgentId | undefined {
-  return agentCommandIn(line ?? '')?.agent ?? (saved?.kind === 'agent' ? saved.agent : undefined);
+  return (
+    agentCommandIn(line ?? '')?.agent ??
+    (saved?.kind === 'agent' ? findTerminalAgent(saved.agent)?.id : undefined)
+  );
 }
 
 /** Returns the first agent that the line runs. */
 export function agentCommandIn(line: string): TypedAgentCommand | undefined {
   const commands = commandsIn(line);
   for (const [index, command] of commands.entries()) {
-    const agent = Object.values(agents).find((each) => runs(command, each));
+    const agent = terminalAgents.find((each) => runs(command, each));
     if (!agent) continue;
     const home = [...commands.slice(0, index).filter(({ exports }) => exports), command]
       .flatMap(({ assignments }) => assignments)
@@ -47,8 +50,6 @@ export function agentCommandIn(line: string): TypedAgentCommand | undefined {
   return undefined;
 }
 
-/** Also matches the agent's npm package, which `npx` runs. That is the last word of its install command. */
-function runs({ program }: TypedCommand, { executable, installCommand }: Agent): boolean {
-  const npmPackage = /^npm .* (\S+)$/.exec(installCommand)?.[1];
+function runs({ program }: TypedCommand, { executable, npmPackage }: TerminalAgent): boolean {
   return program === executable || program === programOf(npmPackage ?? executable);
 }

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, rmSync, symlinkSync, utimesSync, writeFileSy
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
-import { agents } from '../../../extension/agents';
+import { terminalAgentOf } from '../../../extension/agents';
 import { findTranscript } from '../../../extension/agents/claude/transcript';
 import { createProcesses } from '../../../extension/system/processes';
 import { fixture, runningProcess, scratchFolder, uuid } from '../../support/builders';
@@ -16,7 +16,11 @@ async function setUp() {
   const folder = scratchFolder();
   const claude = await runningProcess();
   const { pid, start } = claude.id;
-  const home = agents.claude.openHome(folder, createProcesses(process.platform), process.platform);
+  const home = terminalAgentOf('claude').openHome(
+    folder,
+    createProcesses(process.platform),
+    process.platform,
+  );
   const registryFile = join(folder, 'sessions', `${pid}.json`);
 
   function write(file: string, text: string): string {
@@ -66,7 +70,7 @@ describe('scanning a Claude folder', () => {
     const processes = createProcesses(process.platform);
     const idsWithSlow = async (slow: number) => {
       const find = (pid: number) => delay(pid === slow ? 50 : 0).then(() => processes.find(pid));
-      const { sessions } = await agents.claude
+      const { sessions } = await terminalAgentOf('claude')
         .openHome(folder, { ...processes, find }, process.platform)
         .scan();
       return sessions.map(({ id }) => id);

@@ -2,7 +2,7 @@ import { refuseListing } from '../faults/machine';
 import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { agents } from '../../../extension/agents';
+import { terminalAgentOf } from '../../../extension/agents';
 import { createProcesses } from '../../../extension/system/processes';
 import { fixture, runningProcess, scratchFolder, uuid } from '../../support/builders';
 
@@ -16,7 +16,7 @@ const LOADED_AT = new Date(2020, 0, 1, 12);
 function setUp() {
   const folder = scratchFolder();
   const locks = join(folder, 'thread-writer-locks');
-  const home = agents.codex.openHome(folder, createProcesses(process.platform), process.platform);
+  const home = terminalAgentOf('codex').openHome(folder, createProcesses(process.platform), process.platform);
 
   /** A process with these arguments that holds the threads' locks. */
   function load(ids: string[], args: string[] = []) {

@@ -2,7 +2,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { agents, kitNameOf } from '../../../extension/agents';
+import { terminalAgentOf, kitNameOf } from '../../../extension/agents';
 import { createProcesses } from '../../../extension/system/processes';
 import { Machine } from '../../support/machine/machine';
 import { Tmux } from '../../support/machine/tmux';
@@ -22,7 +22,7 @@ async function scene(agentId: 'claude' | 'codex', platform: NodeJS.Platform = 'l
     vi.unstubAllEnvs();
     await machine.dispose();
   });
-  const agent = agents[agentId];
+  const agent = terminalAgentOf(agentId);
   const cwd = await machine.addProject('shop', { branch: 'main' });
   const installation = {
     executable: agent.executable,
@@ -36,7 +36,7 @@ async function scene(agentId: 'claude' | 'codex', platform: NodeJS.Platform = 'l
 
   async function launch(start, flags: string[]) {
     const kit = { folder, role: { briefing: 'Our role', tools } };
-    const equipment = await agent.equip({ ...installation, kit, cwd, flags });
+    const equipment = await agent.extras.add({ ...installation, kit, cwd, flags });
     const args = agent.launchArguments({
       start,
       name: 'api',
@@ -53,7 +53,7 @@ async function scene(agentId: 'claude' | 'codex', platform: NodeJS.Platform = 'l
       id,
       args,
       equipment,
-      inbox: agent.openInbox({ ...installation, kitFolder: folder, sessionId: id }),
+      inbox: agent.inbox.open({ ...installation, kitFolder: folder, sessionId: id }),
     };
   }
   const arrived = (inbox, sessionId: string, id: string) =>
@@ -102,7 +102,7 @@ it('Codex takes a first message in a thread made for it, and none after an inter
     path.join(installation.homeFolder, 'work.config.toml'),
     '\ufeffmodel = "theirs"\r\ndeveloper_instructions = "Their rules"\r\n',
   );
-  const thread = await agent.createSession(installation, cwd);
+  const thread = await agent.inbox.createSession(installation, cwd);
   const { id, args, equipment, inbox } = await launch({ kind: 'resume', id: thread }, ['--profile=work']);
   expect(id).toBe(thread);
   expect(agent.parseArguments(args).flags).toEqual(['--profile=work']);
@@ -123,6 +123,6 @@ it('Codex takes a first message in a thread made for it, and none after an inter
     false,
   ]);
   await expect(
-    agent.openInbox({ ...installation, executable: 'no-such-codex', sessionId: id }).put('3', 'x'),
+    agent.inbox.open({ ...installation, executable: 'no-such-codex', sessionId: id }).put('3', 'x'),
   ).rejects.toThrow('ENOENT');
 });

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { agents } from '../../../extension/agents';
+import { terminalAgentOf } from '../../../extension/agents';
 import { agentCommandOf } from '../../../extension/launch/agentCommand';
 import { environmentTypedIn, readProcessLaunch } from '../../../extension/sessions/processLaunch';
 import { agentTerminal, scratchFolder } from '../../support/builders';
@@ -16,7 +16,7 @@ function write(file: string, text = '') {
 
 async function startedWith(environment, agent = 'claude', homeFolder = '/none', args = []) {
   const processes = { commandLine: async () => [agent, ...args], environment: async () => environment };
-  return (await readProcessLaunch(agents[agent], 1, { at: 5, homeFolder }, processes)).startedWith;
+  return (await readProcessLaunch(terminalAgentOf(agent), 1, { at: 5, homeFolder }, processes)).startedWith;
 }
 
 function commandOf(fields, launch = {}, userHome = '/home/dev') {
@@ -104,7 +104,7 @@ describe('endpoint and account', () => {
 
   it('reads the typed line where the system shows no environment', async () => {
     const line = `$env:ANTHROPIC_BASE_URL = 'https://gateway.example'; $env:ANTHROPIC_API_KEY = $key; claude`;
-    const typed = await environmentTypedIn(line, agents.claude, '/none', []);
+    const typed = await environmentTypedIn(line, terminalAgentOf('claude'), '/none', []);
     const command = await commandOf({ startedWith: { at: 0, ...typed } });
     expect([command.env, command.unset]).toEqual([
       { ANTHROPIC_BASE_URL: 'https://gateway.example' },

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { agents } from '../../../extension/agents';
+import { terminalAgentOf } from '../../../extension/agents';
 import { PastLaunches } from '../../../extension/sessions/pastLaunches';
 import { readProcessLaunch } from '../../../extension/sessions/processLaunch';
 import { PrivateValues } from '../../../extension/workspaces/privateValues';
@@ -36,7 +36,7 @@ it.each([
     environment: async () => ({ PWD: folder }),
   };
   const { invocation, startedWith } = await readProcessLaunch(
-    agents.claude,
+    terminalAgentOf('claude'),
     1,
     { at: 0, homeFolder: '/' },
     processes,
@@ -45,7 +45,7 @@ it.each([
 });
 
 const launch = (...args: string[]) => ({
-  invocation: agents.claude.parseArguments(args),
+  invocation: terminalAgentOf('claude').parseArguments(args),
   startedWith: { at: 1 },
 });
 

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { pluginHost } from '../../../extension/agents';
+import { terminalAgentOf } from '../../../extension/agents';
 import { THREAD_TOOLS } from '../../../extension/agents/kit';
 import { LaunchFiles } from '../../../extension/launch/launchFiles';
 import { copyPlugin } from '../../../extension/launch/plugin';
@@ -151,7 +151,9 @@ it("installs through Claude's own commands, and is then not given twice", async 
     homeFolder: join(machine.home, '.claude'),
     userHome: machine.home,
   };
-  await pluginHost.install(installing, marketplace).finally(() => vi.unstubAllEnvs());
+  await terminalAgentOf('claude')
+    .plugins.install(installing, marketplace)
+    .finally(() => vi.unstubAllEnvs());
 
   expect(await flagsFor('claude', notes)).toEqual([]);
   const { toolResult } = await steps(notes, [tool('list', {})], `--allowedTools=${THREAD_TOOLS}`);

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { agents } from '../../../extension/agents';
+import { terminalAgentOf } from '../../../extension/agents';
 
 /** The flags that a restore gives, for a launch with `line` and the choices made since. */
 function restored(agentId, line: string, choices, variables = {}) {
-  const agent = agents[agentId];
+  const agent = terminalAgentOf(agentId);
   const { flags, fullAccess } = agent.parseArguments(line.split(' ').filter(Boolean));
   const words = flags.map((flag) => (typeof flag === 'string' ? flag : `${flag.flag}=${flag.value}`));
   const chosen = agent.withChoices({ flags: words, fullAccess }, choices, variables);
@@ -68,7 +68,7 @@ describe('Claude', () => {
     ['⏸ manual mode on · ← for agents', 'default'],
     ['I will turn plan mode on', undefined],
   ])('reads the footer %j', (output, mode) => {
-    expect(agents.claude.modeShownIn(output)).toBe(mode);
+    expect(terminalAgentOf('claude').screen.modeShownIn(output)).toBe(mode);
   });
 });
 
@@ -134,6 +134,6 @@ describe('Codex', () => {
     ['• Permission selection requested: Read Only', 'read-only'],
     ['  4. Read Only              Read workspace files', undefined],
   ])('reads the screen %j', (output, mode) => {
-    expect(agents.codex.modeShownIn(output)).toBe(mode);
+    expect(terminalAgentOf('codex').screen.modeShownIn(output)).toBe(mode);
   });
 });

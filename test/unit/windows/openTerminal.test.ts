@@ -4,7 +4,7 @@ import { ThisWindow } from '../../../extension/windows/thisWindow';
 import { openTerminal } from '../../support/builders';
 
 const command = { line: 'claude', since: 1 };
-const started = { type: 'commandStarted', command, isAgent: true };
+const started = { type: 'commandStarted', command, readsScreen: true };
 const typed = { type: 'promptReached', isBusy: false };
 const seen = { type: 'sessionSeen', sessionId: 's' };
 const client = { agent: 'codex', args: ['resume', 's'], process: { pid: 1, start: 1 } };

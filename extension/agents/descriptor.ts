@@ -1,0 +1,125 @@
+import type { Ask } from '../../shared/attention';
+import type { AgentId } from '../../shared/model';
+import type { Processes } from '../system/processes';
+import type {
+  AgentHome,
+  Choices,
+  Flags,
+  Invocation,
+  Launch,
+  PromptRequest,
+  ScreenNotice,
+  SensitiveFlag,
+  Start,
+  TerminalSignals,
+  TurnEnd,
+  Variables,
+} from './agent';
+import type { EditorApp } from './app';
+import type { Archive } from './archive';
+import type { FlagGrammar } from './flagGrammar';
+import type { Address, Equipment, Equipping, Inbox, Installation } from './kit';
+
+/** An agent whose sessions can be listed and read. A feature asks for a capability, never for a name. */
+export interface Agent {
+  /** As stored, and as in the names of its settings. */
+  readonly id: AgentId;
+  /** Also names its commands, as in `newClaudeTerminal`. */
+  readonly label: string;
+  /** A codicon's name. */
+  readonly icon: string;
+  /** Under the user's home. */
+  readonly defaultHomeName: string;
+  readonly homeVariable?: string;
+  /** Whether the folder holds sessions of this agent. */
+  isHome(folder: string): Promise<boolean>;
+  openArchive(folder: string): Archive;
+  readonly app?: EditorApp;
+}
+
+/** One that we can also start and resume. */
+export interface TerminalAgent extends Agent {
+  readonly executable: string;
+  readonly installCommand: string;
+  /** `npx` runs it by this name. */
+  readonly npmPackage?: string;
+  readonly homeVariable: string;
+  /** Variables that an outer session leaves behind and that change how a new one behaves. */
+  readonly inheritedVariables: readonly string[];
+  readonly variables: Variables;
+  readonly grammar: FlagGrammar;
+  /** A new session can be given its id before it starts. */
+  readonly acceptsSessionId: boolean;
+  /** Short names that `--model` takes beside full ones. */
+  readonly modelAliases: readonly string[];
+  parseArguments(args: readonly string[]): Invocation;
+  /** Whether leaving this flag out could change the endpoint or give more permissions. */
+  isVital(flag: SensitiveFlag): boolean;
+  /** Puts what was chosen since in place of the flags that say otherwise. */
+  withChoices(given: Flags, choices: Choices, variables: Readonly<Record<string, string>>): Flags;
+  /** What a user would type after the executable. */
+  plainArguments(start: Start, fullAccess: boolean): string[];
+  launchArguments(launch: Launch): string[];
+  openHome(folder: string, processes: Processes, platform: NodeJS.Platform): AgentHome;
+  /** A process with these arguments may show a session that another process runs, and will not say which. */
+  readonly mayBeClient?: (args: readonly string[]) => boolean;
+
+  readonly screen?: ScreenCapability;
+  readonly extras?: ExtrasCapability;
+  readonly inbox?: InboxCapability;
+  readonly prompts?: PromptsCapability;
+  readonly expiry?: ExpiryCapability;
+  readonly plugins?: PluginsCapability;
+}
+
+/** Its terminal's output tells something that its files do not. */
+interface ScreenCapability {
+  /** The permission mode that it shows last. */
+  modeShownIn(output: string): string | undefined;
+  noticeShownIn(output: string): ScreenNotice | undefined;
+  /** Makes a reader for one run's output. That returns every change, since a whole turn can arrive at once. */
+  readonly createSignalReader?: () => (output: string) => readonly TerminalSignals[];
+}
+
+/** A launch can give it a role, tools and hooks. */
+interface ExtrasCapability {
+  /** Undefined if there is nothing in them for this agent. */
+  add(equipping: Equipping): Promise<Equipment | undefined>;
+  /** A conversation keeps the instructions of its first turn, whatever a later launch gives it. */
+  readonly keepsFirstBriefing: boolean;
+  readonly readTurnEnd?: (kitFolder: string) => Promise<TurnEnd | undefined>;
+}
+
+/** It can be sent a message while it runs. */
+interface InboxCapability {
+  readonly needs: 'kit' | 'transcript';
+  open(address: Address): Inbox;
+  /** Why it may leave a message in its inbox, and what the user can do. */
+  whyNotTaken(): string;
+  /** Where only a stored conversation has an inbox, this stores an empty one and returns its id. */
+  readonly createSession?: (installation: Installation, cwd: string, name?: string) => Promise<string>;
+}
+
+/** What it asks the user can be shown. */
+interface PromptsCapability {
+  askOf(tool: string, input: unknown): Ask;
+  /** Reads what its hook passes on. With this, the dashboard can answer too. */
+  readonly readRequest?: (text: string) => PromptRequest | undefined;
+}
+
+/** It deletes a transcript some days after its last message, so we keep copies. */
+interface ExpiryCapability {
+  daysKept(homeFolder: string): Promise<number>;
+}
+
+/** It runs our plugin, with the skills for threads and debates. */
+interface PluginsCapability {
+  /** The product's full name. */
+  readonly hostName: string;
+  /** The plugins with our plugin's name that it would load in this folder. */
+  namesakes(homeFolder: string, cwd: string): Promise<string[]>;
+  install(
+    installing: { executable: string; homeFolder: string; userHome: string },
+    marketplace: string,
+  ): Promise<void>;
+}

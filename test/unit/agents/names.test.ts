@@ -1,0 +1,30 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { expect, test } from 'vitest';
+import { agents, terminalAgents } from '../../../extension/agents';
+import { PROJECT_ROOT } from '../../support/project';
+
+const read = (file: string) => readFileSync(join(PROJECT_ROOT, file), 'utf8');
+
+test('outside its own folder, an agent is named only where a released name or a foreign format does', () => {
+  const anyName = new RegExp(agents.map(({ id }) => id).join('|'), 'i');
+  const naming = ['extension', 'shared', 'webview']
+    .flatMap((top) =>
+      readdirSync(join(PROJECT_ROOT, top), { recursive: true }).map((file) => join(top, file)),
+    )
+    .map((file) => file.replaceAll(sep, '/'))
+    .filter(
+      (file) => /\.tsx?$/.test(file) && !file.startsWith('extension/agents/') && anyName.test(read(file)),
+    );
+
+  expect(naming.sort()).toEqual([
+    'extension/sessions/actions.ts',
+    'extension/terminals/importing/planImport.ts',
+    'shared/commands.ts',
+  ]);
+});
+
+test('every agent that we start has a setting for its path', () => {
+  const settings = Object.keys(JSON.parse(read('package.json')).contributes.configuration.properties);
+  expect(settings).toEqual(expect.arrayContaining(terminalAgents.map(({ id }) => `aiWorkspace.${id}.path`)));
+});
