@@ -1,8 +1,9 @@
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { Attention } from '../../../extension/attention/attention';
 import { Dismissals } from '../../../extension/sessions/dismissals';
 import { Emitter } from '../../../extension/system/events';
 import { runningSession, scratchFolder } from '../../support/builders';
+import { fakePorts } from '../../support/fakes/ports';
 import { derive, inTab } from '../../support/states';
 
 const REPLIED_AT = Date.now();
@@ -13,14 +14,12 @@ async function windowWith(sharedHome: string, loadedAt = 0) {
   const current = derive({ sessions, open: [inTab('t')] });
   const state = current.bySession.get('a');
   const attention = new Attention({
+    ...fakePorts({}),
     sharedHome,
     agentStates: { onDidChange: never, current },
     liveSessions: { running: sessions },
     dismissals: new Dismissals(),
     navigator: { tabOf: () => undefined },
-    gaze: { onDidChange: never },
-    alerter: { isFocused: () => false, wants: () => false },
-    reportError: vi.fn(),
   });
   onTestFinished(() => attention.dispose());
   await attention.rescan();

@@ -7,14 +7,15 @@ import { LaunchFiles } from '../../../extension/launch/launchFiles';
 import { Homes } from '../../../extension/sessions/homes';
 import { LiveSessions } from '../../../extension/sessions/liveSessions';
 import { StoppedTurns } from '../../../extension/sessions/stoppedTurns';
-import { Emitter } from '../../../extension/system/events';
 import { createProcesses } from '../../../extension/system/processes';
 import { PresenceFiles } from '../../../extension/windows/presence';
 import { PresencePublisher } from '../../../extension/windows/publisher';
-import { requestClose, serveRequests, socketPathOf } from '../../../extension/windows/requests';
+import { requestAction, serveRequests, socketPathOf } from '../../../extension/windows/requests';
 import { Shells } from '../../../extension/windows/shells';
 import { ThisWindow } from '../../../extension/windows/thisWindow';
 import { agentTerminal, registerClaude, runningProcess, scratchFolder, uuid } from '../../support/builders';
+import { fakeSettings } from '../../support/fakes/ports';
+import { FakeTabs } from '../../support/fakes/tabs';
 import { PROJECT_ROOT } from '../../support/project';
 import { claudeTurns, writeClaude } from '../../support/transcripts';
 import { until } from '../../support/until';
@@ -60,13 +61,13 @@ it('a window says again what it holds, and takes requests again', async () => {
   onTestFinished(() => void vi.useRealTimers());
   const sharedHome = join(scratchFolder(), 'shared');
   const socket = socketPathOf(uuid('a'), sharedHome, platform);
-  const server = await serveRequests(socket, { close: async () => true }, vi.fn());
+  const server = await serveRequests(socket, { run: async () => true }, vi.fn());
   onTestFinished(() => void server.dispose());
   const presenceFiles = new PresenceFiles(sharedHome);
   const presence = new PresencePublisher({
     identity: { id: 'here', host: { pid: 1, start: 0 }, scope: '', socket },
     window: new ThisWindow(),
-    tabs: { onDidClose: new Emitter().event },
+    tabs: new FakeTabs({}),
     shells: new Shells(createProcesses(platform)),
     presenceFiles,
   });
@@ -76,7 +77,7 @@ it('a window says again what it holds, and takes requests again', async () => {
   await presence.publish();
   expect(await presenceFiles.readAll()).toMatchObject([{ id: 'here' }]);
   vi.runOnlyPendingTimers();
-  expect(await until('an answer', () => requestClose(socket, 'a'))).toBe(true);
+  expect(await until('an answer', () => requestAction(socket, 'closeHere', {}))).toBe(true);
 });
 
 it('a launch gets the programs that it starts, although they were copied before', async () => {
@@ -85,7 +86,7 @@ it('a launch gets the programs that it starts, although they were copied before'
   mkdirSync(storage);
   const launchFiles = new LaunchFiles({
     ...{ storage, userHome, platform, sharedHome: userHome, bundleFolder: join(PROJECT_ROOT, 'dist') },
-    settings: { usesHooks: () => true, usesThreads: () => true },
+    settings: { ...fakeSettings(), usesThreads: () => true },
   });
   await launchFiles.pack(agentTerminal('api'), undefined, []);
 

@@ -4,7 +4,7 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { callHost } from '../../../extension/mcp/hostLink';
 import { MAX_CALLS_A_MINUTE } from '../../../extension/system/callCounter';
 import { readText } from '../../../extension/system/files';
-import { requestClose, serveRequests, socketPathOf } from '../../../extension/windows/requests';
+import { requestAction, serveRequests, socketPathOf } from '../../../extension/windows/requests';
 import { MAX_TEXT_LENGTH } from '../../../shared/teamTools';
 import { scratchFolder, uuid } from '../../support/builders';
 import { scene } from '../teams/scene';
@@ -27,13 +27,13 @@ it('a tool call that is too large is refused, and not tried again', async () => 
 
 it('a window hangs up on a request that goes on past the limit, and serves the next', async () => {
   const path = socketPathOf(uuid('a'), scratchFolder(), process.platform);
-  const server = await serveRequests(path, { close: async () => true }, vi.fn());
+  const server = await serveRequests(path, { run: async () => true }, vi.fn());
   onTestFinished(() => void server.dispose());
   const socket = connect(path).resume();
   socket.write(`Content-Length: ${100 * MB}\r\n\r\n${'x'.repeat(9 * MB)}`);
 
   await once(socket, 'close').catch(() => undefined);
-  expect(await requestClose(path, 'a')).toBe(true);
+  expect(await requestAction(path, 'closeHere', {})).toBe(true);
 });
 
 it('an agent in a loop is refused for the rest of the minute, with one line in the log', async () => {

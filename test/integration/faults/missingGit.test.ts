@@ -2,29 +2,35 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
 import { AgentsFiles } from '../../../extension/launch/roles/agentsFiles';
+import { Emitter } from '../../../extension/system/events';
 import { WorktreeCleanup } from '../../../extension/teams/worktreeCleanup';
 import { ensureWorktree } from '../../../extension/worktrees/create';
 import { agentTerminal, workspace } from '../../support/builders';
+import { fakePorts } from '../../support/fakes/ports';
 import { git, read, scratchRepository } from '../worktrees/repository';
 
 it('a role is written into its worktree once Git is there, after one warning', async () => {
   const { root, repo } = scratchRepository();
   const cwd = await ensureWorktree(repo, 'api');
   const roles = [{ id: 'hand', name: 'hand', kind: 'worker' }];
-  const blockNotWritten = vi.fn();
+  const { ui, editor } = fakePorts({});
+  const onDidChange = new Emitter().event;
   const agentsFiles = new AgentsFiles({
-    storage: root,
-    store: { workspaces: [workspace('shop', [agentTerminal('api', { cwd, roleId: 'hand' })], { roles })] },
+    ...{ storage: root, editor, ui },
+    store: {
+      onDidChange,
+      workspaces: [workspace('shop', [agentTerminal('api', { cwd, roleId: 'hand' })], { roles })],
+    },
     window: { get: () => ({}) },
-    descriptions: { read: async () => 'Owns the API.' },
-    questions: { isWindowTrusted: () => true },
-    notices: { blockNotWritten },
+    descriptions: { onDidChange, read: async () => 'Owns the API.' },
   });
   const { PATH } = process.env;
   vi.stubEnv('PATH', root);
   await agentsFiles.refresh();
   await agentsFiles.refresh();
-  expect(blockNotWritten).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('Git was not found'));
+  expect(ui.toasts).toMatchObject([
+    { level: 'warning', message: expect.stringContaining('Git was not found') },
+  ]);
   expect(existsSync(join(cwd, 'AGENTS.md'))).toBe(false);
 
   vi.stubEnv('PATH', PATH);

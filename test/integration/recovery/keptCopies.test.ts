@@ -8,6 +8,7 @@ import { KeptCopies } from '../../../extension/history/kept/keptCopies';
 import { KeptHistory } from '../../../extension/history/kept/keptHistory';
 import { allTerminals } from '../../../extension/workspaces/lookup';
 import { agentTerminal, FIXTURES, scratchFolder, uuid, workspace } from '../../support/builders';
+import { FakeUi } from '../../support/fakes/ui';
 import { Machine } from '../../support/machine/machine';
 import { Tmux } from '../../support/machine/tmux';
 import { claude, jsonLines, writeClaude } from '../../support/transcripts';
@@ -34,7 +35,7 @@ function scene(records: readonly unknown[] = [said(0), said(1)]) {
     locate: (id) => allTerminals(store.workspaces).find(({ terminal }) => terminal.id === id),
     workspaces: [workspace('shop', [agentTerminal('api', { session: { id, recorded: true } })])],
   };
-  const [keepsTranscripts, aboutToExpire] = [vi.fn(() => true), vi.fn()];
+  const [keepsTranscripts, ui] = [vi.fn(() => true), new FakeUi()];
   const originals = openHistory({
     homes: () => [{ agent: 'claude', folder }],
     cacheFolder: join(userHome, 'cache'),
@@ -42,9 +43,8 @@ function scene(records: readonly unknown[] = [said(0), said(1)]) {
   const editorStorages = new EditorStorages(userHome, storage);
   const kept = new KeptHistory(originals, editorStorages, userHome);
   const backup = new TranscriptBackup({
-    ...{ storage, userHome, store, history: kept.history },
+    ...{ storage, userHome, store, ui, history: kept.history },
     settings: { keepsTranscripts },
-    notices: { aboutToExpire },
     reportError: (error) => expect.fail(String(error)),
   });
   const review = async () => (await backup.review(), backup.state);
@@ -56,7 +56,7 @@ function scene(records: readonly unknown[] = [said(0), said(1)]) {
   };
   const { copies } = backup;
   return {
-    ...{ userHome, folder, storage, file, age, store, keepsTranscripts, aboutToExpire },
+    ...{ userHome, folder, storage, file, age, store, keepsTranscripts, ui },
     ...{ editorStorages, kept, copies, review, listed },
   };
 }
@@ -172,12 +172,12 @@ it('puts a copy back before what Claude wrote as it ended, and never over a whol
 });
 
 it('warns of a conversation that will expire, unless it is kept', async () => {
-  const { folder, file, age, keepsTranscripts, aboutToExpire, review } = scene();
+  const { folder, file, age, keepsTranscripts, ui, review } = scene();
   keepsTranscripts.mockReturnValue(false);
   age(27);
   await review();
   expect((await review()).expiries[id]).toEqual({ daysLeft: 3, gone: false, kept: false });
-  expect(aboutToExpire.mock.calls).toEqual([['api', 3]]);
+  expect(ui.toasts).toMatchObject([{ message: expect.stringMatching(/of "api".*Days left: 3\./) }]);
   writeFileSync(join(folder, 'settings.json'), '\ufeff{"cleanupPeriodDays":90}');
   keepsTranscripts.mockReturnValue(true);
   expect(await review()).toEqual({ expiries: {}, kept: { count: 1, bytes: read(file).length } });

@@ -2,10 +2,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { captureCommands } from '../../../extension/terminals/startCommands/capture';
-import { Emitter } from '../../../extension/system/events';
 import { ThisWindow } from '../../../extension/windows/thisWindow';
 import { addTerminal } from '../../../extension/workspaces/edits';
 import { openTerminal, plainTerminal, workspace } from '../../support/builders';
+import { FakeTabs } from '../../support/fakes/tabs';
 import { storageWith } from '../workspaces/storage';
 
 const SHELL = 1;
@@ -26,28 +26,23 @@ async function terminal({ shell = 'zsh', startCommand = undefined, stray = false
     descendants: async () => children.flatMap((child, index) => (child ? index + 2 : [])),
     commandLine: async (pid: number) => children[pid - 2].split(' '),
   };
-  const [started, ended, closing] = [new Emitter(), new Emitter(), new Emitter()];
-  const tabs = { onDidStartCommand: started.event, onDidEndCommand: ended.event, onDidClose: closing.event };
+  const tabs = new FakeTabs({});
   const offers = [];
-  const notices = { offerCommand: (offer, save) => offers.push({ ...offer, save }) };
   const capture = captureCommands({
-    tabs,
-    window,
-    store,
-    processes,
-    notices,
-    reportError: expect.unreachable,
+    ...{ tabs, window, store, processes, reportError: expect.unreachable },
+    offers: { offer: (tab, offer, save) => offers.push({ ...offer, tab, save }) },
   });
   onTestFinished(() => capture.dispose());
 
   return {
     offers,
+    tab,
     window,
     /** `running` is what the shell's children are by the end of that time, and `next` what follows them. */
     async run(line: string | undefined, duration = 15_000, running = [line], next = undefined) {
       children = running;
       vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
-      started.fire({ tab, line });
+      tabs.started.fire({ tab, line });
       await vi.advanceTimersByTimeAsync(duration);
       if (next) {
         children = [undefined, ...next];
@@ -55,12 +50,12 @@ async function terminal({ shell = 'zsh', startCommand = undefined, stray = false
       }
       vi.useRealTimers();
     },
-    end: () => ended.fire({ tab }),
+    end: () => tabs.ended.fire({ tab }),
     close() {
       tab.closed = true;
       window.remove('dev');
-      closing.fire(tab);
-      ended.fire({ tab });
+      tabs.closed.fire(tab);
+      tabs.ended.fire({ tab });
     },
     async add() {
       await store.update('shop', addTerminal(plainTerminal('dev')));
@@ -202,8 +197,9 @@ describe('in a terminal that is in no workspace', () => {
     const dev = await terminal({ stray: true });
     dev.window.setActiveWorkspace('shop');
     await dev.run('npm run dev');
-    const stray = { kind: 'stray', shellPid: SHELL, activeWorkspace: { id: 'shop' } };
+    const stray = { kind: 'stray', activeWorkspace: { id: 'shop' } };
     expect(dev.offers).toMatchObject([{ command: 'npm run dev', terminal: stray }]);
+    expect(dev.offers[0].tab).toBe(dev.tab);
     await dev.offers[0].save('npm run dev');
     expect(await dev.everyFile()).not.toContain('npm');
     await dev.add();

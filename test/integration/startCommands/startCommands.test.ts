@@ -1,68 +1,58 @@
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { StartCommandRunner } from '../../../extension/terminals/startCommands/runner';
 import { TrustedCommands } from '../../../extension/terminals/startCommands/trust';
-import { createProcesses } from '../../../extension/system/processes';
 import { Shells } from '../../../extension/windows/shells';
 import { ThisWindow } from '../../../extension/windows/thisWindow';
 import { changePlain } from '../../../extension/workspaces/edits';
 import { openTerminal, plainTerminal, workspace } from '../../support/builders';
+import { fakePorts } from '../../support/fakes/ports';
 import { storageWith } from '../workspaces/storage';
 
-async function setUp() {
-  const storage = await storageWith(workspace('shop', [plainTerminal('dev', { startCommand: 'serve' })]));
-  const { store } = await storage.open();
-  const tab = {
-    cwd: '/web',
-    closed: false,
-    commandRuns: false,
-    type: vi.fn(),
-    whenReady: async () => undefined,
-    shellPid: async () => process.pid,
-  };
-  const window = new ThisWindow();
-  window.add(openTerminal('dev', { phase: 'shell', since: 0 }, { tab }));
-  return { storage, store, tab, window };
-}
+const TRUST = 'Trust and run';
 
 describe('a start command', () => {
-  async function runner({ windowTrusted = true } = {}) {
-    const parts = await setUp();
-    const questions = {
-      isWindowTrusted: () => windowTrusted,
-      confirmTrust: vi.fn(async () => true),
-      heldBack: vi.fn(),
-    };
-    const trustedCommands = new TrustedCommands(parts.storage.folder);
-    const shells = new Shells(createProcesses(process.platform));
-    const run = () => new StartCommandRunner({ ...parts, shells, trustedCommands, questions }).runIn(['dev']);
-    return { ...parts, questions, trustedCommands, run };
+  async function runner() {
+    const storage = await storageWith(workspace('shop', [plainTerminal('dev', { startCommand: 'serve' })]));
+    const { store } = await storage.open();
+    // With this PATH, the shell finds nothing that is typed into it.
+    const { tabs, processes, editor, ui } = fakePorts({ PATH: storage.folder });
+    const tab = tabs.open({ name: 'dev', cwd: storage.folder });
+    onTestFinished(() => tab.close());
+    const window = new ThisWindow();
+    window.add(openTerminal('dev', { phase: 'shell', since: 0 }, { tab }));
+    const trustedCommands = new TrustedCommands(storage.folder);
+    const parts = { store, window, shells: new Shells(processes), trustedCommands, editor, ui };
+    return { ...parts, tab, run: () => new StartCommandRunner(parts).runIn(['dev']) };
   }
 
   it('does not run in Restricted Mode, even if it is trusted', async () => {
-    const { store, tab, questions, trustedCommands, run } = await runner({ windowTrusted: false });
+    const { store, tab, editor, ui, trustedCommands, run } = await runner();
+    editor.trusted = false;
     await trustedCommands.add({ command: 'serve', folder: store.locate('dev').terminal.cwd });
     await run();
-    expect(tab.type).not.toHaveBeenCalled();
-    expect(questions.heldBack).toHaveBeenCalledWith(['dev'], 'restricted-mode');
+    expect(tab.typed).toEqual([]);
+    expect(ui.toasts).toMatchObject([{ message: expect.stringMatching(/Restricted Mode.*"dev"/) }]);
   });
 
   it('runs as it was quoted, whatever is edited while the question is up', async () => {
-    const { store, tab, questions, run } = await runner();
-    questions.confirmTrust.mockImplementationOnce(async () => {
+    const { store, tab, ui, run } = await runner();
+    ui.willAnswer(async () => {
       await store.updateTerminal('dev', changePlain({ startCommand: 'other' }));
-      return true;
+      return TRUST;
     });
     await run();
-    questions.confirmTrust.mockResolvedValueOnce(false);
+    tab.endCommand(0);
+    ui.willAnswer('Open shell only');
     await run();
-    expect(tab.type.mock.calls).toEqual([['serve']]);
+    expect([tab.typed, ui.unusedAnswers]).toEqual([['serve'], 0]);
   });
 
   it('is not typed into a program that the user has started meanwhile', async () => {
-    const { tab, questions, run } = await runner();
+    const { tab, ui, run } = await runner();
     tab.commandRuns = true;
+    ui.willAnswer(TRUST);
     await run();
-    expect(tab.type).not.toHaveBeenCalled();
-    expect(questions.heldBack).toHaveBeenCalledWith(['dev'], 'terminal-in-use');
+    expect(tab.typed).toEqual([]);
+    expect(ui.toasts).toMatchObject([{ message: expect.stringContaining('Something else runs in "dev"') }]);
   });
 });

@@ -4,36 +4,52 @@ import { connect, createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import {
-  requestClose,
-  requestRestore,
-  requestReveal,
-  type Reveal,
-  serveRequests,
-  socketPathOf,
-} from '../../../extension/windows/requests';
+import { ActionTable } from '../../../extension/app/actionTable';
+import { liveSessionActions } from '../../../extension/sessions/actions';
+import { requestAction, serveRequests, socketPathOf } from '../../../extension/windows/requests';
 import { scratchFolder, uuid } from '../../support/builders';
+import { fakePorts } from '../../support/fakes/ports';
 
-const REQUEST = { terminalIds: ['api'] };
+const REQUEST = { terminals: ['api'] };
 const ANSWER = { raised: true, title: 'api' };
+const [HERE, GONE] = [uuid('b'), uuid('c')];
 
+const requestReveal = (path: string, argument: object) => requestAction(path, 'showHere', argument);
+
+/** The real table and arguments, with an answer that tells the callers of `showHere` apart. */
 async function serve() {
   const path = socketPathOf(uuid('a'), scratchFolder(), process.platform);
-  const reveal = vi.fn(async ({ terminalIds }: Reveal) => ({ raised: true, title: terminalIds.join() }));
-  const server = await serveRequests(path, { reveal, close: async (id) => id === 'here' }, vi.fn());
+  const ports = fakePorts({});
+  const reveal = vi.fn(async ({ terminals }) => ({ raised: true, title: terminals.join() }));
+  const navigator = { act: async (what, id) => what === 'close' && id === HERE };
+  const actions = liveSessionActions({ ...ports, navigator });
+  const table = new ActionTable([{ ...actions, showHere: { ...actions.showHere, run: reveal } }], ports);
+  const run = (name, argument) => table.runForSocket(name, argument);
+  const server = await serveRequests(path, { run }, ports.reportError);
   onTestFinished(() => void server.dispose());
-  return { path, reveal, server };
+  return { path, reveal, server, apps: ports.apps };
 }
 
 it('gives each of several callers its own answer', async () => {
   const { path } = await serve();
-  const answers = await Promise.all(['a', 'b', 'c'].map((id) => requestReveal(path, { terminalIds: [id] })));
+  const answers = await Promise.all(['a', 'b', 'c'].map((id) => requestReveal(path, { terminals: [id] })));
   expect(answers.map(({ title }) => title)).toEqual(['a', 'b', 'c']);
 });
 
 it('says whether it has closed a session', async () => {
   const { path } = await serve();
-  expect([await requestClose(path, 'here'), await requestClose(path, 'gone')]).toEqual([true, false]);
+  const close = (session) => requestAction(path, 'closeHere', { session });
+  expect([await close(HERE), await close(GONE)]).toEqual([true, false]);
+});
+
+it.each([
+  ['newBobSession', 'cannot be asked for from outside'],
+  ['constructor', 'There is no action'],
+])('refuses to run %s', async (name, refusal) => {
+  const { path, apps } = await serve();
+  apps.installed = ['bob'];
+  await expect(requestAction(path, name, {})).rejects.toThrow(refusal);
+  expect(apps.calls).toEqual([]);
 });
 
 it('listens in a folder that only the user can enter', async () => {
@@ -43,7 +59,7 @@ it('listens in a folder that only the user can enter', async () => {
 
 it('refuses a request that carries anything but ids', async () => {
   const { path, reveal } = await serve();
-  await expect(requestReveal(path, { terminalIds: ['../api'] })).rejects.toThrow('terminalIds');
+  await expect(requestReveal(path, { terminals: ['../api'] })).rejects.toThrow('terminals');
   expect(reveal).not.toHaveBeenCalled();
 });
 
@@ -86,7 +102,9 @@ it('fails only the call when the other window goes while a request is being writ
   process.on('unhandledRejection', unhandled);
   onTestFinished(() => void process.off('unhandledRejection', unhandled));
 
-  await expect(requestRestore(path, [{ name: 'x'.repeat(4_000_000) }])).rejects.toThrow();
+  await expect(
+    requestAction(path, 'restoreHere', { items: [{ name: 'x'.repeat(4_000_000) }] }),
+  ).rejects.toThrow();
   await setImmediate();
   expect(unhandled).not.toHaveBeenCalled();
 });

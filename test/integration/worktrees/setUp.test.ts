@@ -1,12 +1,13 @@
 import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { readWork } from '../../../extension/teams/work';
 import { inspectWorktree, ourWorktrees, removeWorktree } from '../../../extension/worktrees/cleanup';
 import { ensureWorktree, findRepository } from '../../../extension/worktrees/create';
 import { merge, planMerge } from '../../../extension/worktrees/merge';
 import { planCleanup } from '../../../extension/worktrees/planCleanup';
 import { WorktreePreparer } from '../../../extension/worktrees/preparer';
+import { fakePorts } from '../../support/fakes/ports';
 import { commit, git, read, scratchRepository, write } from './repository';
 
 const INCLUDING = { '.gitignore': '.env\nvendor/\n', '.worktreeinclude': '.env\n' };
@@ -14,19 +15,13 @@ const NOBODY = { users: [] };
 
 /** A new one for the same storage stands for a reload. */
 function preparerIn(root: string) {
-  const setUp = {
-    commandFor: () => 'npm ci',
-    run: vi.fn().mockResolvedValue(0),
-    warn: vi.fn(),
-    offerToDownload: vi.fn(),
-  };
+  const { settings, editor, ui } = fakePorts({});
+  settings.setUpCommandFor = () => 'npm ci';
   const preparer = new WorktreePreparer({
-    storage: join(root, 'storage'),
-    setUp,
+    ...{ storage: join(root, 'storage'), settings, editor, ui },
     trustedCommands: { has: async () => true },
-    questions: { isWindowTrusted: () => true },
   });
-  return { ...setUp, open: (folder: string, name = 'api') => preparer.open(folder, name) };
+  return { editor, ui, open: (folder: string, name = 'api') => preparer.open(folder, name) };
 }
 
 const clean = async (repo: string, path: string) =>
@@ -36,11 +31,11 @@ describe('a retry after a reload', () => {
   it('runs a failed set-up again, and one that has worked no more', async () => {
     const { root, repo } = scratchRepository();
     const [first, second] = [preparerIn(root), preparerIn(root)];
-    first.run.mockResolvedValue(1);
+    first.editor.taskExitCode = 1;
     await expect(first.open(repo)).rejects.toThrow('code 1');
     await second.open(repo);
     await second.open(repo);
-    expect(second.run).toHaveBeenCalledOnce();
+    expect(second.editor.tasks).toHaveLength(1);
   });
 
   it.each([
@@ -52,12 +47,16 @@ describe('a retry after a reload', () => {
     write(repo, { '.env': 'KEY', [hook]: `#!/bin/sh\necho "$PWD $@" >> "$HOME/calls"\n${ending}\n` });
     chmodSync(join(repo, hook), 0o755);
     await expect(preparerIn(root).open(repo)).rejects.toThrow();
-    const { open, run, warn } = preparerIn(root);
+    const { open, editor, ui } = preparerIn(root);
     const api = await open(repo);
     await open(repo);
     const [first, ...later] = read(root, 'calls').trim().split('\n');
-    expect([later, read(api, '.env'), run.mock.calls]).toEqual([[first], 'KEY', [['npm ci', api]]]);
-    expect(warn).toHaveBeenCalledTimes(warnings);
+    expect([later, read(api, '.env'), editor.tasks]).toEqual([
+      [first],
+      'KEY',
+      [{ line: 'npm ci', folder: api }],
+    ]);
+    expect(ui.toasts.map(({ level }) => level)).toEqual(Array(warnings).fill('warning'));
   });
 });
 
@@ -148,14 +147,14 @@ describe('submodules', () => {
   it('fills them from the copies on this machine, and cleans them away', async () => {
     const { root, repo } = withSubmodules();
     const config = read(repo, '.git', 'config');
-    const { open, offerToDownload } = preparerIn(root);
+    const { open, ui } = preparerIn(root);
     const api = await open(repo);
     expect([read(api, 'lib/lib.ts'), read(api, 'lib/deep/deep.ts')]).toEqual(['lib', 'deep']);
     expect(git(api, 'submodule', 'status', '--recursive')).toBe(
       git(repo, 'submodule', 'status', '--recursive'),
     );
     expect(git(join(api, 'lib'), 'remote', 'get-url', 'origin')).toBe(UNREACHABLE);
-    expect(offerToDownload).not.toHaveBeenCalled();
+    expect(ui.toasts).toEqual([]);
 
     write(api, { 'lib/deep/run.log': '' });
     expect((await inspectWorktree(repo, api, NOBODY)).ignored).toEqual(['lib/deep/run.log']);
@@ -167,9 +166,14 @@ describe('submodules', () => {
   it('offers to download one that this machine lacks', async () => {
     const { root, repo } = withSubmodules();
     git(root, 'clone', repo, 'fresh');
-    const { open, offerToDownload } = preparerIn(root);
+    const { open, editor, ui } = preparerIn(root);
     const api = await open(join(root, 'fresh'));
-    expect([readdirSync(join(api, 'lib')), offerToDownload.mock.calls]).toEqual([[], [[['lib'], api]]]);
+    expect(readdirSync(join(api, 'lib'))).toEqual([]);
+    expect(ui.toasts.map(({ message }) => message)).toEqual([
+      `These submodules are empty in ${api}, since no other checkout could supply them: lib`,
+    ]);
+    await ui.press('Download');
+    expect(editor.tasks.at(-1)).toEqual({ line: 'git submodule update --init --recursive', folder: api });
   });
 
   it('keeps a file that was written into an empty one', async () => {

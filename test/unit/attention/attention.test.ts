@@ -6,6 +6,7 @@ import { alertsFor } from '../../../extension/attention/planAlerts';
 import { whyNoSleep } from '../../../extension/attention/sleep';
 import { marksOf } from '../../../extension/view/marks';
 import { runningSession } from '../../support/builders';
+import { fakePorts } from '../../support/fakes/ports';
 
 const NOW = 10_000_000;
 const finished = { at: NOW, text: 'Shall I?' };
@@ -120,35 +121,35 @@ describe('alerts in three windows', () => {
   function machine(subjects, { looking = -1, wants = true } = {}) {
     vi.useFakeTimers({ now: NOW });
     onTestFinished(() => vi.useRealTimers());
-    const [claimed, told] = [new Set(), []];
+    const claimed = new Set();
     const state = { subjects, looking };
-    const windows = [0, 1, 2].map(
-      (index) =>
-        new Alerts({
-          seenStore: { claim: async (key) => !claimed.has(key) && Boolean(claimed.add(key)) },
-          alerter: {
-            isFocused: () => index === 1,
-            wants: () => wants,
-            alert: ({ kind }) => told.push(`${kind} in ${index}`),
-          },
-          due: () => state.subjects.flatMap((each) => alertsFor(each, 0, Date.now())),
-          isLookedAt: () => index === state.looking,
-        }),
-    );
+    const windows = [0, 1, 2].map((index) => {
+      const { ui, editor, settings } = fakePorts({});
+      editor.focused = index === 1;
+      settings.wantsAlert = () => wants;
+      const alerts = new Alerts({
+        ...{ ui, editor, settings, reportError: expect.unreachable },
+        seenStore: { claim: async (key) => !claimed.has(key) && Boolean(claimed.add(key)) },
+        due: () => state.subjects.flatMap((each) => alertsFor(each, 0, Date.now())),
+        isLookedAt: () => index === state.looking,
+      });
+      return { alerts, ui };
+    });
     const pass = async (ms, change = {}) => {
       Object.assign(state, change);
-      for (const window of windows) window.review();
+      for (const { alerts } of windows) alerts.review();
       await vi.advanceTimersByTimeAsync(ms);
-      return told;
+      return windows.flatMap(({ ui }, index) => ui.toasts.map(({ message }) => [index, message]));
     };
     return pass;
   }
+  const inFocused = (words) => [1, expect.stringContaining(words)];
 
   it('tells once, in the focused one', async () => {
     const pass = machine([subject('waiting')]);
     await pass(100);
     await pass(5000, { subjects: [subject('waiting', { since: NOW + 50 })] });
-    expect(await pass(5000)).toEqual(['waiting in 1']);
+    expect(await pass(5000)).toEqual([inFocused('is waiting for you')]);
   });
 
   it.each([
@@ -174,7 +175,7 @@ describe('alerts in three windows', () => {
       ),
     );
     await pass(5000);
-    expect(await pass(5000)).toEqual(['limited in 1', 'limitReset in 1']);
+    expect(await pass(5000)).toEqual([inFocused('has hit a usage limit'), inFocused('has reset')]);
   });
 });
 

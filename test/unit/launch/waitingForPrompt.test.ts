@@ -33,7 +33,7 @@ function scene() {
   const window = new ThisWindow();
   const outcomes = new Outcomes();
   const typed: string[] = [];
-  const askFolder = vi.fn(async () => undefined);
+  const pickFolder = vi.fn(async () => undefined);
   const nothing = async () => undefined;
   function open({ name }) {
     const prompt = new PromptWait((unstarted) => window.change(name, { unstarted }));
@@ -49,7 +49,7 @@ function scene() {
     };
   }
   const parts = {
-    ...{ window, outcomes, questions: { askFolder } },
+    ...{ window, outcomes, targets: { pickFolder } },
     store: {
       ...{ flush: nothing, reload: nothing },
       locate: (id) => ({ terminal: agentTerminal(id, { session: { id, recorded: true } }) }),
@@ -76,7 +76,7 @@ function scene() {
     window.get(id).tab.prompt.markPrompt();
     await vi.advanceTimersByTimeAsync(2000);
   }
-  return { restorer, window, outcomes, typed, askFolder, showPrompt };
+  return { restorer, window, outcomes, typed, pickFolder, showPrompt };
 }
 
 async function overdue() {
@@ -143,7 +143,7 @@ it.each(['restore', 'relaunch'])(
 );
 
 it('asks once for two clicks', async () => {
-  const { restorer, askFolder } = scene();
+  const { restorer, pickFolder } = scene();
   await Promise.all([restorer.restore(['moved']), restorer.restore(['moved'])]);
-  expect(askFolder).toHaveBeenCalledOnce();
+  expect(pickFolder).toHaveBeenCalledOnce();
 });

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { wayToSession } from '../../../extension/sessions/appTabs';
+import { wayToSession } from '../../../extension/sessions/apps';
 import { Dismissals } from '../../../extension/sessions/dismissals';
 import type { Session } from '../../../extension/sessions/session';
 import { placeOf } from '../../../extension/sessions/state/places';

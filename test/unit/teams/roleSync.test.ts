@@ -1,6 +1,8 @@
-import { expect, it, vi } from 'vitest';
+import { expect, it } from 'vitest';
+import { Emitter } from '../../../extension/system/events';
 import { RoleSync } from '../../../extension/teams/roleSync';
 import { agentTerminal, runningSession, workspace } from '../../support/builders';
+import { FakeUi } from '../../support/fakes/ui';
 import { derive, inTab } from '../../support/states';
 
 it.each([
@@ -15,12 +17,14 @@ it.each([
     sessions: [runningSession('A')],
   };
   const ofTerminal = (id) => derive(facts).byTerminal.get(id);
-  const offerRestart = vi.fn();
+  const [ui, onDidChange] = [new FakeUi(), new Emitter().event];
   await new RoleSync({
-    agentStates: { ofTerminal, runningHere: [ofTerminal('api')] },
+    agentStates: { onDidChange, ofTerminal, runningHere: [ofTerminal('api')] },
     runningLaunches: { of: async () => void (exits && facts.sessions.pop()) },
-    descriptions: { read: async () => 'Work.' },
-    notices: { offerRestart },
+    descriptions: { onDidChange, read: async () => 'Work.' },
+    messageFiles: { onDidChange },
+    ui,
   }).review();
-  expect(offerRestart).toHaveBeenCalledTimes(count);
+  const offer = { buttons: [{ action: 'restartAgent', target: { terminal: 'api' } }] };
+  expect(ui.toasts).toMatchObject(Array(count).fill(offer));
 });

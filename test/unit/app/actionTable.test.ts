@@ -1,13 +1,19 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import * as vscode from 'vscode';
-import { registerCommands } from '../../../extension/vscode/commands/register';
-import { runCommand } from '../../../extension/vscode/commands/run';
+import { ActionTable } from '../../../extension/app/actionTable';
+import { attentionActions } from '../../../extension/attention/actions';
+import { activationActions } from '../../../extension/launch/actions';
+import { newTerminalActions } from '../../../extension/launch/newTerminalActions';
+import { changeActions } from '../../../extension/teams/changeActions';
+import { membershipActions } from '../../../extension/terminals/membershipActions';
+import { asClick, registerCommands } from '../../../extension/vscode/commands';
+import { FakeUi } from '../../support/fakes/ui';
 
 vi.mock('vscode', () => {
   const registered = new Map();
   return {
     Uri: URL,
-    window: { terminals: [{ processId: 7 }], showErrorMessage: vi.fn(async () => undefined) },
+    window: { terminals: [{ processId: 7 }] },
     commands: {
       registerCommand: (id, run) => registered.set(id, run),
       executeCommand: async (id, input) => registered.get(id)(input),
@@ -15,26 +21,36 @@ vi.mock('vscode', () => {
   };
 });
 
-const shown = vi.mocked(vscode.window.showErrorMessage);
+const features = [attentionActions, activationActions, newTerminalActions, changeActions, membershipActions];
+const real = Object.assign({}, ...features.map((actionsOf) => actionsOf({})));
+
+/** Real actions, with their arguments and their rules for a second click, that do other work. */
+function register(work: object) {
+  const ui = new FakeUi();
+  const actions = Object.entries(work).map(([name, run]) => ({ [name]: { ...real[name], run } }));
+  ui.app = { actions: new ActionTable(actions, { ui, reportError: vi.fn() }) };
+  registerCommands(ui.app.actions);
+  return ui;
+}
+
 const execute = (name: string, input?: unknown) =>
   vscode.commands.executeCommand(`aiWorkspace.${name}`, input);
 const menu = (target: object) => ({ webviewSection: 'terminal', target });
 const refuse = () => Promise.reject(new Error('It has uncommitted changes.'));
 
-afterEach(() => {
-  vi.useRealTimers();
-  shown.mockClear();
-});
+afterEach(() => vi.useRealTimers());
 
 test.each([
   ['a dashboard menu', () => execute('mergeChanges', menu({ terminal: 'api' }))],
   ["a terminal's menu", () => execute('addOpenTerminalToWorkspace', vscode.window.terminals[0])],
-  ['a button', () => runCommand('mergeChanges', { terminal: 'api' })],
+  ['a link', () => execute('mergeChanges', asClick({ terminal: 'api' }))],
+  ['a button', (ui) => ui.app.actions.click('mergeChanges', { terminal: 'api' })],
 ])('a refusal from %s is shown, and not thrown for the editor to show again', async (_, click) => {
-  registerCommands({ mergeChanges: refuse, addOpenTerminalToWorkspace: refuse }, vi.fn());
-  await click();
-  await new Promise(setImmediate);
-  expect(shown.mock.calls).toEqual([['AI Workspace: It has uncommitted changes.']]);
+  const ui = register({ mergeChanges: refuse, addOpenTerminalToWorkspace: refuse });
+  await click(ui);
+  expect(ui.toasts).toEqual([
+    { level: 'error', message: 'AI Workspace: It has uncommitted changes.', buttons: [] },
+  ]);
 });
 
 test.each([
@@ -42,16 +58,16 @@ test.each([
   [{ terminal: 'api' }, 'It has uncommitted changes.'],
   [{ terminal: 5 }, 'Wrong argument for aiWorkspace.mergeChanges. terminal: Expected some text'],
 ])('with %j, as from the palette, a key or a program, it is thrown alone', async (input, message) => {
-  registerCommands({ mergeChanges: refuse }, vi.fn());
+  const ui = register({ mergeChanges: refuse });
   await expect(execute('mergeChanges', input)).rejects.toThrow(message);
-  expect(shown).not.toHaveBeenCalled();
+  expect(ui.toasts).toEqual([]);
 });
 
 test('a second click does nothing while the first is at work, or just after it', async () => {
   vi.useFakeTimers();
   const slow = vi.fn(() => new Promise((resolve) => setTimeout(resolve, 5000)));
   const quick = vi.fn();
-  registerCommands({ mergeChanges: slow, markRead: quick }, vi.fn());
+  register({ mergeChanges: slow, markRead: quick });
   const click = async (name: string, target: object, thenMs: number) => {
     void execute(name, menu(target));
     await vi.advanceTimersByTimeAsync(thenMs);
@@ -70,7 +86,7 @@ test('a second click does nothing while the first is at work, or just after it',
 test('the next terminal can be asked for while the last is being set up', async () => {
   vi.useFakeTimers();
   const slow = vi.fn(() => new Promise((resolve) => setTimeout(resolve, 60_000)));
-  registerCommands({ newTerminal: slow }, vi.fn());
+  register({ newTerminal: slow });
   for (const thenMs of [200, 5000, 0]) {
     void execute('newTerminal', menu({ workspace: 'shop' }));
     await vi.advanceTimersByTimeAsync(thenMs);
@@ -80,7 +96,7 @@ test('the next terminal can be asked for while the last is being set up', async 
 
 test('a program may repeat itself, and so may a click that goes to a terminal', async () => {
   const act = vi.fn();
-  registerCommands({ newPlainTerminal: act, focusTerminal: act }, vi.fn());
+  register({ newPlainTerminal: act, focusTerminal: act });
   await Promise.all(
     [1, 2].flatMap(() => [execute('newPlainTerminal', {}), execute('focusTerminal', menu({}))]),
   );
