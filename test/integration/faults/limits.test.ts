@@ -6,8 +6,8 @@ import { MAX_CALLS_A_MINUTE } from '../../../extension/system/callCounter';
 import { readText } from '../../../extension/system/files';
 import { requestAction, serveRequests, socketPathOf } from '../../../extension/windows/requests';
 import { MAX_TEXT_LENGTH } from '../../../shared/teamTools';
-import { scratchFolder, uuid } from '../../support/builders';
-import { scene } from '../teams/scene';
+import { agentTerminal, scratchFolder, uuid } from '../../support/builders';
+import { mailboxIn, scene } from '../teams/scene';
 
 const MB = 1024 * 1024;
 const { signal } = new AbortController();
@@ -17,8 +17,8 @@ it('a file that never ends is refused', async () => {
 });
 
 it('a tool call that is too large is refused, and not tried again', async () => {
-  const { storage } = await scene();
-  const identity = { sharedHome: storage, terminalId: 'lead', token: '' };
+  const { sharedHome } = await scene();
+  const identity = { sharedHome, terminalId: 'lead', token: '' };
   expect(await callHost(identity, 'report', { text: 'x'.repeat(8 * MB) }, signal)).toEqual({
     refused: true,
     text: 'The request is over the limit of 8 MB. Nothing was done.',
@@ -37,12 +37,12 @@ it('a window hangs up on a request that goes on past the limit, and serves the n
 });
 
 it('an agent in a loop is refused for the rest of the minute, with one line in the log', async () => {
-  const { window, audit } = await scene();
+  const { audit, sharedHome, serverOf } = await scene();
   vi.useFakeTimers({ toFake: ['Date'] });
   onTestFinished(() => void vi.useRealTimers());
-  const list = async (terminalId: string) => {
-    const { token } = await window.launchFiles.read(terminalId);
-    return window.answerToolCall({ terminalId, token, tool: 'list_agents', input: {} }, signal);
+  const list = (terminalId: string) => {
+    const token = serverOf(terminalId).env.AI_WORKSPACE_TOKEN;
+    return callHost({ sharedHome, terminalId, token }, 'list_agents', {}, new AbortController().signal);
   };
 
   const answers = await Promise.all(Array.from({ length: MAX_CALLS_A_MINUTE + 3 }, () => list('lead')));
@@ -60,14 +60,12 @@ it.for([
   ['in number', 'Work', 50, '50 messages are open already'],
   ['in size', '文'.repeat(MAX_TEXT_LENGTH), 10, 'over the limit of 2 MB'],
 ] as const)('open messages are limited %s, and one that ends makes room', async ([, text, most, refusal]) => {
-  const { window, setStatus } = await scene();
-  setStatus('api', 'closed');
-  const to = window.store.locate('api').terminal;
-  const post = (number: number) =>
-    window.messageQueue.post('shop', { id: `m${number}`, kind: 'note', to, text });
+  const { messageQueue } = mailboxIn(scratchFolder());
+  const to = agentTerminal('api');
+  const post = (number: number) => messageQueue.post('shop', { id: `m${number}`, kind: 'note', to, text });
   for (let number = 0; number < most; number++) await post(number);
   await expect(post(most)).rejects.toThrow(refusal);
 
-  await window.messageQueue.cancel('shop', 'm0', 'No longer needed.');
+  await messageQueue.cancel('shop', 'm0', 'No longer needed.');
   expect(await post(most)).toMatchObject({ state: 'queued' });
 });

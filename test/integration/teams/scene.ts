@@ -1,121 +1,118 @@
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { onTestFinished, vi } from 'vitest';
-import { agents, kitNameOf } from '../../../extension/agents';
-import { expectedTranscript } from '../../../extension/agents/claude/transcript';
-import { Emitter } from '../../../extension/system/events';
-import { createTeamwork } from '../../../extension/teamwork';
-import { PresenceFiles } from '../../../extension/windows/presence';
-import { serveRequests, socketPathOf } from '../../../extension/windows/requests';
-import { ThisWindow } from '../../../extension/windows/thisWindow';
-import { agentTerminal, FOLDER, liveSession, runningSession, workspace } from '../../support/builders';
-import { PROJECT_ROOT } from '../../support/project';
-import { derive, inTab } from '../../support/states';
+import { kitNameOf } from '../../../extension/agents';
+import { AuditLog } from '../../../extension/messages/auditLog';
+import { openMessageFiles } from '../../../extension/messages/messageFile';
+import { MessageQueue } from '../../../extension/messages/queue';
+import { WorkspaceFiles } from '../../../extension/workspaces/files';
+import { type PlayedClaude, ScratchHome } from '../../support/app';
+import { agentTerminal, workspace } from '../../support/builders';
+import { placesIn } from '../../support/fakes/ports';
+import { claude } from '../../support/transcripts';
 import { until } from '../../support/until';
-import { storageWith } from '../workspaces/storage';
 
 const roles = [
   { id: 'boss', name: 'boss', kind: 'orchestrator' },
   { id: 'hand', name: 'hand', kind: 'worker' },
 ];
-const team = (id: string, lead: string, ...workers: string[]) =>
-  workspace(
-    id,
-    [
-      agentTerminal(lead, { roleId: 'boss' }),
-      ...workers.map((name) => agentTerminal(name, { roleId: 'hand' })),
-    ],
-    { roles },
-  );
+const TEAMS = { shop: ['lead', 'api', 'ui'], blog: ['editor', 'writer'] };
 
-/** Two teams, with the real store, socket, tool server, kits and inboxes. The test plays the agents. */
+const REGISTERED = {
+  idle: { status: 'idle' },
+  working: { status: 'busy' },
+  waiting: { status: 'waiting', waitingFor: 'permission prompt' },
+  interrupted: { status: 'idle' },
+};
+
+/** The message files as any other window reads and writes them. It delivers nothing. */
+export function mailboxIn(storage: string) {
+  const reportError = vi.fn();
+  const messageFiles = openMessageFiles(storage, reportError);
+  onTestFinished(() => messageFiles.dispose());
+  const messageQueue = new MessageQueue({ messageFiles, audit: new AuditLog(storage, reportError) });
+  const messages = (id = 'shop') => {
+    const file = join(storage, 'orch', id, 'messages.json');
+    return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')).messages : [];
+  };
+  return { messageFiles, messageQueue, messages };
+}
+
+/** Two teams in the real app, with its socket, tool server, kits and inboxes. The test plays the agents. */
 export async function scene() {
-  const { folder: storage, open } = await storageWith(
-    team('shop', 'lead', 'api', 'ui'),
-    team('blog', 'editor', 'writer'),
-  );
-  const ids = ['lead', 'api', 'ui', 'editor', 'writer'];
-  const homeFolder = join(storage, '.claude');
-  const changed = new Emitter();
-  const statuses = new Map(ids.map((id) => [id, { status: 'idle', since: 0 }]));
-  const sessions = new Map();
+  const home = new ScratchHome();
+  const { storage, sharedHome } = placesIn(home.folder);
+  for (const [id, members] of Object.entries(TEAMS)) {
+    const terminals = members.map((name, index) =>
+      agentTerminal(name, {
+        cwd: home.shop,
+        session: { id: randomUUID(), recorded: false },
+        roleId: index === 0 ? 'boss' : 'hand',
+      }),
+    );
+    await new WorkspaceFiles(storage).create(workspace(id, terminals, { roles }));
+  }
+  const window = await home.openWindow();
+  let latest = window;
   const kitOf = (id: string) => join(storage, 'kits', kitNameOf(id));
+  const agents: Record<string, PlayedClaude> = {};
 
-  /** A window. A later one takes its place, as after a reload. */
+  /** Resolves once the window has seen it. A `since` of 0 stands for long ago. */
+  async function setStatus(id: string, status: string, since = Date.now()) {
+    if (status === 'closed') {
+      agents[id].kill();
+      latest.tabs
+        .all()
+        .find(({ name }) => name === id)
+        .endCommand(0);
+      return until(`the end of ${id}`, () => latest.stateOf(id).phase === 'gone');
+    }
+    // A turn that was open when its process began has been cut off.
+    if (status === 'interrupted') agents[id].write(claude.user('Go on', { origin: { kind: 'human' } }));
+    const sessionSince = status === 'interrupted' ? Date.now() + 1 : undefined;
+    agents[id].register({ ...REGISTERED[status], statusUpdatedAt: since, sessionSince });
+    await until(`${id} to be ${status}`, () => {
+      const state = latest.stateOf(id);
+      return state.status === status && state.since === since;
+    });
+  }
+
+  await Promise.all(
+    Object.values(TEAMS)
+      .flat()
+      .map(async (id) => {
+        await window.run('activateTerminal', { terminal: id });
+        agents[id] = await window.claudeIn(id);
+        await setStatus(id, 'idle', 0);
+      }),
+  );
+
+  /** The window that takes the first one's place, and its tabs. */
   async function openWindow() {
-    const { store, reportError } = await open();
-    const ofTerminal = (id: string) => {
-      const { status, since } = statuses.get(id);
-      const activity =
-        status === 'interrupted' ? { state: 'idle', cutOffAt: 0 } : { state: status, on: 'permission' };
-      const session = sessions.has(id)
-        ? [runningSession('', { ...sessions.get(id), activity, activeAt: since })]
-        : [];
-      return derive({
-        workspaces: store.workspaces,
-        sessions: session,
-        open: session.map(() => inTab(id)),
-      }).byTerminal.get(id);
-    };
-    const wake = vi.fn();
-    const teamwork = createTeamwork({
-      wake,
-      ...{ storage, sharedHome: storage, userHome: storage, platform: process.platform, store, reportError },
-      bundleFolder: join(PROJECT_ROOT, 'dist'),
-      settings: { usesHooks: () => false, usesThreads: () => false },
-      window: new ThisWindow(),
-      otherWindows: { holdings: [] },
-      questions: { isWindowTrusted: () => false },
-      notices: { reported: vi.fn(), offerRestart: vi.fn() },
-      installed: { executableOf: async () => 'claude' },
-      processes: { commandLine: async () => ids.map(kitOf) },
-      agentStates: {
-        ofTerminal,
-        onDidChange: changed.event,
-        get runningHere() {
-          return [...sessions.keys()].map(ofTerminal).filter(Boolean);
-        },
-      },
-      liveSessions: {
-        refresh: async () => undefined,
-        homeIn: (agent, folder) => agents[agent].openHome(folder),
-      },
-    });
-    const id = randomUUID();
-    const socket = socketPathOf(id, storage, process.platform);
-    const server = await serveRequests(socket, { tool: teamwork.answerToolCall }, reportError);
-    const terminals = ids.map((each) => ({ id: each, name: each, running: true }));
-    const host = { pid: process.pid, start: 0 };
-    await new PresenceFiles(storage).write({
-      version: 1,
-      id,
-      host,
-      scope: '',
-      updatedAt: Date.now(),
-      socket,
-      terminals,
-      otherShells: [],
-    });
-    const close = () => [teamwork, server].forEach((each) => each.dispose());
-    onTestFinished(close);
-    return { ...teamwork, store, close, wake, reportError };
+    latest = await window.reload();
+    await until('the tabs', () => Object.keys(agents).every((id) => latest.stateOf(id).place.kind === 'tab'));
   }
 
-  const window = await openWindow();
-  for (const id of ids) {
-    await window.roleLaunch.equip(window.store.locate(id).terminal, []);
-    sessions.set(id, liveSession(randomUUID(), { homeFolder }));
+  /** Resolves once its process has gone, with a function that waits for it to be woken. */
+  async function putToSleep(id: string) {
+    window.ui.willAnswer('Sleep');
+    await window.run('sleepAgent', { terminal: id });
+    await until(`${id} to sleep`, () => window.stateOf(id).phase === 'asleep');
+    return async () => void (agents[id] = await window.claudeIn(id));
   }
+
+  const launchesOf = (id: string) => window.tabs.ever.filter(({ name }) => name === id).length;
+  const serverOf = (id: string) =>
+    JSON.parse(readFileSync(join(kitOf(id), 'servers.json'), 'utf8')).mcpServers.workspace_team;
 
   async function connect(terminalId: string, overrides = {}) {
-    const { command, args, env } = JSON.parse(readFileSync(join(kitOf(terminalId), 'servers.json'), 'utf8'))
-      .mcpServers.workspace_team;
+    const { command, args, env } = serverOf(terminalId);
     const client = new Client({ name: 'test', version: '1' });
     await client.connect(
-      new StdioClientTransport({ command, args, env: { ...env, HOME: storage, PATH: '', ...overrides } }),
+      new StdioClientTransport({ command, args, env: { ...env, HOME: home.folder, PATH: '', ...overrides } }),
     );
     onTestFinished(() => client.close());
     const call = async (name: string, input = {}) => {
@@ -127,47 +124,29 @@ export async function scene() {
     });
   }
 
-  const inbox = (id: string) => readdirSync(join(kitOf(id), 'inbox')).filter((name) => name.endsWith('.txt'));
+  const inboxOf = (id: string) => join(kitOf(id), 'inbox');
+  const inbox = (id: string) => readdirSync(inboxOf(id)).filter((name) => name.endsWith('.txt'));
 
-  /** Does what the hook does, and answers with a function that writes the message into the transcript. */
+  /** Does what the hook does, and answers with a function that writes the message's turn into the transcript. */
   async function take(terminalId: string, id: string) {
-    const file = join(kitOf(terminalId), 'inbox', `${id}.txt`);
+    const file = join(inboxOf(terminalId), `${id}.txt`);
     const content = await until(`${id} in the inbox of ${terminalId}`, () => readFileSync(file, 'utf8'));
     rmSync(file);
-    return () => {
-      const transcript = expectedTranscript(homeFolder, FOLDER, sessions.get(terminalId).id);
-      mkdirSync(dirname(transcript), { recursive: true });
-      appendFileSync(
-        transcript,
-        `${JSON.stringify({ type: 'user', timestamp: new Date(), message: { content } })}\n`,
-      );
-    };
+    return () =>
+      agents[terminalId].write(claude.user(content), claude.reply('Noted', { stop_reason: 'end_turn' }));
   }
 
-  function setStatus(id: string, status: string) {
-    statuses.set(id, { status, since: Date.now() });
-    if (status === 'closed') sessions.delete(id);
-    changed.fire();
-  }
-
-  const auditText = (id = 'shop') => readFileSync(join(storage, 'orch', id, 'audit.log'), 'utf8');
-  const audit = (id = 'shop') =>
-    auditText(id)
+  const auditFile = join(storage, 'orch', 'shop', 'audit.log');
+  const auditText = () => readFileSync(auditFile, 'utf8');
+  const audit = () =>
+    auditText()
       .trimEnd()
       .split('\n')
       .map((line) => JSON.parse(line));
   return {
-    storage,
-    window,
-    openWindow,
-    connect,
-    inbox,
-    take,
-    setStatus,
-    statuses,
-    sessions,
-    homeFolder,
-    audit,
-    auditText,
+    ...mailboxIn(storage),
+    ...{ storage, sharedHome, homeFolder: home.claudeFolder, window, store: window.app.store, openWindow },
+    ...{ agents, setStatus, putToSleep, launchesOf, serverOf, connect, inboxOf, inbox, take },
+    ...{ audit, auditFile, auditText },
   };
 }

@@ -16,7 +16,7 @@ const done = (id: string, outcome = 'succeeded') => ({
 });
 
 it('gives each role its tools, and refuses the rest whatever a server claims', async () => {
-  const { storage, window, connect, audit } = await scene();
+  const { connect, audit, sharedHome, store, messages } = await scene();
   const [lead, api] = [await connect('lead'), await connect('api')];
   expect(await lead.tools()).toEqual([
     'list_agents',
@@ -27,7 +27,7 @@ it('gives each role its tools, and refuses the rest whatever a server claims', a
     'propose_team',
   ]);
   expect(await api.tools()).toEqual(['report_done']);
-  expect(statSync(join(storage, 'sockets')).mode & 0o077).toBe(0);
+  expect(statSync(join(sharedHome, 'sockets')).mode & 0o077).toBe(0);
 
   const task = { agent: 'ui', task: 'Work' };
   const pretender = await connect('api', { AI_WORKSPACE_ROLE: 'orchestrator' });
@@ -51,16 +51,16 @@ it('gives each role its tools, and refuses the rest whatever a server claims', a
       'kind',
     ],
   ];
-  await window.store.update('shop', assignRole('lead', undefined));
+  await store.update('shop', assignRole('lead', undefined));
   refusals.push([await lead('dispatch', task), 'no role']);
   for (const [answer, reason] of refusals) expect(answer.refusal).toContain(reason);
   expect(audit().map(({ event }) => event)).toEqual(refusals.map(() => 'refusal'));
-  expect(window.messageFiles.get('shop').messages).toEqual([]);
+  expect(messages()).toEqual([]);
 });
 
 it('takes a result only from the worker that has the task, and clears it with the next', async () => {
   const { connect, take, setStatus } = await scene();
-  setStatus('lead', 'working');
+  await setStatus('lead', 'working');
   const [lead, api, ui, editor] = await Promise.all(['lead', 'api', 'ui', 'editor'].map((id) => connect(id)));
   const { dispatch_id: first } = await lead('dispatch', { agent: ' API ', task: 'One' });
   (await take('api', first))();
@@ -83,11 +83,11 @@ it('takes a result only from the worker that has the task, and clears it with th
 
 it('tells once of a failure that came after the next task was queued', async () => {
   const { connect, take, setStatus } = await scene();
-  setStatus('lead', 'working');
+  await setStatus('lead', 'working');
   const [lead, api] = [await connect('lead'), await connect('api')];
   const { dispatch_id: first } = await lead('dispatch', { agent: 'api', task: 'One' });
   (await take('api', first))();
-  setStatus('api', 'working');
+  await setStatus('api', 'working');
   const { dispatch_id: second } = await lead('dispatch', { agent: 'api', task: 'Two' });
   await api('report_done', done(first, 'failed'));
   expect((await lead('wait', { timeout_seconds: 0 })).dispatches).toMatchObject([
@@ -100,7 +100,7 @@ it('tells once of a failure that came after the next task was queued', async () 
 it('carries a wait over to the next window, and says when a worker has exited', async () => {
   const { window, openWindow, connect, setStatus, inbox } = await scene();
   const lead = await connect('lead');
-  setStatus('api', 'waiting');
+  await setStatus('api', 'waiting');
   // The second is the first again.
   await lead('dispatch', { agent: 'api', task: 'One' });
   await lead('dispatch', { agent: 'api', task: 'One' });
@@ -113,11 +113,11 @@ it('carries a wait over to the next window, and says when a worker has exited', 
 
   const waiting = lead('wait');
   await lead('list_agents');
-  window.close();
+  await window.shutDown();
   await openWindow();
   // The next window knows what has been told already.
   expect(await lead('wait', { timeout_seconds: 1 })).toMatchObject({ timed_out: true });
-  setStatus('api', 'closed');
+  await setStatus('api', 'closed');
   expect((await waiting).dispatches).toMatchObject([{ state: 'exited' }]);
   expect((await lead('dispatch', { agent: 'api', task: 'Two' })).refusal).toContain('not running');
 });
@@ -130,22 +130,22 @@ it('says that nothing was done where no window answers', async () => {
 });
 
 it('takes a task back from a worker that moves to another workspace', async () => {
-  const { window, connect, inbox, setStatus } = await scene();
+  const { connect, inbox, setStatus, store } = await scene();
   const lead = await connect('lead');
   await lead('dispatch', { agent: 'api', task: 'One' });
   await until('the task to be in the inbox', () => inbox('api').length);
-  await window.store.updateTogether(['shop', 'blog'], moveTerminals({ terminalIds: ['api'], to: 'blog' }));
-  setStatus('api', 'working');
+  await store.updateTogether(['shop', 'blog'], moveTerminals({ terminalIds: ['api'], to: 'blog' }));
+  await setStatus('api', 'working');
   expect((await lead('wait')).dispatches).toMatchObject([{ state: 'cancelled', delivered: false }]);
   expect(inbox('api')).toEqual([]);
 });
 
 it('keeps each entry on one line of the audit log, also after a torn one', async () => {
-  const { window, connect, auditText } = await scene();
+  const { connect, auditText, auditFile } = await scene();
   const lead = await connect('lead');
   const text = 'a\nb\r\n\u2028\u0085\u202e\x1b[2J"}';
   await lead('report', { text: 'First' });
-  appendFileSync(window.audit.fileOf('shop'), '{"at":"20');
+  appendFileSync(auditFile, '{"at":"20');
   await lead('report', { text });
   const lines = auditText().trimEnd().split('\n');
   expect(lines).toHaveLength(3);
