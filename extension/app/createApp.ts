@@ -118,6 +118,8 @@ export interface App {
   readonly pages: PageHost;
   readonly store: WorkspaceStore;
   readonly agentStates: AgentStates;
+  readonly opener: Pick<Opener, 'open'>;
+  readonly outcomes: Pick<Outcomes, 'all'>;
   readonly attention: Pick<Attention, 'waiting' | 'onDidChange'>;
   /** With a line for people, for each entry that this window adds to an audit log. */
   readonly onDidAudit: Event<string>;
@@ -328,7 +330,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   ]) work.catch(reportError);
 
   return {
-    actions, pages, store, agentStates, attention,
+    actions, pages, store, agentStates, opener, outcomes, attention,
     onDidAudit: (listener) =>
       audit.onDidRecord(({ workspaceId, entry }) => listener(describeEntry(store.get(workspaceId)?.name ?? workspaceId, entry))),
     async shutDown() {
