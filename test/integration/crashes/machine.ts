@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'vite';
 import { createProcesses } from '../../../extension/system/processes';
+import { PROJECT_ROOT } from '../../support/project';
 import { until } from '../../support/until';
 import { cleanEnvironment } from '../system/scratch';
 import type { Order } from './window';
@@ -50,7 +51,11 @@ export class Machine {
 
   async openWindow(place: number) {
     const child = fork(this.program, {
-      env: { ...cleanEnvironment(this.home), WINDOW_PLACE: String(place) },
+      env: {
+        ...cleanEnvironment(this.home),
+        WINDOW_PLACE: String(place),
+        BUNDLE_FOLDER: join(PROJECT_ROOT, 'dist'),
+      },
       execArgv: [],
     });
     const exited = once(child, 'exit');
@@ -98,7 +103,8 @@ export class Machine {
     for (const [pid, agent] of this.agents.running) {
       if (agent.place !== (place ?? agent.place)) continue;
       appendFileSync(this.#log, `killed ${pid}\n`);
-      process.kill(Number(pid), 'SIGKILL');
+      // A shutdown has ended it with its terminal.
+      if (await processes.find(Number(pid))) process.kill(Number(pid), 'SIGKILL');
       await until(`the end of ${pid}`, async () => !(await processes.find(Number(pid))));
     }
   }

@@ -1,19 +1,13 @@
-// One window of crashes.test.ts: the extension's whole core, with real shells in place of the editor's terminals.
-import { spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
+// One window of crashes.test.ts: the real app on fake ports, in a process that can be killed.
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { createCore } from '../../../extension/core';
-import { TrustedCommands } from '../../../extension/terminals/startCommands/trust';
+import { setImmediate } from 'node:timers/promises';
+import { createApp } from '../../../extension/app/createApp';
 import { messageOf } from '../../../extension/system/errors';
-import { Emitter } from '../../../extension/system/events';
-import { createProcesses } from '../../../extension/system/processes';
 import { addTerminal, changeTerminal, removeTerminal } from '../../../extension/workspaces/edits';
-import { WorkspaceFiles } from '../../../extension/workspaces/files';
 import { moveTerminals } from '../../../extension/workspaces/moves';
-import { PrivateValues } from '../../../extension/workspaces/privateValues';
-import { WorkspaceStore } from '../../../extension/workspaces/store';
 import type { SavedTerminal } from '../../../shared/model';
+import { fakePorts, placesIn } from '../../support/fakes/ports';
 
 export type Order =
   | { readonly do: 'add'; readonly terminal: SavedTerminal; readonly to: string }
@@ -24,57 +18,19 @@ export type Order =
   | { readonly do: 'launch'; readonly ids: readonly string[] };
 
 const userHome = homedir();
-const storage = join(userHome, 'storage');
-const reportError = (error: unknown) => console.error(messageOf(error));
-const store = new WorkspaceStore(new WorkspaceFiles(storage), reportError);
-const never = new Emitter().event;
-const closed = new Emitter<object>();
-const nothing = () => undefined;
+const ports = fakePorts(process.env, [join(userHome, `window-${process.env.WINDOW_PLACE}`)]);
+ports.reportError = (error) => console.error(messageOf(error));
+ports.editor.trusted = false;
+ports.settings.executableOf = (agent) => join(userHome, agent);
+ports.settings.usesHooks = () => false;
+/** The user backs out of every question. */
+const escape = () => void ports.ui.willAnswer(escape);
+escape();
 
-function openTab({ name, cwd }) {
-  // Detached, since a shell outlives its extension host.
-  const shell = spawn('/bin/sh', { cwd, detached: true, stdio: ['pipe', 'ignore', 'ignore'] });
-  return {
-    name,
-    origin: 'us',
-    closed: false,
-    shellPid: async () => shell.pid,
-    whenReady: async () => undefined,
-    type: (line: string) => shell.stdin.write(`${line}\n`),
-    keepName: nothing,
-    close() {
-      this.closed = true;
-      shell.stdin.end();
-    },
-  };
-}
-
-const { restorer, outcomes, window, shutDown } = await createCore({
-  ...{ userHome, storage, store, reportError },
-  windowId: randomUUID(),
-  scope: process.env.WINDOW_PLACE,
-  sharedHome: join(userHome, 'shared'),
-  platform: process.platform,
-  processes: createProcesses(process.platform),
-  privateValues: new PrivateValues(storage),
-  trustedCommands: new TrustedCommands(storage),
-  tabs: {
-    ...{ defaultShell: async () => '/bin/sh', allArrivedAt: 0, all: () => [], open: openTab },
-    ...{ onDidOpen: never, onDidClose: closed.event, onDidRename: never, onDidChangeFolder: never },
-    ...{ onDidStartCommand: never, onDidEndCommand: never, onDidChangeWait: never },
-  },
-  settings: {
-    onDidChange: never,
-    executableOf: (agent) => join(userHome, agent),
-    furtherHomes: () => [],
-    ...{ asksOnRestore: nothing, usesHooks: nothing, usesThreads: nothing, defaultHomeOf: nothing },
-    keepsTranscripts: () => true,
-  },
-  questions: { isWindowTrusted: () => false, askStart: nothing, askFolder: nothing },
-  notices: new Proxy({}, { get: () => nothing }),
-  apps: { has: () => false },
-  gaze: { onDidChange: never, restsOn: () => false },
-  alerter: { isFocused: () => false, wants: () => false },
+const { store, opener, outcomes, shutDown } = await createApp(ports, {
+  ...placesIn(userHome, process.env),
+  // Bundled, this file cannot tell where the project is.
+  bundleFolder: process.env.BUNDLE_FOLDER,
 });
 
 async function carryOut(order: Order): Promise<void> {
@@ -100,13 +56,12 @@ async function carryOut(order: Order): Promise<void> {
     case 'shutDown':
       // The system ends the shells first, while this edit waits to be saved.
       store.updateTerminalSoon(order.id, changeTerminal({ name: order.name }));
-      for (const { tab } of window.terminals) {
-        tab.close();
-        closed.fire(tab);
-      }
+      for (const tab of ports.tabs.all()) tab.close();
+      // By then the editor has told of them.
+      await setImmediate();
       return shutDown();
     case 'launch':
-      await restorer.restore(order.ids);
+      await opener.open(store.workspaces[0], order.ids);
       for (const outcome of order.ids.map((id) => outcomes.all.get(id)))
         if (outcome?.kind === 'failed') throw new Error(outcome.reason);
   }
