@@ -5,7 +5,7 @@ import { type App, createApp } from './app/createApp';
 import type { ReportError } from './system/errors';
 import { Emitter } from './system/events';
 import { tellOfFaults } from './system/faults';
-import { sharedHomeOf } from './system/paths';
+import { dataFolderOf } from './system/paths';
 import { createProcesses } from './system/processes';
 import type { PageRequest } from './system/ui';
 import { agentApps } from './vscode/agentApps';
@@ -49,8 +49,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   app = await createApp(
     { ui, editor, tabs, frames, apps: agentApps, settings: agentSettings, processes, reportError },
     {
-      storage: context.globalStorageUri.fsPath,
-      sharedHome: sharedHomeOf(env, userHome),
+      editorStorage: context.globalStorageUri.fsPath,
+      dataFolder: dataFolderOf(env, userHome),
       userHome,
       bundleFolder: context.asAbsolutePath('dist'),
       platform,

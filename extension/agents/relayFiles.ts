@@ -15,6 +15,6 @@ export function relayFile(folder: string, id: string, kind: RelayFile): string {
   return join(folder, `${id}.${kind}`);
 }
 
-export function relayFolderIn(sharedHome: string): string {
-  return join(sharedHome, 'prompts');
+export function relayFolderIn(dataFolder: string): string {
+  return join(dataFolder, 'prompts');
 }

@@ -6,10 +6,11 @@ import { replyActions } from '../attention/replyActions';
 import { sleepActions } from '../attention/sleepActions';
 import { openHistory } from '../history/history';
 import { TranscriptBackup } from '../history/kept/backup';
-import { EditorStorages } from '../history/kept/editorStorages';
+import { KeptCopies } from '../history/kept/keptCopies';
 import { KeptHistory } from '../history/kept/keptHistory';
 import { openSearch } from '../history/search';
 import { activationActions } from '../launch/actions';
+import { LaunchExecutor } from '../launch/executor';
 import { InstalledAgents } from '../launch/installed';
 import { Launcher } from '../launch/launcher';
 import { LaunchFiles } from '../launch/launchFiles';
@@ -25,6 +26,7 @@ import { RoleLaunch } from '../launch/roles/roleLaunch';
 import { RunningLaunches } from '../launch/runningLaunches';
 import { sessionActions } from '../launch/sessionActions';
 import { SessionOpener } from '../launch/sessionOpener';
+import { shareSettings } from '../launch/sharedSettings';
 import { AuditLog, describeEntry } from '../messages/auditLog';
 import { DeliveryLoop } from '../messages/deliveryLoop';
 import { openMessageFiles } from '../messages/messageFile';
@@ -61,6 +63,7 @@ import { SnapshotTerminals } from '../snapshots/toWorkspace';
 import { startUpkeep } from '../snapshots/upkeep';
 import { CallCounter } from '../system/callCounter';
 import { updateCommandLine } from '../system/commandLine';
+import { digestOf } from '../system/digest';
 import { disposeTogether, type Event } from '../system/events';
 import { systemProbe } from '../system/processes';
 import { keepRescanning } from '../system/rescans';
@@ -112,6 +115,7 @@ import { appActions } from './actions';
 import { ActionTable } from './actionTable';
 import { PageHost } from './pages/host';
 import type { Places, Ports } from './ports';
+import { followOldWindows, moveOldStorage } from './upgrade/moveOldStorage';
 
 export interface App {
   readonly actions: ActionTable;
@@ -133,28 +137,32 @@ export interface App {
 // prettier-ignore
 export async function createApp(ports: Ports, places: Places): Promise<App> {
   const { ui, editor, tabs, frames, apps, settings, processes, reportError } = ports;
-  const { storage, sharedHome, userHome, bundleFolder, platform, env } = places;
-  const [windowId, scope] = [randomUUID(), JSON.stringify([storage, ...editor.folders()])];
-  const installing = { sharedHome, userHome, bundleFolder, platform, runtime: process.execPath };
-  const cacheFolder = join(sharedHome, 'cache');
+  const { dataFolder, editorStorage, userHome, bundleFolder, platform, env } = places;
+  const [windowId, editorId] = [randomUUID(), digestOf(editorStorage, 16)];
+  const scope = JSON.stringify([editorStorage, ...editor.folders()]);
+  const installing = { dataFolder, userHome, bundleFolder, platform, runtime: process.execPath };
+  const cacheFolder = join(dataFolder, 'cache');
+
+  const moving = { editorStorage, dataFolder, editorId, ui };
+  await moveOldStorage(moving);
 
   // Workspaces and windows
-  const files = new WorkspaceFiles(storage);
+  const files = new WorkspaceFiles(dataFolder);
   const store = new WorkspaceStore(files, reportError);
   store.onDidSetAside((damage) => warnOfDamage(damage, ui));
-  const privateValues = new PrivateValues(storage);
+  const privateValues = new PrivateValues(dataFolder);
   const window = new ThisWindow();
   const targets = new Targets({ store, window, userHome, editor, ui });
   const shells = new Shells(processes);
-  const presenceFiles = new PresenceFiles(sharedHome);
+  const presenceFiles = new PresenceFiles(dataFolder);
   const otherWindows = new OtherWindows({ windowId, presenceFiles, processes, shells, reportError });
   const homes = new Homes(() => ({ userHome, env, further: settings.furtherHomes() }));
   const [self] = await Promise.all([
     processes.find(process.pid), store.reload(), otherWindows.refresh().catch(reportError), homes.refresh(),
   ]);
   if (!self) throw new Error('The system does not list our own process.');
-  const socket = socketPathOf(windowId, sharedHome, platform);
-  const identity = { id: windowId, scope, socket, host: { pid: self.pid, start: self.start } };
+  const socket = socketPathOf(windowId, dataFolder, platform);
+  const identity = { id: windowId, editorId, scope, socket, host: { pid: self.pid, start: self.start } };
   const presence = new PresencePublisher({ identity, window, tabs, shells, presenceFiles, reportError });
   const predecessors = otherWindows.all.flatMap((other) => (!other.alive && other.presence.scope === scope ? other.presence : []));
 
@@ -163,25 +171,25 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const reattacher = new Reattacher({ scope, tabs, shells, window, otherWindows, presence, store, processes, reportError });
   const adopter = new Adopter({ predecessors, tabs, shells, window, presence, store, processes, userHome, ui, reportError });
   const leftovers = new Leftovers({ predecessors, tabs, shells, window, ui, reportError });
-  const trustedCommands = new TrustedCommands(storage);
+  const trustedCommands = new TrustedCommands(dataFolder);
   const startCommands = new StartCommandRunner({ window, store, shells, trustedCommands, editor, ui });
   const offers = new CommandOffers({ adopter, targets, ui });
 
   // History
-  const editorStorages = new EditorStorages(sharedHome, storage);
-  const keptHistory = new KeptHistory(openHistory({ homes: homes.all, cacheFolder }), editorStorages, userHome);
+  const copies = new KeptCopies(dataFolder);
+  const keptHistory = new KeptHistory(openHistory({ homes: homes.all, cacheFolder }), copies, userHome);
   const history = withTerminalTitles(keptHistory.history, store);
   const search = openSearch({ history, cacheFolder });
-  const backup = new TranscriptBackup({ storage, userHome, store, history, settings, ui, reportError });
+  const backup = new TranscriptBackup({ copies, userHome, store, history, settings, ui, reportError });
 
   // Sessions
-  const stoppedTurns = new StoppedTurns(sharedHome, reportError);
+  const stoppedTurns = new StoppedTurns(dataFolder, reportError);
   const liveSessions = new LiveSessions({ homes, history, stoppedTurns, userHome, processes, platform, reportError });
   const checkouts = new Checkouts(reportError);
   const agentStates = new AgentStates({
     store, window, presence, otherWindows, shells, tabs, liveSessions, outcomes, checkouts, apps,
   });
-  const pastLaunches = new PastLaunches(sharedHome);
+  const pastLaunches = new PastLaunches(dataFolder);
   const manualLaunches = new ManualLaunches({ store, privateValues, processes, userHome });
   const tracker = new SessionTracker({ window, store, liveSessions, manualLaunches, userHome, reportError });
   const assigner = new SessionAssigner({ window, otherWindows, store, liveSessions, tracker, userHome, ui });
@@ -194,20 +202,20 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const sessionTargets = new SessionTargets(history, liveSessions, ui);
 
   // Launch
-  const worktrees = new WorktreePreparer({ storage, trustedCommands, settings, editor, ui });
+  const worktrees = new WorktreePreparer({ dataFolder, trustedCommands, settings, editor, ui });
   const installed = new InstalledAgents({ settings, apps, userHome });
-  const descriptions = new RoleDescriptions(storage, reportError);
-  const launchFiles = new LaunchFiles({ storage, sharedHome, userHome, platform, bundleFolder, settings });
-  const agentsFiles = new AgentsFiles({ storage, store, window, descriptions, editor, ui, reportError });
+  const descriptions = new RoleDescriptions(dataFolder, reportError);
+  const launchFiles = new LaunchFiles({ dataFolder, editorId, userHome, platform, bundleFolder, settings });
+  const agentsFiles = new AgentsFiles({ dataFolder, store, window, descriptions, editor, ui, reportError });
   const roleLaunch = new RoleLaunch({ store, descriptions, launchFiles, agentsFiles, userHome, platform, reportError });
   const runningLaunches = new RunningLaunches({ launchFiles, agentStates, processes });
-  const preparer = new LaunchPreparer({
-    roleLaunch, titleSync, tabs, store, privateValues, userHome, bundleFolder, platform,
+  const preparer = new LaunchPreparer({ roleLaunch, titleSync, store, privateValues, userHome, bundleFolder });
+  const executor = new LaunchExecutor({
+    store, window, otherWindows, presence, presenceFiles, liveSessions, pastLaunches, keptCopies: keptHistory, preparer, settings, userHome,
   });
-  const launcher = new Launcher({ tabs, shells, store, window, presence, processes });
+  const launcher = new Launcher({ tabs, shells, store, window, presence, processes, platform });
   const restorer = new Restorer({
-    store, window, otherWindows, presence, presenceFiles, shells, liveSessions, pastLaunches, keptCopies: keptHistory,
-    tracker, reattacher, leftovers, preparer, launcher, outcomes, startCommands, targets, settings, userHome, ui, reportError,
+    store, window, shells, tracker, reattacher, leftovers, executor, launcher, outcomes, startCommands, targets, ui, reportError,
   });
   const opener = new Opener({ store, window, otherWindows, restorer, reattacher, outcomes, ui, reportError });
   const newTerminals = new NewTerminals({ store, privateValues, targets, opener, worktrees, settings, userHome, editor, ui });
@@ -217,8 +225,8 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   });
 
   // Messages
-  const audit = new AuditLog(storage, reportError);
-  const messageFiles = openMessageFiles(storage, reportError);
+  const audit = new AuditLog(dataFolder, reportError);
+  const messageFiles = openMessageFiles(dataFolder, reportError);
   const messageQueue = new MessageQueue({ messageFiles, audit, launchFiles, installed, platform });
   const deliveryLoop = new DeliveryLoop({
     store, messageFiles, messageQueue, audit, liveSessions, agentStates, runningLaunches, opener, reportError,
@@ -226,20 +234,20 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
 
   // Attention and teams
   const attention = new Attention({
-    sharedHome, agentStates, liveSessions, dismissals, navigator, history, audit, launchFiles, settings, editor, ui, reportError,
+    dataFolder, agentStates, liveSessions, dismissals, navigator, history, audit, launchFiles, settings, editor, ui, reportError,
   });
   const roleSync = new RoleSync({
     agentStates, liveSessions, descriptions, runningLaunches, messageFiles, messageQueue, ui, reportError,
   });
-  const proposals = new Proposals({ storage, store, messageQueue, audit, reportError });
-  const builder = new TeamBuilder({ storage, store, proposals, descriptions, worktrees, installed, settings });
+  const proposals = new Proposals({ dataFolder, store, messageQueue, audit, reportError });
+  const builder = new TeamBuilder({ dataFolder, store, proposals, descriptions, worktrees, installed, settings });
   const cleanup = new WorktreeCleanup({ store, window, otherWindows, tabs, liveSessions, messageFiles });
   const tools = teamTools({ agentStates, messageFiles, messageQueue, audit, proposals, history, ui });
   const toolParts = { store, launchFiles, audit, tools, calls: new CallCounter() };
 
   // Snapshots and threads
-  const snapshotStore = new SnapshotStore(sharedHome, userHome);
-  const flagSigner = (): Promise<FlagSigner> => FlagSigner.open(sharedHome);
+  const snapshotStore = new SnapshotStore(dataFolder, userHome);
+  const flagSigner = (): Promise<FlagSigner> => FlagSigner.open(dataFolder);
   const snapshots: BrowserParts = {
     snapshotStore, flagSigner, backup, history, keptCopies: keptHistory.dryRun, store, window, otherWindows,
     liveSessions, pastLaunches, settings, userHome, reportError,
@@ -247,11 +255,11 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const snapshotTerminals = new SnapshotTerminals({ store, privateValues });
   const snapshotOpener = new SnapshotOpener({ snapshots, snapshotTerminals, opener, ui });
   const recovery = new Recovery({
-    storage, windowId, store, presence, otherWindows, liveSessions, agentStates, processes, snapshotStore, flagSigner,
+    dataFolder, editorId, windowId, store, presence, otherWindows, liveSessions, agentStates, processes, snapshotStore, flagSigner,
     userHome, platform, reportError,
   });
   const recoveryParts = { store, scope, window, recovery, snapshotOpener, settings, ui };
-  const threadMemory = new ThreadMemory({ sharedHome, userHome, configHome: env.XDG_CONFIG_HOME }, reportError);
+  const threadMemory = new ThreadMemory({ dataFolder, userHome, configHome: env.XDG_CONFIG_HOME }, reportError);
   const threads = new WindowThreads(threadMemory, editor);
   const threadTargets = new ThreadTargets(threads, targets, userHome, ui);
 
@@ -261,7 +269,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     workspaceActions({ store, files, window, otherWindows, targets, ui }),
     terminalActions({ store, window, targets, ui }),
     membershipActions({ store, privateValues, window, tabs, adopter, targets, ui }),
-    importActions({ store, storage, targets, ui }),
+    importActions({ store, editorStorage, targets, ui }),
     liveSessionActions({ window, agentStates, navigator, dismissals, assigner, targets, sessionTargets, apps, editor, ui }),
     transcriptActions({ history, keptHistory, sessionTargets, targets, ui }),
     activationActions({ store, window, otherWindows, liveSessions, agentStates, identifier, outcomes, targets, opener, ui }),
@@ -300,7 +308,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     ]);
     await presence.publish();
     await recovery.record();
-    await removeSpentRecords({ otherWindows, window, presenceFiles, scope, sharedHome, platform });
+    await removeSpentRecords({ otherWindows, window, presenceFiles, scope, isAwaited: recovery.isAwaited, dataFolder, platform });
   });
   const running = disposeTogether(
     keepRescanning({
@@ -316,10 +324,9 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     captureCommands({ tabs, window, store, processes, offers, reportError }),
     syncTabs({ tabs, window, store }),
     keepSendingResults({ store, messageFiles, messageQueue, audit, agentStates, reportError }),
-    startUpkeep({
-      storage, sharedHome, store, window, otherWindows, liveSessions, recovery, backup, keptHistory, editorStorages,
-      snapshotStore, reportError,
-    }),
+    startUpkeep({ dataFolder, store, window, otherWindows, liveSessions, recovery, backup, keptHistory, snapshotStore, reportError }),
+    followOldWindows(otherWindows, moving),
+    settings.onDidChange(() => void shareSettings(settings, dataFolder, editorId).catch(reportError)),
     pages, threads, recovery, proposals, roleSync, attention, deliveryLoop, messageFiles, agentsFiles, descriptions, titleSync,
     identifier, tracker, agentStates, checkouts, liveSessions, adopter, reattacher, presence, otherWindows, store,
   );
@@ -327,6 +334,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   for (const work of [
     observeShells(), tracker.track(), installed.refresh(), presence.publish(), attention.rescan(), agentsFiles.refresh(),
     launchFiles.discardSpent(store, isOpen), recoverAtStart(recoveryParts), updateCommandLine(installing), updateMarketplace(installing),
+    shareSettings(settings, dataFolder, editorId),
   ]) work.catch(reportError);
 
   return {

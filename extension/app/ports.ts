@@ -20,10 +20,10 @@ export interface Ports {
 }
 
 export interface Places {
-  /** This editor's own data. */
-  readonly storage: string;
-  /** Shared by every editor on the machine. */
-  readonly sharedHome: string;
+  /** All that we store, for every editor and the command line. */
+  readonly dataFolder: string;
+  /** The extension's global storage. It tells one editor from another, and earlier releases kept their data there. */
+  readonly editorStorage: string;
   readonly userHome: string;
   /** Where the package has our programs. */
   readonly bundleFolder: string;

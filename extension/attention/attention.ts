@@ -11,7 +11,6 @@ import type { LiveSessions } from '../sessions/liveSessions';
 import type { SessionNavigator } from '../sessions/navigator';
 import type { AgentState } from '../sessions/state/agentState';
 import type { AgentStates } from '../sessions/state/agentStates';
-import { isInReach } from '../sessions/state/places';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether, Emitter } from '../system/events';
 import { coalesce } from '../system/scheduling';
@@ -24,7 +23,7 @@ import { Relay } from './relay';
 import { SeenStore } from './seenStore';
 
 interface Parts {
-  readonly sharedHome: string;
+  readonly dataFolder: string;
   readonly agentStates: AgentStates;
   readonly liveSessions: LiveSessions;
   readonly dismissals: Dismissals;
@@ -38,7 +37,7 @@ interface Parts {
   readonly ui: Ui;
 }
 
-/** Where the answers to a session go that is in no workspace of this editor. */
+/** Where the answers to a session go that is in no workspace. */
 const NO_WORKSPACE = 'other';
 /** How long after a turn its hook may still be writing. */
 const TURN_END_MS = 15_000;
@@ -57,9 +56,9 @@ export class Attention implements Disposable {
   #turnEnds: ReadonlyMap<string, TurnEnd> = new Map();
 
   constructor(private readonly parts: Parts) {
-    const { sharedHome, agentStates, liveSessions, history, settings, editor, ui, reportError } = parts;
-    const relay = (this.#relay = new Relay(relayFolderIn(sharedHome), reportError));
-    const seenStore = (this.#seenStore = new SeenStore(sharedHome, reportError));
+    const { dataFolder, agentStates, liveSessions, history, settings, editor, ui, reportError } = parts;
+    const relay = (this.#relay = new Relay(relayFolderIn(dataFolder), reportError));
+    const seenStore = (this.#seenStore = new SeenStore(dataFolder, reportError));
     this.#prompts = new Prompts({ relay, liveSessions, agentStates, history });
     this.#alerts = new Alerts({
       seenStore,
@@ -104,7 +103,7 @@ export class Attention implements Disposable {
 
   /** The end of a reply that the user has not seen. */
   unreadOf(state: AgentState): string | undefined {
-    return this.#isUnread(state) && !this.isLookedAt(state) ? state.finished?.text : undefined;
+    return this.#seenStore.isUnread(state) && !this.isLookedAt(state) ? state.finished?.text : undefined;
   }
 
   isLookedAt(state: AgentState): boolean {
@@ -113,7 +112,8 @@ export class Attention implements Disposable {
   }
 
   async markRead(state: AgentState): Promise<void> {
-    if (state.finished && this.#isUnread(state)) await this.#seenStore.markSeen(state.id, state.finished.at);
+    if (state.finished && this.#seenStore.isUnread(state))
+      await this.#seenStore.markSeen(state.id, state.finished.at);
   }
 
   async answer(request: string, decision: Decision): Promise<void> {
@@ -151,16 +151,10 @@ export class Attention implements Disposable {
     ];
   }
 
-  /** Whether the user has looked can be known only of a terminal in an editor. */
-  #isUnread({ id, place, finished, isInherited }: AgentState): boolean {
-    if (!finished || !isInReach(place) || this.#seenStore.hasSeen(id, finished.at)) return false;
-    return !isInherited || this.#seenStore.wasUnread(id, finished.at);
-  }
-
   /** An unread reply is noted, since after a restore nothing else tells it from any old one. */
   async #noteReading(state: AgentState): Promise<void> {
     const { id, finished } = state;
-    if (!finished || !this.#isUnread(state)) return;
+    if (!finished || !this.#seenStore.isUnread(state)) return;
     if (this.isLookedAt(state)) await this.#seenStore.markSeen(id, finished.at);
     else if (!this.#seenStore.wasUnread(id, finished.at)) await this.#seenStore.markUnread(id, finished.at);
   }
@@ -186,7 +180,7 @@ export class Attention implements Disposable {
       const read = isSettled
         ? undefined
         : findTerminalAgent(session.home.agent)?.extras?.readTurnEnd?.(
-            this.parts.launchFiles.folderOf(saved.terminal.id),
+            await this.parts.launchFiles.runningFolderOf(saved.terminal.id),
           );
       const turnEnd = (await read?.catch(() => undefined)) ?? known;
       if (turnEnd?.sessionId === id) turnEnds.set(id, turnEnd);

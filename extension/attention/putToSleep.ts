@@ -59,7 +59,9 @@ async function factsOf({ workspace, terminal }: Located, parts: SleeperParts): P
   const { liveSessions, agentStates, messageFiles, launchFiles } = parts;
   const turnEnd =
     terminal.kind === 'agent'
-      ? await findTerminalAgent(terminal.agent)?.extras?.readTurnEnd?.(launchFiles.folderOf(terminal.id))
+      ? await findTerminalAgent(terminal.agent)?.extras?.readTurnEnd?.(
+          await launchFiles.runningFolderOf(terminal.id),
+        )
       : undefined;
   await liveSessions.refresh();
   const state = agentStates.ofTerminal(terminal.id);

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import type { AgentState } from '../sessions/state/agentState';
+import { isInReach } from '../sessions/state/places';
 import { Documents } from '../system/documents';
 import type { ReportError } from '../system/errors';
 import type { Disposable, Event } from '../system/events';
@@ -26,16 +28,22 @@ export class SeenStore implements Disposable {
   readonly #file: Documents<Notes>;
   readonly onDidChange: Event;
 
-  constructor(sharedHome: string, reportError: ReportError) {
+  constructor(dataFolder: string, reportError: ReportError) {
     const kind = {
       schema: Notes,
       empty: { version: 1, seen: {}, told: {} },
-      fileOf: () => join(sharedHome, 'attention', 'notes.json'),
-      lockOf: () => join(sharedHome, 'attention-lock'),
+      fileOf: () => join(dataFolder, 'attention', 'notes.json'),
+      lockOf: () => join(dataFolder, 'attention-lock'),
     };
     this.#file = new Documents(kind, reportError);
     this.#file.follow([ID]);
     this.onDidChange = this.#file.onDidChange;
+  }
+
+  /** Whether the user has looked can be known only of a terminal in an editor. */
+  isUnread({ id, place, finished, isInherited }: AgentState): boolean {
+    if (!finished || !isInReach(place) || this.hasSeen(id, finished.at)) return false;
+    return !isInherited || this.wasUnread(id, finished.at);
   }
 
   hasSeen(sessionId: string, repliedAt: number): boolean {

@@ -1,16 +1,17 @@
 import { createInterface } from 'node:readline/promises';
 import {
   keepRows,
-  type SnapshotSession,
   rowsOf,
   type Snapshot,
+  type SnapshotSession,
   tierInWords,
   titleOf,
   wasOpen,
 } from '../snapshots/format';
 import { printable } from '../system/printable';
-import { formatTable, WrongUsage } from './output';
+import { WrongUsage } from './output';
 import { inputTooLong, MAX_INPUT_BYTES } from './standardInput';
+import { formatTable } from './table';
 
 /** An answer in a pipe is there at once. A pipe that stays silent must not hang a scheduled run. */
 const PIPE_PATIENCE_MS = 300;
@@ -89,7 +90,7 @@ function formatGroups({ groups }: Pick<Snapshot, 'groups'>, coloured: boolean): 
       row.gitBranch ?? '',
       titleOf(row),
     ]);
-    return `${coloured ? `\x1b[1;38;2;${rgb}m${heading}\x1b[0m` : heading}\n${formatTable(rows)}`;
+    return `${coloured ? `\x1b[1;38;2;${rgb}m${heading}\x1b[0m` : heading}\n${formatTable(rows, { 3: 'path', 4: 'text' })}`;
   });
   return listed.join('');
 }

@@ -1,5 +1,6 @@
 import { terminalAgentOf } from '../agents';
 import { locateExecutable } from '../launch/executables';
+import { readSharedSettings } from '../launch/sharedSettings';
 import { diagnose, formatDiagnosis } from '../sessions/diagnostics';
 import { formatJson } from '../system/json';
 import type { Machine } from './machine';
@@ -7,11 +8,12 @@ import { print } from './output';
 
 export async function examine(machine: Machine, { json }: { json?: boolean }): Promise<void> {
   const { problems, history, userHome } = machine;
+  const settings = await readSharedSettings(machine.dataFolder);
   const live = await machine.findLive();
   const diagnosis = await diagnose({
     history,
     live: { all: live.all, problems: [...problems, ...live.problems] },
-    executableOf: (agent) => locateExecutable(terminalAgentOf(agent), '', userHome),
+    executableOf: (agent) => locateExecutable(terminalAgentOf(agent), settings.executableOf(agent), userHome),
   });
   await print(json ? formatJson(diagnosis) : formatDiagnosis(diagnosis));
 }

@@ -1,37 +1,47 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import type { Workspace } from '../../shared/model';
+import { findTerminalAgent, homeFolderOf } from '../agents';
+import { SeenStore } from '../attention/seenStore';
 import { openHistory } from '../history/history';
-import { EditorStorages } from '../history/kept/editorStorages';
+import { KeptCopies } from '../history/kept/keptCopies';
 import { KeptHistory } from '../history/kept/keptHistory';
 import type { History } from '../history/port';
+import { readCheckouts } from '../sessions/checkouts';
 import { Homes } from '../sessions/homes';
 import { HomeScanner } from '../sessions/homeScanner';
 import { isProved, oneOfEach, type Session } from '../sessions/session';
+import type { AllStates } from '../sessions/state/agentState';
 import { deriveStates } from '../sessions/state/derive';
 import { StoppedTurns } from '../sessions/stoppedTurns';
+import { withTerminalTitles } from '../sessions/titledHistory';
 import { messageOf } from '../system/errors';
-import { expandHome, sharedHomeOf } from '../system/paths';
+import { dataFolderOf, expandHome } from '../system/paths';
 import { createProcesses, type Processes } from '../system/processes';
 import { PresenceFiles } from '../windows/presence';
 import { readWindows } from '../windows/readWindows';
+import { WorkspaceFiles } from '../workspaces/files';
+import { allTerminals, mostRecentFirst } from '../workspaces/lookup';
 import { liveRow, type SessionJson } from './rows';
 
 export interface LiveNow {
   /** Newest first. */
   readonly rows: readonly SessionJson[];
   readonly all: readonly Session[];
+  readonly states: AllStates;
   readonly problems: readonly string[];
 }
 
 /** What every command works on. */
 export interface Machine {
-  /** Of the config folders that were asked for. */
+  /** Of the config folders that were asked for, and of the workspace files. */
   readonly problems: readonly string[];
   readonly homes: Homes;
   readonly userHome: string;
-  readonly sharedHome: string;
+  readonly dataFolder: string;
   readonly processes: Processes;
   readonly cacheFolder: string;
+  readonly workspaces: readonly Workspace[];
   readonly history: History;
   readonly keptHistory: KeptHistory;
   readonly findLive: () => Promise<LiveNow>;
@@ -43,51 +53,86 @@ export async function openMachine(configFolders: readonly string[]): Promise<Mac
   const further = configFolders.map((folder) => resolve(expandHome(folder, userHome)));
   const homes = new Homes(() => ({ userHome, env, further }));
   await homes.refresh();
-  const [sharedHome, processes] = [sharedHomeOf(env, userHome), createProcesses(platform)];
-  const cacheFolder = join(sharedHome, 'cache');
+  const [dataFolder, processes] = [dataFolderOf(env, userHome), createProcesses(platform)];
+  const { workspaces, problems } = await readWorkspaces(new WorkspaceFiles(dataFolder));
+  for (const { terminal } of allTerminals(workspaces)) {
+    if (terminal.kind === 'agent' && findTerminalAgent(terminal.agent))
+      homes.add({ agent: terminal.agent, folder: homeFolderOf(terminal, userHome) });
+  }
+  const cacheFolder = join(dataFolder, 'cache');
   const originals = openHistory({ homes: homes.all, cacheFolder, listsOnce: true });
-  const keptHistory = new KeptHistory(originals, new EditorStorages(sharedHome), userHome);
-  const { history } = keptHistory;
+  const keptHistory = new KeptHistory(originals, new KeptCopies(dataFolder), userHome);
+  const history = withTerminalTitles(keptHistory.history, { workspaces });
   return {
-    problems: homes.problems,
+    problems: [...homes.problems, ...problems],
+    workspaces,
     homes,
     userHome,
-    sharedHome,
+    dataFolder,
     processes,
     cacheFolder,
     history,
     keptHistory,
-    findLive: () => scanOnce(history, processes, sharedHome),
+    findLive: () => scanOnce({ history, processes, dataFolder, workspaces }),
   };
 }
 
+/** It changes nothing: a damaged file is left for a window to set aside. */
+async function readWorkspaces(files: WorkspaceFiles): Promise<Pick<Machine, 'workspaces' | 'problems'>> {
+  const problems: string[] = [];
+  const note = (file: string, reason: string): [] => (problems.push(`${file} cannot be read: ${reason}`), []);
+  const ids = await files.ids().catch((error: unknown) => note(files.folder, messageOf(error)));
+  const workspaces = await Promise.all(
+    ids.map(async (id) => {
+      const reading = await files.read(id);
+      if (reading && 'reason' in reading) return note(files.pathOf(id), reading.reason);
+      return reading ? (reading.workspace ?? note(files.pathOf(id), 'a newer AI Workspace saved it')) : [];
+    }),
+  );
+  return { workspaces: mostRecentFirst(workspaces.flat()), problems };
+}
+
 /** The same states as a window derives, for a program that will not stay to watch. */
-async function scanOnce(history: History, processes: Processes, sharedHome: string): Promise<LiveNow> {
+async function scanOnce({
+  history,
+  processes,
+  dataFolder,
+  workspaces,
+}: Pick<Machine, 'history' | 'processes' | 'dataFolder' | 'workspaces'>): Promise<LiveNow> {
   const problems: string[] = [];
   const note = (error: unknown): [] => (problems.push(messageOf(error)), []);
   const parts = {
     history,
     processes,
     platform: process.platform,
-    stoppedTurns: new StoppedTurns(sharedHome, note),
+    stoppedTurns: new StoppedTurns(dataFolder, note),
   };
   const [windows, ...scans] = await Promise.all([
-    readWindows({ presenceFiles: new PresenceFiles(sharedHome), processes }).catch(note),
+    readWindows({ presenceFiles: new PresenceFiles(dataFolder), processes }).catch(note),
     ...history.homes().map((home) => new HomeScanner(home, parts).scan(true)),
   ]);
   const found = scans.flatMap(({ sessions }) => sessions);
   const sessions = { all: oneOfEach(found), running: found.filter(isProved) };
-  const { bySession } = deriveStates({
-    workspaces: [],
+  const folders = new Set(sessions.all.flatMap(({ cwd }) => cwd ?? []));
+  const seenStore = new SeenStore(dataFolder, note);
+  const [checkouts] = await Promise.all([
+    readCheckouts(folders),
+    seenStore.reload().finally(() => seenStore.dispose()),
+  ]);
+  const states = deriveStates({
+    workspaces,
     windows: windows.map(({ held, alive }) => ({ presence: held, is: alive ? 'living' : 'closed' })),
     sessions,
     outcomes: new Map(),
-    checkouts: new Map(),
+    checkouts,
     apps: [],
     now: Date.now(),
   });
   return {
-    rows: [...bySession.values()].flatMap((state) => (state.session ? liveRow(state, state.session) : [])),
+    rows: [...states.bySession.values()].flatMap((state) =>
+      state.session ? liveRow(state, state.session, seenStore.isUnread(state)) : [],
+    ),
+    states,
     all: sessions.all,
     problems: [...problems, ...scans.flatMap((scan) => scan.problems)],
   };

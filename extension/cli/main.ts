@@ -4,15 +4,18 @@ import { DEFAULT_MINUTES } from '../../shared/snapshots';
 import { agents, terminalAgents } from '../agents';
 import { refusalOf } from '../history/search';
 import { hasCode, messageOf } from '../system/errors';
+import { sameName } from '../workspaces/lookup';
 import { examine } from './doctor';
 import type { InstallOptions } from './install';
 import { type Machine, openMachine } from './machine';
 import { warn, WrongUsage } from './output';
 import type { RestoreOptions } from './restore';
+import { SESSION_STATUSES } from './rows';
 import { searchSessions } from './search';
 import { listSessions, type SessionsOptions } from './sessions';
 import { type ShowOptions, showSession } from './show';
 import type { SnapshotOptions } from './snapshot';
+import { listWorkspaces } from './workspaces';
 
 const COULD_NOT = 1;
 const WRONG_USAGE = 2;
@@ -37,13 +40,26 @@ const program = new Command('ai-workspace')
   .showHelpAfterError('Add --help for usage.')
   .exitOverride();
 
+const agentIds = agents.map(({ id }) => id);
 const common = (): CommonOptions => program.opts();
 
 program
   .command('sessions')
   .description('list the live sessions, newest first')
   .option('--all', 'add past conversations')
+  .option(
+    '--status <status>',
+    `only those with this status: ${SESSION_STATUSES.join(', ')}`,
+    oneOf(SESSION_STATUSES),
+  )
+  .option('--project <project>', 'only those under this folder, given by its name or its path', nonBlank)
+  .option('--agent <agent>', `only those of this agent: ${agentIds.join(', ')}`, oneOf(agentIds))
   .action(async (options: SessionsOptions) => listSessions(await machine(), { ...common(), ...options }));
+
+program
+  .command('workspaces')
+  .description('list the workspaces and their terminals, most recently used first')
+  .action(async () => listWorkspaces(await machine(), common()));
 
 program
   .command('show')
@@ -124,6 +140,15 @@ async function machine(): Promise<Machine> {
 function nonBlank(text: string): string {
   if (text.trim() === '') throw new InvalidArgumentError('It is blank.');
   return text;
+}
+
+/** In any letter case. */
+function oneOf(choices: readonly string[]): (text: string) => string {
+  return (text) => {
+    const choice = choices.find((each) => sameName(each, text));
+    if (choice === undefined) throw new InvalidArgumentError(`It must be one of ${choices.join(', ')}.`);
+    return choice;
+  };
 }
 
 function wholeNumber(text: string): number {

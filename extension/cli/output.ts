@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import stringWidth from 'string-width';
 import { printable } from '../system/printable';
 
 /** Waits for a slow reader, so that long output does not pile up in memory. */
@@ -23,22 +22,6 @@ export async function printJsonArray(items: AsyncIterable<unknown> | Iterable<un
     opened = true;
   }
   await print(opened ? '\n]' : '[]');
-}
-
-/** The last column is not padded, so that it may be of any length. */
-export function formatTable(rows: readonly (readonly string[])[]): string {
-  const measured = rows.map((row) =>
-    row
-      .map(printable)
-      .map((text, column) => ({ text, width: column < row.length - 1 ? stringWidth(text) : 0 })),
-  );
-  const widths = (measured[0] ?? []).map((_, column) =>
-    measured.reduce((widest, row) => Math.max(widest, row[column]?.width ?? 0), 0),
-  );
-  const lines = measured.map((row) =>
-    row.map(({ text, width }, column) => text + ' '.repeat((widths[column] ?? 0) - width)).join('  '),
-  );
-  return lines.map((line) => `${line.trimEnd()}\n`).join('');
 }
 
 /** In the user's time zone, to the minute. */

@@ -1,13 +1,10 @@
 import { resolve } from 'node:path';
 import which from 'which';
-import { LiveSessions } from '../sessions/liveSessions';
-import { PastLaunches } from '../sessions/pastLaunches';
-import { StoppedTurns } from '../sessions/stoppedTurns';
 import { FlagSigner } from '../snapshots/flagSigner';
 import type { ParsedSnapshot } from '../snapshots/format';
 import { doubtsIn, type ItemParts, itemsOf, type RestoreItem } from '../snapshots/items';
-import { type OutsideParts, projectsOf, restoreOutside } from '../snapshots/outside';
-import { planItems, Verdict, verdictInWords } from '../snapshots/plan';
+import { type OutsideParts, previewOutside, restoreOutside } from '../snapshots/outside';
+import { Verdict, verdictInWords } from '../snapshots/plan';
 import { readSnapshot, SnapshotStore } from '../snapshots/store';
 import { tmux } from '../snapshots/targets/tmux';
 import { windowsTerminal } from '../snapshots/targets/windowsTerminal';
@@ -17,14 +14,13 @@ import { expandHome, unquote } from '../system/paths';
 import { printable } from '../system/printable';
 import { ancestorsOf } from '../system/processes';
 import { commandLineInFolder } from '../system/shells';
-import { OtherWindows } from '../windows/otherWindows';
-import { type Presence, PresenceFiles } from '../windows/presence';
+import { type Presence } from '../windows/presence';
 import { requestAction } from '../windows/requests';
-import { Shells } from '../windows/shells';
-import { ThisWindow } from '../windows/thisWindow';
 import { ask, askWhich, showGroups } from './choosing';
+import { openLaunching } from './launching';
 import type { Machine } from './machine';
-import { formatTable, print, warn, WrongUsage } from './output';
+import { print, warn, WrongUsage } from './output';
+import { formatTable } from './table';
 
 export interface RestoreOptions {
   readonly all?: boolean;
@@ -39,18 +35,18 @@ const RESTORE_MS = 120_000;
 const TARGETS = { tmux, wt: windowsTerminal };
 
 export async function restoreSnapshot(machine: Machine, options: RestoreOptions): Promise<void> {
-  const { sharedHome, userHome, history } = machine;
+  const { dataFolder, userHome, history } = machine;
   const snapshot = await openSnapshot(
-    new SnapshotStore(sharedHome, userHome),
+    new SnapshotStore(dataFolder, userHome),
     options.file && resolve(expandHome(unquote(options.file), userHome)),
   );
-  const flagSigner = await FlagSigner.open(sharedHome);
+  const flagSigner = await FlagSigner.open(dataFolder);
   const items = await settle(await pick(snapshot, options), options, {
     flagSigner,
     userHome,
     homes: history.homes(),
   });
-  const parts = restorePartsOf(machine, flagSigner, options);
+  const parts = await openLaunching(machine, flagSigner.privateValues, options.dryRun === true);
   try {
     const { verdicts, lines } = await carryOut(items, options, parts);
     const all = [...verdicts, ...snapshot.badRows.map((row): Verdict => ({ ...row, action: 'skip' }))];
@@ -59,8 +55,7 @@ export async function restoreSnapshot(machine: Machine, options: RestoreOptions)
       options.json ? formatJson(all) : table + lines.map((line) => `${printable(line)}\n`).join(''),
     );
   } finally {
-    parts.liveSessions.dispose();
-    parts.otherWindows.dispose();
+    await parts.close();
   }
 }
 
@@ -103,47 +98,6 @@ async function settle(
   return itemsOf(snapshot, trusted, parts);
 }
 
-function restorePartsOf(
-  machine: Machine,
-  { privateValues }: FlagSigner,
-  { dryRun }: RestoreOptions,
-): OutsideParts {
-  const { sharedHome, userHome, homes, history, keptHistory, processes } = machine;
-  const { platform } = process;
-  const reportError = (error: unknown): void => warn(messageOf(error));
-  const presenceFiles = new PresenceFiles(sharedHome);
-  const stoppedTurns = new StoppedTurns(sharedHome, reportError);
-  return {
-    userHome,
-    history,
-    processes,
-    presenceFiles,
-    privateValues,
-    bundleFolder: __dirname,
-    keptCopies: dryRun ? keptHistory.dryRun : keptHistory,
-    liveSessions: new LiveSessions({
-      homes,
-      history,
-      stoppedTurns,
-      userHome,
-      processes,
-      platform,
-      reportError,
-    }),
-    pastLaunches: new PastLaunches(sharedHome),
-    window: new ThisWindow(),
-    otherWindows: new OtherWindows({
-      windowId: '',
-      presenceFiles,
-      processes,
-      shells: new Shells(processes),
-      reportError,
-    }),
-    store: { locate: () => undefined },
-    settings: { executableOf: () => '', asksOnRestore: () => false },
-  };
-}
-
 async function carryOut(
   items: readonly RestoreItem[],
   options: RestoreOptions,
@@ -154,16 +108,16 @@ async function carryOut(
   const where = options.in ?? (await usualTarget(window));
   const target = where === 'vscode' ? undefined : TARGETS[where];
   if (options.dryRun ?? items.length === 0) {
-    const plan = await planItems(items, parts);
+    const { verdicts, projects } = await previewOutside(items, parts);
     const lines: string[] = [];
-    for (const project of await projectsOf(plan, parts, true)) {
+    for (const project of projects) {
       lines.push(
         ...(target
           ? await target.describe(project)
           : project.tabs.map(({ cwd, command }) => commandLineInFolder('posix', cwd, command))),
       );
     }
-    return { verdicts: plan.map(({ verdict }) => verdict), lines };
+    return { verdicts, lines };
   }
   if (!target) {
     if (window?.socket === undefined)

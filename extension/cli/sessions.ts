@@ -1,32 +1,81 @@
+import { resolve } from 'node:path';
+import { expandHome, isWithin, realFolder, unquote } from '../system/paths';
+import { holdersBySession, sameName } from '../workspaces/lookup';
 import type { Machine } from './machine';
-import { formatTable, formatTime, print, warn } from './output';
+import { formatTime, print, warn } from './output';
 import { pastRow, type SessionJson, statusInWords } from './rows';
+import { formatTable, terminalWidth } from './table';
 
 export interface SessionsOptions {
   readonly all?: boolean;
   readonly json?: boolean;
+  readonly status?: string;
+  readonly project?: string;
+  readonly agent?: string;
 }
 
-export async function listSessions(machine: Machine, { all, json }: SessionsOptions): Promise<void> {
+export async function listSessions(machine: Machine, options: SessionsOptions): Promise<void> {
+  const { json, status, project, agent, all = status === 'ended' } = options;
   const live = await machine.findLive();
   const past = all ? await machine.history.list() : { sessions: [], problems: [] };
   [...live.problems, ...past.problems].forEach(warn);
 
   const liveIds = new Set(live.all.map(({ id }) => id));
+  const holders = holdersBySession(machine.workspaces);
+  const isInProject = project === undefined ? () => true : await projectTest(project, machine.userHome);
   const rows = [
     ...live.rows,
-    ...past.sessions.filter(({ transcript }) => !liveIds.has(transcript.id)).map(pastRow),
-  ].sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
+    ...past.sessions
+      .filter(({ transcript }) => !liveIds.has(transcript.id))
+      .map((session) => pastRow(session, holders.get(session.transcript.id))),
+  ]
+    .filter(
+      (row) =>
+        row.status === (status ?? row.status) && row.agent === (agent ?? row.agent) && isInProject(row.cwd),
+    )
+    .sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
 
   if (json) return print(`${JSON.stringify(rows, undefined, 2)}\n`);
-  if (rows.length > 0) return print(formatTable([HEADINGS, ...rows.map(cellsOf)]));
+  if (rows.length > 0) return print(tableOf(rows));
+  if ((status ?? project ?? agent) !== undefined) return print('No session matches.\n');
   return print(all ? 'No sessions were found.\n' : 'No session is live. Add --all for past conversations.\n');
 }
 
-const HEADINGS = ['AGENT', 'ID', 'STATUS', 'SINCE', 'FOLDER', 'TITLE'];
+/** A path takes the sessions in and under that folder. A bare name takes those under any folder of that name. */
+async function projectTest(project: string, userHome: string): Promise<(cwd: string | null) => boolean> {
+  const typed = unquote(project);
+  if (!/[\\/]|^(~|\.\.?)$/.test(typed))
+    return (cwd) => (cwd ?? '').split(/[\\/]/).some((part) => sameName(part, typed));
+  const folder = resolve(expandHome(typed, userHome));
+  const spellings = [folder, await realFolder(folder)];
+  return (cwd) => cwd !== null && spellings.some((each) => isWithin(each, cwd));
+}
 
-function cellsOf(row: SessionJson): string[] {
-  const { agent, id, updatedAt, since = updatedAt, cwd, title, parentId } = row;
-  const kinship = parentId === undefined ? '' : `(subagent of ${parentId.slice(0, 8)}) `;
-  return [agent, id, statusInWords(row), formatTime(since), cwd ?? '', kinship + (title ?? '')];
+function tableOf(rows: readonly SessionJson[]): string {
+  const width = terminalWidth();
+  const idLength = width === undefined ? undefined : distinctLength(rows.map(({ id }) => id));
+  const cells = rows.map((row) => {
+    const { agent, id, updatedAt, since = updatedAt, cwd, title, parentId } = row;
+    const kinship = parentId === undefined ? '' : `(subagent of ${parentId.slice(0, 8)}) `;
+    return [
+      kinship + (title ?? ''),
+      statusInWords(row),
+      formatTime(since),
+      agent,
+      cwd ?? '',
+      id.slice(0, idLength),
+    ];
+  });
+  return formatTable([['TITLE', 'STATUS', 'SINCE', 'AGENT', 'FOLDER', 'ID'], ...cells], {
+    0: 'text',
+    4: 'path',
+  });
+}
+
+/** How much of each id tells it from the others. Commands take the start of an id. */
+function distinctLength(ids: readonly string[]): number {
+  const count = new Set(ids).size;
+  let length = 8;
+  while (new Set(ids.map((id) => id.slice(0, length))).size < count) length++;
+  return length;
 }

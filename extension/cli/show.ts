@@ -4,9 +4,11 @@ import { lastMessages } from '../history/messages';
 import type { History, StoredSession } from '../history/port';
 import type { Session } from '../sessions/session';
 import { printable } from '../system/printable';
+import { holdersBySession } from '../workspaces/lookup';
 import type { Machine } from './machine';
-import { formatTable, formatTime, print, printJsonArray, warn } from './output';
+import { formatTime, print, printJsonArray, warn } from './output';
 import { pastRow, type SessionJson, statusInWords } from './rows';
+import { formatTable } from './table';
 
 export interface ShowOptions {
   readonly last?: number;
@@ -37,7 +39,7 @@ async function findSession(
     const stored = await machine.history.find(id, live?.home);
     const row = rows.find((each) => each.id === id);
     if (row) return { row, stored };
-    return stored && { row: pastRow(stored), stored };
+    return stored && { row: pastRow(stored, holdersBySession(machine.workspaces).get(id)), stored };
   };
   // A folder that cannot be read must not keep a shortened id from being completed.
   const exact = await lookUp(typed).catch(() => undefined);

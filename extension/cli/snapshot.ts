@@ -27,13 +27,13 @@ export async function saveSnapshot(
   minutes: number,
   options: SnapshotOptions,
 ): Promise<void> {
-  const { sharedHome, userHome } = machine;
+  const { dataFolder, userHome } = machine;
   const { auto = false, openOnly, agent, out, json } = options;
-  const snapshotStore = new SnapshotStore(sharedHome, userHome);
+  const snapshotStore = new SnapshotStore(dataFolder, userHome);
   const parts = {
     ...machine,
     snapshotStore,
-    flagSigner: await FlagSigner.open(sharedHome),
+    flagSigner: await FlagSigner.open(dataFolder),
     platform: process.platform,
   };
   const live = await machine.findLive();
@@ -62,7 +62,7 @@ export async function saveSnapshot(
   const count = rowsOf(snapshot).length;
   await saveValues?.();
   const isSaved = count > 0 && (await snapshotStore.save(snapshot, { automatic: auto, file }));
-  await cleanUp({ sharedHome, snapshotStore }, rows).catch((error: unknown) => warn(messageOf(error)));
+  await cleanUp({ dataFolder, snapshotStore }, rows).catch((error: unknown) => warn(messageOf(error)));
 
   const why =
     found.groups.length === 0

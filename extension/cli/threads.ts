@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError, type Option } from 'commander';
 import * as z from 'zod';
 import { messageOf } from '../system/errors';
 import { formatJson, parseValue } from '../system/json';
-import { sharedHomeOf } from '../system/paths';
+import { dataFolderOf } from '../system/paths';
 import { printable } from '../system/printable';
 import { Caller } from '../threads/caller';
 import { NoThreadsFolder } from '../threads/locate';
@@ -102,7 +102,7 @@ async function perform(operation: Operation, given: Fields, json: boolean): Prom
   const [cwd, userHome] = [process.cwd(), homedir()];
   const homes = {
     userHome,
-    sharedHome: sharedHomeOf(process.env, userHome),
+    dataFolder: dataFolderOf(process.env, userHome),
     configHome: process.env.XDG_CONFIG_HOME,
   };
   const memory = new ThreadMemory(homes, (error) => warn(messageOf(error)));

@@ -31,12 +31,15 @@ const LaunchRecord = z.object({
   kind: RoleKind.optional(),
   roleVersion: z.string().optional(),
   outsideFiles: z.array(z.string()).readonly(),
+  /** Where the agent looks for its files, if it was launched before they moved to the data folder. */
+  folder: z.string().optional(),
 });
 export type LaunchRecord = z.infer<typeof LaunchRecord>;
 
 interface Parts {
-  readonly storage: string;
-  readonly sharedHome: string;
+  readonly dataFolder: string;
+  /** Undefined for the command line. */
+  readonly editorId: string | undefined;
   readonly userHome: string;
   readonly platform: NodeJS.Platform;
   /** Where the extension's package has its programs. */
@@ -54,8 +57,13 @@ export class LaunchFiles {
 
   constructor(private readonly parts: Parts) {}
 
-  folderOf(terminalId: string): string {
-    return join(this.parts.storage, 'kits', kitNameOf(terminalId));
+  /** The folder that the terminal's running agent was given. */
+  async runningFolderOf(terminalId: string): Promise<string> {
+    return (await this.read(terminalId))?.folder ?? this.#folderOf(terminalId);
+  }
+
+  #folderOf(terminalId: string): string {
+    return join(this.parts.dataFolder, 'kits', kitNameOf(terminalId));
   }
 
   /** Undefined, and no files, if there is nothing to give this agent. */
@@ -65,9 +73,9 @@ export class LaunchFiles {
     flags: readonly string[],
     joinDaemon = false,
   ): Promise<Equipment | undefined> {
-    const { sharedHome, userHome, platform, settings } = this.parts;
+    const { dataFolder, userHome, platform, settings } = this.parts;
     const { id: terminalId, agent, cwd } = terminal;
-    const folder = this.folderOf(terminalId);
+    const folder = this.#folderOf(terminalId);
     const token = randomBytes(24).toString('hex');
     const role = briefing && {
       briefing: stamped(briefing),
@@ -75,7 +83,7 @@ export class LaunchFiles {
     };
     const { extras, prompts } = terminalAgentOf(agent);
     const relays = prompts?.readRequest !== undefined && settings.usesHooks(agent);
-    const relay = relays ? await this.#program('prompt-relay.cjs', [relayFolderIn(sharedHome)]) : undefined;
+    const relay = relays ? await this.#program('prompt-relay.cjs', [relayFolderIn(dataFolder)]) : undefined;
     // The daemon has its own tools, whatever a client asks for.
     const threads = settings.usesThreads(agent) && !joinDaemon ? await this.#threads() : undefined;
     const homeFolder = homeFolderOf(terminal, userHome);
@@ -106,7 +114,7 @@ export class LaunchFiles {
   }
 
   read(terminalId: string): Promise<LaunchRecord | undefined> {
-    return readLaunch(this.folderOf(terminalId));
+    return readLaunch(this.#folderOf(terminalId));
   }
 
   async accepts(terminalId: string, token: string): Promise<boolean> {
@@ -116,12 +124,12 @@ export class LaunchFiles {
 
   async discard(terminalId: string): Promise<void> {
     await removeOutside((await this.read(terminalId))?.outsideFiles);
-    await rm(this.folderOf(terminalId), { recursive: true, force: true });
+    await rm(this.#folderOf(terminalId), { recursive: true, force: true });
   }
 
   /** Those of terminals that are neither saved nor open. */
   async discardSpent(store: WorkspaceStore, isOpen: (terminalId: string) => boolean): Promise<void> {
-    const folder = join(this.parts.storage, 'kits');
+    const folder = join(this.parts.dataFolder, 'kits');
     const launches = await Promise.all(
       (await listFolder(folder)).map((name) => readLaunch(join(folder, name))),
     );
@@ -138,6 +146,7 @@ export class LaunchFiles {
       AI_WORKSPACE_TERMINAL: terminalId,
       AI_WORKSPACE_TOKEN: token,
       AI_WORKSPACE_ROLE: kind,
+      ...(this.parts.editorId === undefined && { AI_WORKSPACE_OUTSIDE: '1' }),
       AI_WORKSPACE_AGENTS: teamAgents()
         .map(({ id }) => id)
         .join(),
@@ -145,13 +154,13 @@ export class LaunchFiles {
     return {
       ...program,
       name: TOOL_SERVER_NAME,
-      env: { ...program.env, AI_WORKSPACE_HOME: this.parts.sharedHome, ...identity },
+      env: { ...program.env, AI_WORKSPACE_HOME: this.parts.dataFolder, ...identity },
       longestCallSeconds: MAX_WAIT_SECONDS + CALL_SLACK_SECONDS,
     };
   }
 
   async #threads(): Promise<Kit['threads']> {
-    const plugin = join(this.parts.storage, 'programs', PLUGIN_COPY_NAME);
+    const plugin = this.#copyOf(PLUGIN_COPY_NAME);
     if (!(await isFolder(plugin))) this.#threadServer = undefined;
     this.#threadServer ??= await copyPlugin({ ...this.parts, runtime: process.execPath }, plugin);
     return {
@@ -160,10 +169,15 @@ export class LaunchFiles {
     };
   }
 
+  /** Each editor has its own copies, since the plugin's files name its runtime. */
+  #copyOf(name: string): string {
+    return join(this.parts.dataFolder, 'programs', this.parts.editorId ?? 'cli', name);
+  }
+
   /** It runs from a copy, since an update deletes the extension's folder while agents still start it. */
   async #program(name: string, args: readonly string[]): Promise<Command> {
-    const { storage, bundleFolder } = this.parts;
-    const copy = join(storage, 'programs', name);
+    const { bundleFolder } = this.parts;
+    const copy = this.#copyOf(name);
     if (!this.#copied.has(name) || !(await isFile(copy)))
       await writePrivate(copy, await readFile(join(bundleFolder, name), 'utf8'));
     this.#copied.add(name);

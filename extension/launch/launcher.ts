@@ -17,11 +17,22 @@ interface Parts {
   readonly window: ThisWindow;
   readonly presence: PresencePublisher;
   readonly processes: Processes;
+  readonly platform: NodeJS.Platform;
 }
 
-/** Opens the terminals of a plan and starts their agents. */
+/** Opens a prepared launch in one of the editor's tabs, and types its command. */
 export class Launcher {
   constructor(private readonly parts: Parts) {}
+
+  /** Gives an agent a standard shell, where the user's default one has a syntax that we cannot quote for. */
+  async withUsableShell(prepared: Prepared): Promise<Prepared> {
+    const { tabs, platform } = this.parts;
+    if (!prepared.command || shellKindOf(await tabs.defaultShell())) return prepared;
+    return {
+      ...prepared,
+      spec: { ...prepared.spec, shell: platform === 'win32' ? 'powershell.exe' : '/bin/sh' },
+    };
+  }
 
   /**
    * Opens the tab before its first await, so that tabs keep the order of the calls.

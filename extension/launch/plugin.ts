@@ -1,12 +1,12 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ensurePrivate, isFile } from '../system/files';
+import { ensurePrivate, filesIn, isFile } from '../system/files';
 import { formatJson } from '../system/json';
 import type { Command } from '../system/shells';
 
 export interface PluginSource {
   readonly bundleFolder: string;
-  readonly sharedHome: string;
+  readonly dataFolder: string;
   /** The editor's own, for a machine without Node. */
   readonly runtime: string;
 }
@@ -16,24 +16,22 @@ const SERVERS_FILE = '.mcp.json';
 
 /** Agents run a copy, since an update deletes the extension's folder. Answers with the command of its tools. */
 export async function copyPlugin(
-  { bundleFolder, sharedHome, runtime }: PluginSource,
+  { bundleFolder, dataFolder, runtime }: PluginSource,
   to: string,
 ): Promise<Command> {
   const put = (name: string, text: string): Promise<void> => ensurePrivate(join(to, name), text);
   const from = join(bundleFolder, 'plugin');
-  for (const name of await readdir(from, { recursive: true })) {
-    const isWanted = name !== SERVERS_FILE && (await isFile(join(from, name)));
-    if (isWanted) await put(name, await readFile(join(from, name), 'utf8'));
-  }
-  const env = { ELECTRON_RUN_AS_NODE: '1', AI_WORKSPACE_HOME: sharedHome };
+  for (const name of await filesIn(from))
+    if (name !== SERVERS_FILE) await put(name, await readFile(join(from, name), 'utf8'));
+  const env = { ELECTRON_RUN_AS_NODE: '1', AI_WORKSPACE_HOME: dataFolder };
   const args = [join(to, SERVER)];
   await put(SERVERS_FILE, formatJson({ mcpServers: { threads: { command: runtime, args, env } } }));
   return { executable: runtime, args, env };
 }
 
 /** The copy that an agent's own plugin commands install from. It outlives the extension. */
-export function marketplaceFolderOf({ sharedHome }: PluginSource): string {
-  return join(sharedHome, 'plugin');
+export function marketplaceFolderOf({ dataFolder }: PluginSource): string {
+  return join(dataFolder, 'plugin');
 }
 
 /** After an update of the extension or the editor. */

@@ -1,25 +1,23 @@
 import { randomUUID } from 'node:crypto';
-import type { AgentTerminal } from '../../shared/model';
+import type { AgentTerminal, SavedTerminal } from '../../shared/model';
 import { type Start, terminalAgentOf, terminalAgents } from '../agents';
-import { type Command, shellKindOf } from '../system/shells';
-import type { Tabs, TabSpec } from '../windows/tabs';
+import type { TitleSync } from '../sessions/titleSync';
+import { type Command } from '../system/shells';
+import type { TabSpec } from '../windows/tabs';
 import { changeAgent } from '../workspaces/edits';
 import { launchFolderOf } from '../workspaces/lookup';
 import type { PrivateValues } from '../workspaces/privateValues';
 import type { WorkspaceStore } from '../workspaces/store';
 import { tabTitle } from '../workspaces/titles';
-import { agentCommandOf, type CommandParts } from './agentCommand';
+import { type AgentCommand, agentCommandOf, type CommandParts } from './agentCommand';
 import { type AgentLaunch, type LaunchStep, sessionIdOf } from './planRestore';
 import type { RoleLaunch } from './roles/roleLaunch';
 
 interface Parts extends CommandParts {
   readonly roleLaunch: RoleLaunch;
-  readonly titleSync: { nameForLaunch(terminal: AgentTerminal, start: Start): Promise<string | undefined> };
-  readonly tabs: Tabs;
-
+  readonly titleSync: Pick<TitleSync, 'nameForLaunch'>;
   readonly store: WorkspaceStore;
   readonly privateValues: PrivateValues;
-  readonly platform: NodeJS.Platform;
 }
 
 /** A launch whose every fact is on disk. */
@@ -30,63 +28,72 @@ export interface Prepared {
   readonly sessionId?: string;
 }
 
-/** Works out the tab and the command of each launch, and saves what a crash must not lose. */
+/** Works out the terminal and the command of each launch, and saves what a crash must not lose. */
 export class LaunchPreparer {
   constructor(private readonly parts: Parts) {}
 
   async prepare(
-    { terminal, launch }: LaunchStep,
+    step: LaunchStep,
     executable: string | undefined,
     once: readonly string[],
   ): Promise<Prepared> {
-    const { id: terminalId } = terminal;
-    const givenName =
-      terminal.kind === 'agent' && launch
-        ? await this.parts.titleSync.nameForLaunch(terminal, launch.start)
-        : undefined;
-    const name = tabTitle(this.parts.store.locate(terminalId)?.terminal ?? terminal);
-    const cwd = launchFolderOf(terminal);
-    const location = this.parts.store.locate(terminalId)?.workspace.terminalLocation;
-    const env = Object.fromEntries(
-      terminalAgents.flatMap((agent) => agent.inheritedVariables.map((variable) => [variable, null])),
-    );
-    if (terminal.kind === 'plain' || !launch) return { spec: { name, cwd, location, env } };
+    const { store, titleSync, roleLaunch } = this.parts;
+    const { terminal, launch } = step;
+    if (terminal.kind === 'plain' || !launch || !store.locate(terminal.id))
+      return this.preview(step, executable);
 
     const agent = terminalAgentOf(terminal.agent);
-    const { roleLaunch, privateValues } = this.parts;
     const program = executable ?? agent.executable;
-    const given = {
-      executable: program,
-      flags: await privateValues.reveal(terminal.flags),
-      aliasFlags: await privateValues.reveal(terminal.startedWith?.aliasFlags ?? []),
-    };
+    const name = await titleSync.nameForLaunch(terminal, launch.start);
     const {
       flags: chosen,
       fullAccess,
       hasFullAccess,
       ...restored
-    } = await agentCommandOf(terminal, launch, given, this.parts);
-    const { flags, env: equipped } = await roleLaunch.equip(terminal, chosen, launch.joinDaemon);
-    const start = await this.#saveStart(
-      terminal,
-      { ...launch, fullAccess: hasFullAccess },
-      program,
-      givenName,
-    );
-    const args = agent.launchArguments({ ...launch, start, name: givenName, flags, fullAccess, once });
-
+    } = await this.#commandOf(terminal, launch, program);
+    const { flags, env } = await roleLaunch.equip(terminal, chosen, launch.joinDaemon);
+    const start = await this.#saveStart(terminal, { ...launch, fullAccess: hasFullAccess }, program, name);
+    const args = agent.launchArguments({ ...launch, start, name, flags, fullAccess, once });
     // Variables go on the line, where they outrank whatever an rc file exports.
-    const command = { ...restored, args, env: { ...equipped, ...restored.env } };
+    const command = { ...restored, args, env: { ...env, ...restored.env } };
+    return { spec: this.#specOf(terminal), command, sessionId: sessionIdOf(start) };
+  }
+
+  /** Writes nothing, and so gives no role or hooks. That is all there is to a terminal that no workspace has. */
+  async preview({ terminal, launch }: LaunchStep, executable: string | undefined): Promise<Prepared> {
+    const spec = this.#specOf(terminal);
+    if (terminal.kind === 'plain' || !launch) return { spec };
+    const agent = terminalAgentOf(terminal.agent);
+    const { flags, fullAccess, hasFullAccess, ...restored } = await this.#commandOf(
+      terminal,
+      launch,
+      executable ?? agent.executable,
+    );
+    // A stored conversation keeps its own name, which may be newer.
+    const name = launch.start.kind === 'new' && terminal.namedBy === 'user' ? terminal.name : undefined;
+    const args = agent.launchArguments({ ...launch, name, flags, fullAccess, once: [] });
+    return { spec, command: { ...restored, args }, sessionId: sessionIdOf(launch.start) };
+  }
+
+  #specOf(terminal: SavedTerminal): TabSpec {
+    const saved = this.parts.store.locate(terminal.id);
+    const inherited = terminalAgents.flatMap(({ inheritedVariables }) => inheritedVariables);
     const spec = {
-      name,
-      cwd,
-      location,
-      agent: agent.id,
-      colour: terminal.colour,
-      env: { ...env, [agent.homeVariable]: terminal.home ?? null },
-      shell: shellKindOf(await this.parts.tabs.defaultShell()) ? undefined : this.#standardShell(),
+      name: tabTitle(saved?.terminal ?? terminal),
+      cwd: launchFolderOf(terminal),
+      location: saved?.workspace.terminalLocation,
+      env: Object.fromEntries(inherited.map((variable) => [variable, null])),
     };
-    return { spec, command, sessionId: sessionIdOf(start) };
+    if (terminal.kind === 'plain') return spec;
+    const { agent, colour, home = null } = terminal;
+    return { ...spec, agent, colour, env: { ...spec.env, [terminalAgentOf(agent).homeVariable]: home } };
+  }
+
+  async #commandOf(terminal: AgentTerminal, launch: AgentLaunch, executable: string): Promise<AgentCommand> {
+    const { privateValues } = this.parts;
+    const flags = await privateValues.reveal(terminal.flags);
+    const aliasFlags = await privateValues.reveal(terminal.startedWith?.aliasFlags ?? []);
+    return agentCommandOf(terminal, launch, { executable, flags, aliasFlags }, this.parts);
   }
 
   /** An id that we choose is on disk before the agent hears of it, so no crash can orphan its conversation. */
@@ -113,10 +120,5 @@ export class LaunchPreparer {
     if (Object.keys(changes).length > 0) await store.updateTerminal(terminal.id, changeAgent(changes));
 
     return start;
-  }
-
-  /** For a user whose default shell has a syntax that we cannot quote for. */
-  #standardShell(): string {
-    return this.parts.platform === 'win32' ? 'powershell.exe' : '/bin/sh';
   }
 }

@@ -10,52 +10,31 @@ import { busyMessage } from '../terminals/progress';
 import type { Reattacher } from '../terminals/reattacher';
 import type { StartCommandRunner } from '../terminals/startCommands/runner';
 import type { OpenTerminal, RunRef } from '../windows/openTerminal';
-import type { PresenceFiles } from '../windows/presence';
-import type { PresencePublisher } from '../windows/publisher';
 import type { Shells } from '../windows/shells';
 import { type Unstarted, unstartedOf } from '../windows/terminalState';
-import type {} from '../windows/thisWindow';
+import type { ThisWindow } from '../windows/thisWindow';
 import { changePlain } from '../workspaces/edits';
 import { launchFolderOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { Targets } from '../workspaces/targets';
 import { terminalTitle } from '../workspaces/titles';
 import { askStart } from './agentQuestions';
+import type { Claim, ClaimedPlan, LaunchExecutor } from './executor';
 import type { Launcher } from './launcher';
-import {
-  isLaunch,
-  type LaunchStep,
-  planRestore,
-  type RestoreQuestion,
-  sessionIdOf,
-  type Step,
-} from './planRestore';
-import type { LaunchPreparer, Prepared } from './prepareLaunch';
+import { type RestoreQuestion } from './planRestore';
+import type { Prepared } from './prepareLaunch';
 import { type LaunchRequest, LaunchRequests } from './requests';
-import { type GatheredFacts, gatherRestoreFacts, type RestoreFactsParts } from './restoreFacts';
+import { type RestoreRequest } from './restoreFacts';
 import { outcomeOf, outcomeOfDeclining } from './stepOutcomes';
 
-interface ClaimedPlan {
-  readonly steps: readonly Step[];
-  readonly executables: GatheredFacts['executables'];
-  readonly claims: readonly Claim[];
-}
-
-/** A launch, and the run that it has begun. */
-interface Claim {
-  readonly step: LaunchStep;
-  readonly run: RunRef;
-}
-
-interface Parts extends RestoreFactsParts {
+interface Parts {
   readonly store: WorkspaceStore;
-  readonly presenceFiles: PresenceFiles;
-  readonly presence: PresencePublisher;
+  readonly window: ThisWindow;
   readonly shells: Shells;
   readonly tracker: SessionTracker;
   readonly reattacher: Reattacher;
   readonly leftovers: Leftovers;
-  readonly preparer: LaunchPreparer;
+  readonly executor: LaunchExecutor;
   readonly launcher: Launcher;
   readonly outcomes: Outcomes;
   readonly startCommands: StartCommandRunner;
@@ -64,7 +43,7 @@ interface Parts extends RestoreFactsParts {
   readonly ui: Ui;
 }
 
-/** The one restore path: plans under the claims lock, launches, then asks about what is left. */
+/** Restores saved terminals into this window's tabs: launches what it can, then asks about what is left. */
 export class Restorer {
   readonly #requests: LaunchRequests;
   /** The editor shows one picker at a time, and a second would cancel the first. */
@@ -115,14 +94,14 @@ export class Restorer {
   }
 
   async #restore(terminalIds: readonly string[], origin: Origin): Promise<void> {
-    const { outcomes, reattacher, tracker, leftovers, startCommands, reportError } = this.parts;
+    const { executor, outcomes, reattacher, tracker, leftovers, startCommands, reportError } = this.parts;
     for (const id of terminalIds) outcomes.set(id, { ...origin, kind: 'pending' });
     let plan: ClaimedPlan;
     try {
       await reattacher.whenSettled(terminalIds);
       await this.#closeAbandoned(terminalIds);
       await tracker.whenClosedSessionsEnd();
-      plan = await this.#planAndClaim(terminalIds);
+      plan = await executor.claim(() => this.#requestsFor(terminalIds), 'tab');
     } catch (error) {
       for (const id of terminalIds) outcomes.set(id, { kind: 'failed', reason: messageOf(error) });
       return;
@@ -132,9 +111,10 @@ export class Restorer {
     for (const step of plan.steps) outcomes.set(step.terminal.id, { ...origin, ...outcomeOf(step) });
     const ready: (() => Promise<void>)[] = [];
     const opening: string[] = [];
-    for (const { step, run } of plan.claims) {
+    for (const claim of plan.claims) {
+      const { run } = claim;
       const fail = this.#failureOf(run);
-      const prepared = await this.#prepare(step, run, plan.executables).catch(fail);
+      const prepared = await this.#prepare(claim).catch(fail);
       if (!prepared) continue;
       ready.push(() => this.#untilOverdue(run.id, this.#launch(run, prepared).catch(fail)));
       opening.push(run.id);
@@ -176,49 +156,20 @@ export class Restorer {
     return open && unstartedOf(open);
   }
 
-  async #planAndClaim(terminalIds: readonly string[]): Promise<ClaimedPlan> {
-    const { store, window, presence, presenceFiles } = this.parts;
-    await store.flush();
-    return presenceFiles.whileClaiming(async (assertHeld) => {
-      await store.reload();
-      const requests = terminalIds.flatMap((id) => {
-        const terminal = store.locate(id)?.terminal;
-        const { start: chosen, onlyConfirmed } = this.#requests.get(id) ?? {};
-        return terminal ? [{ terminal, chosen, onlyConfirmed }] : [];
-      });
-      const { candidates, facts, executables } = await gatherRestoreFacts(requests, this.parts);
-      const steps = planRestore(candidates, facts);
-      assertHeld();
-      const claims = steps.filter(isLaunch).map((step) => {
-        const { id, name } = step.terminal;
-        const sessionId = sessionIdOf(step.launch?.start);
-        return {
-          step,
-          run: window.add({ id, name, sessionId, run: { phase: 'opening', since: Date.now() } }),
-        };
-      });
-      await presence.publish().catch((error: unknown) => {
-        for (const { run } of claims) window.remove(run);
-        throw error;
-      });
-      return { steps, executables, claims };
+  #requestsFor(terminalIds: readonly string[]): RestoreRequest[] {
+    return terminalIds.flatMap((id) => {
+      const terminal = this.parts.store.locate(id)?.terminal;
+      const { start: chosen, onlyConfirmed } = this.#requests.get(id) ?? {};
+      return terminal ? [{ terminal, chosen, onlyConfirmed }] : [];
     });
   }
 
-  async #prepare(
-    step: LaunchStep,
-    run: RunRef,
-    executables: GatheredFacts['executables'],
-  ): Promise<Prepared> {
-    const { terminal } = step;
-    const executable = terminal.kind === 'agent' ? executables.get(terminal.agent) : undefined;
-    const request = this.#requests.get(terminal.id);
-    const prepared = await this.parts.preparer.prepare(step, executable, request?.once ?? []);
+  async #prepare(claim: Claim): Promise<Prepared> {
+    const request = this.#requests.get(claim.run.id);
+    const prepared = await this.parts.executor.prepare(claim, request?.once);
     // The id that a new conversation has just been given must not make its own request lapse.
-    if (request) this.request(terminal.id, request);
-    const { sessionId, command } = prepared;
-    if (command) this.parts.window.apply(run, { type: 'prepared', sessionId, typedArgs: command.args });
-    return prepared;
+    if (request) this.request(claim.run.id, request);
+    return this.parts.launcher.withUsableShell(prepared);
   }
 
   async #launch(run: RunRef, prepared: Prepared): Promise<void> {

@@ -3,12 +3,14 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { ToolAnswer } from '../../shared/teamTools';
 import { hasCode } from '../system/errors';
 import { PresenceFiles } from '../windows/presence';
-import { RequestTooLarge, requestTool } from '../windows/requests';
+import { requestTool, RequestTooLarge } from '../windows/requests';
 
 export interface Identity {
-  readonly sharedHome: string;
+  readonly dataFolder: string;
   readonly terminalId: string;
   readonly token: string;
+  /** Its agent runs outside the editor, as in tmux, so any window may answer. */
+  readonly isOutside?: boolean;
 }
 
 /** Longer than a reload takes. */
@@ -17,7 +19,7 @@ const RETRY_MS = 300;
 
 /** Puts a call to the window that has this terminal, and again to its successor if that window goes. */
 export async function callHost(
-  { sharedHome, terminalId, token }: Identity,
+  { dataFolder, terminalId, token, isOutside }: Identity,
   tool: string,
   input: unknown,
   signal: AbortSignal,
@@ -31,13 +33,13 @@ export async function callHost(
     callId: randomBytes(6).toString('hex'),
     calledAt: Date.now(),
   };
-  const presenceFiles = new PresenceFiles(sharedHome);
+  const presenceFiles = new PresenceFiles(dataFolder);
   let lastContact = performance.now();
   let mayHaveArrived = false;
   while (performance.now() - lastContact < patienceMs) {
-    for (const { socket, closedAt, terminals } of await presenceFiles.readAll()) {
-      if (socket === undefined || closedAt !== undefined || !terminals.some(({ id }) => id === terminalId))
-        continue;
+    for (const { socket, closedAt, terminals, editorId } of await presenceFiles.readAll()) {
+      const mayAnswer = isOutside ? editorId !== undefined : terminals.some(({ id }) => id === terminalId);
+      if (socket === undefined || closedAt !== undefined || !mayAnswer) continue;
       const began = performance.now();
       try {
         return await requestTool(socket, call, signal);
@@ -51,5 +53,6 @@ export async function callHost(
     await delay(RETRY_MS, undefined, { signal });
   }
   const effect = mayHaveArrived ? 'The call may have taken effect.' : 'Nothing was done.';
-  return { refused: true, text: `No editor window has this terminal open. ${effect} Tell the user.` };
+  const cause = isOutside ? 'No editor window is open.' : 'No editor window has this terminal open.';
+  return { refused: true, text: `${cause} ${effect} Tell the user.` };
 }

@@ -17,6 +17,7 @@ const Environment = z.object({
   AI_WORKSPACE_ROLE: RoleKind,
   /** The ids of the agents that can join a team. */
   AI_WORKSPACE_AGENTS: z.string(),
+  AI_WORKSPACE_OUTSIDE: z.string().optional(),
 });
 
 /** An agent may give up on a call that is silent for half an hour. */
@@ -24,9 +25,10 @@ const PROGRESS_MS = 20_000;
 
 function createServer(env: z.infer<typeof Environment>): McpServer {
   const identity = {
-    sharedHome: env.AI_WORKSPACE_HOME,
+    dataFolder: env.AI_WORKSPACE_HOME,
     terminalId: env.AI_WORKSPACE_TERMINAL,
     token: env.AI_WORKSPACE_TOKEN,
+    isOutside: env.AI_WORKSPACE_OUTSIDE !== undefined,
   };
   const toolInputs = toolInputsFor(env.AI_WORKSPACE_AGENTS.split(','));
   const mcp = new McpServer({ name: TOOL_SERVER_NAME, version: '1' });

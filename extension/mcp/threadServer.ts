@@ -6,7 +6,7 @@ import { conversationBehind } from '../agents/callers';
 import { CallCounter, MAX_CALLS_A_MINUTE, TOO_MANY_CALLS } from '../system/callCounter';
 import { messageOf } from '../system/errors';
 import { parseValue } from '../system/json';
-import { sharedHomeOf } from '../system/paths';
+import { dataFolderOf } from '../system/paths';
 import { Caller } from '../threads/caller';
 import { NoThreadsFolder } from '../threads/locate';
 import { ThreadMemory } from '../threads/memory';
@@ -24,7 +24,7 @@ const ASK_FOR_FOLDER =
 
 const userHome = homedir();
 const memory = new ThreadMemory(
-  { userHome, sharedHome: sharedHomeOf(process.env, userHome), configHome: process.env.XDG_CONFIG_HOME },
+  { userHome, dataFolder: dataFolderOf(process.env, userHome), configHome: process.env.XDG_CONFIG_HOME },
   console.error,
 );
 const calls = new CallCounter();

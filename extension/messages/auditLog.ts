@@ -58,12 +58,12 @@ export class AuditLog {
   readonly #unwritten: { readonly workspaceId: string; readonly line: string }[] = [];
 
   constructor(
-    private readonly storage: string,
+    private readonly dataFolder: string,
     private readonly reportError: ReportError,
   ) {}
 
   fileOf(workspaceId: string): string {
-    return join(this.storage, 'orch', workspaceId, 'audit.log');
+    return join(this.dataFolder, 'orch', workspaceId, 'audit.log');
   }
 
   /** Never rejects: what it records has happened, and must not be taken for a failure. */
@@ -93,7 +93,7 @@ export class AuditLog {
   append(workspaceId: string, text = ''): Promise<void> {
     const file = this.fileOf(workspaceId);
     return this.#turns.run(() =>
-      withLock(join(this.storage, 'locks', `${workspaceId}.audit`), async () => {
+      withLock(join(this.dataFolder, 'locks', `${workspaceId}.audit`), async () => {
         await makePrivateFolder(dirname(file));
         const log = await open(file, 'a+', 0o600);
         try {

@@ -62,12 +62,12 @@ const SETTLED_TEXT_LENGTH = 2000;
 const SETTLED_CHARACTERS = 500_000;
 
 /** Each workspace's messages, oldest first. */
-export function openMessageFiles(storage: string, reportError: ReportError): MessageFiles {
+export function openMessageFiles(dataFolder: string, reportError: ReportError): MessageFiles {
   const kind = {
     schema: MessageFile,
     empty: { version: 1, messages: [] },
-    fileOf: (id: string) => join(storage, 'orch', id, 'messages.json'),
-    lockOf: (id: string) => join(storage, 'locks', `${id}.messages`),
+    fileOf: (id: string) => join(dataFolder, 'orch', id, 'messages.json'),
+    lockOf: (id: string) => join(dataFolder, 'locks', `${id}.messages`),
   };
   return new Documents(kind, reportError);
 }

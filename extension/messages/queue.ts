@@ -12,7 +12,7 @@ import { plainText } from './wording';
 interface Parts {
   readonly messageFiles: MessageFiles;
   readonly audit: AuditLog;
-  readonly launchFiles: Pick<LaunchFiles, 'folderOf'>;
+  readonly launchFiles: Pick<LaunchFiles, 'runningFolderOf'>;
   readonly installed: Pick<InstalledAgents, 'executableOf'>;
   readonly platform: NodeJS.Platform;
 }
@@ -44,7 +44,12 @@ export class MessageQueue {
     const agent = terminalAgentOf(sent.agent);
     if (!agent.inbox) throw new Error(l10n.t('{0} cannot be sent messages.', agent.label));
     const executable = (await installed.executableOf(agent.id)) ?? agent.executable;
-    return agent.inbox.open({ ...sent, executable, platform, kitFolder: launchFiles.folderOf(terminalId) });
+    return agent.inbox.open({
+      ...sent,
+      executable,
+      platform,
+      kitFolder: await launchFiles.runningFolderOf(terminalId),
+    });
   }
 
   /** The message is on disk when this resolves. */

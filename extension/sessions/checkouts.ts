@@ -9,6 +9,24 @@ export interface CheckoutFacts {
   readonly branch?: string;
   /** It is a linked worktree, and not its repository's main checkout. */
   readonly isLinked: boolean;
+  readonly headFile?: string;
+}
+
+/** By folder. One that cannot be read just shows no branch. */
+export async function readCheckouts(folders: Iterable<string>): Promise<Map<string, CheckoutFacts>> {
+  const byFolder = new Map<string, CheckoutFacts>();
+  await Promise.allSettled(
+    [...folders].map(async (folder) => {
+      const headFile = await findHeadFile(folder);
+      if (headFile)
+        byFolder.set(folder, {
+          headFile,
+          branch: await readBranch(headFile),
+          isLinked: await isLinkedHead(headFile),
+        });
+    }),
+  );
+  return byFolder;
 }
 
 /** The git checkout of each folder that a terminal or a session has. */
@@ -34,18 +52,8 @@ export class Checkouts implements Disposable {
   }
 
   readonly refresh = coalesce(async () => {
-    const heads: string[] = [];
-    const byFolder = new Map<string, CheckoutFacts>();
-    // A folder that cannot be read just shows no branch.
-    await Promise.allSettled(
-      [...this.#folders].map(async (folder) => {
-        const head = await findHeadFile(folder);
-        if (!head) return;
-        heads.push(head);
-        byFolder.set(folder, { branch: await readBranch(head), isLinked: await isLinkedHead(head) });
-      }),
-    );
-    this.#watcher.watchOnly(heads);
+    const byFolder = await readCheckouts(this.#folders);
+    this.#watcher.watchOnly([...byFolder.values()].flatMap(({ headFile }) => headFile ?? []));
     if (isDeepStrictEqual(byFolder, this.#byFolder)) return;
     this.#byFolder = byFolder;
     this.#changed.fire();

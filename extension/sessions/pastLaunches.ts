@@ -31,8 +31,8 @@ export class PastLaunches {
   readonly #folder: string;
   readonly #turns = new Queue();
 
-  constructor(sharedHome: string) {
-    this.#folder = join(sharedHome, 'launches');
+  constructor(dataFolder: string) {
+    this.#folder = join(dataFolder, 'launches');
   }
 
   /** Without one, the transcript alone says what the conversation needs. */

@@ -19,14 +19,14 @@ export class StoppedTurns {
   readonly #file: Documents<Stops>;
 
   constructor(
-    sharedHome: string,
+    dataFolder: string,
     private readonly reportError: ReportError,
   ) {
     const kind = {
       schema: Stops,
       empty: { version: 1, turns: {} },
-      fileOf: () => join(sharedHome, 'attention', 'stopped.json'),
-      lockOf: () => join(sharedHome, 'stopped-lock'),
+      fileOf: () => join(dataFolder, 'attention', 'stopped.json'),
+      lockOf: () => join(dataFolder, 'stopped-lock'),
     };
     this.#file = new Documents(kind, reportError);
   }

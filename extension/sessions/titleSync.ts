@@ -13,7 +13,8 @@ import type { LiveSessions } from './liveSessions';
 interface Parts {
   readonly store: WorkspaceStore;
   readonly history: Pick<History, 'find'>;
-  readonly liveSessions: Pick<LiveSessions, 'all' | 'onDidChange'>;
+  /** Without them it follows nothing, and only names launches. */
+  readonly liveSessions?: Pick<LiveSessions, 'all' | 'onDidChange'>;
   readonly userHome: string;
   readonly reportError: ReportError;
 }
@@ -29,17 +30,17 @@ export class TitleSync implements Disposable {
 
   constructor(private readonly parts: Parts) {
     const sync = (): void => void this.sync().catch(parts.reportError);
+    const { store, liveSessions } = parts;
     this.#subscriptions = disposeTogether(
-      parts.store.onDidChange(sync),
-      parts.liveSessions.onDidChange(sync),
+      ...(liveSessions ? [store.onDidChange(sync), liveSessions.onDidChange(sync)] : []),
     );
-    sync();
+    if (liveSessions) sync();
   }
 
   /** Follows live conversations. Any other is read once, and again after it has run. */
   readonly sync = coalesce(async () => {
     const { store, liveSessions } = this.parts;
-    const live = new Map(liveSessions.all.map((found) => [found.id, found]));
+    const live = new Map(liveSessions?.all.map((found) => [found.id, found]));
     const handled = new Map<string, unknown>();
     const readings = new Map<string, NameReading | undefined>();
     for (const { terminal } of allTerminals(store.workspaces)) {

@@ -1,16 +1,15 @@
 import type { SavedTerminal } from '../../shared/model';
 import type { History, StoredSession } from '../history/port';
-import { allTerminals, mostRecentFirst, savedSessionIdOf } from '../workspaces/lookup';
+import { holdersBySession } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import { conversationTitle, followNames } from '../workspaces/titles';
 
 /** Gives a conversation the title of the terminal that has it saved, whose name the agent's files may lack. */
 export function withTerminalTitles(history: History, store: Pick<WorkspaceStore, 'workspaces'>): History {
   function titler(): (session: StoredSession) => StoredSession {
-    const oldestFirst = allTerminals(mostRecentFirst(store.workspaces)).reverse();
-    const holders = new Map(oldestFirst.map(({ terminal }) => [savedSessionIdOf(terminal), terminal]));
+    const holders = holdersBySession(store.workspaces);
     return (session) => {
-      const holder = holders.get(session.transcript.id);
+      const holder = holders.get(session.transcript.id)?.terminal;
       return holder?.namedBy ? { ...session, title: titleIn(holder, session) } : session;
     };
   }

@@ -12,14 +12,14 @@ export class FlagSigner {
   readonly privateValues: PrivateValues;
 
   private constructor(
-    sharedHome: string,
+    dataFolder: string,
     private readonly key: string,
   ) {
-    this.privateValues = new PrivateValues(sharedHome, (value) => this.#sign(value));
+    this.privateValues = new PrivateValues(dataFolder, (value) => this.#sign(value));
   }
 
-  static async open(sharedHome: string): Promise<FlagSigner> {
-    const file = join(sharedHome, 'private', 'key');
+  static async open(dataFolder: string): Promise<FlagSigner> {
+    const file = join(dataFolder, 'private', 'key');
     const create = async (): Promise<string> => {
       const key = await readText(file);
       if (key) return key;
@@ -27,7 +27,7 @@ export class FlagSigner {
       return create();
     };
     const key = await readText(file);
-    return new FlagSigner(sharedHome, key?.length ? key : await withLock(file, create));
+    return new FlagSigner(dataFolder, key?.length ? key : await withLock(file, create));
   }
 
   seal(row: SnapshotSession): SnapshotSession {

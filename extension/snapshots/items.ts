@@ -3,7 +3,7 @@ import { isAbsolute } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
 import { withInvisiblesShown } from '../../shared/invisibles';
-import { AgentId, type AgentTerminal, Id, Name, StartedWith } from '../../shared/model';
+import { AgentId, type AgentTerminal, Id, Name, StartedWith, Workspace } from '../../shared/model';
 import {
   findTerminalAgent,
   type Home,
@@ -16,9 +16,12 @@ import { messageOf } from '../system/errors';
 import { expandHome } from '../system/paths';
 import { printable } from '../system/printable';
 import { startOf } from '../system/text';
+import { holdersOf, type Located } from '../workspaces/lookup';
+import type { PrivateValues } from '../workspaces/privateValues';
 import type { FlagSigner } from './flagSigner';
 import { type Group, rowsOf, type Snapshot, type SnapshotSession, titleOf } from './format';
 import { namingOf } from './naming';
+import { nearestAnsiColour } from './projects';
 
 /** A row once its trust is settled: all that it takes to launch it. */
 export const RestoreItem = z.object({
@@ -184,6 +187,30 @@ export function terminalOf({
     ...(startedWith && { startedWith }),
     session: { id: sessionId, recorded: !blank },
   };
+}
+
+/** With its flags, whose private values this saves. */
+export async function fullTerminalOf(
+  item: RestoreItem,
+  privateValues: PrivateValues,
+): Promise<AgentTerminal> {
+  return {
+    ...terminalOf(item),
+    namedBy: item.namedBy ?? 'default',
+    ignoredName: item.ignoredName,
+    flags: await privateValues.conceal(terminalAgentOf(item.agent).parseArguments(item.args).flags),
+    colour: nearestAnsiColour(item.colour),
+  };
+}
+
+/** The terminal that has the row's conversation saved. */
+export function holderOf(
+  { sessionId, agent }: RestoreItem,
+  workspaces: readonly Workspace[],
+): Located | undefined {
+  return holdersOf(sessionId, workspaces).find(
+    ({ terminal }) => terminal.kind === 'agent' && terminal.agent === agent,
+  );
 }
 
 function isKnownHome(

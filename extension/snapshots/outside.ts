@@ -1,154 +1,171 @@
-import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { terminalAgentOf } from '../agents';
-import { agentCommandOf, type CommandParts } from '../launch/agentCommand';
-import { sessionIdOf } from '../launch/planRestore';
+import { locateExecutable } from '../launch/executables';
+import type { LaunchExecutor } from '../launch/executor';
+import type { LaunchPreparer, Prepared } from '../launch/prepareLaunch';
 import { messageOf } from '../system/errors';
 import type { Processes } from '../system/processes';
-import { PRESENCE_VERSION, type PresenceFiles, type PresentTerminal } from '../windows/presence';
+import type { RunRef } from '../windows/openTerminal';
+import type { PresencePublisher } from '../windows/publisher';
+import type { Located } from '../workspaces/lookup';
 import type { PrivateValues } from '../workspaces/privateValues';
-import { type RestoreItem, terminalOf } from './items';
-import { planItems, type Planned, type PlanParts, type Verdict } from './plan';
+import type { WorkspaceStore } from '../workspaces/store';
+import { fullTerminalOf, holderOf, RestoreItem } from './items';
+import {
+  type ItemRequest,
+  type Planned,
+  plannedFrom,
+  type PlanParts,
+  previewOf,
+  requestsFor,
+  Verdict,
+} from './plan';
 import type { ProgramTab, Project, TerminalProgram } from './targets/target';
 
-export interface OutsideParts extends PlanParts, CommandParts {
-  readonly presenceFiles: PresenceFiles;
+// A restore from the command line, into tmux or Windows Terminal.
+
+export interface OutsideParts extends PlanParts {
+  readonly store: WorkspaceStore;
+  readonly executor: LaunchExecutor;
+  readonly preparer: LaunchPreparer;
+  readonly presence: PresencePublisher;
   readonly processes: Processes;
   readonly privateValues: PrivateValues;
 }
 
-interface Grouped extends Project {
-  readonly planned: readonly Planned[];
+interface Opening {
+  readonly planned: Planned;
+  readonly tab: ProgramTab;
 }
 
 const SHOW_UP_MS = 15_000;
 
-/** With `masked`, a value that may hold a key and would stand on the command line is left out. */
-export async function projectsOf(
-  plan: readonly Planned[],
+/** For a dry run. A value that may hold a key and would stand on the command line is left out. */
+export async function previewOutside(
+  items: readonly RestoreItem[],
   parts: OutsideParts,
-  masked = false,
-): Promise<Grouped[]> {
-  const projects = new Map<
-    string,
-    { name: string; colour: string; tabs: ProgramTab[]; planned: Planned[] }
-  >();
+): Promise<{ verdicts: Verdict[]; projects: Project[] }> {
+  const { store, preparer, privateValues, settings, userHome } = parts;
+  await store.reload();
+  const plan = await previewOf(await withTerminals(await requestsFor(items, parts), parts), parts);
+  const openings: Opening[] = [];
   for (const planned of plan) {
-    const { item, launch } = planned;
-    if (!launch) continue;
-    const { name, colour, cwd } = item;
-    const agent = terminalAgentOf(item.agent);
-    const parsed = agent.parseArguments(item.args).flags;
-    const flags = await parts.privateValues.reveal(await parts.privateValues.conceal(parsed));
-    const given = { executable: launch.executable, flags };
-    const { executable, env, unset, check, ...chosen } = await agentCommandOf(
-      terminalOf(item),
-      launch,
-      given,
-      parts,
+    const terminal = planned.launch?.terminal;
+    if (!planned.launch || terminal?.kind !== 'agent') continue;
+    const executable = await locateExecutable(
+      terminalAgentOf(terminal.agent),
+      settings.executableOf(terminal.agent),
+      userHome,
     );
-    const hidden = new Map(
-      parsed.flatMap((flag) =>
-        masked && typeof flag !== 'string' && flag.pass === 'text'
-          ? [[`${flag.flag}=${flag.value}`, `${flag.flag}=…`]]
-          : [],
-      ),
+    const tab = tabOf(planned, await preparer.preview(planned.launch, executable));
+    const secrets = await privateValues.reveal(
+      terminal.flags.filter((flag) => typeof flag !== 'string' && flag.pass === 'text'),
     );
-    // A stored conversation keeps its own name, which may be newer than the snapshot.
-    const givenName = launch.start.kind === 'new' && item.namedBy === 'user' ? name : undefined;
-    const args = agent
-      .launchArguments({ ...launch, ...chosen, name: givenName, once: [] })
-      .map((word) => hidden.get(word) ?? word);
-    const command = { executable, args, env, unset, check };
-    const project = projects.get(item.project) ?? { name: item.project, colour, tabs: [], planned: [] };
-    projects.set(item.project, project);
-    project.tabs.push({
-      name,
-      colour,
-      cwd,
-      command,
-      unset: [...agent.inheritedVariables, agent.homeVariable],
-    });
-    project.planned.push(planned);
+    const args = tab.command.args.map((word) => (secrets.includes(word) ? word.replace(/=.*/s, '=…') : word));
+    openings.push({ planned, tab: { ...tab, command: { ...tab.command, args } } });
   }
-  return [...projects.values()];
+  return { verdicts: plan.map(({ verdict }) => verdict), projects: byProject(openings).map(projectOf) };
 }
 
-/** Restores into a terminal program. It claims the sessions as a window does, so that nothing else starts them too. */
 export async function restoreOutside(
   items: readonly RestoreItem[],
   target: TerminalProgram,
   parts: OutsideParts,
 ): Promise<{ verdicts: Verdict[]; projects: Project[]; failed: boolean }> {
-  const { presenceFiles, processes, liveSessions } = parts;
-  const self = await processes.find(process.pid);
-  if (!self) throw new Error('The system does not list our own process.');
-  const presence = {
-    version: PRESENCE_VERSION,
-    id: randomUUID(),
-    host: { pid: self.pid, start: self.start },
-    scope: 'command line',
-    otherShells: [],
-  };
-  const claims = new Map<Planned, PresentTerminal>();
-  const publish = (closedAt?: number): Promise<void> =>
-    claims.size === 0
-      ? presenceFiles.remove(presence.id)
-      : presenceFiles.write({
-          ...presence,
-          closedAt,
-          updatedAt: Date.now(),
-          terminals: [...claims.values()],
-        });
-
-  const plan = await presenceFiles.whileClaiming(async (assertHeld) => {
-    const planned = await planItems(items, parts);
-    for (const each of planned) {
-      if (each.launch)
-        claims.set(each, {
-          id: each.launch.terminalId,
-          name: each.item.name,
-          running: true,
-          sessionId: sessionIdOf(each.launch.start),
-        });
-    }
-    assertHeld();
-    await publish();
-    return planned;
-  });
-
+  const { executor, window, presence, processes } = parts;
+  let asked = await requestsFor(items, parts);
+  const { steps, claims } = await executor.claim(async () => {
+    asked = await withTerminals(asked, parts);
+    return asked.flatMap(({ request }) => request ?? []);
+  }, 'outside');
+  const plan = plannedFrom(asked, steps);
+  const runOf = (planned: Planned): RunRef | undefined =>
+    claims.find(({ step }) => step === planned.launch)?.run;
   const failures = new Map<Planned, string>();
-  const projects = await projectsOf(plan, parts);
-  for (const project of projects) {
-    const opened = await target.open(project);
-    for (const [index, each] of project.planned.entries()) {
-      const [{ shellPid, error } = {}, claim] = [opened[index], claims.get(each)];
-      const shell = shellPid === undefined ? undefined : await processes.find(shellPid);
-      if (error !== undefined) failures.set(each, messageOf(error));
-      if (error !== undefined) claims.delete(each);
-      else if (claim && shell)
-        claims.set(each, { ...claim, shell: { pid: shell.pid, start: shell.start }, typedAt: Date.now() });
+  const fail = (planned: Planned, error: unknown): void => {
+    failures.set(planned, messageOf(error));
+    window.remove(runOf(planned));
+  };
+
+  const openings: Opening[] = [];
+  for (const planned of plan) {
+    const claim = claims.find(({ step }) => step === planned.launch);
+    try {
+      if (claim) openings.push({ planned, tab: tabOf(planned, await executor.prepare(claim)) });
+    } catch (error) {
+      fail(planned, error);
+    }
+  }
+  for (const group of byProject(openings)) {
+    const opened = await target.open(projectOf(group));
+    for (const [index, { planned }] of group.entries()) {
+      const { shellPid, error } = opened[index] ?? {};
+      const found = shellPid === undefined ? undefined : await processes.find(shellPid);
+      if (error !== undefined) fail(planned, error);
+      if (found)
+        window.apply(runOf(planned), {
+          type: 'shellStarted',
+          shell: { pid: found.pid, start: found.start },
+          getsAgent: true,
+        });
+      window.apply(runOf(planned), { type: 'promptReached', isBusy: false });
     }
     // With its shell on record, a claim outlives a Ctrl-C during the wait below.
-    await publish();
+    await presence.publish();
   }
+  await releaseThoseThatShowUp(parts);
 
+  const verdicts = plan.map((planned): Verdict => {
+    const [{ verdict }, run, failure] = [planned, runOf(planned), failures.get(planned)];
+    if (failure !== undefined) return { ...verdict, action: 'skip', reason: failure };
+    return run && window.current(run)
+      ? { ...verdict, reason: 'It has not shown up yet. Check its terminal.' }
+      : verdict;
+  });
+  return { verdicts, projects: byProject(openings).map(projectOf), failed: failures.size > 0 };
+}
+
+/** One at a trust dialog stays claimed for as long as its shell is busy. */
+async function releaseThoseThatShowUp({ window, liveSessions }: OutsideParts): Promise<void> {
   const deadline = Date.now() + SHOW_UP_MS;
-  while (claims.size > 0 && Date.now() < deadline) {
+  while (window.terminals.length > 0 && Date.now() < deadline) {
     await delay(200);
     await liveSessions.refresh();
-    for (const [each, { sessionId }] of claims)
-      if (liveSessions.running.some(({ id }) => id === sessionId)) claims.delete(each);
+    for (const open of window.terminals)
+      if (liveSessions.running.some(({ id }) => id === open.sessionId)) window.remove(open);
   }
-  // One at a trust dialog stays claimed for as long as its shell is busy.
-  await publish(Date.now());
+}
 
-  const verdicts = plan.map((each): Verdict => {
-    const failure = failures.get(each);
-    if (failure !== undefined) return { ...each.verdict, action: 'skip', reason: failure };
-    return claims.has(each)
-      ? { ...each.verdict, reason: 'It has not shown up yet. Check its terminal.' }
-      : each.verdict;
-  });
-  return { verdicts, projects, failed: failures.size > 0 };
+/** A conversation that a closed terminal has saved comes back as that terminal, with its role, flags and hooks. */
+async function withTerminals(asked: readonly ItemRequest[], parts: OutsideParts): Promise<ItemRequest[]> {
+  const { store, otherWindows, privateValues } = parts;
+  await otherWindows.refresh();
+  const isClosed = ({ terminal }: Located): boolean =>
+    !otherWindows.holdings.some(({ terminalId }) => terminalId === terminal.id);
+  const found: ItemRequest[] = [];
+  for (const { item, request } of asked) {
+    const holder = holderOf(item, store.workspaces);
+    const saved =
+      holder && isClosed(holder) && !store.isReadOnly(holder.workspace.id) ? holder.terminal : undefined;
+    found.push({
+      item,
+      request: request && { ...request, terminal: saved ?? (await fullTerminalOf(item, privateValues)) },
+    });
+  }
+  return found;
+}
+
+function tabOf({ item: { name, colour } }: Planned, { spec, command }: Prepared): ProgramTab {
+  if (!command) throw new Error('A snapshot holds only agents.');
+  return { name, colour, cwd: spec.cwd, command, unset: Object.keys(spec.env) };
+}
+
+function byProject(openings: readonly Opening[]): Opening[][] {
+  const names = new Set(openings.map(({ planned }) => planned.item.project));
+  return [...names].map((name) => openings.filter(({ planned }) => planned.item.project === name));
+}
+
+function projectOf(group: readonly Opening[]): Project {
+  const { project = '', colour = '' } = group[0]?.planned.item ?? {};
+  return { name: project, colour, tabs: group.map(({ tab }) => tab) };
 }

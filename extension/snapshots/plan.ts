@@ -3,8 +3,8 @@ import * as z from 'zod';
 import { homeVariableFor, terminalAgentOf } from '../agents';
 import type { History } from '../history/port';
 import { notInstalledMessage } from '../launch/executables';
-import { type AgentLaunch, isLaunch, planRestore, type Step } from '../launch/planRestore';
-import { gatherRestoreFacts, type RestoreFactsParts } from '../launch/restoreFacts';
+import { isLaunch, type LaunchStep, planRestore, type Step } from '../launch/planRestore';
+import { gatherRestoreFacts, type RestoreFactsParts, type RestoreRequest } from '../launch/restoreFacts';
 import { type RestoreItem, terminalOf } from './items';
 
 /** What becomes of a row, as `restore --json` gives it. */
@@ -21,46 +21,64 @@ export interface Planned {
   readonly item: RestoreItem;
   readonly verdict: Verdict;
   /** Set unless it is skipped. */
-  readonly launch?: AgentLaunch & { readonly terminalId: string; readonly executable: string };
+  readonly launch?: LaunchStep;
+}
+
+/** A row, with what a plan is asked for on its behalf unless it is refused. */
+export interface ItemRequest {
+  readonly item: RestoreItem;
+  readonly request?: RestoreRequest;
 }
 
 export interface PlanParts extends RestoreFactsParts {
   readonly history: History;
 }
 
-/** The one restore plan, for rows of a snapshot. Where it would ask, the row is skipped with the reason. */
-export async function planItems(given: readonly RestoreItem[], parts: PlanParts): Promise<Planned[]> {
-  const items: RestoreItem[] = [];
-  for (const item of given)
-    items.push(
-      item.refusal === undefined ? await withItsLastLaunch(await withItsHome(item, parts), parts) : item,
-    );
-  const requests = items
-    .filter(({ refusal }) => refusal === undefined)
-    .map((item) => ({
-      item,
-      terminal: terminalOf(item),
-      chosen: item.vouched && !item.blank ? ({ kind: 'resume', id: item.sessionId } as const) : undefined,
-    }));
-  const { candidates, facts, executables } = await gatherRestoreFacts(requests, parts);
-  const steps = planRestore(candidates, { ...facts, askEveryTime: [] });
-  return items.map((item) => {
-    const step = steps[requests.findIndex((request) => request.item === item)];
+/** What would become of the rows of a snapshot. It claims nothing. */
+export async function planItems(items: readonly RestoreItem[], parts: PlanParts): Promise<Planned[]> {
+  return previewOf(await requestsFor(items, parts), parts);
+}
+
+export async function previewOf(asked: readonly ItemRequest[], parts: PlanParts): Promise<Planned[]> {
+  const { candidates, facts } = await gatherRestoreFacts(
+    asked.flatMap(({ request }) => request ?? []),
+    parts,
+  );
+  return plannedFrom(asked, planRestore(candidates, { ...facts, askEveryTime: [] }));
+}
+
+export async function requestsFor(given: readonly RestoreItem[], parts: PlanParts): Promise<ItemRequest[]> {
+  const asked: ItemRequest[] = [];
+  for (const each of given) {
+    if (each.refusal !== undefined) {
+      asked.push({ item: each });
+      continue;
+    }
+    const item = await withItsLastLaunch(await withItsHome(each, parts), parts);
+    const chosen =
+      item.vouched && !item.blank ? ({ kind: 'resume', id: item.sessionId } as const) : undefined;
+    asked.push({ item, request: { terminal: terminalOf(item), chosen } });
+  }
+  return asked;
+}
+
+/** `steps` answer the requests in their order. Where a plan would ask, the row is skipped with the reason. */
+export function plannedFrom(asked: readonly ItemRequest[], steps: readonly Step[]): Planned[] {
+  const left = [...steps];
+  return asked.map(({ item, request }) => {
+    const step = request && left.shift();
     const names = { agent: item.agent, id: item.sessionId, cwd: item.cwd };
-    if (!step || !isLaunch(step) || !step.launch) {
+    if (!step || !isLaunch(step))
       return {
         item,
         verdict: { ...names, action: 'skip', reason: step ? whySkipped(step, steps) : item.refusal },
       };
-    }
-    const launch = {
-      ...step.launch,
-      terminalId: step.terminal.id,
-      executable: executables.get(item.agent) ?? terminalAgentOf(item.agent).executable,
-    };
     const { cwd, startedWith } = { startedWith: undefined, ...step.terminal };
-    const moved = { ...item, cwd, startedWith };
-    return { item: moved, launch, verdict: { ...names, cwd, action: step.action, reason: item.note } };
+    return {
+      item: { ...item, cwd, startedWith },
+      launch: step,
+      verdict: { ...names, cwd, action: step.action, reason: item.note },
+    };
   });
 }
 
@@ -96,7 +114,8 @@ function whySkipped(step: Step, all: readonly Step[]): string {
       ? l10n.t('Its folder is gone: {0}', step.terminal.cwd)
       : l10n.t('Its transcript is gone.');
   }
-  const isRepeat = step.action === 'elsewhere' && all.some(({ terminal }) => terminal.id === step.holder);
+  const isRepeat =
+    step.action === 'elsewhere' && all.some((each) => isLaunch(each) && each.terminal.id === step.holder);
   return isRepeat ? l10n.t('It is listed twice.') : l10n.t('It is running already.');
 }
 

@@ -56,11 +56,11 @@ export class SnapshotStore {
   readonly beforeCrash: string;
 
   constructor(
-    private readonly sharedHome: string,
+    private readonly dataFolder: string,
     private readonly userHome: string,
     private readonly bootedAt: () => number = bootTime,
   ) {
-    this.folder = join(sharedHome, 'snapshots');
+    this.folder = join(dataFolder, 'snapshots');
     this.latest = join(this.folder, 'latest.json');
     this.beforeCrash = join(this.folder, 'before-crash.json');
   }
@@ -144,7 +144,7 @@ export class SnapshotStore {
   delete({ file, kind }: StoredSnapshot): Promise<void> {
     return this.#locked(async () => {
       if (kind === 'manual' || (await readGood(file)))
-        await moveToTrash(file, this.sharedHome, 'snapshot', 'json');
+        await moveToTrash(file, this.dataFolder, 'snapshot', 'json');
       if (kind === 'named') await this.#setNamed((await this.#named()).filter((each) => each !== file));
     });
   }
@@ -221,6 +221,6 @@ export class SnapshotStore {
   }
 
   #locked<Result>(work: () => Promise<Result>): Promise<Result> {
-    return withLock(join(this.sharedHome, 'snapshots-lock'), work);
+    return withLock(join(this.dataFolder, 'snapshots-lock'), work);
   }
 }

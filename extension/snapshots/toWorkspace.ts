@@ -1,12 +1,10 @@
 import type { AgentTerminal, Workspace } from '../../shared/model';
-import { terminalAgentOf } from '../agents';
 import { newWorkspace } from '../workspaces/create';
 import { addTerminal } from '../workspaces/edits';
-import { holdersOf, type Located, sameName, unusedName } from '../workspaces/lookup';
+import { type Located, sameName, unusedName } from '../workspaces/lookup';
 import type { PrivateValues } from '../workspaces/privateValues';
 import type { WorkspaceStore } from '../workspaces/store';
-import { type RestoreItem, terminalOf } from './items';
-import { nearestAnsiColour } from './projects';
+import { fullTerminalOf, holderOf, type RestoreItem } from './items';
 
 interface Parts {
   readonly store: WorkspaceStore;
@@ -21,9 +19,7 @@ export class SnapshotTerminals {
   async terminalFor(item: RestoreItem): Promise<Located> {
     const { store } = this.parts;
     await store.reload();
-    const holder = holdersOf(item.sessionId, store.workspaces).find(
-      ({ terminal }) => terminal.kind === 'agent' && terminal.agent === item.agent,
-    );
+    const holder = holderOf(item, store.workspaces);
     if (holder) return holder;
     const named = store.workspaces.find(
       ({ id, name }) => sameName(name, item.project) && !store.isReadOnly(id),
@@ -48,12 +44,8 @@ export class SnapshotTerminals {
   async #add(item: RestoreItem, workspace: Workspace): Promise<Located> {
     const { store, privateValues } = this.parts;
     const terminal: AgentTerminal = {
-      ...terminalOf(item),
+      ...(await fullTerminalOf(item, privateValues)),
       name: unusedName(item.name, store.get(workspace.id)?.terminals ?? []),
-      namedBy: item.namedBy ?? 'default',
-      ignoredName: item.ignoredName,
-      flags: await privateValues.conceal(terminalAgentOf(item.agent).parseArguments(item.args).flags),
-      colour: nearestAnsiColour(item.colour),
     };
     await store.update(workspace.id, addTerminal(terminal));
     return { workspace, terminal };

@@ -1,5 +1,4 @@
 import type { TranscriptBackup } from '../history/kept/backup';
-import type { EditorStorages } from '../history/kept/editorStorages';
 import type { KeptHistory } from '../history/kept/keptHistory';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { ReportError } from '../system/errors';
@@ -13,8 +12,7 @@ import type { Recovery } from './recovery/recovery';
 import type { SnapshotStore } from './store';
 
 interface Parts {
-  readonly storage: string;
-  readonly sharedHome: string;
+  readonly dataFolder: string;
   readonly store: WorkspaceStore;
   readonly window: ThisWindow;
   readonly otherWindows: OtherWindows;
@@ -22,7 +20,7 @@ interface Parts {
   readonly recovery: Recovery;
   readonly backup: TranscriptBackup;
   readonly keptHistory: KeptHistory;
-  readonly editorStorages: EditorStorages;
+
   readonly snapshotStore: SnapshotStore;
   readonly reportError: ReportError;
 }
@@ -36,27 +34,15 @@ const CLEAN_UP_EVERY_MS = 180_000;
 
 /** Decides when to record what is open, to back transcripts up, and to delete what nothing refers to. */
 export function startUpkeep(parts: Parts): Disposable {
-  const {
-    storage,
-    store,
-    window,
-    otherWindows,
-    liveSessions,
-    recovery,
-    backup,
-    keptHistory,
-    editorStorages,
-    reportError,
-  } = parts;
+  const { store, window, otherWindows, liveSessions, recovery, backup, keptHistory, reportError } = parts;
   const later = (delayMs: number, work: () => Promise<void>): Throttle =>
     new Throttle(delayMs, () => void work().catch(reportError));
   const record = later(RECORD_DELAY_MS, recovery.record);
   const copy = later(COPY_DELAY_MS, backup.review);
   const clean = later(CLEAN_UP_DELAY_MS, async () => {
-    await editorStorages.register(storage);
     await cleanUp(parts, [store.workspaces, await recovery.recorder.liveSessions()]);
   });
-  editorStorages.register(storage).catch(reportError);
+
   copy.request();
   clean.request();
 

@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
-import { ensurePrivate, isFile, readText, replaceFile } from './files';
+import { ensurePrivate, filesIn, isFile, readText, replaceFile } from './files';
 import { commandLineFor } from './shells';
 
 export interface Installing {
-  readonly sharedHome: string;
+  readonly dataFolder: string;
   readonly userHome: string;
   readonly bundleFolder: string;
   /** The editor's own, for a machine without Node. */
@@ -16,6 +16,9 @@ export interface Installing {
 /** The program that a restore runs before an agent. The command line looks for it beside itself. */
 export const LAUNCH_CHECK = 'launch-check.cjs';
 
+/** The command line, last, and what it gives the agents that it starts. */
+const PROGRAMS = [LAUNCH_CHECK, 'team-server.cjs', 'prompt-relay.cjs', 'cli.cjs'];
+
 const MARK = 'Written by AI Workspace';
 
 /** A folder of the user's own that is usually on PATH. */
@@ -25,7 +28,7 @@ function commandFolderOf({ userHome, platform }: Installing): string {
     : join(userHome, '.local', 'bin');
 }
 
-export const launchersFolderOf = ({ sharedHome }: Installing): string => join(sharedHome, 'bin');
+export const launchersFolderOf = ({ dataFolder }: Installing): string => join(dataFolder, 'bin');
 
 /** By path, the command itself first. */
 function scriptsOf(installing: Installing): [string, string][] {
@@ -71,7 +74,8 @@ export async function installCommandLine(installing: Installing): Promise<string
     if ((await readText(file))?.includes(MARK) === false)
       throw new Error(l10n.t('{0} exists and is not ours, so it was left alone.', file));
   }
-  for (const name of [LAUNCH_CHECK, 'cli.cjs']) {
+  const plugin = await filesIn(join(installing.bundleFolder, 'plugin'));
+  for (const name of [...plugin.map((each) => join('plugin', each)), ...PROGRAMS]) {
     const program = await readFile(join(installing.bundleFolder, name), 'utf8');
     await ensurePrivate(join(launchersFolderOf(installing), name), program);
   }

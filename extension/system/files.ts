@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { mkdir, readdir, readFile, rename, stat, utimes } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { getBOMEncoding, legacyHookDecode, TextDecoder } from '@exodus/bytes/encoding-lite.js';
@@ -51,6 +51,14 @@ export async function readVerbatim(file: string): Promise<string | undefined> {
 
 export async function listFolder(folder: string): Promise<string[]> {
   return (await unlessMissing(readdir(folder))) ?? [];
+}
+
+/** At any depth, by their paths from the folder. */
+export async function filesIn(folder: string): Promise<string[]> {
+  const files: string[] = [];
+  for (const name of (await unlessMissing(readdir(folder, { recursive: true }))) ?? [])
+    if (await isFile(join(folder, name))) files.push(name);
+  return files;
 }
 
 export async function isFolder(path: string): Promise<boolean> {

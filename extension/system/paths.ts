@@ -11,8 +11,8 @@ export function unquote(typedPath: string): string {
   return typedPath.trim().replace(/^"(.*)"$/, '$1');
 }
 
-/** Where what every window and the command line share is kept. */
-export function sharedHomeOf(
+/** Where all our data is kept. */
+export function dataFolderOf(
   { AI_WORKSPACE_HOME: chosen = '' }: NodeJS.ProcessEnv,
   userHome: string,
 ): string {

@@ -6,9 +6,13 @@ import { isFile, listFolder, moveFile, touch } from './files';
 export const TRASH_DAYS = 30;
 export const TRASH_MS = TRASH_DAYS * 86_400_000;
 
+export function trashPathOf(root: string, name: string, suffix: string): string {
+  return join(root, 'trash', `${name}.${Date.now()}.${suffix}`);
+}
+
 /** Moves a file or a folder to the trash of `root`, and returns where it went. */
 export async function moveToTrash(path: string, root: string, name: string, suffix: string): Promise<string> {
-  const destination = join(root, 'trash', `${name}.${Date.now()}.${suffix}`);
+  const destination = trashPathOf(root, name, suffix);
   await moveFile(path, destination).catch(async (error: unknown) => {
     if (!hasCode(error, 'EXDEV')) throw error;
     await cp(path, destination, { recursive: true });

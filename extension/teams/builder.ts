@@ -24,7 +24,7 @@ import { modelFlags, previewTeam, type RepositoryFacts } from './previewTeam';
 import type { MemberProgress, Proposal, Proposals } from './proposals';
 
 interface Parts {
-  readonly storage: string;
+  readonly dataFolder: string;
   readonly store: WorkspaceStore;
   readonly proposals: Proposals;
   readonly descriptions: RoleDescriptions;
@@ -73,8 +73,8 @@ export class TeamBuilder {
     shown: readonly MemberPreview[],
     launch: (terminalIds: string[]) => Promise<void>,
   ): Promise<void> {
-    const { storage, proposals, worktrees } = this.parts;
-    return withLock(join(storage, 'locks', `${workspaceId}.team`), async () => {
+    const { dataFolder, proposals, worktrees } = this.parts;
+    return withLock(join(dataFolder, 'locks', `${workspaceId}.team`), async () => {
       await proposals.files.reload();
       const proposal = proposals.of(workspaceId);
       if (!proposal) return;

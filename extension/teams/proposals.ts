@@ -38,7 +38,7 @@ const ProposalFile = z.looseObject({ version: z.int().positive(), proposal: Prop
 type ProposalFile = z.infer<typeof ProposalFile>;
 
 interface Parts {
-  readonly storage: string;
+  readonly dataFolder: string;
   readonly store: WorkspaceStore;
   readonly messageQueue: MessageQueue;
   readonly audit: AuditLog;
@@ -54,12 +54,12 @@ export class Proposals implements Disposable {
   readonly onDidPropose = this.#proposed.event;
 
   constructor(private readonly parts: Parts) {
-    const { storage, store, reportError } = parts;
+    const { dataFolder, store, reportError } = parts;
     const kind = {
       schema: ProposalFile,
       empty: { version: 1 },
-      fileOf: (id: string) => join(storage, 'orch', id, 'proposal.json'),
-      lockOf: (id: string) => join(storage, 'locks', `${id}.proposal`),
+      fileOf: (id: string) => join(dataFolder, 'orch', id, 'proposal.json'),
+      lockOf: (id: string) => join(dataFolder, 'locks', `${id}.proposal`),
     };
     this.files = new Documents(kind, reportError);
     const follow = (): void =>

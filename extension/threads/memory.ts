@@ -26,7 +26,7 @@ const ID = 'memory';
 const MOST_ENGAGEMENTS = 1000;
 
 export interface MemoryFolders {
-  readonly sharedHome: string;
+  readonly dataFolder: string;
   readonly userHome: string;
   /** `XDG_CONFIG_HOME`. */
   readonly configHome: string | undefined;
@@ -45,8 +45,8 @@ export class ThreadMemory implements Disposable {
       {
         schema: Remembered,
         empty: { version: 1, engagements: [] },
-        fileOf: (id) => join(homes.sharedHome, 'threads', `${id}.json`),
-        lockOf: (id) => join(homes.sharedHome, 'locks', `threads-${id}`),
+        fileOf: (id) => join(homes.dataFolder, 'threads', `${id}.json`),
+        lockOf: (id) => join(homes.dataFolder, 'locks', `threads-${id}`),
       },
       reportError,
     );

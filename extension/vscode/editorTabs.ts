@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether, Emitter, waitUntil } from '../system/events';
-import { sharedHomeOf } from '../system/paths';
+import { dataFolderOf } from '../system/paths';
 import type { Processes } from '../system/processes';
 import { runQuery } from '../system/processes/query';
 import { type PromptSignal, promptSignalFor } from '../system/shells/firstPrompt';
@@ -130,7 +130,7 @@ export class EditorTabs implements Tabs, Disposable {
   /** With neither this nor shell integration, the row offers Start. */
   #promptSignal(shell: string): PromptSignal | undefined {
     if (shellIntegrationEnabled() && !NOT_SURELY_INTEGRATED.test(shell)) return undefined;
-    const folder = join(sharedHomeOf(process.env, homedir()), 'shell');
+    const folder = join(dataFolderOf(process.env, homedir()), 'shell');
     try {
       return promptSignalFor(shell, {
         folder,

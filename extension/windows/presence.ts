@@ -33,6 +33,8 @@ const Presence = z.object({
   version: z.int().positive(),
   id: Id,
   host: ProcessId,
+  /** The same for all windows of one editor. The command line and earlier releases have none. */
+  editorId: Id.optional(),
   /** The same for a window and the one that takes its place: the editor's profile and its folders. */
   scope: z.string(),
   updatedAt: z.number(),
@@ -44,14 +46,26 @@ const Presence = z.object({
   terminals: z.array(PresentTerminal),
   /** Terminals whose program has ended in order, as at `/exit`. */
   quitIds: z.array(Id).optional(),
+  /** Terminals that have just closed, since a shutdown may end them a moment before their window. */
+  justClosed: z.array(z.object({ id: Id, at: z.number() })).optional(),
   /** Shells of the window's terminals that belong to no workspace. */
   otherShells: z.array(ProcessId),
+  /** The machine's open sessions that no saved terminal has, as `Recovery` describes them. Absent until it has looked. */
+  unsavedSessions: z.array(z.unknown()).readonly().optional(),
 });
 export type Presence = z.infer<typeof Presence>;
 
 export type OwnPresence = Omit<Presence, 'updatedAt'>;
 
 export const PRESENCE_VERSION = 1;
+
+/** A shutdown ends things one after another, so what has just gone still counts as open. */
+export const GRACE_MS = 15_000;
+
+/** For a window of a release that kept its data in the editor's storage, that folder. */
+export function oldStorageOf({ editorId, scope }: Presence): string | undefined {
+  return editorId === undefined ? tryParseJson(z.array(z.string()), scope)?.[0] : undefined;
+}
 
 /** The presence files of every window on the machine, in any editor. */
 export class PresenceFiles {

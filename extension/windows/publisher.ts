@@ -3,7 +3,7 @@ import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
 import type { ProcessId } from '../system/processes';
 import { coalesce, Throttle } from '../system/scheduling';
-import { type OwnPresence, PRESENCE_VERSION, type PresenceFiles } from './presence';
+import { type OwnPresence, type Presence, PRESENCE_VERSION, type PresenceFiles } from './presence';
 import type { Shells } from './shells';
 import type { Tabs } from './tabs';
 import { isRunning, unstartedOf } from './terminalState';
@@ -13,13 +13,15 @@ export interface WindowIdentity {
   readonly id: string;
   readonly host: ProcessId;
   readonly scope: string;
-  readonly socket: string;
+  /** The command line has neither. */
+  readonly editorId?: string;
+  readonly socket?: string;
 }
 
 interface Parts {
   readonly identity: WindowIdentity;
   readonly window: ThisWindow;
-  readonly tabs: Tabs;
+  readonly tabs?: Pick<Tabs, 'onDidClose'>;
   readonly shells: Shells;
   readonly presenceFiles: PresenceFiles;
   readonly reportError: ReportError;
@@ -34,6 +36,7 @@ export class PresencePublisher implements Disposable {
   readonly #subscriptions: Disposable;
   #written: OwnPresence | undefined;
   #closedAt: number | undefined;
+  #unsavedSessions: Presence['unsavedSessions'];
 
   constructor(private readonly parts: Parts) {
     this.#later = new Throttle(PUBLISH_DELAY_MS, () => void this.publish().catch(parts.reportError));
@@ -41,7 +44,7 @@ export class PresencePublisher implements Disposable {
     this.#subscriptions = disposeTogether(
       parts.window.onDidChange(request),
       parts.shells.onDidIdentify(request),
-      parts.tabs.onDidClose(request),
+      ...(parts.tabs ? [parts.tabs.onDidClose(request)] : []),
     );
   }
 
@@ -53,6 +56,11 @@ export class PresencePublisher implements Disposable {
     await presenceFiles.write({ ...presence, updatedAt: Date.now() });
     this.#written = presence;
   });
+
+  noteUnsavedSessions(sessions: readonly unknown[]): Promise<void> {
+    this.#unsavedSessions = sessions;
+    return this.publish();
+  }
 
   /** The record stays, for the window that comes next. */
   close(): Promise<void> {
@@ -89,6 +97,8 @@ export class PresencePublisher implements Disposable {
           state: { run, unstarted, signals, signalledAt, screen },
         };
       }),
+      justClosed: [...window.justClosed],
+      unsavedSessions: this.#unsavedSessions,
       otherShells: shells.known.filter(({ tab }) => !window.inTab(tab)).map(({ shell }) => shell),
     };
   }

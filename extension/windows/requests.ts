@@ -35,11 +35,11 @@ const ENVELOPE_BYTES = 1024;
 
 export class RequestTooLarge extends Error {}
 
-export function socketPathOf(windowId: string, sharedHome: string, platform: NodeJS.Platform): string {
+export function socketPathOf(windowId: string, dataFolder: string, platform: NodeJS.Platform): string {
   // A socket's path may have about a hundred bytes.
   return platform === 'win32'
     ? `\\\\.\\pipe\\ai-workspace-${windowId}`
-    : join(sharedHome, 'sockets', windowId.slice(0, 8));
+    : join(dataFolder, 'sockets', windowId.slice(0, 8));
 }
 
 const isPipe = (path: string): boolean => path.startsWith('\\\\');

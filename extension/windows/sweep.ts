@@ -1,5 +1,5 @@
 import type { OtherWindows } from './otherWindows';
-import type { PresenceFiles } from './presence';
+import type { Presence, PresenceFiles } from './presence';
 import type { OtherWindow } from './readWindows';
 import { removeSocket, socketPathOf } from './requests';
 import type { ThisWindow } from './thisWindow';
@@ -13,15 +13,17 @@ interface Parts {
   readonly window: ThisWindow;
   readonly presenceFiles: PresenceFiles;
   readonly scope: string;
-  readonly sharedHome: string;
+  /** Whether a dead window's record may still have to be examined for what was lost. */
+  readonly isAwaited: (presence: Presence) => boolean;
+  readonly dataFolder: string;
   readonly platform: NodeJS.Platform;
 }
 
 export async function removeSpentRecords(parts: Parts): Promise<void> {
-  const { otherWindows, window, presenceFiles, scope, sharedHome, platform } = parts;
+  const { otherWindows, window, presenceFiles, scope, isAwaited, dataFolder, platform } = parts;
   const terminalIds = window.terminals.filter(({ shell }) => shell).map(({ id }) => id);
-  for (const id of spentRecords(otherWindows.all, { scope, terminalIds }, Date.now())) {
-    await removeSocket(socketPathOf(id, sharedHome, platform));
+  for (const id of spentRecords(otherWindows.all, { scope, terminalIds, isAwaited }, Date.now())) {
+    await removeSocket(socketPathOf(id, dataFolder, platform));
     await presenceFiles.remove(id);
   }
 }
@@ -29,15 +31,16 @@ export async function removeSpentRecords(parts: Parts): Promise<void> {
 /** The dead windows' records that have nothing more to tell. */
 export function spentRecords(
   windows: readonly OtherWindow[],
-  here: { readonly scope: string; readonly terminalIds: readonly string[] },
+  here: Pick<Parts, 'scope' | 'isAwaited'> & { readonly terminalIds: readonly string[] },
   now: number,
 ): string[] {
   return windows
-    .filter(({ presence: { scope, updatedAt, terminals }, alive }, index) => {
-      if (alive) return false;
+    .filter(({ presence, alive }, index) => {
+      const { scope, updatedAt, terminals } = presence;
+      if (alive || here.isAwaited(presence)) return false;
       if (now - updatedAt > KEEP_MS) return true;
       if (scope !== here.scope && now - updatedAt < HANDOVER_MS) return false;
-      const newer = windows.slice(0, index).flatMap(({ presence }) => presence.terminals.map(({ id }) => id));
+      const newer = windows.slice(0, index).flatMap((each) => each.presence.terminals.map(({ id }) => id));
       return terminals.every(({ id }) => here.terminalIds.includes(id) || newer.includes(id));
     })
     .map(({ presence }) => presence.id);

@@ -1,6 +1,12 @@
 import { Emitter } from '../system/events';
 import { nextTerminal, type OpenTerminal, type RunRef, type TerminalEvent } from './openTerminal';
+import { GRACE_MS } from './presence';
 import type { Tab } from './tabs';
+
+interface Closing {
+  readonly id: string;
+  readonly at: number;
+}
 
 /** What this window has open. It lives in memory; the presence file is its copy for others. */
 export class ThisWindow {
@@ -9,6 +15,7 @@ export class ThisWindow {
   readonly #terminals = new Map<string, OpenTerminal>();
   #activeWorkspaceId: string | undefined;
   #runs = 0;
+  #closed: readonly Closing[] = [];
 
   get activeWorkspaceId(): string | undefined {
     return this.#activeWorkspaceId;
@@ -16,6 +23,10 @@ export class ThisWindow {
 
   get terminals(): readonly OpenTerminal[] {
     return [...this.#terminals.values()];
+  }
+
+  get justClosed(): readonly Closing[] {
+    return this.#closed.filter(({ id, at }) => !this.get(id) && Math.abs(Date.now() - at) < GRACE_MS);
   }
 
   get(id: string): OpenTerminal | undefined {
@@ -54,6 +65,7 @@ export class ThisWindow {
   /** Its tab stays open. */
   remove(run: RunRef | undefined): void {
     if (!run || !this.current(run)) return;
+    this.#closed = [...this.justClosed, { id: run.id, at: Date.now() }];
     this.#terminals.delete(run.id);
     this.#changed.fire();
   }

@@ -21,18 +21,18 @@ const SAVE_IN_PROGRESS_MS = 200;
 
 /** The workspace files on disk. Every change is made under the file's lock, to what is there at that moment. */
 export class WorkspaceFiles {
-  constructor(private readonly storage: string) {}
+  constructor(private readonly dataFolder: string) {}
 
   get folder(): string {
-    return join(this.storage, 'workspaces');
+    return join(this.dataFolder, 'workspaces');
   }
 
   pathOf(id: string, folder: Folder = 'workspaces'): string {
-    return join(this.storage, folder, `${id}.json`);
+    return join(this.dataFolder, folder, `${id}.json`);
   }
 
   async ids(folder: Folder = 'workspaces'): Promise<string[]> {
-    const names = await listFolder(join(this.storage, folder));
+    const names = await listFolder(join(this.dataFolder, folder));
     return names.filter((name) => /^[^.].*\.json$/.test(name)).map((name) => basename(name, '.json'));
   }
 
@@ -90,7 +90,7 @@ export class WorkspaceFiles {
       const workspace = await this.#readForEditing(id);
       if (!workspace) return undefined;
       await rm(this.pathOf(id, 'last-good'), { force: true });
-      await moveToTrash(this.pathOf(id), this.storage, id, 'json');
+      await moveToTrash(this.pathOf(id), this.dataFolder, id, 'json');
       return workspace;
     });
   }
@@ -100,7 +100,7 @@ export class WorkspaceFiles {
     return this.#locked(id, async () => {
       await delay(SAVE_IN_PROGRESS_MS);
       if ((await this.read(id))?.kind !== 'corrupt') return undefined;
-      const destination = join(this.storage, 'damaged', `${id}.${Date.now()}.json`);
+      const destination = join(this.dataFolder, 'damaged', `${id}.${Date.now()}.json`);
       await moveFile(this.pathOf(id), destination);
       return destination;
     });
@@ -118,7 +118,7 @@ export class WorkspaceFiles {
   discardLastGood(id: string): Promise<void> {
     return this.#locked(id, async () => {
       if (await isFile(this.pathOf(id))) return;
-      await unlessMissing(moveToTrash(this.pathOf(id, 'last-good'), this.storage, id, 'json'));
+      await unlessMissing(moveToTrash(this.pathOf(id, 'last-good'), this.dataFolder, id, 'json'));
     });
   }
 
@@ -146,7 +146,7 @@ export class WorkspaceFiles {
   }
 
   #locked<Result>(id: string, work: (assertHeld: () => void) => Promise<Result>): Promise<Result> {
-    return withLock(join(this.storage, 'locks', id), work);
+    return withLock(join(this.dataFolder, 'locks', id), work);
   }
 
   #lockedTogether<Result>(

@@ -56,3 +56,9 @@ export function terminalIdsOf({ terminals }: Workspace): string[] {
 export function launchFolderOf(terminal: SavedTerminal): string {
   return (terminal.kind === 'plain' && terminal.startCommand && terminal.startFolder) || terminal.cwd;
 }
+
+/** By session id. Of several terminals that have one conversation saved, the most recently used workspace's. */
+export function holdersBySession(workspaces: readonly Workspace[]): Map<string | undefined, Located> {
+  const oldestFirst = allTerminals(mostRecentFirst(workspaces)).reverse();
+  return new Map(oldestFirst.map((located) => [savedSessionIdOf(located.terminal), located]));
+}

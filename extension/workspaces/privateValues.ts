@@ -1,18 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { rm, stat } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import type { StoredFlag } from '../../shared/model';
 import type { Invocation } from '../agents';
 import { unlessMissing } from '../system/errors';
-import { listFolder, readText, writePrivate } from '../system/files';
+import { isFile, listFolder, readText, writePrivate } from '../system/files';
 import { withLock } from '../system/lock';
 import { Queue } from '../system/scheduling';
 
-/** The file among the shared values that holds the key which seals snapshots. */
+/** The file among the values that holds the key which signs snapshots. */
 const SEAL_KEY = 'key';
 /** A value is written before the document that refers to it. */
 const SPARE_NEW_MS = 120_000;
+
+/** Random, or a digest of the value. */
+const PRIVATE_ID = /^[0-9a-f-]{32,36}$/;
 
 /** The values that a JSON text refers to: by a `privateId` field at any depth, or by the path of their file. */
 export function privateIdsIn(text: string): string[] {
@@ -25,14 +28,14 @@ export class PrivateValues {
   readonly #turns = new Queue();
 
   constructor(
-    private readonly storage: string,
+    private readonly dataFolder: string,
     private readonly idFor: (value: string) => string = () => randomUUID(),
   ) {}
 
   conceal(flags: Invocation['flags']): Promise<StoredFlag[]> {
     return Promise.all(
       flags.map(async (each) => {
-        if (typeof each === 'string') return this.#ownFlagIn(each) ?? each;
+        if (typeof each === 'string') return (await this.#ownFlagIn(each)) ?? each;
         const privateId = this.idFor(each.value);
         await this.#write(privateId, each.value);
         return { flag: each.flag, privateId, pass: each.pass };
@@ -65,7 +68,7 @@ export class PrivateValues {
   /** Deletes each value whose id is in none of the texts. They are not parsed, so a damaged one counts too. */
   async sweep(texts: () => AsyncIterable<string>): Promise<void> {
     let unused: string[] = [];
-    for (const id of await listFolder(join(this.storage, 'private')))
+    for (const id of await listFolder(join(this.dataFolder, 'private')))
       if (id !== SEAL_KEY && (await this.#isOld(id))) unused.push(id);
     // Twice, since one pass can miss a terminal that is moving from one file to another.
     for (let pass = 0; pass < 2 && unused.length > 0; pass++) {
@@ -92,17 +95,21 @@ export class PrivateValues {
 
   /** A value that is named after its content can be written again just as it is swept. */
   #locked(work: () => Promise<void>): Promise<void> {
-    return this.#turns.run(() => withLock(join(this.storage, 'private-lock'), work));
+    return this.#turns.run(() => withLock(join(this.dataFolder, 'private-lock'), work));
   }
 
-  /** A line that we typed, run again from the shell's history, names one of our own files. */
-  #ownFlagIn(word: string): StoredFlag | undefined {
+  /** A line that we typed names one of our own files, perhaps where an earlier release kept it. */
+  async #ownFlagIn(word: string): Promise<StoredFlag | undefined> {
     const [, flag, path = ''] = /^(--[^=]+)=(.+)$/s.exec(word) ?? [];
     const privateId = basename(path);
-    return flag && path === this.#pathOf(privateId) ? { flag, privateId, pass: 'path' } : undefined;
+    const hasMoved = async (): Promise<boolean> =>
+      basename(dirname(path)) === 'private' && PRIVATE_ID.test(privateId) && isFile(this.#pathOf(privateId));
+    return flag && (path === this.#pathOf(privateId) || (await hasMoved()))
+      ? { flag, privateId, pass: 'path' }
+      : undefined;
   }
 
   #pathOf(privateId: string): string {
-    return join(this.storage, 'private', privateId);
+    return join(this.dataFolder, 'private', privateId);
   }
 }

@@ -16,7 +16,7 @@ import { copyIncluded } from './include';
 import { fillSubmodules } from './submodules';
 
 interface Parts {
-  readonly storage: string;
+  readonly dataFolder: string;
   readonly trustedCommands: TrustedCommands;
   readonly settings: Pick<AgentSettings, 'setUpCommandFor'>;
   readonly editor: Editor;
@@ -132,6 +132,6 @@ export class WorktreePreparer {
 
   /** The marker file exists from before a worktree is created until its set-up succeeds. */
   #markerOf(worktree: string): string {
-    return join(this.parts.storage, 'unfinished-worktrees', digestOf(worktree, 32));
+    return join(this.parts.dataFolder, 'unfinished-worktrees', digestOf(worktree, 32));
   }
 }

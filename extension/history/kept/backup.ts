@@ -15,7 +15,7 @@ import type { History } from '../port';
 import { KeptCopies } from './keptCopies';
 
 interface Parts {
-  readonly storage: string;
+  readonly copies: KeptCopies;
   readonly userHome: string;
   readonly store: WorkspaceStore;
   readonly history: History;
@@ -40,7 +40,7 @@ export class TranscriptBackup {
   #state: Holdings = { expiries: {}, kept: { count: 0, bytes: 0 } };
 
   constructor(private readonly parts: Parts) {
-    this.copies = new KeptCopies(parts.storage);
+    this.copies = parts.copies;
   }
 
   get state(): Holdings {

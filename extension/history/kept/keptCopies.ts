@@ -40,10 +40,10 @@ type Part =
 
 /** Private copies of the transcripts that an agent will delete. A copy only ever gains turns. */
 export class KeptCopies {
-  constructor(readonly storage: string) {}
+  constructor(private readonly dataFolder: string) {}
 
   ids(): Promise<string[]> {
-    return listFolder(join(this.storage, 'kept'));
+    return listFolder(join(this.dataFolder, 'kept'));
   }
 
   fileOf(sessionId: string): string {
@@ -89,6 +89,11 @@ export class KeptCopies {
     });
   }
 
+  /** Adds the turns of another copy. */
+  async merge(sessionId: string, other: string): Promise<void> {
+    await this.#locked(() => this.#update(sessionId, other));
+  }
+
   /**
    * Gives the agent the whole conversation, if its file is gone or has lost its start. The turns of such a file
    * join the copy first. False if there is no copy.
@@ -123,7 +128,7 @@ export class KeptCopies {
   /** Returns what undoes it. */
   async trash(sessionId: string): Promise<() => Promise<void>> {
     const folder = dirname(this.fileOf(sessionId));
-    const trashed = await this.#locked(() => moveToTrash(folder, this.storage, sessionId, 'kept'));
+    const trashed = await this.#locked(() => moveToTrash(folder, this.dataFolder, sessionId, 'kept'));
     return () =>
       this.#locked(async () => {
         // What the agent still had may have been copied meanwhile.
@@ -188,11 +193,11 @@ export class KeptCopies {
   }
 
   #locked<Result>(work: () => Promise<Result>): Promise<Result> {
-    return withLock(join(this.storage, 'locks', 'kept'), work);
+    return withLock(join(this.dataFolder, 'locks', 'kept'), work);
   }
 
   #pathOf(sessionId: string, part: Part): string {
-    return join(this.storage, 'kept', sessionId, part);
+    return join(this.dataFolder, 'kept', sessionId, part);
   }
 }
 

@@ -4,7 +4,6 @@ import { messageOf } from '../../system/errors';
 import { Emitter } from '../../system/events';
 import type { History, SessionList, StoredSession } from '../port';
 import { updatedAtOf } from '../updatedAt';
-import type { EditorStorages } from './editorStorages';
 import { KeptCopies } from './keptCopies';
 
 /** Those that are asked for together share one walk of the config folder, and each opens files. */
@@ -31,7 +30,7 @@ export class KeptHistory {
 
   constructor(
     private readonly originals: History,
-    private readonly editorStorages: EditorStorages,
+    private readonly copies: KeptCopies,
     private readonly userHome: string,
   ) {
     this.history = {
@@ -41,37 +40,37 @@ export class KeptHistory {
     };
   }
 
-  /** Moves every editor's copy to its trash. Returns what undoes that. */
+  /** Moves the copy to the trash. Returns what undoes that. */
   async delete(sessionId: string): Promise<() => Promise<void>> {
-    const undos: (() => Promise<void>)[] = [];
-    for (const copies of await this.editorStorages.allCopiesWith(sessionId))
-      undos.push(await copies.trash(sessionId));
+    const undo = await this.copies.trash(sessionId);
     this.#changed.fire();
     return async () => {
-      for (const undo of undos) await undo();
+      await undo();
       this.#changed.fire();
     };
   }
 
   /** Returns false if there is no copy. */
   async putBack(sessionId: string, homeFolder: string): Promise<boolean> {
-    return (await this.editorStorages.copiesWith(sessionId))?.putBack(sessionId, homeFolder) ?? false;
+    return (await this.#has(sessionId)) && this.copies.putBack(sessionId, homeFolder);
   }
 
   /** For a plan that changes nothing: it only says whether there is a copy. */
   readonly dryRun: Pick<KeptHistory, 'putBack'> = {
-    putBack: async (sessionId) => (await this.editorStorages.copiesWith(sessionId)) !== undefined,
+    putBack: (sessionId) => this.#has(sessionId),
   };
+
+  async #has(sessionId: string): Promise<boolean> {
+    return Boolean(await this.copies.sizeOf(sessionId));
+  }
 
   async #list(only?: Home): Promise<SessionList> {
     const listed = await this.originals.list(only);
     const problems = [...listed.problems];
     const note = (error: unknown): [] => (problems.push(messageOf(error)), []);
     const sessions = new Map(listed.sessions.map((session) => [session.transcript.id, session]));
-    const ids = new Set<string>();
-    for (const storage of await this.editorStorages.storages().catch(note))
-      for (const id of await new KeptCopies(storage).ids().catch(note)) ids.add(id);
-    if (ids.size === 0) return { sessions: listed.sessions, problems };
+    const ids = await this.copies.ids().catch(note);
+    if (ids.length === 0) return { sessions: listed.sessions, problems };
     const add = async (id: string): Promise<void> => {
       const kept = await this.#copyFor(id, only, sessions.get(id));
       if (kept && !kept.blank) sessions.set(id, kept);
@@ -95,9 +94,8 @@ export class KeptHistory {
   /** Undefined if there is no copy, or the agent's own file is whole. */
   async #copyFor(id: string, only?: Home, found?: StoredSession): Promise<KeptSession | undefined> {
     // The id becomes part of a path.
-    if (!Id.safeParse(id).success) return undefined;
-    const copies = await this.editorStorages.copiesWith(id);
-    if (!copies) return undefined;
+    if (!Id.safeParse(id).success || !(await this.#has(id))) return undefined;
+    const { copies } = this;
     const folder = (await copies.homeFolderOf(id)) ?? homeFolderOf({ agent: defaultAgent.id }, this.userHome);
     const home = found?.home ?? { agent: defaultAgent.id, folder };
     if (only && keyOfHome(only) !== keyOfHome(home)) return undefined;

@@ -22,7 +22,7 @@ import { briefingOf } from './briefing';
 import type { RoleDescriptions } from './descriptions';
 
 interface Parts {
-  readonly storage: string;
+  readonly dataFolder: string;
   readonly store: WorkspaceStore;
   readonly window: ThisWindow;
   readonly descriptions: RoleDescriptions;
@@ -106,7 +106,7 @@ export class AgentsFiles implements Disposable {
     const wanted = async (): Promise<string | undefined> =>
       text !== undefined && (isAsked || (await isOnlyOurs(root))) ? text : undefined;
     const write = (overwrite: boolean): Promise<boolean> =>
-      withLock(join(this.parts.storage, 'locks', 'agents-files'), async () =>
+      withLock(join(this.parts.dataFolder, 'locks', 'agents-files'), async () =>
         writeRoleBlock(root, await wanted(), overwrite),
       );
     try {

@@ -19,15 +19,15 @@ export class RoleDescriptions implements Disposable {
   readonly #watcher: PathWatcher;
 
   constructor(
-    private readonly storage: string,
+    private readonly dataFolder: string,
     reportError: ReportError,
   ) {
     this.#watcher = new PathWatcher(() => this.#changed.fire(), reportError);
-    this.#watcher.watchOnly([join(storage, 'roles')]);
+    this.#watcher.watchOnly([join(dataFolder, 'roles')]);
   }
 
   fileOf(roleId: string): string {
-    return join(this.storage, 'roles', `${roleId}.md`);
+    return join(this.dataFolder, 'roles', `${roleId}.md`);
   }
 
   /** Undefined if the file is gone. */
@@ -47,7 +47,7 @@ export class RoleDescriptions implements Disposable {
   }
 
   async trash(roleId: string): Promise<void> {
-    await unlessMissing(moveToTrash(this.fileOf(roleId), this.storage, roleId, 'md'));
+    await unlessMissing(moveToTrash(this.fileOf(roleId), this.dataFolder, roleId, 'md'));
   }
 
   dispose(): void {

@@ -13,7 +13,8 @@ interface Parts {
   readonly store: WorkspaceStore;
   readonly descriptions: RoleDescriptions;
   readonly launchFiles: LaunchFiles;
-  readonly agentsFiles: AgentsFiles;
+  /** The command line cannot tell whether a folder is trusted, and leaves AGENTS.md as it is. */
+  readonly agentsFiles?: AgentsFiles;
   readonly userHome: string;
   readonly platform: NodeJS.Platform;
   readonly reportError: ReportError;
@@ -30,7 +31,7 @@ export class RoleLaunch {
   ): Promise<Pick<Equipment, 'flags' | 'env'>> {
     const { store, descriptions, launchFiles, agentsFiles } = this.parts;
     // Also for a terminal without a role, which must not read another's.
-    await agentsFiles.bringUpToDate(terminal.cwd);
+    await agentsFiles?.bringUpToDate(terminal.cwd);
     const role = memberOf(store.locate(terminal.id))?.role;
     if (role && joinDaemon) {
       throw new Error(

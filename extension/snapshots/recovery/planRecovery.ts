@@ -1,40 +1,64 @@
-import {
-  type ActiveWorkspace,
-  type OpenSession,
-  type RecordedTerminal,
-  type OpenSet,
-  together,
-  without,
-} from './record';
+import type { SavedTerminal } from '../../../shared/model';
+import { GRACE_MS, type Presence, type PresentTerminal } from '../../windows/presence';
+import { type ActiveWorkspace, OpenSession, type OpenSet, type RecordedTerminal } from './record';
 
-/** A shutdown ends things one after another, so what has just gone still counts as open. */
-export const GRACE_MS = 15_000;
-
-export interface OpenNow extends OpenSet {
+export interface OpenNow {
   readonly windowIds: readonly string[];
-  readonly active: readonly ActiveWorkspace[];
+  /** Saved ones, in any living window. */
+  readonly terminals: readonly PresentTerminal[];
+  /** Those that no saved terminal has. */
+  readonly sessions: readonly OpenSession[];
   /** Of every live session, also those that saved terminals have. */
   readonly livePids: readonly number[];
   readonly liveIds: readonly string[];
 }
 
-/** What is open now, and what may have been ended by a shutdown that is still going on. */
-export function nextOpen(before: OpenSet, present: OpenNow, now: number): OpenSet {
-  const lingers = ({ goneAt = now }: { goneAt?: number }): boolean => now - goneAt < GRACE_MS;
-  const mark = <Thing extends { goneAt?: number }>(thing: Thing): Thing => ({
-    ...thing,
-    goneAt: thing.goneAt ?? now,
-  });
-  const noteClosing = (terminal: RecordedTerminal): RecordedTerminal =>
-    present.windowIds.includes(terminal.windowId) ? { ...terminal, closed: true } : terminal;
+/** The sessions that are open now, and those that may have been ended by a shutdown that is still going on. */
+export function nextOpen(before: readonly OpenSession[], present: OpenNow, now: number): OpenSession[] {
   // A living process has only moved to another conversation.
-  const lostItsProcess = ({ row, pid = 0 }: OpenSession): boolean =>
-    !present.livePids.includes(pid) && !present.liveIds.includes(row.sessionId);
-  const gone = without(before, present);
-  return together(present, {
-    terminals: gone.terminals.filter(lingers).map(mark).map(noteClosing),
-    sessions: gone.sessions.filter(lostItsProcess).filter(lingers).map(mark),
-  });
+  const hasGone = ({ row, pid = 0 }: OpenSession): boolean =>
+    !present.livePids.includes(pid) &&
+    !present.liveIds.includes(row.sessionId) &&
+    !present.sessions.some((each) => each.row.sessionId === row.sessionId);
+  const gone = before.filter(hasGone).map((each) => ({ ...each, goneAt: each.goneAt ?? now }));
+  return [...present.sessions, ...gone.filter(({ goneAt }) => now - goneAt < GRACE_MS)];
+}
+
+/** What dead windows, newest first, had open or had only just closed. The newest record of a terminal counts. */
+export function openIn(
+  windows: readonly Presence[],
+  lastAliveAt: number,
+  savedAs: (terminalId: string) => SavedTerminal | undefined,
+): OpenSet {
+  const terminals = new Map<string, RecordedTerminal>();
+  for (const {
+    id: windowId,
+    scope,
+    terminals: open,
+    justClosed = [],
+    quitIds = [],
+  } of windows.toReversed()) {
+    for (const { id, at } of justClosed) terminals.set(id, { id, windowId, scope, closed: true, goneAt: at });
+    for (const { id, shell, state } of open) {
+      // Restoring the terminal of an agent that the user has quit would start that agent again.
+      const hasQuit = quitIds.includes(id) && savedAs(id)?.kind === 'agent';
+      terminals.set(id, {
+        id,
+        windowId,
+        scope,
+        shell,
+        ...(hasQuit && { closed: true, goneAt: state?.run.since ?? 0 }),
+      });
+    }
+  }
+  // Each window describes the whole machine's.
+  const sessions = windows.find(({ unsavedSessions }) => unsavedSessions)?.unsavedSessions ?? [];
+  return {
+    terminals: [...terminals.values()].filter(
+      ({ id, goneAt = Infinity }) => savedAs(id) && lastAliveAt - goneAt < GRACE_MS,
+    ),
+    sessions: sessions.flatMap((each) => OpenSession.safeParse(each).data ?? []),
+  };
 }
 
 export interface Shutdown {

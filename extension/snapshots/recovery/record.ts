@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { Id } from '../../../shared/model';
-import { SnapshotSession } from '../format';
 import { Documents } from '../../system/documents';
 import type { ReportError } from '../../system/errors';
+import { SnapshotSession } from '../format';
 
 /** In an offer, the window that is restoring it. If that window dies, it is offered again. */
 const TakenBy = Id.optional();
@@ -22,7 +22,7 @@ const RecordedTerminal = z.object({
 export type RecordedTerminal = z.infer<typeof RecordedTerminal>;
 
 /** One that no saved terminal has. */
-const OpenSession = z.object({
+export const OpenSession = z.object({
   row: SnapshotSession,
   pid: z.number().optional(),
   inEditor: z.boolean(),
@@ -37,31 +37,35 @@ export type OpenSet = z.infer<typeof OpenSet>;
 const ActiveWorkspace = z.object({ scope: z.string(), id: Id });
 export type ActiveWorkspace = z.infer<typeof ActiveWorkspace>;
 
-const OpenRecord = z.looseObject({
+/** What an editor has made of its dead windows' presence files. */
+export const OpenRecord = z.looseObject({
   version: z.int().positive(),
-  /** The windows that keep this up to date. With none of them alive, the editor has stopped. */
-  windowIds: z.array(Id),
-  open: OpenSet,
-  /** Of each window that has one. */
-  active: z.array(ActiveWorkspace).optional(),
+  /** The dead windows that have been examined, or that another window has outlived. */
+  doneWith: z.array(Id).optional(),
+  /** An earlier release noted here what its windows had open. That is examined like a presence file. */
+  windowIds: z.array(Id).optional(),
+  open: OpenSet.optional(),
   /** What was lost, until it is back or dismissed. */
   offer: OpenSet.extend({ stoppedAt: z.number(), active: z.array(ActiveWorkspace).optional() }).optional(),
 });
 export type OpenRecord = z.infer<typeof OpenRecord>;
 
-export const RECORD_ID = 'open';
 export const NOTHING: OpenSet = { terminals: [], sessions: [] };
 
-export function openRecord(storage: string, reportError: ReportError): Documents<OpenRecord> {
+/** By editor id. */
+export function openRecords(dataFolder: string, reportError: ReportError): Documents<OpenRecord> {
   const kind = {
     schema: OpenRecord,
-    empty: { version: 1, windowIds: [], open: NOTHING },
-    fileOf: () => join(storage, 'recovery', 'open.json'),
-    lockOf: () => join(storage, 'locks', 'recovery'),
+    empty: { version: 1 },
+    fileOf: (id: string) => join(dataFolder, 'recovery', `${id}.json`),
+    lockOf: (id: string) => join(dataFolder, 'locks', `${id}.recovery`),
   };
-  const record = new Documents<OpenRecord>(kind, reportError);
-  record.follow([RECORD_ID]);
-  return record;
+  return new Documents<OpenRecord>(kind, reportError);
+}
+
+/** Its time is an editor's last sign of life. */
+export function heartbeatFileOf(dataFolder: string, editorId: string): string {
+  return join(dataFolder, 'alive', editorId);
 }
 
 export function countOf({ terminals, sessions }: OpenSet): number {

@@ -68,17 +68,13 @@ export class Recorder {
     return sessions;
   }
 
-  /** The windows are this editor's, whose terminals come back through their workspaces. */
   async describe(sessions: readonly OpenSession[]): Promise<OpenNow> {
     const { store, presence, otherWindows, liveSessions } = this.parts;
-    const windows = [presence.describe(), ...otherWindows.living].sort((a, b) => a.id.localeCompare(b.id));
-    // Restoring the terminal of an agent that the user has quit would start that agent again.
+    const windows = [presence.describe(), ...otherWindows.living];
     const hasQuit = (id: string): boolean =>
       windows.some(({ quitIds }) => quitIds?.includes(id)) && store.locate(id)?.terminal.kind === 'agent';
-    const saved = windows.flatMap(({ id: windowId, scope, terminals }) =>
-      terminals
-        .filter(({ id }) => store.locate(id) && !hasQuit(id))
-        .map((terminal) => ({ ...terminal, windowId, scope })),
+    const saved = windows.flatMap(({ terminals }) =>
+      terminals.filter(({ id }) => store.locate(id) && !hasQuit(id)),
     );
     for (const { id, sessionId } of this.#lastSaved)
       if (sessionId !== undefined && !store.locate(id)) this.#daemonClients.noLongerSaved(sessionId);
@@ -87,13 +83,7 @@ export class Recorder {
     const closed = await this.#daemonClients.closedAmong(liveSessions.running, savedIds, Date.now());
     return {
       windowIds: windows.map(({ id }) => id),
-      active: windows.flatMap(({ scope, activeWorkspaceId: id }) => (id === undefined ? [] : { scope, id })),
-      terminals: saved.map(({ id, windowId, scope, shell }) => ({
-        id,
-        windowId,
-        scope,
-        ...(shell && { shell }),
-      })),
+      terminals: saved,
       sessions: sessions.filter(
         ({ row }) => wasOpen(row) && !savedIds.includes(row.sessionId) && !closed.includes(row.sessionId),
       ),
@@ -104,11 +94,7 @@ export class Recorder {
 
   async snapshot(sessions: readonly OpenSession[], present: OpenNow): Promise<void> {
     const { snapshotStore, platform } = this.parts;
-    const next = nextOpen(
-      { terminals: [], sessions: [...this.#snapped] },
-      { ...present, terminals: [], sessions: [...sessions] },
-      Date.now(),
-    ).sessions;
+    const next = nextOpen(this.#snapped, { ...present, sessions }, Date.now());
     const rowsIn = (all: readonly OpenSession[]): SnapshotSession[] =>
       all.map(({ row }) => row).sort((a, b) => a.sessionId.localeCompare(b.sessionId));
     // With nothing live, the last snapshot stays whole, and does not lose its rows one by one.

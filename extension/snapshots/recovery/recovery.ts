@@ -1,5 +1,4 @@
 import { stat } from 'node:fs/promises';
-import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { RecoveryState } from '../../../shared/snapshots';
 import type { Documents } from '../../system/documents';
@@ -9,30 +8,34 @@ import { touch } from '../../system/files';
 import { isAlive } from '../../system/processes';
 import { coalesce, Throttle } from '../../system/scheduling';
 import { bootTime, lastShutdown } from '../../system/shutdown';
+import { GRACE_MS, type Presence } from '../../windows/presence';
 import { savedSessionIdOf } from '../../workspaces/lookup';
-import { GRACE_MS, nextOpen, OUTLIVED_MS, planRecovery, type Shutdown } from './planRecovery';
+import { abandonedIn, untakenIn, withOffer, withoutOffered, withTaker } from './offer';
+import { nextOpen, openIn, OUTLIVED_MS, planRecovery, type Shutdown } from './planRecovery';
 import {
   type ActiveWorkspace,
   countOf,
+  heartbeatFileOf,
   NOTHING,
   only,
   type OpenRecord,
-  openRecord,
+  openRecords,
   type OpenSession,
   type OpenSet,
-  RECORD_ID,
+  type RecordedTerminal,
   together,
   without,
 } from './record';
 import { Recorder, type RecorderParts } from './recorder';
 
 interface Parts extends RecorderParts {
-  readonly storage: string;
+  readonly dataFolder: string;
+  readonly editorId: string;
   readonly windowId: string;
   readonly reportError: ReportError;
 }
 
-/** Keeps a record of what is open, and after a stop turns it into an offer. */
+/** After an editor has stopped, turns what its windows' presence files say was open into an offer. */
 export class Recovery implements Disposable {
   readonly onDidChange: Event;
   readonly recorder: Recorder;
@@ -41,10 +44,14 @@ export class Recovery implements Disposable {
   readonly #record: Documents<OpenRecord>;
   /** A sign of life after a session has gone shows that no crash of ours took it. */
   readonly #outlive = new Throttle(OUTLIVED_MS + 500, () => void this.record().catch(this.parts.reportError));
+  /** By window id, when this window first found it dead. */
+  readonly #foundDead = new Map<string, number>();
+  #unsaved: readonly OpenSession[] | undefined;
   #disposed = false;
 
   constructor(private readonly parts: Parts) {
-    this.#record = openRecord(parts.storage, parts.reportError);
+    this.#record = openRecords(parts.dataFolder, parts.reportError);
+    this.#record.follow([parts.editorId]);
     this.onDidChange = this.#record.onDidChange;
     this.recorder = new Recorder(parts);
     this.started = this.#takeOver().catch((error: unknown) => {
@@ -55,26 +62,30 @@ export class Recovery implements Disposable {
 
   /** Without what is being restored, and terminals that have been removed since. */
   get lost(): OpenSet {
-    const { terminals, sessions } = untakenIn(this.#record.get(RECORD_ID));
+    const { terminals, sessions } = untakenIn(this.#known);
     return { terminals: terminals.filter(({ id }) => this.parts.store.locate(id)), sessions };
   }
 
   /** At the stop, the latest stop first. */
   get wereActive(): readonly ActiveWorkspace[] {
-    return (this.#record.get(RECORD_ID).offer?.active ?? []).filter(({ id }) => this.parts.store.get(id));
+    return (this.#known.offer?.active ?? []).filter(({ id }) => this.parts.store.get(id));
   }
 
   get state(): RecoveryState['recovery'] {
-    const [count, offer] = [countOf(this.lost), this.#record.get(RECORD_ID).offer];
+    const [count, offer] = [countOf(this.lost), this.#known.offer];
     return offer && count > 0 ? { count, stoppedAt: offer.stoppedAt } : null;
   }
+
+  /** Each editor examines its own windows. */
+  readonly isAwaited = ({ id, editorId }: Presence): boolean =>
+    editorId !== undefined && !this.#known.doneWith?.includes(id);
 
   reload(): Promise<void> {
     return this.#record.reload();
   }
 
   async dismiss(things: OpenSet): Promise<void> {
-    await this.#record.update(RECORD_ID, (record) => withoutOffered(record, things));
+    await this.#update((record) => withoutOffered(record, things));
   }
 
   /**
@@ -83,7 +94,7 @@ export class Recovery implements Disposable {
    */
   async restore(wanted: OpenSet, reopen: (taken: OpenSet) => Promise<OpenSet>): Promise<void> {
     let taken = NOTHING;
-    await this.#record.update(RECORD_ID, (record) => {
+    await this.#update((record) => {
       taken = without(wanted, without(wanted, untakenIn(record)));
       return withTaker(record, taken, this.parts.windowId);
     });
@@ -93,45 +104,41 @@ export class Recovery implements Disposable {
       left = await reopen(taken);
       await this.record();
     } finally {
-      await this.#record.update(RECORD_ID, (record) =>
+      await this.#update((record) =>
         withTaker(withoutOffered(record, without(taken, left)), left, undefined),
       );
     }
   }
 
   readonly record = coalesce(async () => {
-    const { storage, windowId } = this.parts;
+    const { dataFolder, editorId, presence, store } = this.parts;
     await this.started;
     const sessions = await this.recorder.liveSessions();
     const present = await this.recorder.describe(sessions);
     if (this.#disposed) return;
-    const started = present.terminals.filter(({ id }) => !this.#isUnstarted(id));
-    const back = { terminals: started, sessions: sessions.filter((each) => this.#isBack(each)) };
-    const saved = present.terminals.map(({ id }) => savedSessionIdOf(this.parts.store.locate(id)?.terminal));
-    const edit = (record: OpenRecord): OpenRecord => {
-      const windowIds = [
-        ...new Set([...record.windowIds.filter((id) => present.windowIds.includes(id)), windowId]),
-      ];
-      // A terminal that was made for a session now stands for it, even before its agent has started.
-      const adopted = record.offer?.sessions.filter(({ row }) => saved.includes(row.sessionId)) ?? [];
-      const rest = withoutOffered(record, together(back, { terminals: [], sessions: adopted }));
-      return {
-        ...withTaker(rest, abandonedIn(rest, present.windowIds), undefined),
-        windowIds,
-        active: [...present.active],
-        open: nextOpen(record.open, present, Date.now()),
-      };
-    };
-    // Each window has its own idea of when a session was modified, and they must not take turns writing it.
-    const asStored = (record: OpenRecord): unknown =>
-      JSON.parse(JSON.stringify(record, (key, value: unknown) => (key === 'modified' ? undefined : value)));
-    const known = this.#record.get(RECORD_ID);
-    if (!isDeepStrictEqual(asStored(edit(known)), asStored(known)))
-      await this.#record.update(RECORD_ID, edit);
-    const { open } = this.#record.get(RECORD_ID);
-    if (open.sessions.some(({ goneAt = 0 }) => Math.abs(Date.now() - goneAt) < OUTLIVED_MS))
+    const unsaved = nextOpen(this.#unsaved ?? [], present, Date.now());
+    // Every other window would read the file again at each message of each session.
+    if (!this.#unsaved || withoutTimes(unsaved) !== withoutTimes(this.#unsaved)) this.#unsaved = unsaved;
+    await presence.noteUnsavedSessions(this.#unsaved);
+    if (unsaved.some(({ goneAt = 0 }) => Math.abs(Date.now() - goneAt) < OUTLIVED_MS))
       this.#outlive.request();
-    await Promise.all([touch(join(storage, 'alive')), this.recorder.snapshot(sessions, present)]);
+
+    const saved = present.terminals.map(({ id }) => savedSessionIdOf(store.locate(id)?.terminal));
+    const live = sessions.filter((each) => this.#isBack(each)).map(({ row }) => row.sessionId);
+    const isBack = (thing: RecordedTerminal | OpenSession): boolean =>
+      'row' in thing
+        ? // A terminal that was made for a session now stands for it, even before its agent has started.
+          [...live, ...saved].includes(thing.row.sessionId)
+        : present.terminals.some(({ id, unstarted }) => id === thing.id && !unstarted);
+    const edit = (record: OpenRecord): OpenRecord => {
+      const rest = withoutOffered(this.#withoutOutlived(record), only(record.offer ?? NOTHING, isBack));
+      return withTaker(rest, abandonedIn(rest, present.windowIds), undefined);
+    };
+    if (JSON.stringify(edit(this.#known)) !== JSON.stringify(this.#known)) await this.#update(edit);
+    await Promise.all([
+      touch(heartbeatFileOf(dataFolder, editorId)),
+      this.recorder.snapshot(sessions, present),
+    ]);
   });
 
   dispose(): void {
@@ -140,14 +147,46 @@ export class Recovery implements Disposable {
     this.#record.dispose();
   }
 
-  /** By the newest record of it: its shell is open, and its agent or start command was never typed. */
-  #isUnstarted(terminalId: string): boolean {
-    const { presence, otherWindows } = this.parts;
-    return (
-      [presence.describe(), ...otherWindows.all.map((other) => other.presence)]
-        .flatMap(({ terminals }) => terminals)
-        .find(({ id }) => id === terminalId)?.unstarted === true
+  get #known(): OpenRecord {
+    return this.#record.get(this.parts.editorId);
+  }
+
+  #update(edit: (record: OpenRecord) => OpenRecord): Promise<boolean> {
+    return this.#record.update(this.parts.editorId, edit);
+  }
+
+  /** This editor's, newest first. */
+  #deadWindows({ doneWith = [] }: OpenRecord): Presence[] {
+    const { otherWindows, editorId } = this.parts;
+    return otherWindows.all.flatMap(({ presence, alive }) =>
+      !alive && presence.editorId === editorId && !doneWith.includes(presence.id) ? presence : [],
     );
+  }
+
+  /** A window that went while this one lived on was closed by the user, and has lost nothing. */
+  #withoutOutlived(record: OpenRecord): OpenRecord {
+    const { living } = this.parts.otherWindows;
+    const isOutlived = (id: string): boolean => {
+      if (living.some((window) => window.id === id)) return false;
+      if (!this.#foundDead.has(id)) this.#foundDead.set(id, Date.now());
+      return Math.abs(Date.now() - (this.#foundDead.get(id) ?? 0)) >= GRACE_MS;
+    };
+    const rest =
+      record.windowIds?.filter(isOutlived).length === record.windowIds?.length
+        ? withoutEarlierRelease(record)
+        : record;
+    return this.#doneWith(
+      rest,
+      this.#deadWindows(record).filter(({ id }) => isOutlived(id)),
+    );
+  }
+
+  /** An id is forgotten once its presence file has been swept. */
+  #doneWith(record: OpenRecord, windows: readonly Presence[]): OpenRecord {
+    if (windows.length === 0) return record;
+    const { all } = this.parts.otherWindows;
+    const earlier = (record.doneWith ?? []).filter((id) => all.some(({ presence }) => presence.id === id));
+    return { ...record, doneWith: [...new Set([...earlier, ...windows.map(({ id }) => id)])] };
   }
 
   /** A daemon keeps a thread after its terminal has died. */
@@ -157,80 +196,88 @@ export class Recovery implements Disposable {
   }
 
   async #takeOver(): Promise<boolean> {
-    const { windowId, presence, otherWindows, snapshotStore } = this.parts;
+    const { editorId, store, presence, otherWindows, snapshotStore } = this.parts;
     // A window that starts beside this one must find it alive.
     await Promise.all([presence.publish(), this.#record.reload()]);
     await otherWindows.refresh();
-    const before = this.#record.get(RECORD_ID);
-    if (before.windowIds.some((id) => otherWindows.living.some((window) => window.id === id))) return false;
-    const lost = planRecovery(before.open, await this.#examineStop(before));
-    const abandoned = abandonedIn(before, []);
-    let isFirst = false;
-    await this.#record.update(RECORD_ID, (record) => {
-      isFirst = isDeepStrictEqual(record.windowIds, before.windowIds);
+    // One that has recorded its sessions is past this point, so the editor has not stopped.
+    if (otherWindows.living.some((each) => each.editorId === editorId && each.unsavedSessions)) return false;
+
+    const before = this.#known;
+    const dead = this.#deadWindows(before);
+    const stop = await this.#examineStop(dead, before);
+    const open = together(
+      openIn(dead, stop.lastAliveAt, (id) => store.locate(id)?.terminal),
+      before.open ?? NOTHING,
+    );
+    const surviving = await this.#survivorsAmong(open, stop.rebooted);
+    const machineStoppedAt =
+      stop.rebooted && countOf(open) > 0 ? await lastShutdown(this.parts.platform, bootTime()) : undefined;
+    const lost = planRecovery(open, { ...stop, surviving, machineStoppedAt });
+    const active = dead.flatMap(({ scope, activeWorkspaceId: id }) =>
+      id === undefined ? [] : { scope, id },
+    );
+    const livingIds = otherWindows.living.map(({ id }) => id);
+    // What has survived stays on record while it finds its window again.
+    const examined = dead.filter(({ terminals }) => !terminals.some(({ id }) => surviving.includes(id)));
+
+    let [fresh, abandoned] = [NOTHING, NOTHING];
+    await this.#update((record) => {
+      // Of two windows that start together, the second finds it offered, or dealt with already.
+      const isFirst = isDeepStrictEqual([record.doneWith, record.open], [before.doneWith, before.open]);
       if (!isFirst) return record;
-      const earlier = withTaker(record, abandoned, undefined).offer;
-      const active = [...(record.active ?? []), ...(earlier?.active ?? [])].filter(
-        (each, index, all) => index === all.findIndex(({ scope }) => scope === each.scope),
-      );
-      const offer =
-        countOf(lost) > 0
-          ? { ...together(lost, earlier ?? NOTHING), stoppedAt: lost.stoppedAt, active }
-          : earlier;
-      // What has survived stays on record while it finds its window again.
-      return {
-        ...record,
-        windowIds: [windowId],
-        open: without(record.open, { ...lost, sessions: record.open.sessions }),
-        offer,
-      };
+      abandoned = abandonedIn(record, livingIds);
+      fresh = without(lost, without(record.offer ?? NOTHING, abandoned));
+      const offered = withOffer(withTaker(record, abandoned, undefined), {
+        ...fresh,
+        stoppedAt: lost.stoppedAt,
+        active,
+      });
+      return this.#doneWith(withoutEarlierRelease(offered), examined);
     });
-    const hasFound = (things: OpenSet): boolean => isFirst && countOf(things) > 0;
-    if (hasFound(lost)) await snapshotStore.keepAsBeforeCrash(lost.stoppedAt + GRACE_MS);
-    return hasFound(lost) || hasFound(abandoned);
+    if (countOf(fresh) > 0) await snapshotStore.keepAsBeforeCrash(lost.stoppedAt + GRACE_MS);
+    return countOf(fresh) + countOf(abandoned) > 0;
   }
 
-  async #examineStop({ open, windowIds }: OpenRecord): Promise<Shutdown> {
-    const { storage, otherWindows, liveSessions, processes, platform } = this.parts;
-    const closings = otherWindows.all
-      .filter(({ presence }) => windowIds.includes(presence.id))
-      .map(({ presence }) => presence.closedAt);
-    const heartbeat = (await unlessMissing(stat(join(storage, 'alive'))))?.mtimeMs ?? Date.now();
-    const lastAliveAt = Math.round(Math.max(heartbeat, ...closings.map((at = 0) => at)));
-    const rebooted = bootTime() > lastAliveAt;
+  async #examineStop(
+    dead: readonly Presence[],
+    { windowIds = [] }: OpenRecord,
+  ): Promise<Pick<Shutdown, 'lastAliveAt' | 'rebooted' | 'orderly'>> {
+    const { dataFolder, editorId, otherWindows } = this.parts;
+    const earlier = otherWindows.all.flatMap(({ presence }) =>
+      windowIds.includes(presence.id) ? presence : [],
+    );
+    const windows = [...dead, ...earlier];
+    const heartbeat = (await unlessMissing(stat(heartbeatFileOf(dataFolder, editorId))))?.mtimeMs ?? 0;
+    const lastAliveAt =
+      Math.round(Math.max(heartbeat, ...windows.map(({ updatedAt }) => updatedAt))) || Date.now();
+    return {
+      lastAliveAt,
+      rebooted: bootTime() > lastAliveAt,
+      orderly: windows.every(({ closedAt }) => closedAt !== undefined),
+    };
+  }
+
+  async #survivorsAmong({ terminals }: OpenSet, rebooted: boolean): Promise<string[]> {
+    const { liveSessions, presence, otherWindows, processes } = this.parts;
     await liveSessions.refresh();
     const surviving = liveSessions.running.filter(({ owner }) => owner.kind !== 'daemon').map(({ id }) => id);
-    for (const { id, shell } of open.terminals)
-      if (!rebooted && shell && !this.#isUnstarted(id) && (await isAlive(processes, shell)))
-        surviving.push(id);
-    const machineStoppedAt =
-      rebooted && countOf(open) > 0 ? await lastShutdown(platform, bootTime()) : undefined;
-    return { lastAliveAt, rebooted, surviving, machineStoppedAt, orderly: !closings.includes(undefined) };
+    const records = [presence.describe(), ...otherWindows.all.map((other) => other.presence)].flatMap(
+      (each) => each.terminals,
+    );
+    for (const { id, shell } of terminals) {
+      // By the newest record of it, its shell is open and its agent or start command was never typed.
+      const isUnstarted = records.find((each) => each.id === id)?.unstarted;
+      if (!rebooted && shell && !isUnstarted && (await isAlive(processes, shell))) surviving.push(id);
+    }
+    return surviving;
   }
 }
 
-function untakenIn({ offer }: OpenRecord): OpenSet {
-  return only(offer ?? NOTHING, ({ takenBy }) => takenBy === undefined);
+function withoutEarlierRelease({ open, windowIds, ...record }: OpenRecord): OpenRecord {
+  return record;
 }
 
-/** What a window began to restore before it died. */
-function abandonedIn({ offer }: OpenRecord, livingIds: readonly string[]): OpenSet {
-  return only(offer ?? NOTHING, ({ takenBy }) => takenBy !== undefined && !livingIds.includes(takenBy));
-}
-
-function withTaker(record: OpenRecord, things: OpenSet, takenBy: string | undefined): OpenRecord {
-  if (!record.offer) return record;
-  const { terminals, sessions } = record.offer;
-  const others = without(record.offer, things);
-  const offer = {
-    ...record.offer,
-    terminals: terminals.map((each) => (others.terminals.includes(each) ? each : { ...each, takenBy })),
-    sessions: sessions.map((each) => (others.sessions.includes(each) ? each : { ...each, takenBy })),
-  };
-  return { ...record, offer };
-}
-
-function withoutOffered(record: OpenRecord, things: OpenSet): OpenRecord {
-  const offer = record.offer && { ...record.offer, ...without(record.offer, things) };
-  return { ...record, offer: offer && countOf(offer) > 0 ? offer : undefined };
+function withoutTimes(sessions: readonly OpenSession[]): string {
+  return JSON.stringify(sessions, (key, value: unknown) => (key === 'modified' ? undefined : value));
 }

@@ -15,16 +15,16 @@ import { planImport, type WithheldCommand } from './planImport';
 interface Parts {
   readonly store: WorkspaceStore;
   /** Other extensions keep their files beside it. */
-  readonly storage: string;
+  readonly editorStorage: string;
   readonly targets: Targets;
   readonly ui: Ui;
 }
 
-export function importActions({ store, storage, targets, ui }: Parts): Actions {
+export function importActions({ store, editorStorage, targets, ui }: Parts): Actions {
   const pickFile = (): Promise<string | undefined> =>
     ui.pickFile('open', {
       title: l10n.t('Import workspaces.json'),
-      startAt: dirname(storage),
+      startAt: dirname(editorStorage),
       filters: { JSON: ['json'] },
     });
 

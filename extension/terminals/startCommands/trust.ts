@@ -12,7 +12,7 @@ export interface StartCommand {
  * workspaces, so that an edited or imported workspace file cannot mark its own command as trusted.
  */
 export class TrustedCommands {
-  constructor(private readonly storage: string) {}
+  constructor(private readonly dataFolder: string) {}
 
   has(start: StartCommand): Promise<boolean> {
     return isFile(this.#pathOf(start));
@@ -23,6 +23,6 @@ export class TrustedCommands {
   }
 
   #pathOf({ command, folder }: StartCommand): string {
-    return join(this.storage, 'trusted', digestOf(JSON.stringify([command, folder]), 64));
+    return join(this.dataFolder, 'trusted', digestOf(JSON.stringify([command, folder]), 64));
   }
 }

@@ -1,0 +1,124 @@
+import { readdir, stat } from 'node:fs/promises';
+import { join, sep } from 'node:path';
+import * as l10n from '@vscode/l10n';
+import * as z from 'zod';
+import { hasCode, messageOf, unlessMissing } from '../../system/errors';
+import type { Disposable } from '../../system/events';
+import { onChangeOf } from '../../system/events';
+import { readText, writePrivate } from '../../system/files';
+import { formatJson, tryParseJson } from '../../system/json';
+import { withLock } from '../../system/lock';
+import { shortList } from '../../system/text';
+import type { Ui } from '../../system/ui';
+import type { OtherWindows } from '../../windows/otherWindows';
+import { oldStorageOf } from '../../windows/presence';
+import { MOVERS } from './moveFiles';
+
+// Earlier releases kept their data in the extension's global storage, which an uninstall deletes.
+// It is copied to the data folder, verified, and then marked as moved. The original is never changed.
+
+interface Parts {
+  readonly editorStorage: string;
+  readonly dataFolder: string;
+  readonly editorId: string;
+  readonly ui: Pick<Ui, 'progress' | 'notify'>;
+}
+
+/** By path in the storage, the size and time of each file when it was moved. */
+const Marks = z.record(z.string(), z.string());
+type Marks = z.infer<typeof Marks>;
+
+/**
+ * Moves what has not moved yet. A file moves again only if it has changed since, as it does under a window that
+ * still runs the earlier release. Never rejects: it tells the user what is left, and tries that at the next start.
+ */
+export async function moveOldStorage(parts: Parts): Promise<void> {
+  const { editorStorage, dataFolder, ui } = parts;
+  let failures: string[];
+  try {
+    if (changedIn(await stampsOf(editorStorage), await marksOf(parts)).length === 0) return;
+    failures = await ui.progress(
+      l10n.t('Moving your data to {0}', dataFolder),
+      () => moveUnderLock(parts),
+      'toast',
+    );
+  } catch (error) {
+    failures = [messageOf(error)];
+  }
+  if (failures.length === 0) return;
+  const message = l10n.t(
+    'Not all of your data could be copied to {0}. It is still in {1}, and is tried again at the next start. {2}',
+    dataFolder,
+    editorStorage,
+    shortList(failures),
+  );
+  ui.notify('warning', message);
+}
+
+/** A window that has not been reloaded since the update writes to the old storage until it ends. */
+export function followOldWindows(otherWindows: OtherWindows, parts: Parts): Disposable {
+  const oldIds = (): string[] =>
+    otherWindows.living.flatMap((window) => (oldStorageOf(window) === parts.editorStorage ? window.id : []));
+  return onChangeOf(oldIds, otherWindows.onDidChange)(() => void moveOldStorage(parts));
+}
+
+/** Another window's move can take longer than one wait for the lock. */
+async function moveUnderLock(parts: Parts): Promise<string[]> {
+  for (;;) {
+    try {
+      return await withLock(join(parts.dataFolder, 'locks', 'moving'), () => moveChanged(parts));
+    } catch (error) {
+      if (!(error instanceof Error && hasCode(error.cause, 'ELOCKED'))) throw error;
+    }
+  }
+}
+
+/** Returns what failed. One file's failure stops no other. */
+async function moveChanged(parts: Parts): Promise<string[]> {
+  const { editorStorage, dataFolder, editorId } = parts;
+  const [stamps, marks] = [await stampsOf(editorStorage), await marksOf(parts)];
+  const changed = changedIn(stamps, marks);
+  if (changed.length === 0) return [];
+  // A value that nothing referred to may have been swept since it moved.
+  const left = new Set([...changed, ...Object.keys(stamps).filter((path) => path.startsWith('private/'))]);
+  const failures: string[] = [];
+  for (const [pattern, move] of MOVERS) {
+    for (const path of [...left].filter((each) => pattern.test(each))) {
+      left.delete(path);
+      const [from, to, base] = [
+        join(editorStorage, path),
+        join(dataFolder, path),
+        join(folderOf(parts), path),
+      ];
+      await move({ from, to, base, dataFolder, editorId }).then(
+        () => (marks[path] = stamps[path] ?? ''),
+        (error: unknown) => failures.push(`${path}: ${messageOf(error)}`),
+      );
+    }
+  }
+  await writePrivate(join(folderOf(parts), 'marks.json'), formatJson(marks));
+  return failures;
+}
+
+function folderOf({ dataFolder, editorId }: Parts): string {
+  return join(dataFolder, 'moved', editorId);
+}
+
+async function marksOf(parts: Parts): Promise<Marks> {
+  return tryParseJson(Marks, (await readText(join(folderOf(parts), 'marks.json'))) ?? '') ?? {};
+}
+
+function changedIn(stamps: Marks, marks: Marks): string[] {
+  return Object.keys(stamps).filter((path) => stamps[path] !== marks[path]);
+}
+
+async function stampsOf(storage: string): Promise<Marks> {
+  const paths = ((await unlessMissing(readdir(storage, { recursive: true }))) ?? [])
+    .map((path) => path.replaceAll(sep, '/'))
+    .filter((path) => MOVERS.some(([pattern]) => pattern.test(path)));
+  const entries = paths.map(async (path): Promise<[string, string][]> => {
+    const stats = await unlessMissing(stat(join(storage, path)));
+    return stats?.isFile() ? [[path, `${stats.size} ${stats.mtimeMs}`]] : [];
+  });
+  return Object.fromEntries((await Promise.all(entries)).flat());
+}

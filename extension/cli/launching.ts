@@ -1,0 +1,67 @@
+import { randomUUID } from 'node:crypto';
+import { LaunchExecutor } from '../launch/executor';
+import { LaunchFiles } from '../launch/launchFiles';
+import { LaunchPreparer } from '../launch/prepareLaunch';
+import { RoleDescriptions } from '../launch/roles/descriptions';
+import { RoleLaunch } from '../launch/roles/roleLaunch';
+import { readSharedSettings } from '../launch/sharedSettings';
+import { LiveSessions } from '../sessions/liveSessions';
+import { PastLaunches } from '../sessions/pastLaunches';
+import { StoppedTurns } from '../sessions/stoppedTurns';
+import { TitleSync } from '../sessions/titleSync';
+import type { OutsideParts } from '../snapshots/outside';
+import { messageOf } from '../system/errors';
+import { disposeTogether } from '../system/events';
+import { OtherWindows } from '../windows/otherWindows';
+import { PresenceFiles } from '../windows/presence';
+import { PresencePublisher } from '../windows/publisher';
+import { Shells } from '../windows/shells';
+import { ThisWindow } from '../windows/thisWindow';
+import { WorkspaceFiles } from '../workspaces/files';
+import type { PrivateValues } from '../workspaces/privateValues';
+import { WorkspaceStore } from '../workspaces/store';
+import type { Machine } from './machine';
+import { warn } from './output';
+
+/** Makes the command line a peer that launches as a window does. It has no tabs, and follows nothing. */
+// prettier-ignore
+export async function openLaunching(
+  machine: Machine, privateValues: PrivateValues, isDryRun: boolean,
+): Promise<OutsideParts & { close(): Promise<void> }> {
+  const { dataFolder, userHome, homes, history, keptHistory, processes } = machine;
+  const [platform, bundleFolder, windowId] = [process.platform, __dirname, randomUUID()];
+  const reportError = (error: unknown): void => warn(messageOf(error));
+  const [self, settings] = await Promise.all([processes.find(process.pid), readSharedSettings(dataFolder)]);
+  if (!self) throw new Error('The system does not list our own process.');
+
+  const store = new WorkspaceStore(new WorkspaceFiles(dataFolder), reportError);
+  const [window, shells, presenceFiles] = [new ThisWindow(), new Shells(processes), new PresenceFiles(dataFolder)];
+  const otherWindows = new OtherWindows({ windowId, presenceFiles, processes, shells, reportError });
+  const identity = { id: windowId, host: { pid: self.pid, start: self.start }, scope: 'command line' };
+  const presence = new PresencePublisher({ identity, window, shells, presenceFiles, reportError });
+  const stoppedTurns = new StoppedTurns(dataFolder, reportError);
+  const liveSessions = new LiveSessions({ homes, history, stoppedTurns, userHome, processes, platform, reportError });
+  const pastLaunches = new PastLaunches(dataFolder);
+  const keptCopies = isDryRun ? keptHistory.dryRun : keptHistory;
+
+  const descriptions = new RoleDescriptions(dataFolder, reportError);
+  const launchFiles = new LaunchFiles({ dataFolder, editorId: undefined, userHome, platform, bundleFolder, settings });
+  const roleLaunch = new RoleLaunch({ store, descriptions, launchFiles, userHome, platform, reportError });
+  const titleSync = new TitleSync({ store, history, userHome, reportError });
+  const preparer = new LaunchPreparer({ roleLaunch, titleSync, store, privateValues, userHome, bundleFolder });
+  const executor = new LaunchExecutor({
+    store, window, otherWindows, presence, presenceFiles, liveSessions, pastLaunches, keptCopies, preparer, settings, userHome,
+  });
+
+  return {
+    store, window, otherWindows, presence, liveSessions, pastLaunches, keptCopies, history, preparer, executor,
+    privateValues, processes, settings, userHome,
+    async close() {
+      await store.flush();
+      disposeTogether(presence, liveSessions, otherWindows, descriptions, store).dispose();
+      if (!(await presenceFiles.has(windowId))) return;
+      await presence.close();
+      if (window.terminals.length === 0) await presenceFiles.remove(windowId);
+    },
+  };
+}

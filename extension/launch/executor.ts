@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import type { RunRef } from '../windows/openTerminal';
+import type { PresenceFiles } from '../windows/presence';
+import type { PresencePublisher } from '../windows/publisher';
+import type { WorkspaceStore } from '../workspaces/store';
+import { isLaunch, type LaunchStep, planRestore, sessionIdOf, type Step } from './planRestore';
+import type { LaunchPreparer, Prepared } from './prepareLaunch';
+import { gatherRestoreFacts, type RestoreFactsParts, type RestoreRequest } from './restoreFacts';
+
+export interface ExecutorParts extends RestoreFactsParts {
+  readonly store: WorkspaceStore;
+  readonly presenceFiles: PresenceFiles;
+  readonly presence: PresencePublisher;
+  readonly preparer: LaunchPreparer;
+}
+
+/** A launch that no other window or program will make, and the run that it has begun. */
+export interface Claim {
+  readonly step: LaunchStep;
+  readonly run: RunRef;
+  readonly executable: string | undefined;
+}
+
+export interface ClaimedPlan {
+  readonly steps: readonly Step[];
+  readonly claims: readonly Claim[];
+}
+
+/** Every launch is planned, claimed and prepared here, whether it then opens in a tab, tmux or Windows Terminal. */
+export class LaunchExecutor {
+  constructor(private readonly parts: ExecutorParts) {}
+
+  /**
+   * `requests` is called under the lock, once the workspaces have been read afresh. A launch outside the editor
+   * claims only its conversation, since no window will have its terminal.
+   */
+  async claim(
+    requests: () => Promise<readonly RestoreRequest[]> | readonly RestoreRequest[],
+    where: 'tab' | 'outside',
+  ): Promise<ClaimedPlan> {
+    const { store, window, presence, presenceFiles } = this.parts;
+    await store.flush();
+    return presenceFiles.whileClaiming(async (assertHeld) => {
+      await store.reload();
+      const { candidates, facts, executables } = await gatherRestoreFacts(await requests(), this.parts);
+      const steps = planRestore(candidates, facts);
+      assertHeld();
+      const claims = steps.filter(isLaunch).map((step): Claim => {
+        const { terminal, launch } = step;
+        const run = window.add({
+          id: where === 'tab' ? terminal.id : randomUUID(),
+          name: terminal.name,
+          sessionId: sessionIdOf(launch?.start),
+          run: { phase: 'opening', since: Date.now() },
+        });
+        return {
+          step,
+          run,
+          executable: terminal.kind === 'agent' ? executables.get(terminal.agent) : undefined,
+        };
+      });
+      await presence.publish().catch((error: unknown) => {
+        for (const { run } of claims) window.remove(run);
+        throw error;
+      });
+      return { steps, claims };
+    });
+  }
+
+  /** `once` are arguments for this launch alone, such as a first prompt. */
+  async prepare({ step, run, executable }: Claim, once: readonly string[] = []): Promise<Prepared> {
+    const prepared = await this.parts.preparer.prepare(step, executable, once);
+    const { sessionId, command } = prepared;
+    if (command) this.parts.window.apply(run, { type: 'prepared', sessionId, typedArgs: command.args });
+    return prepared;
+  }
+}
