@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { installOnce } from '../../support/setup/cache';
-import { GeneratedSession, generateHistory } from './generate';
+import { type GeneratedSession, generateHistory } from './generate';
 
 export type { GeneratedSession };
 export { NEEDLE } from './plan';
