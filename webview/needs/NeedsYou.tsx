@@ -66,7 +66,9 @@ function NeedView({ need, isSteady }: { readonly need: Need; readonly isSteady: 
         {prompts.map((prompt) => (
           <PromptView key={prompt.request ?? ''} prompt={prompt} isSteady={isSteady} />
         ))}
-        {!prompts.some(({ request }) => request) && (
+        {prompts.some(({ request }) => request) ? (
+          where !== undefined && <p className="muted">{where}</p>
+        ) : (
           <p className="choices">
             <Button secondary onClick={go}>
               {where === undefined ? l10n.t('Go to terminal') : l10n.t('Open transcript')}
