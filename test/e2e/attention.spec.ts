@@ -8,21 +8,19 @@ import { Product, runningAgents } from './product';
 import { auditLog } from './team';
 
 const use = (...calls: [string, object][]) => `use ${JSON.stringify(calls)}`;
-const needsOf = (product: Product) => product.dashboard.getByRole('region', { name: 'Needs you' });
 
 test("Claude's prompts are answered from the dashboard", async ({ editor, machine, models }) => {
   const shop = await machine.addProject('shop', { branch: 'main' });
   const made = (name: string) => existsSync(path.join(shop, name));
   const product = await Product.open(editor, shop);
-  const needs = () => needsOf(product);
-  const button = (name: string) => needs().getByRole('button', { name, exact: true });
+  const button = (name: string) => product.needs.getByRole('button', { name, exact: true });
   const press = async (name: string) => {
     await expect(button(name)).toBeEnabled();
     await button(name).click();
   };
   const ask = async (prompt: string) => {
     await product.expectStatus('api', 'idle');
-    await expect(needs()).toBeHidden();
+    await expect(product.needs).toBeHidden();
     await product.send('api', prompt);
   };
   await product.run('createWorkspace', { name: 'shop' });
@@ -35,14 +33,14 @@ test("Claude's prompts are answered from the dashboard", async ({ editor, machin
     await expect(button('Deny')).toBeVisible();
     await expect(button('Allow')).toBeHidden();
     await press('Read all');
-    await expect(needs()).toContainText('THE-END');
+    await expect(product.needs).toContainText('THE-END');
     await press('Allow');
     await until('both hooks to have had their say', () => made('allowed') && made('theirs'));
 
     await ask(use(['Write', { file_path: path.join(shop, 'denied'), content: '<b>one</b>\ntwo' }]));
-    await expect(needs()).toContainText('+ <b>one</b>');
+    await expect(product.needs).toContainText('+ <b>one</b>');
     await expectAccessible(product.dashboard);
-    await needs().getByLabel('Reason').fill('Không được');
+    await product.needs.getByLabel('Reason').fill('Không được');
     await press('Deny');
     expect(await models.claude.resultOf('denied')).toContain('Không được');
     expect([made('denied'), await product.window.toasts.count()]).toEqual([false, 0]);
@@ -50,16 +48,16 @@ test("Claude's prompts are answered from the dashboard", async ({ editor, machin
 
   await test.step('an answer in the terminal withdraws the request, and the next is its own', async () => {
     await ask(use(['Bash', { command: 'touch first' }], ['Bash', { command: 'touch second' }]));
-    await expect(needs().locator('pre')).toHaveText('touch first');
+    await expect(product.needs.locator('pre')).toHaveText('touch first');
     await expect(button('Allow')).toBeEnabled();
     // A new prompt ignores Enter for up to a second.
     await expect(async () => {
       await product.window.terminal.press('Enter');
       await until('the first command to run', () => made('first'), 5000);
     }).toPass();
-    await expect(needs().locator('pre')).toHaveText('touch second');
+    await expect(product.needs.locator('pre')).toHaveText('touch second');
     await press('Deny');
-    await expect(needs()).toBeHidden();
+    await expect(product.needs).toBeHidden();
     expect(made('second')).toBe(false);
   });
 
@@ -67,7 +65,7 @@ test("Claude's prompts are answered from the dashboard", async ({ editor, machin
     await ask(
       use(['Agent', { description: 'Help', subagent_type: 'general-purpose', prompt: 'run touch sub' }]),
     );
-    await expect(needs().locator('pre')).toHaveText('touch sub');
+    await expect(product.needs.locator('pre')).toHaveText('touch sub');
     await press('Go to terminal');
     await product.window.terminal.waitFor('Do you want to proceed?');
     await product.window.terminal.press('Escape');
@@ -75,9 +73,9 @@ test("Claude's prompts are answered from the dashboard", async ({ editor, machin
 
   await test.step('a question lives through a reload, and a plan is raised after it', async () => {
     await ask('ask');
-    await expect(needs()).toContainText('Tabs or spaces?');
+    await expect(product.needs).toContainText('Tabs or spaces?');
     await product.reload();
-    await needs().getByLabel('Spaces').check();
+    await product.needs.getByLabel('Spaces').check();
     await press('Answer');
     expect(await models.claude.resultOf('ask')).toContain('"Tabs or spaces?"="Spaces"');
 
@@ -88,7 +86,7 @@ test("Claude's prompts are answered from the dashboard", async ({ editor, machin
     await mkdir(path.dirname(plan), { recursive: true });
     await writeFile(plan, '# Rewrite the cart');
     await ask(use(['ExitPlanMode', {}]));
-    await expect(needs()).toContainText('Rewrite the cart');
+    await expect(product.needs).toContainText('Rewrite the cart');
     await press('Approve');
     expect(await models.claude.resultOf('ExitPlanMode')).toMatch(
       /approved your plan.*Plan:\n# Rewrite the cart/s,
@@ -145,6 +143,7 @@ test('waiting, unread and limited agents are signalled once, and take replies @e
     expect(await product.window.answerModal('Sleep')).toContain('not sent is lost');
     await sleeping.result();
     await expect(product.row('docs')).toContainText('asleep');
+    expect(await product.window.menuOf(product.row('docs'))).toContain('Reply…');
     await expect.poll(async () => (await runningAgents(machine)).length).toBe(1);
     await product.goTo('docs');
     await product.expectStatus('docs', 'idle');
@@ -177,8 +176,8 @@ test('waiting, unread and limited agents are signalled once, and take replies @e
     await product.expectStatus('api', 'waiting');
     await expect.poll(toasts).toBe(1);
     for (const each of [product, other]) {
-      await expect(needsOf(each).locator('pre')).toHaveText('touch cart.ts');
-      await expect(needsOf(each)).not.toContainText('Probably');
+      await expect(each.needs.locator('pre')).toHaveText('touch cart.ts');
+      await expect(each.needs).not.toContainText('Probably');
       await expect(each.window.statusBar).toContainText('1 waiting');
     }
     await expect(product.run('sleepAgent', { terminal: 'api' })).rejects.toThrow('waiting for you');
@@ -191,13 +190,13 @@ test('waiting, unread and limited agents are signalled once, and take replies @e
 
     await product.reload();
     await expect(product.row('api')).toContainText('PROBABLY WAITING');
-    await expect(needsOf(product).getByRole('button', { name: 'Go to terminal' })).toBeVisible();
+    await expect(product.needs.getByRole('button', { name: 'Go to terminal' })).toBeVisible();
     await expect(product.window.toast('waiting for you')).toHaveCount(0);
   });
 
   await test.step('the arrow keys move between those who wait', async () => {
     await product.send('docs', 'run touch notes.md');
-    const stops = needsOf(product).locator('[data-stop]');
+    const stops = product.needs.locator('[data-stop]');
     await expect(stops).toHaveCount(2);
     await stops.first().press('ArrowDown');
     await expect(stops.last()).toBeFocused();

@@ -88,8 +88,10 @@ test('what cannot come back says why, stays saved and can be retried', async ({
     const untrusted = path.join(machine.root, 'untrusted');
     await mkdir(untrusted);
     await product.run('newClaudeTerminal', { name: 'stuck', cwd: untrusted });
-    await expect(product.row('stuck')).toContainText('Check the terminal');
-    await product.expectStatus('stuck', 'loading');
+    await expect(product.needs).toContainText(/stuck.*Asks something before it starts/);
+    await product.expectStatus('stuck', 'waiting');
+    await product.goTo('fine');
+    await product.needs.getByRole('button', { name: 'Go to terminal' }).click();
     await window.terminal.waitFor(/trust/i);
   });
 });

@@ -1,12 +1,14 @@
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Frame, Locator } from 'playwright';
+import type { SessionJson } from '../../extension/cli/rows';
 import type { Editor } from '../support/editor/editor';
 import type { EditorWindow } from '../support/editor/window';
 import { expect } from '../support/fixtures';
 import type { Machine } from '../support/machine/machine';
 import { runningProcesses } from '../support/machine/processes';
 import type { StandInModel } from '../support/models/standIn';
+import { PROJECT_ROOT } from '../support/project';
 import { until } from '../support/until';
 
 /** AI Workspace in one window, with its dashboard showing. */
@@ -41,6 +43,10 @@ export class Product {
   /** Starts a command that will ask something. */
   begin(command: string, argument?: object) {
     return this.window.runCommand(`aiWorkspace.${command}`, argument);
+  }
+
+  get needs(): Locator {
+    return this.dashboard.getByRole('region', { name: 'Needs you' });
   }
 
   card(name: string): Locator {
@@ -121,6 +127,17 @@ export class Product {
     await expect(this.row(name)).not.toHaveAttribute('data-status', 'waiting');
   }
 
+  /** Says yes to the trust dialog in an agent's terminal. */
+  async trustFolder(name: string): Promise<void> {
+    await this.goTo(name);
+    const { terminal } = this.window;
+    await terminal.waitFor(/[❯›] .*(trust|exit)/i);
+    if ((await terminal.text()).includes('❯ No')) await terminal.press('ArrowDown');
+    await terminal.waitFor(/[❯›] .*trust/i);
+    await terminal.press('Enter');
+    await this.expectStatus(name, 'idle');
+  }
+
   async send(name: string, prompt: string): Promise<void> {
     await this.goTo(name);
     await this.window.terminal.submitPrompt(prompt);
@@ -180,6 +197,12 @@ export async function savedWorkspace(editor: Editor, name: string) {
 
 export async function savedTerminal(editor: Editor, workspace: string, name: string) {
   return (await savedWorkspace(editor, workspace)).terminals.find((terminal) => terminal.name === name);
+}
+
+/** What `ai-workspace sessions --json` prints. */
+export async function listedSessions(machine: Machine): Promise<SessionJson[]> {
+  const cli = path.join(PROJECT_ROOT, 'dist', 'cli.cjs');
+  return JSON.parse(await machine.run(process.execPath, [cli, 'sessions', '--json']));
 }
 
 /** The `claude` and `codex` commands that run in this machine's terminals, as `ps` shows them, without our plugins. */

@@ -23,6 +23,11 @@ test('rows follow both agents through their states, also while the dashboard is 
       await model.release();
       await product.expectStatus(agent, 'idle');
 
+      await product.send(agent, 'busy 4');
+      await expect(product.row(agent).locator('.status')).toHaveText('retrying');
+      model.recover();
+      await product.expectStatus(agent, 'idle');
+
       await product.send(agent, 'ask');
       await expect(product.row(agent)).toContainText('Has a question');
       await window.terminal.press('Escape');
@@ -48,6 +53,14 @@ test('rows follow both agents through their states, also while the dashboard is 
     await product.expectTabs(['Claude', 'Codex']);
     await product.approve('Codex');
     await product.expectStatus('Codex', 'idle');
+  });
+
+  await test.step('just after a reload, "1 waiting" leads to the terminal', async () => {
+    await window.reload();
+    await window.statusBar.getByText('1 waiting').click();
+    await window.terminal.waitFor('Do you want to proceed?');
+    await product.expectTabs(['Claude', 'Codex']);
+    await product.showDashboard();
   });
 
   await machine.run('git', ['switch', '--create', 'refunds'], shop);

@@ -118,6 +118,17 @@ test('a mixed team is reviewed, works, comes back and lands', async ({ editor, m
     expect(messages.map(({ role }) => role)).toEqual(['user', 'tool', 'assistant']);
   });
 
+  await test.step('a member has one menu in every list', async () => {
+    const id = await product.sessionOf('api');
+    const menu = await product.window.menuOf(product.title('api'));
+    expect(menu).toEqual(expect.arrayContaining(['Reply…', "Show Agent's Changes", 'More']));
+    await product.showTab('Sessions');
+    expect(await product.window.menuOf(product.session(id).locator('.name'))).toEqual(menu);
+    await product.showTab('Workspaces');
+    expect(await product.window.menuOf(product.title('api'))).toEqual(menu);
+    await product.showTab('Teams');
+  });
+
   await test.step('a dispatch approves nothing, and a wait lives through a reload', async () => {
     const first = await dispatch('api', 'run touch cart.ts');
     await product.send('Web UI', 'run touch cart.ts');

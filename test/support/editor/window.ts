@@ -93,6 +93,17 @@ export class EditorWindow {
     }
   }
 
+  /** The labels in the menu of `target`, without those of its submenus. */
+  async menuOf(target: Locator): Promise<string[]> {
+    await target.click({ button: 'right' });
+    const labels = this.page.locator('.monaco-menu .action-menu-item .action-label');
+    await labels.first().waitFor();
+    const texts = await labels.allTextContents();
+    await this.page.locator('.monaco-menu .actions-container').press('Escape');
+    await labels.first().waitFor({ state: 'hidden' });
+    return texts;
+  }
+
   /** Drags with the mouse. `height` is where to let go: 0 is the target's top edge and 1 its bottom edge. */
   async drag(source: Locator, target: Locator, height = 0.5): Promise<void> {
     const { mouse } = this.page;

@@ -8,6 +8,7 @@
  *     use <json>       call the agent's own tools, all in one reply: `[[name, input], …]`
  *     steps <json>     like `use`, but one call to a reply, each after the result of the last
  *     limit <seconds>  HTTP 429: a usage limit that resets after that long
+ *     busy <seconds>   HTTP 429 that asks for a retry after that long; once the test calls `recover()`, an answer
  *     tokens <count>   answer, and say that the context holds that many tokens
  *     ask              put QUESTION to the user, then answer `done: <result>`
  *     delegate         start a subagent, whose prompt is `hold`
@@ -16,7 +17,7 @@
  * Any other prompt is answered `echo: <prompt>` at once, as `slow` and `hold` are in the end.
  */
 export type Directive =
-  | { readonly kind: 'slow' | 'limit'; readonly seconds: number }
+  | { readonly kind: 'slow' | 'limit' | 'busy'; readonly seconds: number }
   | { readonly kind: 'use' | 'steps'; readonly calls: readonly [string, object][] }
   | { readonly kind: 'tokens'; readonly count: number }
   | { readonly kind: 'run'; readonly command: string }
@@ -37,6 +38,7 @@ export function directiveIn(prompt: string): Directive {
     if (line === 'hold' || line === 'ask' || line === 'delegate' || line === 'fail') return { kind: line };
     if (/^slow \d+(\.\d+)?$/.test(line)) return { kind: 'slow', seconds: Number(line.slice('slow '.length)) };
     if (/^limit \d+$/.test(line)) return { kind: 'limit', seconds: Number(line.slice('limit '.length)) };
+    if (/^busy \d+$/.test(line)) return { kind: 'busy', seconds: Number(line.slice('busy '.length)) };
     if (/^tokens \d+$/.test(line)) return { kind: 'tokens', count: Number(line.slice('tokens '.length)) };
     if (line.startsWith('use [')) return { kind: 'use', calls: JSON.parse(line.slice('use '.length)) };
     if (line.startsWith('steps [')) return { kind: 'steps', calls: JSON.parse(line.slice('steps '.length)) };

@@ -53,6 +53,7 @@ export class StandInModel {
   private readonly server = createServer((incoming, response) => void this.serve(incoming, response));
   private readonly held = new EventEmitter().setMaxListeners(0);
   private port = 0;
+  private hasRecovered = false;
 
   private constructor(private readonly dialect: Dialect) {}
 
@@ -84,6 +85,11 @@ export class StandInModel {
   /** Finishes every reply that `hold` keeps open. Waits for one first, since an agent looks busy before it asks. */
   async release(): Promise<void> {
     await until('a held reply', () => this.held.emit('release'));
+  }
+
+  /** From now on, `busy` is served. */
+  recover(): void {
+    this.hasRecovered = true;
   }
 
   async stop(): Promise<void> {
@@ -144,6 +150,8 @@ export class StandInModel {
       case 'ask':
       case 'delegate':
         return send({ kind: directive.kind });
+      case 'busy':
+        return this.hasRecovered ? say(echo) : sendBusy(response, directive.seconds);
       case 'limit':
         return sendLimit(response, Math.ceil(Date.now() / 1000) + directive.seconds);
       case 'fail':
@@ -173,6 +181,11 @@ async function sendEvents(
 function sendError(response: ServerResponse, status: number, message: string): void {
   response.writeHead(status, { 'content-type': 'application/json' });
   response.end(JSON.stringify({ type: 'error', error: { type: 'invalid_request_error', message } }));
+}
+
+function sendBusy(response: ServerResponse, seconds: number): void {
+  response.writeHead(429, { 'content-type': 'application/json', 'retry-after': String(seconds) });
+  response.end(JSON.stringify({ type: 'error', error: { type: 'rate_limit_error', message: 'Busy' } }));
 }
 
 /** Claude reads the headers, and only on a subscription. Codex reads the body. */
