@@ -26,6 +26,8 @@ jobs:
       options: --init # or a killed orphan stays a zombie
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # the upgrade flows build the released commits
       # The tests fetch code-server and PowerShell with it.
       - uses: mamba-org/setup-micromamba@v2
         with:

@@ -59,12 +59,42 @@ export class LaunchExecutor {
           executable: terminal.kind === 'agent' ? executables.get(terminal.agent) : undefined,
         };
       });
-      await presence.publish().catch((error: unknown) => {
+      try {
+        await presence.publish();
+        return await this.#withoutContested({ steps, claims });
+      } catch (error) {
         for (const { run } of claims) window.remove(run);
         throw error;
-      });
-      return { steps, claims };
+      }
     });
+  }
+
+  /**
+   * A process that is held up for seconds can lose the lock, or read a claim and then find its window dead. So the
+   * claims are read again after ours are written: of two rivals, at least one sees the other and gives way.
+   */
+  async #withoutContested({ steps, claims }: ClaimedPlan): Promise<ClaimedPlan> {
+    const { window, otherWindows } = this.parts;
+    if (claims.length > 0) await otherWindows.refresh();
+    const holders = new Map<Step, string>();
+    for (const { step, run } of claims) {
+      const wanted = sessionIdOf(step.launch?.start);
+      const rival = otherWindows.holdings.find(
+        ({ terminalId, sessionId }) =>
+          terminalId === step.terminal.id || (wanted !== undefined && sessionId === wanted),
+      );
+      if (!rival) continue;
+      holders.set(step, rival.terminalId);
+      window.remove(run);
+    }
+    return {
+      steps: steps.map((step) =>
+        holders.has(step)
+          ? { action: 'elsewhere', holder: holders.get(step), terminal: step.terminal }
+          : step,
+      ),
+      claims: claims.filter(({ step }) => !holders.has(step)),
+    };
   }
 
   /** `once` are arguments for this launch alone, such as a first prompt. */

@@ -15,13 +15,13 @@ const PEAK_TARGET_MB = 150;
 const { home, sessions } = await bigHistory();
 const scratch = mkdtempSync(join(tmpdir(), 'aiw-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
-const sharedHome = join(scratch, 'shared');
-const env = { PATH: process.env.PATH, HOME: home, AI_WORKSPACE_HOME: sharedHome };
+const dataFolder = join(scratch, 'shared');
+const env = { PATH: process.env.PATH, HOME: home, AI_WORKSPACE_HOME: dataFolder };
 
 const cli = (...args: string[]) =>
   measure(nodeProgram(join(PROJECT_ROOT, 'dist', 'cli.cjs'), ...args, '--json'), env);
 const withoutCache = (...args: string[]) => {
-  rmSync(sharedHome, { recursive: true, force: true });
+  rmSync(dataFolder, { recursive: true, force: true });
   return cli(...args);
 };
 const seconds = ({ cpu }: Cost) => `${cpu.toFixed(2)} s`;

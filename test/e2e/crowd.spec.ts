@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, test } from '../support/fixtures';
-import { Product, runningAgents, savedWorkspace, storageOf } from './product';
+import { Product, runningAgents, savedWorkspace, dataFolderOf } from './product';
 
 test('fifteen stay saved through three failed launches and a second crash', async ({ editor, machine }) => {
   const shop = await machine.addProject('shop');
@@ -20,7 +20,7 @@ test('fifteen stay saved through three failed launches and a second crash', asyn
     ...['x', 'y', 'z'].map((name) => claude(name, ['--no-such-flag'])),
     ...Array.from({ length: 9 }, (_, index) => ({ kind: 'plain', name: `shell ${index}` })),
   ].map((terminal) => ({ ...terminal, id: randomUUID(), cwd: shop }));
-  const folder = path.join(storageOf(editor), 'workspaces');
+  const folder = path.join(dataFolderOf(editor), 'workspaces');
   await mkdir(folder, { recursive: true });
   await writeFile(
     path.join(folder, 'shop.json'),

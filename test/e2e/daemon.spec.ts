@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, test } from '../support/fixtures';
 import { Tmux } from '../support/machine/tmux';
-import { Product, runningAgents, savedTerminal, storageOf } from './product';
+import { onRecord, Product, runningAgents, savedTerminal, dataFolderOf } from './product';
 
 test.use({ codexDaemon: true });
 
@@ -92,10 +92,7 @@ test('a thread whose terminal was closed is not offered after a crash @extended'
 }) => {
   const shop = await machine.addProject('shop');
   let product = await Product.open(editor, shop);
-  const onRecord = async () => {
-    const record = await readFile(path.join(storageOf(editor), 'recovery', 'open.json'), 'utf8');
-    return JSON.parse(record).open.sessions;
-  };
+  const unsaved = async () => (await onRecord(editor)).unsavedSessions;
   await product.run('createWorkspace', { name: 'shop' });
   await product.run('newPlainTerminal', { name: 'saved', cwd: shop });
   await product.goTo('saved');
@@ -107,12 +104,12 @@ test('a thread whose terminal was closed is not offered after a crash @extended'
   for (const [index, name] of ['stays', 'quits'].entries()) {
     await tmux.open(name, shop, ['codex', `${name} one`]);
     await tmux.waitFor(name, `echo: ${name} one`);
-    await expect.poll(onRecord).toHaveLength(index + 1);
+    await expect.poll(unsaved).toHaveLength(index + 1);
   }
 
   await product.closeWorkspace('shop');
   await tmux.run('kill-session', '-t', 'quits');
-  await expect.poll(onRecord, { timeout: 40_000 }).toHaveLength(1);
+  await expect.poll(unsaved, { timeout: 40_000 }).toHaveLength(1);
   await product.showTab('Sessions');
   await expect(product.dashboard.locator('.session[data-status="idle"]')).toHaveCount(3);
   await editor.powerCut();

@@ -2,7 +2,7 @@ import { appendFile, mkdir, readdir, readFile, rename, rm, writeFile } from 'nod
 import path from 'node:path';
 import { expect, test } from '../support/fixtures';
 import { runningProcesses, untilEnded } from '../support/machine/processes';
-import { Product, runningAgents, savedTerminal, savedWorkspace, storageOf } from './product';
+import { Product, runningAgents, savedTerminal, savedWorkspace, dataFolderOf } from './product';
 
 test('what cannot come back says why, stays saved and can be retried', async ({
   editor,
@@ -118,7 +118,7 @@ test('a damaged workspace file is set aside and its last good version offered @e
   await expect(warning).toHaveCount(1);
   await expect(warning.locator('.notification-list-item-message a')).toHaveCount(0);
   await expect(product.card('blog')).toBeVisible();
-  expect(await readdir(path.join(storageOf(editor), 'damaged'))).toHaveLength(1);
+  expect(await readdir(path.join(dataFolderOf(editor), 'damaged'))).toHaveLength(1);
 
   await product.dashboard.getByRole('button', { name: 'Restore', exact: true }).click();
   await expect(product.rowNames(name)).toHaveText(['dev']);

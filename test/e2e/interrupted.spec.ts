@@ -4,7 +4,7 @@ import { expectAccessible } from '../support/editor/accessibility';
 import { expect, test } from '../support/fixtures';
 import type { StandInModel } from '../support/models/standIn';
 import { until } from '../support/until';
-import { Product, storageOf } from './product';
+import { onRecord, Product, dataFolderOf } from './product';
 
 const turnsOf = (model: StandInModel) => model.requests.filter(({ purpose }) => purpose === 'turn');
 const continuesOf = (model: StandInModel) =>
@@ -51,9 +51,9 @@ test('after a crash each agent is in the state that it was in @extended', async 
   await models.codex.received('post one');
   await product.run('reply', { terminal: 'post', text: 'post two' });
   await until('all to be on record', async () => {
-    const record = JSON.parse(await readFile(path.join(storageOf(editor), 'recovery', 'open.json'), 'utf8'));
+    const { terminals, activeWorkspaceId } = await onRecord(editor);
     const blog = await product.card('blog').getAttribute('data-workspace-id');
-    return record.open.terminals.length === 5 && record.active[0].id === blog;
+    return terminals.length === 5 && activeWorkspaceId === blog;
   });
   const turnsBefore = [turnsOf(models.claude).length, turnsOf(models.codex).length];
 

@@ -2,6 +2,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Frame, Locator } from 'playwright';
 import type { SessionJson } from '../../extension/cli/rows';
+import { PresenceFiles } from '../../extension/windows/presence';
 import type { Editor } from '../support/editor/editor';
 import type { EditorWindow } from '../support/editor/window';
 import { expect } from '../support/fixtures';
@@ -13,7 +14,7 @@ import { until } from '../support/until';
 
 /** AI Workspace in one window, with its dashboard showing. */
 export class Product {
-  private constructor(
+  protected constructor(
     readonly window: EditorWindow,
     public dashboard: Frame,
   ) {}
@@ -179,13 +180,19 @@ async function showDashboard(window: EditorWindow): Promise<Frame> {
   return window.webview('#root main');
 }
 
-export function storageOf(editor: Editor): string {
-  return path.join(editor.server.userData, 'User', 'globalStorage', 'ai-workspace.ai-workspace');
+export function dataFolderOf(editor: Editor): string {
+  return path.join(editor.machine.home, '.ai-workspace');
+}
+
+/** What a crash would be found to have cost: the presence file that was written last. */
+export async function onRecord(editor: Editor) {
+  const [newest] = await new PresenceFiles(dataFolderOf(editor)).readAll();
+  return { ...newest, terminals: newest.terminals.filter(({ unstarted }) => !unstarted) };
 }
 
 /** A workspace as it is on disk, with the path of its file. */
 export async function savedWorkspace(editor: Editor, name: string) {
-  const folder = path.join(storageOf(editor), 'workspaces');
+  const folder = path.join(dataFolderOf(editor), 'workspaces');
   const files = (await readdir(folder))
     .filter((file) => file.endsWith('.json'))
     .map((file) => path.join(folder, file));

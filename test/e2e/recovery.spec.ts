@@ -7,7 +7,7 @@ import { killTrees } from '../support/machine/processes';
 import { Tmux } from '../support/machine/tmux';
 import { writeOld } from '../support/transcripts';
 import { until } from '../support/until';
-import { Product, runningAgents, savedTerminal, storageOf } from './product';
+import { onRecord, Product, runningAgents, savedTerminal, dataFolderOf } from './product';
 
 test('after a power cut, one click brings everything back', async ({ editor, machine, models }) => {
   test.setTimeout(240_000);
@@ -25,11 +25,11 @@ test('after a power cut, one click brings everything back', async ({ editor, mac
   await product.run('newPlainTerminal', { name: 'dev', cwd: shop });
   const id = await product.sessionOf('api');
   await until('the copy to be kept', async () =>
-    (await read(storageOf(editor), 'kept', id, 'transcript.jsonl')).includes('echo: api one'),
+    (await read(dataFolderOf(editor), 'kept', id, 'transcript.jsonl')).includes('echo: api one'),
   );
   await until('all three to be on record', async () => {
-    const { open } = JSON.parse(await read(storageOf(editor), 'recovery', 'open.json'));
-    return open.terminals.length === 2 && open.sessions.some(({ row }) => row.tabName === 'Stand-in title');
+    const { terminals, unsavedSessions } = await onRecord(editor);
+    return terminals.length === 2 && unsavedSessions.some(({ row }) => row.tabName === 'Stand-in title');
   });
 
   await test.step('also an agent from outside, and a conversation that has expired', async () => {
@@ -91,10 +91,7 @@ test('the user chooses what comes back, and what to trust @extended', async ({ e
   const file = path.join(machine.home, 'friday.json');
   let product = await Product.open(editor, shop);
   const untilOnRecord = (count: number) =>
-    until(`${count} to be on record`, async () => {
-      const record = await readFile(path.join(storageOf(editor), 'recovery', 'open.json'), 'utf8');
-      return JSON.parse(record).open.terminals.length === count;
-    });
+    until(`${count} to be on record`, async () => (await onRecord(editor)).terminals.length === count);
   const crashWith = async (count: number) => {
     await untilOnRecord(count);
     await editor.powerCut();
@@ -175,7 +172,7 @@ test('an only copy and a snapshot stay until the user deletes them @extended', a
   await product.newAgent('Claude', { name: 'api', cwd: shop });
   await product.talk('api', 'turn one', models.claude);
   const id = await product.sessionOf('api');
-  const copy = path.join(storageOf(editor), 'kept', id, 'transcript.jsonl');
+  const copy = path.join(dataFolderOf(editor), 'kept', id, 'transcript.jsonl');
   const past = dashboard.locator(`.past[data-session-id="${id}"]`);
   const expire = () => machine.run('find', ['.claude/projects', '-name', `${id}.jsonl`, '-delete']);
   const remove = async (terminal: string) => {

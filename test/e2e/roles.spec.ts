@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, test } from '../support/fixtures';
-import { Product, savedWorkspace, storageOf } from './product';
+import { Product, savedWorkspace, dataFolderOf } from './product';
 import { auditLog, call, everythingSent, reporting, resultMessage } from './team';
 
 test('Codex leads, and a changed role reaches both agents @extended', async ({ editor, machine, models }) => {
@@ -13,7 +13,7 @@ test('Codex leads, and a changed role reaches both agents @extended', async ({ e
   const lead = (tool: string, input = {}) => call(product, 'lead', models.codex, tool, input);
   const rewrite = async (name: string, text: string) => {
     const { id } = (await savedWorkspace(editor, 'shop')).roles.find((role) => role.name === name);
-    await writeFile(path.join(storageOf(editor), 'roles', `${id}.md`), text);
+    await writeFile(path.join(dataFolderOf(editor), 'roles', `${id}.md`), text);
   };
 
   await test.step('an agent that is given a role restarts into it, with its conversation', async () => {

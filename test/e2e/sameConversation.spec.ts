@@ -4,7 +4,7 @@ import { test as base, expect } from '../support/fixtures';
 import { startAnthropic } from '../support/models/anthropic';
 import type { StandInModel } from '../support/models/standIn';
 import { until } from '../support/until';
-import { Product, runningAgents, savedTerminal, savedWorkspace, storageOf } from './product';
+import { onRecord, Product, runningAgents, savedTerminal, savedWorkspace, dataFolderOf } from './product';
 
 const test = base.extend<{ gateway: StandInModel }>({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
@@ -59,12 +59,7 @@ test('a crash changes nothing about a conversation', async ({ editor, machine, m
     await models.codex.received('hold');
   });
 
-  await until('both to be on record', async () => {
-    const { open } = JSON.parse(
-      await readFile(path.join(storageOf(editor), 'recovery', 'open.json'), 'utf8'),
-    );
-    return open.terminals.length === 2;
-  });
+  await until('both to be on record', async () => (await onRecord(editor)).terminals.length === 2);
   await editor.restart();
   product = await Product.open(editor, shop);
   await product.pressInToast('2 terminals were open when this stopped at', 'Restore all');
@@ -139,7 +134,7 @@ test(
       await expect(product.row('wrapped')).toContainText('Check the terminal');
       await terminal.press('Enter');
       await expect(product.row('wrapped')).toContainText('Claude was not started.');
-      const stored = [storageOf(editor), path.join(machine.home, '.ai-workspace')];
+      const stored = [dataFolderOf(editor), path.join(editor.server.userData, 'User', 'globalStorage')];
       expect(await machine.run('sh', ['-c', 'grep -rl sesame "$@" || true', 'sh', ...stored])).toBe('');
       expect(await readFile((await savedWorkspace(editor, 'shop')).file, 'utf8')).toContain(gateway.url);
     });

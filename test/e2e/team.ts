@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Editor } from '../support/editor/editor';
 import type { StandInModel } from '../support/models/standIn';
-import { type Product, savedWorkspace, storageOf } from './product';
+import { type Product, savedWorkspace, dataFolderOf } from './product';
 
 /** Has an agent begin a call to a team tool. The function that it returns waits for the answer. */
 export async function beginCall(
@@ -41,7 +41,7 @@ export async function resultMessage(model: StandInModel, id: string) {
 
 export async function auditLog(editor: Editor, workspace: string) {
   const { id } = await savedWorkspace(editor, workspace);
-  const text = await readFile(path.join(storageOf(editor), 'orch', id, 'audit.log'), 'utf8');
+  const text = await readFile(path.join(dataFolderOf(editor), 'orch', id, 'audit.log'), 'utf8');
   return text
     .trimEnd()
     .split('\n')

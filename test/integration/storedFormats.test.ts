@@ -1,14 +1,14 @@
 // Users have files like these. A later format gets a sample of its own, and these stay as they are.
 // Those of workspaces, messages, proposals and threads are opened beside their features.
-import { appendFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { kitNameOf } from '../../extension/agents';
 import { SeenStore } from '../../extension/attention/seenStore';
 import { AuditEntry, AuditLog, lineOf } from '../../extension/messages/auditLog';
-import { EditorStorages } from '../../extension/history/kept/editorStorages';
+
 import { KeptCopies } from '../../extension/history/kept/keptCopies';
-import { openRecord, RECORD_ID } from '../../extension/snapshots/recovery/record';
+import { openRecords } from '../../extension/snapshots/recovery/record';
 import { RoleDescriptions } from '../../extension/launch/roles/descriptions';
 import { LaunchFiles } from '../../extension/launch/launchFiles';
 import { PastLaunches } from '../../extension/sessions/pastLaunches';
@@ -55,7 +55,7 @@ it("a role's description opens whole", async () => {
 it('the record of what was open opens whole', async () => {
   const { folder, json } = copyOf('v1-storage');
   const stored = json('recovery/open.json');
-  expect(await disposed(openRecord(folder, fail)).read(RECORD_ID)).toEqual(stored);
+  expect(await disposed(openRecords(folder, fail)).read('open')).toEqual(stored);
 });
 
 it('a past launch opens whole, and its key is still recognised', async () => {
@@ -72,7 +72,7 @@ it('a trusted command is still trusted', async () => {
 
 it('an agent that was launched before an update keeps its token', async () => {
   const { folder, json } = copyOf('v1-storage');
-  const launchFiles = new LaunchFiles({ storage: folder });
+  const launchFiles = new LaunchFiles({ dataFolder: folder });
   expect(await launchFiles.read('api')).toEqual(json(`kits/${kitNameOf('api')}/launch.json`));
   expect(await launchFiles.accepts('api', 'sample')).toBe(true);
 });
@@ -83,18 +83,6 @@ it('a kept transcript goes back whole', async () => {
   await copies.putBack(id, join(folder, 'home'));
   expect(text(`home/projects/-home-dev-shop/${id}.jsonl`)).toBe(text(`kept/${id}/transcript.jsonl`));
   expect(await copies.holderOf(id)).toBe('api');
-});
-
-it('an editor that keeps transcripts is still found, and the fuller copy is chosen', async () => {
-  const [shared, short, id] = [copyOf('v1-shared').folder, copyOf('v1-storage').folder, uuid('a')];
-  const long = copyOf('v1-storage').folder;
-  appendFileSync(join(long, 'kept', id, 'transcript.jsonl'), '{"type":"later"}\n');
-  const editorStorages = new EditorStorages(shared);
-  await editorStorages.register(short);
-  const stored = join(shared, 'keepers', '0123456789abcdef');
-  expect((await editorStorages.copiesWith(id)).storage).toBe(short);
-  writeFileSync(stored, readFileSync(stored, 'utf8').replace('/home/dev/storage', long));
-  expect((await editorStorages.copiesWith(id)).storage).toBe(long);
 });
 
 it('a snapshot opens whole, with its seal and its private values', async () => {

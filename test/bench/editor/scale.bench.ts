@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import type { Frame } from 'playwright';
-import { storageOf } from '../../e2e/product';
+import { dataFolderOf } from '../../e2e/product';
 import type { Editor } from '../../support/editor/editor';
 import { test } from '../../support/fixtures';
 import { claude, claudeTurns, jsonLines, writeOld } from '../../support/transcripts';
@@ -24,8 +24,8 @@ function furnish(editor: Editor, home: string, scale: number): void {
     const terminals = times(8, (place) => ({ ...agent, id: randomUUID(), name: `agent ${place}` }));
     const roles = [{ id: 'worker', name: 'worker', kind: 'worker' }];
     const workspace = { version: 1, id, name: id, lastActiveAt: index, terminals, roles };
-    writeOld(path.join(storageOf(editor), 'workspaces', `${id}.json`), JSON.stringify(workspace));
-    writeOld(path.join(storageOf(editor), 'orch', id, 'audit.log'), jsonLines(times(1000, () => entry)));
+    writeOld(path.join(dataFolderOf(editor), 'workspaces', `${id}.json`), JSON.stringify(workspace));
+    writeOld(path.join(dataFolderOf(editor), 'orch', id, 'audit.log'), jsonLines(times(1000, () => entry)));
   });
 }
 

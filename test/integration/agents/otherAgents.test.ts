@@ -16,7 +16,7 @@ async function withUnknownAgent() {
     session: { id: 'ses_AbC123', recorded: true },
     flags: ['--its-own'],
   });
-  const file = join(placesIn(home.folder).storage, 'workspaces', 'shop.json');
+  const file = join(placesIn(home.folder).dataFolder, 'workspaces', 'shop.json');
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, JSON.stringify(workspace('shop', [later, plainTerminal('dev', { cwd: home.shop })])));
   const stored = () => JSON.parse(readFileSync(file, 'utf8')).terminals.find(({ id }) => id === 'later');

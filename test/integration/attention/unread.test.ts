@@ -8,14 +8,14 @@ import { derive, inTab } from '../../support/states';
 
 const REPLIED_AT = Date.now();
 
-async function windowWith(sharedHome: string, loadedAt = 0) {
+async function windowWith(dataFolder: string, loadedAt = 0) {
   const never = new Emitter().event;
   const sessions = [runningSession('a', { loadedAt, lastReply: { at: REPLIED_AT, text: 'Shall we?' } })];
   const current = derive({ sessions, open: [inTab('t')] });
   const state = current.bySession.get('a');
   const attention = new Attention({
     ...fakePorts({}),
-    sharedHome,
+    dataFolder,
     agentStates: { onDidChange: never, current },
     liveSessions: { running: sessions },
     dismissals: new Dismissals(),

@@ -91,9 +91,9 @@ describe('sessions', () => {
 
   test('prints a table in local time', () => {
     expect(scratchUser().cli('sessions', '--all').stdout.split('\n')).toEqual([
-      'AGENT   ID                                    STATUS  SINCE             FOLDER          TITLE',
-      `codex   ${thread}  ended   2026-03-04 19:02  ${SHOP}  购物车`,
-      `claude  ${past}  ended   2026-03-04 19:01  ${SHOP}  question 0`,
+      'TITLE       STATUS  SINCE             AGENT   FOLDER          ID',
+      `购物车      ended   2026-03-04 19:02  codex   ${SHOP}  ${thread}`,
+      `question 0  ended   2026-03-04 19:01  claude  ${SHOP}  ${past}`,
       '',
     ]);
   });

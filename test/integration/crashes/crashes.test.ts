@@ -66,7 +66,7 @@ async function furnish({ home }: Machine) {
     return agentTerminal(id, { mark: id, cwd, session: { id: uuid(digit), recorded } });
   });
   const workspaces = PLACES.map((id, index) => workspace(id, terminals.slice(index * 2, index * 2 + 2)));
-  const files = new WorkspaceFiles(join(home, 'storage'));
+  const files = new WorkspaceFiles(join(home, '.ai-workspace'));
   for (const each of workspaces) await files.create(each);
   return { files, promises: new Promises(workspaces) };
 }
@@ -149,7 +149,7 @@ test.concurrent(
       { name: 'lead', session: { id: uuid('a') } },
       { name: 'b1', session: { id: uuid('b') } },
     ];
-    for (const snapshotStore of ['workspaces', 'last-good'] as const)
-      expect(await files.read('left', snapshotStore)).toMatchObject({ workspace: { terminals } });
+    for (const folder of ['workspaces', 'last-good'] as const)
+      expect(await files.read('left', folder)).toMatchObject({ workspace: { terminals } });
   },
 );

@@ -59,11 +59,11 @@ it("an agent's config folder gets its kept conversation back, and is followed ag
 it('a window says again what it holds, and takes requests again', async () => {
   vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
   onTestFinished(() => void vi.useRealTimers());
-  const sharedHome = join(scratchFolder(), 'shared');
-  const socket = socketPathOf(uuid('a'), sharedHome, platform);
+  const dataFolder = join(scratchFolder(), 'shared');
+  const socket = socketPathOf(uuid('a'), dataFolder, platform);
   const server = await serveRequests(socket, { run: async () => true }, vi.fn());
   onTestFinished(() => void server.dispose());
-  const presenceFiles = new PresenceFiles(sharedHome);
+  const presenceFiles = new PresenceFiles(dataFolder);
   const presence = new PresencePublisher({
     identity: { id: 'here', host: { pid: 1, start: 0 }, scope: '', socket },
     window: new ThisWindow(),
@@ -73,7 +73,7 @@ it('a window says again what it holds, and takes requests again', async () => {
   });
   await presence.publish();
 
-  remove(sharedHome);
+  remove(dataFolder);
   await presence.publish();
   expect(await presenceFiles.readAll()).toMatchObject([{ id: 'here' }]);
   vi.runOnlyPendingTimers();
@@ -82,16 +82,16 @@ it('a window says again what it holds, and takes requests again', async () => {
 
 it('a launch gets the programs that it starts, although they were copied before', async () => {
   const userHome = scratchFolder();
-  const storage = join(userHome, 'storage');
-  mkdirSync(storage);
+  const dataFolder = join(userHome, 'storage');
+  mkdirSync(dataFolder);
   const launchFiles = new LaunchFiles({
-    ...{ storage, userHome, platform, sharedHome: userHome, bundleFolder: join(PROJECT_ROOT, 'dist') },
+    ...{ dataFolder, userHome, platform, editorId: 'code', bundleFolder: join(PROJECT_ROOT, 'dist') },
     settings: { ...fakeSettings(), usesThreads: () => true },
   });
   await launchFiles.pack(agentTerminal('api'), undefined, []);
 
-  remove(storage);
+  remove(dataFolder);
   await launchFiles.pack(agentTerminal('api'), undefined, []);
   const programs = ['prompt-relay.cjs', 'ai-workspace-launch-plugin/thread-server.cjs'];
-  expect(programs.filter((name) => !existsSync(join(storage, 'programs', name)))).toEqual([]);
+  expect(programs.filter((name) => !existsSync(join(dataFolder, 'programs', 'code', name)))).toEqual([]);
 });

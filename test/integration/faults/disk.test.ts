@@ -113,12 +113,12 @@ it('the audit log catches up in order, and the user is told once', async () => {
 });
 
 it('a copy of a transcript that does not fit gives its space back, and is made later', async () => {
-  const [storage, home] = [scratchFolder(), scratchFolder()];
+  const [dataFolder, home] = [scratchFolder(), scratchFolder()];
   const transcript = writeClaude(home, uuid('a'), claudeTurns(10));
-  const copies = new KeptCopies(storage);
-  const mend = leaveFree(storage, 200);
+  const copies = new KeptCopies(dataFolder);
+  const mend = leaveFree(dataFolder, 200);
   expect(await failureOf(copies.keep('a', transcript, home))).toContain('The disk is full');
-  expect(readdirSync(join(storage, 'kept', 'a'))).toEqual(['place']);
+  expect(readdirSync(join(dataFolder, 'kept', 'a'))).toEqual(['place']);
 
   mend();
   await copies.keep('a', transcript, home);

@@ -17,8 +17,8 @@ it('a file that never ends is refused', async () => {
 });
 
 it('a tool call that is too large is refused, and not tried again', async () => {
-  const { sharedHome } = await scene();
-  const identity = { sharedHome, terminalId: 'lead', token: '' };
+  const { dataFolder } = await scene();
+  const identity = { dataFolder, terminalId: 'lead', token: '' };
   expect(await callHost(identity, 'report', { text: 'x'.repeat(8 * MB) }, signal)).toEqual({
     refused: true,
     text: 'The request is over the limit of 8 MB. Nothing was done.',
@@ -37,12 +37,12 @@ it('a window hangs up on a request that goes on past the limit, and serves the n
 });
 
 it('an agent in a loop is refused for the rest of the minute, with one line in the log', async () => {
-  const { audit, sharedHome, serverOf } = await scene();
+  const { audit, dataFolder, serverOf } = await scene();
   vi.useFakeTimers({ toFake: ['Date'] });
   onTestFinished(() => void vi.useRealTimers());
   const list = (terminalId: string) => {
     const token = serverOf(terminalId).env.AI_WORKSPACE_TOKEN;
-    return callHost({ sharedHome, terminalId, token }, 'list_agents', {}, new AbortController().signal);
+    return callHost({ dataFolder, terminalId, token }, 'list_agents', {}, new AbortController().signal);
   };
 
   const answers = await Promise.all(Array.from({ length: MAX_CALLS_A_MINUTE + 3 }, () => list('lead')));

@@ -16,7 +16,7 @@ it('a role is written into its worktree once Git is there, after one warning', a
   const { ui, editor } = fakePorts({});
   const onDidChange = new Emitter().event;
   const agentsFiles = new AgentsFiles({
-    ...{ storage: root, editor, ui },
+    ...{ dataFolder: root, editor, ui },
     store: {
       onDidChange,
       workspaces: [workspace('shop', [agentTerminal('api', { cwd, roleId: 'hand' })], { roles })],

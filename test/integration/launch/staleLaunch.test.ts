@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { PresenceFiles } from '../../../extension/windows/presence';
 import { ScratchHome } from '../../support/app';
+import { presence, presentTerminal, runningProcess } from '../../support/builders';
 import { until } from '../../support/until';
 
 /** A window whose first terminal shows its prompt only when `showPrompt` is called. */
@@ -50,4 +52,21 @@ test('a terminal that closes by itself in mid-launch is a failure', async () => 
     status: 'error',
     detail: 'Its terminal closed before the agent started.',
   });
+});
+
+test('a launch gives way to a claim that slipped past the lock', async () => {
+  const home = new ScratchHome();
+  const [window, rival] = [await home.openWindow(), await runningProcess()];
+  await window.run('createWorkspace', { name: 'shop' });
+  const { write } = PresenceFiles.prototype;
+  const spy = vi.spyOn(PresenceFiles.prototype, 'write').mockImplementation(async function (own) {
+    const terminals = own.terminals.map(({ id }) => presentTerminal(id));
+    if (terminals.length > 0) await write.call(this, presence('rival', { host: rival.id, terminals }));
+    return write.call(this, own);
+  });
+  onTestFinished(() => spy.mockRestore());
+
+  await window.run('newPlainTerminal', { workspace: 'shop', cwd: home.shop, name: 'dev' });
+
+  expect([window.tabs.ever, window.stateOf('dev').place.kind]).toEqual([[], 'window']);
 });

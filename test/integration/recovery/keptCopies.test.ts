@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { openHistory } from '../../../extension/history/history';
 import { TranscriptBackup } from '../../../extension/history/kept/backup';
-import { EditorStorages } from '../../../extension/history/kept/editorStorages';
+
 import { KeptCopies } from '../../../extension/history/kept/keptCopies';
 import { KeptHistory } from '../../../extension/history/kept/keptHistory';
 import { allTerminals } from '../../../extension/workspaces/lookup';
@@ -26,7 +26,7 @@ const read = (file: string) => readFileSync(file, 'utf8');
 
 function scene(records: readonly unknown[] = [said(0), said(1)]) {
   const userHome = scratchFolder();
-  const [folder, storage] = [join(userHome, '.claude'), join(userHome, 'editor')];
+  const [folder, dataFolder] = [join(userHome, '.claude'), join(userHome, 'editor')];
   const file = writeClaude(folder, id, records);
   const age = (days: number) => utimesSync(file, new Date(), new Date(Date.now() - days * 86_400_000));
   age(0);
@@ -40,10 +40,10 @@ function scene(records: readonly unknown[] = [said(0), said(1)]) {
     homes: () => [{ agent: 'claude', folder }],
     cacheFolder: join(userHome, 'cache'),
   });
-  const editorStorages = new EditorStorages(userHome, storage);
-  const kept = new KeptHistory(originals, editorStorages, userHome);
+  const copies = new KeptCopies(dataFolder);
+  const kept = new KeptHistory(originals, copies, userHome);
   const backup = new TranscriptBackup({
-    ...{ storage, userHome, store, ui, history: kept.history },
+    ...{ copies, userHome, store, ui, history: kept.history },
     settings: { keepsTranscripts },
     reportError: (error) => expect.fail(String(error)),
   });
@@ -54,10 +54,10 @@ function scene(records: readonly unknown[] = [said(0), said(1)]) {
       for await (const entry of kept.history.read(session, {})) texts.push(entry.text);
     return texts;
   };
-  const { copies } = backup;
+
   return {
-    ...{ userHome, folder, storage, file, age, store, keepsTranscripts, ui },
-    ...{ editorStorages, kept, copies, review, listed },
+    ...{ userHome, folder, dataFolder, file, age, store, keepsTranscripts, ui },
+    ...{ kept, copies, review, listed },
   };
 }
 
@@ -236,20 +236,21 @@ it('History has every turn once, whatever is left of the transcript, until the c
   expect(await listed()).toEqual(['turn 0', 'turn 1', 'turn 2']);
 });
 
-it('of two editors, the one that has the start of a conversation puts it back', async () => {
-  const { userHome, folder, file, editorStorages, kept, review } = scene();
-  await review();
+it('of two copies that are merged, the start comes from whichever has it', async () => {
+  const { userHome, folder, file, copies, kept } = scene();
+  const other = new KeptCopies(join(userHome, 'other'));
+  await other.keep(id, file, folder);
   writeFileSync(file, jsonLines([long]));
-  await new KeptCopies(join(userHome, 'other')).keep(id, file, folder);
-  await editorStorages.register(join(userHome, 'other'));
+  await copies.keep(id, file, folder);
+  await copies.merge(id, other.fileOf(id));
   await kept.putBack(id, folder);
   expect(read(file)).toBe(jsonLines([said(0), said(1), long]));
 });
 
 it("a copy of the first format is listed, in its terminal's config folder", async () => {
-  const { userHome, storage, file, store, kept, review, listed } = scene();
+  const { userHome, dataFolder, file, store, kept, review, listed } = scene();
   rmSync(file);
-  cpSync(join(FIXTURES, 'stored', 'v1-storage', 'kept'), join(storage, 'kept'), { recursive: true });
+  cpSync(join(FIXTURES, 'stored', 'v1-storage', 'kept'), join(dataFolder, 'kept'), { recursive: true });
   expect(await listed()).toEqual(['Fix the cart']);
   const home = join(userHome, 'work');
   store.workspaces = [workspace('shop', [agentTerminal('api', { home })])];

@@ -18,8 +18,8 @@ async function windowWith(fields: Partial<AgentTerminal>, write: (homes) => unkn
   const homes = scratchHistory();
   write(homes);
   const session = { id, recorded: true };
-  const storage = await storageWith(workspace('w', [agentTerminal('t', { session, ...fields })]));
-  const { store } = await storage.open();
+  const dataFolder = await storageWith(workspace('w', [agentTerminal('t', { session, ...fields })]));
+  const { store } = await dataFolder.open();
   const history = withTerminalTitles(homes.history, store);
   const liveSessions = { all: [], onDidChange: new Emitter().event };
   const sync = new TitleSync({
@@ -42,7 +42,7 @@ async function windowWith(fields: Partial<AgentTerminal>, write: (homes) => unkn
     async titles() {
       await sync.sync();
       await store.flush();
-      const saved = [terminal(), storage.onDisk('w').terminals[0]].map(terminalTitle);
+      const saved = [terminal(), dataFolder.onDisk('w').terminals[0]].map(terminalTitle);
       return [...new Set([...saved, ...(await history.list()).sessions.map(({ title }) => title)])];
     },
     nameAtResume: () => sync.nameForLaunch(terminal(), { kind: 'resume', id }),

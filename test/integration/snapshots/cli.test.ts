@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { EditorStorages } from '../../../extension/history/kept/editorStorages';
+
 import { KeptCopies } from '../../../extension/history/kept/keptCopies';
 import { FlagSigner } from '../../../extension/snapshots/flagSigner';
 import { scratchFolder, uuid } from '../../support/builders';
@@ -68,12 +68,12 @@ it(
     await until('nothing to be live', async () => (await liveIds()).length === 0);
     expect((await json('snapshot', '--auto')).groups).toEqual([]);
 
-    // Claude's has expired, and an editor has a copy.
-    const [claudeHome, storage] = [join(machine.home, '.claude'), scratchFolder()];
+    // Claude's has expired, and we have a copy.
+    const [claudeHome, dataFolder] = [join(machine.home, '.claude'), join(machine.home, '.ai-workspace')];
     const { sessionId } = groups[0].sessions.find(({ agent }) => agent === 'claude');
     const transcript = (await machine.run('find', [claudeHome, '-name', `${sessionId}.jsonl`])).trimEnd();
-    await new KeptCopies(storage).keep(sessionId, transcript, claudeHome);
-    await new EditorStorages(join(machine.home, '.ai-workspace')).register(storage);
+    await new KeptCopies(dataFolder).keep(sessionId, transcript, claudeHome);
+
     rmSync(transcript);
     const plan = (await cli(machine.env, ['restore', '--dry-run', '--in', 'tmux'])).stdout;
     expect([plan.match(/^tmux /gm).length, await liveIds(), existsSync(transcript)]).toEqual([2, [], false]);
@@ -157,7 +157,10 @@ it("restores the other tool's file however it was saved, and skips a bad row wit
         'Its transcript is gone.',
         'Its folder is gone: /gone',
       ],
-      ...[expect.stringContaining('session 6: agent'), expect.stringContaining('session 7: sessionId')],
+      ...[
+        expect.stringContaining('cannot start the agent "gemini"'),
+        expect.stringContaining('session 7: sessionId'),
+      ],
     ]);
   }
   const { stdout } = await restore(textOf(session('a', { tabName: 'My #name', tabColor: '#FF0000' })), [
@@ -196,8 +199,8 @@ it("brings back a row's variables only if we recorded them, or they are trusted"
 it('lists, shows and searches a conversation that only a kept copy has', async () => {
   const { home, env } = scene();
   const transcript = writeClaude(join(home, '.claude'), uuid('c'), claudeTurns(1, 7));
-  await new KeptCopies(join(home, 'editor')).keep(uuid('c'), transcript, join(home, '.claude'));
-  await new EditorStorages(join(home, '.ai-workspace')).register(join(home, 'editor'));
+  await new KeptCopies(join(home, '.ai-workspace')).keep(uuid('c'), transcript, join(home, '.claude'));
+
   rmSync(transcript);
   expect((await cli(env, ['sessions', '--all', '--json'])).stdout).toContain(uuid('c'));
   expect((await cli(env, ['search', 'answer 7', '--json'])).stdout).toContain(uuid('c'));

@@ -128,7 +128,7 @@ it("installs a command that needs no Node on PATH, and leaves another's alone", 
   const userHome = join(scratchFolder(), "it's 100%");
   const installing = {
     userHome,
-    sharedHome: join(userHome, 'shared'),
+    dataFolder: join(userHome, 'shared'),
     bundleFolder: join(PROJECT_ROOT, 'dist'),
     runtime: process.execPath,
     platform: 'linux',

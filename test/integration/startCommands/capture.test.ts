@@ -13,8 +13,10 @@ const SHELL = 1;
 afterEach(() => vi.useRealTimers());
 
 async function terminal({ shell = 'zsh', startCommand = undefined, stray = false, origin = 'user' } = {}) {
-  const storage = await storageWith(workspace('shop', stray ? [] : [plainTerminal('dev', { startCommand })]));
-  const { store } = await storage.open();
+  const dataFolder = await storageWith(
+    workspace('shop', stray ? [] : [plainTerminal('dev', { startCommand })]),
+  );
+  const { store } = await dataFolder.open();
   const tab = { cwd: '/web', origin, closed: false, shellPid: async () => SHELL };
   const window = new ThisWindow();
   const open = () => window.add(openTerminal('dev', { phase: 'shell', since: 0 }, { tab }));
@@ -63,11 +65,11 @@ async function terminal({ shell = 'zsh', startCommand = undefined, stray = false
     },
     async saved() {
       await store.flush();
-      return storage.onDisk('shop').terminals[0];
+      return dataFolder.onDisk('shop').terminals[0];
     },
     async everyFile() {
       await store.flush();
-      return readdirSync(storage.folder, { recursive: true, withFileTypes: true })
+      return readdirSync(dataFolder.folder, { recursive: true, withFileTypes: true })
         .filter((entry) => entry.isFile())
         .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8'))
         .join('\n');

@@ -12,15 +12,17 @@ const TRUST = 'Trust and run';
 
 describe('a start command', () => {
   async function runner() {
-    const storage = await storageWith(workspace('shop', [plainTerminal('dev', { startCommand: 'serve' })]));
-    const { store } = await storage.open();
+    const dataFolder = await storageWith(
+      workspace('shop', [plainTerminal('dev', { startCommand: 'serve' })]),
+    );
+    const { store } = await dataFolder.open();
     // With this PATH, the shell finds nothing that is typed into it.
-    const { tabs, processes, editor, ui } = fakePorts({ PATH: storage.folder });
-    const tab = tabs.open({ name: 'dev', cwd: storage.folder });
+    const { tabs, processes, editor, ui } = fakePorts({ PATH: dataFolder.folder });
+    const tab = tabs.open({ name: 'dev', cwd: dataFolder.folder });
     onTestFinished(() => tab.close());
     const window = new ThisWindow();
     window.add(openTerminal('dev', { phase: 'shell', since: 0 }, { tab }));
-    const trustedCommands = new TrustedCommands(storage.folder);
+    const trustedCommands = new TrustedCommands(dataFolder.folder);
     const parts = { store, window, shells: new Shells(processes), trustedCommands, editor, ui };
     return { ...parts, tab, run: () => new StartCommandRunner(parts).runIn(['dev']) };
   }

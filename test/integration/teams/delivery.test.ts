@@ -85,8 +85,8 @@ it('holds a task that the agent ignores, until the agent has been active again',
 });
 
 it('sets a damaged ledger aside, and never writes a newer one', async () => {
-  const storage = scratchFolder();
-  const { messageQueue, messages } = mailboxIn(storage);
+  const dataFolder = scratchFolder();
+  const { messageQueue, messages } = mailboxIn(dataFolder);
   const post = (id) =>
     messageQueue.post('shop', {
       id,
@@ -94,7 +94,7 @@ it('sets a damaged ledger aside, and never writes a newer one', async () => {
       to: agentTerminal('api'),
       text: 'Work',
     });
-  const folder = join(storage, 'orch', 'shop');
+  const folder = join(dataFolder, 'orch', 'shop');
   await post('one');
   writeFileSync(join(folder, 'messages.json'), '{"version":1,"mess');
   await post('two');
@@ -107,16 +107,16 @@ it('sets a damaged ledger aside, and never writes a newer one', async () => {
 });
 
 it('opens the stored samples of a team whole', async () => {
-  const { folder: storage, open } = await storageWith();
-  cpSync(join(FIXTURES, 'stored/v1-teams'), storage, { recursive: true });
+  const { folder: dataFolder, open } = await storageWith();
+  cpSync(join(FIXTURES, 'stored/v1-teams'), dataFolder, { recursive: true });
   const { store, reportError } = await open();
-  const proposals = new Proposals({ storage, store, reportError });
+  const proposals = new Proposals({ dataFolder, store, reportError });
   onTestFinished(() => proposals.dispose());
   await proposals.files.reload();
   const sample = (name) => JSON.parse(fixture(`stored/v1-teams/${name}.json`));
   expect([
     store.get('shop'),
-    await mailboxIn(storage).messageFiles.read('shop'),
+    await mailboxIn(dataFolder).messageFiles.read('shop'),
     proposals.files.get('shop'),
   ]).toEqual(['workspaces/shop', 'orch/shop/messages', 'orch/shop/proposal'].map(sample));
 });
@@ -140,8 +140,8 @@ it('gives a reply to the conversation that it answers, and to no other', async (
 });
 
 it('wakes an orchestrator that is asleep when there is news of its team', async () => {
-  const { window, storage, store, putToSleep, launchesOf, take, messageQueue, messages } = await scene();
-  const proposals = new Proposals({ storage, store, messageQueue, reportError: expect.unreachable });
+  const { window, dataFolder, store, putToSleep, launchesOf, take, messageQueue, messages } = await scene();
+  const proposals = new Proposals({ dataFolder, store, messageQueue, reportError: expect.unreachable });
   onTestFinished(() => proposals.dispose());
   await proposals.tellOrchestrator('shop', 'Discarded');
   (await take('lead', messages()[0].id))();

@@ -29,13 +29,13 @@ const REGISTERED = {
 };
 
 /** The message files as any other window reads and writes them. It delivers nothing. */
-export function mailboxIn(storage: string) {
+export function mailboxIn(dataFolder: string) {
   const reportError = vi.fn();
-  const messageFiles = openMessageFiles(storage, reportError);
+  const messageFiles = openMessageFiles(dataFolder, reportError);
   onTestFinished(() => messageFiles.dispose());
-  const messageQueue = new MessageQueue({ messageFiles, audit: new AuditLog(storage, reportError) });
+  const messageQueue = new MessageQueue({ messageFiles, audit: new AuditLog(dataFolder, reportError) });
   const messages = (id = 'shop') => {
-    const file = join(storage, 'orch', id, 'messages.json');
+    const file = join(dataFolder, 'orch', id, 'messages.json');
     return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')).messages : [];
   };
   return { messageFiles, messageQueue, messages };
@@ -44,7 +44,7 @@ export function mailboxIn(storage: string) {
 /** Two teams in the real app, with its socket, tool server, kits and inboxes. The test plays the agents. */
 export async function scene() {
   const home = new ScratchHome();
-  const { storage, sharedHome } = placesIn(home.folder);
+  const { dataFolder } = placesIn(home.folder);
   for (const [id, members] of Object.entries(TEAMS)) {
     const terminals = members.map((name, index) =>
       agentTerminal(name, {
@@ -53,11 +53,11 @@ export async function scene() {
         roleId: index === 0 ? 'boss' : 'hand',
       }),
     );
-    await new WorkspaceFiles(storage).create(workspace(id, terminals, { roles }));
+    await new WorkspaceFiles(dataFolder).create(workspace(id, terminals, { roles }));
   }
   const window = await home.openWindow();
   let latest = window;
-  const kitOf = (id: string) => join(storage, 'kits', kitNameOf(id));
+  const kitOf = (id: string) => join(dataFolder, 'kits', kitNameOf(id));
   const agents: Record<string, PlayedClaude> = {};
 
   /** Resolves once the window has seen it. A `since` of 0 stands for long ago. */
@@ -136,7 +136,7 @@ export async function scene() {
       agents[terminalId].write(claude.user(content), claude.reply('Noted', { stop_reason: 'end_turn' }));
   }
 
-  const auditFile = join(storage, 'orch', 'shop', 'audit.log');
+  const auditFile = join(dataFolder, 'orch', 'shop', 'audit.log');
   const auditText = () => readFileSync(auditFile, 'utf8');
   const audit = () =>
     auditText()
@@ -144,8 +144,8 @@ export async function scene() {
       .split('\n')
       .map((line) => JSON.parse(line));
   return {
-    ...mailboxIn(storage),
-    ...{ storage, sharedHome, homeFolder: home.claudeFolder, window, store: window.app.store, openWindow },
+    ...mailboxIn(dataFolder),
+    ...{ dataFolder, homeFolder: home.claudeFolder, window, store: window.app.store, openWindow },
     ...{ agents, setStatus, putToSleep, launchesOf, serverOf, connect, inboxOf, inbox, take },
     ...{ audit, auditFile, auditText },
   };

@@ -16,7 +16,7 @@ const done = (id: string, outcome = 'succeeded') => ({
 });
 
 it('gives each role its tools, and refuses the rest whatever a server claims', async () => {
-  const { connect, audit, sharedHome, store, messages } = await scene();
+  const { connect, audit, dataFolder, store, messages } = await scene();
   const [lead, api] = [await connect('lead'), await connect('api')];
   expect(await lead.tools()).toEqual([
     'list_agents',
@@ -27,7 +27,7 @@ it('gives each role its tools, and refuses the rest whatever a server claims', a
     'propose_team',
   ]);
   expect(await api.tools()).toEqual(['report_done']);
-  expect(statSync(join(sharedHome, 'sockets')).mode & 0o077).toBe(0);
+  expect(statSync(join(dataFolder, 'sockets')).mode & 0o077).toBe(0);
 
   const task = { agent: 'ui', task: 'Work' };
   const pretender = await connect('api', { AI_WORKSPACE_ROLE: 'orchestrator' });
@@ -123,7 +123,7 @@ it('carries a wait over to the next window, and says when a worker has exited', 
 });
 
 it('says that nothing was done where no window answers', async () => {
-  const identity = { sharedHome: scratchFolder(), terminalId: 'lead', token: '' };
+  const identity = { dataFolder: scratchFolder(), terminalId: 'lead', token: '' };
   expect((await callHost(identity, 'report', {}, new AbortController().signal, 100)).text).toContain(
     'Nothing was done',
   );

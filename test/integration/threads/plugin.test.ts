@@ -19,10 +19,10 @@ async function scene() {
   onTestFinished(() => machine.dispose());
   const notes = await machine.addProject('notes');
   mkdirSync(join(notes, 'threads'));
-  const sharedHome = join(machine.home, '.ai-workspace');
+  const dataFolder = join(machine.home, '.ai-workspace');
   const launchFiles = new LaunchFiles({
-    ...{ storage: join(machine.root, 'storage'), userHome: machine.home, platform: process.platform },
-    ...{ sharedHome, bundleFolder, settings: { usesHooks: () => false, usesThreads: () => true } },
+    ...{ editorId: 'code', userHome: machine.home, platform: process.platform },
+    ...{ dataFolder, bundleFolder, settings: { usesHooks: () => false, usesThreads: () => true } },
   });
   const flagsFor = async (agent: 'claude' | 'codex', cwd: string) =>
     (await launchFiles.pack(agentTerminal('one', { agent, cwd }), undefined, []))?.flags ?? [];
@@ -33,7 +33,7 @@ async function scene() {
   };
   const steps = (cwd: string, calls: unknown[], ...flags: string[]) =>
     claude(cwd, `steps ${JSON.stringify(calls)}`, ...flags);
-  return { machine, notes, sharedHome, flagsFor, claude, steps };
+  return { machine, notes, dataFolder, flagsFor, claude, steps };
 }
 
 it('is valid, and its skills and agents reach the model', async () => {
@@ -141,9 +141,9 @@ it('runs both speakers of a debate, and a later round extends its file', async (
 });
 
 it("installs through Claude's own commands, and is then not given twice", async () => {
-  const { machine, notes, sharedHome, flagsFor, steps } = await scene();
-  const marketplace = join(sharedHome, 'plugin');
-  await copyPlugin({ bundleFolder, sharedHome, runtime: process.execPath }, marketplace);
+  const { machine, notes, dataFolder, flagsFor, steps } = await scene();
+  const marketplace = join(dataFolder, 'plugin');
+  await copyPlugin({ bundleFolder, dataFolder, runtime: process.execPath }, marketplace);
   for (const name of Object.keys(process.env)) vi.stubEnv(name, undefined);
   for (const [name, value] of Object.entries(machine.env)) vi.stubEnv(name, value);
   const installing = {

@@ -16,7 +16,7 @@ export function threadUser() {
   const notes = join(home, 'notes');
   const threads = join(notes, 'threads');
   mkdirSync(threads, { recursive: true });
-  const homes = { userHome: home, sharedHome: join(home, '.ai-workspace'), configHome: undefined };
+  const homes = { userHome: home, dataFolder: join(home, '.ai-workspace'), configHome: undefined };
   const memory = new ThreadMemory(homes, (error) => expect.fail(messageOf(error)));
 
   /** In this process, on 1 April 2026. */

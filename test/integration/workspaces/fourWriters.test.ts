@@ -46,7 +46,7 @@ function replay(reports: readonly Report[]) {
 
 it('four writers, two killed, lose no edit and resurrect nothing', { timeout: TIMEOUT_MS }, async () => {
   const { folder, open } = await storageWith(workspace('left'), workspace('right'), workspace('doomed'));
-  const common = { storage: folder, rounds: ROUNDS };
+  const common = { dataFolder: folder, rounds: ROUNDS };
   const writers = await Promise.all([
     startWriter({ ...common, name: 'a', deletesAt: 5 }),
     startWriter({ ...common, name: 'b' }),

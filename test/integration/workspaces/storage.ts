@@ -11,7 +11,7 @@ export const rename =
   (name: string): Edit =>
   (workspace) => ({ ...workspace, name });
 
-/** A storage folder that holds these workspaces. Writing through `files` stands for another window. */
+/** A dataFolder folder that holds these workspaces. Writing through `files` stands for another window. */
 export async function storageWith(...workspaces: Workspace[]) {
   const folder = scratchFolder();
   const files = new WorkspaceFiles(folder);

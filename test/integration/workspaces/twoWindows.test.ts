@@ -11,10 +11,10 @@ import { rename, storageWith } from './storage';
 const named = (name: string) => changeTerminal({ name });
 
 async function setUp(options = {}) {
-  const storage = await storageWith(workspace('shop', [plainTerminal('api')]), workspace('blog'));
+  const dataFolder = await storageWith(workspace('shop', [plainTerminal('api')]), workspace('blog'));
   const moveToBlog = () =>
-    storage.files.updateTogether(['shop', 'blog'], moveTerminals({ terminalIds: ['api'], to: 'blog' }));
-  return { ...storage, ...(await storage.open(options)), moveToBlog };
+    dataFolder.files.updateTogether(['shop', 'blog'], moveTerminals({ terminalIds: ['api'], to: 'blog' }));
+  return { ...dataFolder, ...(await dataFolder.open(options)), moveToBlog };
 }
 
 it("shows another window's edit without being asked, under its own unsaved one", async () => {

@@ -7,7 +7,7 @@ import { moveTerminals } from '../../../extension/workspaces/moves';
 import { WorkspaceStore } from '../../../extension/workspaces/store';
 
 export interface Orders {
-  readonly storage: string;
+  readonly dataFolder: string;
   readonly name: string;
   readonly rounds: number;
   /** In this round it deletes the workspace `doomed`. */
@@ -21,8 +21,8 @@ export type Report =
   | { readonly did: 'rename'; readonly id: string; readonly name: string }
   | { readonly did: 'remove' | 'refused'; readonly id: string };
 
-const { storage, name, rounds, deletesAt, diesAt }: Orders = JSON.parse(process.argv[2] ?? '');
-const files = new WorkspaceFiles(storage);
+const { dataFolder, name, rounds, deletesAt, diesAt }: Orders = JSON.parse(process.argv[2] ?? '');
+const files = new WorkspaceFiles(dataFolder);
 const store = new WorkspaceStore(files, (error) => {
   throw error;
 });
@@ -39,7 +39,7 @@ async function add(id: string, to: string, fatal = false): Promise<void> {
       report({ did: 'mayBe', id, to });
       dieWhenWritten(new RegExp(`^${to}\\.json\\.tmp`));
     }
-    return addTerminal({ kind: 'plain', id, name: id, cwd: storage })(workspace);
+    return addTerminal({ kind: 'plain', id, name: id, cwd: dataFolder })(workspace);
   });
   report({ did: 'add', id, to });
 }

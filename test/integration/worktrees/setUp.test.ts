@@ -13,12 +13,12 @@ import { commit, git, read, scratchRepository, write } from './repository';
 const INCLUDING = { '.gitignore': '.env\nvendor/\n', '.worktreeinclude': '.env\n' };
 const NOBODY = { users: [] };
 
-/** A new one for the same storage stands for a reload. */
+/** A new one for the same dataFolder stands for a reload. */
 function preparerIn(root: string) {
   const { settings, editor, ui } = fakePorts({});
   settings.setUpCommandFor = () => 'npm ci';
   const preparer = new WorktreePreparer({
-    ...{ storage: join(root, 'storage'), settings, editor, ui },
+    ...{ dataFolder: join(root, 'storage'), settings, editor, ui },
     trustedCommands: { has: async () => true },
   });
   return { editor, ui, open: (folder: string, name = 'api') => preparer.open(folder, name) };

@@ -21,7 +21,7 @@ async function team({ text = 'Rules\n', inWorktree = true, isOpen = true } = {})
   };
   const { ui, editor } = fakePorts({});
   const { refresh } = new AgentsFiles({
-    ...{ storage: root, store, editor, ui, reportError: expect.unreachable },
+    ...{ dataFolder: root, store, editor, ui, reportError: expect.unreachable },
     window: { get: () => isOpen },
     descriptions: { onDidChange, read: async () => 'Owns the API.' },
   });

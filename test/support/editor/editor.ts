@@ -16,7 +16,7 @@ export class Editor {
 
   constructor(
     readonly server: EditorServer,
-    private readonly machine: Machine,
+    readonly machine: Machine,
     private readonly browser: BrowserContext,
   ) {
     // What extensions print with `console` ends up here.

@@ -128,8 +128,8 @@ export function fakePorts(env: NodeJS.ProcessEnv, folders: string[] = []) {
 /** Where a window keeps its data, all under a scratch home. */
 export function placesIn(userHome: string, env: NodeJS.ProcessEnv = {}): Places {
   return {
-    storage: join(userHome, 'storage'),
-    sharedHome: join(userHome, '.ai-workspace'),
+    editorStorage: join(userHome, 'editor'),
+    dataFolder: join(userHome, '.ai-workspace'),
     userHome,
     bundleFolder: join(PROJECT_ROOT, 'dist'),
     platform: process.platform,

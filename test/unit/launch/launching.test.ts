@@ -24,7 +24,7 @@ it.each([
 it.each([false, true])('types only at a prompt (another command runs: %s)', async (commandRuns) => {
   const tab = { commandRuns, whenReady: async () => undefined, type: vi.fn() };
   const window = new ThisWindow();
-  window.add({ id: 'a', name: 'a', run: { phase: 'opening', since: 0 } });
+  const run = window.add({ id: 'a', name: 'a', run: { phase: 'opening', since: 0 } });
   const launcher = new Launcher({
     window,
     tabs: { open: () => tab, defaultShell: async () => 'bash' },
@@ -33,7 +33,7 @@ it.each([false, true])('types only at a prompt (another command runs: %s)', asyn
     processes: { find: async () => ({ name: 'bash' }) },
   });
   const command = { executable: 'claude', args: [], env: {} };
-  expect(await launcher.launch({ terminalId: 'a', spec: { cwd: FOLDER }, command })).toBe(!commandRuns);
+  expect(await launcher.launch(run, { spec: { cwd: FOLDER }, command })).toBe(!commandRuns);
   expect(tab.type).toHaveBeenCalledTimes(commandRuns ? 0 : 1);
   expect(runFailure(agentTerminal('a'), window.get('a'), Date.now())).toEqual(
     commandRuns ? expect.stringContaining('another command') : undefined,

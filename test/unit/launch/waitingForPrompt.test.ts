@@ -1,4 +1,5 @@
 import { afterEach, expect, it, vi } from 'vitest';
+import { LaunchExecutor } from '../../../extension/launch/executor';
 import { Launcher } from '../../../extension/launch/launcher';
 import { Restorer } from '../../../extension/launch/restorer';
 import { statusWithoutSession } from '../../../extension/sessions/state/status';
@@ -36,7 +37,9 @@ function scene() {
   const pickFolder = vi.fn(async () => undefined);
   const nothing = async () => undefined;
   function open({ name }) {
-    const prompt = new PromptWait((unstarted) => window.change(name, { unstarted }));
+    const prompt = new PromptWait((unstarted) =>
+      window.apply(window.get(name), { type: 'promptWait', wait: unstarted }),
+    );
     return {
       prompt,
       whenReady: () => prompt.whenReady(() => false),
@@ -54,10 +57,11 @@ function scene() {
       ...{ flush: nothing, reload: nothing },
       locate: (id) => ({ terminal: agentTerminal(id, { session: { id, recorded: true } }) }),
     },
-    tabs: { open },
+    tabs: { open, defaultShell: async () => 'bash' },
     shells: { identify: async () => ({ pid: 1 }), isBusy: async ({ busy }) => busy },
     processes: { find: async () => ({ name: 'bash' }) },
     presence: { publish: nothing },
+    otherWindows: { refresh: nothing, holdings: [] },
     presenceFiles: { whileClaiming: (work) => work(nothing) },
     reattacher: { whenSettled: nothing },
     tracker: { whenClosedSessionsEnd: nothing },
@@ -65,13 +69,16 @@ function scene() {
     startCommands: { runIn: nothing },
     preparer: {
       prepare: async ({ terminal: { id } }) => ({
-        terminalId: id,
         spec: { name: id, cwd: FOLDER },
         command: { executable: 'claude', args: [], env: {} },
       }),
     },
   };
-  const restorer = new Restorer({ ...parts, launcher: new Launcher(parts) });
+  const restorer = new Restorer({
+    ...parts,
+    executor: new LaunchExecutor(parts),
+    launcher: new Launcher(parts),
+  });
   async function showPrompt(id: string) {
     window.get(id).tab.prompt.markPrompt();
     await vi.advanceTimersByTimeAsync(2000);
@@ -112,7 +119,7 @@ it('types without a prompt on Start alone, and once', async () => {
 
 it('never types into an agent that the user has started meanwhile', async () => {
   const { window, typed, showPrompt } = await overdue();
-  window.change('api', { run: { phase: 'live', since: 0 } });
+  window.apply(window.get('api'), { type: 'sessionSeen', sessionId: 'api' });
   expect(unstartedOf(window.get('api'))).toBeUndefined();
   await showPrompt('api');
   expect(typed).toEqual([]);
@@ -120,7 +127,7 @@ it('never types into an agent that the user has started meanwhile', async () => 
 
 it('calls it no failure when a waiting terminal is closed', async () => {
   const { window, outcomes, typed } = await overdue();
-  window.close('api');
+  window.close(window.get('api'));
   await vi.advanceTimersByTimeAsync(HOUR_MS);
   expect([typed, outcomes.all.get('api').kind]).toEqual([[], 'resumed']);
 });

@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { choose } from '../../../extension/cli/choosing';
-import { nextOpen, planRecovery } from '../../../extension/snapshots/recovery/planRecovery';
+import { nextOpen, openIn, planRecovery } from '../../../extension/snapshots/recovery/planRecovery';
 import { pastRows } from '../../../extension/snapshots/capture';
 import { parseSnapshot, rowsOf } from '../../../extension/snapshots/format';
 import { nearestAnsiColour, projectKeyOf } from '../../../extension/snapshots/projects';
 import { wtArguments } from '../../../extension/snapshots/targets/windowsTerminal';
 import { lastShutdown } from '../../../extension/system/shutdown';
 import { POWERSHELL } from '../../../extension/system/windowsPrograms';
-import { fixture } from '../../support/builders';
+import { agentTerminal, fixture, presence, presentTerminal } from '../../support/builders';
 
 const MINUTE = 60_000;
 const row = (sessionId, tier = 'open') => ({ sessionId, tier, projectPath: '/shop' });
@@ -175,21 +175,46 @@ describe('the record of what is open', () => {
   ];
   const nothing = { terminals: [], sessions: [], windowIds: ['alive'], livePids: [], liveIds: [] };
 
-  it('drops at once what was cleared, and what was closed or died only after a while', () => {
-    const before = {
-      terminals: [
-        { id: 'closed', windowId: 'alive' },
-        { id: 'orphan', windowId: 'dead' },
-      ],
-      sessions: [session('cleared', { pid: 2 }), session('died')],
-    };
-    const soon = nextOpen(before, { ...nothing, livePids: [2] }, 0);
-    expect([names(soon), names(nextOpen(soon, nothing, 20_000))]).toEqual([['closed', 'orphan', 'died'], []]);
+  it('drops at once a session that was cleared, and one that died only after a while', () => {
+    const soon = nextOpen(
+      [session('cleared', { pid: 2 }), session('died')],
+      { ...nothing, livePids: [2] },
+      0,
+    );
+    expect([names({ terminals: [], sessions: soon }), nextOpen(soon, nothing, 20_000)]).toEqual([
+      ['died'],
+      [],
+    ]);
+  });
 
-    // A shutdown may end the shells before it ends the editor.
-    const stop = { lastAliveAt: 500, orderly: false, surviving: [] };
-    expect(names(planRecovery(soon, { ...stop, rebooted: true }))).toEqual(['closed', 'orphan', 'died']);
-    expect(names(planRecovery(soon, { ...stop, rebooted: false }))).toEqual(['orphan', 'died']);
+  it('offers a terminal that had only just closed if the machine was shutting down', () => {
+    const quit = (id, since) => presentTerminal(id, { state: { run: { phase: 'exited', since } } });
+    const newest = presence('newest', {
+      terminals: [
+        presentTerminal('open'),
+        presentTerminal('removed'),
+        quit('quit', 59_000),
+        quit('quit-earlier', 0),
+      ],
+      quitIds: ['quit', 'quit-earlier'],
+      justClosed: [
+        { id: 'closed', at: 59_000 },
+        { id: 'closed-earlier', at: 0 },
+      ],
+    });
+    const older = presence('older', {
+      terminals: ['orphan', 'closed-earlier'].map((id) => presentTerminal(id)),
+    });
+    const open = openIn([newest, older], 60_000, (id) => (id === 'removed' ? undefined : agentTerminal(id)));
+
+    const stop = { lastAliveAt: 60_000, orderly: false, surviving: [] };
+    expect(names(planRecovery(open, { ...stop, rebooted: true }))).toEqual([
+      'orphan',
+      'closed',
+      'open',
+      'quit',
+    ]);
+    expect(names(planRecovery(open, { ...stop, rebooted: false }))).toEqual(['orphan', 'open']);
   });
 
   const open = {
