@@ -1,3 +1,4 @@
+import { execFile } from 'node:child_process';
 import {
   appendFileSync,
   existsSync,
@@ -11,9 +12,11 @@ import {
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
 import { onTestFinished } from 'vitest';
 import { expectedTranscript } from '../../extension/agents/claude/transcript';
 import { createApp } from '../../extension/app/createApp';
+import { callHost } from '../../extension/mcp/hostLink';
 import type { PageState } from '../../shared/protocol';
 import { FakeFrame, fakePorts, placesIn } from './fakes/ports';
 import type { FakeTab, FakeTabs } from './fakes/tabs';
@@ -41,7 +44,12 @@ export type AppWindow = Awaited<ReturnType<ScratchHome['openWindow']>>;
 /** A user's home, in which windows run the real app on fake ports. It is cleared away after the test. */
 export class ScratchHome {
   readonly folder = realpathSync(mkdtempSync(join(tmpdir(), 'aiw-')));
-  readonly env = { PATH: process.env.PATH, HOME: this.folder, LANG: 'C.UTF-8' };
+  /** The stand-ins come first, for the command line, which has no settings to name them. */
+  readonly env = {
+    PATH: `${join(this.folder, 'bin')}:${process.env.PATH}`,
+    HOME: this.folder,
+    LANG: 'C.UTF-8',
+  };
   readonly claudeFolder = join(this.folder, '.claude');
   /** The folder that a window has open. */
   readonly shop = join(this.folder, 'shop');
@@ -165,18 +173,44 @@ export class PlayedClaude {
 
   /** Does what the inbox hook does, and answers with the message. It is not in the transcript yet. */
   async takeMessage(): Promise<string> {
-    const kit = this.args
-      .map((arg) => arg.replace('--plugin-dir=', ''))
-      .find((arg) => existsSync(join(arg, 'inbox')));
-    const inbox = join(kit, 'inbox');
+    const inbox = join(this.#kit(), 'inbox');
     const name = await until('a message', () => readdirSync(inbox).find((each) => each.endsWith('.txt')));
     const text = readFileSync(join(inbox, name), 'utf8');
     await rm(join(inbox, name));
     return text;
   }
 
+  /** Runs our hook for an event, such as `Stop`, and answers with what it prints. */
+  async runHook(event: string, input: object): Promise<string> {
+    const { hooks } = JSON.parse(readFileSync(join(this.#kit(), 'hooks', 'hooks.json'), 'utf8'));
+    const env = { ...this.home.env, CLAUDE_PLUGIN_ROOT: this.#kit(), CLAUDE_PID: String(this.pid) };
+    const running = promisify(execFile)('/bin/sh', ['-c', hooks[event].at(-1).hooks[0].command], { env });
+    running.child.stdin.end(JSON.stringify({ session_id: this.id, hook_event_name: event, ...input }));
+    return (await running).stdout;
+  }
+
+  /** Calls a tool of its role, as its tool server would. A refusal rejects. */
+  async callTool(tool: string, input: object = {}) {
+    const file = this.args.find((arg) => arg.startsWith('--mcp-config=')).replace('--mcp-config=', '');
+    const { env } = JSON.parse(readFileSync(file, 'utf8')).mcpServers.workspace_team;
+    const identity = {
+      sharedHome: env.AI_WORKSPACE_HOME,
+      terminalId: env.AI_WORKSPACE_TERMINAL,
+      token: env.AI_WORKSPACE_TOKEN,
+    };
+    const { refused, text } = await callHost(identity, tool, input, new AbortController().signal);
+    if (refused) throw new Error(text);
+    return JSON.parse(text);
+  }
+
   kill(): void {
     process.kill(this.pid, 'SIGKILL');
+  }
+
+  #kit(): string {
+    return this.args
+      .map((arg) => arg.replace('--plugin-dir=', ''))
+      .find((arg) => existsSync(join(arg, 'inbox')));
   }
 
   #record() {
