@@ -128,8 +128,9 @@ export function teamActions(parts: Parts): Actions {
           if (!to) return;
           await messageQueue.post(workspace.id, { kind: 'note', to, text: requestFor(goal.trim()) });
           const state = agentStates.ofTerminal(to.id);
-          // The message itself wakes one that is asleep.
-          if (state?.canOpen && !canWake(state)) await opener.open(workspace, [to.id], { way: 'relaunch' });
+          // The message itself wakes one that is asleep. One that has just been closed may still be running.
+          if (state && (state.canOpen ? !canWake(state) : !state.isOpen && !state.takesMessages))
+            await opener.open(workspace, [to.id], { way: 'relaunch' });
           ui.notify(
             'info',
             l10n.t(
