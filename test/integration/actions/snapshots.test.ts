@@ -1,0 +1,161 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { until } from '../../support/until';
+import { read, write } from '../worktrees/repository';
+import {
+  escapingFirst,
+  eventually,
+  expectRefusals,
+  lastToast,
+  makeFolder,
+  namesIn,
+  openScene,
+  openShop,
+  openTabs,
+  runCli,
+  startTalked,
+  writeRecent,
+} from './scene';
+
+const first = ({ items }) => items[0].label;
+
+const automaticSnapshotIn = (window) =>
+  until('an automatic snapshot', () => {
+    window.sidebar.send({ type: 'showSnapshots', shown: true });
+    return window.dashboard.snapshots.all[0];
+  });
+
+/** With a snapshot of one recent conversation in each of two projects. */
+async function openSaved() {
+  const scene = await openScene();
+  const { home, window } = scene;
+  const ids = [
+    writeRecent(home, 'Fix the cart'),
+    writeRecent(home, 'Write a post', makeFolder(home, 'blog')),
+  ];
+  const file = join(home.folder, 'saved.json');
+  await window.run('takeSnapshot', { file: '~/saved.json' });
+  return { ...scene, ids, file };
+}
+
+test('there is nothing to save, delete or read on an empty machine', async () => {
+  const { home, window } = await openScene();
+  write(home.folder, { 'bad.json': '{' });
+  await expectRefusals(
+    window,
+    ['takeSnapshot', {}, 'No session is live or recent, so nothing was saved.'],
+    ['deleteSnapshot', {}, 'No snapshot has been taken by hand.'],
+    ['deleteSnapshot', { snapshot: 'none' }, 'That snapshot is gone.'],
+    ['restoreSnapshot', { snapshot: 'none' }, 'That snapshot is gone.'],
+    ['restoreSnapshot', { file: '~/none.json' }, 'none.json'],
+    ['snapshotToWorkspace', { file: '~/bad.json' }, 'bad.json'],
+  );
+});
+
+test('a snapshot is taken, and stays until it is deleted', async () => {
+  const { home, window } = await openScene();
+  writeRecent(home, 'Fix the cart');
+  await window.run('takeSnapshot');
+  expect(lastToast(window)).toBe('Sessions saved: 1. The snapshot stays until you delete it.');
+  await escapingFirst(window, 'deleteSnapshot', {}, first, 'Delete');
+  await expectRefusals(window, ['deleteSnapshot', {}, 'No snapshot has been taken by hand.']);
+});
+
+test('an automatic snapshot cannot be deleted', async () => {
+  const { window } = await openScene();
+  await startTalked(window, 'api');
+  const { id } = await automaticSnapshotIn(window);
+  await expectRefusals(window, ['deleteSnapshot', { snapshot: id }, 'Only a snapshot that you took']);
+});
+
+test('a snapshot is saved where the user says', async () => {
+  const { home, window, ids, file } = await openSaved();
+  expect(lastToast(window)).toBe(`Sessions saved to ${file}: 2.`);
+  await escapingFirst(window, 'saveSnapshotAs', {}, join(home.shop, 'copy.json'));
+  for (const id of ids) expect(read(home.shop, 'copy.json')).toContain(id);
+});
+
+test('the chosen sessions of a snapshot are restored, once', async () => {
+  const { window, ids, file } = await openSaved();
+  await escapingFirst(window, 'restoreSnapshot', {}, 'Another file…', file, ['Fix the cart']);
+  expect((await window.claudeIn(namesIn(window)[0])).id).toBe(ids[0]);
+  await window.run('restoreSnapshot', { file, sessions: [ids[0]] });
+  expect(lastToast(window)).toContain('Not restored: "Fix the cart"');
+  expect(openTabs(window)).toHaveLength(1);
+});
+
+test.each([
+  ['Leave them out', false],
+  ['Trust them', true],
+])('flags that were added to a snapshot are asked about: %s', async (answer, isPassed) => {
+  const { home, window, ids, file } = await openSaved();
+  const snapshot = JSON.parse(read(file));
+  for (const row of snapshot.groups.flatMap(({ sessions }) => sessions))
+    row.flags = ['--dangerously-skip-permissions'];
+  write(home.folder, { 'saved.json': JSON.stringify(snapshot) });
+  await escapingFirst(window, 'restoreSnapshot', { file, sessions: [ids[0]] }, answer);
+  const { args } = await window.claudeIn(namesIn(window)[0]);
+  expect(args.includes('--dangerously-skip-permissions')).toBe(isPassed);
+});
+
+test("a snapshot's project becomes a workspace, without opening", async () => {
+  const { window, ids, file } = await openSaved();
+  await expectRefusals(window, [
+    'snapshotToWorkspace',
+    { file, project: 'wiki' },
+    'The snapshot has no such project.',
+  ]);
+  await escapingFirst(window, 'snapshotToWorkspace', {}, 'Another file…', file, 'blog');
+  expect(window.workspace('blog').terminals).toMatchObject([{ session: { id: ids[1] } }]);
+  expect([lastToast(window), openTabs(window)]).toEqual(['Made the workspace "blog".', []]);
+});
+
+test('the command line has a window restore its sessions', async () => {
+  const { home, window, file } = await openSaved();
+  expect(await window.run('restoreHere', { items: [] })).toEqual([]);
+  await expectRefusals(window, ['restoreHere', { items: [{ name: 'api' }] }, 'Wrong argument']);
+  await runCli(home, 'restore', '--all', '--in', 'vscode', '--file', file);
+  expect([namesIn(window), namesIn(window, 'blog')]).toEqual([['Fix the cart'], ['Write a post']]);
+  expect(openTabs(window)).toHaveLength(2);
+});
+
+/** The editor has stopped, and taken the terminals `a` and `b` with it. */
+async function openAfterStop() {
+  const { home, window: before } = await openShop('a');
+  await startTalked(before, 'b');
+  // What is open goes on record before the automatic snapshot is written.
+  await automaticSnapshotIn(before);
+  await before.shutDown();
+  await Promise.all(before.tabs.all().map((tab) => (tab.close(), once(tab.shell, 'exit'))));
+  const window = await home.openWindow();
+  await eventually(() => expect(window.dashboard.recovery).toMatchObject({ count: 2 }));
+  return window;
+}
+
+async function expectNoOffer(window) {
+  await eventually(() => expect(window.dashboard.recovery).toBeNull());
+  for (const name of ['recoverAll', 'chooseRecovery'])
+    await expectRefusals(window, [name, {}, 'Nothing is waiting to be restored.']);
+}
+
+test('all that was open comes back', async () => {
+  const window = await openAfterStop();
+  await window.run('recoverAll');
+  expect(openTabs(window)).toEqual(['a', 'b']);
+  await expectNoOffer(window);
+});
+
+test('some of what was open comes back, and the rest is no longer offered', async () => {
+  const window = await openAfterStop();
+  await escapingFirst(window, 'chooseRecovery', {}, ['b']);
+  expect(openTabs(window)).toEqual(['b']);
+  await expectNoOffer(window);
+});
+
+test('the offer is dismissed, and the terminals stay saved', async () => {
+  const window = await openAfterStop();
+  await window.run('dismissRecovery');
+  await expectNoOffer(window);
+  expect([openTabs(window), namesIn(window)]).toEqual([[], ['a', 'b']]);
+});

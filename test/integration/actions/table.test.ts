@@ -1,0 +1,48 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { openScene } from './scene';
+
+test('every action is run by a test of this folder', async () => {
+  const { window } = await openScene();
+  const sources = readdirSync(import.meta.dirname)
+    .filter((name) => name.endsWith('.test.ts') && name !== 'table.test.ts')
+    .map((name) => readFileSync(join(import.meta.dirname, name), 'utf8'))
+    .join('\n');
+  // A refusal alone does not count.
+  const calls = sources.matchAll(/(?:\.run\(|\.click\(|(?:answering|escapingFirst)\(\s*\w+,)\s*'(\w+)'/g);
+  const tested = new Set([...calls].map(([, name]) => name));
+  expect([...window.app.actions.all.keys()].filter((name) => !tested.has(name))).toEqual([]);
+});
+
+test('every action refuses an argument that it does not know', async () => {
+  const { window } = await openScene();
+  for (const name of window.app.actions.all.keys())
+    await expect(window.run(name, { colour: 'red' })).rejects.toThrow(
+      `Wrong argument for aiWorkspace.${name}.`,
+    );
+});
+
+test('only three actions can be asked for from outside the window', async () => {
+  const { actions } = (await openScene()).window.app;
+  const allowed = [...actions.all].flatMap(([name, { viaSocket }]) => (viaSocket ? name : []));
+  expect(allowed.sort()).toEqual(['closeHere', 'restoreHere', 'showHere']);
+  await expect(actions.runForSocket('createWorkspace', { name: 'shop' })).rejects.toThrow(
+    'from outside its window',
+  );
+});
+
+test('a click takes only the ids that its action knows, and shows a refusal as a toast', async () => {
+  const { window, ui } = await openScene();
+  await window.click('muteWorkspace', { workspace: 'gone', terminal: 'other' });
+  expect(ui.toasts).toMatchObject([
+    { level: 'error', message: 'AI Workspace: There is no workspace "gone".' },
+  ]);
+});
+
+test('a double click asks once', async () => {
+  const { window, ui } = await openScene();
+  ui.willAnswer('shop');
+  await Promise.all([window.click('createWorkspace'), window.click('createWorkspace')]);
+  expect([ui.asked.length, ui.toasts]).toEqual([1, []]);
+});
