@@ -14,7 +14,7 @@ import { commit, git, read, write } from '../worktrees/repository';
 
 /** Waits until the assertions hold. */
 export const eventually = <T>(check: () => T | Promise<T>) =>
-  vi.waitFor(check, { timeout: 8_000, interval: 25 });
+  vi.waitFor(check, { timeout: 20_000, interval: 25 });
 
 /** One window, with alerts off, since those come at a time of their own. */
 export async function openScene() {

@@ -37,11 +37,15 @@ test.each([0, 1])('restore opens in the window that it was typed in: number %i',
   const [typedIn, other] = [windows[index], windows[1 - index]];
   writeRecent(home, 'Fix the cart');
   await window.run('takeSnapshot');
-  const tab = typedIn.tabs.open({ name: 'shell', cwd: home.shop }, 'user');
+  await typedIn.run('createWorkspace', { name: 'shop' });
+  await typedIn.run('newPlainTerminal', { cwd: home.shop, name: 'shell' });
+  tabOf(typedIn, 'shell').type(
+    `until [ -f go ]; do sleep 0.1; done; TERM_PROGRAM=vscode '${process.execPath}' '${CLI}' restore --all`,
+  );
   // The other window changes last, which makes it the fallback.
   await other.run('createWorkspace', { name: 'blog' });
-  await other.run('newPlainTerminal', { cwd: home.shop, name: 'logs' });
-  tab.type(`TERM_PROGRAM=vscode '${process.execPath}' '${CLI}' restore --all`);
+  await other.run('newPlainTerminal', { workspace: 'blog', cwd: home.shop, name: 'logs' });
+  write(home.shop, { go: '' });
   await eventually(() => expect(windows.flatMap(openTabs)).toHaveLength(3));
   expect([openTabs(typedIn), openTabs(other)]).toEqual([['shell', 'Fix the cart'], ['logs']]);
 });
