@@ -194,7 +194,7 @@ export class PlayedClaude {
     const file = this.args.find((arg) => arg.startsWith('--mcp-config=')).replace('--mcp-config=', '');
     const { env } = JSON.parse(readFileSync(file, 'utf8')).mcpServers.workspace_team;
     const identity = {
-      sharedHome: env.AI_WORKSPACE_HOME,
+      dataFolder: env.AI_WORKSPACE_HOME,
       terminalId: env.AI_WORKSPACE_TERMINAL,
       token: env.AI_WORKSPACE_TOKEN,
     };

@@ -63,21 +63,20 @@ describe('sessions', () => {
       { id: 'a1', parentId: live, status: 'working' },
     ];
     expect(json('sessions')).toMatchObject(running);
-    expect(json('sessions', '--all').slice(2)).toEqual([
+    const unsaved = { name: null, workspace: null, unread: false };
+ expect(json('sessions', '--all').slice(2)).toEqual([
       {
         agent: 'codex',
         id: thread,
         cwd: SHOP,
-        title: '购物车',
-        status: 'ended',
+        title: '购物车', ...unsaved, branch: null, status: 'ended',
         updatedAt: '2026-03-04T10:02:00.000Z',
       },
       {
         agent: 'claude',
         id: past,
         cwd: SHOP,
-        title: 'question 0',
-        status: 'ended',
+        title: 'question 0', ...unsaved, branch: 'main', status: 'ended',
         updatedAt: '2026-03-04T10:01:00.000Z',
       },
     ]);

@@ -62,7 +62,7 @@ test('sessions knows the terminal, the workspace and what is unread', async () =
   const { window, api, json } = await scene();
   const row = { id: api.id, title: 'api', name: 'api', workspace: 'shop', branch: 'main' };
   expect(await json('sessions')).toMatchObject([{ ...row, unread: true }]);
-  await window.run('markRead', { terminal: 'api' });
+  await window.run('markRead', { session: api.id });
   expect(await json('sessions')).toMatchObject([{ ...row, unread: false }]);
 });
 

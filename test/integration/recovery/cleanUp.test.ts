@@ -103,7 +103,7 @@ it('gives what an earlier release left in the trash its 30 days', async () => {
 it('spares the values of a named snapshot while it is there, and for 30 days after it has moved', async () => {
   const { root, snapshotStore, flags, sweepAfter } = await scene();
   const file = join(root, 'friday.json');
-  const row = { sessionId: 'a', agent: 'claude', projectPath: '/shop', tier: 'open', flags: flags.shared };
+  const row = { sessionId: 'a', agent: 'claude', projectPath: '/shop', tier: 'open', flags: flags.snapshot };
   await snapshotStore.save(await groupRows([row], 'linux', 0), { automatic: false, file });
   const noted = join(snapshotStore.folder, 'references');
   expect(readdirSync(noted)).toHaveLength(1);
@@ -119,7 +119,7 @@ it('spares the values of a named snapshot while it is there, and for 30 days aft
 
 it('an Undo brings its values back, however late it comes', async () => {
   const { stores, flags, sweepAfter } = await scene();
-  const saveValues = await stores.terminal.remember({ flags: flags.editor });
+  const saveValues = await stores.terminal.remember({ flags: flags.terminal });
   expect(await sweepAfter(DAY)).toEqual([]);
   await saveValues();
   expect(await sweepAfter(0)).toEqual(['terminal']);

@@ -112,7 +112,7 @@ test('config folders are told apart by what they hold, however they are typed', 
   expect(problems).toEqual([
     'The config folder ~/missing is not read: There is no such folder.',
     'The config folder relative is not read: Give its full path.',
-    'The config folder ~ is not read: It holds no sessions of Claude, Codex or Bob.',
+    'The config folder ~ is not read: It holds no sessions of these agents: Claude, Codex, Bob.',
   ]);
 });
 

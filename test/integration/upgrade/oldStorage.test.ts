@@ -58,8 +58,9 @@ function editorIn(dataFolder: string, editorId: string, ...samples: string[]) {
   return { editorStorage, ui, save, move: () => moveOldStorage({ editorStorage, dataFolder, editorId, ui }) };
 }
 
+/** Without our own notes: the marks, and the spare copy that each edit of a workspace leaves. */
 async function contentsOf(folder: string) {
-  const names = (await filesIn(folder)).filter((name) => !name.startsWith('moved'));
+  const names = (await filesIn(folder)).filter((name) => !/^(moved|last-good)/.test(name));
   return Object.fromEntries(names.map((name) => [name, read(folder, name)]));
 }
 

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { ActionTable } from '../../../extension/app/actionTable';
+import { newTerminalActions } from '../../../extension/launch/newTerminalActions';
 import { liveSessionActions } from '../../../extension/sessions/actions';
 import { requestAction, serveRequests, socketPathOf } from '../../../extension/windows/requests';
 import { scratchFolder, uuid } from '../../support/builders';
@@ -23,7 +24,7 @@ async function serve() {
   const reveal = vi.fn(async ({ terminals }) => ({ raised: true, title: terminals.join() }));
   const navigator = { act: async (what, id) => what === 'close' && id === HERE };
   const actions = liveSessionActions({ ...ports, navigator });
-  const table = new ActionTable([{ ...actions, showHere: { ...actions.showHere, run: reveal } }], ports);
+  const table = new ActionTable([newTerminalActions(ports), { ...actions, showHere: { ...actions.showHere, run: reveal } }], ports);
   const run = (name, argument) => table.runForSocket(name, argument);
   const server = await serveRequests(path, { run }, ports.reportError);
   onTestFinished(() => void server.dispose());

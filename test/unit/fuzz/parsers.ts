@@ -1,4 +1,4 @@
-import { agents } from '../../../extension/agents';
+import { terminalAgents } from '../../../extension/agents';
 import { folderOf } from '../../../extension/agents/bob/folder';
 import { entriesOf, MessageData, typedText } from '../../../extension/agents/bob/message';
 import { askOf, readRequest } from '../../../extension/agents/claude/asks';
@@ -177,7 +177,7 @@ export const parsers: Record<string, Parser> = {
     pieces: ['file:', '/', '\\', 'c:', '%', '%e9', 'a'],
   },
   "an agent's arguments": {
-    parse: (text) => Object.values(agents).map((agent) => agent.parseArguments(text.split(' '))),
+    parse: (text) => terminalAgents.map((agent) => agent.parseArguments(text.split(' '))),
     pieces: [' ', '-', '=', 'c', 'p', ' --resume', ' resume', ' --add-dir', ' --settings', ' -c', ' a', '{'],
   },
   'a typed command': {
