@@ -1,9 +1,10 @@
 import * as z from 'zod';
+import type { StartableAgent } from './agents';
 import { type AttentionState, Decision } from './attention';
 import { commandNames } from './commands';
 import { MAX_SEARCH_LENGTH } from './inputLimits';
 import { Id } from './model';
-import { type RequestedState, SessionId, type SessionRow, type StartableAgent } from './sessions';
+import { type RequestedState, SessionId, type SessionRow } from './sessions';
 import type { RecoveryState, SnapshotsState } from './snapshots';
 import type { TeamsState } from './teams';
 import type { ThreadsState } from './threads';

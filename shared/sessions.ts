@@ -1,26 +1,10 @@
 import * as z from 'zod';
-import type { CommandName } from './commands';
-import { AgentId } from './model';
+import type { AgentLabel } from './agents';
 import type { AgentStatus } from './status';
 import type { AgentMenu } from './view';
 
 /** As its agent spells it. It is only ever looked up, never put into a path or a command line. */
 export const SessionId = z.string().trim().min(1).max(200);
-
-export interface AgentLabel {
-  readonly id: AgentId;
-  readonly label: string;
-  /** A codicon's name. */
-  readonly icon: string;
-}
-
-/** An agent that a new session can be asked of. */
-export interface StartableAgent extends AgentLabel {
-  readonly command: CommandName;
-  /** If not, it starts in an app of its own. */
-  readonly inTerminal: boolean;
-  readonly installed: boolean;
-}
 
 export interface PastRow {
   readonly id: string;

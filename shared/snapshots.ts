@@ -1,4 +1,5 @@
-import type { AgentLabel } from './sessions';
+import type { AgentLabel } from './agents';
+import type {} from './sessions';
 
 /** How sure it is that a session was open. */
 export const TIERS = ['open', 'maybe', 'background', 'recent', 'history'] as const;

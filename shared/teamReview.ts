@@ -34,7 +34,7 @@ export interface MemberPreview {
   readonly key: string;
   readonly branch: string;
   readonly folder: string;
-  /** What must be mended before the team can be made. */
+  /** What must be fixed before the team can be made. */
   readonly problem?: string;
   readonly stage?: Stage;
   readonly failure?: string;

@@ -1,6 +1,6 @@
-import './app.css';
 import * as l10n from '@vscode/l10n';
 import type { ReactNode } from 'react';
+import './app.css';
 import { NeedsYou } from './needs/NeedsYou';
 import { Notices } from './notices/Notices';
 import { PreviewCard } from './preview/PreviewCard';

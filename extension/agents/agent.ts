@@ -166,7 +166,7 @@ export interface PromptRequest {
   readonly wordAnswer: (decision: Decision) => string;
 }
 
-/** What an agent has told its kit at the end of its last turn. */
+/** What an agent has told our hook at the end of its last turn. */
 export interface TurnEnd {
   readonly sessionId: string;
   readonly contextWindow?: number;

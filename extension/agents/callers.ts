@@ -1,6 +1,6 @@
 import { callerOf as claudeCallerOf } from './claude/registry';
 import { callerOf as codexCallerOf } from './codex/meta';
-import type { ToolCallOrigin } from './kit';
+import type { ToolCallOrigin } from './extras';
 
 // Apart from `Agent`, so that a tool server, of which each terminal runs one, loads no more than this.
 

@@ -17,8 +17,8 @@ import type {
 } from './agent';
 import type { EditorApp } from './app';
 import type { Archive } from './archive';
+import type { AddedExtras, Address, ExtrasRequest, Inbox, Installation } from './extras';
 import type { FlagGrammar } from './flagGrammar';
-import type { Address, Equipment, Equipping, Inbox, Installation } from './kit';
 
 /** An agent whose sessions can be listed and read. A feature asks for a capability, never for a name. */
 export interface Agent {
@@ -84,15 +84,15 @@ interface ScreenCapability {
 /** A launch can give it a role, tools and hooks. */
 interface ExtrasCapability {
   /** Undefined if there is nothing in them for this agent. */
-  add(equipping: Equipping): Promise<Equipment | undefined>;
+  add(request: ExtrasRequest): Promise<AddedExtras | undefined>;
   /** A conversation keeps the instructions of its first turn, whatever a later launch gives it. */
   readonly keepsFirstBriefing: boolean;
-  readonly readTurnEnd?: (kitFolder: string) => Promise<TurnEnd | undefined>;
+  readonly readTurnEnd?: (extrasFolder: string) => Promise<TurnEnd | undefined>;
 }
 
 /** It can be sent a message while it runs. */
 interface InboxCapability {
-  readonly needs: 'kit' | 'transcript';
+  readonly needs: 'extras' | 'transcript';
   open(address: Address): Inbox;
   /** Why it may leave a message in its inbox, and what the user can do. */
   whyNotTaken(): string;

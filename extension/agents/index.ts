@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
+import type { AgentLabel } from '../../shared/agents';
 import type { AgentId } from '../../shared/model';
-import type { AgentLabel } from '../../shared/sessions';
+import type {} from '../../shared/sessions';
 import type { Home } from './archive';
 import { bob } from './bob';
 import { claude } from './claude';
@@ -15,7 +16,7 @@ export { isFlag, readFlag } from './arguments';
 export { MODE_LIMIT } from './choices';
 export { appendMissing, firstUniqueLine, hasEveryRecordOf, startsEarlier } from './claude/transcriptMerge';
 export type * from './descriptor';
-export * from './kit';
+export * from './extras';
 export * from './relayFiles';
 
 export const terminalAgents: readonly TerminalAgent[] = [claude, codex];

@@ -1,5 +1,5 @@
 import { formatJson } from '../system/json';
-import { THREAD_TOOLS } from './kit';
+import { THREAD_TOOLS } from './extras';
 
 // Apart from the descriptors, so that the server of the thread tools loads no more than this.
 

@@ -270,7 +270,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     terminalActions({ store, window, targets, ui }),
     membershipActions({ store, privateValues, window, tabs, adopter, targets, ui }),
     importActions({ store, editorStorage, targets, ui }),
-    liveSessionActions({ window, agentStates, navigator, dismissals, assigner, targets, sessionTargets, apps, editor, ui }),
+    liveSessionActions({ window, agentStates, navigator, dismissals, assigner, targets, sessionTargets, editor, ui }),
     transcriptActions({ history, keptHistory, sessionTargets, targets, ui }),
     activationActions({ store, window, otherWindows, liveSessions, agentStates, identifier, outcomes, targets, opener, ui }),
     newTerminalActions({ newTerminals, apps, ui }),

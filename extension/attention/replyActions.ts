@@ -39,11 +39,11 @@ export function replyActions(parts: Parts): Actions {
     // The user would take it for the answer to the prompt.
     if (state.phase === 'waiting') return l10n.t('"{0}" is at a prompt. Answer that first.', name);
     const session = sessionHere(state);
-    const lacksKit =
+    const lacksExtras =
       session &&
-      terminalAgentOf(session.agent).inbox?.needs === 'kit' &&
+      terminalAgentOf(session.agent).inbox?.needs === 'extras' &&
       !(await parts.runningLaunches.of(id));
-    return lacksKit
+    return lacksExtras
       ? l10n.t('"{0}" was started without our hooks. Restart it from its menu first.', name)
       : undefined;
   }

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import which from 'which';
 import { FlagSigner } from '../snapshots/flagSigner';
 import type { ParsedSnapshot } from '../snapshots/format';
-import { doubtsIn, type ItemParts, itemsOf, type RestoreItem } from '../snapshots/items';
+import { type ItemParts, itemsOf, type RestoreItem, untrustedIn } from '../snapshots/items';
 import { type OutsideParts, previewOutside, restoreOutside } from '../snapshots/outside';
 import { Verdict, verdictInWords } from '../snapshots/plan';
 import { readSnapshot, SnapshotStore } from '../snapshots/store';
@@ -41,7 +41,7 @@ export async function restoreSnapshot(machine: Machine, options: RestoreOptions)
     options.file && resolve(expandHome(unquote(options.file), userHome)),
   );
   const flagSigner = await FlagSigner.open(dataFolder);
-  const items = await settle(await pick(snapshot, options), options, {
+  const items = await confirmTrust(await pick(snapshot, options), options, {
     flagSigner,
     userHome,
     homes: history.homes(),
@@ -86,14 +86,14 @@ async function pick(
   throw new WrongUsage('Nothing was chosen, so nothing was restored. Add --all to restore without asking.');
 }
 
-async function settle(
+async function confirmTrust(
   snapshot: ParsedSnapshot,
   { trust, all }: RestoreOptions,
   parts: ItemParts,
 ): Promise<RestoreItem[]> {
-  const doubts = doubtsIn(snapshot, parts).map((line) => `  ${line}\n`);
-  const question = `These were not recorded by AI Workspace on this machine:\n${doubts.join('')}Trust them? [no] / yes: `;
-  const asks = doubts.length > 0 && !all && process.stdin.isTTY;
+  const untrusted = untrustedIn(snapshot, parts).map((line) => `  ${line}\n`);
+  const question = `These were not recorded by AI Workspace on this machine:\n${untrusted.join('')}Trust them? [no] / yes: `;
+  const asks = untrusted.length > 0 && !all && process.stdin.isTTY;
   const trusted = trust ?? (asks && /^\s*y(es)?\s*$/i.test((await ask(question)) ?? ''));
   return itemsOf(snapshot, trusted, parts);
 }

@@ -5,11 +5,11 @@ import * as z from 'zod';
 import { type AgentTerminal, RoleKind } from '../../shared/model';
 import { MAX_WAIT_SECONDS, TOOL_SERVER_NAME } from '../../shared/teamTools';
 import {
-  type Equipment,
+  type AddedExtras,
+  EXTRAS_NAME,
+  extrasNameOf,
   homeFolderOf,
-  type Kit,
-  KIT_NAME,
-  kitNameOf,
+  type LaunchExtras,
   PLUGIN_COPY_NAME,
   relayFolderIn,
   teamAgents,
@@ -63,16 +63,16 @@ export class LaunchFiles {
   }
 
   #folderOf(terminalId: string): string {
-    return join(this.parts.dataFolder, 'kits', kitNameOf(terminalId));
+    return join(this.parts.dataFolder, 'kits', extrasNameOf(terminalId));
   }
 
   /** Undefined, and no files, if there is nothing to give this agent. */
-  async pack(
+  async write(
     terminal: AgentTerminal,
     briefing: Briefing | undefined,
     flags: readonly string[],
     joinDaemon = false,
-  ): Promise<Equipment | undefined> {
+  ): Promise<AddedExtras | undefined> {
     const { dataFolder, userHome, platform, settings } = this.parts;
     const { id: terminalId, agent, cwd } = terminal;
     const folder = this.#folderOf(terminalId);
@@ -81,24 +81,24 @@ export class LaunchFiles {
       briefing: stamped(briefing),
       tools: await this.#toolServer(terminalId, token, briefing.kind),
     };
-    const { extras, prompts } = terminalAgentOf(agent);
-    const relays = prompts?.readRequest !== undefined && settings.usesHooks(agent);
+    const descriptor = terminalAgentOf(agent);
+    const relays = descriptor.prompts?.readRequest !== undefined && settings.usesHooks(agent);
     const relay = relays ? await this.#program('prompt-relay.cjs', [relayFolderIn(dataFolder)]) : undefined;
     // The daemon has its own tools, whatever a client asks for.
     const threads = settings.usesThreads(agent) && !joinDaemon ? await this.#threads() : undefined;
     const homeFolder = homeFolderOf(terminal, userHome);
-    const equipment = await extras?.add({
-      kit: { folder, role, relay, threads },
+    const added = await descriptor.extras?.add({
+      extras: { folder, role, relay, threads },
       flags,
       cwd,
       homeFolder,
       platform,
     });
-    if (!equipment) {
+    if (!added) {
       await this.discard(terminalId);
       return undefined;
     }
-    const { outsideFiles } = equipment;
+    const { outsideFiles } = added;
     await removeOutside(
       (await readLaunch(folder))?.outsideFiles.filter((file) => !outsideFiles.includes(file)),
     );
@@ -110,7 +110,7 @@ export class LaunchFiles {
       outsideFiles,
     };
     await writePrivate(join(folder, 'launch.json'), formatJson(launch));
-    return equipment;
+    return added;
   }
 
   read(terminalId: string): Promise<LaunchRecord | undefined> {
@@ -159,7 +159,7 @@ export class LaunchFiles {
     };
   }
 
-  async #threads(): Promise<Kit['threads']> {
+  async #threads(): Promise<LaunchExtras['threads']> {
     const plugin = this.#copyOf(PLUGIN_COPY_NAME);
     if (!(await isFolder(plugin))) this.#threadServer = undefined;
     this.#threadServer ??= await copyPlugin({ ...this.parts, runtime: process.execPath }, plugin);
@@ -191,5 +191,5 @@ async function readLaunch(folder: string): Promise<LaunchRecord | undefined> {
 }
 
 async function removeOutside(files: readonly string[] = []): Promise<void> {
-  for (const file of files) if (KIT_NAME.test(basename(file))) await rm(file, { force: true });
+  for (const file of files) if (EXTRAS_NAME.test(basename(file))) await rm(file, { force: true });
 }

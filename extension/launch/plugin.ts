@@ -14,7 +14,7 @@ export interface PluginSource {
 const SERVER = 'thread-server.cjs';
 const SERVERS_FILE = '.mcp.json';
 
-/** Agents run a copy, since an update deletes the extension's folder. Answers with the command of its tools. */
+/** Agents run a copy, since an update deletes the extension's folder. Returns the command of its tools. */
 export async function copyPlugin(
   { bundleFolder, dataFolder, runtime }: PluginSource,
   to: string,

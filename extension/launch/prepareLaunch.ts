@@ -51,7 +51,7 @@ export class LaunchPreparer {
       hasFullAccess,
       ...restored
     } = await this.#commandOf(terminal, launch, program);
-    const { flags, env } = await roleLaunch.equip(terminal, chosen, launch.joinDaemon);
+    const { flags, env } = await roleLaunch.addExtras(terminal, chosen, launch.joinDaemon);
     const start = await this.#saveStart(terminal, { ...launch, fullAccess: hasFullAccess }, program, name);
     const args = agent.launchArguments({ ...launch, start, name, flags, fullAccess, once });
     // Variables go on the line, where they outrank whatever an rc file exports.

@@ -1,4 +1,4 @@
-import { kitNameOf } from '../agents';
+import { extrasNameOf } from '../agents';
 import { sessionHere } from '../sessions/state/agentState';
 import type { AgentStates } from '../sessions/state/agentStates';
 import type { Processes } from '../system/processes';
@@ -10,7 +10,7 @@ interface Parts {
   readonly processes: Processes;
 }
 
-/** Tells what the agent in a terminal was really launched with. One that the user started by hand has no kit. */
+/** Tells what the agent in a terminal was really launched with. One that the user started by hand has no extras. */
 export class RunningLaunches {
   /** By terminal id. */
   readonly #known = new Map<string, { readonly pid: number; readonly launch: LaunchRecord | undefined }>();
@@ -26,11 +26,11 @@ export class RunningLaunches {
     const { pid } = owner;
     const known = this.#known.get(terminalId);
     if (known?.pid === pid) return known.launch;
-    const packed = await launchFiles.read(terminalId);
-    const words = packed && (await processes.commandLine(pid));
-    // No answer is no proof that it lacks the kit, so it is asked again.
-    if (packed && !words) return undefined;
-    const launch = words?.some((word) => word.includes(kitNameOf(terminalId))) ? packed : undefined;
+    const written = await launchFiles.read(terminalId);
+    const words = written && (await processes.commandLine(pid));
+    // No answer is no proof that it lacks them, so it is asked again.
+    if (written && !words) return undefined;
+    const launch = words?.some((word) => word.includes(extrasNameOf(terminalId))) ? written : undefined;
     this.#known.set(terminalId, { pid, launch });
     return launch;
   }

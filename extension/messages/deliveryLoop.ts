@@ -120,7 +120,7 @@ export class DeliveryLoop implements Disposable {
     const recipient = {
       ...state,
       sessionId: session.id,
-      lacks: (needs === 'kit' ? launch : session.conversation) ? undefined : needs,
+      lacks: (needs === 'extras' ? launch : session.conversation) ? undefined : needs,
       hasItsTools: launch?.kind === memberOf(store.locate(terminalId))?.role.kind,
     };
     return planAroundCutOff(this.#messagesTo(workspaceId, terminalId), recipient, Date.now());

@@ -6,7 +6,7 @@ import { isUnderway, type Message } from './messageFile';
 export interface Recipient extends Pick<AgentState, 'phase' | 'status' | 'since'> {
   readonly sessionId: string;
   /** Its inbox needs this, and it is missing. */
-  readonly lacks?: 'kit' | 'transcript';
+  readonly lacks?: 'extras' | 'transcript';
   /** It was launched with the tools of the role that it has now. */
   readonly hasItsTools: boolean;
 }
@@ -50,9 +50,9 @@ function obstacleTo(
   now: number,
 ): string | undefined {
   const { kind, untakenAt, reason } = message;
-  if (lacks === 'kit' && kind === 'reply')
+  if (lacks === 'extras' && kind === 'reply')
     return l10n.t('The agent was started without our hooks. Restart it.');
-  if (lacks === 'kit' || ((kind === 'dispatch' || kind === 'note') && !hasItsTools)) {
+  if (lacks === 'extras' || ((kind === 'dispatch' || kind === 'note') && !hasItsTools)) {
     return l10n.t('The agent was started without this role. Restart it.');
   }
   if (lacks) return l10n.t('Its conversation is still empty. Send it a first prompt.');

@@ -48,7 +48,7 @@ export class MessageQueue {
       ...sent,
       executable,
       platform,
-      kitFolder: await launchFiles.runningFolderOf(terminalId),
+      extrasFolder: await launchFiles.runningFolderOf(terminalId),
     });
   }
 

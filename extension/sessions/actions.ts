@@ -10,7 +10,6 @@ import { requestAction } from '../windows/requests';
 import type { ThisWindow } from '../windows/thisWindow';
 import { onSession, onTerminal } from '../workspaces/arguments';
 import type { Targets } from '../workspaces/targets';
-import type { AgentApps } from './apps';
 import type { SessionAssigner } from './assigner';
 import type { Dismissals } from './dismissals';
 import { isClosable, type SessionNavigator } from './navigator';
@@ -26,14 +25,13 @@ interface Parts {
   readonly assigner: SessionAssigner;
   readonly targets: Targets;
   readonly sessionTargets: SessionTargets;
-  readonly apps: AgentApps;
+
   readonly editor: Editor;
   readonly ui: Ui;
 }
 
 export function liveSessionActions(parts: Parts): Actions {
-  const { window, agentStates, navigator, dismissals, assigner, targets, sessionTargets, apps, editor, ui } =
-    parts;
+  const { window, agentStates, navigator, dismissals, assigner, targets, sessionTargets, editor, ui } = parts;
 
   async function close(live: AgentState): Promise<void> {
     const busy = live.phase === 'working' || live.phase === 'waiting';

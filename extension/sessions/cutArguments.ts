@@ -4,7 +4,7 @@ import { isFlag, readFlag, type TerminalAgent } from '../agents';
 import { exists } from '../system/files';
 import { tryParseJson } from '../system/json';
 
-export interface MendedArguments {
+export interface RejoinedArguments {
   readonly args: readonly string[];
   /** Names of the flags that are left out. */
   readonly lostFlags: readonly string[];
@@ -17,11 +17,11 @@ const MOST_PIECES = 200;
  * Joins the values that macOS has cut at their spaces. Only JSON and a path that exists prove where a value
  * ends. Any other flag that is followed by a loose word is left out, since half a value must not be replayed.
  */
-export async function mendCutArguments(
+export async function rejoinCutArguments(
   words: readonly string[],
   { grammar }: TerminalAgent,
   folder: string | undefined,
-): Promise<MendedArguments> {
+): Promise<RejoinedArguments> {
   const [args, lostFlags]: [string[], string[]] = [[], []];
   const valued = [...grammar.oneValue, ...grammar.optionalValue, ...grammar.manyValues];
   for (let index = 0; index < words.length; index++) {

@@ -4,7 +4,7 @@ import { fingerprintOf } from '../system/fingerprint';
 import type { Processes } from '../system/processes';
 import { commandsIn } from '../terminals/startCommands/commands';
 import { argumentsOf } from './clients';
-import { mendCutArguments } from './cutArguments';
+import { rejoinCutArguments } from './cutArguments';
 
 export type SavedEnvironment = Pick<StartedWith, 'variables' | 'keys' | 'sawEnvironment'>;
 
@@ -52,7 +52,7 @@ export async function readProcessLaunch(
   // The process may have moved on since, as into its worktree.
   const folder = environment?.PWD;
   const { args, lostFlags } = processes.cutsArguments
-    ? await mendCutArguments(words, agent, folder)
+    ? await rejoinCutArguments(words, agent, folder)
     : { args: words, lostFlags: [] };
   // A flag that no restore repeats, such as a name, is no loss.
   const lost = lostFlags.filter((name) => agent.parseArguments([`${name}=x`]).flags.length > 0);

@@ -160,7 +160,7 @@ export function snapshotActions({
         const ids = snapshot && (argument.sessions ?? (await pickSessions(snapshot)));
         const items =
           ids &&
-          (await snapshotOpener.settle(keepRows(snapshot, ({ sessionId }) => ids.includes(sessionId))));
+          (await snapshotOpener.confirmTrust(keepRows(snapshot, ({ sessionId }) => ids.includes(sessionId))));
         if (items) await snapshotOpener.restore(items);
       },
     }),
@@ -183,7 +183,7 @@ export function snapshotActions({
           fitting.length === 1
             ? fitting[0]
             : (await ui.pick(choices, { title: l10n.t('Which project?') }))?.each;
-        const items = group && (await snapshotOpener.settle({ groups: [group] }));
+        const items = group && (await snapshotOpener.confirmTrust({ groups: [group] }));
         const [first] = items ?? [];
         if (!items || !first) return;
         const refusals = items.flatMap(({ refusal }) => refusal ?? []);

@@ -55,7 +55,7 @@ export async function describeSnapshot(
       // Trust can still turn a refusal round.
       const restorable =
         planned.launch !== undefined ||
-        (planned.item.refusal !== undefined && !itemParts.flagSigner.vouchesFor(row));
+        (planned.item.refusal !== undefined && !itemParts.flagSigner.hasSignedFlags(row));
       return {
         id: row.sessionId,
         agent,

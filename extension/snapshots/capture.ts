@@ -69,7 +69,7 @@ export async function liveRowOf(found: Session, parts: CaptureParts): Promise<Sn
     : { invocation: agent.parseArguments([]), startedWith: undefined };
   const mode = live?.conversation?.mode;
   const fullAccess = mode && mode.at >= live.loadedAt ? mode.fullAccess : invocation.fullAccess;
-  return flagSigner.seal({
+  return flagSigner.sign({
     ...base,
     tabName: base.tabName ?? invocation.name,
     tier,
@@ -112,7 +112,7 @@ export function pastRows(
         ? 'history'
         : undefined;
     const base = tier && rowOf(transcript.id, home, summary, at, parts.userHome);
-    if (base) add(parts.flagSigner.seal({ ...base, tier, source: 'file' }));
+    if (base) add(parts.flagSigner.sign({ ...base, tier, source: 'file' }));
   }
   return [...rows.values()].slice(live.length);
 }

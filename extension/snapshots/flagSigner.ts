@@ -30,24 +30,24 @@ export class FlagSigner {
     return new FlagSigner(dataFolder, key?.length ? key : await withLock(file, create));
   }
 
-  seal(row: SnapshotSession): SnapshotSession {
+  sign(row: SnapshotSession): SnapshotSession {
     return {
       ...row,
-      ...(hasExtras(row) && { seal: this.#sealOf(row) }),
-      ...(row.startedWith && { startSeal: this.#startSealOf(row) }),
+      ...(hasExtras(row) && { seal: this.#signatureOf(row) }),
+      ...(row.startedWith && { startSeal: this.#startSignatureOf(row) }),
     };
   }
 
-  vouchesFor(row: SnapshotSession): boolean {
-    return !hasExtras(row) || row.seal === this.#sealOf(row);
+  hasSignedFlags(row: SnapshotSession): boolean {
+    return !hasExtras(row) || row.seal === this.#signatureOf(row);
   }
 
-  /** It has a seal of its own, so that a flag added by hand costs the row none of its variables. */
-  vouchesForStart(row: SnapshotSession): boolean {
-    return row.startedWith !== undefined && row.startSeal === this.#startSealOf(row);
+  /** It has a signature of its own, so that a flag added by hand costs the row none of its variables. */
+  hasSignedStart(row: SnapshotSession): boolean {
+    return row.startedWith !== undefined && row.startSeal === this.#startSignatureOf(row);
   }
 
-  #sealOf({
+  #signatureOf({
     agent,
     sessionId,
     projectPath,
@@ -58,7 +58,7 @@ export class FlagSigner {
     return this.#sign(JSON.stringify([agent, sessionId, projectPath, configFolder, flags, fullAccess]));
   }
 
-  #startSealOf({ agent, sessionId, projectPath, startedWith }: SnapshotSession): string {
+  #startSignatureOf({ agent, sessionId, projectPath, startedWith }: SnapshotSession): string {
     // Parsing puts the fields in one order, however they were written.
     return this.#sign(JSON.stringify([agent, sessionId, projectPath, StartedWith.parse(startedWith)]));
   }

@@ -39,7 +39,7 @@ export const RestoreItem = z.object({
   startedWith: StartedWith.optional(),
   blank: z.boolean(),
   /** The user has just agreed to its full access, so that holds whatever mode was seen last. */
-  vouched: z.boolean(),
+  fullAccessTrusted: z.boolean(),
   /** Why it is not restored, or what it is restored without. */
   refusal: z.string().optional(),
   note: z.string().optional(),
@@ -57,13 +57,13 @@ const LONGEST_NAME = 60;
 const nameFrom = (text: string): string => startOf(printable(text).trim(), LONGEST_NAME).trim() || '-';
 
 /** What the user would have to trust for the row to come back as written. Empty if nothing. */
-function unvouchedIn(row: SnapshotSession, parts: ItemParts): string[] {
+function unsignedIn(row: SnapshotSession, parts: ItemParts): string[] {
   if (!findTerminalAgent(row.agent)) return [];
-  return [...unvouchedVariablesIn(row, parts), ...unvouchedFlagsIn(row, parts)];
+  return [...unsignedVariablesIn(row, parts), ...unsignedFlagsIn(row, parts)];
 }
 
-function unvouchedFlagsIn(row: SnapshotSession, { flagSigner, homes, userHome }: ItemParts): string[] {
-  if (flagSigner.vouchesFor(row)) return [];
+function unsignedFlagsIn(row: SnapshotSession, { flagSigner, homes, userHome }: ItemParts): string[] {
+  if (flagSigner.hasSignedFlags(row)) return [];
   const { agent, flags = [], fullAccess = false } = row;
   return [
     ...(isKnownHome(row, homes, userHome)
@@ -74,16 +74,16 @@ function unvouchedFlagsIn(row: SnapshotSession, { flagSigner, homes, userHome }:
   ];
 }
 
-function unvouchedVariablesIn(row: SnapshotSession, { flagSigner }: ItemParts): string[] {
-  return Object.entries(flagSigner.vouchesForStart(row) ? {} : (row.startedWith?.variables ?? {}))
+function unsignedVariablesIn(row: SnapshotSession, { flagSigner }: ItemParts): string[] {
+  return Object.entries(flagSigner.hasSignedStart(row) ? {} : (row.startedWith?.variables ?? {}))
     .filter(([name]) => name !== terminalAgentOf(row.agent).homeVariable)
     .map(([name, value]) => `${name}=${value}`);
 }
 
 /** A line for each row that has something for the user to trust. */
-export function doubtsIn(snapshot: Pick<Snapshot, 'groups'>, parts: ItemParts): string[] {
+export function untrustedIn(snapshot: Pick<Snapshot, 'groups'>, parts: ItemParts): string[] {
   return rowsOf(snapshot).flatMap((row) => {
-    const words = unvouchedIn(row, parts);
+    const words = unsignedIn(row, parts);
     return words.length > 0 ? withInvisiblesShown(`${nameFrom(titleOf(row))}: ${words.join(' ')}`) : [];
   });
 }
@@ -109,7 +109,7 @@ async function itemOf(
   const { flagSigner, homes, userHome } = parts;
   const { agent, sessionId, configFolder, flags = [], fullAccess = false } = row;
   // A blank row starts an agent with no transcript to show for it, so it must be one that we saw open.
-  const blank = row.blank === true && flagSigner.vouchesForStart(row);
+  const blank = row.blank === true && flagSigner.hasSignedStart(row);
   const names = {
     project: nameFrom(group.name),
     colour: row.tabColor ?? group.tabColor,
@@ -120,9 +120,9 @@ async function itemOf(
     cwd: expandHome(row.projectPath, userHome),
   };
   if (!findTerminalAgent(agent))
-    return { ...names, args: [], vouched: false, refusal: unknownAgentMessage(agent) };
-  const [unvouched, variables] = [unvouchedFlagsIn(row, parts), unvouchedVariablesIn(row, parts)];
-  const startedWith = flagSigner.vouchesForStart(row)
+    return { ...names, args: [], fullAccessTrusted: false, refusal: unknownAgentMessage(agent) };
+  const [unsigned, variables] = [unsignedFlagsIn(row, parts), unsignedVariablesIn(row, parts)];
+  const startedWith = flagSigner.hasSignedStart(row)
     ? row.startedWith
     : row.startedWith && withoutUnlisted(row.startedWith);
   const item: RestoreItem = {
@@ -131,19 +131,19 @@ async function itemOf(
     home: configFolder && homeVariableFor(agent, expandHome(configFolder, userHome), userHome),
     args: [],
     // Flags that the user has just agreed to are the last choice.
-    startedWith: trusted && unvouched.length > 0 ? { ...startedWith, at: Date.now() } : startedWith,
-    vouched: trusted && unvouched.length > 0 && fullAccess,
+    startedWith: trusted && unsigned.length > 0 ? { ...startedWith, at: Date.now() } : startedWith,
+    fullAccessTrusted: trusted && unsigned.length > 0 && fullAccess,
   };
   if (!isAbsolute(item.cwd))
     return { ...item, refusal: l10n.t('Its folder is not a full path on this system: {0}', item.cwd) };
   // Without them the conversation would go somewhere else.
   if (variables.length > 0 && !trusted)
     return { ...item, refusal: l10n.t('Its variables need your trust: {0}', variables.join(' ')) };
-  if (unvouched.length > 0 && !trusted) {
+  if (unsigned.length > 0 && !trusted) {
     // A config folder can hold hooks, and without it the conversation is not there.
     if (!isKnownHome(row, homes, userHome))
       return { ...item, refusal: l10n.t('Its config folder needs your trust: {0}', configFolder ?? '') };
-    return { ...item, note: l10n.t('Without flags that need your trust: {0}', unvouched.join(' ')) };
+    return { ...item, note: l10n.t('Without flags that need your trust: {0}', unsigned.join(' ')) };
   }
   try {
     return {
@@ -158,7 +158,7 @@ async function itemOf(
   }
 }
 
-/** Of a row that we did not seal, only what the user is asked about, and what can only lead to a question. */
+/** Of a row that we did not sign, only what the user is asked about, and what can only lead to a question. */
 function withoutUnlisted({ variables, keys, lostFlags }: StartedWith): StartedWith {
   return { at: 0, variables, keys, lostFlags };
 }

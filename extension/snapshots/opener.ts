@@ -7,7 +7,7 @@ import type { Ui } from '../system/ui';
 import type { Located } from '../workspaces/lookup';
 import type { BrowserParts } from './browser';
 import type { Snapshot } from './format';
-import { doubtsIn, itemsOf, type RestoreItem } from './items';
+import { itemsOf, type RestoreItem, untrustedIn } from './items';
 import { planItems, type Verdict } from './plan';
 import type { SnapshotTerminals } from './toWorkspace';
 
@@ -26,17 +26,18 @@ export class SnapshotOpener {
   constructor(private readonly parts: Parts) {}
 
   /** Undefined if the user backs out of the question of trust. */
-  async settle(snapshot: Pick<Snapshot, 'groups'>): Promise<RestoreItem[] | undefined> {
+  async confirmTrust(snapshot: Pick<Snapshot, 'groups'>): Promise<RestoreItem[] | undefined> {
     const { snapshots, ui } = this.parts;
     const parts = {
       ...snapshots,
       flagSigner: await snapshots.flagSigner(),
       homes: snapshots.history.homes(),
     };
-    const doubts = doubtsIn(snapshot, parts);
+    const untrusted = untrustedIn(snapshot, parts);
     const buttons = { without: l10n.t('Leave them out'), trust: l10n.t('Trust them') };
     const question = l10n.t('These flags were not recorded by AI Workspace on this machine.');
-    const answer = doubts.length === 0 ? 'without' : await ui.choose(question, doubts.join('\n\n'), buttons);
+    const answer =
+      untrusted.length === 0 ? 'without' : await ui.choose(question, untrusted.join('\n\n'), buttons);
     return answer && itemsOf(snapshot, answer === 'trust', parts);
   }
 
@@ -49,7 +50,7 @@ export class SnapshotOpener {
     for (const { item } of plan.filter(({ launch }) => launch)) {
       const located = await this.#saving.run(() => snapshotTerminals.terminalFor(item));
       opening.push(located);
-      if (item.vouched && !item.blank)
+      if (item.fullAccessTrusted && !item.blank)
         requests[located.terminal.id] = { start: { kind: 'resume', id: item.sessionId }, once: [] };
     }
     await Promise.all(

@@ -56,7 +56,7 @@ export async function requestsFor(given: readonly RestoreItem[], parts: PlanPart
     }
     const item = await withItsLastLaunch(await withItsHome(each, parts), parts);
     const chosen =
-      item.vouched && !item.blank ? ({ kind: 'resume', id: item.sessionId } as const) : undefined;
+      item.fullAccessTrusted && !item.blank ? ({ kind: 'resume', id: item.sessionId } as const) : undefined;
     asked.push({ item, request: { terminal: terminalOf(item), chosen } });
   }
   return asked;

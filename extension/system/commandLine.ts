@@ -67,7 +67,7 @@ function scriptsOf(installing: Installing): [string, string][] {
   ];
 }
 
-/** Answers with the command's path. It overwrites only what it has written itself. */
+/** Returns the command's path. It overwrites only what it has written itself. */
 export async function installCommandLine(installing: Installing): Promise<string> {
   const scripts = scriptsOf(installing);
   for (const [file] of scripts) {

@@ -80,7 +80,7 @@ export class Documents<Value extends { readonly version: number }> implements Di
     });
   }
 
-  /** Applies a pure edit to what is on disk. Answers whether it changed anything. */
+  /** Applies a pure edit to what is on disk. Returns whether it changed anything. */
   update(id: string, edit: (value: Value) => Value): Promise<boolean> {
     return this.#turns.run(() =>
       withLock(this.kind.lockOf(id), async (assertHeld) => {

@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 
-/** A state of the machine that stops our work until the user mends it. */
+/** A state of the machine that stops our work until the user fixes it. */
 export type Fault = 'full' | 'read-only' | 'denied' | 'no-watches' | 'no-files';
 
 const FAULTS = new Map<unknown, Fault>([

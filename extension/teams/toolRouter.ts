@@ -22,7 +22,7 @@ export interface ToolContext extends Pick<ToolCall, 'callId' | 'calledAt'> {
   readonly signal: AbortSignal;
 }
 
-/** Each answers with what the model gets as JSON, or throws its refusal. */
+/** Each returns what the model gets as JSON, or throws its refusal. */
 export type Tools<Names extends ToolName = ToolName> = {
   readonly [Name in Names]: (input: ToolInput<Name>, context: ToolContext) => Promise<object> | object;
 };

@@ -37,7 +37,7 @@ export function planLeftovers<Stray extends StrayTab>(
     return false;
   });
 
-  // A server revives them all alike, so only their number can vouch for them.
+  // A server revives them all alike, so only their number can identify them.
   const wanted = nameless.filter(({ id }) => opening.includes(id)).length;
   if (wanted === 0) return { close, offer };
   const alike = [...unclaimed].filter(({ arrival }) => arrival === 'at-startup');

@@ -43,10 +43,10 @@ export function threadActions({ threads, threadTargets: targets, ui }: Parts): A
   }
 
   async function threadOfSession(session: string): Promise<ThreadTarget> {
-    const engagement = await threads.memory.engagementOf(session);
-    if (!engagement) throw new Error(l10n.t('That conversation has no thread.'));
-    const folder = new ThreadFolder(engagement.workspace);
-    return { folder, name: await folder.find(engagement.thread) };
+    const current = await threads.memory.currentThreadOf(session);
+    if (!current) throw new Error(l10n.t('That conversation has no thread.'));
+    const folder = new ThreadFolder(current.workspace);
+    return { folder, name: await folder.find(current.thread) };
   }
 
   return {

@@ -49,20 +49,20 @@ export class Caller {
   async current(): Promise<string | undefined> {
     const { key, conversation, memory } = this.circumstances;
     const { workspace } = await this.folder();
-    const engagement = key === undefined ? undefined : await memory.engagementOf(key);
-    const resumed = engagement?.workspace === workspace ? engagement.thread : undefined;
+    const current = key === undefined ? undefined : await memory.currentThreadOf(key);
+    const resumed = current?.workspace === workspace ? current.thread : undefined;
     const around = this.#location?.thread;
     // A shell shows where it works by its folder, and a conversation by what it has resumed.
     return conversation ? (resumed ?? around) : (around ?? resumed);
   }
 
-  /** Answers with a remark if it has not become the current one. That is no failure of what was done before. */
+  /** Returns a remark if it has not become the current one. That is no failure of what was done before. */
   async takeUp(thread: string): Promise<string | undefined> {
     const { key, memory } = this.circumstances;
     const remark = `${thread} is not the current thread, so name it in each call.`;
     try {
       if (key !== undefined)
-        await memory.engage({ by: key, workspace: (await this.folder()).workspace, thread });
+        await memory.setCurrent({ by: key, workspace: (await this.folder()).workspace, thread });
       return (await this.current()) === thread ? undefined : remark;
     } catch (error) {
       return `${remark} ${messageOf(error)}`;

@@ -19,7 +19,7 @@ export const Round = z.object({
   refinement: Prose.describe("The proponent's answer to that challenge"),
   refined_proposal: Prose.describe('The whole proposal as it now stands, readable on its own'),
   strengths: Lines.describe('All that has held up so far'),
-  resolved_weaknesses: Lines.describe('All that was mended so far, each with how'),
+  resolved_weaknesses: Lines.describe('All that was fixed so far, each with how'),
   open_questions: Lines.describe('All that is still open, each with what would settle it'),
   next_steps: Lines.describe('What to do now, in order'),
 });
@@ -85,7 +85,7 @@ function isAbout(page: MarkdownPage, proposal: string): boolean {
   return keyOf(textOf(page, partOf(page, 'Proposal'))) === keyOf(proposal);
 }
 
-/** Answers with the round's number. The conclusions are replaced, and kept with the rounds if a person had a hand in them. */
+/** Returns the round's number. The conclusions are replaced, and kept with the rounds if a person had a hand in them. */
 export function addRound(page: MarkdownPage, round: Round): number {
   const append = (lines: readonly string[]): void =>
     page.insertParagraph(bodyOf(page, ensurePart(page, 'Debate')).end, lines);

@@ -1,12 +1,12 @@
 import * as l10n from '@vscode/l10n';
 import { ThreadChanges } from './changes';
-import { ThreadTree } from './tree';
 import type { ThreadFolder } from './folder';
 import { dayOf, namesMatching, newThreadName } from './names';
 import type { Readme, Relation } from './readme';
 import { addRelation, namesUnder, removeRelation } from './relations';
 import { newReadme } from './templates';
 import { readThreads } from './thread';
+import { ThreadTree } from './tree';
 
 export interface NewThread {
   readonly name: string;
@@ -15,7 +15,7 @@ export interface NewThread {
   readonly focus?: string;
 }
 
-/** Answers with the name that it got. */
+/** Returns the name that it got. */
 export async function createThread(folder: ThreadFolder, wanted: NewThread, now: Date): Promise<string> {
   const { parent, problem, focus } = wanted;
   const name = newThreadName(wanted.name);

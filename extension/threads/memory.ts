@@ -8,22 +8,22 @@ import { readText } from '../system/files';
 import { parseJson } from '../system/json';
 import { expandHome } from '../system/paths';
 
-const Engagement = z.looseObject({ by: z.string(), workspace: z.string(), thread: z.string() });
+const CurrentThread = z.looseObject({ by: z.string(), workspace: z.string(), thread: z.string() });
 /** Who works on which thread. `by` is a conversation's id, or stands for the command line. */
-export type Engagement = z.infer<typeof Engagement>;
+export type CurrentThread = z.infer<typeof CurrentThread>;
 
 const Remembered = z.looseObject({
   version: z.int().positive(),
   defaultWorkspace: z.string().optional(),
   /** Oldest first. */
-  engagements: z.array(Engagement),
+  engagements: z.array(CurrentThread),
 });
 type Remembered = z.infer<typeof Remembered>;
 
 const OtherConfig = z.object({ default_workspace: z.string().nullish() });
 
 const ID = 'memory';
-const MOST_ENGAGEMENTS = 1000;
+const MOST_REMEMBERED = 1000;
 
 export interface MemoryFolders {
   readonly dataFolder: string;
@@ -53,23 +53,23 @@ export class ThreadMemory implements Disposable {
     this.onDidChange = this.#documents.onDidChange;
   }
 
-  /** From now on `engagements` is kept up to date. */
+  /** From now on `currentThreads` is kept up to date. */
   follow(): void {
     this.#documents.follow([ID]);
   }
 
-  get engagements(): readonly Engagement[] {
+  get currentThreads(): readonly CurrentThread[] {
     return this.#documents.get(ID).engagements;
   }
 
-  async engagementOf(by: string): Promise<Engagement | undefined> {
+  async currentThreadOf(by: string): Promise<CurrentThread | undefined> {
     return (await this.#documents.read(ID)).engagements.find((each) => each.by === by);
   }
 
-  async engage(engagement: Engagement): Promise<void> {
+  async setCurrent(current: CurrentThread): Promise<void> {
     await this.#documents.update(ID, (remembered) => {
-      const others = remembered.engagements.filter(({ by }) => by !== engagement.by);
-      return { ...remembered, engagements: [...others, engagement].slice(-MOST_ENGAGEMENTS) };
+      const others = remembered.engagements.filter(({ by }) => by !== current.by);
+      return { ...remembered, engagements: [...others, current].slice(-MOST_REMEMBERED) };
     });
   }
 

@@ -1,4 +1,4 @@
-import type { ThreadEntry, EntryKind, Parked, QuickResume } from '../../shared/threads';
+import type { EntryKind, Parked, QuickResume, ThreadEntry } from '../../shared/threads';
 import { type Field, findField, hasLabel, setValue, wrappedLinesOf } from './markdown/fields';
 import { linksIn, linkTo } from './markdown/links';
 import { addItem, type Holder, itemsOf, meansNothing, openTexts, removeItem, unfold } from './markdown/lists';
@@ -77,7 +77,7 @@ export class Readme {
     return meansNothing(text) ? '' : text;
   }
 
-  /** Replaces the paragraph at the label, and answers with it. Whatever follows is a person's. */
+  /** Replaces the paragraph at the label, and returns it. Whatever follows is a person's. */
   setStatement(label: Statement, text: string): string | undefined {
     const holder = this.#ensure(label);
     if ('lead' in holder && (holder.value !== '' || itemsOf(this.page, holder).length === 0)) {

@@ -18,7 +18,7 @@ export class WindowThreads implements Disposable {
     readonly editor: Pick<Editor, 'folders' | 'onDidChangeFolders'>,
   ) {
     const update = (): void => {
-      this.#names = Object.fromEntries(memory.engagements.map(({ by, thread }) => [by, thread]));
+      this.#names = Object.fromEntries(memory.currentThreads.map(({ by, thread }) => [by, thread]));
       this.#changed.fire();
     };
     this.#subscriptions = disposeTogether(

@@ -92,7 +92,7 @@ export class EditorTabs implements Tabs, Disposable {
 
   /** Tabs are passing through the front to be renamed. */
   get isRenaming(): boolean {
-    return this.#activeTabLock.isBorrowed;
+    return this.#activeTabLock.isHeld;
   }
 
   get active(): Tab | undefined {

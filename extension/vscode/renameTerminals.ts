@@ -18,7 +18,7 @@ export async function renameTerminals(
   const activeName = activeTerminal && names.get(activeTerminal);
   if (activeTerminal && activeName !== undefined && names.size === 1)
     return renameIfActive(activeTerminal, activeName);
-  await activeTabLock.borrow(() => renameAndReturn(names));
+  await activeTabLock.hold(() => renameAndReturn(names));
 }
 
 async function renameAndReturn(names: ReadonlyMap<vscode.Terminal, string>): Promise<void> {
@@ -33,7 +33,7 @@ async function renameAndReturn(names: ReadonlyMap<vscode.Terminal, string>): Pro
   await parkKeyboard();
 }
 
-/** Answers with the terminal that the user went to meanwhile. */
+/** Returns the terminal that the user went to meanwhile. */
 async function renameInTurn(
   names: ReadonlyMap<vscode.Terminal, string>,
 ): Promise<vscode.Terminal | undefined> {

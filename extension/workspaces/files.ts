@@ -95,7 +95,7 @@ export class WorkspaceFiles {
     });
   }
 
-  /** Where the file went. Undefined if it has mended meanwhile, or another window has moved it. */
+  /** Where the file went. Undefined if it has been fixed meanwhile, or another window has moved it. */
   setAside(id: string): Promise<string | undefined> {
     return this.#locked(id, async () => {
       await delay(SAVE_IN_PROGRESS_MS);

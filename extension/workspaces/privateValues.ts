@@ -10,7 +10,7 @@ import { withLock } from '../system/lock';
 import { Queue } from '../system/scheduling';
 
 /** The file among the values that holds the key which signs snapshots. */
-const SEAL_KEY = 'key';
+const SIGNING_KEY = 'key';
 /** A value is written before the document that refers to it. */
 const SPARE_NEW_MS = 120_000;
 
@@ -69,7 +69,7 @@ export class PrivateValues {
   async sweep(texts: () => AsyncIterable<string>): Promise<void> {
     let unused: string[] = [];
     for (const id of await listFolder(join(this.dataFolder, 'private')))
-      if (id !== SEAL_KEY && (await this.#isOld(id))) unused.push(id);
+      if (id !== SIGNING_KEY && (await this.#isOld(id))) unused.push(id);
     // Twice, since one pass can miss a terminal that is moving from one file to another.
     for (let pass = 0; pass < 2 && unused.length > 0; pass++) {
       for await (const text of texts()) {

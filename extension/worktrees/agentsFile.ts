@@ -6,7 +6,13 @@ import { replaceFile } from '../system/files';
 import { findCheckout } from '../system/git';
 import { git, gitLine } from './git';
 import { type BlockState, stateOfBlock, withBlock } from './roleBlock';
-import { AGENTS_FILE, lowerShield, raiseShield, shieldOf, stampOfShield } from './shield';
+import {
+  AGENTS_FILE,
+  installRoleFilter,
+  removeRoleFilter,
+  roleFilterOf,
+  stampOfRoleFilter,
+} from './roleFilter';
 
 const MAX_BYTES = 1024 * 1024;
 
@@ -43,15 +49,15 @@ export async function writeRoleBlock(
   const isCheckout = (await findCheckout(root))?.root === root;
   if (!before || (role === undefined && before.block === 'absent')) {
     // The user has replaced the file. Remove our Git settings, so that Git sees the new one.
-    if (isCheckout && (await stampOfShield(root)) !== undefined)
-      await lowerShield(root, await shieldOf(root));
+    if (isCheckout && (await stampOfRoleFilter(root)) !== undefined)
+      await removeRoleFilter(root, await roleFilterOf(root));
     return true;
   }
   // If our filter is not installed, a block in a tracked file came from a commit, so leave it.
   if (
     role === undefined &&
     isCheckout &&
-    (await stampOfShield(root)) === undefined &&
+    (await stampOfRoleFilter(root)) === undefined &&
     (await isTracked(root))
   )
     return true;
@@ -83,14 +89,14 @@ export async function isOnlyOurs(root: string): Promise<boolean> {
 
 async function writeUnseenByGit(root: string, before: AgentsFile, text: string): Promise<void> {
   const isOurs = (await stagedHash(root)) === undefined && withBlock(text, undefined) === '';
-  const lower = async (): Promise<void> => lowerShield(root, await shieldOf(root));
+  const lower = async (): Promise<void> => removeRoleFilter(root, await roleFilterOf(root));
 
   const expected = isOurs || before.text === undefined ? undefined : await hashForCommit(root);
   if (stateOfBlock(text) === 'absent') {
     await save(before, isOurs ? undefined : text);
     await lower();
   } else {
-    await raiseShield(root, isOurs);
+    await installRoleFilter(root, isOurs);
     await save(before, text);
     // Check that our filter works: another may override it, or this system's `sed` may alter the file.
     if (expected !== undefined && expected !== (await hashForCommit(root))) {

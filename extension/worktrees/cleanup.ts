@@ -12,7 +12,7 @@ import { git, gitLine, GitRefusal, listWorktrees, revisionExists, type Worktree 
 import { hasOwnCommits, modulesFolderOf, ownSubmoduleCommits } from './innerCommits';
 import { tryMerge } from './merge';
 import { planCleanup, type WorktreeFacts } from './planCleanup';
-import { lowerShield, shieldOf } from './shield';
+import { removeRoleFilter, roleFilterOf } from './roleFilter';
 
 export interface Occupancy {
   /** The running sessions and terminals, each with its working folder. */
@@ -77,12 +77,12 @@ export async function removeWorktree(
   if (cleanup.action === 'refuse') throw new Error(cleanup.state);
   if (!isDeepStrictEqual(facts, seen)) throw new Error(l10n.t('It has changed since it was listed.'));
 
-  const shield = folderExists ? await shieldOf(path) : undefined;
+  const filter = folderExists ? await roleFilterOf(path) : undefined;
   // Git refuses to remove a worktree with an untracked link, and on Windows it may follow a junction.
   for (const link of links) await unlink(join(path, link));
   await emptySubmodules(repository, seen);
   await git(repository, 'worktree', 'remove', path);
-  if (shield) await lowerShield(repository, shield);
+  if (filter) await removeRoleFilter(repository, filter);
   if (!cleanup.deletesBranch || branch === undefined) return undefined;
   const judge = await judgeOf(repository, base);
   return git(judge, 'branch', '-d', '--', branch).then(

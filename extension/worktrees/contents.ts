@@ -4,7 +4,7 @@ import { isFile, listFolder } from '../system/files';
 import { readAgentsFile } from './agentsFile';
 import { readUncommitted } from './changes';
 import { gitList } from './git';
-import { AGENTS_FILE } from './shield';
+import { AGENTS_FILE } from './roleFilter';
 import { listSubmodules } from './submodules';
 
 /** The files of a checkout and its submodules that are in no commit. Paths are relative to its root. */

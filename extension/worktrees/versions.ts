@@ -6,7 +6,7 @@ import * as l10n from '@vscode/l10n';
 import { readAgentsFile } from './agentsFile';
 import { git, gitLine } from './git';
 import { withBlock } from './roleBlock';
-import { AGENTS_FILE, stampOfShield } from './shield';
+import { AGENTS_FILE, stampOfRoleFilter } from './roleFilter';
 
 // The two sides of a changed file, as text. VS Code's diff of many files silently drops what is not text.
 
@@ -33,7 +33,7 @@ export async function substituteFor(root: string, path: string): Promise<string 
     return (
       describeRepository(await gitLine(file, 'rev-parse', 'HEAD')) + (await git(file, 'status', '--short'))
     );
-  if (path === AGENTS_FILE && (await stampOfShield(root)) !== undefined) {
+  if (path === AGENTS_FILE && (await stampOfRoleFilter(root)) !== undefined) {
     const text = (await readAgentsFile(root))?.text;
     if (text !== undefined) return Buffer.from(withBlock(text, undefined), 'latin1').toString();
   }

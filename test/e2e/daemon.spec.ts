@@ -1,8 +1,6 @@
-import { readFile } from 'node:fs/promises';
-import path from 'node:path';
 import { expect, test } from '../support/fixtures';
 import { Tmux } from '../support/machine/tmux';
-import { onRecord, Product, runningAgents, savedTerminal, dataFolderOf } from './product';
+import { onRecord, Product, runningAgents, savedTerminal } from './product';
 
 test.use({ codexDaemon: true });
 

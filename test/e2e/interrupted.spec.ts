@@ -1,10 +1,8 @@
-import { readFile } from 'node:fs/promises';
-import path from 'node:path';
 import { expectAccessible } from '../support/editor/accessibility';
 import { expect, test } from '../support/fixtures';
 import type { StandInModel } from '../support/models/standIn';
 import { until } from '../support/until';
-import { onRecord, Product, dataFolderOf } from './product';
+import { onRecord, Product } from './product';
 
 const turnsOf = (model: StandInModel) => model.requests.filter(({ purpose }) => purpose === 'turn');
 const continuesOf = (model: StandInModel) =>

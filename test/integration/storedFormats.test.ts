@@ -3,7 +3,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { kitNameOf } from '../../extension/agents';
+import { extrasNameOf } from '../../extension/agents';
 import { SeenStore } from '../../extension/attention/seenStore';
 import { AuditEntry, AuditLog, lineOf } from '../../extension/messages/auditLog';
 
@@ -73,7 +73,7 @@ it('a trusted command is still trusted', async () => {
 it('an agent that was launched before an update keeps its token', async () => {
   const { folder, json } = copyOf('v1-storage');
   const launchFiles = new LaunchFiles({ dataFolder: folder });
-  expect(await launchFiles.read('api')).toEqual(json(`kits/${kitNameOf('api')}/launch.json`));
+  expect(await launchFiles.read('api')).toEqual(json(`kits/${extrasNameOf('api')}/launch.json`));
   expect(await launchFiles.accepts('api', 'sample')).toBe(true);
 });
 
@@ -91,7 +91,7 @@ it('a snapshot opens whole, with its seal and its private values', async () => {
   expect(snapshot).toEqual({ ...json('snapshots/latest.json'), badRows: [] });
 
   const [[row], flagSigner] = [rowsOf(snapshot), await FlagSigner.open(folder)];
-  expect(flagSigner.vouchesFor(row)).toBe(true);
+  expect(flagSigner.hasSignedFlags(row)).toBe(true);
   expect(await flagSigner.privateValues.reveal(row.flags)).toEqual([
     '--search',
     '--config=model_verbosity="low"',
@@ -108,10 +108,10 @@ it('named snapshots stay remembered', async () => {
 it('what the user has seen and been told stays so', async () => {
   const { folder, json } = copyOf('v1-shared');
   const { seen, told } = json('attention/notes.json');
-  const notebook = disposed(new SeenStore(folder, fail));
-  await notebook.reload();
-  expect(notebook.hasSeen(uuid('a'), seen[uuid('a')])).toBe(true);
-  expect(await notebook.claim(Object.keys(told)[0])).toBe(false);
+  const seenStore = disposed(new SeenStore(folder, fail));
+  await seenStore.reload();
+  expect(seenStore.hasSeen(uuid('a'), seen[uuid('a')])).toBe(true);
+  expect(await seenStore.claim(Object.keys(told)[0])).toBe(false);
 });
 
 it("a window's record opens whole", async () => {

@@ -171,19 +171,19 @@ export class PlayedClaude {
     appendFileSync(this.transcript, jsonLines(records.map((record) => ({ ...record, ...now }))));
   }
 
-  /** Does what the inbox hook does, and answers with the message. It is not in the transcript yet. */
+  /** Does what the inbox hook does, and returns the message. It is not in the transcript yet. */
   async takeMessage(): Promise<string> {
-    const inbox = join(this.#kit(), 'inbox');
+    const inbox = join(this.#extras(), 'inbox');
     const name = await until('a message', () => readdirSync(inbox).find((each) => each.endsWith('.txt')));
     const text = readFileSync(join(inbox, name), 'utf8');
     await rm(join(inbox, name));
     return text;
   }
 
-  /** Runs our hook for an event, such as `Stop`, and answers with what it prints. */
+  /** Runs our hook for an event, such as `Stop`, and returns what it prints. */
   async runHook(event: string, input: object): Promise<string> {
-    const { hooks } = JSON.parse(readFileSync(join(this.#kit(), 'hooks', 'hooks.json'), 'utf8'));
-    const env = { ...this.home.env, CLAUDE_PLUGIN_ROOT: this.#kit(), CLAUDE_PID: String(this.pid) };
+    const { hooks } = JSON.parse(readFileSync(join(this.#extras(), 'hooks', 'hooks.json'), 'utf8'));
+    const env = { ...this.home.env, CLAUDE_PLUGIN_ROOT: this.#extras(), CLAUDE_PID: String(this.pid) };
     const running = promisify(execFile)('/bin/sh', ['-c', hooks[event].at(-1).hooks[0].command], { env });
     running.child.stdin.end(JSON.stringify({ session_id: this.id, hook_event_name: event, ...input }));
     return (await running).stdout;
@@ -207,7 +207,7 @@ export class PlayedClaude {
     process.kill(this.pid, 'SIGKILL');
   }
 
-  #kit(): string {
+  #extras(): string {
     return this.args
       .map((arg) => arg.replace('--plugin-dir=', ''))
       .find((arg) => existsSync(join(arg, 'inbox')));

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import type { AgentLabel } from '../../shared/sessions';
+import type { AgentLabel } from '../../shared/agents';
+import type {} from '../../shared/sessions';
 import { Icon } from '../ui/Icon';
 
 export function AgentIcon({ agent }: { readonly agent: AgentLabel | undefined }): ReactNode {

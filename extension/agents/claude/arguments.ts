@@ -1,6 +1,6 @@
 import type { Invocation, Launch, SensitiveFlag, Start } from '../agent';
 import { asSessionId, type Flag, promptWords, sensitive, splitArguments, wordOf } from '../arguments';
-import { withoutEquipment } from './equip';
+import { withoutExtras } from './extras';
 import { grammar } from './grammar';
 
 const BYPASS = '--dangerously-skip-permissions';
@@ -36,7 +36,7 @@ function purposeOf({ name, value }: Flag): Purpose {
 export function parseArguments(args: readonly string[]): Invocation {
   const { flags, positionals, ambiguous } = splitArguments(args, grammar);
   const having = (purpose: Purpose): Flag[] =>
-    withoutEquipment(flags).filter((flag) => purposeOf(flag) === purpose);
+    withoutExtras(flags).filter((flag) => purposeOf(flag) === purpose);
   return {
     start: startOf(having('start')),
     name: having('name').at(-1)?.value,

@@ -48,8 +48,8 @@ const StopInput = z.object({
   session_crons: z.array(z.unknown()).catch([]),
 });
 
-export async function readTurnEnd(kitFolder: string): Promise<TurnEnd | undefined> {
-  const input = tryParseJson(StopInput, (await readText(join(kitFolder, TURN_END_FILE))) ?? '');
+export async function readTurnEnd(extrasFolder: string): Promise<TurnEnd | undefined> {
+  const input = tryParseJson(StopInput, (await readText(join(extrasFolder, TURN_END_FILE))) ?? '');
   return (
     input && {
       sessionId: input.session_id,

@@ -3,7 +3,7 @@ import { rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unlessMissing } from '../../system/errors';
 import { ensurePrivate, isFile, writePrivate } from '../../system/files';
-import type { Address, Inbox } from '../kit';
+import type { Address, Inbox } from '../extras';
 import { hookOf, type Script } from './hooks';
 
 // Claude watches a bell file for us. When it changes, a hook takes a message and exits with 2, which wakes
@@ -36,16 +36,16 @@ const print = (name: string): Script => ({
     '[Console]::OpenStandardOutput().Write($bytes, 0, $bytes.Length)',
 });
 
-const bellOf = (kitFolder: string): string => join(kitFolder, 'inbox', 'bell');
+const bellOf = (extrasFolder: string): string => join(extrasFolder, 'inbox', 'bell');
 
-/** Answers with the hooks, by event, that make Claude take its messages. */
-export async function installInbox(kitFolder: string, platform: NodeJS.Platform): Promise<object> {
+/** Returns the hooks, by event, that make Claude take its messages. */
+export async function installInbox(extrasFolder: string, platform: NodeJS.Platform): Promise<object> {
   const watchOn = async (hookEventName: string): Promise<object[]> => {
-    const output = { hookSpecificOutput: { hookEventName, watchPaths: [bellOf(kitFolder)] } };
-    await ensurePrivate(join(kitFolder, 'inbox', `${hookEventName}.json`), JSON.stringify(output));
+    const output = { hookSpecificOutput: { hookEventName, watchPaths: [bellOf(extrasFolder)] } };
+    await ensurePrivate(join(extrasFolder, 'inbox', `${hookEventName}.json`), JSON.stringify(output));
     return hookOf(print(`${hookEventName}.json`), platform);
   };
-  await ensurePrivate(bellOf(kitFolder), '');
+  await ensurePrivate(bellOf(extrasFolder), '');
   return {
     SessionStart: await watchOn('SessionStart'),
     // The answers to this event replace the list of watched files.
@@ -58,16 +58,16 @@ export async function installInbox(kitFolder: string, platform: NodeJS.Platform)
   };
 }
 
-export function openInbox({ kitFolder }: Address): Inbox {
-  const fileOf = (id: string): string => join(kitFolder, 'inbox', `${id}.txt`);
-  const ring = (): Promise<void> => writeFile(bellOf(kitFolder), randomUUID());
+export function openInbox({ extrasFolder }: Address): Inbox {
+  const fileOf = (id: string): string => join(extrasFolder, 'inbox', `${id}.txt`);
+  const ring = (): Promise<void> => writeFile(bellOf(extrasFolder), randomUUID());
   return {
     async put(id, text) {
       await writePrivate(fileOf(id), text);
       await ring();
     },
     async remind(id) {
-      const rungAt = (await unlessMissing(stat(bellOf(kitFolder))))?.mtimeMs ?? 0;
+      const rungAt = (await unlessMissing(stat(bellOf(extrasFolder))))?.mtimeMs ?? 0;
       if (Math.abs(Date.now() - rungAt) > RING_AGAIN_MS && (await isFile(fileOf(id)))) await ring();
     },
     async withdraw(id) {

@@ -5,7 +5,7 @@ import { ClaudeArchive } from './archive';
 import { launchArguments, parseArguments, plainArguments } from './arguments';
 import { askOf, readRequest } from './asks';
 import { modeShownIn, withChoices } from './choices';
-import { equip } from './equip';
+import { addExtras } from './extras';
 import { grammar } from './grammar';
 import { ClaudeHome, isClaudeHome } from './home';
 import { readTurnEnd } from './hooks';
@@ -50,9 +50,9 @@ export const claude: TerminalAgent = {
   openArchive: (folder) => new ClaudeArchive(folder),
   openHome: (folder, processes, platform) => new ClaudeHome(folder, processes, platform),
   screen: { modeShownIn, noticeShownIn },
-  extras: { add: equip, keepsFirstBriefing: false, readTurnEnd },
+  extras: { add: addExtras, keepsFirstBriefing: false, readTurnEnd },
   inbox: {
-    needs: 'kit',
+    needs: 'extras',
     open: openInbox,
     whyNotTaken: () => l10n.t('Claude did not take it. Messages arrive through a hook, so hooks must be on.'),
   },

@@ -6,7 +6,7 @@ import spawn from 'cross-spawn';
 import * as z from 'zod';
 import { readText } from '../../system/files';
 import { tryParseJson } from '../../system/json';
-import { type Equipping, PLUGIN_NAME } from '../kit';
+import { type ExtrasRequest, PLUGIN_NAME } from '../extras';
 
 const PLUGIN_DIR = '--plugin-dir=';
 const COMMAND_TIMEOUT_MS = 60_000;
@@ -33,7 +33,7 @@ export async function namesakes(homeFolder: string, cwd: string): Promise<string
 }
 
 /** A plugin given at launch silently takes the place of another of its name, and the user's own is to win. */
-export async function hasNamesake({ flags, cwd, homeFolder }: Equipping): Promise<boolean> {
+export async function hasNamesake({ flags, cwd, homeFolder }: ExtrasRequest): Promise<boolean> {
   const given = flags.filter((flag) => flag.startsWith(PLUGIN_DIR));
   for (const folder of given.map((flag) => resolve(cwd, flag.slice(PLUGIN_DIR.length))))
     if ((await read(Manifest, folder, '.claude-plugin', 'plugin.json'))?.name === PLUGIN_NAME) return true;

@@ -8,7 +8,7 @@ import { tryParseJson } from '../../system/json';
 import type { ProcessInfo } from '../../system/processes';
 import type { Activity } from '../activity';
 import type { LiveSession, Owner } from '../agent';
-import type { ToolCallOrigin } from '../kit';
+import type { ToolCallOrigin } from '../extras';
 import { lenient } from '../lenient';
 import { titleFrom } from '../words';
 import type { TranscriptState } from './transcript';

@@ -3,7 +3,7 @@ import * as l10n from '@vscode/l10n';
 import spawn from 'cross-spawn';
 import * as z from 'zod';
 import { tryParseJson } from '../../system/json';
-import type { Installation } from '../kit';
+import type { Installation } from '../extras';
 
 export type Call = <Result>(method: string, params: object, result: z.ZodType<Result>) => Promise<Result>;
 

@@ -1,6 +1,6 @@
 import type { Invocation, Launch, SensitiveFlag, Start } from '../agent';
 import { asSessionId, type Flag, promptWords, sensitive, splitArguments, wordOf } from '../arguments';
-import { withoutEquipment } from './equip';
+import { withoutExtras } from './extras';
 import { grammar, otherCommands } from './grammar';
 
 /** Embedded, the terminal's own process holds the thread's lock and its title names the thread. */
@@ -28,7 +28,7 @@ export function parseArguments(args: readonly string[]): Invocation {
   const { start, prompt } = startOf(positionals, having('start').map(wordOf));
   return {
     start,
-    flags: withoutEquipment(having('kept')).map(storable),
+    flags: withoutExtras(having('kept')).map(storable),
     fullAccess: having('yolo').length > 0,
     once: [...having('once').map(wordOf), ...ambiguous, ...promptWords(prompt)],
   };

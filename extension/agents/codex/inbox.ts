@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Address, Inbox, Installation } from '../kit';
+import type { Address, Inbox, Installation } from '../extras';
 import { withAppServer } from './appServer';
 
 const Started = z.object({ thread: z.object({ id: z.string() }) });

@@ -5,7 +5,7 @@ import { CodexArchive } from './archive';
 import { launchArguments, mayBeClient, parseArguments, plainArguments } from './arguments';
 import { askOf } from './asks';
 import { modeShownIn, withChoices } from './choices';
-import { equip } from './equip';
+import { addExtras } from './extras';
 import { grammar } from './grammar';
 import { CodexHome, isCodexHome } from './home';
 import { createThread, openInbox } from './inbox';
@@ -37,7 +37,7 @@ export const codex: TerminalAgent = {
   openArchive: (folder) => new CodexArchive(folder),
   openHome: (folder, processes) => new CodexHome(folder, processes),
   screen: { modeShownIn, noticeShownIn, createSignalReader },
-  extras: { add: equip, keepsFirstBriefing: true },
+  extras: { add: addExtras, keepsFirstBriefing: true },
   inbox: {
     needs: 'transcript',
     open: openInbox,

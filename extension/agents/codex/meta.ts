@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Id } from '../../../shared/model';
 import { linesIn, readBlocks, recordIn } from '../../system/lines';
-import type { ToolCallOrigin } from '../kit';
+import type { ToolCallOrigin } from '../extras';
 import { lenient } from '../lenient';
 
 const Spawn = z.object({

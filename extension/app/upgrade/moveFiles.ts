@@ -21,7 +21,7 @@ import { mergeJson } from './mergeJson';
 // How each kind of file gets from an editor's storage into the data folder, where another may be in its place.
 
 /** One file on its way. Any step can be done again after a kill. */
-export interface Move {
+export interface FileMove {
   readonly from: string;
   readonly to: string;
   /** Holds it as it was when it last moved, where a later change has to be merged. */
@@ -33,7 +33,7 @@ export interface Move {
 const Fields = z.record(z.string(), z.unknown());
 
 /** By pattern of the path, in the order of moving: nothing arrives before what it refers to. */
-export const MOVERS: readonly (readonly [RegExp, (move: Move) => Promise<void>])[] = [
+export const MOVERS: readonly (readonly [RegExp, (move: FileMove) => Promise<void>])[] = [
   [/^private\//, copyIfMissing],
   [/^(roles|trusted|unfinished-worktrees)\//, keepNewer],
   [/^kept\/[^/]+\/(home|place|terminal|rescued)$/, copyIfMissing],
@@ -47,12 +47,12 @@ export const MOVERS: readonly (readonly [RegExp, (move: Move) => Promise<void>])
   [/^recovery\/open\.json$/, moveRecovery],
 ];
 
-async function copyIfMissing(move: Move): Promise<void> {
+async function copyIfMissing(move: FileMove): Promise<void> {
   if (!(await isFile(move.to))) await copyVerified(move.from, move.to);
 }
 
 /** The older of two texts goes to the trash. */
-async function keepNewer({ from, to, dataFolder }: Move): Promise<void> {
+async function keepNewer({ from, to, dataFolder }: FileMove): Promise<void> {
   if (!(await isFile(to))) return copyVerified(from, to);
   if ((await hashOf(from)) === (await hashOf(to))) return;
   const isNewer = (await stat(from)).mtimeMs > (await stat(to)).mtimeMs;
@@ -64,25 +64,25 @@ async function keepNewer({ from, to, dataFolder }: Move): Promise<void> {
   if (isNewer) await copyVerified(from, to);
 }
 
-async function moveKeptCopy({ from, to, dataFolder }: Move): Promise<void> {
+async function moveKeptCopy({ from, to, dataFolder }: FileMove): Promise<void> {
   if (await isFile(to)) await new KeptCopies(dataFolder).merge(basename(dirname(to)), from);
   else await copyVerified(from, to);
 }
 
 /** An agent that is still running goes on using the old folder, where its inbox is. */
-async function moveLaunch({ from, to }: Move): Promise<void> {
+async function moveLaunch({ from, to }: FileMove): Promise<void> {
   const [launch, original] = [await fieldsIn(from), await stat(from)];
   if (!launch || ((await unlessMissing(stat(to)))?.mtimeMs ?? 0) > original.mtimeMs) return;
   await writePrivate(to, formatJson({ ...launch, folder: dirname(from) }));
   await utimes(to, original.atime, original.mtime);
 }
 
-async function moveTeamFile(move: Move): Promise<void> {
+async function moveTeamFile(move: FileMove): Promise<void> {
   const lock = join(move.dataFolder, 'locks', `${basename(dirname(move.to))}.${basename(move.to, '.json')}`);
   await withLock(lock, () => mergeFile(move));
 }
 
-async function moveAuditLog({ from, to, dataFolder }: Move): Promise<void> {
+async function moveAuditLog({ from, to, dataFolder }: FileMove): Promise<void> {
   if (!(await isFile(to))) return copyVerified(from, to);
   const linesOf = async (file: string): Promise<string[]> =>
     (await readFile(file, 'utf8')).split('\n').filter(Boolean);
@@ -93,7 +93,7 @@ async function moveAuditLog({ from, to, dataFolder }: Move): Promise<void> {
 }
 
 /** Of two editors' workspaces with one name, the one that arrives later gets a number. */
-async function moveWorkspace(move: Move): Promise<void> {
+async function moveWorkspace(move: FileMove): Promise<void> {
   const [files, id] = [new WorkspaceFiles(move.dataFolder), basename(move.to, '.json')];
   await withLock(join(move.dataFolder, 'locks', id), () => mergeFile(move));
   const readings = await Promise.all((await files.ids()).map((each) => files.read(each)));
@@ -103,12 +103,12 @@ async function moveWorkspace(move: Move): Promise<void> {
     await files.update(id, (workspace) => ({ ...workspace, name: unusedName(workspace.name, others) }));
 }
 
-async function moveHeartbeat({ from, dataFolder, editorId }: Move): Promise<void> {
+async function moveHeartbeat({ from, dataFolder, editorId }: FileMove): Promise<void> {
   const [to, { mtimeMs }] = [heartbeatFileOf(dataFolder, editorId), await stat(from)];
   if (mtimeMs > ((await unlessMissing(stat(to)))?.mtimeMs ?? 0)) await copyVerified(from, to);
 }
 
-async function moveRecovery({ from, base, dataFolder, editorId }: Move): Promise<void> {
+async function moveRecovery({ from, base, dataFolder, editorId }: FileMove): Promise<void> {
   const text = (await readText(from)) ?? '';
   const earlier = parseJson(OpenRecord, text);
   if (!earlier.ok) throw new Error(earlier.reason);
@@ -128,7 +128,7 @@ async function moveRecovery({ from, base, dataFolder, editorId }: Move): Promise
 }
 
 /** The side that was used last wins a conflict. A file that is not JSON cannot be merged. */
-async function mergeFile(move: Move): Promise<void> {
+async function mergeFile(move: FileMove): Promise<void> {
   const { from, to, base } = move;
   const [theirs, ours] = [await fieldsIn(from), await fieldsIn(to)];
   if (theirs && ours) {

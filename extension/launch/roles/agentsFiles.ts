@@ -17,7 +17,7 @@ import type { WorkspaceStore } from '../../workspaces/store';
 import { isOnlyOurs, isTracked, readAgentsFile, writeRoleBlock } from '../../worktrees/agentsFile';
 import { isOurWorktree } from '../../worktrees/create';
 import { GitMissing } from '../../worktrees/git';
-import { stampOfShield } from '../../worktrees/shield';
+import { stampOfRoleFilter } from '../../worktrees/roleFilter';
 import { briefingOf } from './briefing';
 import type { RoleDescriptions } from './descriptions';
 
@@ -101,7 +101,7 @@ export class AgentsFiles implements Disposable {
     const text = role && briefingOf(role, description ?? '').text;
 
     const situation = async (): Promise<string> =>
-      JSON.stringify([text, isAsked, (await readAgentsFile(root))?.text, await stampOfShield(root)]);
+      JSON.stringify([text, isAsked, (await readAgentsFile(root))?.text, await stampOfRoleFilter(root)]);
     if (this.#settled.get(root) === (await situation())) return;
     const wanted = async (): Promise<string | undefined> =>
       text !== undefined && (isAsked || (await isOnlyOurs(root))) ? text : undefined;

@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import type { AgentTerminal } from '../../../shared/model';
-import { type Equipment, homeFolderOf, terminalAgentOf } from '../../agents';
+import { type AddedExtras, homeFolderOf, terminalAgentOf } from '../../agents';
 import type { ReportError } from '../../system/errors';
 import { memberOf } from '../../workspaces/roles';
 import type { WorkspaceStore } from '../../workspaces/store';
@@ -24,11 +24,11 @@ interface Parts {
 export class RoleLaunch {
   constructor(private readonly parts: Parts) {}
 
-  async equip(
+  async addExtras(
     terminal: AgentTerminal,
     flags: readonly string[],
     joinDaemon = false,
-  ): Promise<Pick<Equipment, 'flags' | 'env'>> {
+  ): Promise<Pick<AddedExtras, 'flags' | 'env'>> {
     const { store, descriptions, launchFiles, agentsFiles } = this.parts;
     // Also for a terminal without a role, which must not read another's.
     await agentsFiles?.bringUpToDate(terminal.cwd);
@@ -41,7 +41,7 @@ export class RoleLaunch {
       );
     }
     const briefing = role && briefingOf(role, (await descriptions.read(role.id)) ?? '');
-    return (await launchFiles.pack(terminal, briefing, flags, joinDaemon)) ?? { flags, env: {} };
+    return (await launchFiles.write(terminal, briefing, flags, joinDaemon)) ?? { flags, env: {} };
   }
 
   /** Without one the agent still starts, and takes messages after its first prompt. */

@@ -30,10 +30,10 @@ export function recoveryActions(parts: RecoveryParts): Actions {
       argument: nothing,
       async run() {
         const { terminals, sessions } = lost();
-        const entry = (thing: object, label = '', description = ''): PickItem & { thing: object } => ({
-          thing,
-          label: label,
-          description: description,
+        const entry = (value: object, label = '', description = ''): PickItem & { value: object } => ({
+          value,
+          label,
+          description,
           picked: true,
         });
         const items = [
@@ -45,7 +45,7 @@ export function recoveryActions(parts: RecoveryParts): Actions {
         ];
         const picked = await ui.pickMany(items, { title: l10n.t('Restore which terminals?') });
         if (!picked) return;
-        const isPicked = (each: object): boolean => picked.some(({ thing }) => thing === each);
+        const isPicked = (each: object): boolean => picked.some(({ value }) => value === each);
         await recovery.dismiss({
           terminals: terminals.filter((each) => !isPicked(each)),
           sessions: sessions.filter((each) => !isPicked(each)),

@@ -47,7 +47,7 @@ async function reopen(
   { terminals, sessions }: OpenSet,
   { store, snapshotOpener }: RecoveryParts,
 ): Promise<OpenSet> {
-  const items = await snapshotOpener.settle(
+  const items = await snapshotOpener.confirmTrust(
     await groupRows(
       sessions.map(({ row }) => row),
       process.platform,

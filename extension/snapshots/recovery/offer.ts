@@ -11,10 +11,10 @@ export function abandonedIn({ offer }: OpenRecord, livingIds: readonly string[])
   return only(offer ?? NOTHING, ({ takenBy }) => takenBy !== undefined && !livingIds.includes(takenBy));
 }
 
-export function withTaker(record: OpenRecord, things: OpenSet, takenBy: string | undefined): OpenRecord {
+export function withTaker(record: OpenRecord, set: OpenSet, takenBy: string | undefined): OpenRecord {
   if (!record.offer) return record;
   const { terminals, sessions } = record.offer;
-  const others = without(record.offer, things);
+  const others = without(record.offer, set);
   const offer = {
     ...record.offer,
     terminals: terminals.map((each) => (others.terminals.includes(each) ? each : { ...each, takenBy })),
@@ -23,8 +23,8 @@ export function withTaker(record: OpenRecord, things: OpenSet, takenBy: string |
   return { ...record, offer };
 }
 
-export function withoutOffered(record: OpenRecord, things: OpenSet): OpenRecord {
-  const offer = record.offer && { ...record.offer, ...without(record.offer, things) };
+export function withoutOffered(record: OpenRecord, set: OpenSet): OpenRecord {
+  const offer = record.offer && { ...record.offer, ...without(record.offer, set) };
   return { ...record, offer: offer && countOf(offer) > 0 ? offer : undefined };
 }
 

@@ -72,17 +72,17 @@ export function countOf({ terminals, sessions }: OpenSet): number {
   return terminals.length + sessions.length;
 }
 
-export function without(things: OpenSet, others: OpenSet): OpenSet {
+export function without(set: OpenSet, others: OpenSet): OpenSet {
   return {
-    terminals: things.terminals.filter(({ id }) => !others.terminals.some((other) => other.id === id)),
-    sessions: things.sessions.filter(
+    terminals: set.terminals.filter(({ id }) => !others.terminals.some((other) => other.id === id)),
+    sessions: set.sessions.filter(
       ({ row }) => !others.sessions.some((other) => other.row.sessionId === row.sessionId),
     ),
   };
 }
 
-export function only(things: OpenSet, keeps: (thing: RecordedTerminal | OpenSession) => boolean): OpenSet {
-  return { terminals: things.terminals.filter(keeps), sessions: things.sessions.filter(keeps) };
+export function only(set: OpenSet, keeps: (entry: RecordedTerminal | OpenSession) => boolean): OpenSet {
+  return { terminals: set.terminals.filter(keeps), sessions: set.sessions.filter(keeps) };
 }
 
 export function together(first: OpenSet, second: OpenSet): OpenSet {

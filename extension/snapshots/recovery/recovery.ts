@@ -1,17 +1,15 @@
-import { stat } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { RecoveryState } from '../../../shared/snapshots';
 import type { Documents } from '../../system/documents';
-import { type ReportError, unlessMissing } from '../../system/errors';
+import { type ReportError } from '../../system/errors';
 import type { Disposable, Event } from '../../system/events';
 import { touch } from '../../system/files';
-import { isAlive } from '../../system/processes';
 import { coalesce, Throttle } from '../../system/scheduling';
-import { bootTime, lastShutdown } from '../../system/shutdown';
 import { GRACE_MS, type Presence } from '../../windows/presence';
 import { savedSessionIdOf } from '../../workspaces/lookup';
+import { examineStop } from './examineStop';
 import { abandonedIn, untakenIn, withOffer, withoutOffered, withTaker } from './offer';
-import { nextOpen, openIn, OUTLIVED_MS, planRecovery, type Shutdown } from './planRecovery';
+import { nextOpen, OUTLIVED_MS } from './planRecovery';
 import {
   type ActiveWorkspace,
   countOf,
@@ -23,7 +21,6 @@ import {
   type OpenSession,
   type OpenSet,
   type RecordedTerminal,
-  together,
   without,
 } from './record';
 import { Recorder, type RecorderParts } from './recorder';
@@ -84,8 +81,8 @@ export class Recovery implements Disposable {
     return this.#record.reload();
   }
 
-  async dismiss(things: OpenSet): Promise<void> {
-    await this.#update((record) => withoutOffered(record, things));
+  async dismiss(set: OpenSet): Promise<void> {
+    await this.#update((record) => withoutOffered(record, set));
   }
 
   /**
@@ -125,11 +122,11 @@ export class Recovery implements Disposable {
 
     const saved = present.terminals.map(({ id }) => savedSessionIdOf(store.locate(id)?.terminal));
     const live = sessions.filter((each) => this.#isBack(each)).map(({ row }) => row.sessionId);
-    const isBack = (thing: RecordedTerminal | OpenSession): boolean =>
-      'row' in thing
+    const isBack = (entry: RecordedTerminal | OpenSession): boolean =>
+      'row' in entry
         ? // A terminal that was made for a session now stands for it, even before its agent has started.
-          [...live, ...saved].includes(thing.row.sessionId)
-        : present.terminals.some(({ id, unstarted }) => id === thing.id && !unstarted);
+          [...live, ...saved].includes(entry.row.sessionId)
+        : present.terminals.some(({ id, unstarted }) => id === entry.id && !unstarted);
     const edit = (record: OpenRecord): OpenRecord => {
       const rest = withoutOffered(this.#withoutOutlived(record), only(record.offer ?? NOTHING, isBack));
       return withTaker(rest, abandonedIn(rest, present.windowIds), undefined);
@@ -196,7 +193,7 @@ export class Recovery implements Disposable {
   }
 
   async #takeOver(): Promise<boolean> {
-    const { editorId, store, presence, otherWindows, snapshotStore } = this.parts;
+    const { editorId, presence, otherWindows, snapshotStore } = this.parts;
     // A window that starts beside this one must find it alive.
     await Promise.all([presence.publish(), this.#record.reload()]);
     await otherWindows.refresh();
@@ -205,15 +202,7 @@ export class Recovery implements Disposable {
 
     const before = this.#known;
     const dead = this.#deadWindows(before);
-    const stop = await this.#examineStop(dead, before);
-    const open = together(
-      openIn(dead, stop.lastAliveAt, (id) => store.locate(id)?.terminal),
-      before.open ?? NOTHING,
-    );
-    const surviving = await this.#survivorsAmong(open, stop.rebooted);
-    const machineStoppedAt =
-      stop.rebooted && countOf(open) > 0 ? await lastShutdown(this.parts.platform, bootTime()) : undefined;
-    const lost = planRecovery(open, { ...stop, surviving, machineStoppedAt });
+    const { lost, surviving } = await examineStop(dead, before, this.parts);
     const active = dead.flatMap(({ scope, activeWorkspaceId: id }) =>
       id === undefined ? [] : { scope, id },
     );
@@ -237,40 +226,6 @@ export class Recovery implements Disposable {
     });
     if (countOf(fresh) > 0) await snapshotStore.keepAsBeforeCrash(lost.stoppedAt + GRACE_MS);
     return countOf(fresh) + countOf(abandoned) > 0;
-  }
-
-  async #examineStop(
-    dead: readonly Presence[],
-    { windowIds = [] }: OpenRecord,
-  ): Promise<Pick<Shutdown, 'lastAliveAt' | 'rebooted' | 'orderly'>> {
-    const { dataFolder, editorId, otherWindows } = this.parts;
-    const earlier = otherWindows.all.flatMap(({ presence }) =>
-      windowIds.includes(presence.id) ? presence : [],
-    );
-    const windows = [...dead, ...earlier];
-    const heartbeat = (await unlessMissing(stat(heartbeatFileOf(dataFolder, editorId))))?.mtimeMs ?? 0;
-    const lastAliveAt =
-      Math.round(Math.max(heartbeat, ...windows.map(({ updatedAt }) => updatedAt))) || Date.now();
-    return {
-      lastAliveAt,
-      rebooted: bootTime() > lastAliveAt,
-      orderly: windows.every(({ closedAt }) => closedAt !== undefined),
-    };
-  }
-
-  async #survivorsAmong({ terminals }: OpenSet, rebooted: boolean): Promise<string[]> {
-    const { liveSessions, presence, otherWindows, processes } = this.parts;
-    await liveSessions.refresh();
-    const surviving = liveSessions.running.filter(({ owner }) => owner.kind !== 'daemon').map(({ id }) => id);
-    const records = [presence.describe(), ...otherWindows.all.map((other) => other.presence)].flatMap(
-      (each) => each.terminals,
-    );
-    for (const { id, shell } of terminals) {
-      // By the newest record of it, its shell is open and its agent or start command was never typed.
-      const isUnstarted = records.find((each) => each.id === id)?.unstarted;
-      if (!rebooted && shell && !isUnstarted && (await isAlive(processes, shell))) surviving.push(id);
-    }
-    return surviving;
   }
 }
 

@@ -38,7 +38,7 @@ export interface TerminalProgram {
   readonly program: string;
   /** The commands that `open` would run. */
   describe(project: Project): Promise<string[]>;
-  /** Answers for each tab. */
+  /** Returns a result for each tab. */
   open(project: Project): Promise<Opened[]>;
   howToReach?(project: Project): string;
 }

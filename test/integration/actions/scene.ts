@@ -59,7 +59,7 @@ export function writePast(home: ScratchHome, title: string, cwd = home.shop) {
   return { id, file: writeOld(expectedTranscript(home.claudeFolder, cwd, id), jsonLines(records)) };
 }
 
-/** A conversation that has just ended, which a snapshot takes. Answers with its id. */
+/** A conversation that has just ended, which a snapshot takes. Returns its id. */
 export function writeRecent(home: ScratchHome, title: string, cwd = home.shop): string {
   const { id, file } = writePast(home, title, cwd);
   const time = new Date(Date.now() - 10 * 60_000);

@@ -2,7 +2,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { terminalAgentOf, kitNameOf } from '../../../extension/agents';
+import { terminalAgentOf, extrasNameOf } from '../../../extension/agents';
 import { createProcesses } from '../../../extension/system/processes';
 import { Machine } from '../../support/machine/machine';
 import { Tmux } from '../../support/machine/tmux';
@@ -29,18 +29,18 @@ async function scene(agentId: 'claude' | 'codex', platform: NodeJS.Platform = 'l
     homeFolder: path.join(machine.home, agent.defaultHomeName),
     platform,
   };
-  const folder = path.join(machine.home, "it's (kit)", kitNameOf('terminal'));
+  const folder = path.join(machine.home, "it's (extras)", extrasNameOf('terminal'));
   const tools = { name: 'workspace_team', executable: 'true', args: [], env: {}, longestCallSeconds: 60 };
   const home = agent.openHome(installation.homeFolder, createProcesses(process.platform), process.platform);
   const tmux = await Tmux.start(machine);
 
   async function launch(start, flags: string[]) {
-    const kit = { folder, role: { briefing: 'Our role', tools } };
-    const equipment = await agent.extras.add({ ...installation, kit, cwd, flags });
+    const extras = { folder, role: { briefing: 'Our role', tools } };
+    const added = await agent.extras.add({ ...installation, extras, cwd, flags });
     const args = agent.launchArguments({
       start,
       name: 'api',
-      flags: equipment.flags,
+      flags: added.flags,
       fullAccess: false,
       once: [],
       joinDaemon: false,
@@ -52,8 +52,8 @@ async function scene(agentId: 'claude' | 'codex', platform: NodeJS.Platform = 'l
     return {
       id,
       args,
-      equipment,
-      inbox: agent.inbox.open({ ...installation, kitFolder: folder, sessionId: id }),
+      added,
+      inbox: agent.inbox.open({ ...installation, extrasFolder: folder, sessionId: id }),
     };
   }
   const arrived = (inbox, sessionId: string, id: string) =>
@@ -103,10 +103,10 @@ it('Codex takes a first message in a thread made for it, and none after an inter
     '\ufeffmodel = "theirs"\r\ndeveloper_instructions = "Their rules"\r\n',
   );
   const thread = await agent.inbox.createSession(installation, cwd);
-  const { id, args, equipment, inbox } = await launch({ kind: 'resume', id: thread }, ['--profile=work']);
+  const { id, args, added, inbox } = await launch({ kind: 'resume', id: thread }, ['--profile=work']);
   expect(id).toBe(thread);
   expect(agent.parseArguments(args).flags).toEqual(['--profile=work']);
-  expect(parse(await readFile(equipment.outsideFiles[0], 'utf8'))).toMatchObject({ model: 'theirs' });
+  expect(parse(await readFile(added.outsideFiles[0], 'utf8'))).toMatchObject({ model: 'theirs' });
 
   await inbox.put('1', `${TEXT}\nhold`);
   await arrived(inbox, id, '1');

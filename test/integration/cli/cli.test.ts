@@ -64,19 +64,25 @@ describe('sessions', () => {
     ];
     expect(json('sessions')).toMatchObject(running);
     const unsaved = { name: null, workspace: null, unread: false };
- expect(json('sessions', '--all').slice(2)).toEqual([
+    expect(json('sessions', '--all').slice(2)).toEqual([
       {
         agent: 'codex',
         id: thread,
         cwd: SHOP,
-        title: '购物车', ...unsaved, branch: null, status: 'ended',
+        title: '购物车',
+        ...unsaved,
+        branch: null,
+        status: 'ended',
         updatedAt: '2026-03-04T10:02:00.000Z',
       },
       {
         agent: 'claude',
         id: past,
         cwd: SHOP,
-        title: 'question 0', ...unsaved, branch: 'main', status: 'ended',
+        title: 'question 0',
+        ...unsaved,
+        branch: 'main',
+        status: 'ended',
         updatedAt: '2026-03-04T10:01:00.000Z',
       },
     ]);

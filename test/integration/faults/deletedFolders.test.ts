@@ -88,10 +88,10 @@ it('a launch gets the programs that it starts, although they were copied before'
     ...{ dataFolder, userHome, platform, editorId: 'code', bundleFolder: join(PROJECT_ROOT, 'dist') },
     settings: { ...fakeSettings(), usesThreads: () => true },
   });
-  await launchFiles.pack(agentTerminal('api'), undefined, []);
+  await launchFiles.write(agentTerminal('api'), undefined, []);
 
   remove(dataFolder);
-  await launchFiles.pack(agentTerminal('api'), undefined, []);
+  await launchFiles.write(agentTerminal('api'), undefined, []);
   const programs = ['prompt-relay.cjs', 'ai-workspace-launch-plugin/thread-server.cjs'];
   expect(programs.filter((name) => !existsSync(join(dataFolder, 'programs', 'code', name)))).toEqual([]);
 });

@@ -79,7 +79,7 @@ function impose(fault: typeof state): () => void {
   return mend;
 }
 
-/** Each answers with the way to mend it. */
+/** Each returns the way to mend it. */
 export const refuseWrites = (folder: string, code: Refusal) => impose({ folder, code });
 export const leaveFree = (folder: string, freeBytes: number) => impose({ folder, code: 'ENOSPC', freeBytes });
 export const refuseListing = (folder: string, code: 'EACCES' | 'EMFILE') =>

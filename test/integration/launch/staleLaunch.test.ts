@@ -61,7 +61,8 @@ test('a launch gives way to a claim that slipped past the lock', async () => {
   const { write } = PresenceFiles.prototype;
   const spy = vi.spyOn(PresenceFiles.prototype, 'write').mockImplementation(async function (own) {
     const terminals = own.terminals.map(({ id }) => presentTerminal(id));
-    if (terminals.length > 0) await write.call(this, presence('rival', { host: rival.id, socket: 'its own', terminals }));
+    if (terminals.length > 0)
+      await write.call(this, presence('rival', { host: rival.id, socket: 'its own', terminals }));
     return write.call(this, own);
   });
   onTestFinished(() => spy.mockRestore());

@@ -7,14 +7,14 @@ import { readProcessLaunch } from '../../../extension/sessions/processLaunch';
 import { PrivateValues } from '../../../extension/workspaces/privateValues';
 import { scratchFolder } from '../../support/builders';
 
-const KIT = 'Application Support/kits/ai-workspace-0123456789ab';
+const EXTRAS = 'Application Support/kits/ai-workspace-0123456789ab';
 const PLUGIN = 'Application Support/programs/ai-workspace-launch-plugin';
 
 it.each([
   ['--model opus fix the bug', ['--model=opus'], undefined],
   ['--mcp-config my files/m.json --verbose', ['--mcp-config=my files/m.json', '--verbose'], undefined],
   ['--settings=my files/m.json fix the bug', ['--settings=my files/m.json'], undefined],
-  [`--plugin-dir=${KIT} --plugin-dir=${PLUGIN} --verbose -- a prompt`, ['--verbose'], undefined],
+  [`--plugin-dir=${EXTRAS} --plugin-dir=${PLUGIN} --verbose -- a prompt`, ['--verbose'], undefined],
   [
     '--settings {"a": "b --c"} --verbose',
     [{ flag: '--settings', value: '{"a": "b --c"}', pass: 'path' }, '--verbose'],
@@ -28,7 +28,7 @@ it.each([
   ['--name my session --verbose', ['--verbose'], undefined],
 ])('as macOS lists it, "%s" has the flags %j and loses %j', async (line, flags, lostFlags) => {
   const folder = scratchFolder();
-  for (const path of ['my files', KIT, PLUGIN]) mkdirSync(join(folder, path), { recursive: true });
+  for (const path of ['my files', EXTRAS, PLUGIN]) mkdirSync(join(folder, path), { recursive: true });
   writeFileSync(join(folder, 'my files', 'm.json'), '');
   const processes = {
     cutsArguments: true,

@@ -173,7 +173,7 @@ it("restores the other tool's file however it was saved, and skips a bad row wit
 it('starts an agent for a blank row only if we recorded it', async () => {
   const { home, session, restore, textOf } = scene();
   const flagSigner = await FlagSigner.open(join(home, '.ai-workspace'));
-  const recorded = flagSigner.seal(session('d', { agent: 'claude', blank: true, startedWith: { at: 0 } }));
+  const recorded = flagSigner.sign(session('d', { agent: 'claude', blank: true, startedWith: { at: 0 } }));
   const rows = [session('c', { blank: true }), session('a', { blank: true }), recorded];
   const moved = { ...recorded, sessionId: uuid('e'), projectPath: home };
   const { stdout } = await restore(textOf([...rows, moved]), ['--all', '--dry-run', '--json']);
@@ -184,7 +184,7 @@ it("brings back a row's variables only if we recorded them, or they are trusted"
   const { home, session, restore, textOf } = scene();
   const flagSigner = await FlagSigner.open(join(home, '.ai-workspace'));
   const through = (url: string) => ({ at: 0, variables: { ANTHROPIC_BASE_URL: url } });
-  const recorded = flagSigner.seal(
+  const recorded = flagSigner.sign(
     session('a', { agent: 'claude', startedWith: through('https://ours.example') }),
   );
   const edited = { ...recorded, startedWith: through('https://theirs.example') };

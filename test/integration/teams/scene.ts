@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { onTestFinished, vi } from 'vitest';
-import { kitNameOf } from '../../../extension/agents';
+import { extrasNameOf } from '../../../extension/agents';
 import { AuditLog } from '../../../extension/messages/auditLog';
 import { openMessageFiles } from '../../../extension/messages/messageFile';
 import { MessageQueue } from '../../../extension/messages/queue';
@@ -57,7 +57,7 @@ export async function scene() {
   }
   const window = await home.openWindow();
   let latest = window;
-  const kitOf = (id: string) => join(dataFolder, 'kits', kitNameOf(id));
+  const extrasOf = (id: string) => join(dataFolder, 'kits', extrasNameOf(id));
   const agents: Record<string, PlayedClaude> = {};
 
   /** Resolves once the window has seen it. A `since` of 0 stands for long ago. */
@@ -106,7 +106,7 @@ export async function scene() {
 
   const launchesOf = (id: string) => window.tabs.ever.filter(({ name }) => name === id).length;
   const serverOf = (id: string) =>
-    JSON.parse(readFileSync(join(kitOf(id), 'servers.json'), 'utf8')).mcpServers.workspace_team;
+    JSON.parse(readFileSync(join(extrasOf(id), 'servers.json'), 'utf8')).mcpServers.workspace_team;
 
   async function connect(terminalId: string, overrides = {}) {
     const { command, args, env } = serverOf(terminalId);
@@ -124,10 +124,10 @@ export async function scene() {
     });
   }
 
-  const inboxOf = (id: string) => join(kitOf(id), 'inbox');
+  const inboxOf = (id: string) => join(extrasOf(id), 'inbox');
   const inbox = (id: string) => readdirSync(inboxOf(id)).filter((name) => name.endsWith('.txt'));
 
-  /** Does what the hook does, and answers with a function that writes the message's turn into the transcript. */
+  /** Does what the hook does, and returns a function that writes the message's turn into the transcript. */
   async function take(terminalId: string, id: string) {
     const file = join(inboxOf(terminalId), `${id}.txt`);
     const content = await until(`${id} in the inbox of ${terminalId}`, () => readFileSync(file, 'utf8'));

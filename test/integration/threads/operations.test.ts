@@ -239,7 +239,7 @@ describe('the threads folder', () => {
 
     cpSync(join(FIXTURES, 'stored/threads-v1'), join(home, '.ai-workspace/threads'), { recursive: true });
     expect(await memory.defaultWorkspace()).toBe('/home/dev/notes');
-    expect(await memory.engagementOf(uuid('a'))).toMatchObject({ thread: 'checkout' });
+    expect(await memory.currentThreadOf(uuid('a'))).toMatchObject({ thread: 'checkout' });
   });
 });
 

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { terminalAgentOf } from '../../../extension/agents';
-import { THREAD_TOOLS } from '../../../extension/agents/kit';
+import { THREAD_TOOLS } from '../../../extension/agents/extras';
 import { LaunchFiles } from '../../../extension/launch/launchFiles';
 import { copyPlugin } from '../../../extension/launch/plugin';
 import { agentTerminal, uuid } from '../../support/builders';
@@ -25,7 +25,7 @@ async function scene() {
     ...{ dataFolder, bundleFolder, settings: { usesHooks: () => false, usesThreads: () => true } },
   });
   const flagsFor = async (agent: 'claude' | 'codex', cwd: string) =>
-    (await launchFiles.pack(agentTerminal('one', { agent, cwd }), undefined, []))?.flags ?? [];
+    (await launchFiles.write(agentTerminal('one', { agent, cwd }), undefined, []))?.flags ?? [];
   const claude = async (cwd: string, prompt: string, ...flags: string[]) => {
     const line = [...(await flagsFor('claude', cwd)), ...flags, '--print', '--', prompt];
     await machine.run('sh', ['-c', 'exec claude "$@" </dev/null', 'sh', ...line], cwd);

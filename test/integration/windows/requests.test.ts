@@ -24,7 +24,10 @@ async function serve() {
   const reveal = vi.fn(async ({ terminals }) => ({ raised: true, title: terminals.join() }));
   const navigator = { act: async (what, id) => what === 'close' && id === HERE };
   const actions = liveSessionActions({ ...ports, navigator });
-  const table = new ActionTable([newTerminalActions(ports), { ...actions, showHere: { ...actions.showHere, run: reveal } }], ports);
+  const table = new ActionTable(
+    [newTerminalActions(ports), { ...actions, showHere: { ...actions.showHere, run: reveal } }],
+    ports,
+  );
   const run = (name, argument) => table.runForSocket(name, argument);
   const server = await serveRequests(path, { run }, ports.reportError);
   onTestFinished(() => void server.dispose());

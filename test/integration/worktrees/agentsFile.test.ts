@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { writeRoleBlock } from '../../../extension/worktrees/agentsFile';
 import { readChanges } from '../../../extension/worktrees/changes';
 import { ensureWorktree } from '../../../extension/worktrees/create';
-import { stampOfShield } from '../../../extension/worktrees/shield';
+import { stampOfRoleFilter } from '../../../extension/worktrees/roleFilter';
 import { commit, git, read, scratchRepository, write } from './repository';
 
 const ROLE = '# Vai trò\nOwn the API. $& <!-- ai-workspace:end -->';
@@ -111,9 +111,9 @@ it('writes nothing where another filter has the file, or through a link', async 
 it("notices a change to the user's ignore file, and shows Git a file that has taken the place of ours", async () => {
   const { root, api } = await member();
   await writeRoleBlock(api, ROLE);
-  const stamp = await stampOfShield(api);
+  const stamp = await stampOfRoleFilter(api);
   write(root, { 'git/ignore': '*.pem' });
-  expect(await stampOfShield(api)).not.toBe(stamp);
+  expect(await stampOfRoleFilter(api)).not.toBe(stamp);
   write(api, { 'AGENTS.md': 'Mine' });
   await writeRoleBlock(api, undefined);
   expect(git(api, 'status', '--porcelain')).toBe('?? AGENTS.md');

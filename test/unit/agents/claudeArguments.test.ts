@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import type { Invocation, Launch, Start } from '../../../extension/agents';
 import { launchArguments, parseArguments } from '../../../extension/agents/claude/arguments';
-import { kitNameOf, PLUGIN_COPY_NAME, THREAD_TOOLS } from '../../../extension/agents/kit';
+import { extrasNameOf, PLUGIN_COPY_NAME, THREAD_TOOLS } from '../../../extension/agents/extras';
 import { uuid } from '../../support/builders';
 
 const ID = uuid('a');
@@ -61,7 +61,7 @@ describe('reading a Claude command line', () => {
     (folder) => {
       const own = ['--plugin-dir=/src/ai-workspace', '--allowedTools=Read'];
       const approval = `--allowedTools=${THREAD_TOOLS}`;
-      const ours = [kitNameOf('one'), PLUGIN_COPY_NAME].map((name) => `--plugin-dir=${folder}${name}`);
+      const ours = [extrasNameOf('one'), PLUGIN_COPY_NAME].map((name) => `--plugin-dir=${folder}${name}`);
       expect(parseArguments([...own, ...ours, approval]).flags).toEqual(own);
       expect(parseArguments([...own, approval]).flags).toEqual([...own, approval]);
     },

@@ -12,8 +12,8 @@ const cuttable = { 0: 'text', 2: 'path' };
 test('a narrow terminal cuts a title at its end and a path at its start', () => {
   expect(formatTable(rows, cuttable, 40).split('\n')).toEqual([
     'TITLE                STATUS   FOLDER',
-'Rewrite the checko…  idle     …code/shop',
-'购物车的结账流程需…  working  /srv',
+    'Rewrite the checko…  idle     …code/shop',
+    '购物车的结账流程需…  working  /srv',
     '',
   ]);
 });

@@ -85,7 +85,7 @@ it('gives what is not live the surest tier that fits', () => {
       stored,
       [row('live')],
       { now, minutes: 120, ...sweep },
-      { flagSigner: { seal: (each) => each }, userHome: '/home' },
+      { flagSigner: { sign: (each) => each }, userHome: '/home' },
     ).map(({ sessionId, tier, source }) => `${sessionId} ${tier} ${source}`);
   expect(tiers({ shutdown })).toEqual([
     'saved history snapshot',

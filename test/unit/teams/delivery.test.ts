@@ -37,7 +37,7 @@ describe('planDelivery', () => {
       recipient(),
     ],
     ['send', 'a clock that was set back', [message()], recipient('resting', { since: 2 * NOW })],
-    ['hold', 'one started by hand', [message({ kind: 'note' })], recipient('resting', { lacks: 'kit' })],
+    ['hold', 'one started by hand', [message({ kind: 'note' })], recipient('resting', { lacks: 'extras' })],
     ['hold', 'an empty thread', [message()], recipient('resting', { lacks: 'transcript' })],
     ['hold', 'one that could not report', [message()], recipient('resting', { hasItsTools: false })],
     [

@@ -5,7 +5,7 @@ import { Session } from 'node:inspector/promises';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import type { Gauging, Reading } from './protocol';
 
-/** Answers with the function that stops them. */
+/** Returns the function that stops them. */
 export async function startGauges({ stalls, profileFile }: Gauging): Promise<() => Promise<Reading>> {
   const inspector = new Session();
   if (profileFile) {

@@ -3,7 +3,7 @@ import * as l10n from '@vscode/l10n';
 import { ensurePrivate, readText, writePrivate } from '../../system/files';
 import { formatJson } from '../../system/json';
 import { type Flag, wordOf } from '../arguments';
-import { type Equipment, type Equipping, KIT_NAME, PLUGIN_COPY_NAME, THREAD_TOOLS } from '../kit';
+import { type AddedExtras, EXTRAS_NAME, type ExtrasRequest, PLUGIN_COPY_NAME, THREAD_TOOLS } from '../extras';
 import { dashboardHooks } from './hooks';
 import { installInbox } from './inbox';
 import { hasNamesake } from './plugins';
@@ -14,17 +14,22 @@ const FRESH_PROMPT = '--system-prompt-snapshot=off';
 const TOOL_APPROVAL = /^--allowedTools=mcp__workspace_\w+$/;
 const THREAD_APPROVAL = `--allowedTools=${THREAD_TOOLS}`;
 
-export async function equip(equipping: Equipping): Promise<Equipment | undefined> {
-  const { kit, flags } = equipping;
-  const equipment = await equipKit(equipping);
-  if (!kit.threads || (await hasNamesake(equipping))) return equipment;
-  const others = equipment ?? { flags, env: {}, outsideFiles: [] };
-  return { ...others, flags: [...others.flags, `--plugin-dir=${kit.threads.plugin}`, THREAD_APPROVAL] };
+export async function addExtras(request: ExtrasRequest): Promise<AddedExtras | undefined> {
+  const { extras, flags } = request;
+  const added = await addHooksAndRole(request);
+  if (!extras.threads || (await hasNamesake(request))) return added;
+  const others = added ?? { flags, env: {}, outsideFiles: [] };
+  return { ...others, flags: [...others.flags, `--plugin-dir=${extras.threads.plugin}`, THREAD_APPROVAL] };
 }
 
-/** The kit is a plugin, since its hooks then run beside the user's, where a second `--settings` would replace them. */
-async function equipKit({ kit, flags, cwd, platform }: Equipping): Promise<Equipment | undefined> {
-  const { folder, role, relay } = kit;
+/** Its folder is a plugin, since our hooks then run beside the user's, where a second `--settings` would replace them. */
+async function addHooksAndRole({
+  extras,
+  flags,
+  cwd,
+  platform,
+}: ExtrasRequest): Promise<AddedExtras | undefined> {
+  const { folder, role, relay } = extras;
   if (!role && !relay) return undefined;
   const hooks = { ...(await installInbox(folder, platform)), ...(relay && dashboardHooks(relay, platform)) };
   await ensurePrivate(
@@ -65,11 +70,11 @@ async function usersPrompt(flags: readonly string[], cwd: string): Promise<strin
 }
 
 /** For a line of ours that the user runs again from the shell's history. */
-export function withoutEquipment(flags: readonly Flag[]): readonly Flag[] {
-  const hasRole = flags.map(wordOf).some((word) => word.startsWith(APPEND) && KIT_NAME.test(word));
+export function withoutExtras(flags: readonly Flag[]): readonly Flag[] {
+  const hasRole = flags.map(wordOf).some((word) => word.startsWith(APPEND) && EXTRAS_NAME.test(word));
   const hasPlugin = flags.map(wordOf).some((word) => word.endsWith(PLUGIN_COPY_NAME));
   const isOurs = (word: string): boolean =>
-    KIT_NAME.test(word) ||
+    EXTRAS_NAME.test(word) ||
     (hasPlugin && (word.endsWith(PLUGIN_COPY_NAME) || word === THREAD_APPROVAL)) ||
     (hasRole && (word === FRESH_PROMPT || TOOL_APPROVAL.test(word)));
   return flags.filter((flag) => !isOurs(wordOf(flag)));

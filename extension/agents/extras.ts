@@ -2,8 +2,8 @@ import { digestOf } from '../system/digest';
 import type { Command } from '../system/shells';
 
 /** What we add to one terminal's launch. It is derived at each launch, and never stored with the terminal. */
-export interface Kit {
-  /** Private to the terminal. Its name is a `kitNameOf`. */
+export interface LaunchExtras {
+  /** Private to the terminal. Its name comes from `extrasNameOf`. */
   readonly folder: string;
   readonly role?: { readonly briefing: string; readonly tools: ToolServer };
   /** The program that passes a prompt on to the dashboard, unless the user has turned that off. */
@@ -25,23 +25,23 @@ export interface Installation {
   readonly platform: NodeJS.Platform;
 }
 
-export interface Equipping extends Omit<Installation, 'executable'> {
-  readonly kit: Kit;
+export interface ExtrasRequest extends Omit<Installation, 'executable'> {
+  readonly extras: LaunchExtras;
   readonly cwd: string;
   /** The user's own. */
   readonly flags: readonly string[];
 }
 
-export interface Equipment {
+export interface AddedExtras {
   /** In place of the user's. */
   readonly flags: readonly string[];
   readonly env: Readonly<Record<string, string>>;
-  /** What had to be written outside the kit's folder. */
+  /** What had to be written outside the terminal's folder. */
   readonly outsideFiles: readonly string[];
 }
 
 export interface Address extends Installation {
-  readonly kitFolder: string;
+  readonly extrasFolder: string;
   readonly sessionId: string;
 }
 
@@ -68,9 +68,9 @@ export const THREAD_TOOLS = `mcp__plugin_${PLUGIN_NAME}_threads`;
 /** Of the copy that launches get. It tells our flag from a user's own. */
 export const PLUGIN_COPY_NAME = 'ai-workspace-launch-plugin';
 
-export const KIT_NAME = /ai-workspace-[0-9a-f]{12}/;
+export const EXTRAS_NAME = /ai-workspace-[0-9a-f]{12}/;
 
-/** It shows on the agent's command line, which is how an equipped process is known. */
-export function kitNameOf(terminalId: string): string {
+/** It shows on the agent's command line, which is how a process with extras is known. */
+export function extrasNameOf(terminalId: string): string {
   return `ai-workspace-${digestOf(terminalId, 12)}`;
 }

@@ -5,10 +5,10 @@ import * as z from 'zod';
 import { messageOf } from '../../system/errors';
 import { readText, writePrivate } from '../../system/files';
 import type { Flag } from '../arguments';
-import { type Equipment, type Equipping, KIT_NAME, type ToolServer } from '../kit';
+import { type AddedExtras, EXTRAS_NAME, type ExtrasRequest, type ToolServer } from '../extras';
 
 const PROFILE = '--profile=';
-const OUR_PROFILE = new RegExp(`^(?:(.+)-)?${KIT_NAME.source}$`);
+const OUR_PROFILE = new RegExp(`^(?:(.+)-)?${EXTRAS_NAME.source}$`);
 
 const Table = z.record(z.string(), z.unknown());
 const Config = z.looseObject({
@@ -20,8 +20,12 @@ const Config = z.looseObject({
 type Config = z.infer<typeof Config>;
 
 /** Writes a launch profile. Codex takes only one, so ours holds the user's too, and is named after it. */
-export async function equip({ kit, flags, homeFolder }: Equipping): Promise<Equipment | undefined> {
-  const { folder, role, threads } = kit;
+export async function addExtras({
+  extras,
+  flags,
+  homeFolder,
+}: ExtrasRequest): Promise<AddedExtras | undefined> {
+  const { folder, role, threads } = extras;
   const servers = [role?.tools, threads?.tools].filter((tools) => tools !== undefined);
   if (servers.length === 0) return undefined;
   const usersName = flags.findLast((flag) => flag.startsWith(PROFILE))?.slice(PROFILE.length);
@@ -76,7 +80,7 @@ async function readConfig(file: string): Promise<Config> {
 }
 
 /** For a line of ours that the user runs again from the shell's history. */
-export function withoutEquipment(flags: readonly Flag[]): Flag[] {
+export function withoutExtras(flags: readonly Flag[]): Flag[] {
   return flags.flatMap((flag) => {
     const ours = flag.name === '--profile' && OUR_PROFILE.exec(flag.value ?? '');
     if (!ours) return flag;

@@ -7,7 +7,7 @@ import { findHeadFile } from '../system/git';
 import { fieldsOf, git, gitLine, runGit } from './git';
 import { BEGIN, END } from './roleBlock';
 
-// The "shield" is Git settings, for one checkout alone, that keep the role block out of its commits.
+// Git settings, for one checkout alone, that keep the role block out of its commits.
 // A filter strips the block, so real edits to the file are still committed, which `skip-worktree` would prevent.
 
 export const AGENTS_FILE = 'AGENTS.md';
@@ -18,13 +18,13 @@ const FILTER = 'ai-workspace-role';
 const STRIP_BLOCK = `LC_ALL=C sed -e '/${BEGIN}/{' -e ':more' -e '/${END}/d' -e '$b' -e 'N' -e 'bmore' -e '}'`;
 
 /** The folder with one checkout's settings, and the repository's `includeIf` entry that loads them. */
-export interface Shield {
+export interface RoleFilter {
   readonly folder: string;
   readonly key: string;
   readonly value: string;
 }
 
-export async function shieldOf(root: string): Promise<Shield> {
+export async function roleFilterOf(root: string): Promise<RoleFilter> {
   const own = resolve(await gitLine(root, 'rev-parse', '--absolute-git-dir'));
   const isLinked = basename(dirname(own)) === 'worktrees';
   const common = isLinked ? dirname(dirname(own)) : own;
@@ -38,8 +38,8 @@ export async function shieldOf(root: string): Promise<Shield> {
 }
 
 /** Installs the settings. Set `ignoreFile` if AGENTS.md holds nothing but the block. */
-export async function raiseShield(root: string, ignoreFile: boolean): Promise<void> {
-  const { folder, key, value } = await shieldOf(root);
+export async function installRoleFilter(root: string, ignoreFile: boolean): Promise<void> {
+  const { folder, key, value } = await roleFilterOf(root);
   const settings = [
     `[filter "${FILTER}"]\nclean = ${JSON.stringify(STRIP_BLOCK)}`,
     await extend(root, folder, ['attributesFile', 'attributes'], `/${AGENTS_FILE} filter=${FILTER}`),
@@ -53,7 +53,7 @@ export async function raiseShield(root: string, ignoreFile: boolean): Promise<vo
  * Returns a stamp that changes when the user's attributes or ignore file does, since the settings
  * hold copies of those. Undefined if the settings are not installed.
  */
-export async function stampOfShield(root: string): Promise<string | undefined> {
+export async function stampOfRoleFilter(root: string): Promise<string | undefined> {
   const headFile = await findHeadFile(root);
   const sourceOf = (name: string): Promise<string | undefined> =>
     readText(join(dirname(headFile ?? ''), FOLDER, `${name}.source`));
@@ -65,7 +65,7 @@ export async function stampOfShield(root: string): Promise<string | undefined> {
 }
 
 /** Removes the settings. `repository` is any checkout that still exists. */
-export async function lowerShield(repository: string, { folder, key }: Shield): Promise<void> {
+export async function removeRoleFilter(repository: string, { folder, key }: RoleFilter): Promise<void> {
   const { yes: isSet } = await runGit(repository, ['config', '--local', '--get', key], { maySayNo: true });
   if (isSet) await git(repository, 'config', '--local', '--unset', key);
   await rm(folder, { recursive: true, force: true });
