@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import type { AgentLabel } from './agents';
 import { MAX_ANSWER_LENGTH } from './inputLimits';
-import type {} from './sessions';
 import type { AgentMenu } from './view';
 
 export interface Question {

@@ -1,5 +1,4 @@
 import type { AgentLabel } from './agents';
-import type {} from './sessions';
 
 /** How sure it is that a session was open. */
 export const TIERS = ['open', 'maybe', 'background', 'recent', 'history'] as const;

@@ -1,5 +1,4 @@
 import type { AgentLabel } from './agents';
-import type {} from './sessions';
 import type { AgentStatus } from './status';
 
 /** An agent's context menu. Every list gets the same one. */

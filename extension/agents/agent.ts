@@ -1,7 +1,6 @@
 import type { Decision } from '../../shared/attention';
 import type { AgentId, Dated } from '../../shared/model';
 import type { Activity } from './activity';
-import type {} from './archive';
 
 /** What runs a live session. Only an interactive process can belong to a terminal. */
 export type Owner =

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import type { AgentLabel } from '../../shared/agents';
 import type { AgentId } from '../../shared/model';
-import type {} from '../../shared/sessions';
 import type { Home } from './archive';
 import { bob } from './bob';
 import { claude } from './claude';

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { shareSettings } from '../agents/sharedSettings';
 import { attentionActions } from '../attention/actions';
 import { Attention } from '../attention/attention';
 import { replyActions } from '../attention/replyActions';
@@ -26,7 +27,6 @@ import { RoleLaunch } from '../launch/roles/roleLaunch';
 import { RunningLaunches } from '../launch/runningLaunches';
 import { sessionActions } from '../launch/sessionActions';
 import { SessionOpener } from '../launch/sessionOpener';
-import { shareSettings } from '../launch/sharedSettings';
 import { AuditLog, describeEntry } from '../messages/auditLog';
 import { DeliveryLoop } from '../messages/deliveryLoop';
 import { openMessageFiles } from '../messages/messageFile';
@@ -180,7 +180,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const keptHistory = new KeptHistory(openHistory({ homes: homes.all, cacheFolder }), copies, userHome);
   const history = withTerminalTitles(keptHistory.history, store);
   const search = openSearch({ history, cacheFolder });
-  const backup = new TranscriptBackup({ copies, userHome, store, history, settings, ui, reportError });
+  const backup = new TranscriptBackup({ copies, dataFolder, editorId, userHome, store, history, settings, ui, reportError });
 
   // Sessions
   const stoppedTurns = new StoppedTurns(dataFolder, reportError);
@@ -325,7 +325,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     syncTabs({ tabs, window, store }),
     keepSendingResults({ store, messageFiles, messageQueue, audit, agentStates, reportError }),
     startUpkeep({ dataFolder, store, window, otherWindows, liveSessions, recovery, backup, keptHistory, snapshotStore, reportError }),
-    followOldWindows(otherWindows, moving),
+    followOldWindows(otherWindows, moving, reportError),
     settings.onDidChange(() => void shareSettings(settings, dataFolder, editorId).catch(reportError)),
     pages, threads, recovery, proposals, roleSync, attention, deliveryLoop, messageFiles, agentsFiles, descriptions, titleSync,
     identifier, tracker, agentStates, checkouts, liveSessions, adopter, reattacher, presence, otherWindows, store,

@@ -1,6 +1,6 @@
 import { terminalAgentOf } from '../agents';
+import { readSharedSettings } from '../agents/sharedSettings';
 import { locateExecutable } from '../launch/executables';
-import { readSharedSettings } from '../launch/sharedSettings';
 import { diagnose, formatDiagnosis } from '../sessions/diagnostics';
 import { formatJson } from '../system/json';
 import type { Machine } from './machine';

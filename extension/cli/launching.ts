@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import { readSharedSettings } from '../agents/sharedSettings';
 import { LaunchExecutor } from '../launch/executor';
 import { LaunchFiles } from '../launch/launchFiles';
 import { LaunchPreparer } from '../launch/prepareLaunch';
 import { RoleDescriptions } from '../launch/roles/descriptions';
 import { RoleLaunch } from '../launch/roles/roleLaunch';
-import { readSharedSettings } from '../launch/sharedSettings';
 import { LiveSessions } from '../sessions/liveSessions';
 import { PastLaunches } from '../sessions/pastLaunches';
 import { StoppedTurns } from '../sessions/stoppedTurns';
@@ -35,6 +35,9 @@ export async function openLaunching(
   if (!self) throw new Error('The system does not list our own process.');
 
   const store = new WorkspaceStore(new WorkspaceFiles(dataFolder), reportError);
+  // Its watcher would read the files, and a reading sets damaged ones aside.
+  if (isDryRun) store.dispose();
+  store.onDidSetAside(({ movedTo }) => warn(`A damaged workspace was moved to ${movedTo}.`));
   const [window, shells, presenceFiles] = [new ThisWindow(), new Shells(processes), new PresenceFiles(dataFolder)];
   const otherWindows = new OtherWindows({ windowId, presenceFiles, processes, shells, reportError });
   const identity = { id: windowId, host: { pid: self.pid, start: self.start }, scope: 'command line' };

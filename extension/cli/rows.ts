@@ -1,5 +1,4 @@
 import type { AgentId } from '../../shared/model';
-import type {} from '../../shared/sessions';
 import type { Status } from '../../shared/status';
 import type { StoredSession } from '../history/port';
 import { updatedAtOf } from '../history/updatedAt';

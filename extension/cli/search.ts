@@ -1,5 +1,4 @@
 import type { AgentId } from '../../shared/model';
-import type {} from '../../shared/sessions';
 import { openSearch } from '../history/search';
 import { printable } from '../system/printable';
 import type { Machine } from './machine';

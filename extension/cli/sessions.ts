@@ -75,7 +75,8 @@ function tableOf(rows: readonly SessionJson[]): string {
 /** How much of each id tells it from the others. Commands take the start of an id. */
 function distinctLength(ids: readonly string[]): number {
   const count = new Set(ids).size;
-  let length = 8;
+  // A UUID of version 7 begins with its time, so its first eight characters last for a minute.
+  let length = ids.some((id) => id[14] === '7') ? 13 : 8;
   while (new Set(ids.map((id) => id.slice(0, length))).size < count) length++;
   return length;
 }

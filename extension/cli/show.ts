@@ -4,6 +4,7 @@ import { lastMessages } from '../history/messages';
 import type { History, StoredSession } from '../history/port';
 import type { Session } from '../sessions/session';
 import { printable } from '../system/printable';
+import { shortList } from '../system/text';
 import { holdersBySession } from '../workspaces/lookup';
 import type { Machine } from './machine';
 import { formatTime, print, printJsonArray, warn } from './output';
@@ -54,7 +55,9 @@ async function completeId(history: History, live: readonly Session[], typed: str
   const known = new Set([...live, ...sessions.map(({ transcript }) => transcript)].map(({ id }) => id));
   const [only, ...others] = [...known].filter((id) => id.toLowerCase().startsWith(typed.toLowerCase()));
   if (others.length > 0) {
-    throw new Error(`${others.length + 1} sessions have an id that starts with "${typed}". Give more of it.`);
+    throw new Error(
+      `${others.length + 1} sessions have an id that starts with "${typed}". Give more of it: ${shortList([only ?? '', ...others])}`,
+    );
   }
   if (only === undefined) problems.forEach(warn);
   return only ?? typed;

@@ -4,7 +4,7 @@ import type { PresenceFiles } from '../windows/presence';
 import type { PresencePublisher } from '../windows/publisher';
 import type { WorkspaceStore } from '../workspaces/store';
 import { isLaunch, type LaunchStep, planRestore, sessionIdOf, type Step } from './planRestore';
-import type { LaunchPreparer, Prepared } from './prepareLaunch';
+import type { LaunchPreparer, Prepared, Where } from './prepareLaunch';
 import { gatherRestoreFacts, type RestoreFactsParts, type RestoreRequest } from './restoreFacts';
 
 export interface ExecutorParts extends RestoreFactsParts {
@@ -19,6 +19,7 @@ export interface Claim {
   readonly step: LaunchStep;
   readonly run: RunRef;
   readonly executable: string | undefined;
+  readonly where: Where;
 }
 
 export interface ClaimedPlan {
@@ -36,7 +37,7 @@ export class LaunchExecutor {
    */
   async claim(
     requests: () => Promise<readonly RestoreRequest[]> | readonly RestoreRequest[],
-    where: 'tab' | 'outside',
+    where: Where,
   ): Promise<ClaimedPlan> {
     const { store, window, presence, presenceFiles } = this.parts;
     await store.flush();
@@ -56,6 +57,7 @@ export class LaunchExecutor {
         return {
           step,
           run,
+          where,
           executable: terminal.kind === 'agent' ? executables.get(terminal.agent) : undefined,
         };
       });
@@ -98,8 +100,8 @@ export class LaunchExecutor {
   }
 
   /** `once` are arguments for this launch alone, such as a first prompt. */
-  async prepare({ step, run, executable }: Claim, once: readonly string[] = []): Promise<Prepared> {
-    const prepared = await this.parts.preparer.prepare(step, executable, once);
+  async prepare({ step, run, executable, where }: Claim, once: readonly string[] = []): Promise<Prepared> {
+    const prepared = await this.parts.preparer.prepare(step, executable, once, where);
     const { sessionId, command } = prepared;
     if (command) this.parts.window.apply(run, { type: 'prepared', sessionId, typedArgs: command.args });
     return prepared;

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { StartableAgent } from '../../shared/agents';
 import type { AgentId } from '../../shared/model';
-import type {} from '../../shared/sessions';
 import { agents, findTerminalAgent, labelOfAgent, terminalAgentOf } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import { Emitter } from '../system/events';

@@ -62,8 +62,13 @@ export class LaunchFiles {
     return (await this.read(terminalId))?.folder ?? this.#folderOf(terminalId);
   }
 
-  #folderOf(terminalId: string): string {
-    return join(this.parts.dataFolder, 'kits', extrasNameOf(terminalId));
+  /** An agent outside the editor has a folder of its own, or it could take the messages of the terminal's next launch. */
+  #folderOf(terminalId: string, isOutside = this.parts.editorId === undefined): string {
+    return join(
+      this.parts.dataFolder,
+      'kits',
+      extrasNameOf(isOutside ? `${terminalId} outside` : terminalId),
+    );
   }
 
   /** Undefined, and no files, if there is nothing to give this agent. */
@@ -95,7 +100,7 @@ export class LaunchFiles {
       platform,
     });
     if (!added) {
-      await this.discard(terminalId);
+      await discard(folder);
       return undefined;
     }
     const { outsideFiles } = added;
@@ -118,26 +123,28 @@ export class LaunchFiles {
   }
 
   async accepts(terminalId: string, token: string): Promise<boolean> {
-    const [given, issued] = [Buffer.from(token), Buffer.from((await this.read(terminalId))?.token ?? '')];
-    return issued.length > 0 && given.length === issued.length && timingSafeEqual(given, issued);
-  }
-
-  async discard(terminalId: string): Promise<void> {
-    await removeOutside((await this.read(terminalId))?.outsideFiles);
-    await rm(this.#folderOf(terminalId), { recursive: true, force: true });
+    const given = Buffer.from(token);
+    for (const isOutside of [false, true]) {
+      const issued = Buffer.from((await readLaunch(this.#folderOf(terminalId, isOutside)))?.token ?? '');
+      if (issued.length > 0 && given.length === issued.length && timingSafeEqual(given, issued)) return true;
+    }
+    return false;
   }
 
   /** Those of terminals that are neither saved nor open. */
   async discardSpent(store: WorkspaceStore, isOpen: (terminalId: string) => boolean): Promise<void> {
     const folder = join(this.parts.dataFolder, 'kits');
     const launches = await Promise.all(
-      (await listFolder(folder)).map((name) => readLaunch(join(folder, name))),
+      (await listFolder(folder)).map(async (name) => ({
+        name,
+        id: (await readLaunch(join(folder, name)))?.terminalId,
+      })),
     );
     await store.reload();
     // A workspace that cannot be read may still have the terminal.
     if (store.problems.length > 0) return;
-    for (const id of launches.flatMap((launch) => launch?.terminalId ?? []))
-      if (!store.locate(id) && !isOpen(id)) await this.discard(id);
+    for (const { name, id } of launches)
+      if (id !== undefined && !store.locate(id) && !isOpen(id)) await discard(join(folder, name));
   }
 
   async #toolServer(terminalId: string, token: string, kind: RoleKind): Promise<ToolServer> {
@@ -188,6 +195,11 @@ export class LaunchFiles {
 
 async function readLaunch(folder: string): Promise<LaunchRecord | undefined> {
   return tryParseJson(LaunchRecord, (await readText(join(folder, 'launch.json'))) ?? '');
+}
+
+async function discard(folder: string): Promise<void> {
+  await removeOutside((await readLaunch(folder))?.outsideFiles);
+  await rm(folder, { recursive: true, force: true });
 }
 
 async function removeOutside(files: readonly string[] = []): Promise<void> {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import * as l10n from '@vscode/l10n';
 import type { AgentTerminal, SavedTerminal } from '../../shared/model';
 import { type Start, terminalAgentOf, terminalAgents } from '../agents';
 import type { TitleSync } from '../sessions/titleSync';
@@ -20,6 +21,9 @@ interface Parts extends CommandParts {
   readonly privateValues: PrivateValues;
 }
 
+/** Outside the editor, a saved terminal lends a launch only its role, its hooks and its name. */
+export type Where = 'tab' | 'outside';
+
 /** A launch whose every fact is on disk. */
 export interface Prepared {
   readonly spec: TabSpec;
@@ -36,11 +40,13 @@ export class LaunchPreparer {
     step: LaunchStep,
     executable: string | undefined,
     once: readonly string[],
+    where: Where,
   ): Promise<Prepared> {
     const { store, titleSync, roleLaunch } = this.parts;
     const { terminal, launch } = step;
-    if (terminal.kind === 'plain' || !launch || !store.locate(terminal.id))
-      return this.preview(step, executable);
+    const isSaved = store.locate(terminal.id) !== undefined;
+    if (!isSaved && where === 'tab') throw new Error(l10n.t('That terminal is no longer in a workspace.'));
+    if (terminal.kind === 'plain' || !launch || !isSaved) return this.preview(step, executable);
 
     const agent = terminalAgentOf(terminal.agent);
     const program = executable ?? agent.executable;
@@ -52,7 +58,9 @@ export class LaunchPreparer {
       ...restored
     } = await this.#commandOf(terminal, launch, program);
     const { flags, env } = await roleLaunch.addExtras(terminal, chosen, launch.joinDaemon);
-    const start = await this.#saveStart(terminal, { ...launch, fullAccess: hasFullAccess }, program, name);
+    const start = await this.#startOf(terminal, launch.start, program, name);
+    const newId = launch.start.kind === 'new' ? sessionIdOf(start) : undefined;
+    await this.#save(terminal, newId, where === 'tab' ? { fullAccess: hasFullAccess } : undefined);
     const args = agent.launchArguments({ ...launch, start, name, flags, fullAccess, once });
     // Variables go on the line, where they outrank whatever an rc file exports.
     const command = { ...restored, args, env: { ...env, ...restored.env } };
@@ -96,29 +104,38 @@ export class LaunchPreparer {
     return agentCommandOf(terminal, launch, { executable, flags, aliasFlags }, this.parts);
   }
 
-  /** An id that we choose is on disk before the agent hears of it, so no crash can orphan its conversation. */
-  async #saveStart(
+  /** A new conversation gets its id now, where its agent allows that. */
+  async #startOf(
     terminal: AgentTerminal,
-    launch: AgentLaunch,
+    start: Start,
     executable: string,
-    name?: string,
+    name: string | undefined,
   ): Promise<Start> {
-    const { store, roleLaunch } = this.parts;
-    let { start } = launch;
-    const changes: Partial<AgentTerminal> =
-      launch.fullAccess === terminal.fullAccess ? {} : { fullAccess: launch.fullAccess };
-    if (terminal.asleep) changes.asleep = undefined;
-    const { cwd, startedWith } = terminal;
-    if (store.locate(terminal.id)?.terminal.cwd !== cwd) Object.assign(changes, { cwd, startedWith });
-    if (start.kind === 'new') {
-      const stored = await roleLaunch.createSession(terminal, executable, name);
-      const id =
-        stored ?? (terminalAgentOf(terminal.agent).acceptsSessionId ? (start.id ?? randomUUID()) : undefined);
-      start = stored === undefined ? { kind: 'new', id } : { kind: 'resume', id: stored };
-      if (id !== undefined && id !== terminal.session?.id) changes.session = { id, recorded: false };
-    }
-    if (Object.keys(changes).length > 0) await store.updateTerminal(terminal.id, changeAgent(changes));
+    if (start.kind !== 'new') return start;
+    const stored = await this.parts.roleLaunch.createSession(terminal, executable, name);
+    if (stored !== undefined) return { kind: 'resume', id: stored };
+    return {
+      kind: 'new',
+      id: terminalAgentOf(terminal.agent).acceptsSessionId ? (start.id ?? randomUUID()) : undefined,
+    };
+  }
 
-    return start;
+  /** An id that we choose is on disk before the agent hears of it, so no crash can orphan its conversation. */
+  async #save(
+    terminal: AgentTerminal,
+    newId: string | undefined,
+    ran: { readonly fullAccess: boolean } | undefined,
+  ): Promise<void> {
+    const { store } = this.parts;
+    const saved = store.locate(terminal.id)?.terminal;
+    const { cwd, startedWith } = terminal;
+    const changes: Partial<AgentTerminal> = {
+      ...(ran && ran.fullAccess !== terminal.fullAccess && ran),
+      ...(ran && saved?.cwd !== cwd && { cwd, startedWith }),
+      ...(saved?.kind === 'agent' && saved.asleep && { asleep: undefined }),
+      ...(newId !== undefined &&
+        newId !== terminal.session?.id && { session: { id: newId, recorded: false } }),
+    };
+    if (Object.keys(changes).length > 0) await store.updateTerminal(terminal.id, changeAgent(changes));
   }
 }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import * as l10n from '@vscode/l10n';
 import type { SavedTerminal } from '../../shared/model';
-import { type Inbox, terminalAgentOf } from '../agents';
+import { findTerminalAgent, type Inbox, terminalAgentOf } from '../agents';
 import type { InstalledAgents } from '../launch/installed';
 import type { LaunchFiles } from '../launch/launchFiles';
 import { savedSessionIdOf } from '../workspaces/lookup';
@@ -93,7 +93,10 @@ export class MessageQueue {
       const { state, sent, to } = message;
       const unseen =
         state === 'queued' ||
-        (state === 'sent' && sent && (await (await this.inboxOf(to, sent)).withdraw(id)));
+        (state === 'sent' &&
+          sent &&
+          findTerminalAgent(sent.agent) &&
+          (await (await this.inboxOf(to, sent)).withdraw(id)));
       const remark =
         state === 'delivered'
           ? l10n.t('The agent had it already.')

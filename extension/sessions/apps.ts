@@ -1,5 +1,4 @@
 import type { AgentId } from '../../shared/model';
-import type {} from '../../shared/sessions';
 import type { Session } from './session';
 
 /** The interfaces that agents' own extensions give them in this window. */

@@ -3,7 +3,6 @@ import { type TerminalAgent, terminalAgentOf, terminalAgents } from '../agents';
 import type { Processes, ProcessInfo } from '../system/processes';
 import { agentCommandIn } from '../terminals/startCommands/rules';
 import type { Client, OpenTerminal } from '../windows/openTerminal';
-import type {} from '../windows/thisWindow';
 
 /** What runs an agent in a terminal under which no session can be found, if anything does. */
 export async function findClient(

@@ -1,6 +1,5 @@
 import * as l10n from '@vscode/l10n';
 import type { AgentId } from '../../shared/model';
-import type {} from '../../shared/sessions';
 import { keyOfHome, labelOfAgent, terminalAgentOf, terminalAgents } from '../agents';
 import type { History } from '../history/port';
 import { isFolder } from '../system/files';

@@ -4,7 +4,6 @@ import { homeFolderOf, type Invocation, type LiveSession, terminalAgentOf } from
 import type { Processes } from '../system/processes';
 import { agentCommandIn } from '../terminals/startCommands/rules';
 import type { OpenTerminal } from '../windows/openTerminal';
-import type {} from '../windows/thisWindow';
 import { becomeAgent, changeAgent } from '../workspaces/edits';
 import type { PrivateValues } from '../workspaces/privateValues';
 import type { WorkspaceStore } from '../workspaces/store';

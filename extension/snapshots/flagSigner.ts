@@ -33,13 +33,13 @@ export class FlagSigner {
   sign(row: SnapshotSession): SnapshotSession {
     return {
       ...row,
-      ...(hasExtras(row) && { seal: this.#signatureOf(row) }),
+      ...(needsSignature(row) && { seal: this.#signatureOf(row) }),
       ...(row.startedWith && { startSeal: this.#startSignatureOf(row) }),
     };
   }
 
   hasSignedFlags(row: SnapshotSession): boolean {
-    return !hasExtras(row) || row.seal === this.#signatureOf(row);
+    return !needsSignature(row) || row.seal === this.#signatureOf(row);
   }
 
   /** It has a signature of its own, so that a flag added by hand costs the row none of its variables. */
@@ -68,6 +68,6 @@ export class FlagSigner {
   }
 }
 
-function hasExtras({ configFolder, flags = [], fullAccess = false }: SnapshotSession): boolean {
+function needsSignature({ configFolder, flags = [], fullAccess = false }: SnapshotSession): boolean {
   return configFolder !== undefined || flags.length > 0 || fullAccess;
 }

@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { terminalAgentOf } from '../agents';
 import { locateExecutable } from '../launch/executables';
 import type { LaunchExecutor } from '../launch/executor';
+import type { LaunchStep } from '../launch/planRestore';
 import type { LaunchPreparer, Prepared } from '../launch/prepareLaunch';
 import { messageOf } from '../system/errors';
 import type { Processes } from '../system/processes';
@@ -40,31 +41,36 @@ interface Opening {
 
 const SHOW_UP_MS = 15_000;
 
-/** For a dry run. A value that may hold a key and would stand on the command line is left out. */
+/** For a dry run, which reads no workspace. A value that may hold a key and would stand on the command line is left out. */
 export async function previewOutside(
   items: readonly RestoreItem[],
   parts: OutsideParts,
 ): Promise<{ verdicts: Verdict[]; projects: Project[] }> {
-  const { store, preparer, privateValues, settings, userHome } = parts;
-  await store.reload();
   const plan = await previewOf(await withTerminals(await requestsFor(items, parts), parts), parts);
-  const openings: Opening[] = [];
+  const [verdicts, openings]: [Verdict[], Opening[]] = [[], []];
   for (const planned of plan) {
-    const terminal = planned.launch?.terminal;
-    if (!planned.launch || terminal?.kind !== 'agent') continue;
-    const executable = await locateExecutable(
-      terminalAgentOf(terminal.agent),
-      settings.executableOf(terminal.agent),
-      userHome,
-    );
-    const tab = tabOf(planned, await preparer.preview(planned.launch, executable));
-    const secrets = await privateValues.reveal(
-      terminal.flags.filter((flag) => typeof flag !== 'string' && flag.pass === 'text'),
-    );
-    const args = tab.command.args.map((word) => (secrets.includes(word) ? word.replace(/=.*/s, '=…') : word));
-    openings.push({ planned, tab: { ...tab, command: { ...tab.command, args } } });
+    try {
+      if (planned.launch) openings.push({ planned, tab: await maskedTabOf(planned, planned.launch, parts) });
+      verdicts.push(planned.verdict);
+    } catch (error) {
+      verdicts.push({ ...planned.verdict, action: 'skip', reason: messageOf(error) });
+    }
   }
-  return { verdicts: plan.map(({ verdict }) => verdict), projects: byProject(openings).map(projectOf) };
+  return { verdicts, projects: byProject(openings).map(projectOf) };
+}
+
+async function maskedTabOf(planned: Planned, step: LaunchStep, parts: OutsideParts): Promise<ProgramTab> {
+  const { preparer, settings, userHome } = parts;
+  const agent = terminalAgentOf(planned.item.agent);
+  const executable = await locateExecutable(agent, settings.executableOf(agent.id), userHome);
+  const tab = tabOf(planned, await preparer.preview(step, executable));
+  const secrets = agent
+    .parseArguments(planned.item.args)
+    .flags.flatMap((each) =>
+      typeof each !== 'string' && each.pass === 'text' ? `${each.flag}=${each.value}` : [],
+    );
+  const args = tab.command.args.map((word) => (secrets.includes(word) ? word.replace(/=.*/s, '=…') : word));
+  return { ...tab, command: { ...tab.command, args } };
 }
 
 export async function restoreOutside(
@@ -136,20 +142,20 @@ async function releaseThoseThatShowUp({ window, liveSessions }: OutsideParts): P
   }
 }
 
-/** A conversation that a closed terminal has saved comes back as that terminal, with its role, flags and hooks. */
+/** A row keeps its own flags. If a closed terminal has its conversation saved, it takes that id, and so its role and hooks. */
 async function withTerminals(asked: readonly ItemRequest[], parts: OutsideParts): Promise<ItemRequest[]> {
   const { store, otherWindows, privateValues } = parts;
   await otherWindows.refresh();
-  const isClosed = ({ terminal }: Located): boolean =>
+  const isFree = ({ workspace, terminal }: Located): boolean =>
+    !store.isReadOnly(workspace.id) &&
     !otherWindows.holdings.some(({ terminalId }) => terminalId === terminal.id);
   const found: ItemRequest[] = [];
   for (const { item, request } of asked) {
     const holder = holderOf(item, store.workspaces);
-    const saved =
-      holder && isClosed(holder) && !store.isReadOnly(holder.workspace.id) ? holder.terminal : undefined;
+    const id = holder && isFree(holder) && { id: holder.terminal.id };
     found.push({
       item,
-      request: request && { ...request, terminal: saved ?? (await fullTerminalOf(item, privateValues)) },
+      request: request && { ...request, terminal: { ...(await fullTerminalOf(item, privateValues)), ...id } },
     });
   }
   return found;

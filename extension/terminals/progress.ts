@@ -4,7 +4,6 @@ import { labelOfAgent } from '../agents';
 import { DECLINED } from '../system/shells';
 import type { OpenTerminal } from '../windows/openTerminal';
 import { isAtStartDialog, type TerminalState, unstartedOf } from '../windows/terminalState';
-import type {} from '../windows/thisWindow';
 import type { Outcome } from './outcomes';
 
 export const START_TIMEOUT_MS = 90_000;

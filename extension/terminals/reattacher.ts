@@ -80,6 +80,8 @@ export class Reattacher implements Disposable {
     const since = Date.now();
     // A line is recorded as typed just before it is.
     const unstarted = known.terminal.unstarted === true || typedAt !== undefined ? 'abandoned' : undefined;
+    // An agent that the user has quit stays so, or the next stop would offer to start it again.
+    const hasQuit = known.presence.quitIds?.includes(id);
     const wasAtDialog = state !== undefined && isAtStartDialog(state);
     window.add({
       id,
@@ -92,7 +94,7 @@ export class Reattacher implements Disposable {
             sessionId,
             screen: wasAtDialog ? { dialog: since } : undefined,
           }
-        : { run: { phase: 'shell', since }, unstarted }),
+        : { run: hasQuit && state ? state.run : { phase: 'shell', since }, unstarted }),
     });
 
     this.#inheritActiveWorkspace(known.presence);

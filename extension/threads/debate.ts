@@ -92,7 +92,7 @@ export function addRound(page: MarkdownPage, round: Round): number {
   const number = lastRoundIn(page) + 1;
 
   const earlier = conclusionsIn(page);
-  if (earlier !== '' && !page.read(page.whole).includes(sealOf(earlier)))
+  if (earlier !== '' && !page.read(page.whole).includes(fingerprintOf(earlier)))
     append([`### Conclusions before round ${number}`, '', ...nested(earlier, 3)]);
   const turns = {
     Proponent: round.proponent,
@@ -110,7 +110,7 @@ export function addRound(page: MarkdownPage, round: Round): number {
     const body = bodyOf(page, ensurePart(page, title));
     page.replace(body, ['', ...(bodies[index] ?? [])]);
   });
-  append([sealOf(conclusionsIn(page))]);
+  append([fingerprintOf(conclusionsIn(page))]);
   return number;
 }
 
@@ -152,6 +152,6 @@ function conclusionsIn(page: MarkdownPage): string {
 }
 
 /** Shows that conclusions are as a round left them. */
-function sealOf(conclusions: string): string {
+function fingerprintOf(conclusions: string): string {
   return `<!-- conclusions ${digestOf(conclusions, 12)} -->`;
 }

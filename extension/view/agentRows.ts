@@ -1,7 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import type { AgentStatus } from '../../shared/status';
 import type { AgentMenu } from '../../shared/view';
-import {} from '../agents';
 import { resumingAgentOf } from '../history/knownSession';
 import type { Host } from '../sessions/session';
 import type { AgentState } from '../sessions/state/agentState';

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import type { AgentId } from '../../shared/model';
-import type {} from '../../shared/sessions';
 import { agentOf } from '../agents';
 import { type AgentApps, isTitleOf, wayToSession } from '../sessions/apps';
 import type { Session } from '../sessions/session';

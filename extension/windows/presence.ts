@@ -63,7 +63,7 @@ export const PRESENCE_VERSION = 1;
 export const GRACE_MS = 15_000;
 
 /** For a window of a release that kept its data in the editor's storage, that folder. */
-export function oldStorageOf({ editorId, scope }: Presence): string | undefined {
+export function oldStorageOf({ editorId, scope }: OwnPresence): string | undefined {
   return editorId === undefined ? tryParseJson(z.array(z.string()), scope)?.[0] : undefined;
 }
 

@@ -5,6 +5,8 @@ import { removeSocket, socketPathOf } from './requests';
 import type { ThisWindow } from './thisWindow';
 
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
+/** An editor that has not run for this long has probably been uninstalled. */
+const AWAITED_MS = 12 * KEEP_MS;
 /** Time for a reloading window to come back and read its predecessor's record. */
 const HANDOVER_MS = 10 * 60 * 1000;
 
@@ -37,7 +39,8 @@ export function spentRecords(
   return windows
     .filter(({ presence, alive }, index) => {
       const { scope, updatedAt, terminals } = presence;
-      if (alive || here.isAwaited(presence)) return false;
+      if (alive) return false;
+      if (here.isAwaited(presence)) return now - updatedAt > AWAITED_MS;
       if (now - updatedAt > KEEP_MS) return true;
       if (scope !== here.scope && now - updatedAt < HANDOVER_MS) return false;
       const newer = windows.slice(0, index).flatMap((each) => each.presence.terminals.map(({ id }) => id));

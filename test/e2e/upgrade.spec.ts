@@ -96,7 +96,7 @@ test('the second release is upgraded under a running team @extended', async ({ e
   });
   await product.talk('api', 'api one', models.claude);
   const first = await lead('dispatch', { agent: 'api', task: reporting('Built before') });
-  await resultMessage(models.codex, first.dispatch_id);
+  expect((await lead('wait')).dispatches).toMatchObject([{ summary: 'Built before' }]);
   const id = await product.sessionOf('api');
   await until('a kept copy', () => existsSync(path.join(storageOf(editor), 'kept', id, 'transcript.jsonl')));
 

@@ -72,7 +72,7 @@ it('a trusted command is still trusted', async () => {
 
 it('an agent that was launched before an update keeps its token', async () => {
   const { folder, json } = copyOf('v1-storage');
-  const launchFiles = new LaunchFiles({ dataFolder: folder });
+  const launchFiles = new LaunchFiles({ dataFolder: folder, editorId: 'code' });
   expect(await launchFiles.read('api')).toEqual(json(`kits/${extrasNameOf('api')}/launch.json`));
   expect(await launchFiles.accepts('api', 'sample')).toBe(true);
 });

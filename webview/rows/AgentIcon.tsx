@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import type { AgentLabel } from '../../shared/agents';
-import type {} from '../../shared/sessions';
 import { Icon } from '../ui/Icon';
 
 export function AgentIcon({ agent }: { readonly agent: AgentLabel | undefined }): ReactNode {

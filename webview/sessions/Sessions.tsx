@@ -1,8 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import type { ReactNode } from 'react';
-import type {} from '../../shared/sessions';
 import { run } from '../bridge';
-import {} from '../rows/AgentIcon';
 import { usePage } from '../store';
 import { Icon } from '../ui/Icon';
 import { History } from './History';

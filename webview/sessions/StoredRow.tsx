@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import type { PastRow, SearchHit } from '../../shared/sessions';
 import { run } from '../bridge';
 import { usePreviewTrigger } from '../preview/trigger';
-import {} from '../rows/AgentIcon';
 import { useAgentMenu, useStoredMenu } from '../rows/agentMenu';
 import { Age } from '../ui/Age';
 import { Icon } from '../ui/Icon';

@@ -1,5 +1,4 @@
 import { isFile } from '../../system/files';
-import type {} from '../archive';
 import type { Agent } from '../descriptor';
 import { BobArchive, databaseIn } from './archive';
 

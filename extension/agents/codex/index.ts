@@ -1,5 +1,4 @@
 import * as l10n from '@vscode/l10n';
-import type {} from '../agent';
 import type { TerminalAgent } from '../descriptor';
 import { CodexArchive } from './archive';
 import { launchArguments, mayBeClient, parseArguments, plainArguments } from './arguments';

@@ -11,7 +11,7 @@ import { withOffer } from '../../snapshots/recovery/offer';
 import { heartbeatFileOf, OpenRecord, openRecords } from '../../snapshots/recovery/record';
 import { unlessMissing } from '../../system/errors';
 import { isFile, makePrivateFolder, readText, touch, writePrivate } from '../../system/files';
-import { formatJson, parseJson, tryParseJson } from '../../system/json';
+import { formatJson, tryParseJson } from '../../system/json';
 import { withLock } from '../../system/lock';
 import { trashPathOf } from '../../system/trash';
 import { WorkspaceFiles } from '../../workspaces/files';
@@ -110,9 +110,9 @@ async function moveHeartbeat({ from, dataFolder, editorId }: FileMove): Promise<
 
 async function moveRecovery({ from, base, dataFolder, editorId }: FileMove): Promise<void> {
   const text = (await readText(from)) ?? '';
-  const earlier = parseJson(OpenRecord, text);
-  if (!earlier.ok) throw new Error(earlier.reason);
-  const { windowIds, open: wasOpen, offer } = earlier.value;
+  const earlier = tryParseJson(OpenRecord, text);
+  if (!earlier) return copyVerified(from, join(dataFolder, 'damaged', `recovery-${editorId}.json`));
+  const { windowIds, open: wasOpen, offer } = earlier;
   // An offer that has moved before may have been dismissed since.
   const isKnown =
     offer?.stoppedAt === tryParseJson(OpenRecord, (await readText(base)) ?? '')?.offer?.stoppedAt;

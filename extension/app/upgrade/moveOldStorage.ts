@@ -1,17 +1,18 @@
-import { readdir, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
-import { hasCode, messageOf, unlessMissing } from '../../system/errors';
+import { hasCode, messageOf, type ReportError, unlessMissing } from '../../system/errors';
 import type { Disposable } from '../../system/events';
-import { onChangeOf } from '../../system/events';
-import { readText, writePrivate } from '../../system/files';
+import { disposeTogether, every, onChangeOf } from '../../system/events';
+import { filesIn, isFolder, listFolder, readText, writePrivate } from '../../system/files';
 import { formatJson, tryParseJson } from '../../system/json';
 import { withLock } from '../../system/lock';
+import { coalesce } from '../../system/scheduling';
 import { shortList } from '../../system/text';
 import type { Ui } from '../../system/ui';
 import type { OtherWindows } from '../../windows/otherWindows';
-import { oldStorageOf } from '../../windows/presence';
+import { oldStorageOf, type Presence } from '../../windows/presence';
 import { MOVERS } from './moveFiles';
 
 // Earlier releases kept their data in the extension's global storage, which an uninstall deletes.
@@ -23,6 +24,8 @@ interface Parts {
   readonly editorId: string;
   readonly ui: Pick<Ui, 'progress' | 'notify'>;
 }
+
+const CATCH_UP_MS = 5000;
 
 /** By path in the storage, the size and time of each file when it was moved. */
 const Marks = z.record(z.string(), z.string());
@@ -36,7 +39,7 @@ export async function moveOldStorage(parts: Parts): Promise<void> {
   const { editorStorage, dataFolder, ui } = parts;
   let failures: string[];
   try {
-    if (changedIn(await stampsOf(editorStorage), await marksOf(parts)).length === 0) return;
+    if (!(await hasChanged(parts))) return;
     failures = await ui.progress(
       l10n.t('Moving your data to {0}', dataFolder),
       () => moveUnderLock(parts),
@@ -55,11 +58,32 @@ export async function moveOldStorage(parts: Parts): Promise<void> {
   ui.notify('warning', message);
 }
 
-/** A window that has not been reloaded since the update writes to the old storage until it ends. */
-export function followOldWindows(otherWindows: OtherWindows, parts: Parts): Disposable {
-  const oldIds = (): string[] =>
-    otherWindows.living.flatMap((window) => (oldStorageOf(window) === parts.editorStorage ? window.id : []));
-  return onChangeOf(oldIds, otherWindows.onDidChange)(() => void moveOldStorage(parts));
+/**
+ * A window that has not been reloaded since the update goes on writing to the old storage. Its presence changes
+ * when it closes a terminal or ends, which is when another window could open that terminal with stale facts.
+ */
+export function followOldWindows(
+  otherWindows: OtherWindows,
+  parts: Parts,
+  reportError: ReportError,
+): Disposable {
+  const oldOnes = (): Presence[] =>
+    otherWindows.living.filter((window) => oldStorageOf(window) === parts.editorStorage);
+  const catchUp = coalesce(async () => {
+    const failures = (await hasChanged(parts)) ? await moveUnderLock(parts) : [];
+    if (failures.length > 0) throw new Error(failures.join('\n'));
+  });
+  const request = (): void => void catchUp().catch(reportError);
+  return disposeTogether(
+    onChangeOf(oldOnes, otherWindows.onDidChange)(request),
+    every(CATCH_UP_MS, () => {
+      if (oldOnes().length > 0) request();
+    }),
+  );
+}
+
+async function hasChanged(parts: Parts): Promise<boolean> {
+  return changedIn(await stampsOf(parts.editorStorage), await marksOf(parts)).length > 0;
 }
 
 /** Another window's move can take longer than one wait for the lock. */
@@ -113,7 +137,14 @@ function changedIn(stamps: Marks, marks: Marks): string[] {
 }
 
 async function stampsOf(storage: string): Promise<Marks> {
-  const paths = ((await unlessMissing(readdir(storage, { recursive: true }))) ?? [])
+  // Folder by folder, and not into the locks: a walk fails if a folder vanishes under it.
+  const tops = (await listFolder(storage)).filter((name) => !/lock/.test(name));
+  const inside = async (top: string): Promise<string[]> =>
+    (await isFolder(join(storage, top)))
+      ? (await filesIn(join(storage, top))).map((name) => join(top, name))
+      : [top];
+  const paths = (await Promise.all(tops.map(inside)))
+    .flat()
     .map((path) => path.replaceAll(sep, '/'))
     .filter((path) => MOVERS.some(([pattern]) => pattern.test(path)));
   const entries = paths.map(async (path): Promise<[string, string][]> => {

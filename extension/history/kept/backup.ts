@@ -4,6 +4,7 @@ import type { AgentTerminal } from '../../../shared/model';
 import type { Expiry, SnapshotList } from '../../../shared/snapshots';
 import { defaultAgent, findTerminalAgent, homeFolderOf, labelOfAgent, type Transcript } from '../../agents';
 import type { AgentSettings } from '../../agents/settings';
+import { anotherEditorKeepsTranscripts } from '../../agents/sharedSettings';
 import type { ReportError } from '../../system/errors';
 import { Emitter } from '../../system/events';
 import { coalesce } from '../../system/scheduling';
@@ -16,6 +17,8 @@ import { KeptCopies } from './keptCopies';
 
 interface Parts {
   readonly copies: KeptCopies;
+  readonly dataFolder: string;
+  readonly editorId: string;
   readonly userHome: string;
   readonly store: WorkspaceStore;
   readonly history: History;
@@ -100,12 +103,12 @@ export class TranscriptBackup {
   }
 
   async #tidy(held: ReadonlyMap<string, AgentTerminal>): Promise<SnapshotList['kept']> {
-    const { store, settings, reportError } = this.parts;
+    const { store, settings, dataFolder, editorId, reportError } = this.parts;
+    const keeps = settings.keepsTranscripts() || (await anotherEditorKeepsTranscripts(dataFolder, editorId));
     // A workspace that cannot be read may still hold any of them.
-    const isWanted = (id: string): boolean =>
-      store.problems.length > 0 || (held.has(id) && settings.keepsTranscripts());
+    const isWanted = (id: string): boolean => store.problems.length > 0 || (held.has(id) && keeps);
     const tidying = (await this.copies.ids()).map(async (id) => {
-      if (!isWanted(id)) await this.#removeIfSpare(id).catch(reportError);
+      if (!isWanted(id)) await this.#removeIfSpare(id, keeps).catch(reportError);
       return (await this.copies.sizeOf(id)) ?? [];
     });
     const sizes = (await Promise.all(tidying)).flat();
@@ -113,16 +116,16 @@ export class TranscriptBackup {
   }
 
   /** A copy goes only while the agent's own file has all of it. One that stays is kept up to date. */
-  async #removeIfSpare(id: string): Promise<void> {
-    const { history, settings } = this.parts;
+  async #removeIfSpare(id: string, keeps: boolean): Promise<void> {
+    const { history } = this.parts;
     if ((await this.copies.sizeOf(id)) === undefined) return;
     const folder = await this.#homeFolderOf(id);
     const transcript = await history.locate(id, { agent: defaultAgent.id, folder });
     if (!transcript) return;
     const isNeeded =
-      (settings.keepsTranscripts() && (await this.copies.wasPutBack(id))) ||
+      (keeps && (await this.copies.wasPutBack(id))) ||
       (await this.copies.hasEarlierTurnsThan(id, transcript.file)) ||
-      (settings.keepsTranscripts() && (await daysLeftIfFew(transcript, folder)) !== undefined);
+      (keeps && (await daysLeftIfFew(transcript, folder)) !== undefined);
     if (isNeeded || !(await this.copies.removeIfAllIn(id, transcript.file)))
       await this.copies.keep(id, transcript.file, folder);
   }

@@ -1,5 +1,4 @@
 import type { AgentId } from '../../../shared/model';
-import type {} from '../../../shared/sessions';
 import type { AgentStatus } from '../../../shared/status';
 import type { LiveSession } from '../../agents';
 import type { Located } from '../../workspaces/lookup';

@@ -1,5 +1,4 @@
 import type { AgentId, SavedTerminal, Workspace } from '../../../shared/model';
-import type {} from '../../../shared/sessions';
 import { findTerminalAgent } from '../../agents';
 import { titleOfSession } from '../../history/knownSession';
 import type { Outcome } from '../../terminals/outcomes';

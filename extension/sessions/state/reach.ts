@@ -1,5 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import { findTerminalAgent, labelOfAgent } from '../../agents';
+import { oldStorageOf } from '../../windows/presence';
 import type { AgentState } from './agentState';
 
 type Reach = Pick<AgentState, 'takesMessages' | 'obstacle'>;
@@ -23,6 +24,9 @@ export function reachOf({
   if (phase === 'gone') return refused(l10n.t('"{0}" is not running.', title));
 
   if (isOpen) {
+    // It delivers only what is in its own storage.
+    if (place.kind === 'window' && oldStorageOf(place.window) !== undefined)
+      return refused(l10n.t('The window of "{0}" runs an earlier AI Workspace. Reload it first.', title));
     if (place.kind === 'closed-window' && !place.returning)
       return heldUp(l10n.t('The window of "{0}" is closed.', title));
     const isUnknown = !session && (phase === 'working' || phase === 'resting');

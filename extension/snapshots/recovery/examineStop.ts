@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { unlessMissing } from '../../system/errors';
 import { isAlive } from '../../system/processes';
 import { bootTime, lastShutdown } from '../../system/shutdown';
-import type { Presence } from '../../windows/presence';
+import { GRACE_MS, type Presence } from '../../windows/presence';
 import { openIn, planRecovery } from './planRecovery';
 import { countOf, heartbeatFileOf, NOTHING, OpenRecord, type RecordedTerminal, together } from './record';
 import type { RecorderParts } from './recorder';
@@ -15,33 +15,38 @@ interface Parts extends Pick<
   readonly editorId: string;
 }
 
+const LONG_BEFORE_MS = 4 * GRACE_MS;
+
 /** Gathers the facts for `planRecovery`: what an editor's dead windows had open, how they stopped, and what still runs. */
 export async function examineStop(
   dead: readonly Presence[],
-  { windowIds = [], open: ofEarlierRelease = NOTHING }: OpenRecord,
+  { windowIds = [], open: carriedOver = NOTHING }: Pick<OpenRecord, 'windowIds' | 'open'>,
   parts: Parts,
-): Promise<{ lost: ReturnType<typeof planRecovery>; surviving: string[] }> {
+): Promise<{ lost: ReturnType<typeof planRecovery>; survivors: RecordedTerminal[] }> {
   const { dataFolder, editorId, store, otherWindows, platform } = parts;
+  const heartbeat = (await unlessMissing(stat(heartbeatFileOf(dataFolder, editorId))))?.mtimeMs ?? 0;
+  // Even if the record of what has been dealt with is lost, a window that closed long before is no part of this stop.
+  const recent = dead.filter(({ closedAt = Infinity }) => heartbeat - closedAt < LONG_BEFORE_MS);
   const windows = [
-    ...dead,
+    // One that died as it started has seen nothing, and may date from after the reboot.
+    ...recent.filter(({ unsavedSessions, terminals }) => unsavedSessions ?? terminals.length > 0),
     ...otherWindows.all.flatMap(({ presence }) => (windowIds.includes(presence.id) ? presence : [])),
   ];
-  const heartbeat = (await unlessMissing(stat(heartbeatFileOf(dataFolder, editorId))))?.mtimeMs ?? 0;
   const lastAliveAt =
     Math.round(Math.max(heartbeat, ...windows.map(({ updatedAt }) => updatedAt))) || Date.now();
   const rebooted = bootTime() > lastAliveAt;
   const orderly = windows.every(({ closedAt }) => closedAt !== undefined);
 
   const open = together(
-    openIn(dead, lastAliveAt, (id) => store.locate(id)?.terminal),
-    ofEarlierRelease,
+    openIn(recent, lastAliveAt, (id) => store.locate(id)?.terminal),
+    carriedOver,
   );
   const surviving = await survivorsAmong(rebooted ? [] : open.terminals, parts);
   const machineStoppedAt =
     rebooted && countOf(open) > 0 ? await lastShutdown(platform, bootTime()) : undefined;
   return {
     lost: planRecovery(open, { lastAliveAt, rebooted, orderly, surviving, machineStoppedAt }),
-    surviving,
+    survivors: open.terminals.filter(({ id, closed }) => !closed && surviving.includes(id)),
   };
 }
 

@@ -42,7 +42,7 @@ export const OpenRecord = z.looseObject({
   version: z.int().positive(),
   /** The dead windows that have been examined, or that another window has outlived. */
   doneWith: z.array(Id).optional(),
-  /** An earlier release noted here what its windows had open. That is examined like a presence file. */
+  /** What these windows had open and no presence file stands for: shells that have survived, and all of an earlier release. */
   windowIds: z.array(Id).optional(),
   open: OpenSet.optional(),
   /** What was lost, until it is back or dismissed. */

@@ -170,7 +170,7 @@ export class Recovery implements Disposable {
     };
     const rest =
       record.windowIds?.filter(isOutlived).length === record.windowIds?.length
-        ? withoutEarlierRelease(record)
+        ? withoutCarried(record)
         : record;
     return this.#doneWith(
       rest,
@@ -202,13 +202,20 @@ export class Recovery implements Disposable {
 
     const before = this.#known;
     const dead = this.#deadWindows(before);
-    const { lost, surviving } = await examineStop(dead, before, this.parts);
+    const livingIds = otherWindows.living.map(({ id }) => id);
+    // Windows of an earlier release have not stopped, so their record is left as it is.
+    const isInUse = before.windowIds?.some((id) => livingIds.includes(id));
+    const { lost, survivors } = await examineStop(dead, isInUse ? {} : before, this.parts);
     const active = dead.flatMap(({ scope, activeWorkspaceId: id }) =>
       id === undefined ? [] : { scope, id },
     );
-    const livingIds = otherWindows.living.map(({ id }) => id);
     // What has survived stays on record while it finds its window again.
-    const examined = dead.filter(({ terminals }) => !terminals.some(({ id }) => surviving.includes(id)));
+    const carried = isInUse
+      ? {}
+      : {
+          open: { terminals: survivors, sessions: [] },
+          windowIds: [...new Set(survivors.map(({ windowId }) => windowId))],
+        };
 
     let [fresh, abandoned] = [NOTHING, NOTHING];
     await this.#update((record) => {
@@ -222,14 +229,14 @@ export class Recovery implements Disposable {
         stoppedAt: lost.stoppedAt,
         active,
       });
-      return this.#doneWith(withoutEarlierRelease(offered), examined);
+      return this.#doneWith({ ...offered, ...carried }, dead);
     });
     if (countOf(fresh) > 0) await snapshotStore.keepAsBeforeCrash(lost.stoppedAt + GRACE_MS);
     return countOf(fresh) + countOf(abandoned) > 0;
   }
 }
 
-function withoutEarlierRelease({ open, windowIds, ...record }: OpenRecord): OpenRecord {
+function withoutCarried({ open, windowIds, ...record }: OpenRecord): OpenRecord {
   return record;
 }
 

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/client';
@@ -121,6 +121,7 @@ test('a team member that is restored into tmux has its role, its hooks and worki
   const fileOf = (flag: string, ...rest: string[]) =>
     readFileSync(join(args.find((word) => word.startsWith(flag)).slice(flag.length + 1), ...rest), 'utf8');
   expect(args).toEqual(expect.arrayContaining(['--resume', api.id, '--model=opus']));
+  expect(args.filter((word) => word.includes('kits') && api.args.includes(word))).toEqual([]);
   expect(fileOf('--append-system-prompt-file')).toContain('First orders');
   expect(fileOf('--plugin-dir', 'hooks', 'hooks.json')).toContain('PermissionRequest');
   const client = new Client({ name: 'test', version: '1' });
@@ -132,4 +133,38 @@ test('a team member that is restored into tmux has its role, its hooks and worki
     isError: false,
     content: [{ text: expect.stringContaining('"api"') }],
   });
+});
+
+test("a restore outside the editor uses the row's flags, and a dry run moves no file", async () => {
+  const { home, env, window, api, text, json } = await scene({
+    args: ['--model', 'haiku', '--dangerously-skip-permissions'],
+  });
+  window.ui.willAnswer('Close Workspace');
+  await window.run('closeWorkspace', { workspace: 'shop' });
+  await until(
+    'nothing to be open',
+    async () => (await json('workspaces'))[0].terminals[0].status === 'closed',
+  );
+  await window.shutDown();
+  const [file, damaged] = [
+    join(home.folder, 'friday.json'),
+    join(window.places.dataFolder, 'workspaces', 'typo.json'),
+  ];
+  const row = { sessionId: api.id, projectPath: home.shop, flags: ['--disallowedTools=Bash'] };
+  writeFileSync(file, JSON.stringify({ groups: [{ sessions: [row] }] }));
+  writeFileSync(damaged, '{');
+  const restore = ['restore', '--all', '--trust', '--file', file, '--in', 'tmux'];
+
+  await text(...restore, '--dry-run');
+  expect(existsSync(damaged)).toBe(true);
+  onTestFinished(async () =>
+    killTrees([Number((await run('tmux', ['display-message', '-p', '#{pid}'], { env })).stdout)]),
+  );
+  await text(...restore);
+
+  const next = await home.openWindow();
+  const line = (await next.claudeIn('api')).args.join(' ');
+  expect(line).toMatch(/--disallowedTools=Bash.*--plugin-dir/);
+  expect(line).not.toMatch(/haiku|skip-permissions/);
+  expect(next.terminal('api')).toMatchObject({ flags: ['--model=haiku'], fullAccess: true });
 });

@@ -1,6 +1,7 @@
 import { appendFileSync, cpSync, existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { shareSettings } from '../../../extension/agents/sharedSettings';
 import { openHistory } from '../../../extension/history/history';
 import { TranscriptBackup } from '../../../extension/history/kept/backup';
 
@@ -8,6 +9,7 @@ import { KeptCopies } from '../../../extension/history/kept/keptCopies';
 import { KeptHistory } from '../../../extension/history/kept/keptHistory';
 import { allTerminals } from '../../../extension/workspaces/lookup';
 import { agentTerminal, FIXTURES, scratchFolder, uuid, workspace } from '../../support/builders';
+import { fakeSettings } from '../../support/fakes/ports';
 import { FakeUi } from '../../support/fakes/ui';
 import { Machine } from '../../support/machine/machine';
 import { Tmux } from '../../support/machine/tmux';
@@ -43,7 +45,7 @@ function scene(records: readonly unknown[] = [said(0), said(1)]) {
   const copies = new KeptCopies(dataFolder);
   const kept = new KeptHistory(originals, copies, userHome);
   const backup = new TranscriptBackup({
-    ...{ copies, userHome, store, ui, history: kept.history },
+    ...{ copies, dataFolder, editorId: 'code', userHome, store, ui, history: kept.history },
     settings: { keepsTranscripts },
     reportError: (error) => expect.fail(String(error)),
   });
@@ -257,4 +259,15 @@ it("a copy of the first format is listed, in its terminal's config folder", asyn
   await review();
   expect((await kept.history.find(id)).home.folder).toBe(home);
   expect(existsSync(home)).toBe(false);
+});
+
+it.each([
+  ['code', 0],
+  ['cursor', 1],
+])('with the setting off here and once on in %s, %d copy stays', async (editorId, count) => {
+  const { dataFolder, keepsTranscripts, review } = scene();
+  await shareSettings(fakeSettings(), dataFolder, editorId);
+  await review();
+  keepsTranscripts.mockReturnValue(false);
+  expect((await review()).kept.count).toBe(count);
 });

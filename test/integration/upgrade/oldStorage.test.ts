@@ -21,6 +21,7 @@ import {
   FIXTURES,
   plainTerminal,
   presence,
+  presentTerminal,
   runningProcess,
   scratchFolder,
   uuid,
@@ -28,7 +29,7 @@ import {
 } from '../../support/builders';
 import { placesIn } from '../../support/fakes/ports';
 import { FakeUi } from '../../support/fakes/ui';
-import { claude, jsonLines, writeOld } from '../../support/transcripts';
+import { claude, jsonLines, writeClaude, writeOld } from '../../support/transcripts';
 import { until } from '../../support/until';
 
 /** Once it has counted down, every write hangs, as if the process had been killed there. */
@@ -224,17 +225,60 @@ test('what the earlier release had open at a crash is offered', async () => {
   expect(window.dashboard.recovery).toMatchObject({ count: 1 });
 });
 
-test("an earlier release's window is caught up with when it ends", async () => {
+/** A window of the earlier release that has the terminal `api` open, and one of this release beside it. */
+async function besideOldWindow() {
   const home = new ScratchHome();
   const { editorStorage, dataFolder } = placesIn(home.folder);
-  const old = presence('old', { scope: JSON.stringify([editorStorage]), host: (await runningProcess()).id });
-  await new PresenceFiles(dataFolder).write(old);
+  const [host, shell] = [await runningProcess(), await runningProcess()];
+  const save = (...terminals) =>
+    writeOld(join(editorStorage, 'workspaces', 'shop.json'), JSON.stringify(workspace('shop', terminals)));
+  const api = (digit: string) =>
+    agentTerminal('api', { cwd: home.shop, session: { id: uuid(digit), recorded: true } });
+  for (const digit of 'ab')
+    writeClaude(home.claudeFolder, uuid(digit), [claude.user(digit, { cwd: home.shop })]);
+  save(api('a'), plainTerminal('moved'));
+  const scope = JSON.stringify([editorStorage]);
+  const state = { run: { phase: 'starting', since: Date.now() } };
+  const terminals = [presentTerminal('api', { shell: shell.id, state })];
+  const old = presence('old', { scope, host: host.id, socket: 'its own', terminals, updatedAt: Date.now() });
+  const publish = (fields = {}) => new PresenceFiles(dataFolder).write({ ...old, ...fields });
+  await publish();
+  const open = { terminals: [{ id: 'api', windowId: 'old', scope, shell: shell.id }], sessions: [] };
+  writeOld(
+    join(editorStorage, 'recovery', 'open.json'),
+    JSON.stringify({ version: 1, windowIds: ['old'], open }),
+  );
   const window = await home.openWindow();
+  await until(
+    'our own fields to be saved',
+    () => json(dataFolder, 'workspaces', 'shop.json').terminals[0].conversationNames,
+  );
+  return { home, window, api, save, publish, crash: () => Promise.all([host.kill(), shell.kill()]) };
+}
 
-  writeOld(join(editorStorage, 'workspaces', 'late.json'), JSON.stringify(workspace('late')));
-  await new PresenceFiles(dataFolder).write({ ...old, closedAt: Date.now() });
+test('a terminal that an old window has closed opens here with the conversation that it last had', async () => {
+  const { window, api, save, publish } = await besideOldWindow();
 
-  expect(await until('its workspace', () => window.workspace('late'))).toEqual(workspace('late'));
+  save(api('b'));
+  await publish({ terminals: [] });
+  await until('the removal to arrive', () => !window.terminal('moved'));
+  await window.run('activateTerminal', { terminal: 'api' });
+
+  expect((await window.claudeIn('api')).id).toBe(uuid('b'));
+});
+
+test('an agent in an old window is refused a reply, which that window would never see', async () => {
+  const { window } = await besideOldWindow();
+  await expect(window.run('reply', { terminal: 'api', text: 'go' })).rejects.toThrow(
+    'runs an earlier AI Workspace',
+  );
+});
+
+test("an old window's terminals are offered after both windows have stopped", async () => {
+  const { home, window, crash } = await besideOldWindow();
+  await Promise.all([window.shutDown(), crash()]);
+  const next = await home.openWindow();
+  expect(await until('the offer', () => next.dashboard.recovery)).toMatchObject({ count: 1 });
 });
 
 test.each([

@@ -1,0 +1,61 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { AgentId } from '../../shared/model';
+import { unlessMissing } from '../system/errors';
+import { ensurePrivate, listFolder, readText } from '../system/files';
+import { formatJson, tryParseJson } from '../system/json';
+import { terminalAgents } from '.';
+import type { AgentSettings } from './settings';
+
+// Settings live in the editor, so each saves a copy of those that the command line and other editors need.
+
+const OfAgent = z.object({ path: z.string(), hooks: z.boolean(), threads: z.boolean() });
+const Saved = z.object({ agents: z.record(z.string(), OfAgent), keepTranscripts: z.boolean() });
+type Saved = z.infer<typeof Saved>;
+
+export type LaunchSettings = Pick<
+  AgentSettings,
+  'executableOf' | 'asksOnRestore' | 'usesHooks' | 'usesThreads'
+>;
+
+export function shareSettings(settings: AgentSettings, dataFolder: string, editorId: string): Promise<void> {
+  const agents = terminalAgents.map(
+    ({ id }) =>
+      [
+        id,
+        { path: settings.executableOf(id), hooks: settings.usesHooks(id), threads: settings.usesThreads(id) },
+      ] as const,
+  );
+  const saved: Saved = { agents: Object.fromEntries(agents), keepTranscripts: settings.keepsTranscripts() };
+  return ensurePrivate(join(dataFolder, 'settings', `${editorId}.json`), formatJson(saved));
+}
+
+/** Of several editors, a path comes from the latest that has set one. An extra is off if any has it off. */
+export async function readSharedSettings(dataFolder: string): Promise<LaunchSettings> {
+  const all = await readAll(dataFolder);
+  const of = (agent: AgentId): z.infer<typeof OfAgent>[] => all.flatMap(({ agents }) => agents[agent] ?? []);
+  return {
+    executableOf: (agent) => of(agent).find(({ path }) => path.trim() !== '')?.path ?? '',
+    asksOnRestore: () => false,
+    usesHooks: (agent) => of(agent).every(({ hooks }) => hooks),
+    usesThreads: (agent) => of(agent).length > 0 && of(agent).every(({ threads }) => threads),
+  };
+}
+
+export async function anotherEditorKeepsTranscripts(dataFolder: string, editorId: string): Promise<boolean> {
+  return (await readAll(dataFolder, editorId)).some(({ keepTranscripts }) => keepTranscripts);
+}
+
+/** The latest first. */
+async function readAll(dataFolder: string, exceptId?: string): Promise<Saved[]> {
+  const folder = join(dataFolder, 'settings');
+  const names = (await listFolder(folder)).filter((name) => name !== `${exceptId ?? ''}.json`);
+  const files = await Promise.all(
+    names.map(async (name) => ({
+      saved: tryParseJson(Saved, (await readText(join(folder, name))) ?? ''),
+      at: (await unlessMissing(stat(join(folder, name))))?.mtimeMs ?? 0,
+    })),
+  );
+  return files.sort((a, b) => b.at - a.at).flatMap(({ saved }) => saved ?? []);
+}
