@@ -5,5 +5,6 @@ import { screenText } from '../screen';
 export function noticeShownIn(output: string): ScreenNotice | undefined {
   const text = screenText(output);
   if (/entertoconfirm·/i.test(text)) return 'dialog';
-  return /retryingin[^·]{1,30}·attempt\d+\/\d+/i.test(text) ? 'retry' : undefined;
+  // Claude draws over its last frame, and skips the letters that are already in place.
+  return /[retying]{5}\d[^·]{0,30}·[atemp]{3,7}\d+\/\d+/i.test(text) ? 'retry' : undefined;
 }
