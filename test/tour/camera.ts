@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Frame } from 'playwright';
+import type { Frame, Locator } from 'playwright';
 import { expectAccessible } from '../support/editor/accessibility';
 import type { EditorWindow } from '../support/editor/window';
 import { expect } from '../support/fixtures';
@@ -26,6 +26,18 @@ export class Camera {
 
   editorTab(name: string, page: Frame): Promise<void> {
     return this.inEachTheme(name, page, (theme) => this.shoot(`${name}-${theme}-wide`, page, '.part.editor'));
+  }
+
+  /** The editor draws the menu, so the picture is of the whole window. */
+  menu(name: string, page: Frame, target: Locator, submenu: string): Promise<void> {
+    return this.inEachTheme(name, page, async (theme) => {
+      const menus = this.window.page.locator('.monaco-menu');
+      await this.window.contextMenu(target, submenu);
+      await expect(menus).toHaveCount(2);
+      await this.window.screenshot(path.join(this.folder, `${name}-${theme}.png`));
+      await this.window.page.locator('.part.titlebar').click({ position: { x: 100, y: 10 }, force: true });
+      await expect(menus).toHaveCount(0);
+    });
   }
 
   /** A picture for the manual. */

@@ -1,5 +1,5 @@
 // Every view, empty and full, with the real agents. The pictures go to test-results/, and the manual's to docs/images/.
-import { readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Product } from '../e2e/product';
 import { call, reporting, resultMessage } from '../e2e/team';
@@ -86,6 +86,24 @@ test('a tour of every view', async ({ editor, machine, models }, { outputDir }) 
     await expect(dashboard.getByText('4 conversations')).toBeVisible();
     await camera.sidebar('search', dashboard);
     await dashboard.getByRole('searchbox').clear();
+  });
+
+  await test.step('a trust dialog, a retry and the menu of an agent', async () => {
+    await product.showTab('Workspaces');
+    const untrusted = path.join(machine.root, 'vendor');
+    await mkdir(untrusted);
+    await product.run('newClaudeTerminal', { name: 'vendor', cwd: untrusted });
+    await expect(product.needs).toContainText('Asks something before it starts');
+    await product.send('lead', 'busy 30');
+    await expect(product.row('lead')).toContainText('retrying');
+    await camera.sidebar('held-up', dashboard);
+    await camera.menu('menu', dashboard, product.title('api'), 'More');
+    models.claude.recover();
+    await window.terminal.waitFor('echo: busy');
+    await product.expectStatus('lead', 'idle');
+    const removal = await product.begin('removeTerminal', { terminal: 'vendor' });
+    await window.answerModal('Close and remove');
+    await removal.result();
   });
 
   await test.step('agents that wait', async () => {
