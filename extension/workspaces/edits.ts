@@ -32,10 +32,6 @@ export const removeTerminal =
     terminals: workspace.terminals.filter((terminal) => terminal.id !== id),
   });
 
-export const changeTerminal =
-  (change: Partial<Pick<SavedTerminal, 'name' | 'cwd'>>): TerminalEdit =>
-  (terminal) => ({ ...terminal, ...change });
-
 export const changeAgent =
   (change: Partial<AgentTerminal>): TerminalEdit =>
   (terminal) =>

@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { createApp } from '../../../extension/app/createApp';
 import { messageOf } from '../../../extension/system/errors';
-import { addTerminal, changeTerminal, removeTerminal } from '../../../extension/workspaces/edits';
+import { addTerminal, removeTerminal } from '../../../extension/workspaces/edits';
 import { moveTerminals } from '../../../extension/workspaces/moves';
 import type { SavedTerminal } from '../../../shared/model';
+import { changeTerminal } from '../../support/edits';
 import { fakePorts, placesIn } from '../../support/fakes/ports';
 
 export type Order =

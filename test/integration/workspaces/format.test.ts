@@ -1,10 +1,10 @@
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { changeTerminal } from '../../../extension/workspaces/edits';
 import { PrivateValues } from '../../../extension/workspaces/privateValues';
 import { type AgentTerminal, FORMAT_VERSION, type Workspace } from '../../../shared/model';
 import { agentTerminal, fixture, FIXTURES, plainTerminal, workspace } from '../../support/builders';
+import { changeTerminal } from '../../support/edits';
 import { rename, storageWith } from './storage';
 
 describe('a file of format 1', () => {

@@ -1,10 +1,11 @@
 import { mkdirSync, readdirSync, rmdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { addTerminal, changeTerminal, type Edit, markActive } from '../../../extension/workspaces/edits';
+import { addTerminal, type Edit, markActive } from '../../../extension/workspaces/edits';
 import { PrivateValues } from '../../../extension/workspaces/privateValues';
 import { MAX_NAME_LENGTH, MAX_TERMINALS } from '../../../shared/model';
 import { agentTerminal, plainTerminal, workspace } from '../../support/builders';
+import { changeTerminal } from '../../support/edits';
 import { rename, storageWith } from './storage';
 
 const shop = workspace('shop', [plainTerminal('api')]);

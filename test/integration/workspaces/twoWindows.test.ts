@@ -1,10 +1,11 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { addTerminal, changeTerminal, removeTerminal } from '../../../extension/workspaces/edits';
+import { addTerminal, removeTerminal } from '../../../extension/workspaces/edits';
 import { terminalIdsOf } from '../../../extension/workspaces/lookup';
 import { moveTerminals } from '../../../extension/workspaces/moves';
 import { plainTerminal, workspace } from '../../support/builders';
+import { changeTerminal } from '../../support/edits';
 import { until } from '../../support/until';
 import { rename, storageWith } from './storage';
 

@@ -1,10 +1,11 @@
 /** One window of fourWriters.test.ts. It prints each edit once the store has acknowledged it. */
 import { once } from 'node:events';
 import { watch, writeSync } from 'node:fs';
-import { addTerminal, changeTerminal, removeTerminal } from '../../../extension/workspaces/edits';
+import { addTerminal, removeTerminal } from '../../../extension/workspaces/edits';
 import { WorkspaceFiles } from '../../../extension/workspaces/files';
 import { moveTerminals } from '../../../extension/workspaces/moves';
 import { WorkspaceStore } from '../../../extension/workspaces/store';
+import { changeTerminal } from '../../support/edits';
 
 export interface Orders {
   readonly dataFolder: string;
