@@ -97,8 +97,8 @@ export function withNameOrigin(
   const isDefault = (name: string): boolean => sources.some((text) => isDerivedFrom(name, text));
   const namedBy = isDefault(terminal.name) ? 'default' : 'user';
   if (terminal.kind === 'plain') return { ...terminal, namedBy };
-  // A team member's worktree is named after the member.
-  if (terminal.baseBranch !== undefined) return { ...terminal, namedBy: 'user' };
+  // A team calls a member by its name, and its worktree is mostly named after it.
+  if (terminal.roleId ?? terminal.baseBranch) return { ...terminal, namedBy: 'user' };
   // Those releases gave the agent the terminal's name at every launch.
   const written = reading?.name ?? terminal.name;
   return { ...terminal, namedBy, ...(isDefault(written) && { ignoredName: written }) };

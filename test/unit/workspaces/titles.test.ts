@@ -66,7 +66,8 @@ it.each<[string, AgentTerminal, Step[], string, string?]>([
   ['a released name from the user', released('api'), [read({ autoTitle })], 'api', 'api'],
   ['a released name that replaced a default', released('api'), [read({ name: 'shop' })], 'api', 'api'],
   ['a released name, and /rename since', released('api'), [read({ name: 'mine' })], 'mine'],
-  ['a team member, whose folder has its name', released('shop', { baseBranch: 'main' }), [read({ autoTitle })], 'shop', 'shop'],
+  ['a team member, whose folder has its name', released('shop', { roleId: 'hand', baseBranch: 'main' }), [read({ autoTitle })], 'shop', 'shop'],
+  ['a member that was given its role by hand', released('shop', { roleId: 'hand' }), [read({ autoTitle })], 'shop', 'shop'],
 ])('the title, and the name at a resume, after %s', (_, terminal, steps, title, passed) => {
   const result = after(terminal, steps);
   expect([terminalTitle(result), atResume(result)]).toEqual([title, passed]);
