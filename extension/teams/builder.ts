@@ -63,7 +63,9 @@ export class TeamBuilder {
         ...(await listFolder(worktreesFolderOf(repository))),
       ],
       terminals: store.get(workspaceId)?.terminals ?? [],
-      installed: teamAgents().flatMap(({ id }) => (installed.all.some((each) => each.id === id) ? id : [])),
+      installed: teamAgents().flatMap(({ id }) =>
+        installed.all.some((each) => each.id === id && each.installed) ? id : [],
+      ),
     };
   }
 

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commit, git, read, write } from '../worktrees/repository';
@@ -84,6 +84,22 @@ test('a new team starts with an orchestrator, whose proposal opens for review', 
   // With a proposal waiting, it asks nothing.
   await window.run('createTeam');
   expect(window.frames.tabs[1]).toMatchObject({ page: 'review', title: 'Team for shop', revealed: 1 });
+});
+
+test('the review of a team names a member whose agent is not installed', async () => {
+  const { home, window } = await openShop();
+  makeRepository(home);
+  rmSync(join(home.folder, 'bin', 'codex'));
+  await window.run('addRole', { name: 'lead', kind: 'orchestrator' });
+  const lead = await window.startClaude('lead', { role: 'lead' });
+  const members = ['claude', 'codex'].map((agent) => ({ name: agent, agent, description: 'Builds.' }));
+  await lead.callTool('propose_team', { members });
+
+  await eventually(() => expect(window.frames.tabs).toHaveLength(1));
+  const [page] = window.frames.tabs;
+  page.send({ type: 'ready' });
+  const problems = () => page.state.review.members.map(({ problem }) => problem);
+  await eventually(() => expect(problems()).toEqual([undefined, 'Codex is not installed.']));
 });
 
 test.each([
