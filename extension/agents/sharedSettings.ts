@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { AgentId } from '../../shared/model';
 import { unlessMissing } from '../system/errors';
-import { ensurePrivate, listFolder, readText } from '../system/files';
-import { formatJson, tryParseJson } from '../system/json';
+import { ensurePrivate, listFolder } from '../system/files';
+import { formatJson, tryReadJson } from '../system/json';
 import { terminalAgents } from '.';
 import type { AgentSettings } from './settings';
 
@@ -53,7 +53,7 @@ async function readAll(dataFolder: string, exceptId?: string): Promise<Saved[]> 
   const names = (await listFolder(folder)).filter((name) => name !== `${exceptId ?? ''}.json`);
   const files = await Promise.all(
     names.map(async (name) => ({
-      saved: tryParseJson(Saved, (await readText(join(folder, name))) ?? ''),
+      saved: await tryReadJson(Saved, join(folder, name)),
       at: (await unlessMissing(stat(join(folder, name))))?.mtimeMs ?? 0,
     })),
   );

@@ -65,7 +65,7 @@ import { CallCounter } from '../system/callCounter';
 import { updateCommandLine } from '../system/commandLine';
 import { digestOf } from '../system/digest';
 import { disposeTogether, type Event } from '../system/events';
-import { systemProbe } from '../system/processes';
+import { ownProcessId, systemProbe } from '../system/processes';
 import { keepRescanning } from '../system/rescans';
 import { coalesce } from '../system/scheduling';
 import { teamActions } from '../teams/actions';
@@ -157,12 +157,11 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const presenceFiles = new PresenceFiles(dataFolder);
   const otherWindows = new OtherWindows({ windowId, presenceFiles, processes, shells, reportError });
   const homes = new Homes(() => ({ userHome, env, further: settings.furtherHomes() }));
-  const [self] = await Promise.all([
-    processes.find(process.pid), store.reload(), otherWindows.refresh().catch(reportError), homes.refresh(),
+  const [host] = await Promise.all([
+    ownProcessId(processes), store.reload(), otherWindows.refresh().catch(reportError), homes.refresh(),
   ]);
-  if (!self) throw new Error('The system does not list our own process.');
   const socket = socketPathOf(windowId, dataFolder, platform);
-  const identity = { id: windowId, editorId, scope, socket, host: { pid: self.pid, start: self.start } };
+  const identity = { id: windowId, editorId, scope, socket, host };
   const presence = new PresencePublisher({ identity, window, tabs, shells, presenceFiles, reportError });
   const predecessors = otherWindows.all.flatMap((other) => (!other.alive && other.presence.scope === scope ? other.presence : []));
 

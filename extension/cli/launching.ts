@@ -12,6 +12,7 @@ import { TitleSync } from '../sessions/titleSync';
 import type { OutsideParts } from '../snapshots/outside';
 import { messageOf } from '../system/errors';
 import { disposeTogether } from '../system/events';
+import { ownProcessId } from '../system/processes';
 import { OtherWindows } from '../windows/otherWindows';
 import { PresenceFiles } from '../windows/presence';
 import { PresencePublisher } from '../windows/publisher';
@@ -31,8 +32,7 @@ export async function openLaunching(
   const { dataFolder, userHome, homes, history, keptHistory, processes } = machine;
   const [platform, bundleFolder, windowId] = [process.platform, __dirname, randomUUID()];
   const reportError = (error: unknown): void => warn(messageOf(error));
-  const [self, settings] = await Promise.all([processes.find(process.pid), readSharedSettings(dataFolder)]);
-  if (!self) throw new Error('The system does not list our own process.');
+  const [host, settings] = await Promise.all([ownProcessId(processes), readSharedSettings(dataFolder)]);
 
   const store = new WorkspaceStore(new WorkspaceFiles(dataFolder), reportError);
   // Its watcher would read the files, and a reading sets damaged ones aside.
@@ -40,7 +40,7 @@ export async function openLaunching(
   store.onDidSetAside(({ movedTo }) => warn(`A damaged workspace was moved to ${movedTo}.`));
   const [window, shells, presenceFiles] = [new ThisWindow(), new Shells(processes), new PresenceFiles(dataFolder)];
   const otherWindows = new OtherWindows({ windowId, presenceFiles, processes, shells, reportError });
-  const identity = { id: windowId, host: { pid: self.pid, start: self.start }, scope: 'command line' };
+  const identity = { id: windowId, host, scope: 'command line' };
   const presence = new PresencePublisher({ identity, window, shells, presenceFiles, reportError });
   const stoppedTurns = new StoppedTurns(dataFolder, reportError);
   const liveSessions = new LiveSessions({ homes, history, stoppedTurns, userHome, processes, platform, reportError });

@@ -17,8 +17,8 @@ import {
   type ToolServer,
 } from '../agents';
 import type { AgentSettings } from '../agents/settings';
-import { isFile, isFolder, listFolder, readText, writePrivate } from '../system/files';
-import { formatJson, tryParseJson } from '../system/json';
+import { isFile, isFolder, listFolder, writePrivate } from '../system/files';
+import { formatJson, tryReadJson } from '../system/json';
 import type { Command } from '../system/shells';
 import type { WorkspaceStore } from '../workspaces/store';
 import { copyPlugin } from './plugin';
@@ -194,7 +194,7 @@ export class LaunchFiles {
 }
 
 async function readLaunch(folder: string): Promise<LaunchRecord | undefined> {
-  return tryParseJson(LaunchRecord, (await readText(join(folder, 'launch.json'))) ?? '');
+  return tryReadJson(LaunchRecord, join(folder, 'launch.json'));
 }
 
 async function discard(folder: string): Promise<void> {

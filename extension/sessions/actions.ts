@@ -25,7 +25,6 @@ interface Parts {
   readonly assigner: SessionAssigner;
   readonly targets: Targets;
   readonly sessionTargets: SessionTargets;
-
   readonly editor: Editor;
   readonly ui: Ui;
 }

@@ -6,7 +6,7 @@ import { type SensitiveFlag, terminalAgentOf } from '../agents';
 import { type ReportError, unlessMissing } from '../system/errors';
 import type { Disposable } from '../system/events';
 import { ensurePrivate, listFolder, readText } from '../system/files';
-import { formatJson, tryParseJson } from '../system/json';
+import { formatJson, tryReadJson } from '../system/json';
 import type { Processes } from '../system/processes';
 import { Queue } from '../system/scheduling';
 import { privateIdsIn } from '../workspaces/privateValues';
@@ -37,7 +37,7 @@ export class PastLaunches {
 
   /** Without one, the transcript alone says what the conversation needs. */
   async find(agent: AgentId, sessionId: string): Promise<PastLaunch | undefined> {
-    return tryParseJson(PastLaunch, (await readText(this.#fileOf(agent, sessionId))) ?? '');
+    return tryReadJson(PastLaunch, this.#fileOf(agent, sessionId));
   }
 
   /** Values that may hold keys are not kept for as long as this is. */

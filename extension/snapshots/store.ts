@@ -6,7 +6,7 @@ import * as z from 'zod';
 import { defaultAgent } from '../agents';
 import { messageOf, unlessMissing } from '../system/errors';
 import { isFile, listFolder, readText, touch, writePrivate } from '../system/files';
-import { formatJson, tryParseJson } from '../system/json';
+import { formatJson, tryReadJson } from '../system/json';
 import { withLock } from '../system/lock';
 import { bootTime } from '../system/shutdown';
 import { moveToTrash, TRASH_MS } from '../system/trash';
@@ -217,7 +217,7 @@ export class SnapshotStore {
   }
 
   async #named(): Promise<string[]> {
-    return tryParseJson(z.array(z.string()), (await readText(join(this.folder, 'named.json'))) ?? '') ?? [];
+    return (await tryReadJson(z.array(z.string()), join(this.folder, 'named.json'))) ?? [];
   }
 
   #locked<Result>(work: () => Promise<Result>): Promise<Result> {

@@ -20,7 +20,6 @@ interface Parts {
   readonly recovery: Recovery;
   readonly backup: TranscriptBackup;
   readonly keptHistory: KeptHistory;
-
   readonly snapshotStore: SnapshotStore;
   readonly reportError: ReportError;
 }

@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import type * as z from 'zod';
 import { messageOf } from './errors';
 import { expectationOf, reasonOf } from './expectations';
+import { readText } from './files';
 
 export type Parsed<Value> =
   { readonly ok: true; readonly value: Value } | { readonly ok: false; readonly reason: string };
@@ -42,6 +43,11 @@ export function tryParseJson<Value>(schema: z.ZodType<Value>, text: string): Val
   } catch {
     return undefined;
   }
+}
+
+/** Undefined for a file that is missing, or that holds something else. */
+export async function tryReadJson<Value>(schema: z.ZodType<Value>, file: string): Promise<Value | undefined> {
+  return tryParseJson(schema, (await readText(file)) ?? '');
 }
 
 export function formatJson(value: unknown): string {

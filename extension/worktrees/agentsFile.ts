@@ -89,19 +89,19 @@ export async function isOnlyOurs(root: string): Promise<boolean> {
 
 async function writeUnseenByGit(root: string, before: AgentsFile, text: string): Promise<void> {
   const isOurs = (await stagedHash(root)) === undefined && withBlock(text, undefined) === '';
-  const lower = async (): Promise<void> => removeRoleFilter(root, await roleFilterOf(root));
+  const removeFilter = async (): Promise<void> => removeRoleFilter(root, await roleFilterOf(root));
 
   const expected = isOurs || before.text === undefined ? undefined : await hashForCommit(root);
   if (stateOfBlock(text) === 'absent') {
     await save(before, isOurs ? undefined : text);
-    await lower();
+    await removeFilter();
   } else {
     await installRoleFilter(root, isOurs);
     await save(before, text);
     // Check that our filter works: another may override it, or this system's `sed` may alter the file.
     if (expected !== undefined && expected !== (await hashForCommit(root))) {
       await save({ ...before, text }, before.text);
-      if (before.block === 'absent') await lower();
+      if (before.block === 'absent') await removeFilter();
       throw new Error(l10n.t('The role was not written into {0}, since Git would commit it.', before.path));
     }
   }

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { readText } from '../../system/files';
-import { tryParseJson } from '../../system/json';
+import { tryReadJson } from '../../system/json';
 import { type Command, commandLineFor } from '../../system/shells';
 import type { TurnEnd } from '../agent';
 import { lenient } from '../lenient';
@@ -49,7 +48,7 @@ const StopInput = z.object({
 });
 
 export async function readTurnEnd(extrasFolder: string): Promise<TurnEnd | undefined> {
-  const input = tryParseJson(StopInput, (await readText(join(extrasFolder, TURN_END_FILE))) ?? '');
+  const input = await tryReadJson(StopInput, join(extrasFolder, TURN_END_FILE));
   return (
     input && {
       sessionId: input.session_id,

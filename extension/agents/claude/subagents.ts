@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
-import { listFolder, readText } from '../../system/files';
-import { tryParseJson } from '../../system/json';
+import { listFolder } from '../../system/files';
+import { tryReadJson } from '../../system/json';
 import type { LiveSession } from '../agent';
 import type { Transcript } from '../archive';
 import { lenient } from '../lenient';
@@ -45,7 +45,7 @@ export async function listSubagents(folder: string): Promise<Transcript[]> {
 }
 
 export async function readMeta(file: string): Promise<z.infer<typeof Meta>> {
-  return tryParseJson(Meta, (await readText(file.replace(/\.jsonl$/, '.meta.json'))) ?? '') ?? {};
+  return (await tryReadJson(Meta, file.replace(/\.jsonl$/, '.meta.json'))) ?? {};
 }
 
 /**

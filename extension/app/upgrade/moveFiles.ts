@@ -11,7 +11,7 @@ import { withOffer } from '../../snapshots/recovery/offer';
 import { heartbeatFileOf, OpenRecord, openRecords } from '../../snapshots/recovery/record';
 import { unlessMissing } from '../../system/errors';
 import { isFile, makePrivateFolder, readText, touch, writePrivate } from '../../system/files';
-import { formatJson, tryParseJson } from '../../system/json';
+import { formatJson, tryParseJson, tryReadJson } from '../../system/json';
 import { withLock } from '../../system/lock';
 import { trashPathOf } from '../../system/trash';
 import { WorkspaceFiles } from '../../workspaces/files';
@@ -114,8 +114,7 @@ async function moveRecovery({ from, base, dataFolder, editorId }: FileMove): Pro
   if (!earlier) return copyVerified(from, join(dataFolder, 'damaged', `recovery-${editorId}.json`));
   const { windowIds, open: wasOpen, offer } = earlier;
   // An offer that has moved before may have been dismissed since.
-  const isKnown =
-    offer?.stoppedAt === tryParseJson(OpenRecord, (await readText(base)) ?? '')?.offer?.stoppedAt;
+  const isKnown = offer?.stoppedAt === (await tryReadJson(OpenRecord, base))?.offer?.stoppedAt;
   const records = openRecords(dataFolder, () => undefined);
   await records
     .update(editorId, (record) => ({
@@ -141,7 +140,7 @@ async function mergeFile(move: FileMove): Promise<void> {
 }
 
 async function fieldsIn(file: string): Promise<Record<string, unknown> | undefined> {
-  return tryParseJson(Fields, (await readText(file)) ?? '');
+  return tryReadJson(Fields, file);
 }
 
 /** The copy appears whole or not at all, and with the original's time. */

@@ -5,8 +5,8 @@ import * as z from 'zod';
 import { hasCode, messageOf, type ReportError, unlessMissing } from '../../system/errors';
 import type { Disposable } from '../../system/events';
 import { disposeTogether, every, onChangeOf } from '../../system/events';
-import { filesIn, isFolder, listFolder, readText, writePrivate } from '../../system/files';
-import { formatJson, tryParseJson } from '../../system/json';
+import { filesIn, isFolder, listFolder, writePrivate } from '../../system/files';
+import { formatJson, tryReadJson } from '../../system/json';
 import { withLock } from '../../system/lock';
 import { coalesce } from '../../system/scheduling';
 import { shortList } from '../../system/text';
@@ -129,7 +129,7 @@ function folderOf({ dataFolder, editorId }: Parts): string {
 }
 
 async function marksOf(parts: Parts): Promise<Marks> {
-  return tryParseJson(Marks, (await readText(join(folderOf(parts), 'marks.json'))) ?? '') ?? {};
+  return (await tryReadJson(Marks, join(folderOf(parts), 'marks.json'))) ?? {};
 }
 
 function changedIn(stamps: Marks, marks: Marks): string[] {

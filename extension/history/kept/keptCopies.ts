@@ -17,7 +17,7 @@ import {
   touch,
   writePrivate,
 } from '../../system/files';
-import { formatJson, tryParseJson } from '../../system/json';
+import { formatJson, tryReadJson } from '../../system/json';
 import { withLock } from '../../system/lock';
 import { isWithin } from '../../system/paths';
 import { moveToTrash } from '../../system/trash';
@@ -141,7 +141,7 @@ export class KeptCopies {
   /** How many bytes of `transcript` the copy ends with. Undefined if it does not continue the copy. */
   async #copiedOf(sessionId: string, transcript: string): Promise<number | undefined> {
     const copySize = (await this.sizeOf(sessionId)) ?? 0;
-    const noted = tryParseJson(Copied, (await readText(this.#pathOf(sessionId, 'copied.json'))) ?? '');
+    const noted = await tryReadJson(Copied, this.#pathOf(sessionId, 'copied.json'));
     if (noted?.copySize === copySize && noted.endDigest === (await endDigestOf(transcript, noted.size)))
       return noted.size;
     return (await isPrefix(this.fileOf(sessionId), copySize, transcript)) ? copySize : undefined;

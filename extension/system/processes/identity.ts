@@ -5,6 +5,12 @@ export async function isAlive(processes: Processes, id: ProcessId): Promise<bool
   return (await processes.find(id.pid))?.start === id.start;
 }
 
+export async function ownProcessId(processes: Processes): Promise<ProcessId> {
+  const self = await processes.find(process.pid);
+  if (!self) throw new Error('The system does not list our own process.');
+  return { pid: self.pid, start: self.start };
+}
+
 /** The live ancestors of a process, nearest first. */
 export async function ancestorsOf(processes: Processes, pid: number): Promise<number[]> {
   const line = new Set([pid]);

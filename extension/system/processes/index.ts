@@ -4,7 +4,7 @@ import type { Processes } from './port';
 import { runQuery } from './query';
 import { createWindowsProcesses } from './windows/index';
 
-export { ancestorsOf, isAlive } from './identity';
+export { ancestorsOf, isAlive, ownProcessId } from './identity';
 export { continueIfOrphaned } from './orphans';
 export { type Probe, systemProbe } from './probe';
 export type { LockHolder, ProcessId, ProcessInfo, Processes } from './port';
