@@ -25,7 +25,7 @@ export function logDecision(
   now: Date,
 ): Promise<ThreadEntry> {
   const sections = {
-    ThreadDecision: decision,
+    Decision: decision,
     Context: context,
     Rationale: rationale,
     Alternatives: alternatives.length > 0 ? bullets(alternatives).join('\n') : undefined,

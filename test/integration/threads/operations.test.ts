@@ -28,6 +28,26 @@ it('resumes with the README and an index, and none of the history', async () => 
   expect(text).not.toMatch(/Long (why|story)/);
 });
 
+it('writes a decision under the headings that its readers know', async () => {
+  const { run } = threadUser();
+  await run('create', { name: 'checkout' });
+  const { data } = await run('log-decision', {
+    title: 'Queue the emails',
+    context: 'Slow',
+    rationale: 'Retries',
+    alternatives: ['Threads'],
+    consequences: 'A worker',
+  });
+  expect(readFileSync(data.path, 'utf8').match(/^#.*/gm)).toEqual([
+    '# Decision: Queue the emails',
+    '## Decision',
+    '## Context',
+    '## Rationale',
+    '## Alternatives',
+    '## Consequences',
+  ]);
+});
+
 it('pops the topic that is asked for, and no other once that has gone', async () => {
   const { run, threads } = threadUser();
   await run('create', { name: 'checkout' });
