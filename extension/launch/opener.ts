@@ -34,8 +34,8 @@ export interface OpenOptions {
   readonly isNew?: boolean;
   /** By terminal id. */
   readonly requests?: Readonly<Record<string, LaunchRequest | undefined>>;
-  /** Another window may be opening them too, and that is no news. */
-  readonly mayLoseRace?: boolean;
+  /** If one turns out to run elsewhere, that is no news, or the caller tells it. */
+  readonly mayRunElsewhere?: boolean;
 }
 
 const SUCCESS_SHOWN_MS = 20_000;
@@ -48,7 +48,7 @@ export class Opener {
   async open(
     workspace: Workspace,
     terminalIds: readonly string[],
-    { way = 'restore', isNew, requests = {}, mayLoseRace }: OpenOptions = {},
+    { way = 'restore', isNew, requests = {}, mayRunElsewhere }: OpenOptions = {},
   ): Promise<void> {
     const { store, window, restorer, ui, reportError } = this.parts;
     if (window.activeWorkspaceId === undefined || !store.get(window.activeWorkspaceId))
@@ -57,7 +57,9 @@ export class Opener {
     for (const [id, request] of Object.entries(requests)) if (request) restorer.request(id, request);
     const typed = way === 'restore' ? restorer.restore(terminalIds, { isNew }) : restorer[way](terminalIds);
     const reported = typed
-      .then(async () => this.#report(workspace, await settledResultsOf(terminalIds, this.parts), mayLoseRace))
+      .then(async () =>
+        this.#report(workspace, await settledResultsOf(terminalIds, this.parts), mayRunElsewhere),
+      )
       .catch(reportError);
     void ui.progress(l10n.t('Opening {0}', workspace.name), () => reported);
     await typed;
@@ -77,11 +79,11 @@ export class Opener {
     await Promise.all([this.parts.reattacher.focus(id), this.open(workspace, [id], { way })]);
   }
 
-  #report(workspace: Workspace, results: readonly RestoreResult[], mayLoseRace = false): void {
+  #report(workspace: Workspace, results: readonly RestoreResult[], mayRunElsewhere = false): void {
     const failed = results.filter(({ progress }) => progress.state === 'failed');
     const elsewhere = results.filter(({ progress }) => progress.state === 'elsewhere');
     if (failed.length > 0) this.#reportFailures(workspace, failed);
-    if (elsewhere.length > 0 && !mayLoseRace) this.#reportElsewhere(elsewhere);
+    if (elsewhere.length > 0 && !mayRunElsewhere) this.#reportElsewhere(elsewhere);
     if (results.every(({ progress }) => progress.state !== 'failed' && progress.state !== 'declined')) {
       this.parts.outcomes.dismissAfter(
         SUCCESS_SHOWN_MS,

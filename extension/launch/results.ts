@@ -1,5 +1,6 @@
 import type { SavedTerminal } from '../../shared/model';
 import { waitUntil } from '../system/events';
+import { isAtStartDialog } from '../windows/terminalState';
 import type { ThisWindow } from '../windows/thisWindow';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { Outcome, Outcomes } from '../terminals/outcomes';
@@ -17,7 +18,7 @@ interface Parts {
   readonly outcomes: Outcomes;
 }
 
-/** An agent at a trust dialog can take any time. Its row goes on telling the story. */
+/** An agent at a dialog that we cannot see can take any time. Its row goes on telling the story. */
 const PATIENCE_MS = 30_000;
 
 export function resultsOf(
@@ -32,13 +33,16 @@ export function resultsOf(
   });
 }
 
-/** Waits for the launched agents to show up or fail. */
+/** Waits for the launched agents to show up, to fail or to ask something. */
 export async function settledResultsOf(
   terminalIds: readonly string[],
   parts: Parts,
 ): Promise<RestoreResult[]> {
-  const settled = (): boolean =>
-    resultsOf(terminalIds, parts).every(({ progress }) => progress.state !== 'pending');
+  const isSettled = ({ terminal, progress }: RestoreResult): boolean => {
+    const open = parts.window.get(terminal.id);
+    return progress.state !== 'pending' || (open !== undefined && isAtStartDialog(open));
+  };
+  const settled = (): boolean => resultsOf(terminalIds, parts).every(isSettled);
   await waitUntil(settled, parts.window.onDidChange, PATIENCE_MS);
   return resultsOf(terminalIds, parts);
 }

@@ -103,7 +103,7 @@ export class DeliveryLoop implements Disposable {
     const isOurs =
       places.includes('tab') ||
       (!places.includes('window') && waiting.some((each) => messageQueue.wasPostedHere(each)));
-    if (isOurs) await opener.open(workspace, [terminalId], { mayLoseRace: true });
+    if (isOurs) await opener.open(workspace, [terminalId], { mayRunElsewhere: true });
   }
 
   #messagesTo(workspaceId: string, terminalId: string): Message[] {

@@ -47,6 +47,16 @@ function requestFor(goal: string): string {
   return `The user has asked you for a team. Look at the project, then call propose_team with as few workers as will do (${MAX_MEMBERS} at most) for ${work}`;
 }
 
+function tellOfRequest(lead: string, obstacle: string | undefined, ui: Ui): void {
+  if (obstacle !== undefined)
+    ui.notify('warning', l10n.t('{0} The request waits until it is open in a window.', obstacle));
+  else
+    ui.notify(
+      'info',
+      l10n.t('"{0}" gets the request as soon as it is free. Its proposal will open for review.', lead),
+    );
+}
+
 export function teamActions(parts: Parts): Actions {
   const {
     store,
@@ -130,14 +140,8 @@ export function teamActions(parts: Parts): Actions {
           const state = agentStates.ofTerminal(to.id);
           // The message itself wakes one that is asleep. One that has just been closed may still be running.
           if (state && (state.canOpen ? !canWake(state) : !state.isOpen && !state.takesMessages))
-            await opener.open(workspace, [to.id], { way: 'relaunch' });
-          ui.notify(
-            'info',
-            l10n.t(
-              '"{0}" gets the request as soon as it is free. Its proposal will open for review.',
-              to.name,
-            ),
-          );
+            await opener.open(workspace, [to.id], { way: 'relaunch', mayRunElsewhere: true });
+          tellOfRequest(to.name, agentStates.ofTerminal(to.id)?.obstacle, ui);
         }),
     }),
 

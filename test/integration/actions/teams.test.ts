@@ -124,12 +124,12 @@ test('a request for a team says so if the orchestrator runs outside the editor',
   await answering(window, 'closeWorkspace', {}, 'Close Workspace');
   await rowShows(window, 'lead', { status: 'closed' });
   await startOutside(home, window, id);
+  const earlier = ui.toasts.length;
   await window.run('createTeam', { workspace: 'shop', goal: '' });
-  await eventually(() =>
-    expect(ui.toasts.map(({ message }) => message)).toContain(
-      'Already running elsewhere, so not started again: "lead"',
-    ),
-  );
+  await eventually(() => expect(ui.inProgress).toEqual([]));
+  expect(ui.toasts.slice(earlier).map(({ message }) => message)).toEqual([
+    '"lead" runs outside the editor. The request waits until it is open in a window.',
+  ]);
 });
 
 test('a dispatch is cancelled, and the audit log has it', async () => {

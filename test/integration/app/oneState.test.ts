@@ -69,6 +69,7 @@ test('an agent at a trust dialog needs the user, in every window, until it has s
     await eventually(() =>
       expect(dashboard.needs).toMatchObject([{ name: 'api', detail: expect.stringContaining('trust') }]),
     );
+  await eventually(() => expect(window.ui.inProgress).toEqual([]));
   await other.run('goToNextWaiting');
   expect([window.tabs.focused?.name, openTabs(other)]).toEqual(['api', []]);
 

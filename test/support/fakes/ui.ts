@@ -24,6 +24,7 @@ export class FakeUi implements Ui {
   readonly asked: Question[] = [];
   readonly toasts: Toast[] = [];
   readonly statuses: string[] = [];
+  readonly inProgress: string[] = [];
   readonly opened: Openable[] = [];
   clipboard = '';
   /** Gets the buttons that name an action, and the requests for a page. */
@@ -95,8 +96,9 @@ export class FakeUi implements Ui {
     this.statuses.push(message);
   }
 
-  progress(_title, work) {
-    return work();
+  progress(title, work) {
+    this.inProgress.push(title);
+    return work().finally(() => this.inProgress.splice(this.inProgress.indexOf(title), 1));
   }
 
   async open(what) {
