@@ -76,6 +76,30 @@ test.each([
   ]);
 });
 
+test('a question takes one answer for each of its parts, and nothing else', async () => {
+  const { window } = await openScene();
+  const api = await window.startClaude('api');
+  const questions = ['Which store?', 'Which port?'].map((question) => ({ question, options: [] }));
+  api.write(claude.user('Plan'), claude.call('call', 'AskUserQuestion', { questions }));
+  const hook = api.runHook('PermissionRequest', { tool_name: 'AskUserQuestion', tool_input: { questions } });
+  await makeWait(window, 'api', api);
+  const request = await until('the prompt', () => window.dashboard.needs[0].prompts[0].request);
+  await expectRefusals(
+    window,
+    ['answerPrompt', { request, decision: { kind: 'allow' } }, 'no answer to what was asked'],
+    [
+      'answerPrompt',
+      { request, decision: { kind: 'answer', answers: ['Redis'] } },
+      'no answer to what was asked',
+    ],
+  );
+  await window.run('answerPrompt', { request, decision: { kind: 'answer', answers: ['Redis', '80'] } });
+  expect(JSON.parse(await hook).hookSpecificOutput.decision.updatedInput.answers).toEqual({
+    'Which store?': 'Redis',
+    'Which port?': '80',
+  });
+});
+
 test('a reply reaches its agent, and nothing is typed', async () => {
   const { window } = await openScene();
   const api = await startTalked(window, 'api');

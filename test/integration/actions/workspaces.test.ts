@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { read } from '../worktrees/repository';
 import {
@@ -12,6 +13,8 @@ import {
   openScene,
   openShop,
   openTabs,
+  rowOf,
+  startTalked,
 } from './scene';
 
 test("a new workspace is offered the folder's name, and the first becomes active", async () => {
@@ -92,4 +95,39 @@ test('a damaged workspace that is discarded cannot come back', async () => {
   await window.run('discardDamagedWorkspace', { workspace });
   await eventually(() => expect(window.dashboard).toMatchObject({ notices: [], workspaces: [] }));
   await expectRefusals(window, ['recoverWorkspace', { workspace }, 'No good version']);
+});
+
+test('no action changes a workspace that a newer release has saved', async () => {
+  const { home, window } = await openShop('logs');
+  await startTalked(window, 'api');
+  await window.run('createWorkspace', { name: 'blog' });
+  await window.app.store.flush();
+  const file = join(window.places.dataFolder, 'workspaces', `${window.workspace('shop').id}.json`);
+  const newer = JSON.stringify({ ...JSON.parse(read(file)), version: 2 });
+  writeFileSync(file, newer);
+  await eventually(() => expect(cardOf(window).readOnly).toBe(true));
+  expect(rowOf(window, 'api').menu.conditions.editable).toBe(false);
+
+  const cases = Object.entries({
+    renameWorkspace: { name: 'store' },
+    muteWorkspace: {},
+    workspaceSettings: { terminalLocation: 'panel' },
+    newPlainTerminal: { cwd: home.shop },
+    newClaudeTerminal: { cwd: home.shop },
+    renameTerminal: { terminal: 'logs', name: 'tail' },
+    setStartCommand: { terminal: 'logs', command: 'make' },
+    moveTerminal: { terminal: 'logs', to: 'blog' },
+    addRole: { name: 'lead', kind: 'worker' },
+  });
+  for (const [name, argument] of cases)
+    await expectRefusals(window, [name, { workspace: 'shop', ...argument }, 'newer AI Workspace']);
+  for (const [name, argument, answer] of [
+    ['removeTerminal', { terminal: 'logs' }, 'Close and remove'],
+    ['sleepAgent', { terminal: 'api' }, 'Sleep'],
+    ['deleteWorkspace', {}, 'Delete'],
+  ]) {
+    window.ui.willAnswer(answer);
+    await expectRefusals(window, [name, { workspace: 'shop', ...argument }, 'newer AI Workspace']);
+  }
+  expect(read(file)).toBe(newer);
 });
