@@ -89,7 +89,7 @@ export function replyActions(parts: Parts): Actions {
           'Reply to {0}',
           quotedList(recipients.map(({ terminal }) => terminalTitle(terminal))),
         );
-        const text = (given ?? (await ui.input({ title, staysOpen: true })))?.trim();
+        const text = (given ?? (await ui.input({ title })))?.trim();
         if (text) for (const recipient of recipients) await send(recipient, text);
       },
     }),

@@ -25,7 +25,7 @@ export interface PickOptions {
   readonly staysOpen?: boolean;
 }
 
-export interface InputOptions extends Pick<PickOptions, 'title' | 'placeholder' | 'staysOpen'> {
+export interface InputOptions extends Pick<PickOptions, 'title' | 'placeholder'> {
   readonly prompt?: string;
   readonly value?: string;
   /** The value is to be added to, and so is not selected. */

@@ -131,7 +131,6 @@ export function teamActions(parts: Parts): Actions {
             (await ui.input({
               title: l10n.t('What should the team do?'),
               placeholder: l10n.t("Leave empty for the work in the orchestrator's conversation"),
-              staysOpen: true,
             }));
           if (goal === undefined) return;
           const to = (orchestratorOf(workspace) ?? (await startOrchestrator(workspace)))?.terminal;

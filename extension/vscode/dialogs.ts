@@ -50,14 +50,15 @@ export const dialogs: Pick<Ui, 'pick' | 'pickMany' | 'pickFile' | 'input' | 'cho
     )?.fsPath;
   },
 
-  async input({ title, prompt, value = '', appends, placeholder, staysOpen, problemOf }) {
+  async input({ title, prompt, value = '', appends, placeholder, problemOf }) {
     return window.showInputBox({
       title,
       prompt,
       value,
       valueSelection: appends ? [value.length, value.length] : undefined,
       placeHolder: placeholder,
-      ignoreFocusOut: staysOpen,
+      // A terminal that opens, a tab's renaming or a closing menu can take the focus, and the typed text with it.
+      ignoreFocusOut: true,
       validateInput: (text) => withoutLinks(problemOf?.(text) ?? ''),
     });
   },

@@ -66,8 +66,6 @@ function askWholeLine(start: string, ui: Ui): Promise<string | undefined> {
     prompt: l10n.t('The shell may have reported only how the line begins. Add the rest, if there is any.'),
     value: start,
     appends: true,
-    // The rest may have to be copied from the terminal.
-    staysOpen: true,
     problemOf: (text) => problemWith(CommandLine, text),
   });
 }
