@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { mkdir, readdir, readFile, rmdir, stat, utimes, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, stat, symlink, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { describe, vi } from 'vitest';
 import { withLock } from '../../../extension/system/lock';
 import { PROJECT_ROOT } from '../../support/project';
@@ -22,6 +23,21 @@ describe.concurrent('a lock', () => {
     expect(await withLock(file, async () => 'taken')).toBe('taken');
   });
 
+  test('stays with a holder that is stalled for longer than a killed one would keep it', async ({
+    folder,
+    start,
+    expect,
+  }) => {
+    const file = join(folder, 'file');
+    const holder = await startUser(start, file, 'hold');
+    holder.kill('SIGSTOP');
+    const waiting = withLock(file, async () => 'taken');
+    expect(await Promise.race([waiting, delay(7000, 'still held')])).toBe('still held');
+    holder.kill('SIGCONT');
+    holder.stdin.end();
+    expect(await waiting).toBe('taken');
+  });
+
   test('lets two processes count without losing a turn', async ({ folder, start, expect }) => {
     const file = join(folder, 'count');
     await writeFile(file, '0');
@@ -36,8 +52,10 @@ describe.concurrent('a lock', () => {
     const mostHolders = await Promise.all(
       Array.from({ length: 40 }, async (_, trial) => {
         const file = join(folder, `file${trial}`);
-        await mkdir(`${file}.lock`);
-        await utimes(`${file}.lock`, 0, 0);
+        // Its holder was killed just before it named itself, or after.
+        const left = trial % 2 ? `${file}.lock` : join(`${file}.lock`, `1-${'0'.repeat(16)}`);
+        await mkdir(left, { recursive: true });
+        await utimes(left, 0, 0);
         let [holders, most] = [0, 0];
         await Promise.all(
           Array.from({ length: 6 }, async (_, place) => {
@@ -67,10 +85,29 @@ describe.concurrent('a lock', () => {
     const file = join(folder, 'file');
     const outcome = withLock(file, async (assertHeld) => {
       assertHeld();
-      await rmdir(`${file}.lock`);
-      await vi.waitFor(() => expect(assertHeld).toThrow(), 30_000);
+      await rm(`${file}.lock`, { recursive: true });
+      await mkdir(`${file}.lock`);
       assertHeld();
     });
-    await expect(outcome).rejects.toMatchObject({ code: 'ECOMPROMISED' });
+    await expect(outcome).rejects.toThrow('Another window or program holds');
+    // The successor's.
+    expect(await readdir(folder)).toEqual(['file.lock']);
+  });
+
+  test('is renewed for as long as the work takes', async ({ folder, expect }) => {
+    const lock = join(folder, 'file.lock');
+    await withLock(join(folder, 'file'), async () => {
+      const own = join(lock, (await readdir(lock))[0]);
+      await utimes(own, 0, 0);
+      await vi.waitFor(async () => expect((await stat(own)).mtimeMs).toBeGreaterThan(0), 30_000);
+    });
+  });
+
+  test('gives up on a link in its place, and removes nothing through it', async ({ folder, expect }) => {
+    await mkdir(join(folder, 'notes/empty'), { recursive: true });
+    for (const each of ['notes/empty', 'notes']) await utimes(join(folder, each), 0, 0);
+    await symlink('notes', join(folder, 'file.lock'));
+    await expect(withLock(join(folder, 'file'), async () => 'taken')).rejects.toThrow('file.lock');
+    expect(await readdir(join(folder, 'notes'))).toEqual(['empty']);
   });
 });

@@ -46,7 +46,7 @@ vi.mock('node:fs/promises', async (original) => {
 });
 vi.mock('atomically', async (original) => ({ writeFile: step((await original()).writeFile) }));
 // A killed process's locks go stale. Here they would be renewed for ever.
-vi.mock('proper-lockfile', () => ({ lock: async () => async () => undefined }));
+vi.mock('../../../extension/system/lock', () => ({ withLock: (_, work) => work(() => undefined) }));
 
 const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
 const json = (...path: string[]) => JSON.parse(read(...path));
