@@ -2,12 +2,12 @@ import { stat } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
-import { hasCode, messageOf, type ReportError, unlessMissing } from '../../system/errors';
+import { messageOf, type ReportError, unlessMissing } from '../../system/errors';
 import type { Disposable } from '../../system/events';
 import { disposeTogether, every, onChangeOf } from '../../system/events';
 import { filesIn, isFolder, listFolder, writePrivate } from '../../system/files';
 import { formatJson, tryReadJson } from '../../system/json';
-import { withLock } from '../../system/lock';
+import { LockBusy, withLock } from '../../system/lock';
 import { coalesce } from '../../system/scheduling';
 import { shortList } from '../../system/text';
 import type { Ui } from '../../system/ui';
@@ -92,7 +92,7 @@ async function moveUnderLock(parts: Parts): Promise<string[]> {
     try {
       return await withLock(join(parts.dataFolder, 'locks', 'moving'), () => moveChanged(parts));
     } catch (error) {
-      if (!(error instanceof Error && hasCode(error.cause, 'ELOCKED'))) throw error;
+      if (!(error instanceof LockBusy)) throw error;
     }
   }
 }

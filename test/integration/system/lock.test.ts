@@ -3,11 +3,11 @@ import { mkdir, readdir, readFile, rm, stat, symlink, utimes, writeFile } from '
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { describe, vi } from 'vitest';
-import { withLock } from '../../../extension/system/lock';
+import { LockBusy, withLock } from '../../../extension/system/lock';
 import { PROJECT_ROOT } from '../../support/project';
 import { type Child, kill, nextOutput, type Start, test } from './scratch';
 
-async function startUser(start: Start, file: string, task: 'hold' | 'count'): Promise<Child> {
+async function startUser(start: Start, file: string, task: 'hold' | 'exit' | 'count'): Promise<Child> {
   const args = ['--import', 'tsx', 'test/integration/system/lockUser.ts', file, task];
   const child = await start(process.execPath, args, { cwd: PROJECT_ROOT });
   await nextOutput(child);
@@ -21,6 +21,27 @@ describe.concurrent('a lock', () => {
 
     expect(await readdir(folder)).toEqual(['file.lock']);
     expect(await withLock(file, async () => 'taken')).toBe('taken');
+  });
+
+  test('goes with a holder that exits in mid-work', async ({ folder, start, expect }) => {
+    const holder = await startUser(start, join(folder, 'file'), 'exit');
+    holder.stdin.end();
+    await once(holder, 'exit');
+    expect(await readdir(folder)).toEqual([]);
+  });
+
+  test('stays with a living holder when the clock jumps', async ({ folder, expect }) => {
+    const file = join(folder, 'file');
+    const order: string[] = [];
+    let waiting;
+    await withLock(file, async () => {
+      await utimes(join(`${file}.lock`, (await readdir(`${file}.lock`))[0]), 0, 0);
+      waiting = withLock(file, async () => order.push('second'));
+      await delay(2000);
+      order.push('first');
+    });
+    await waiting;
+    expect(order).toEqual(['first', 'second']);
   });
 
   test('stays with a holder that is stalled for longer than a killed one would keep it', async ({
@@ -89,7 +110,7 @@ describe.concurrent('a lock', () => {
       await mkdir(`${file}.lock`);
       assertHeld();
     });
-    await expect(outcome).rejects.toThrow('Another window or program holds');
+    await expect(outcome).rejects.toThrow(LockBusy);
     // The successor's.
     expect(await readdir(folder)).toEqual(['file.lock']);
   });
@@ -107,7 +128,7 @@ describe.concurrent('a lock', () => {
     await mkdir(join(folder, 'notes/empty'), { recursive: true });
     for (const each of ['notes/empty', 'notes']) await utimes(join(folder, each), 0, 0);
     await symlink('notes', join(folder, 'file.lock'));
-    await expect(withLock(join(folder, 'file'), async () => 'taken')).rejects.toThrow('file.lock');
+    await expect(withLock(join(folder, 'file'), async () => 'taken')).rejects.toThrow(LockBusy);
     expect(await readdir(join(folder, 'notes'))).toEqual(['empty']);
   });
 });

@@ -1,4 +1,4 @@
-// A second process for lock.test.ts. Usage: lockUser.ts FILE hold|count
+// A second process for lock.test.ts. Usage: lockUser.ts FILE hold|exit|count
 import { once } from 'node:events';
 import { readFile, writeFile } from 'node:fs/promises';
 import { withLock } from '../../../extension/system/lock';
@@ -12,6 +12,8 @@ async function waitForWord(): Promise<void> {
 
 if (task === 'hold') {
   await withLock(file, waitForWord);
+} else if (task === 'exit') {
+  await withLock(file, () => waitForWord().then(() => process.exit()));
 } else {
   await waitForWord();
   for (let turn = 0; turn < 50; turn++) {

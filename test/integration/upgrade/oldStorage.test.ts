@@ -46,7 +46,15 @@ vi.mock('node:fs/promises', async (original) => {
 });
 vi.mock('atomically', async (original) => ({ writeFile: step((await original()).writeFile) }));
 // A killed process's locks go stale. Here they would be renewed for ever.
-vi.mock('../../../extension/system/lock', () => ({ withLock: (_, work) => work(() => undefined) }));
+const busy = vi.hoisted(() => ({ waitsLeft: 0 }));
+vi.mock('../../../extension/system/lock', async (original) => {
+  const { LockBusy } = await original();
+  const withLock = async (path, work) => {
+    if (path.endsWith('moving') && busy.waitsLeft-- > 0) throw new LockBusy(path);
+    return work(() => undefined);
+  };
+  return { LockBusy, withLock };
+});
 
 const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
 const json = (...path: string[]) => JSON.parse(read(...path));
@@ -87,6 +95,15 @@ test('every file of the released formats arrives whole and private, and the orig
     [],
   );
   expect([await contentsOf(editorStorage), ui.toasts]).toEqual([original, []]);
+});
+
+test("a window waits out another window's long move", async () => {
+  const dataFolder = scratchFolder();
+  const { ui, save, move } = editorIn(dataFolder, 'code');
+  save(workspace('shop', []));
+  busy.waitsLeft = 2;
+  await move();
+  expect([await new WorkspaceFiles(dataFolder).ids(), ui.toasts]).toEqual([['shop'], []]);
 });
 
 test('a move that is killed at any step is finished by the next', async () => {
