@@ -95,6 +95,8 @@ export class SessionIdentifier implements Disposable {
       if (!(await isAlive(processes, client.process))) window.apply(open, { type: 'clientEnded' });
       return;
     }
+    // We have named its session, which is yet to show. As a client it would seem to have left it, and lose the claim.
+    if (!match && open.run.phase === 'starting' && open.typedArgs && open.sessionId !== undefined) return;
     // Listing processes is slow, so it is done only when something has changed.
     const situation = [
       command?.since,
