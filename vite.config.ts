@@ -55,6 +55,38 @@ function program(input: string, entryFileNames: string, banner?: string): Enviro
   };
 }
 
+/** By the name of its file in `dist`. These share their code, and load each part of it when it is first needed. */
+const CHUNKED = {
+  extension: 'extension/main.ts',
+  cli: 'extension/cli/main.ts',
+};
+
+function chunks(): EnvironmentOptions {
+  const { build, ...rest } = program('', '[name].cjs');
+  const output = {
+    ...build?.rolldownOptions?.output,
+    chunkFileNames: '[name]-[hash].cjs',
+    codeSplitting: true,
+    dynamicImportInCjs: false,
+  };
+  const rolldownOptions = { ...build?.rolldownOptions, input: CHUNKED, output };
+  return { ...rest, build: { ...build, outDir: 'dist/chunks', emptyOutDir: true, rolldownOptions } };
+}
+
+/** The small file that starts each of them. */
+function starters(): Record<string, EnvironmentOptions> {
+  return Object.fromEntries(
+    Object.keys(CHUNKED).map((name) => [
+      name.replaceAll('-', '_'),
+      program(
+        'extension/system/bundle/start.ts',
+        `${name}.cjs`,
+        name === 'cli' ? '#!/usr/bin/env node' : undefined,
+      ),
+    ]),
+  );
+}
+
 /** The Markdown of `extension/plugin`, with the server of its tools. */
 function claudePlugin(): EnvironmentOptions {
   const server = program('extension/mcp/threadServer.ts', 'thread-server.cjs');
@@ -73,8 +105,8 @@ export default defineConfig({
     plugin: claudePlugin(),
     relay: program('extension/agents/claude/relay.ts', 'prompt-relay.cjs'),
     check: program('extension/launch/launchCheck.ts', 'launch-check.cjs'),
-    extension: program('extension/main.ts', 'extension.cjs'),
-    cli: program('extension/cli/main.ts', 'cli.cjs', '#!/usr/bin/env node'),
+    chunks: chunks(),
+    ...starters(),
   },
   test: {
     // Most of their time goes on waiting for other programs.

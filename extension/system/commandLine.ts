@@ -1,7 +1,7 @@
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
-import { ensurePrivate, filesIn, isFile, readText, replaceFile } from './files';
+import { copyCommandLine } from './bundle/copy';
+import { isFile, readText, replaceFile } from './files';
 import { commandLineFor } from './shells';
 
 export interface Installing {
@@ -15,9 +15,6 @@ export interface Installing {
 
 /** The program that a restore runs before an agent. The command line looks for it beside itself. */
 export const LAUNCH_CHECK = 'launch-check.cjs';
-
-/** The command line, last, and what it gives the agents that it starts. */
-const PROGRAMS = [LAUNCH_CHECK, 'team-server.cjs', 'prompt-relay.cjs', 'cli.cjs'];
 
 const MARK = 'Written by AI Workspace';
 
@@ -80,11 +77,7 @@ export async function installCommandLine(installing: Installing): Promise<string
     if ((await readText(file))?.includes(MARK) === false)
       throw new Error(l10n.t('{0} exists and is not ours, so it was left alone.', file));
   }
-  const plugin = await filesIn(join(installing.bundleFolder, 'plugin'));
-  for (const name of [...plugin.map((each) => join('plugin', each)), ...PROGRAMS]) {
-    const program = await readFile(join(installing.bundleFolder, name), 'utf8');
-    await ensurePrivate(join(launchersFolderOf(installing), name), program);
-  }
+  await copyCommandLine(installing.bundleFolder, launchersFolderOf(installing));
   for (const [file, text] of scripts)
     if ((await readText(file)) !== text) await replaceFile(file, text, 0o755);
   return scripts[0]?.[0] ?? '';

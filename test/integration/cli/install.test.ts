@@ -10,7 +10,7 @@ function installedPackage(editors: Record<string, string>) {
   const home = scratchFolder();
   const [bin, root] = [join(home, 'bin'), join(home, 'my packages')];
   const [program, vsix] = [join(root, 'dist', 'cli.cjs'), join(root, 'ai-workspace.vsix')];
-  cpSync(join(PROJECT_ROOT, 'dist', 'cli.cjs'), program);
+  cpSync(join(PROJECT_ROOT, 'dist'), join(root, 'dist'), { recursive: true });
   writeFileSync(vsix, '');
   mkdirSync(bin);
   for (const [name, ending] of Object.entries(editors))
