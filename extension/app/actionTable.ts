@@ -1,7 +1,9 @@
+import { setImmediate } from 'node:timers/promises';
 import * as l10n from '@vscode/l10n';
 import type { Action, Actions } from '../system/action';
 import type { ReportError } from '../system/errors';
 import { parseValue } from '../system/json';
+import { Queue } from '../system/scheduling';
 import { notifyFailure, type Ui } from '../system/ui';
 import { Clicks } from './clicks';
 
@@ -10,24 +12,33 @@ interface Parts {
   readonly reportError: ReportError;
 }
 
+/** Loads the code of some features, and makes their actions. */
+export type LoadActions = () => Promise<readonly Actions[]>;
+
 /** Every action, for pages, menus, the palette, programs and the socket alike. */
 export class ActionTable {
-  readonly all: ReadonlyMap<string, Action>;
+  readonly #loaded = new Map<string, Action>();
+  readonly #unloaded: LoadActions[];
+  readonly #loading = new Queue();
   readonly #clicks = new Clicks();
 
+  /** A group is loaded when a name is asked for that those before it do not have. */
   constructor(
-    features: readonly Actions[],
+    groups: readonly LoadActions[],
     private readonly parts: Parts,
   ) {
-    const entries = features.flatMap((actions) => Object.entries(actions));
-    this.all = new Map(entries);
-    if (this.all.size < entries.length) throw new Error('Two actions have one name.');
+    this.#unloaded = [...groups];
+  }
+
+  async all(): Promise<ReadonlyMap<string, Action>> {
+    await this.#loadUntil(() => false);
+    return this.#loaded;
   }
 
   /** For a caller that deals with a failure itself: a program, or the editor for its palette and keys. */
   async run(name: string, input: unknown = {}): Promise<unknown> {
     try {
-      const found = this.#named(name);
+      const found = await this.#named(name);
       const argument = parseValue(found.argument, input);
       if (!argument.ok)
         throw new Error(l10n.t('Wrong argument for {0}. {1}', `aiWorkspace.${name}`, argument.reason));
@@ -41,7 +52,7 @@ export class ActionTable {
   /** For a menu, a button or a link. It shows a failure and never rejects. */
   async click(name: string, target: object = {}): Promise<void> {
     try {
-      const { argument, secondClick } = this.#named(name);
+      const { argument, secondClick } = await this.#named(name);
       // A menu passes every id of its row, and an action takes only some.
       const fitted = Object.fromEntries(Object.entries(target).filter(([key]) => key in argument.shape));
       const act = (): Promise<unknown> => this.run(name, fitted);
@@ -54,14 +65,30 @@ export class ActionTable {
   }
 
   async runForSocket(name: string, input: unknown): Promise<unknown> {
-    if (!this.#named(name).viaSocket)
+    if (!(await this.#named(name)).viaSocket)
       throw new Error(`"${name}" cannot be asked for from outside its window.`);
     return this.run(name, input);
   }
 
-  #named(name: string): Action {
-    const found = this.all.get(name);
+  async #named(name: string): Promise<Action> {
+    await this.#loadUntil(() => this.#loaded.has(name));
+    const found = this.#loaded.get(name);
     if (!found) throw new Error(`There is no action "${name}".`);
     return found;
+  }
+
+  /** Callers take turns, so that actions begin in the order in which they were asked for. */
+  #loadUntil(isEnough: () => boolean): Promise<void> {
+    return this.#loading.run(async () => {
+      for (const load of [...this.#unloaded]) {
+        if (isEnough()) return;
+        await setImmediate();
+        const entries = (await load()).flatMap((actions) => Object.entries(actions));
+        const names = new Set([...this.#loaded.keys(), ...entries.map(([name]) => name)]);
+        if (names.size < this.#loaded.size + entries.length) throw new Error('Two actions have one name.');
+        for (const [name, action] of entries) this.#loaded.set(name, action);
+        this.#unloaded.shift();
+      }
+    });
   }
 }

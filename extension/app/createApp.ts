@@ -1,25 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { shareSettings } from '../agents/sharedSettings';
-import { attentionActions } from '../attention/actions';
 import { Attention } from '../attention/attention';
-import { goToActions } from '../attention/goToActions';
-import { replyActions } from '../attention/replyActions';
-import { sleepActions } from '../attention/sleepActions';
-import { doctorActions } from '../doctor/actions';
 import { openHistory } from '../history/history';
 import { TranscriptBackup } from '../history/kept/backup';
 import { KeptCopies } from '../history/kept/keptCopies';
 import { KeptHistory } from '../history/kept/keptHistory';
 import { openSearch } from '../history/search';
-import { activationActions } from '../launch/actions';
 import { LaunchExecutor } from '../launch/executor';
 import { InstalledAgents } from '../launch/installed';
 import { Launcher } from '../launch/launcher';
 import { LaunchFiles } from '../launch/launchFiles';
-import { newAgentActions } from '../launch/newAgent/actions';
 import { SetupMemory } from '../launch/newAgent/memory';
-import { newTerminalActions } from '../launch/newTerminalActions';
 import { NewTerminals } from '../launch/newTerminals';
 import { Opener } from '../launch/opener';
 import { updateMarketplace } from '../launch/plugin';
@@ -30,14 +22,12 @@ import { AgentsFiles } from '../launch/roles/agentsFiles';
 import { RoleDescriptions } from '../launch/roles/descriptions';
 import { RoleLaunch } from '../launch/roles/roleLaunch';
 import { RunningLaunches } from '../launch/runningLaunches';
-import { sessionActions } from '../launch/sessionActions';
 import { SessionOpener } from '../launch/sessionOpener';
 import { Visits } from '../launch/visits';
 import { AuditLog, describeEntry } from '../messages/auditLog';
 import { DeliveryLoop } from '../messages/deliveryLoop';
 import { openMessageFiles } from '../messages/messageFile';
 import { MessageQueue } from '../messages/queue';
-import { liveSessionActions } from '../sessions/actions';
 import { SessionAssigner } from '../sessions/assigner';
 import { Checkouts } from '../sessions/checkouts';
 import { Dismissals } from '../sessions/dismissals';
@@ -56,11 +46,8 @@ import { followTerminalEvents } from '../sessions/terminalEvents';
 import { withTerminalTitles } from '../sessions/titledHistory';
 import { TitleSync } from '../sessions/titleSync';
 import { SessionTracker } from '../sessions/tracker';
-import { transcriptActions } from '../sessions/transcriptActions';
-import { snapshotActions } from '../snapshots/actions';
 import { FlagSigner } from '../snapshots/flagSigner';
 import { SnapshotOpener } from '../snapshots/opener';
-import { recoveryActions } from '../snapshots/recovery/actions';
 import { recoverAtStart } from '../snapshots/recovery/comeBack';
 import { Recovery } from '../snapshots/recovery/recovery';
 import { SnapshotStore } from '../snapshots/store';
@@ -74,22 +61,14 @@ import { ownProcessId, systemProbe } from '../system/processes';
 import { runQuery } from '../system/processes/query';
 import { keepRescanning } from '../system/rescans';
 import { coalesce } from '../system/scheduling';
-import { teamActions } from '../teams/actions';
 import { TeamBuilder } from '../teams/builder';
-import { changeActions } from '../teams/changeActions';
-import { cleanupActions } from '../teams/cleanupActions';
 import { Proposals } from '../teams/proposals';
 import { keepSendingResults } from '../teams/results';
-import { roleActions } from '../teams/roleActions';
 import { RoleSync } from '../teams/roleSync';
 import { answerToolCall } from '../teams/toolRouter';
 import { teamTools } from '../teams/tools';
-import { WorktreeCleanup } from '../teams/worktreeCleanup';
-import { terminalActions } from '../terminals/actions';
 import { Adopter } from '../terminals/adoption';
-import { importActions } from '../terminals/importing/actions';
 import { Leftovers } from '../terminals/leftovers';
-import { membershipActions } from '../terminals/membershipActions';
 import { Outcomes } from '../terminals/outcomes';
 import { Reattacher } from '../terminals/reattacher';
 import { captureCommands } from '../terminals/startCommands/capture';
@@ -97,12 +76,7 @@ import { CommandOffers } from '../terminals/startCommands/offers';
 import { StartCommandRunner } from '../terminals/startCommands/runner';
 import { TrustedCommands } from '../terminals/startCommands/trust';
 import { syncTabs } from '../terminals/tabSync';
-import { threadActions } from '../threads/actions';
-import { threadAgentActions } from '../threads/agentActions';
 import { ThreadMemory } from '../threads/memory';
-import { threadProgressActions } from '../threads/progressActions';
-import { threadRenameActions } from '../threads/renameActions';
-import { ThreadTargets } from '../threads/targets';
 import { WindowThreads } from '../threads/windowThreads';
 import { ViewModel } from '../view/viewModel';
 import { OtherWindows } from '../windows/otherWindows';
@@ -112,16 +86,13 @@ import { serveRequests, socketPathOf } from '../windows/requests';
 import { Shells } from '../windows/shells';
 import { removeSpentRecords } from '../windows/sweep';
 import { ThisWindow } from '../windows/thisWindow';
-import { workspaceActions } from '../workspaces/actions';
 import { warnOfDamage } from '../workspaces/damageWarning';
 import { WorkspaceFiles } from '../workspaces/files';
 import { PrivateValues } from '../workspaces/privateValues';
 import { WorkspaceStore } from '../workspaces/store';
 import { Targets } from '../workspaces/targets';
 import { WorktreePreparer } from '../worktrees/preparer';
-import { appActions } from './actions';
 import { ActionTable } from './actionTable';
-import { clearActions } from './clearActions';
 import { PageHost } from './pages/host';
 import { Palette } from './palette';
 import type { Places, Ports } from './ports';
@@ -147,7 +118,7 @@ export interface App {
  */
 // prettier-ignore
 export async function createApp(ports: Ports, places: Places): Promise<App> {
-  const { ui, editor, tabs, frames, apps, settings, processes, notifier, reportError } = ports;
+  const { ui, editor, tabs, apps, settings, processes, notifier, reportError } = ports;
   const { dataFolder, editorStorage, userHome, bundleFolder, platform, env } = places;
   const [windowId, editorId] = [randomUUID(), digestOf(editorStorage, 16)];
   const scope = JSON.stringify([editorStorage, ...editor.folders()]);
@@ -170,6 +141,11 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const homes = new Homes(() => ({ userHome, env, further: settings.furtherHomes() }));
   await Promise.all([store.reload(), otherWindows.refresh().catch(reportError), homes.refresh()]);
   const socket = socketPathOf(windowId, dataFolder, platform);
+  // Nobody knows of the socket until the presence is published, when all that answers on it has been made.
+  const requests = await serveRequests(socket, {
+    run: (name, argument) => actions.runForSocket(name, argument),
+    tool: (call, signal) => answerToolCall(call, signal, toolParts),
+  }, reportError).catch(reportError);
   const identity = { id: windowId, editorId, scope, socket, findHost: () => ownProcessId(processes) };
   const presence = new PresencePublisher({ identity, window, tabs, editor, shells, presenceFiles, reportError });
   const predecessors = otherWindows.all.flatMap((other) => (!other.alive && other.presence.scope === scope ? other.presence : []));
@@ -254,7 +230,6 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   });
   const proposals = new Proposals({ dataFolder, store, messageQueue, audit, reportError });
   const builder = new TeamBuilder({ dataFolder, store, proposals, descriptions, worktrees, installed, settings });
-  const cleanup = new WorktreeCleanup({ store, window, otherWindows, tabs, liveSessions, messageFiles });
   const tools = teamTools({ agentStates, messageFiles, messageQueue, audit, proposals, history, ui });
   const toolParts = { store, launchFiles, audit, tools, calls: new CallCounter() };
 
@@ -273,50 +248,37 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const recoveryParts = { store, scope, window, recovery, snapshotOpener, settings, ui };
   const threadMemory = new ThreadMemory({ dataFolder, userHome, configHome: env.XDG_CONFIG_HOME }, reportError);
   const threads = new WindowThreads(threadMemory, editor, agentStates);
-  const threadTargets = new ThreadTargets(threads, targets, userHome, ui);
 
-  // Actions and pages
+  // Actions and pages. Their code loads when they are first used, and each takes what it needs of `parts`.
   const viewModel = new ViewModel({
     store, window, liveSessions, agentStates, attention, messageFiles, recovery, outcomes, dismissals, installed,
   });
+  const parts = {
+    ...ports, ...places, installing, pluginSource: installing,
+    store, files, privateValues, window, otherWindows, targets, shells, scope, outcomes, adopter,
+    history, keptHistory, search, backup,
+    liveSessions, agentStates, assigner, identifier, dismissals, navigator, sessionTargets,
+    worktrees, installed, descriptions, launchFiles, runningLaunches, opener, newTerminals, setupMemory, sessionOpener,
+    messageFiles, messageQueue, audit, attention, roleSync, proposals, builder,
+    snapshots, snapshotStore, snapshotTerminals, snapshotOpener, recovery, threads, viewModel,
+    reply: (argument: object): Promise<unknown> => actions.run('reply', argument),
+  };
   const actions = new ActionTable([
-    appActions({ installing, env, editor, ui }),
-    workspaceActions({ store, files, window, otherWindows, targets, ui }),
-    terminalActions({ store, window, targets, ui }),
-    membershipActions({ store, privateValues, window, tabs, adopter, targets, ui }),
-    importActions({ store, editorStorage, targets, ui }),
-    liveSessionActions({ window, agentStates, navigator, dismissals, assigner, targets, sessionTargets, editor, ui }),
-    clearActions({ store, privateValues, otherWindows, viewModel, targets, ui }),
-    transcriptActions({ history, keptHistory, sessionTargets, targets, ui }),
-    activationActions({ store, window, otherWindows, shells, liveSessions, agentStates, identifier, outcomes, targets, opener, ui }),
-    newAgentActions({ setupMemory, newTerminals, installed, worktrees, history, liveSessions, targets, userHome, editor, ui }),
-    newTerminalActions({ newTerminals, apps, ui }),
-    sessionActions({ keptHistory, sessionTargets, sessionOpener, tabs, ui }),
-    doctorActions({ history, liveSessions, installed, processes, notifier, dataFolder, userHome, bundleFolder, platform, env, ui }),
-    attentionActions({ store, agentStates, attention, targets }),
-    goToActions({ agentStates, attention, sessionTargets, opener, sessionOpener, ui }),
-    replyActions({ store, agentStates, attention, messageQueue, messageFiles, runningLaunches, targets, ui, reportError }),
-    sleepActions({ store, window, liveSessions, agentStates, messageFiles, launchFiles, processes, identifier, targets, opener, ui }),
-    roleActions({ store, descriptions, targets, ui }),
-    teamActions({ store, descriptions, proposals, messageFiles, messageQueue, agentStates, audit, newTerminals, targets, opener, ui }),
-    changeActions({ audit, worktrees, targets, ui }),
-    cleanupActions({ store, worktrees, cleanup, targets, editor, ui }),
-    snapshotActions({ snapshots, snapshotStore, backup, recovery, snapshotTerminals, snapshotOpener, targets, ui }),
-    recoveryActions({ ...recoveryParts, snapshots }),
-    threadActions({ threads, threadTargets, ui }),
-    threadProgressActions({ threads, threadTargets, messageFiles, reply: (argument): Promise<unknown> => actions.run('reply', argument), ui }),
-    threadRenameActions({ threads, threadTargets, editor, ui }),
-    threadAgentActions({ threads, threadTargets, installed, pluginSource: installing, newTerminals, settings, userHome, ui }),
-  ], { ui, reportError });
-  const pages = new PageHost({
-    frames, actions, viewModel, attention, store, agentStates, liveSessions, history, keptHistory, search, recovery, backup, threads,
-    roleSync, messageFiles, proposals, builder, audit, opener, settings, editor, ui, reportError,
-  });
+    async () => (await import('./features/everyday')).features.map((make) => make(parts)),
+    async () => {
+      const { features, WorktreeCleanup } = await import('./features/teams');
+      const cleanup = new WorktreeCleanup(parts);
+      return features.map((make) => make({ ...parts, cleanup }));
+    },
+    async () => {
+      const { features, ThreadTargets } = await import('./features/threads');
+      const threadTargets = new ThreadTargets(threads, targets, userHome, ui);
+      return features.map((make) => make({ ...parts, threadTargets }));
+    },
+    async () => (await import('./features/rare')).features.map((make) => make(parts)),
+  ], ports);
+  const pages = new PageHost({ ...parts, actions });
   const palette = new Palette({ viewModel, store, window, tabs, recovery, proposals, threads, reportError });
-  const requests = await serveRequests(socket, {
-    run: (name, argument) => actions.runForSocket(name, argument),
-    tool: (call, signal) => answerToolCall(call, signal, toolParts),
-  }, reportError).catch(reportError);
 
   // What runs by itself
   const shellHomes = new ShellHomes({ window, store, liveSessions, processes, settings, userHome, platform, runQuery });

@@ -28,7 +28,7 @@ export class SeenStore implements Disposable {
   readonly #file: Documents<Notes>;
   readonly onDidChange: Event;
 
-  constructor(dataFolder: string, reportError: ReportError) {
+  constructor(dataFolder: string, reportError: ReportError, { watches = true } = {}) {
     const kind = {
       schema: Notes,
       empty: { version: 1, seen: {}, told: {} },
@@ -36,7 +36,7 @@ export class SeenStore implements Disposable {
       lockOf: () => join(dataFolder, 'attention-lock'),
     };
     this.#file = new Documents(kind, reportError);
-    this.#file.follow([ID]);
+    this.#file.follow([ID], { watches });
     this.onDidChange = this.#file.onDidChange;
   }
 

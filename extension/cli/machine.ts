@@ -114,11 +114,8 @@ async function scanOnce({
   const found = scans.flatMap(({ sessions }) => sessions);
   const sessions = { all: oneOfEach(found), running: found.filter(isProved) };
   const folders = new Set(sessions.all.flatMap(({ cwd }) => cwd ?? []));
-  const seenStore = new SeenStore(dataFolder, note);
-  const [checkouts] = await Promise.all([
-    readCheckouts(folders),
-    seenStore.reload().finally(() => seenStore.dispose()),
-  ]);
+  const seenStore = new SeenStore(dataFolder, note, { watches: false });
+  const [checkouts] = await Promise.all([readCheckouts(folders), seenStore.reload()]);
   const states = deriveStates({
     workspaces,
     windows: windows.map(({ held, alive }) => ({ presence: held, is: alive ? 'living' : 'closed' })),

@@ -12,9 +12,8 @@ import type { RestoreOptions } from './restore';
 import { SESSION_STATUSES } from './rows';
 import { searchSessions } from './search';
 import { listSessions, type SessionsOptions } from './sessions';
-import { type ShowOptions, showSession } from './show';
+import type { ShowOptions } from './show';
 import type { SnapshotOptions } from './snapshot';
-import { listWorkspaces } from './workspaces';
 
 const COULD_NOT = 1;
 const WRONG_USAGE = 2;
@@ -42,6 +41,7 @@ const program = new Command('ai-workspace')
 const agentIds = agents.map(({ id }) => id);
 const common = (): CommonOptions => program.opts();
 
+// Most commands load on demand, so that a listing does not pay for them.
 program
   .command('sessions')
   .description('list the live sessions, newest first')
@@ -58,7 +58,7 @@ program
 program
   .command('workspaces')
   .description('list the workspaces and their terminals, most recently used first')
-  .action(async () => listWorkspaces(await machine(), common()));
+  .action(async () => (await import('./workspaces')).listWorkspaces(await machine(), common()));
 
 program
   .command('show')
@@ -66,7 +66,7 @@ program
   .argument('<id>', 'its id, or enough of its start', nonBlank)
   .option('--last <n>', 'only the last n messages', wholeNumber)
   .action(async (id: string, options: ShowOptions) =>
-    showSession(await machine(), id, { ...common(), ...options }),
+    (await import('./show')).showSession(await machine(), id, { ...common(), ...options }),
   );
 
 program
@@ -80,7 +80,6 @@ program
     await searchSessions(await machine(), text, common());
   });
 
-// The rest load on demand, so that a listing does not pay for them.
 program
   .command('snapshot')
   .description('save what is open on this machine')

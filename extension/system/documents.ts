@@ -52,10 +52,11 @@ export class Documents<Value extends { readonly version: number }> implements Di
     return this.#followed;
   }
 
-  follow(ids: readonly string[]): void {
+  /** A program that ends at once needs no watch. */
+  follow(ids: readonly string[], { watches = true } = {}): void {
     if (isDeepStrictEqual(ids, this.#followed)) return;
     this.#followed = ids;
-    this.#watcher.watchOnly(ids.map((id) => dirname(this.kind.fileOf(id))));
+    if (watches) this.#watcher.watchOnly(ids.map((id) => dirname(this.kind.fileOf(id))));
     void this.reload();
   }
 

@@ -3,7 +3,6 @@ import { mkdir, readdir, readFile, stat, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { getBOMEncoding, legacyHookDecode, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import * as l10n from '@vscode/l10n';
 import { writeFile } from 'atomically';
 import stubbornFs from 'stubborn-fs';
@@ -34,11 +33,14 @@ async function readSmall(file: string): Promise<Buffer | undefined> {
 /** A small text file, decoded as a browser would by its byte order mark, or undefined if there is none. */
 export async function readText(file: string): Promise<string | undefined> {
   const bytes = await readSmall(file);
-  return bytes && legacyHookDecode(bytes, 'utf-8');
+  // Each mark begins with one of the highest bytes, and few files have one.
+  if (!bytes || (bytes[0] ?? 0) < 0xef) return bytes?.toString();
+  return (await import('@exodus/bytes/encoding-lite.js')).legacyHookDecode(bytes, 'utf-8');
 }
 
 /** For a text that will be written back: its byte order mark stays, and a byte that would be lost is an error. */
 export async function readVerbatim(file: string): Promise<string | undefined> {
+  const { getBOMEncoding, TextDecoder } = await import('@exodus/bytes/encoding-lite.js');
   const bytes = await readSmall(file);
   try {
     return (

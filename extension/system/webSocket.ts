@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { WebSocket } from 'ws';
 
 const LARGEST_MESSAGE = 32 * 2 ** 20;
 
@@ -19,6 +18,7 @@ export async function openWebSocket(
   { onText, onClose }: Listeners,
   timeoutMs: number,
 ): Promise<TextSocket> {
+  const { WebSocket } = await import('ws');
   // `ws` would not decode a path's spaces and accents. Any other address would go to the editor's proxy.
   const address = Object.defineProperty(new URL('ws+unix:/'), 'pathname', { value: socketPath });
   const options = { handshakeTimeout: timeoutMs, maxPayload: LARGEST_MESSAGE, perMessageDeflate: false };

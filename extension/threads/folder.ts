@@ -6,13 +6,13 @@ import { unlessMissing } from '../system/errors';
 import { listFolder, readText } from '../system/files';
 import { isWithin } from '../system/paths';
 import { shortList } from '../system/text';
-import { isReadme, isVisible, namesMatching, README, SCHEMA_FILE } from './names';
+import { isReadme, isVisible, namesMatching, README, SCHEMA_FILE, THREADS } from './names';
 import { holdsCode, isCode, isPlainlyThread } from './recognise';
 
-export const THREADS = 'threads';
 const MOST_THREADS = 5000;
 
-const byName = new Intl.Collator('en', { numeric: true }).compare;
+const byName = (first: string, second: string): number =>
+  first.localeCompare(second, 'en', { numeric: true });
 
 /** The `threads/` of one workspace. No path that it gives out leads elsewhere, by name or by link. */
 export class ThreadFolder {

@@ -2,8 +2,9 @@ import { basename, dirname, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import { isFolder } from '../system/files';
 import { realFolder } from '../system/paths';
-import { ThreadFolder, THREADS } from './folder';
+import { ThreadFolder } from './folder';
 import type { ThreadMemory } from './memory';
+import { THREADS } from './names';
 import { holdsPlainThread, isPlainlyThread, isSourceFolder } from './recognise';
 
 /** The user has to be asked where their threads are. */

@@ -1,5 +1,6 @@
 import * as l10n from '@vscode/l10n';
 
+export const THREADS = 'threads';
 export const README = 'README.md';
 export const SCHEMA_FILE = 'schema-version';
 

@@ -5,7 +5,7 @@ import { projectFilesFor } from '../agents/projectFiles';
 import { unlessMissing } from '../system/errors';
 import { isFolder, replaceFile } from '../system/files';
 import { expandHome, unquote } from '../system/paths';
-import { THREADS } from './folder';
+import { THREADS } from './names';
 import { hasThreads, refuseSourceFolder } from './locate';
 import { WORKSPACE_GUIDE } from './templates';
 

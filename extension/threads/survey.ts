@@ -3,9 +3,10 @@ import * as l10n from '@vscode/l10n';
 import { messageOf } from '../system/errors';
 import { exists } from '../system/files';
 import { realFolder } from '../system/paths';
-import { type ThreadFolder, THREADS } from './folder';
+import type { ThreadFolder } from './folder';
 import { defaultLocation, type Location, ownLocation } from './locate';
 import type { ThreadMemory } from './memory';
+import { THREADS } from './names';
 import { placeInRepository } from './repositories';
 
 const MOST_REPOSITORIES = 30;

@@ -1,11 +1,13 @@
+import { join } from 'node:path';
 import type { ThreadsState } from '../../shared/threads';
 import type { AgentState } from '../sessions/state/agentState';
 import type { AgentStates } from '../sessions/state/agentStates';
 import { type Disposable, disposeTogether, Emitter, type Event } from '../system/events';
+import { isFolder } from '../system/files';
 import type { Editor } from '../windows/editor';
-import { hasThreads } from './locate';
 import type { CurrentThread, ThreadMemory } from './memory';
-import { type Survey, surveyFolders } from './survey';
+import { THREADS } from './names';
+import type { Survey } from './survey';
 
 export interface AgentOnThread extends Pick<CurrentThread, 'workspace' | 'thread'> {
   readonly state: AgentState;
@@ -74,10 +76,16 @@ export class WindowThreads implements Disposable {
   /** Cheaper than a survey, since it passes over the agents' folders unless one is on a thread. */
   async hasAny(): Promise<boolean> {
     if (this.agentsOnThreads.length > 0 || (await this.memory.defaultWorkspace()) !== undefined) return true;
-    return (await Promise.all(this.editor.folders().map(hasThreads))).includes(true);
+    for (const folder of this.editor.folders()) {
+      // Most folders have none of that name, and then the code that reads threads is not loaded.
+      if (!(await isFolder(join(folder, THREADS)))) continue;
+      if (await (await import('./locate')).hasThreads(folder)) return true;
+    }
+    return false;
   }
 
-  survey(): Promise<Survey> {
+  async survey(): Promise<Survey> {
+    const { surveyFolders } = await import('./survey');
     return surveyFolders(this.editor.folders(), this.agentFolders, this.memory);
   }
 

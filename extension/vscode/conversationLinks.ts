@@ -8,8 +8,8 @@ export function provideConversationLinks(): Disposable {
   return vscode.languages.registerDocumentLinkProvider(
     { pattern: LINKED_FILES },
     {
-      provideDocumentLinks: (document) =>
-        conversationIdsIn(document.getText()).map(({ start, session }) => {
+      provideDocumentLinks: async (document) =>
+        (await conversationIdsIn(document.getText())).map(({ start, session }) => {
           const query = encodeURIComponent(JSON.stringify([asClick({ session })]));
           const link = new vscode.DocumentLink(
             new vscode.Range(document.positionAt(start), document.positionAt(start + session.length)),

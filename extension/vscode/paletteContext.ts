@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { App } from '../app/createApp';
-import type { Disposable } from '../system/events';
+import { type Disposable, disposeTogether } from '../system/events';
 
 /** Sets the context keys that the palette's `when` clauses test. */
 export function followSituation({ palette }: App): Disposable {
@@ -12,6 +12,7 @@ export function followSituation({ palette }: App): Disposable {
       void vscode.commands.executeCommand('setContext', `aiWorkspace.${name}`, holds);
     }
   };
-  tell(palette.situation);
-  return palette.onDidChange(tell);
+  // It takes the whole view, which the editor need not wait for.
+  const first = setImmediate(() => tell(palette.situation));
+  return disposeTogether(palette.onDidChange(tell), { dispose: () => clearImmediate(first) });
 }

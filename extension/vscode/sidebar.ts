@@ -43,10 +43,10 @@ export class Sidebar {
   }
 
   provide(app: App, frames: EditorFrames): Disposable {
-    const resolveWebviewView = (view: vscode.WebviewView): void => {
-      app.pages.showDashboardIn(frames.frameOf(view));
+    const resolveWebviewView = (view: vscode.WebviewView): Promise<void> => {
       const subscriptions = disposeTogether(showBadge(view, app), this.#followPage(view));
       view.onDidDispose(() => subscriptions.dispose());
+      return app.pages.showDashboardIn(frames.frameOf(view));
     };
     return disposeTogether(
       ...Object.values(VIEWS).map((id) =>

@@ -3,12 +3,7 @@ import { rm, stat } from 'node:fs/promises';
 import { connect, createServer, type Socket } from 'node:net';
 import { dirname, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
-import {
-  createMessageConnection,
-  type MessageConnection,
-  SocketMessageReader,
-  SocketMessageWriter,
-} from 'vscode-jsonrpc/node';
+import type * as Library from 'vscode-jsonrpc/node';
 import * as z from 'zod';
 import { ToolAnswer, ToolCall } from '../../shared/teamTools';
 import { type ReportError, unlessMissing } from '../system/errors';
@@ -44,10 +39,13 @@ export function socketPathOf(windowId: string, dataFolder: string, platform: Nod
 
 const isPipe = (path: string): boolean => path.startsWith('\\\\');
 
-function startConnection(socket: Socket): MessageConnection {
-  const connection = createMessageConnection(
-    new SocketMessageReader(socket),
-    new SocketMessageWriter(socket),
+/** Most windows are never asked anything, so the library loads with the first request. */
+const loadLibrary = (): Promise<typeof Library> => import('vscode-jsonrpc/node');
+
+function startConnection(socket: Socket, library: typeof Library): Library.MessageConnection {
+  const connection = library.createMessageConnection(
+    new library.SocketMessageReader(socket),
+    new library.SocketMessageWriter(socket),
   );
   // Disposing rejects the requests that still wait for an answer.
   socket.on('close', () => connection.dispose());
@@ -62,17 +60,17 @@ export async function serveRequests(
   reportError: ReportError,
 ): Promise<Disposable> {
   const sockets = new Set<Socket>();
-  const server = createServer((socket) => {
-    const connection = startConnection(socket);
+  const server = createServer((socket) => void answer(socket).catch(reportError));
+  async function answer(socket: Socket): Promise<void> {
+    const hangUp = new AbortController();
+    sockets.add(socket.on('error', () => undefined));
+    socket.on('close', () => {
+      sockets.delete(socket);
+      hangUp.abort();
+    });
+    const connection = startConnection(socket, await loadLibrary());
     // A connection carries one request, and the reader would gather any amount of it.
     socket.on('data', () => socket.bytesRead > MAX_REQUEST_BYTES + ENVELOPE_BYTES && socket.destroy());
-    const hangUp = new AbortController();
-    sockets.add(
-      socket.on('close', () => {
-        sockets.delete(socket);
-        hangUp.abort();
-      }),
-    );
     connection.onRequest('tool', (call: unknown) =>
       handlers.tool(parseOrThrow(ToolCall, call), hangUp.signal),
     );
@@ -80,7 +78,7 @@ export async function serveRequests(
       const { action, argument } = parseOrThrow(Run, request);
       return handlers.run(action, argument);
     });
-  });
+  }
   const ending = new AbortController();
   /** Its folder may be deleted at any time, or have been unwritable at the start. */
   const listen = coalesce(async () => {
@@ -128,10 +126,11 @@ async function send(
     throw new RequestTooLarge(
       l10n.t('The request is over the limit of {0} MB. Nothing was done.', MAX_REQUEST_MB),
     );
+  const library = await loadLibrary();
   const socket = connect({ path, signal });
   try {
     await once(socket, 'connect');
-    return await startConnection(socket).sendRequest(method, request);
+    return await startConnection(socket, library).sendRequest(method, request);
   } finally {
     socket.destroy();
   }

@@ -1,23 +1,17 @@
 import * as l10n from '@vscode/l10n';
-import { z } from 'zod';
 import { tabTitleOf } from '../../history/transcripts/header';
-import { readWhole } from '../../history/transcripts/pages';
 import type { Disposable } from '../../system/events';
-import { tryParseJson } from '../../system/json';
 import { notifyFailure, type PageRequest } from '../../system/ui';
-import { Review, type ReviewParts } from '../../teams/review';
-import { FileVersion, readFileVersion } from '../../worktrees/diff';
+import type { ReviewParts } from '../../teams/review';
 import type { Frame, Frames, RevivedFrame, TabFrame } from '../ports';
-import { type DashboardParts, hostDashboard } from './dashboard';
-import { hostReview } from './review';
-import { hostTranscript } from './transcript';
-import { type TranscriptPane, type TranscriptParts, WholeEntry } from './transcriptPane';
+import type { DashboardParts } from './dashboard';
+import type { TranscriptPane, TranscriptParts } from './transcriptPane';
 
 interface Parts extends DashboardParts, TranscriptParts, ReviewParts {
   readonly frames: Frames;
 }
 
-/** Opens our pages as editor tabs, each once. */
+/** Opens our pages as editor tabs, each once. A page's code loads when it first opens. */
 export class PageHost implements Disposable {
   /** By the page and what it shows. */
   readonly #tabs = new Map<string, TabFrame>();
@@ -26,11 +20,14 @@ export class PageHost implements Disposable {
 
   constructor(private readonly parts: Parts) {
     // The user may be typing in a terminal.
-    this.#subscription = parts.proposals.onDidPropose((workspaceId) => this.#openReview(workspaceId, true));
+    this.#subscription = parts.proposals.onDidPropose(
+      (workspaceId) => void this.#openReview(workspaceId, true).catch(parts.reportError),
+    );
   }
 
   /** For a view that the editor makes by itself. */
-  showDashboardIn(frame: Frame): void {
+  async showDashboardIn(frame: Frame): Promise<void> {
+    const { hostDashboard } = await import('./dashboard');
     hostDashboard(frame, false, this.parts);
   }
 
@@ -52,12 +49,7 @@ export class PageHost implements Disposable {
 
   /** The text of a `MadeText`. */
   async readText(key: string): Promise<string | undefined> {
-    const { history, editor } = this.parts;
-    const wanted = tryParseJson(z.union([WholeEntry, FileVersion]), key);
-    if (!wanted) return undefined;
-    if ('root' in wanted) return editor.isTrusted() ? readFileVersion(wanted) : undefined;
-    const session = await history.find(wanted.session);
-    return session && readWhole(history, session, wanted.position);
+    return (await import('./madeText')).readMadeText(key, this.parts);
   }
 
   dispose(): void {
@@ -67,11 +59,13 @@ export class PageHost implements Disposable {
 
   async #open(request: PageRequest, revived?: RevivedFrame): Promise<void> {
     if (request.page === 'transcript') await this.#openTranscript(request, revived);
-    else if (request.page === 'review') this.#openReview(request.workspace, false);
-    else
+    else if (request.page === 'review') await this.#openReview(request.workspace, false);
+    else {
+      const { hostDashboard } = await import('./dashboard');
       this.#show(request, l10n.t('AI Workspace'), (frame) => hostDashboard(frame, true, this.parts), {
         revived,
       });
+    }
   }
 
   /** Without a position, a new tab opens at the end and an open one stays where it is. */
@@ -81,6 +75,7 @@ export class PageHost implements Disposable {
   ): Promise<void> {
     const { session: id, position, find } = request;
     const { history, agentStates } = this.parts;
+    const { hostTranscript } = await import('./transcript');
     const session = await history.find(id, agentStates.ofSession(id)?.session?.home);
     if (!session) throw new Error(l10n.t('There is no session {0}.', id));
     const isNew = !this.#tabs.has(keyOf(request));
@@ -93,7 +88,11 @@ export class PageHost implements Disposable {
     if (isNew || position !== undefined) await this.#panes.get(tab)?.show(position, find);
   }
 
-  #openReview(workspaceId: string, keepFocus: boolean): void {
+  async #openReview(workspaceId: string, keepFocus: boolean): Promise<void> {
+    const [{ Review }, { hostReview }] = await Promise.all([
+      import('../../teams/review'),
+      import('./review'),
+    ]);
     const review = new Review(workspaceId, this.parts);
     const first = review.state;
     if (!first) throw new Error(l10n.t('No team is waiting for review.'));

@@ -13,7 +13,6 @@ import { shortList } from '../../system/text';
 import type { Ui } from '../../system/ui';
 import type { OtherWindows } from '../../windows/otherWindows';
 import { oldStorageOf, type Presence } from '../../windows/presence';
-import { MOVERS } from './moveFiles';
 
 // Earlier releases kept their data in the extension's global storage, which an uninstall deletes.
 // It is copied to the data folder, verified, and then marked as moved. The original is never changed.
@@ -105,6 +104,7 @@ async function moveChanged(parts: Parts): Promise<string[]> {
   if (changed.length === 0) return [];
   // A value that nothing referred to may have been swept since it moved.
   const left = new Set([...changed, ...Object.keys(stamps).filter((path) => path.startsWith('private/'))]);
+  const { MOVERS } = await import('./moveFiles');
   const failures: string[] = [];
   for (const [pattern, move] of MOVERS) {
     for (const path of [...left].filter((each) => pattern.test(each))) {
@@ -139,6 +139,8 @@ function changedIn(stamps: Marks, marks: Marks): string[] {
 async function stampsOf(storage: string): Promise<Marks> {
   // Folder by folder, and not into the locks: a walk fails if a folder vanishes under it.
   const tops = (await listFolder(storage)).filter((name) => !/lock/.test(name));
+  if (tops.length === 0) return {};
+  const { MOVERS } = await import('./moveFiles');
   const inside = async (top: string): Promise<string[]> =>
     (await isFolder(join(storage, top)))
       ? (await filesIn(join(storage, top))).map((name) => join(top, name))

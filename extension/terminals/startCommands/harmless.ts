@@ -19,23 +19,24 @@ const PREFIX = startingWith(
   'env|exec|nohup|sudo|time|bunx|npx(?: -y)?|(?:bundle|pnpm) exec|(?:uv|poetry|pipenv) run',
 );
 
-/** Known programs, with the arguments that they take: scripts, targets, services, hosts. */
-const KNOWN_START = startingWith(
-  `(?:npm|pnpm|yarn|bun)(?: (?:-[wCF]|--filter|--prefix|--cwd|workspace) ${NAME})?(?: run)? ${NAME}`,
-  `(?:deno task|composer(?: run)?|turbo(?: run)?|nx(?: run| serve)?|just|task|mise run) ${NAME}`,
-  String.raw`make(?: -j ?\d*| -[Cf] ${FILE}| [a-z][a-z_./:-]*\d?)*`,
-  `(?:docker|podman)[ -]compose(?: (?:-f|--profile) ${FILE})* (?:up|logs|watch)(?: --build| -f| ${NAME})*`,
-  `(?:docker|podman|kubectl) (?:logs|port-forward)(?: -[fn]| ${NAME})+`,
-  '(?:vite|next|nuxt|astro|remix|gatsby|ng|expo|webpack|parcel|storybook|wrangler|netlify|vercel|hugo|jekyll|' +
-    'mkdocs|rails|flask|fastapi|streamlit|jupyter|tsx|vitest|deno|go|cargo|dotnet|gradle|gradlew|mvn|mvnw|mix)' +
-    String.raw`(?: (?:dev|develop|start|serve|server|s|run|watch|preview|lab|notebook|test|-x|bootRun|spring-boot:run|phx\.server))*`,
-  `(?:uvicorn|gunicorn|hypercorn) ${NAME}`,
-  String.raw`py(?:thon[\d.]*)? (?:manage\.py runserver|-m (?:uvicorn ${NAME}|flask run|[\w.]+))`,
-  'php artisan serve|gemini|opencode',
-  String.raw`ssh(?: -[46ACNTXYfqtv]+| -[pDLR] ?[\w.:-]+| -[iF] ${FILE}| -[Jl] ${HOST})* ${HOST}`,
-  String.raw`tail(?: -\d*[fF]| -n ?\d+)+(?: ${FILE})+`,
-  `(?:cd|source|\\.|tee(?: -a)?) ${FILE}|git pull|nvm use`,
-);
+/** Known programs, with the arguments that they take: scripts, targets, services, hosts. It is slow to build, so not at the start. */
+const knownStart = (): RegExp =>
+  startingWith(
+    `(?:npm|pnpm|yarn|bun)(?: (?:-[wCF]|--filter|--prefix|--cwd|workspace) ${NAME})?(?: run)? ${NAME}`,
+    `(?:deno task|composer(?: run)?|turbo(?: run)?|nx(?: run| serve)?|just|task|mise run) ${NAME}`,
+    String.raw`make(?: -j ?\d*| -[Cf] ${FILE}| [a-z][a-z_./:-]*\d?)*`,
+    `(?:docker|podman)[ -]compose(?: (?:-f|--profile) ${FILE})* (?:up|logs|watch)(?: --build| -f| ${NAME})*`,
+    `(?:docker|podman|kubectl) (?:logs|port-forward)(?: -[fn]| ${NAME})+`,
+    '(?:vite|next|nuxt|astro|remix|gatsby|ng|expo|webpack|parcel|storybook|wrangler|netlify|vercel|hugo|jekyll|' +
+      'mkdocs|rails|flask|fastapi|streamlit|jupyter|tsx|vitest|deno|go|cargo|dotnet|gradle|gradlew|mvn|mvnw|mix)' +
+      String.raw`(?: (?:dev|develop|start|serve|server|s|run|watch|preview|lab|notebook|test|-x|bootRun|spring-boot:run|phx\.server))*`,
+    `(?:uvicorn|gunicorn|hypercorn) ${NAME}`,
+    String.raw`py(?:thon[\d.]*)? (?:manage\.py runserver|-m (?:uvicorn ${NAME}|flask run|[\w.]+))`,
+    'php artisan serve|gemini|opencode',
+    String.raw`ssh(?: -[46ACNTXYfqtv]+| -[pDLR] ?[\w.:-]+| -[iF] ${FILE}| -[Jl] ${HOST})* ${HOST}`,
+    String.raw`tail(?: -\d*[fF]| -n ?\d+)+(?: ${FILE})+`,
+    `(?:cd|source|\\.|tee(?: -a)?) ${FILE}|git pull|nvm use`,
+  );
 
 const PROGRAM = /^(?:[A-Za-z]:\\)?[\p{L}\p{M}\d_./\\~+-]+(?: |$)/u;
 /** A single dash may have only one letter, since more could be a value: `mysql -psecret`. */
@@ -67,8 +68,8 @@ function shapeOf(words: readonly string[]): 'known' | 'plain' | undefined {
   const program = PROGRAM.exec(text)?.[0].trim();
   if (program === undefined) return undefined;
   const named = programOf(program) + text.slice(program.length);
-  const known = KNOWN_START.test(named);
-  const rest = known ? named.replace(KNOWN_START, '') : text.slice(program.length);
+  const known = knownStart().test(named);
+  const rest = known ? named.replace(knownStart(), '') : text.slice(program.length);
   // `-p` is a port for a known program or a project's script, but a password for a database client.
   const hasPortSwitch = known || program.startsWith('.');
   const args = rest.split(' ').flatMap((word) => (word.startsWith('--') ? word.split('=') : word || []));

@@ -12,12 +12,12 @@ test('every action is run by a test of this folder', async () => {
   // A refusal alone does not count.
   const calls = sources.matchAll(/(?:\.run\(|\.click\(|(?:answering|escapingFirst)\(\s*\w+,)\s*'(\w+)'/g);
   const tested = new Set([...calls].map(([, name]) => name));
-  expect([...window.app.actions.all.keys()].filter((name) => !tested.has(name))).toEqual([]);
+  expect([...(await window.app.actions.all()).keys()].filter((name) => !tested.has(name))).toEqual([]);
 });
 
 test('every action refuses an argument that it does not know', async () => {
   const { window } = await openScene();
-  for (const name of window.app.actions.all.keys())
+  for (const name of (await window.app.actions.all()).keys())
     await expect(window.run(name, { colour: 'red' })).rejects.toThrow(
       `Wrong argument for aiWorkspace.${name}.`,
     );
@@ -25,7 +25,7 @@ test('every action refuses an argument that it does not know', async () => {
 
 test('only three actions can be asked for from outside the window', async () => {
   const { actions } = (await openScene()).window.app;
-  const allowed = [...actions.all].flatMap(([name, { viaSocket }]) => (viaSocket ? name : []));
+  const allowed = [...(await actions.all())].flatMap(([name, { viaSocket }]) => (viaSocket ? name : []));
   expect(allowed.sort()).toEqual(['closeHere', 'restoreHere', 'showHere']);
   await expect(actions.runForSocket('createWorkspace', { name: 'shop' })).rejects.toThrow(
     'from outside its window',
@@ -50,9 +50,10 @@ test('a double click asks once', async () => {
 test('the palette lists a command only once there is something for it to act on', async () => {
   const { window } = await openScene();
   const { actions, palette } = window.app;
+  const all = await actions.all();
   const listed = () => {
     const { situation } = palette;
-    return [...actions.all].flatMap(([name, { title, inPalette }]) =>
+    return [...all].flatMap(([name, { title, inPalette }]) =>
       title && (inPalette === undefined || situation[inPalette]) ? name : [],
     );
   };

@@ -25,7 +25,7 @@ async function serve() {
   const navigator = { act: async (what, id) => what === 'close' && id === HERE };
   const actions = liveSessionActions({ ...ports, navigator });
   const table = new ActionTable(
-    [newTerminalActions(ports), { ...actions, showHere: { ...actions.showHere, run: reveal } }],
+    [async () => [newTerminalActions(ports), { ...actions, showHere: { ...actions.showHere, run: reveal } }]],
     ports,
   );
   const run = (name, argument) => table.runForSocket(name, argument);

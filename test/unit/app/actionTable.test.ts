@@ -28,7 +28,7 @@ const real = Object.assign({}, ...features.map((actionsOf) => actionsOf({})));
 function register(work: object) {
   const ui = new FakeUi();
   const actions = Object.entries(work).map(([name, run]) => ({ [name]: { ...real[name], run } }));
-  ui.app = { actions: new ActionTable(actions, { ui, reportError: vi.fn() }) };
+  ui.app = { actions: new ActionTable([async () => actions], { ui, reportError: vi.fn() }) };
   registerCommands(ui.app.actions);
   return ui;
 }
@@ -101,4 +101,14 @@ test('a program may repeat itself, and so may a click that goes to a terminal', 
     [1, 2].flatMap(() => [execute('newPlainTerminal', {}), execute('focusTerminal', menu({}))]),
   );
   expect(act).toHaveBeenCalledTimes(4);
+});
+
+test('a group of actions loads when one is first asked for, and again if that failed', async () => {
+  const group = (name: string) => vi.fn(async () => [{ [name]: { ...real.mergeChanges, run: () => name } }]);
+  const [usual, rare] = [group('usual'), group('rare').mockRejectedValueOnce(new Error('Out of memory'))];
+  const table = new ActionTable([usual, rare], { ui: new FakeUi(), reportError: vi.fn() });
+  expect(await Promise.all([table.run('usual'), table.run('usual')])).toEqual(['usual', 'usual']);
+  expect([usual.mock.calls.length, rare.mock.calls.length]).toEqual([1, 0]);
+  await expect(table.run('rare')).rejects.toThrow('Out of memory');
+  expect(await table.run('rare')).toBe('rare');
 });

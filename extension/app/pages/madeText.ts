@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import type { History } from '../../history/port';
+import { readWhole } from '../../history/transcripts/pages';
+import { tryParseJson } from '../../system/json';
+import type { Editor } from '../../windows/editor';
+import { FileVersion, readFileVersion } from '../../worktrees/diff';
+import { WholeEntry } from './transcriptPane';
+
+interface Parts {
+  readonly history: History;
+  readonly editor: Pick<Editor, 'isTrusted'>;
+}
+
+/** The text of a `MadeText`. */
+export async function readMadeText(key: string, { history, editor }: Parts): Promise<string | undefined> {
+  const wanted = tryParseJson(z.union([WholeEntry, FileVersion]), key);
+  if (!wanted) return undefined;
+  if ('root' in wanted) return editor.isTrusted() ? readFileVersion(wanted) : undefined;
+  const session = await history.find(wanted.session);
+  return session && readWhole(history, session, wanted.position);
+}
