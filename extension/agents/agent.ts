@@ -67,6 +67,8 @@ export interface Scan {
   readonly sessions: readonly LiveSession[];
   /** The files and folders whose change makes this scan out of date. */
   readonly watch: readonly string[];
+  /** More of them, which may hold thousands of files. */
+  readonly crowdedFolders?: readonly string[];
 }
 
 /** A session that the user can give to a terminal by hand. */

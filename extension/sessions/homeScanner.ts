@@ -18,6 +18,7 @@ export interface HomeScan {
   readonly sessions: readonly Session[];
   /** The files and folders whose change makes this scan out of date. */
   readonly watch: readonly string[];
+  readonly crowdedFolders?: readonly string[];
   /** Why its processes could not be told. Their sessions stay as they were: unreadable is not empty. */
   readonly failure?: string;
   /** That, and whatever else could not be read. */
@@ -27,6 +28,7 @@ export interface HomeScan {
 interface Part {
   readonly sessions: readonly Session[];
   readonly watch: readonly string[];
+  readonly crowdedFolders?: readonly string[];
   readonly failure?: string;
 }
 
@@ -62,13 +64,14 @@ export class HomeScanner {
     return {
       sessions: await Promise.all(reading),
       watch: parts.flatMap(({ watch }) => watch),
+      crowdedFolders: this.#running.crowdedFolders,
       failure: this.#running.failure,
       problems: problems.sort(),
     };
   }
 
   async #findRunning(): Promise<Part> {
-    const { sessions = [], watch = [] } = (await this.agentHome?.scan()) ?? {};
+    const { sessions = [], watch = [], crowdedFolders } = (await this.agentHome?.scan()) ?? {};
     const describing = sessions.map(async (session): Promise<RunningSession> => ({
       ...(await this.parts.stoppedTurns.review(session)),
       home: this.home,
@@ -79,7 +82,7 @@ export class HomeScanner {
       updatedAt: session.activeAt,
       inferred: false,
     }));
-    return { sessions: await Promise.all(describing), watch };
+    return { sessions: await Promise.all(describing), watch, crowdedFolders };
   }
 
   async #findRecorded(): Promise<Part> {

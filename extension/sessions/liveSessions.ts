@@ -33,6 +33,7 @@ class WatchedHome implements Disposable {
   readonly scanner: HomeScanner;
   last: HomeScan = { sessions: [], watch: [], problems: [] };
   readonly #watcher: PathWatcher;
+  readonly #crowdWatcher: PathWatcher;
   #wantsRecords = false;
 
   constructor(
@@ -42,6 +43,7 @@ class WatchedHome implements Disposable {
   ) {
     this.scanner = new HomeScanner(home, parts);
     this.#watcher = new PathWatcher(() => void this.scan(true), parts.reportError);
+    this.#crowdWatcher = new PathWatcher(() => void this.scan(false), parts.reportError, 0);
   }
 
   scan(withRecords: boolean): Promise<void> {
@@ -51,6 +53,7 @@ class WatchedHome implements Disposable {
 
   dispose(): void {
     this.#watcher.dispose();
+    this.#crowdWatcher.dispose();
   }
 
   readonly #scan = coalesce(async () => {
@@ -58,6 +61,7 @@ class WatchedHome implements Disposable {
     this.#wantsRecords = false;
     const scan = await this.scanner.scan(withRecords);
     this.#watcher.watchOnly(scan.watch);
+    this.#crowdWatcher.watchOnly(scan.crowdedFolders ?? []);
     if (isDeepStrictEqual(scan, this.last)) return;
     this.last = scan;
     this.onChange();

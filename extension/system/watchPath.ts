@@ -1,6 +1,6 @@
 import { existsSync, statSync, watch as watchFolder } from 'node:fs';
 import { basename, dirname, relative, sep } from 'node:path';
-import { watch } from 'chokidar';
+import type { FSWatcher, watch as Watch } from 'chokidar';
 import { hasCode, type ReportError } from './errors';
 import type { Disposable } from './events';
 import { isWithin } from './paths';
@@ -9,6 +9,7 @@ import { pollFile, watchFileItself } from './watchFile';
 export interface WatchSpec {
   /** Absolute. */
   readonly root: string;
+  /** 0 takes a folder's own events, and reads none of its entries. */
   readonly levels: number;
   readonly onChange: () => void;
   readonly onError: ReportError;
@@ -40,6 +41,7 @@ export function watchPath(spec: WatchSpec, platform: NodeJS.Platform = process.p
 
   function watchRoot(): Disposable {
     const { root, onChange } = spec;
+    if (spec.levels === 0) return watchFolderItself(root, onChange, startOver);
     if (platform === 'linux' || !statSync(root).isFile()) return watchExisting(spec);
     return platform === 'win32' ? pollFile(root, onChange) : watchFileItself(root, onChange, startOver);
   }
@@ -67,21 +69,49 @@ function watchEntries(folder: string, onAddOrRemove: () => void, onGone: () => v
   return { dispose: () => watcher.close() };
 }
 
+function watchFolderItself(folder: string, onChange: () => void, onGone: () => void): Disposable {
+  const watcher = watchFolder(folder, (kind, name) => {
+    if (kind === 'rename' && name === basename(folder)) onGone();
+    onChange();
+  }).on('error', onGone);
+  // What changed before the watch began raised no event.
+  queueMicrotask(onChange);
+  return { dispose: () => watcher.close() };
+}
+
+/** The command line reads the same files, and has no use for the library. */
+function watchExisting(spec: WatchSpec): Disposable {
+  let watcher: FSWatcher | undefined;
+  let isWanted = true;
+  import('chokidar')
+    .then(({ watch }) => {
+      if (isWanted) watcher = startWatcher(watch, spec);
+    })
+    .catch(spec.onError);
+  return {
+    dispose() {
+      isWanted = false;
+      return watcher?.close().catch(spec.onError);
+    },
+  };
+}
+
 /**
  * Not `depth: 0`: once a path is removed, chokidar 6.0 counts depth from the nearest folder that
  * exists, and so never enters the path when it is back. It ignores no folder on the way there.
  */
-function watchExisting({ root, levels, onChange, onError }: WatchSpec): Disposable {
-  const watcher = watch(root, {
-    ignored: (path) => !isWithin(root, path) || relative(root, path).split(sep).length > levels,
-    // With no depth given, macOS and Windows would otherwise watch the whole tree.
-    backend: 'native',
-    ignoreInitial: true,
-    atomic: false,
-  })
-    .on('all', onChange)
-    // What changed while the watch was being set up raised no event.
-    .on('ready', onChange)
-    .on('error', onError);
-  return { dispose: () => watcher.close().catch(onError) };
+function startWatcher(watch: typeof Watch, { root, levels, onChange, onError }: WatchSpec): FSWatcher {
+  return (
+    watch(root, {
+      ignored: (path) => !isWithin(root, path) || relative(root, path).split(sep).length > levels,
+      // With no depth given, macOS and Windows would otherwise watch the whole tree.
+      backend: 'native',
+      ignoreInitial: true,
+      atomic: false,
+    })
+      .on('all', onChange)
+      // What changed while the watch was being set up raised no event.
+      .on('ready', onChange)
+      .on('error', onError)
+  );
 }

@@ -6,6 +6,7 @@ import type { LogTail } from '../../system/jsonl';
 import type { Processes } from '../../system/processes';
 import type { AgentHome, LiveSession, Scan, SessionChoice, StoredConversation } from '../agent';
 import { findInput } from '../inputs';
+import { LiveSubagents } from './liveSubagents';
 import { Input } from './records';
 import {
   activityOf,
@@ -17,14 +18,14 @@ import {
   wasWrittenBy,
 } from './registry';
 import { readStoredConversation } from './storedConversation';
-import { liveSubagents, subagentFolder } from './subagents';
+import { subagentFolder } from './subagents';
 import { expectedTranscript, findTranscript, tailTranscript, type TranscriptState } from './transcript';
 
 interface Running {
   readonly record: RegistryRecord;
   readonly tail: LogTail<TranscriptState>;
   readonly transcript: TranscriptState | undefined;
-  readonly finished: Set<string>;
+  readonly subagents: LiveSubagents;
 }
 
 const REGISTRY_NAME = /^\d+\.json$/;
@@ -60,11 +61,8 @@ export class ClaudeHome implements AgentHome {
     const busy = all.filter(({ record }) => record.status !== 'idle');
     return {
       sessions: families.flat(),
-      watch: [
-        registry,
-        ...all.map(({ tail }) => tail.file),
-        ...busy.map(({ tail }) => subagentFolder(tail.file)),
-      ],
+      watch: [registry, ...all.map(({ tail }) => tail.file)],
+      crowdedFolders: busy.map(({ subagents }) => subagents.folder),
     };
   }
 
@@ -105,7 +103,9 @@ export class ClaudeHome implements AgentHome {
     if (!record || !wasWrittenBy(record, process, this.platform)) return undefined;
     const tail = await this.#tailFor(record, before);
     const transcript = await tail.read().catch(() => before?.transcript);
-    return { record, tail, transcript, finished: before?.finished ?? new Set() };
+    const folder = subagentFolder(tail.file);
+    const subagents = before?.subagents.folder === folder ? before.subagents : new LiveSubagents(folder);
+    return { record, tail, transcript, subagents };
   }
 
   /** Searches every project for a missing transcript, but only when the session has done something. */
@@ -120,8 +120,7 @@ export class ClaudeHome implements AgentHome {
 
   async #withSubagents(running: Running): Promise<LiveSession[]> {
     const parent = this.#describe(running);
-    const folder = subagentFolder(running.tail.file);
-    return [parent, ...(await liveSubagents(parent, folder, running.finished).catch(() => []))];
+    return [parent, ...(await running.subagents.scan(parent).catch(() => []))];
   }
 
   #describe({ record, transcript }: Running): LiveSession {

@@ -2,11 +2,10 @@ import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { listFolder } from '../../system/files';
 import { tryReadJson } from '../../system/json';
-import type { LiveSession } from '../agent';
 import type { Transcript } from '../archive';
 import { lenient } from '../lenient';
 import { first } from '../../system/iterables';
-import { lastRecords, QUIET_MS, statTranscript } from '../logs';
+import { lastRecords, statTranscript } from '../logs';
 
 // A subagent's files are <parent's id>/subagents/agent-<id>.jsonl and .meta.json, beside its parent's.
 // Those of a workflow lie further down, in subagents/workflows/<run>/.
@@ -31,10 +30,14 @@ export function parentIdOf(file: string): string | undefined {
   return basename(folder) === 'subagents' ? basename(dirname(folder)) : undefined;
 }
 
+export function subagentIdOf(fileName: string): string | undefined {
+  return /^agent-(.+)\.jsonl$/.exec(fileName)?.[1];
+}
+
 export async function listSubagents(folder: string): Promise<Transcript[]> {
   const names = await listFolder(folder);
   const found = names.flatMap((name) => {
-    const id = /^agent-(.+)\.jsonl$/.exec(name)?.[1];
+    const id = subagentIdOf(name);
     return (id === undefined ? undefined : statTranscript(id, join(folder, name))) ?? [];
   });
   const workflows = join(folder, 'workflows');
@@ -44,44 +47,26 @@ export async function listSubagents(folder: string): Promise<Transcript[]> {
   return found;
 }
 
+/** Looks at no other subagent's file. */
+export async function findSubagent(folder: string, id: string): Promise<Transcript | undefined> {
+  const name = `agent-${id}.jsonl`;
+  if (name !== basename(name)) return undefined;
+  const own = statTranscript(id, join(folder, name));
+  if (own) return own;
+  const workflows = join(folder, 'workflows');
+  for (const run of await listFolder(workflows)) {
+    const found = await findSubagent(join(workflows, run), id);
+    if (found) return found;
+  }
+  return undefined;
+}
+
 export async function readMeta(file: string): Promise<z.infer<typeof Meta>> {
   return (await tryReadJson(Meta, file.replace(/\.jsonl$/, '.meta.json'))) ?? {};
 }
 
-/**
- * A subagent runs inside its parent's process, which is busy meanwhile. `finished` remembers the
- * transcripts that need no second look.
- */
-export async function liveSubagents(
-  parent: LiveSession,
-  folder: string,
-  finished: Set<string>,
-): Promise<LiveSession[]> {
-  const isBusy = parent.activity?.state === 'working' || parent.activity?.state === 'waiting';
-  const since = Math.max(parent.loadedAt, isBusy ? 0 : Date.now() - QUIET_MS);
-  const live: LiveSession[] = [];
-  for (const { id, file, stamp, modifiedAt } of await listSubagents(folder)) {
-    if (modifiedAt < since || finished.has(id + stamp)) continue;
-    if (await hasFinished(file)) {
-      finished.add(id + stamp);
-      continue;
-    }
-    const owner = { kind: 'headless', role: 'subagent' } as const;
-    live.push({
-      ...parent,
-      id,
-      owner,
-      activity: { state: 'working' },
-      activeAt: modifiedAt,
-      lastReply: undefined,
-      conversation: {},
-    });
-  }
-  return live;
-}
-
 /** Older versions leave `finished` out, and one that was cut short may never get it. */
-async function hasFinished(file: string): Promise<boolean> {
+export async function hasFinished(file: string): Promise<boolean> {
   const { finished } = await readMeta(file);
   if (finished) return true;
   const last = await first(lastRecords([{ file, start: 0 }], LastWord, '"message"'));

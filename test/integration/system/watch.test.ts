@@ -143,3 +143,21 @@ test.for(['darwin', 'win32'] as const)(
     }
   },
 );
+
+test("a folder's own events tell of its files, also after it is made again", async ({ folder }) => {
+  const [crowded, file] = [join(folder, 'a'), join(folder, 'a/file')];
+  let latest: string | undefined;
+  const read = () => (latest = existsSync(file) ? readFileSync(file, 'utf8') : undefined);
+  const watcher = new PathWatcher(read, (error) => expect.fail(String(error)), 0);
+  onTestFinished(() => watcher.dispose());
+  watcher.watchOnly([crowded]);
+
+  for (const text of ['first', 'second']) {
+    await writePrivate(file, text);
+    await expect.poll(() => latest, PATIENCE).toBe(text);
+    await appendFile(file, '!');
+    await expect.poll(() => latest, PATIENCE).toBe(`${text}!`);
+    await rm(crowded, { recursive: true });
+    await expect.poll(() => latest, PATIENCE).toBeUndefined();
+  }
+});
