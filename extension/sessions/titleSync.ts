@@ -4,6 +4,7 @@ import { findTerminalAgent, homeFolderOf, type Label, type Start } from '../agen
 import type { History } from '../history/port';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
+import { paced } from '../system/pace';
 import { coalesce } from '../system/scheduling';
 import { allTerminals, savedSessionIdOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
@@ -57,7 +58,7 @@ export class TitleSync implements Disposable {
       }
     }
     this.#handled = handled;
-    this.#save(readings);
+    await this.#save(readings);
   });
 
   /** The name to give the agent, if any. The conversation is read again, since it can be renamed anywhere. */
@@ -69,7 +70,7 @@ export class TitleSync implements Disposable {
       // A conversation that cannot be read may have a newer name.
       if (start.kind !== 'new') return undefined;
     }
-    this.#save(new Map([[terminal.id, reading]]));
+    await this.#save(new Map([[terminal.id, reading]]));
     const saved = this.parts.store.locate(terminal.id)?.terminal;
     return saved?.kind === 'agent' ? launchName(saved, start) : undefined;
   }
@@ -88,8 +89,9 @@ export class TitleSync implements Disposable {
   }
 
   /** One edit for each workspace, since the first start after an upgrade changes every terminal. */
-  #save(readings: Readings): void {
+  async #save(readings: Readings): Promise<void> {
     const { store } = this.parts;
+    const pace = paced();
     for (const { id, name, terminals } of store.workspaces) {
       const follow = (terminal: SavedTerminal): SavedTerminal => {
         if (!readings.has(terminal.id)) return terminal;
@@ -97,8 +99,9 @@ export class TitleSync implements Disposable {
         const marked = withNameOrigin(terminal, name, reading);
         return reading ? followNames(marked, reading) : marked;
       };
-      if (!isDeepStrictEqual(terminals.map(follow), terminals))
-        store.updateSoon(id, (workspace) => ({ ...workspace, terminals: workspace.terminals.map(follow) }));
+      if (isDeepStrictEqual(terminals.map(follow), terminals)) continue;
+      store.updateSoon(id, (workspace) => ({ ...workspace, terminals: workspace.terminals.map(follow) }));
+      await pace();
     }
   }
 }

@@ -4,6 +4,7 @@ import type { AuditRow } from '../../shared/teams';
 import { AuditEntry, substanceOf } from '../messages/auditLog';
 import { type ReportError, unlessMissing } from '../system/errors';
 import { linesIn, readBlocks, recordIn } from '../system/lines';
+import { paced } from '../system/pace';
 import { shortened } from '../system/text';
 
 export const AUDIT_ROWS = 500;
@@ -40,7 +41,9 @@ export class RecentAudit {
     if (isDeepStrictEqual(logs, this.#logs)) return;
 
     let rows: AuditRow[] = [];
+    const pace = paced();
     for (const log of logs) {
+      await pace();
       const newer = await rowsAfter(log, rows[AUDIT_ROWS - 1]?.at).catch(this.reportError);
       rows = [...rows, ...(newer ?? [])].sort((a, b) => b.at - a.at).slice(0, AUDIT_ROWS);
     }

@@ -52,7 +52,8 @@ export class TeamsView implements Disposable {
       Promise.all([this.#readAudit(), this.#readWork()]).catch(reportError);
     };
     this.#audit = new RecentAudit(reportError);
-    this.#watcher = new PathWatcher(follow, reportError);
+    // Each log's watch tells of its start, and that is no reason to build the whole view.
+    this.#watcher = new PathWatcher(() => void this.#readAudit().catch(reportError), reportError);
     this.#subscriptions = disposeTogether(
       ...[agentStates, roleSync, messageFiles, proposals.files].map(({ onDidChange }) => onDidChange(follow)),
       audit.onDidRecord(({ entry }) => {
