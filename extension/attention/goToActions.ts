@@ -53,8 +53,7 @@ export function goToActions(parts: Parts): Actions {
     return next;
   }
 
-  async function switcherItems(): Promise<(PickItem & Destination)[]> {
-    const past = await sessionTargets.pastItems();
+  function switcherItems(): (PickItem & Destination)[] {
     const projectOf = projectNamerFor(agentStates.current);
     const agents = attention.watched.filter(({ agent, isSubagent }) => agent !== undefined && !isSubagent);
     const { needing, others } = sortByNeed(agents, isUnread);
@@ -75,7 +74,6 @@ export function goToActions(parts: Parts): Actions {
     return [
       ...needing.map((state) => itemOf(state, l10n.t('needs you'))),
       ...others.map((state) => itemOf(state, l10n.t('live'))),
-      ...past,
     ];
   }
 
@@ -89,7 +87,10 @@ export function goToActions(parts: Parts): Actions {
       argument: onSession,
       async run({ session }) {
         const options = { title: l10n.t('Which session?'), matchOnDescription: true };
-        const chosen = session === undefined ? await ui.pick(switcherItems(), options) : { id: session };
+        const chosen =
+          session === undefined
+            ? await ui.pick(switcherItems(), options, sessionTargets.pastItems())
+            : { id: session };
         if (chosen) await goTo(chosen);
       },
     }),

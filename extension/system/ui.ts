@@ -95,9 +95,11 @@ export type Openable =
 /** Every question returns undefined, or false, if the user backs out of it. */
 export interface Ui {
   readonly language: string;
+  /** `more` joins the list when it comes, and the first items can be chosen meanwhile. */
   pick<Item extends PickItem>(
     items: readonly Item[] | Promise<readonly Item[]>,
     options: PickOptions,
+    more?: Promise<readonly Item[]>,
   ): Promise<Item | undefined>;
   pickMany<Item extends PickItem>(
     items: readonly Item[] | Promise<readonly Item[]>,

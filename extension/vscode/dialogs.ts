@@ -13,7 +13,7 @@ export const showMessage = {
 
 /** The questions of the `Ui` port that need no state. */
 export const dialogs: Pick<Ui, 'pick' | 'pickMany' | 'pickFile' | 'input' | 'choose' | 'confirm'> = {
-  pick: async (items, options) => (await showQuickPick(items, options, false))?.[0],
+  pick: async (items, options, more) => (await showQuickPick(items, options, false, more))?.[0],
 
   pickMany: (items, options) => showQuickPick(items, options, true),
 

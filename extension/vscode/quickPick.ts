@@ -10,6 +10,7 @@ export async function showQuickPick<Item extends PickItem>(
   items: readonly Item[] | Promise<readonly Item[]>,
   { title, placeholder, staysOpen, matchOnDescription, matchOnDetail, buttons = [] }: PickOptions,
   canSelectMany: boolean,
+  more?: Promise<readonly Item[]>,
 ): Promise<Item[] | undefined> {
   const picker = vscode.window.createQuickPick<Row<Item>>();
   const given = new Map<vscode.QuickInputButton, PickButton>();
@@ -32,22 +33,32 @@ export async function showQuickPick<Item extends PickItem>(
     busy: true,
   });
 
-  let isOpen = true;
+  let [isOpen, hasItems] = [true, false];
   const answer = await new Promise<Item[] | PickButton | undefined>((settle, fail) => {
     picker.onDidHide(() => settle(undefined));
     picker.onDidAccept(() => {
       const chosen = picker.selectedItems.flatMap(({ item }) => (item ? [item] : []));
-      if (!picker.busy && (canSelectMany || chosen.length > 0)) settle(chosen);
+      if (hasItems && (canSelectMany || chosen.length > 0)) settle(chosen);
     });
     picker.onDidTriggerItemButton(({ button }) => settle(given.get(button)));
     picker.onDidTriggerButton((button) => {
       if (button === all || button === none) tick(({ unavailable }) => button === all && !unavailable);
       else settle(given.get(button));
     });
-    Promise.resolve(items).then((loaded) => {
+    const showing = Promise.resolve(items).then((loaded) => {
       if (!isOpen) return;
       picker.items = rowsOf(loaded, buttonOf);
       if (canSelectMany) tick(({ picked }) => picked);
+      hasItems = true;
+    });
+    Promise.all([showing, more]).then(([, further = []]) => {
+      if (!isOpen) return;
+      if (further.length > 0) {
+        const { activeItems } = picker;
+        picker.items = [...picker.items, ...rowsOf(further, buttonOf)];
+        // The editor would go back to the first, under a hand that is about to press Enter.
+        if (activeItems.length > 0) picker.activeItems = activeItems;
+      }
       picker.busy = false;
     }, fail);
     picker.show();
