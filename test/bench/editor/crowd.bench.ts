@@ -7,7 +7,18 @@ import { expect, test } from '../../support/fixtures';
 import type { Machine } from '../../support/machine/machine';
 import { until } from '../../support/until';
 import { NEEDLE } from '../history';
-import { gauged, giveHistory, holdBack, openHistory, PRODUCT_ID, report, search, timeFirstRows } from './rig';
+import {
+  gauged,
+  giveHistory,
+  holdBack,
+  openHistory,
+  PRODUCT_ID,
+  report,
+  reportActivation,
+  reportStall,
+  search,
+  timeFirstRows,
+} from './rig';
 import { reportStatusDelays } from './statusDelays';
 
 const AGENTS = 15;
@@ -23,6 +34,7 @@ async function idleAgents({ home }: Machine): Promise<{ pid: number }[]> {
   return texts.map((text) => JSON.parse(text)).filter(({ status }) => status === 'idle');
 }
 
+// Node's own cache, with which the flows start sooner. A user's editor has none.
 test.use({ compileCache: false });
 
 test('a crowd of agents', async ({ editor, machine }) => {
@@ -67,9 +79,7 @@ test('a crowd of agents', async ({ editor, machine }) => {
   await window.commandResult('workbench.action.terminal.killAll');
   await untilGone();
 
-  const activation = await gauged(window, 'activation', () => window.companion.call('activate', PRODUCT_ID));
-  report('Activation, loading the code included', activation.ms, ' ms', 100);
-  report('Longest stall, activation', activation.stallMs, ' ms', 50);
+  await reportActivation(window, 'activation');
   const { product, ms } = await timeFirstRows(window);
   report('First rows after the view began to load', ms, ' ms', 300);
 
@@ -83,7 +93,8 @@ test('a crowd of agents', async ({ editor, machine }) => {
     '×',
     1.2,
   );
-  report(`Longest stall, restoring (typing: ${Math.round(typed.stallMs)} ms)`, restored.stallMs, ' ms', 50);
+  reportStall('typing their commands', typed);
+  reportStall('restoring', restored);
   await expect(product.dashboard.locator('.row[data-status="idle"]')).toHaveCount(AGENTS);
 
   const ours = await idle('idle');
@@ -100,8 +111,8 @@ test('a crowd of agents', async ({ editor, machine }) => {
   await product.showTab('Sessions');
   const listing = await gauged(window, 'history', () => openHistory(product.dashboard));
   const searching = await gauged(window, 'search', () => search(product.dashboard, NEEDLE));
-  report('Longest stall, first listing', listing.stallMs, ' ms', 50);
-  report('Longest stall, first search', searching.stallMs, ' ms', 50);
+  reportStall('first listing', listing);
+  reportStall('first search', searching);
   const after = await window.companion.call('weigh');
   report('Memory added after both, live', after.liveMb - alone.liveMb, ' MB', 60);
   report('Memory added after both, resident', after.residentMb - alone.residentMb, ' MB', 60);

@@ -1,15 +1,19 @@
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame } from 'playwright';
-import { Product } from '../../e2e/product';
+import { listFolder } from '../../../extension/system/files';
+import { dataFolderOf, Product } from '../../e2e/product';
 import type { Gauging, Reading } from '../../support/editor/companion/protocol';
 import type { Editor } from '../../support/editor/editor';
 import type { EditorWindow } from '../../support/editor/window';
 import { readJson, writeJson } from '../../support/machine/jsonFile';
 import type { Machine } from '../../support/machine/machine';
+import { until } from '../../support/until';
 import { bigHistory } from '../history';
 
 export const PRODUCT_ID = 'ai-workspace.ai-workspace';
+const SETTLE_MS = 2000;
 
 /** Prints, and never judges: a busy machine must not fail a run. */
 export function report(what: string, value: number, unit: string, target?: number): void {
@@ -35,6 +39,36 @@ export async function gauged(
   await window.companion.call('startGauges', { stalls, profileFile });
   await work();
   return window.companion.call('stopGauges');
+}
+
+/** Judged by the thread's CPU time, which includes the editor's own work there but no waiting for a core. */
+export function reportStall(what: string, { busyMs, stallMs }: Reading): void {
+  report(`Longest stall, ${what} (${Math.round(stallMs)} ms by the clock)`, busyMs, ' ms', 50);
+}
+
+/** What a start goes on to do after it has answered the editor is counted too, but apart. */
+export async function reportActivation(window: EditorWindow, what: string): Promise<Reading> {
+  await sleep(SETTLE_MS);
+  let answered: Reading;
+  const whole = await gauged(window, what, async () => {
+    answered = await window.companion.call('activate', PRODUCT_ID);
+    await sleep(SETTLE_MS);
+  });
+  const quiet = await gauged(window, 'quiet', () => sleep(SETTLE_MS));
+  report(`Our own work, ${what} (${Math.round(answered.ms)} ms by the clock)`, answered.threadMs, ' ms', 100);
+  report(
+    `  and in the next ${SETTLE_MS / 1000} s`,
+    whole.threadMs - answered.threadMs - quiet.threadMs,
+    ' ms',
+  );
+  reportStall(what, whole);
+  return answered;
+}
+
+/** Every start but the first after an update finds the code that an earlier one has compiled. */
+export async function untilCodeIsKept(editor: Editor): Promise<void> {
+  const names = () => listFolder(path.join(dataFolderOf(editor), 'cache', 'code'));
+  await until('the compiled code', async () => (await names()).some((name) => name.startsWith('extension-')));
 }
 
 /** Keeps the product from starting with the editor, so that one extension host is measured without it and with it. */

@@ -1,33 +1,20 @@
 // The usual size and ten times that, with transcripts of a few lines, so that only the counts differ.
-import { randomUUID } from 'node:crypto';
-import path from 'node:path';
 import type { Frame } from 'playwright';
-import { dataFolderOf } from '../../e2e/product';
-import type { Editor } from '../../support/editor/editor';
 import { test } from '../../support/fixtures';
-import { claude, claudeTurns, jsonLines, writeOld } from '../../support/transcripts';
 import { NEEDLE } from '../history';
-import { times } from '../history/dice';
-import { gauged, holdBack, openHistory, percentile, PRODUCT_ID, report, search, timeFirstRows } from './rig';
-
-function furnish(editor: Editor, home: string, scale: number): void {
-  times(2000 * scale, (index) => {
-    const project = `project-${index % (60 * scale)}`;
-    const first = claude.user(`Task ${index} ${index % 100 ? '' : NEEDLE}`, { cwd: `/home/ada/${project}` });
-    const file = path.join(home, '.claude', 'projects', project, `${randomUUID()}.jsonl`);
-    writeOld(file, jsonLines([first, ...claudeTurns(5)]), index);
-  });
-  const agent = { kind: 'agent', agent: 'claude', flags: [], fullAccess: false, cwd: home, roleId: 'worker' };
-  const entry = { at: new Date().toISOString(), event: 'dispatch', from: 'lead', to: 'api', text: 'A task' };
-  times(10 * scale, (index) => {
-    const id = `workspace-${index}`;
-    const terminals = times(8, (place) => ({ ...agent, id: randomUUID(), name: `agent ${place}` }));
-    const roles = [{ id: 'worker', name: 'worker', kind: 'worker' }];
-    const workspace = { version: 1, id, name: id, lastActiveAt: index, terminals, roles };
-    writeOld(path.join(dataFolderOf(editor), 'workspaces', `${id}.json`), JSON.stringify(workspace));
-    writeOld(path.join(dataFolderOf(editor), 'orch', id, 'audit.log'), jsonLines(times(1000, () => entry)));
-  });
-}
+import { furnish } from './furnish';
+import {
+  gauged,
+  holdBack,
+  openHistory,
+  percentile,
+  report,
+  reportActivation,
+  reportStall,
+  search,
+  timeFirstRows,
+  untilCodeIsKept,
+} from './rig';
 
 /** The time of each frame while a list scrolls by half a screen in each. */
 function scrollFrames(dashboard: Frame, inside: string): Promise<number[]> {
@@ -47,6 +34,7 @@ function scrollFrames(dashboard: Frame, inside: string): Promise<number[]> {
 
 const usual = new Map<string, number>();
 
+// Node's own cache, with which the flows start sooner. A user's editor has none.
 test.use({ compileCache: false });
 test.describe.configure({ mode: 'serial' });
 
@@ -60,12 +48,15 @@ for (const scale of [1, 10]) {
       else report(`${what} (${Math.round(usual.get(what))} ms), at ten times`, ms / usual.get(what), '×', 12);
     };
     const measure = async (what: string, work: () => Promise<unknown>) => {
-      const { ms, stallMs } = await gauged(window, `${what}-${scale}`, work);
-      compare(what, ms);
-      if (scale > 1) report(`${what}, longest stall`, stallMs, ' ms');
+      const reading = await gauged(window, `${what}-${scale}`, work);
+      compare(what, reading.ms);
+      reportStall(`${what} at ${scale}×`, reading);
     };
 
-    await measure('Activation', () => window.companion.call('activate', PRODUCT_ID));
+    await reportActivation(window, `first activation at ${scale}×`);
+    await untilCodeIsKept(editor);
+    await window.reload();
+    compare('Activation', (await reportActivation(window, `activation at ${scale}×`)).threadMs);
     const { product, ms } = await timeFirstRows(window);
     const { dashboard } = product;
     const scroll = async (what: string, inside: string) =>

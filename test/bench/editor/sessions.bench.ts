@@ -6,7 +6,7 @@ import { createProcesses } from '../../../extension/system/processes';
 import { Product } from '../../e2e/product';
 import { expect, test } from '../../support/fixtures';
 import { registerClaude } from '../../support/registry';
-import { gauged, report } from './rig';
+import { gauged, report, reportStall } from './rig';
 
 test('a new session appears', async ({ editor, machine, models }) => {
   const shop = await machine.addProject('shop');
@@ -61,8 +61,8 @@ test('ten thousand changes of status', async ({ editor, machine }) => {
 
   await change(1000);
   const before = await weigh();
-  const { stallMs } = await gauged(window, 'changes', () => change(10_000));
+  const changing = await gauged(window, 'changes', () => change(10_000));
   await expect(dashboard.locator('.session[data-status="idle"]')).toHaveCount(agents.length);
   report('Growth of live memory over 10,000 changes', (await weigh()) - before, ' MB');
-  report('Longest stall, 20 changes at a time', stallMs, ' ms', 50);
+  reportStall('20 changes at a time', changing);
 });
