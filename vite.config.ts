@@ -73,6 +73,7 @@ export default defineConfig({
     plugin: claudePlugin(),
     relay: program('extension/agents/claude/relay.ts', 'prompt-relay.cjs'),
     check: program('extension/launch/launchCheck.ts', 'launch-check.cjs'),
+    worker: program('extension/history/worker/main.ts', 'history-worker.cjs'),
     extension: program('extension/main.ts', 'extension.cjs'),
     cli: program('extension/cli/main.ts', 'cli.cjs', '#!/usr/bin/env node'),
   },

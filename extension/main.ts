@@ -2,6 +2,8 @@ import { homedir } from 'node:os';
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { type App, createApp } from './app/createApp';
+import type { Ports } from './app/ports';
+import { HistoryWorker } from './history/worker/historyWorker';
 import type { ReportError } from './system/errors';
 import { Emitter } from './system/events';
 import { tellOfFaults } from './system/faults';
@@ -52,9 +54,26 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const frames = new EditorFrames(context.extensionUri);
   context.subscriptions.push(log, auditChannel, tabs, editor);
 
+  const offThread: Ports['offThread'] = (history, cacheFolder) =>
+    new HistoryWorker(history, context.asAbsolutePath('dist/history-worker.cjs'), {
+      cacheFolder,
+      translations: vscode.l10n.bundle,
+    });
+
   const userHome = homedir();
   app = await createApp(
-    { ui, editor, tabs, frames, apps: agentApps, settings: agentSettings, processes, notifier, reportError },
+    {
+      ui,
+      editor,
+      tabs,
+      frames,
+      apps: agentApps,
+      settings: agentSettings,
+      processes,
+      notifier,
+      offThread,
+      reportError,
+    },
     {
       editorStorage: context.globalStorageUri.fsPath,
       dataFolder: dataFolderOf(env, userHome),

@@ -18,7 +18,7 @@ const SPACE = /[\s\x85]/;
 
 /** What is looked for when `words` are typed. Empty if there is nothing to look for. */
 export function needleOf(words: string): string {
-  return fold(oneLine(words).trim());
+  return oneLine(fold(words)).trim();
 }
 
 /** The matches of a needle that do not overlap, a step's worth at a time, so that a caller can pause between. */
@@ -29,7 +29,7 @@ export function* matchesIn(text: string, needle: string, isMarkdown = false): Ge
   for (let from = 0; from < text.length;) {
     const to = nextBoundary(text, from + STEP_LENGTH);
     const piece = text.slice(from, nextBoundary(text, to + OVERLAP));
-    const holds = fold(oneLine(bare ? piece.replace(MARKUP, '') : piece)).includes(wanted);
+    const holds = oneLine(fold(bare ? piece.replace(MARKUP, '') : piece)).includes(wanted);
     const spans = (holds ? spansIn(piece, wanted, bare !== '') : [])
       .map(({ start, end }) => ({ start: from + start, end: from + end }))
       .filter(({ start }) => start < to);

@@ -1,4 +1,5 @@
 // The pieces from which each agent makes an `Act`.
+import { posix, win32 } from 'node:path';
 import { structuredPatch } from 'diff';
 import type { FileChange, Step } from '../../shared/transcript';
 import type { Content } from './archive';
@@ -59,4 +60,10 @@ export function asPlan(contents: readonly Content[]): Content[] {
 export function within(folder: string | undefined, path: string): string {
   const isInside = folder && path.startsWith(folder) && /[\\/]/.test(path.charAt(folder.length));
   return isInside ? path.slice(folder.length + 1) : path;
+}
+
+/** The opposite, for a path that may be given from the folder. */
+export function wholePath(folder: string | undefined, path: string): string {
+  if (!folder || win32.isAbsolute(path)) return path;
+  return (folder.includes('\\') ? win32 : posix).join(folder, path);
 }

@@ -2,6 +2,7 @@ import type { AgentId } from '../../shared/model';
 import type { SpokenMessage } from '../../shared/sessions';
 import type { FileChange, Step, ToolKind } from '../../shared/transcript';
 import type { Activity } from './activity';
+import type { Bookmark, Findings, Usage } from './findings';
 
 /** A stored conversation, as far as a listing tells. */
 export interface Transcript {
@@ -11,6 +12,8 @@ export interface Transcript {
   readonly stamp: string;
   /** Of the file, which a backup or a rename changes too. Users are shown `updatedAt`. */
   readonly modifiedAt: number;
+  /** The conversation that it is stored under, and is deleted with. No listing has such a transcript. */
+  readonly ownerId?: string;
 }
 
 /** What a list shows of a conversation. */
@@ -122,6 +125,8 @@ export interface Tokens {
   readonly output: number;
 }
 
+export type UsageOf = (transcript: Transcript) => Promise<readonly Usage[]>;
+
 export interface Listing {
   readonly transcripts: readonly Transcript[];
   /** Each names something that could not be read, and why. */
@@ -153,8 +158,12 @@ export interface Archive {
   label(transcript: Transcript): Promise<Label>;
   progress(transcript: Transcript): Promise<Progress>;
   read(transcript: Transcript, reading: ReadOptions): AsyncIterable<Entry>;
-  /** With those of its subagents, and without what it inherited as a fork. */
-  countTokens(transcript: Transcript): Promise<Tokens>;
+  /** The one pass over a transcript. It goes on from a bookmark, unless the transcript has been rewritten since. */
+  sift(transcript: Transcript, bookmark: Bookmark | undefined): AsyncIterable<Findings>;
+  /** Those that a listing leaves out. It names the others' parents. */
+  subagentsOf?(transcript: Transcript): Promise<readonly Transcript[]>;
+  /** With those of its subagents, and without what it inherited as a fork. `usageOf` has what the pass found. */
+  countTokens(transcript: Transcript, usageOf: UsageOf): Promise<Tokens>;
   /** When each session was last prompted under this account. It tells apart accounts that share transcripts. */
   promptTimes?(): Promise<ReadonlyMap<string, number>>;
   /** What is live by the records themselves, where there is no process to look for. */

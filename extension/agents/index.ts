@@ -16,6 +16,7 @@ export { MODE_LIMIT } from './choices';
 export { appendMissing, firstUniqueLine, hasEveryRecordOf, startsEarlier } from './claude/transcriptMerge';
 export type * from './descriptor';
 export * from './extras';
+export * from './findings';
 export * from './relayFiles';
 
 export const terminalAgents: readonly TerminalAgent[] = [claude, codex];

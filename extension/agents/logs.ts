@@ -1,12 +1,15 @@
 import { statSync } from 'node:fs';
 import * as l10n from '@vscode/l10n';
-import * as z from 'zod';
+import type * as z from 'zod';
 import type { SpokenMessage } from '../../shared/sessions';
 import { isFolder } from '../system/files';
 import {
   type Block,
+  endOfBlock,
   endsLine,
+  jsonIn,
   linesFromEnd,
+  linesIn,
   linesWith,
   MAX_LINE_MB,
   readBlocks,
@@ -23,6 +26,7 @@ import type {
   Tokens,
   Transcript,
 } from './archive';
+import { isFields } from './fields';
 
 // What Claude's and Codex's archives share: both keep a conversation as a growing file of JSON lines.
 
@@ -40,8 +44,7 @@ export interface Segment {
 }
 
 export interface LogFormat {
-  /** Every line with contents holds one of these. One that starts with a rare character is found faster. */
-  readonly markers: readonly string[];
+  /** It passes over most lines that have none without parsing them. */
   contentsOf(line: Block): readonly Content[];
 }
 
@@ -70,11 +73,12 @@ export async function* readEntries(
   for (const { file, start, length = Infinity } of backwards ? segments.toReversed() : segments) {
     const offset = from === undefined ? undefined : Math.floor(from) - start;
     if (offset !== undefined && (backwards ? offset < 0 : offset >= length)) continue;
-    const range = { from: offset && Math.max(0, offset), end: length, backwards };
+    const range = { from: offset && Math.max(0, offset), end: length, backwards, outlined: true };
     for await (const block of readBlocks(file, range)) {
-      const lines = block.tooLong ? [block] : linesWith(block, format.markers);
-      for (const line of backwards ? lines.reverse() : lines) {
-        const entries = (line.tooLong ? [tooLong()] : format.contentsOf(line))
+      for (const line of block.tooLong ? [block] : (backwards ? linesFromEnd : linesIn)(block)) {
+        const contents = line.tooLong ? [tooLong()] : format.contentsOf(line);
+        if (contents.length === 0) continue;
+        const entries = contents
           .map((content, index) => ({ ...content, position: start + line.offset + index }))
           .filter(isWanted);
         const dropped =
@@ -97,9 +101,8 @@ function tooLong(): Content {
 }
 
 /** The contents of a line that a format does not know: none, unless it is complete and yet not JSON. */
-export function noticeIfDamaged(line: Block): Content[] {
-  const isDamaged = endsLine(line) && recordIn(z.unknown(), line) === undefined;
-  return isDamaged ? [leftOut(l10n.t('A damaged record is left out here.'))] : [];
+export function noticeIfDamaged(line: Block, json: unknown): Content[] {
+  return json === undefined && endsLine(line) ? [leftOut(l10n.t('A damaged record is left out here.'))] : [];
 }
 
 /** A message, if there are any words in `text`. */
@@ -114,7 +117,7 @@ export async function firstRecord<Value>(
   marker: string,
 ): Promise<Value | undefined> {
   let budget = SEARCH_BYTES;
-  for await (const block of readBlocks(file)) {
+  for await (const block of readBlocks(file, { outlined: true })) {
     for (const line of linesWith(block, [marker])) {
       const record = recordIn(schema, line);
       if (record !== undefined) return record;
@@ -127,11 +130,19 @@ export async function firstRecord<Value>(
 /** When the last thing in this block was said or done. */
 export function lastTimeIn(block: Block, format: LogFormat): number | undefined {
   for (const line of linesFromEnd(block)) {
-    if (!format.markers.some((marker) => line.bytes.includes(marker))) continue;
     const at = format.contentsOf(line)[0]?.at;
     if (at !== undefined) return at;
   }
   return undefined;
+}
+
+export function holdsAny({ bytes }: Block, markers: readonly Buffer[]): boolean {
+  return markers.some((marker) => bytes.includes(marker));
+}
+
+/** Bytes are found faster than text. */
+export function markersOf(...texts: string[]): Buffer[] {
+  return texts.map((text) => Buffer.from(text));
 }
 
 export function sumOf(counts: Iterable<Tokens>): Tokens {
@@ -148,7 +159,7 @@ export async function* lastRecords<Value>(
 ): AsyncGenerator<Value> {
   let budget = SEARCH_BYTES;
   for (const { file, length } of segments.toReversed()) {
-    for await (const block of readBlocks(file, { end: length, backwards: true })) {
+    for await (const block of readBlocks(file, { end: length, backwards: true, outlined: true })) {
       for (const line of linesWith(block, [marker]).reverse()) {
         const record = recordIn(schema, line);
         if (record !== undefined) yield record;
@@ -159,8 +170,8 @@ export async function* lastRecords<Value>(
 }
 
 /** One huge line, such as a screenshot, must not use a search up. */
-export function costOf({ bytes }: Block): number {
-  return Math.min(bytes.length, SEARCH_BYTES / 32);
+export function costOf(block: Block): number {
+  return Math.min(endOfBlock(block) - block.offset, SEARCH_BYTES / 32);
 }
 
 /** The summary of the newest call that has no result, if nothing has been said since. */
@@ -183,7 +194,7 @@ export async function unansweredCall(newestFirst: AsyncIterable<Entry>): Promise
 export async function assertHasRecords(file: string): Promise<void> {
   let hasLines = false;
   for await (const block of readBlocks(file)) {
-    if (linesWith(block, ['{']).some((line) => recordIn(z.object({}), line))) return;
+    if (linesWith(block, ['{']).some((line) => isFields(jsonIn(line)))) return;
     hasLines ||= block.tooLong ?? block.bytes.includes('\n');
     if (block.offset > SEARCH_BYTES) break;
   }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { tryParseJson } from '../system/json';
 import { endOf, shortened } from '../system/text';
-import { lenient } from './lenient';
+import { asFields, asList, asText } from './fields';
 
 const MAX_LINE_LENGTH = 200;
 /** The arguments that say most about a call, best first. */
@@ -31,17 +31,26 @@ export function shortLine(text: string): string {
 
 /** The first of the candidates that says anything. */
 export function titleFrom(...candidates: readonly (string | undefined)[]): string | undefined {
-  return candidates.map((text = '') => shortLine(text)).find(Boolean);
+  for (const text of candidates) {
+    const line = text && shortLine(text);
+    if (line) return line;
+  }
+  return undefined;
 }
 
-const Arguments = z.looseObject({ questions: lenient(z.array(z.looseObject({}))) });
-const Subject = z.union([z.string(), z.array(z.string()).transform((words) => words.join(' '))]);
+const Anything = z.unknown();
 
 /** What a tool call is about: its command, file or question. Its arguments may be JSON text. */
 export function subjectOf(given: unknown): string | undefined {
-  const values = typeof given === 'string' ? tryParseJson(Arguments, given) : Arguments.safeParse(given).data;
-  const all = { ...values?.questions?.[0], ...values };
-  return SUBJECTS.map((key) => (key in all ? Subject.safeParse(all[key]).data : undefined)).find(Boolean);
+  const values = asFields(typeof given === 'string' ? tryParseJson(Anything, given) : given);
+  const question = asFields(asList(values.questions)[0]);
+  for (const key of SUBJECTS) {
+    const value = key in values ? values[key] : question[key];
+    const isWords = Array.isArray(value) && value.every((word) => typeof word === 'string');
+    const subject = isWords ? value.join(' ') : asText(value);
+    if (subject) return subject;
+  }
+  return undefined;
 }
 
 export function formatInput(given: unknown): string {

@@ -185,9 +185,10 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
 
   // History
   const copies = new KeptCopies(dataFolder);
-  const keptHistory = new KeptHistory(openHistory({ homes: homes.all, cacheFolder }), copies, userHome);
+  const reader = ports.offThread(openHistory({ homes: homes.all, cacheFolder }), cacheFolder);
+  const keptHistory = new KeptHistory(reader.history, copies, userHome);
   const history = withTerminalTitles(keptHistory.history, store);
-  const search = openSearch({ history, cacheFolder });
+  const search = openSearch({ history });
   const backup = new TranscriptBackup({ copies, dataFolder, editorId, userHome, store, history, settings, ui, reportError });
 
   // Sessions
@@ -351,7 +352,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     followOldWindows(otherWindows, moving, reportError),
     settings.onDidChange(() => void shareSettings(settings, dataFolder, editorId).catch(reportError)),
     pages, palette, threads, recovery, proposals, roleSync, attention, deliveryLoop, messageFiles, agentsFiles, descriptions, titleSync,
-    visits, identifier, tracker, agentStates, checkouts, liveSessions, adopter, reattacher, presence, otherWindows, store,
+    visits, identifier, tracker, agentStates, checkouts, liveSessions, adopter, reattacher, presence, otherWindows, store, reader,
   );
   const isOpen = (id: string): boolean => Boolean(window.get(id)) || otherWindows.holdings.some(({ terminalId }) => terminalId === id);
   for (const work of [

@@ -1,7 +1,8 @@
 import type { AgentSettings } from '../agents/settings';
+import type { History } from '../history/port';
 import type { AgentApps } from '../sessions/apps';
 import type { ReportError } from '../system/errors';
-import type { Event } from '../system/events';
+import type { Disposable, Event } from '../system/events';
 import type { Notifier } from '../system/notifier';
 import type { Processes } from '../system/processes';
 import type { PageRequest, Ui } from '../system/ui';
@@ -18,6 +19,8 @@ export interface Ports {
   readonly settings: AgentSettings;
   readonly processes: Processes;
   readonly notifier: Notifier;
+  /** The same history, with its long reading on another thread. */
+  readonly offThread: (history: History, cacheFolder: string) => Disposable & { readonly history: History };
   readonly reportError: ReportError;
 }
 

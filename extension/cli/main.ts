@@ -2,7 +2,6 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { version } from '../../package.json';
 import { DEFAULT_MINUTES } from '../../shared/snapshots';
 import { agents, terminalAgents } from '../agents';
-import { refusalOf } from '../history/search';
 import { hasCode, messageOf } from '../system/errors';
 import { sameName } from '../workspaces/lookup';
 import type { InstallOptions } from './install';
@@ -10,7 +9,7 @@ import { type Machine, openMachine } from './machine';
 import { warn, WrongUsage } from './output';
 import type { RestoreOptions } from './restore';
 import { SESSION_STATUSES } from './rows';
-import { searchSessions } from './search';
+import type { SearchOptions } from './search';
 import { listSessions, type SessionsOptions } from './sessions';
 import { type ShowOptions, showSession } from './show';
 import type { SnapshotOptions } from './snapshot';
@@ -71,14 +70,15 @@ program
 
 program
   .command('search')
-  .description('find the conversations in which a text was said, in any letter case')
-  .argument('<text...>', 'taken literally; put -- before one that starts with a dash')
-  .action(async (words: string[]) => {
-    const text = words.join(' ');
-    const refusal = refusalOf(text);
-    if (refusal) program.error(`error: ${refusal}`);
-    await searchSessions(await machine(), text, common());
-  });
+  .description('find conversations by their title, what was said, branches, files edited and commands run')
+  .argument('[words...]', `all must be there, in any order; '"two words"' is a phrase; put -- before a dash`)
+  .option('--project <project>', 'only those under this folder, given by its name or its path', nonBlank)
+  .option('--agent <agent>', `only those of this agent: ${agentIds.join(', ')}`, oneOf(agentIds))
+  .option('--since <date>', 'only those with a message since 2026-03-04, yesterday or 7d ago')
+  .option('--file <path>', 'only those that edited this file; the end of a path will do', nonBlank)
+  .action(async (words: string[], options: SearchOptions) =>
+    (await import('./search')).searchSessions(await machine(), words.join(' '), { ...common(), ...options }),
+  );
 
 // The rest load on demand, so that a listing does not pay for them.
 program

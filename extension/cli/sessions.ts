@@ -1,6 +1,6 @@
-import { resolve } from 'node:path';
-import { expandHome, isWithin, realFolder, unquote } from '../system/paths';
-import { holdersBySession, sameName } from '../workspaces/lookup';
+import { projectTest } from '../history/search/filters';
+import { expandHome, unquote } from '../system/paths';
+import { holdersBySession } from '../workspaces/lookup';
 import type { Machine } from './machine';
 import { formatTime, print, warn } from './output';
 import { pastRow, type SessionJson, statusInWords } from './rows';
@@ -22,7 +22,8 @@ export async function listSessions(machine: Machine, options: SessionsOptions): 
 
   const liveIds = new Set(live.all.map(({ id }) => id));
   const holders = holdersBySession(machine.workspaces);
-  const isInProject = project === undefined ? () => true : await projectTest(project, machine.userHome);
+  const folders = [...live.all, ...past.sessions].map(({ cwd }) => cwd);
+  const isInProject = await projectTest(project && expandHome(unquote(project), machine.userHome), folders);
   const rows = [
     ...live.rows,
     ...past.sessions
@@ -31,24 +32,16 @@ export async function listSessions(machine: Machine, options: SessionsOptions): 
   ]
     .filter(
       (row) =>
-        row.status === (status ?? row.status) && row.agent === (agent ?? row.agent) && isInProject(row.cwd),
+        row.status === (status ?? row.status) &&
+        row.agent === (agent ?? row.agent) &&
+        isInProject(row.cwd ?? undefined),
     )
-    .sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
+    .sort((a, b) => Number(b.updatedAt > a.updatedAt) - Number(b.updatedAt < a.updatedAt));
 
   if (json) return print(`${JSON.stringify(rows, undefined, 2)}\n`);
   if (rows.length > 0) return print(tableOf(rows));
   if ((status ?? project ?? agent) !== undefined) return print('No session matches.\n');
   return print(all ? 'No sessions were found.\n' : 'No session is live. Add --all for past conversations.\n');
-}
-
-/** A path takes the sessions in and under that folder. A bare name takes those under any folder of that name. */
-async function projectTest(project: string, userHome: string): Promise<(cwd: string | null) => boolean> {
-  const typed = unquote(project);
-  if (!/[\\/]|^(~|\.\.?)$/.test(typed))
-    return (cwd) => (cwd ?? '').split(/[\\/]/).some((part) => sameName(part, typed));
-  const folder = resolve(expandHome(typed, userHome));
-  const spellings = [folder, await realFolder(folder)];
-  return (cwd) => cwd !== null && spellings.some((each) => isWithin(each, cwd));
 }
 
 function tableOf(rows: readonly SessionJson[]): string {

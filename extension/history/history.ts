@@ -1,7 +1,7 @@
 import { type Home, keyOfHome } from '../agents';
 import type { History, StoredSession } from './port';
 import { HomeHistory, type HomeHistoryOptions } from './homeHistory';
-import { updatedAtOf } from './updatedAt';
+import { newestFirst } from './updatedAt';
 
 interface Parts extends HomeHistoryOptions {
   readonly homes: () => readonly Home[];
@@ -38,7 +38,7 @@ export function openHistory({ homes, ...options }: Parts): History {
           (await promptedAt(copy)) - (await promptedAt(rival))) > 0;
       if (isBetter) chosen.set(copy.transcript.id, copy);
     }
-    return [...chosen.values()].sort((a, b) => updatedAtOf(b) - updatedAtOf(a));
+    return newestFirst([...chosen.values()]);
   }
 
   return {
@@ -66,6 +66,12 @@ export function openHistory({ homes, ...options }: Parts): History {
     locate: (id, home) => historyOf(home).archive.find(id),
     scanLive: (home) => historyOf(home).scanLive(),
     read: ({ home, transcript }, reading) => historyOf(home).archive.read(transcript, reading),
-    countTokens: ({ home, transcript }) => historyOf(home).archive.countTokens(transcript),
+    async *scan(candidates, request, signal) {
+      yield* (await import('./search/scan')).scan(candidates, request, historyOf, signal);
+    },
+    countTokens({ home, transcript }) {
+      const { archive, index } = historyOf(home);
+      return archive.countTokens(transcript, (each) => index.usageOf(each));
+    },
   };
 }

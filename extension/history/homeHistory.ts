@@ -11,9 +11,9 @@ import {
 import { messageOf } from '../system/errors';
 import { paced } from '../system/pace';
 import { coalesce } from '../system/scheduling';
+import { HomeIndex } from './index/homeIndex';
 import { LabelCache } from './labelCache';
 import type { SessionList, StoredSession } from './port';
-import { CacheFolder } from './search/cacheFolder';
 
 /** A newer copy of a transcript may appear elsewhere. All are searched for afresh this often, and so share a walk. */
 const TRUST_LOCATION_MS = 60_000;
@@ -21,6 +21,7 @@ const TRUST_LOCATION_MS = 60_000;
 /** Some agents show that they run only by writing. The larger their history, the longer a look at it must last. */
 const FILES_PER_REST = 250;
 const REST_MS = 5000;
+const LABELS_PER_PACE = 50;
 
 export interface HomeHistoryOptions {
   readonly cacheFolder: string;
@@ -31,10 +32,12 @@ export interface HomeHistoryOptions {
 /** The conversations of one config folder, each read again only when it has changed. */
 export class HomeHistory {
   readonly archive: Archive;
+  readonly index: HomeIndex;
   readonly #labels: LabelCache;
-  readonly #cacheFolder: string;
   readonly #listFiles: () => Promise<Listing>;
   readonly #found = new Map<string, { session: StoredSession; period: number }>();
+  /** By their parent's id, as of the last listing. */
+  #subagents = new Map<string, Transcript[]>();
   #lastScan: { readonly listing: Listing; readonly goodUntil: number } | undefined;
 
   constructor(
@@ -43,7 +46,7 @@ export class HomeHistory {
   ) {
     this.archive = agentOf(home.agent).openArchive(home.folder);
     this.#labels = new LabelCache(cacheFolder, home);
-    this.#cacheFolder = cacheFolder;
+    this.index = new HomeIndex(cacheFolder, home, this.archive);
     let listing: Promise<Listing> | undefined;
     this.#listFiles = () => (listsOnce ? (listing ??= this.archive.list()) : this.archive.list());
   }
@@ -55,21 +58,29 @@ export class HomeHistory {
     const pace = paced();
     for (const transcript of listing.transcripts) {
       try {
-        labelled.set(transcript, await this.#labelOf(transcript));
+        labelled.set(transcript, this.#labels.get(transcript) ?? (await this.archive.label(transcript)));
       } catch (error) {
         problems.push(unreadable(transcript, error));
       }
-      await pace();
+      if (labelled.size % LABELS_PER_PACE === 0) await pace();
     }
     await this.#labels.keepOnly(labelled).catch((error: unknown) => {
       problems.push(l10n.t('The cache {0} cannot be updated: {1}', this.#labels.file, messageOf(error)));
     });
-    const sessions = [...labelled]
-      .filter(([, { isSubagent, blank }]) => !isSubagent && !blank)
-      .map(([transcript, label]) => ({ ...label, home: this.home, transcript }));
-    await new CacheFolder(this.#cacheFolder, [this.home], (problem) => problems.push(problem)).keepOnly(
-      sessions,
-    );
+    await this.index
+      .keepOnly(listing.transcripts)
+      .catch((error: unknown) => problems.push(this.index.cannotUpdate(error)));
+
+    const sessions: StoredSession[] = [];
+    const subagents = new Map<string, Transcript[]>();
+    for (const [transcript, label] of labelled) {
+      const { isSubagent, parentId, blank } = label;
+      if (!isSubagent && !blank) sessions.push({ ...label, home: this.home, transcript });
+      if (!isSubagent || parentId === undefined) continue;
+      if (!subagents.has(parentId)) subagents.set(parentId, []);
+      subagents.get(parentId)?.push(transcript);
+    }
+    this.#subagents = subagents;
     return { sessions, problems };
   });
 
@@ -102,8 +113,12 @@ export class HomeHistory {
     return session;
   }
 
-  async #labelOf(transcript: Transcript): Promise<Label> {
-    return (await this.#labels.get(transcript)) ?? this.archive.label(transcript);
+  /** At any depth. */
+  async subagentsOf(transcript: Transcript): Promise<readonly Transcript[]> {
+    if (this.archive.subagentsOf) return this.archive.subagentsOf(transcript);
+    const family = new Set(this.#subagents.get(transcript.id));
+    for (const { id } of family) for (const each of this.#subagents.get(id) ?? []) family.add(each);
+    return [...family];
   }
 
   async #summarise(transcript: Transcript): Promise<StoredSession> {

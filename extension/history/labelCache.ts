@@ -1,74 +1,45 @@
-import { readFile, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { writeFile } from 'atomically';
-import * as z from 'zod';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { Home, Label, Transcript } from '../agents';
-import { makePrivateFolder } from '../system/files';
-import { tryParseJson } from '../system/json';
 import { cachePrefixOf } from './cacheNames';
+import { readWhole, writeWhole } from './index/chunkFile';
 
-/** Raise it when the agents' readers would give a transcript another label. */
-const FORMAT = 2;
-
-const CachedLabel = z.object({
-  id: z.string(),
-  file: z.string(),
-  stamp: z.string(),
-  label: z.object({
-    title: z.string().optional(),
-    name: z.string().optional(),
-    autoTitle: z.string().optional(),
-    cwd: z.string().optional(),
-    branch: z.string().optional(),
-    parentId: z.string().optional(),
-    isSubagent: z.boolean().optional(),
-    blank: z.boolean().optional(),
-    updatedAt: z.number().optional(),
-  }),
-});
-type CachedLabel = z.infer<typeof CachedLabel>;
-
-const CacheFile = z.object({ format: z.literal(FORMAT), labels: z.array(CachedLabel) });
+type Row = readonly [id: string, file: string, stamp: string, label: Label];
 
 /** The labels of one config folder's transcripts. A cache that is missing or damaged counts as empty. */
 export class LabelCache {
   readonly file: string;
-  #labels: Promise<ReadonlyMap<string, CachedLabel>> | undefined;
+  /** By id: a conversation is seldom in two files. */
+  #rows: Map<string, Row[]> | undefined;
+  #count = -1;
 
   constructor(cacheFolder: string, home: Home) {
+    // Earlier releases wrote plain JSON under this name, and their titles must not be left behind.
     this.file = join(cacheFolder, 'labels', `${cachePrefixOf(home)}.json`);
   }
 
-  async get(transcript: Transcript): Promise<Label | undefined> {
-    const cached = (await this.#load()).get(keyOf(transcript));
-    return cached?.stamp === transcript.stamp ? cached.label : undefined;
+  get({ id, file, stamp }: Transcript): Label | undefined {
+    this.#rows ??= this.#byId((readWhole(this.file)?.json ?? []) as readonly Row[]);
+    return this.#rows.get(id)?.find((row) => row[1] === file && row[2] === stamp)?.[3];
   }
 
   async keepOnly(labelled: ReadonlyMap<Transcript, Label>): Promise<void> {
-    const before = await this.#load();
-    const labels = [...labelled].map(([{ id, file, stamp }, label]) => ({ id, file, stamp, label }));
-    const isKnown = (each: CachedLabel): boolean => before.get(keyOf(each))?.stamp === each.stamp;
+    if (
+      labelled.size === this.#count &&
+      [...labelled].every(([transcript, label]) => this.get(transcript) === label)
+    )
+      return;
+    const rows = [...labelled].map(([{ id, file, stamp }, label]): Row => [id, file, stamp, label]);
+    this.#rows = this.#byId(rows);
     // A file of another format reads as empty, and may still hold titles.
-    if (labels.length === 0) await rm(this.file, { force: true }).catch(() => undefined);
-    if (labels.length === before.size && labels.every(isKnown)) return;
-
-    this.#labels = Promise.resolve(byKey(labels));
-    await makePrivateFolder(dirname(this.file));
-    await writeFile(this.file, JSON.stringify({ format: FORMAT, labels }), { mode: 0o600, fsync: false });
+    if (rows.length === 0) return rm(this.file, { force: true }).catch(() => undefined);
+    writeWhole(this.file, rows);
   }
 
-  #load(): Promise<ReadonlyMap<string, CachedLabel>> {
-    return (this.#labels ??= readFile(this.file, 'utf8').then(
-      (text) => byKey(tryParseJson(CacheFile, text)?.labels ?? []),
-      () => new Map(),
-    ));
+  #byId(rows: readonly Row[]): Map<string, Row[]> {
+    const byId = new Map<string, Row[]>();
+    for (const row of rows) byId.set(row[0], [...(byId.get(row[0]) ?? []), row]);
+    this.#count = rows.length;
+    return byId;
   }
-}
-
-function byKey(labels: readonly CachedLabel[]): Map<string, CachedLabel> {
-  return new Map(labels.map((each) => [keyOf(each), each]));
-}
-
-function keyOf({ id, file }: Pick<Transcript, 'id' | 'file'>): string {
-  return `${id}\0${file}`;
 }

@@ -1,3 +1,4 @@
+import type { Snippet, SpokenMessage } from '../../shared/sessions';
 import type { Entry, Home, LiveRecords, ReadOptions, Summary, Tokens, Transcript } from '../agents';
 
 /** A conversation on disk, live or past. */
@@ -11,6 +12,33 @@ export interface SessionList {
   readonly problems: readonly string[];
 }
 
+/** A conversation to look into. */
+export interface Candidate extends Pick<StoredSession, 'home' | 'transcript'> {
+  /** Folded, the longest first. It must hold them all. */
+  readonly needles: readonly string[];
+  /** What stands for the request's file in this conversation. */
+  readonly paths?: readonly string[];
+}
+
+export interface ScanRequest {
+  /** All that was typed, folded. */
+  readonly whole: string;
+  readonly file?: string;
+}
+
+/** Where a conversation holds what was searched for. */
+export interface Place {
+  readonly kind: 'title' | 'branch' | 'file' | 'command' | 'message';
+  readonly role?: SpokenMessage['role'];
+  /** Of its entry in the transcript. A title, a branch and a subagent's work have none. */
+  readonly position?: number;
+  readonly snippet: Snippet;
+}
+
+/** `hit` is a candidate's index, and `done` says how many have been looked into. */
+export type Scanned =
+  { readonly hit: number; readonly place?: Place } | { readonly done: number } | { readonly problem: string };
+
 /** Every conversation of every known config folder. */
 export interface History {
   homes(): readonly Home[];
@@ -22,5 +50,7 @@ export interface History {
   locate(id: string, home: Home): Promise<Transcript | undefined>;
   scanLive(home: Home): Promise<LiveRecords>;
   read(session: StoredSession, reading: ReadOptions): AsyncIterable<Entry>;
+  /** The reading behind a search. */
+  scan(candidates: readonly Candidate[], request: ScanRequest, signal?: AbortSignal): AsyncIterable<Scanned>;
   countTokens(session: StoredSession): Promise<Tokens>;
 }

@@ -11,3 +11,10 @@ export function updatedAtOf(
   if (platform === 'win32' && updatedAt <= Date.now()) return updatedAt;
   return Math.min(updatedAt, transcript.modifiedAt);
 }
+
+export function newestFirst<Session extends StoredSession>(sessions: readonly Session[]): Session[] {
+  return sessions
+    .map((session) => ({ session, at: updatedAtOf(session) }))
+    .sort((a, b) => b.at - a.at)
+    .map(({ session }) => session);
+}

@@ -157,10 +157,13 @@ export class PageRequests implements Disposable {
     show('running');
     const { signal } = searching;
     try {
-      for await (const hit of this.parts.search.find(text, {
-        signal,
-        onProblem: (problem) => problems.push(problem),
-      })) {
+      for await (const hit of this.parts.search.find(
+        { text },
+        {
+          signal,
+          onProblem: (problem) => problems.push(problem),
+        },
+      )) {
         const { cwd } = hit.session;
         if (cwd !== undefined && !projects.has(cwd)) projects.set(cwd, await findProject(cwd));
         if (found.push(hit) === MOST_HITS) break;

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
+import type { FileChange } from '../../../shared/transcript';
 import { messageOf } from '../../system/errors';
 import { readDatabase } from '../../system/sqlite';
 import type { Activity } from '../activity';
+import { wholePath } from '../acts';
 import type {
   Archive,
   Entry,
@@ -14,6 +16,8 @@ import type {
   Tokens,
   Transcript,
 } from '../archive';
+import type { Findings } from '../findings';
+import { Found } from '../sifting';
 import { titleFrom } from '../words';
 import { folderOf } from './folder';
 import { entriesOf, type MessageData, typedText } from './message';
@@ -106,6 +110,26 @@ export class BobArchive implements Archive {
       );
       yield* backwards ? entries.reverse() : entries;
     }
+  }
+
+  /** Bob rewrites its messages, so each pass starts over. */
+  async *sift(transcript: Transcript): AsyncIterable<Findings> {
+    const found = new Found();
+    yield { ...found.takeAll(), bookmark: {}, startsOver: true };
+    const edits = new Map<string, readonly FileChange<string>[]>();
+    const { cwd = '' } = await this.label(transcript);
+    for await (const entry of this.read(transcript, { detailed: true })) {
+      if (entry.kind === 'message') found.add(entry.role, entry.position, entry.text);
+      else if (entry.kind === 'call') {
+        if (entry.act?.tool === 'command') found.addNew('command', entry.position, entry.act.title);
+        edits.set(entry.callId, entry.act?.files ?? []);
+      } else if (!entry.failed && entry.outcome !== 'refused') {
+        for (const { path } of edits.get(entry.callId) ?? [])
+          found.add('file', entry.position, wholePath(cwd, path));
+      }
+      if (found.isEnough) yield { ...found.takeAll(), bookmark: {} };
+    }
+    yield { ...found.takeAll(), bookmark: {}, isLast: true };
   }
 
   async countTokens({ id }: Transcript): Promise<Tokens> {

@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import { messageOf } from '../../system/errors';
 import { listFolder } from '../../system/files';
 import { paced } from '../../system/pace';
@@ -13,19 +14,25 @@ import type {
   ReadOptions,
   Tokens,
   Transcript,
+  UsageOf,
 } from '../archive';
 import { asSessionId } from '../arguments';
+import type { Bookmark, Findings } from '../findings';
 import { inferLive, readEntries, statTranscript, unansweredCall } from '../logs';
+import { siftLog } from '../sifting';
 import { titleFrom } from '../words';
 import { DroppedRecords } from './droppedRecords';
 import { readLabel } from './label';
 import { PromptHistory } from './promptHistory';
 import { formatOf } from './records';
+import { ClaudeSifter } from './sifter';
 import { listSubagents, parentIdOf, readMeta, subagentFolder } from './subagents';
 import { countTokens, lastUsage } from './usage';
 
 /** Old versions put subagents' files, named `agent-…`, among the conversations. */
 const CONVERSATION_NAME = /^(?!agent-|\.)(.+)\.jsonl$/;
+
+const FILES_PER_PACE = 50;
 
 export class ClaudeArchive implements Archive {
   readonly #dropped = new DroppedRecords();
@@ -42,7 +49,7 @@ export class ClaudeArchive implements Archive {
     const pace = paced();
     for (const [id, holding] of folders) {
       transcripts.push(...copiesOf(id, holding, (error) => problems.push(messageOf(error))));
-      await pace();
+      if (transcripts.length % FILES_PER_PACE === 0) await pace();
     }
     return { transcripts, problems };
   }
@@ -59,7 +66,7 @@ export class ClaudeArchive implements Archive {
 
   async label({ file }: Transcript): Promise<Label> {
     const parentId = parentIdOf(file);
-    const label = await readLabel(file, formatOf({ isSubagent: parentId !== undefined }));
+    const label = await readLabel(file, parentId !== undefined);
     if (parentId === undefined) return label;
     return {
       ...label,
@@ -80,8 +87,19 @@ export class ClaudeArchive implements Archive {
     return readEntries([{ file, start: 0 }], reading, format, this.#dropped.finderFor(file));
   }
 
-  countTokens({ file }: Transcript): Promise<Tokens> {
-    return countTokens(file);
+  sift({ file }: Transcript, bookmark: Bookmark | undefined): AsyncIterable<Findings> {
+    const isSubagent = parentIdOf(file) !== undefined;
+    return siftLog([{ file, start: 0 }], '', bookmark, (memory) => new ClaudeSifter(memory, isSubagent));
+  }
+
+  async subagentsOf({ id: ownerId, file }: Transcript): Promise<readonly Transcript[]> {
+    const folder = subagentFolder(file);
+    // Most have none, and a failed listing costs ten times as much as this look.
+    return existsSync(folder) ? (await listSubagents(folder)).map((each) => ({ ...each, ownerId })) : [];
+  }
+
+  async countTokens(transcript: Transcript, usageOf: UsageOf): Promise<Tokens> {
+    return countTokens(transcript, await this.subagentsOf(transcript), usageOf);
   }
 
   promptTimes(): Promise<ReadonlyMap<string, number>> {
@@ -123,7 +141,7 @@ export class ClaudeArchive implements Archive {
 function copiesOf(id: string, folders: readonly string[], onError?: (error: unknown) => void): Transcript[] {
   return folders.flatMap((folder) => {
     try {
-      return statTranscript(id, join(folder, `${id}.jsonl`)) ?? [];
+      return statTranscript(id, `${folder}${sep}${id}.jsonl`) ?? [];
     } catch (error) {
       onError?.(error);
       return [];

@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import { asFields } from '../fields';
 import { lenient } from '../lenient';
+import { markersOf } from '../logs';
 import { questionsIn } from '../words';
 
 // Plans, questions and what the user types into a dialog travel in tool calls and their results.
@@ -8,7 +10,7 @@ import { questionsIn } from '../words';
 export const REFUSAL_LEAD = 'The user said no.';
 
 /** A tool result with words of the user's holds one of these. They mark a refusal, answers, and a block after the result. */
-export const DIALOG_MARKERS = ['_error":true', 'wers":{', '},{"type":"text"'];
+export const DIALOG_MARKERS = markersOf('_error":true', 'wers":{', '},{"type":"text"');
 
 const REFUSAL = new RegExp(
   `^(?:The user doesn't want to proceed[^\\n]*the user said:|Permission for this tool use was denied[^\\n]*the user said:|${REFUSAL_LEAD})(.*)`,
@@ -35,6 +37,7 @@ export function reasonInRefusal(result: string): string {
 }
 
 export function answersIn(toolUseResult: unknown): string[] {
+  if (!asFields(toolUseResult).answers) return [];
   const { answers = {}, annotations = {} } = Answered.safeParse(toolUseResult).data ?? {};
   return [...Object.values(answers), ...Object.values(annotations).map(({ notes = '' }) => notes)];
 }

@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { endsLine, linesWith, readBlocks } from '../../system/lines';
+import { endOfBlock, endsLine, linesWith, readBlocks } from '../../system/lines';
 import { Queue } from '../../system/scheduling';
 import type { FindDropped } from '../logs';
 import { RecordTree, UUID_KEY } from './recordTree';
@@ -50,13 +50,13 @@ export class DroppedRecords {
 }
 
 async function extend(file: string, scanned: Scanned): Promise<void> {
-  for await (const block of readBlocks(file, { from: scanned.last?.end ?? scanned.start })) {
+  for await (const block of readBlocks(file, { from: scanned.last?.end ?? scanned.start, outlined: true })) {
     const lines = linesWith(block, [UUID_KEY]).filter(endsLine);
     for (const line of lines) scanned.tree.add(line);
     const last = lines.at(-1);
     if (!last) continue;
     const sample = Buffer.from(last.bytes.subarray(-SAMPLE_BYTES));
-    scanned.last = { end: last.offset + last.bytes.length, sample };
+    scanned.last = { end: endOfBlock(last), sample };
   }
 }
 

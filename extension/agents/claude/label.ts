@@ -1,38 +1,37 @@
 import { basename, dirname } from 'node:path';
-import * as z from 'zod';
-import { type Block, lastRecordIn, linesIn, linesWith, readBlocks, recordIn } from '../../system/lines';
-import type { Label } from '../archive';
+import { type Block, jsonIn, linesFromEnd, linesIn, linesWith, readBlocks } from '../../system/lines';
+import type { Content, Label } from '../archive';
 import { titlesOf } from '../defaultNames';
-import { lenient } from '../lenient';
-import { assertHasRecords, costOf, lastTimeIn, type LogFormat, SEARCH_BYTES } from '../logs';
+import { asFields, asText, asTime, type Fields } from '../fields';
+import { assertHasRecords, costOf, holdsAny, markersOf, SEARCH_BYTES } from '../logs';
 import { titleFrom } from '../words';
+import { contentsOf } from './records';
 import { UUID_KEY } from './recordTree';
 
 /** Claude Code repeats its titles together, so the user's is never far from a generated one. */
 const TITLES_APART_BYTES = 64 * 1024;
+/** The end of both titles' keys. A capital is rare, and so quickly found. */
+const TITLE = markersOf('Title"');
+/** What a message, a call or a record with a folder holds. */
+const DATED = markersOf('"user"', '"assistant"', '"cwd"', '_command"');
 
-const Titles = z.object({
-  type: z.enum(['custom-title', 'ai-title']),
-  sessionId: lenient(z.string()),
-  customTitle: lenient(z.string()),
-  aiTitle: lenient(z.string()),
-});
-type Titles = Omit<z.infer<typeof Titles>, 'type'>;
+interface Titles {
+  customTitle?: string;
+  aiTitle?: string;
+}
 
-const Summary = z.object({ type: z.literal('summary'), summary: z.string(), leafUuid: lenient(z.string()) });
-type Summary = z.infer<typeof Summary>;
-
-const Relocated = z.object({ type: z.literal('relocated'), relocatedCwd: z.string().min(1) });
-
-const Place = z.object({ cwd: z.string(), gitBranch: lenient(z.string()), sessionId: lenient(z.string()) });
-type Place = z.infer<typeof Place>;
+interface Summary {
+  readonly summary: string;
+  readonly leafUuid?: string;
+}
 
 interface Tail {
-  readonly titles: Titles;
-  readonly place?: Place;
-  readonly updatedAt?: number;
+  titles: Titles;
+  /** The last record that names a folder. */
+  place?: Fields;
+  updatedAt?: number;
   /** Where the part that was read begins. */
-  readonly offset: number;
+  offset: number;
 }
 
 interface Head {
@@ -46,12 +45,12 @@ interface Head {
 }
 
 /** Reads the two ends of a transcript, and of each no more than it takes. */
-export async function readLabel(file: string, format: LogFormat): Promise<Label> {
-  const tail = await readTail(file, format);
-  const head = await readHead(file, format, tail);
+export async function readLabel(file: string, isSubagent: boolean): Promise<Label> {
+  const tail = await readTail(file, isSubagent);
+  const head = await readHead(file, isSubagent, tail);
   const { customTitle, aiTitle } = { ...head.titles, ...tail.titles };
   const summary = aiTitle === undefined ? await ownSummary(file, head.summaries) : undefined;
-  const titles = titlesOf(
+  const { title, name, autoTitle } = titlesOf(
     titleFrom(customTitle),
     titleFrom(aiTitle, summary, head.prompt, head.command),
     head.cwd,
@@ -59,37 +58,51 @@ export async function readLabel(file: string, format: LogFormat): Promise<Label>
   if (!head.spoken) await assertHasRecords(file);
   const cwd = (await lastMove(file, head, tail)) ?? head.cwd;
   // Outside a repository, Claude Code records "HEAD".
-  const branch = tail.place?.gitBranch === 'HEAD' ? undefined : titleFrom(tail.place?.gitBranch);
-  return { ...titles, cwd, branch, blank: !head.spoken, updatedAt: tail.updatedAt };
+  const branch = tail.place?.gitBranch === 'HEAD' ? undefined : titleFrom(asText(tail.place?.gitBranch));
+  return { title, name, autoTitle, cwd, branch, blank: !head.spoken, updatedAt: tail.updatedAt };
 }
 
-async function readTail(file: string, format: LogFormat): Promise<Tail> {
-  let titles: Titles = {};
-  let place: Place | undefined;
-  let updatedAt: number | undefined;
-  let [offset, budget] = [0, SEARCH_BYTES];
-  for await (const block of readBlocks(file, { backwards: true })) {
-    offset = block.offset;
-    place ??= lastRecordIn(Place, block, '"cwd"');
-    titles = { ...titlesIn(block, place?.sessionId), ...titles };
-    updatedAt ??= lastTimeIn(block, format);
-    const isDated = updatedAt !== undefined;
-    if (isDated && titles.aiTitle !== undefined) budget = Math.min(budget, TITLES_APART_BYTES);
-    if ((budget -= costOf(block)) < 0 || (isDated && place && titles.customTitle !== undefined)) break;
-  }
-  return { titles, place, updatedAt, offset };
+/** Old versions kept a subagent's records in its parent's file. */
+function ownContents(record: Fields, isSubagent: boolean): Content[] {
+  return record.isSidechain === true && !isSubagent ? [] : contentsOf(record, { messagesOnly: true });
 }
 
-async function readHead(file: string, format: LogFormat, tail: Tail): Promise<Head> {
-  const head: Head = { titles: {}, summaries: [], spoken: tail.updatedAt !== undefined };
-  const hasTitle = titleFrom(tail.titles.aiTitle) !== undefined;
+async function readTail(file: string, isSubagent: boolean): Promise<Tail> {
+  const tail: Tail = { titles: {}, offset: 0 };
   let budget = SEARCH_BYTES;
-  for await (const block of readBlocks(file)) {
-    if (block.offset < tail.offset) Object.assign(head.titles, titlesIn(block, tail.place?.sessionId));
+  for await (const block of readBlocks(file, { backwards: true, outlined: true })) {
+    tail.offset = block.offset;
+    noteLastRecords(tail, block, isSubagent);
+    tail.titles = { ...titlesIn(block, tail), ...tail.titles };
+    const isDated = tail.updatedAt !== undefined;
+    if (isDated && tail.titles.aiTitle !== undefined) budget = Math.min(budget, TITLES_APART_BYTES);
+    if ((budget -= costOf(block)) < 0 || (isDated && tail.place && tail.titles.customTitle !== undefined))
+      break;
+  }
+  return tail;
+}
+
+function noteLastRecords(tail: Tail, block: Block, isSubagent: boolean): void {
+  for (const line of linesFromEnd(block)) {
+    if (tail.place && tail.updatedAt !== undefined) return;
+    if (!holdsAny(line, DATED)) continue;
+    const record = asFields(jsonIn(line));
+    if (typeof record.cwd === 'string') tail.place ??= record;
+    if (ownContents(record, isSubagent).length > 0) tail.updatedAt ??= asTime(record.timestamp);
+  }
+}
+
+async function readHead(file: string, isSubagent: boolean, tail: Tail): Promise<Head> {
+  const head: Head = { titles: {}, summaries: [], spoken: tail.updatedAt !== undefined };
+  const hasTitle = /[^\s\p{Cc}]/u.test(tail.titles.aiTitle ?? '');
+  let budget = SEARCH_BYTES;
+  for await (const block of readBlocks(file, { outlined: true })) {
+    if (block.offset < tail.offset) Object.assign(head.titles, titlesIn(block, tail));
     for (const line of linesIn(block)) {
+      const record = asFields(jsonIn(line));
       // Later records follow the agent's `cd`.
-      head.cwd ??= lastRecordIn(Place, line, '"cwd"')?.cwd;
-      if (!hasTitle || !head.spoken) noteWords(head, line, format);
+      head.cwd ??= asText(record.cwd);
+      if (!hasTitle || !head.spoken) noteWords(head, record, isSubagent);
       if (head.cwd !== undefined && (hasTitle ? head.spoken : head.prompt !== undefined)) return head;
     }
     if (head.prompt !== undefined) return head;
@@ -98,11 +111,12 @@ async function readHead(file: string, format: LogFormat, tail: Tail): Promise<He
   return head;
 }
 
-function noteWords(head: Head, line: Block, format: LogFormat): void {
-  const summary = lastRecordIn(Summary, line, '"summary"');
-  if (summary) head.summaries.push(summary);
-  for (const content of linesWith(line, format.markers).flatMap((each) => format.contentsOf(each))) {
-    head.spoken ||= !('leftOut' in content);
+function noteWords(head: Head, record: Fields, isSubagent: boolean): void {
+  const { type, summary, leafUuid } = record;
+  if (type === 'summary' && typeof summary === 'string')
+    head.summaries.push({ summary, leafUuid: asText(leafUuid) });
+  for (const content of ownContents(record, isSubagent)) {
+    head.spoken = true;
     if (content.kind !== 'message' || content.role !== 'user') continue;
     if (content.via) head.command ??= content.text;
     else head.prompt ??= content.text;
@@ -110,11 +124,14 @@ function noteWords(head: Head, line: Block, format: LogFormat): void {
 }
 
 /** Of each kind, the last that is not another session's. */
-function titlesIn(block: Block, sessionId: string | undefined): Titles {
+function titlesIn(block: Block, { place }: Tail): Titles {
   const titles: Titles = {};
-  for (const line of linesWith(block, ['-title"'])) {
-    const record = recordIn(Titles, line);
-    if (!sessionId || !record?.sessionId || record.sessionId === sessionId) Object.assign(titles, record);
+  for (const line of linesWith(block, TITLE)) {
+    const { type, sessionId, customTitle, aiTitle } = asFields(jsonIn(line));
+    if (type !== 'custom-title' && type !== 'ai-title') continue;
+    if (sessionId && place?.sessionId && sessionId !== place.sessionId) continue;
+    if (typeof customTitle === 'string') titles.customTitle = customTitle;
+    if (typeof aiTitle === 'string') titles.aiTitle = aiTitle;
   }
   return titles;
 }
@@ -125,7 +142,7 @@ async function ownSummary(file: string, summaries: readonly Summary[]): Promise<
   if (!summaries.some(({ leafUuid }) => leafUuid !== undefined)) return byLeaf.get(undefined);
   const uuids = new RegExp(`${UUID_KEY}([\\w-]+)"`, 'g');
   let budget = SEARCH_BYTES;
-  for await (const block of readBlocks(file, { backwards: true })) {
+  for await (const block of readBlocks(file, { backwards: true, outlined: true })) {
     const leaf = [...block.bytes.toString('latin1').matchAll(uuids)].findLast(([, uuid]) => byLeaf.has(uuid));
     if (leaf) return byLeaf.get(leaf[1]);
     if ((budget -= costOf(block)) < 0) break;
@@ -139,12 +156,12 @@ async function lastMove(file: string, { cwd }: Head, { place, offset }: Tail): P
   const hasLeft = place?.cwd !== cwd;
   if (!isElsewhere && !hasLeft) return undefined;
   // With one sign only, the move is recent, or there was none: a shell's `cd`, or a copy of the file.
-  for await (const block of readBlocks(file, {
-    backwards: true,
-    start: isElsewhere && hasLeft ? 0 : offset,
-  })) {
-    const move = lastRecordIn(Relocated, block, '"relocated"');
-    if (move) return move.relocatedCwd;
+  const start = isElsewhere && hasLeft ? 0 : offset;
+  for await (const block of readBlocks(file, { backwards: true, start, outlined: true })) {
+    for (const line of linesWith(block, ['Cwd"']).reverse()) {
+      const { type, relocatedCwd } = asFields(jsonIn(line));
+      if (type === 'relocated' && asText(relocatedCwd)) return asText(relocatedCwd);
+    }
   }
   return undefined;
 }

@@ -35,7 +35,7 @@ const MODEL_COMMAND = '<command-name>/model<';
 /** Reads a transcript from its end. Past its last turn, only the few lines that record a choice are parsed. */
 export async function readStoredConversation(file: string): Promise<StoredConversation> {
   const reader = new BackwardReader((await stat(file)).mtimeMs);
-  for await (const block of readBlocks(file, { backwards: true })) {
+  for await (const block of readBlocks(file, { backwards: true, outlined: true })) {
     // A move has no time of its own, so the lines around it are read too.
     const readsAll = !reader.hasTurn || (!reader.hasFolder && block.bytes.includes(MOVE));
     const markers = readsAll ? [ANY] : [SETTING, MODEL_COMMAND, ...(reader.hasProvider ? [] : [ROUTE])];

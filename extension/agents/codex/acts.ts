@@ -20,6 +20,7 @@ const CommandLine = z.union([
       .join(' ');
   }),
 ]);
+const Anything = z.unknown();
 const ShellInput = z.object({ cmd: lenient(CommandLine), command: lenient(CommandLine) });
 const PatchInput = z.union([z.string(), z.object({ input: z.string() }).transform(({ input }) => input)]);
 const PlanInput = z.object({
@@ -51,7 +52,7 @@ function actOf(tool: string | undefined, input: unknown): Act | undefined {
 /** A script that makes one call stands for that call. Of several, only a plan leaves no record of its own. */
 export function detailedCalls(call: Call): Call[] {
   if (call.tool !== 'exec')
-    return [{ ...call, act: actOf(call.tool, tryParseJson(z.unknown(), call.input) ?? call.input) }];
+    return [{ ...call, act: actOf(call.tool, tryParseJson(Anything, call.input) ?? call.input) }];
   const acts = callsInScript(call.input).map(({ tool, input }) => actOf(tool, input));
   if (acts.length === 1) return [{ ...call, act: acts[0], scripted: true }];
   const plans = acts.filter((act) => act?.tool === 'todos');

@@ -13,8 +13,10 @@ import type {
   ReadOptions,
   Tokens,
   Transcript,
+  UsageOf,
 } from '../archive';
 import { titlesOf } from '../defaultNames';
+import type { Bookmark, Findings, Usage } from '../findings';
 import { assertHasRecords, inferLive, statTranscript, sumOf } from '../logs';
 import { titleFrom } from '../words';
 import { readMeta } from './meta';
@@ -83,14 +85,13 @@ export class CodexArchive implements Archive {
       ? titlesOf(name, prompt.text, cwd)
       : titlesOf(undefined, name ?? prompt.text, cwd);
     if (!thread.meta) await assertHasRecords(file);
-    const { branch, parentId, role } = thread.meta ?? {};
-    const isSubagent = role === 'subagent' || parentId !== undefined;
+    const { branch, parentId } = thread.meta ?? {};
     return {
       ...titles,
       cwd,
       branch,
       parentId,
-      isSubagent,
+      isSubagent: thread.isSubagent,
       blank: !spoken && name === undefined,
       updatedAt: await thread.updatedAt(),
     };
@@ -104,9 +105,18 @@ export class CodexArchive implements Archive {
     yield* (await this.#open(file)).read(reading);
   }
 
-  async countTokens({ id, file }: Transcript): Promise<Tokens> {
+  async *sift({ file }: Transcript, bookmark: Bookmark | undefined): AsyncGenerator<Findings> {
+    yield* (await this.#open(file)).sift(bookmark);
+  }
+
+  async countTokens({ id, file }: Transcript, usageOf: UsageOf): Promise<Tokens> {
     const children = new Map<string, [string, string][]>();
-    for (const [childId, childFile] of newestRollouts(await this.#sharedWalk())) {
+    const rollouts = newestRollouts(await this.#sharedWalk());
+    const usageIn = (each: string, rollout = rollouts.get(each)): Promise<readonly Usage[]> => {
+      const transcript = rollout === undefined ? undefined : this.#stat(each, rollout);
+      return transcript ? usageOf(transcript) : Promise.resolve([]);
+    };
+    for (const [childId, childFile] of rollouts) {
       const parentId = (await readMeta(childFile).catch(() => undefined))?.parentId;
       if (parentId !== undefined)
         children.set(parentId, [...(children.get(parentId) ?? []), [childId, childFile]]);
@@ -115,7 +125,14 @@ export class CodexArchive implements Archive {
     const family = new Map([[id, file]]);
     const counts: Tokens[] = [];
     for (const [memberId, memberFile] of family) {
-      counts.push(await (await this.#open(memberFile)).countTokens());
+      const own = (await usageIn(memberId, memberFile)).filter(({ isInherited }) => !isInherited);
+      // An old fork begins with a copy of its parent's records, and so with the same totals.
+      const parentId = await (await this.#open(memberFile)).forkedFrom();
+      const parents = new Set(
+        (parentId === undefined ? [] : await usageIn(parentId)).map((usage) => usage.id),
+      );
+      const copied = own.findIndex((usage) => !parents.has(usage.id));
+      counts.push(sumOf(copied < 0 ? [] : own.slice(copied)));
       for (const child of children.get(memberId) ?? []) family.set(...child);
     }
     return sumOf(counts);

@@ -1,30 +1,8 @@
 import * as z from 'zod';
 import { Id } from '../../../shared/model';
-import { linesIn, readBlocks, recordIn } from '../../system/lines';
+import { jsonIn, linesIn, readBlocks } from '../../system/lines';
 import type { ToolCallOrigin } from '../extras';
-import { lenient } from '../lenient';
-
-const Spawn = z.object({
-  subagent: lenient(z.object({ thread_spawn: z.object({ parent_thread_id: z.string() }) })),
-});
-
-const Fields = z.object({
-  id: lenient(z.string()),
-  cwd: lenient(z.string()),
-  git: lenient(z.object({ branch: lenient(z.string()) })),
-  source: lenient(z.union([z.string(), z.looseObject({})])),
-  parent_thread_id: lenient(z.string()),
-  forked_from_id: lenient(z.string()),
-  history_mode: lenient(z.string()),
-  /** What the thread was forked from or reverted to. `thread_id` is really a rollout's id. */
-  history_base: lenient(z.object({ thread_id: z.string(), end_byte_offset: z.int().nonnegative() })),
-});
-
-/** The oldest rollouts have no envelope around their records. */
-const FirstLine = z.union([
-  z.object({ type: z.literal('session_meta'), payload: Fields }).transform(({ payload }) => payload),
-  Fields.extend({ id: z.string() }),
-]);
+import { asFields, asText, type Fields } from '../fields';
 
 export interface Meta {
   readonly cwd?: string;
@@ -40,25 +18,30 @@ export interface Meta {
 
 /** Undefined until the first line is complete. */
 export async function readMeta(file: string): Promise<Meta | undefined> {
-  for await (const block of readBlocks(file)) {
+  for await (const block of readBlocks(file, { outlined: true })) {
     const [line] = linesIn(block);
-    const fields = line && recordIn(FirstLine, line);
-    return fields && metaOf(fields);
+    const record = asFields(line && jsonIn(line));
+    // The oldest rollouts have no envelope around their records.
+    if (record.type === 'session_meta') return metaOf(asFields(record.payload));
+    return typeof record.id === 'string' ? metaOf(record) : undefined;
   }
   return undefined;
 }
 
-function metaOf({ cwd, git, source, history_base: base, ...fields }: z.infer<typeof Fields>): Meta {
-  const isSubagent = typeof source === 'object' && 'subagent' in source;
-  const spawn = isSubagent ? Spawn.parse(source).subagent?.thread_spawn : undefined;
+function metaOf(fields: Fields): Meta {
+  const source = asFields(fields.source);
+  const spawn = asFields(asFields(source.subagent).thread_spawn);
+  // What the thread was forked from or reverted to. `thread_id` is really a rollout's id.
+  const { thread_id: rolloutId, end_byte_offset: length } = asFields(fields.history_base);
+  const hasBase = typeof rolloutId === 'string' && typeof length === 'number' && Number.isSafeInteger(length);
   return {
-    cwd,
-    branch: git?.branch,
-    parentId: (spawn ?? fields).parent_thread_id,
-    role: isSubagent ? 'subagent' : source === 'exec' ? 'script' : undefined,
-    base: base && { rolloutId: base.thread_id, length: base.end_byte_offset },
-    forkedFrom: fields.forked_from_id,
-    historyMode: fields.history_mode,
+    cwd: asText(fields.cwd),
+    branch: asText(asFields(fields.git).branch),
+    parentId: asText(spawn.parent_thread_id) ?? asText(fields.parent_thread_id),
+    role: 'subagent' in source ? 'subagent' : fields.source === 'exec' ? 'script' : undefined,
+    base: hasBase && length >= 0 ? { rolloutId, length } : undefined,
+    forkedFrom: asText(fields.forked_from_id),
+    historyMode: asText(fields.history_mode),
   };
 }
 

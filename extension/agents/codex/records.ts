@@ -1,11 +1,10 @@
 import * as z from 'zod';
 import { tryParseJson } from '../../system/json';
-import { type Block, recordIn } from '../../system/lines';
+import { type Block, headOf, jsonIn } from '../../system/lines';
 import { asPlan } from '../acts';
 import type { Content } from '../archive';
-import { lenient } from '../lenient';
-import { type LogFormat, noticeIfDamaged, said } from '../logs';
-import { Timestamp } from '../timestamp';
+import { asFields, asList, asText, asTime, type Fields, isFields } from '../fields';
+import { holdsAny, type LogFormat, markersOf, noticeIfDamaged, said } from '../logs';
 import { typedText } from '../typedText';
 import { formatInput, questionsIn, shortLine, subjectOf } from '../words';
 import { ActRecord, detailedCalls, detailedResult, ENDING_MARKERS, SHELL_TOOLS } from './acts';
@@ -14,63 +13,22 @@ import { plainMessage } from './rollout';
 const SHELL_ESCAPE = /^<user_shell_command>\s*<command>(.*?)<\/command>/s;
 const PLAN_TAG = /^<\/?proposed_plan>\n?/gm;
 
-const Texts: z.ZodType<string[]> = z.union([
-  z.string().transform((text) => [text]),
-  z.array(z.object({ text: lenient(z.string()) }).transform(({ text = '' }) => text)),
-]);
-
-const Item = z.discriminatedUnion('type', [
-  z.object({ type: z.enum(['UserMessage', 'AgentMessage']), content: Texts }),
-  z.object({ type: z.literal('Plan'), text: z.string() }),
-  z.object({
-    type: z.literal('CommandExecution'),
-    source: z.literal('user_shell'),
-    command: z.array(z.string()),
-  }),
-]);
-
 const Answers = z.object({ answers: z.record(z.string(), z.object({ answers: z.array(z.string()) })) });
 
-/** Codex repeats a goal whenever its status or its cost changes. One set by the model names its turn. */
-const NewGoal = z
-  .object({
-    objective: z.string(),
-    tokensUsed: z.literal(0),
-    status: z.literal('active'),
-    createdAt: z.number(),
-    updatedAt: z.number(),
-  })
-  .refine(({ createdAt, updatedAt }) => createdAt === updatedAt);
-
-const Payload = z.object({
-  type: z.string(),
-  role: lenient(z.string()),
-  content: lenient(Texts),
-  message: lenient(z.string()),
-  item: lenient(Item),
-  goal: lenient(NewGoal),
-  turnId: lenient(z.string()),
-  call_id: lenient(z.string()),
-  name: lenient(z.string()),
-  namespace: lenient(z.string()),
-  arguments: lenient(z.string()),
-  input: lenient(z.string()),
-  action: z.unknown().optional(),
-  output: lenient(z.union([Texts, z.object({ content: Texts }).transform(({ content }) => content)])),
-  error: lenient(z.object({ message: z.string() })),
-});
-type Payload = z.infer<typeof Payload>;
-
 /** The oldest rollouts have no envelope around their records. */
-const RolloutRecord = z.preprocess(
-  (record) => (typeof record === 'object' && record && 'payload' in record ? record : { payload: record }),
-  z.object({ timestamp: lenient(Timestamp), payload: Payload }),
-);
+export function payloadOf(json: unknown): Fields {
+  const record = asFields(json);
+  return 'payload' in record ? asFields(record.payload) : record;
+}
+
+function asTexts(value: unknown): string[] {
+  return typeof value === 'string' ? [value] : asList(value).map((part) => asText(asFields(part).text) ?? '');
+}
 
 /** The text of a prompt or an instruction. */
 export const Input = z
-  .object({ payload: z.object({ role: z.enum(['user', 'developer']), content: Texts }) })
-  .transform(({ payload }) => payload.content.join('\n'));
+  .object({ payload: z.object({ role: z.enum(['user', 'developer']), content: z.unknown() }) })
+  .transform(({ payload }) => asTexts(payload.content).join('\n'));
 
 /**
  * A message is stored as an item for the model, among injected ones, and again as an event for the screen.
@@ -86,24 +44,47 @@ const SPEECH_MARKERS: Readonly<Record<Speech, readonly string[]>> = {
 };
 const DIALOG_MARKERS = ['_user_input"', '{\\"answers\\"'];
 
+/** The kind of a record, where its first bytes tell: that of its payload, or else of its envelope. */
+export function kindIn(head: string): string | undefined {
+  const [, envelope, payload] = /^\{[^{]*"type":"(\w+)","payload":\{(?:"type":"(\w+)")?/.exec(head) ?? [];
+  return payload ?? (envelope === 'event_msg' || envelope === 'response_item' ? undefined : envelope);
+}
+
+/** These kinds, which are many or large, are neither said nor done. */
+export const IDLE_KINDS = new Set<unknown>([
+  'session_meta',
+  'turn_context',
+  'reasoning',
+  'token_count',
+  'task_started',
+  'compacted',
+]);
+
 export function formatOf(speech: Speech, messagesOnly = false, detailed = false): LogFormat {
   const toolMarkers = ['"call_id"', '"error"', ...(detailed ? ENDING_MARKERS : [])];
+  const markers = markersOf(...SPEECH_MARKERS[speech], ...(messagesOnly ? DIALOG_MARKERS : toolMarkers));
   return {
-    markers: [...SPEECH_MARKERS[speech], ...(messagesOnly ? DIALOG_MARKERS : toolMarkers)],
     contentsOf(line) {
-      const record = recordIn(RolloutRecord, line);
-      if (!record) return noticeIfDamaged(line);
-      const { payload, timestamp: at } = record;
-      const toolUse = toolUseIn(payload);
-      const contents = toolUse ? withDialog(toolUse) : messagesIn(payload, speech);
-      return (detailed ? inDetail(contents, payload, line) : contents).map((content) => ({ ...content, at }));
+      if (IDLE_KINDS.has(kindIn(headOf(line))) || !holdsAny(line, markers)) return [];
+      const json = jsonIn(line);
+      if (json === undefined) return noticeIfDamaged(line, json);
+      const at = 'payload' in asFields(json) ? asTime(asFields(json).timestamp) : undefined;
+      const contents = contentsOf(payloadOf(json), speech);
+      return (detailed ? inDetail(contents, json) : contents).map((content) => ({ ...content, at }));
     },
   };
 }
 
-function inDetail(contents: readonly Content[], { type, item, message }: Payload, line: Block): Content[] {
-  if (item?.type === 'Plan' || message?.includes('<proposed_plan>')) return asPlan(contents);
-  const ended = type === 'item_completed' || type.endsWith('_end') ? recordIn(ActRecord, line) : undefined;
+export function contentsOf(payload: Fields, speech: Speech): Content[] {
+  const toolUse = toolUseIn(payload);
+  return toolUse ? withDialog(toolUse) : messagesIn(payload, speech);
+}
+
+function inDetail(contents: readonly Content[], json: unknown): Content[] {
+  const { type, item, message } = payloadOf(json);
+  if (asFields(item).type === 'Plan' || asText(message)?.includes('<proposed_plan>')) return asPlan(contents);
+  const ended =
+    type === 'item_completed' || asText(type)?.endsWith('_end') ? ActRecord.safeParse(json).data : undefined;
   if (ended) return [...contents, ended];
   return contents.flatMap((content): Content[] => {
     if (content.kind === 'call') return detailedCalls(content);
@@ -113,27 +94,39 @@ function inDetail(contents: readonly Content[], { type, item, message }: Payload
 
 /** The oldest rollouts name their folder only to the model. */
 export function folderToldIn(line: Block): string | undefined {
-  const text = recordIn(RolloutRecord, line)?.payload.content?.join('\n') ?? '';
+  const text = asTexts(payloadOf(jsonIn(line)).content).join('\n');
   return /<cwd>([^<\n]+)<\/cwd>|^Current working directory: (.+)$/m.exec(text)?.slice(1).find(Boolean);
 }
 
-function messagesIn(payload: Payload, speech: Speech): Content[] {
-  const { type, role, content = [], message = '', item, goal, turnId } = payload;
+function messagesIn(payload: Fields, speech: Speech): Content[] {
+  const { type, role } = payload;
   if (type === 'message') {
-    const command = role === 'user' && speech !== 'paginated' && SHELL_ESCAPE.exec(content[0] ?? '')?.[1];
+    const isEscape = role === 'user' && speech !== 'paginated';
+    const command = isEscape && SHELL_ESCAPE.exec(asTexts(payload.content)[0] ?? '')?.[1];
     if (command) return shellEscape(command);
-    return speech === 'items' && (role === 'user' || role === 'assistant') ? messageOf(role, content) : [];
+    const isSaid = speech === 'items' && (role === 'user' || role === 'assistant');
+    return isSaid ? messageOf(role, asTexts(payload.content)) : [];
   }
   if (speech === 'items') return [];
-  if (type === 'thread_goal_updated')
-    return goal && !turnId ? said('user', `/goal ${goal.objective}`, 'command') : [];
-  if (type === 'user_message') return messageOf('user', [message]);
-  if (type === 'agent_message') return messageOf('assistant', [message]);
-  if (type !== 'item_completed' || !item) return [];
-  if (item.type === 'Plan') return said('assistant', item.text);
-  if (item.type === 'CommandExecution')
-    return speech === 'paginated' ? shellEscape(item.command.at(-1) ?? '') : [];
-  return messageOf(item.type === 'UserMessage' ? 'user' : 'assistant', item.content);
+  if (type === 'thread_goal_updated') return newGoalIn(payload);
+  if (type === 'user_message') return messageOf('user', [asText(payload.message) ?? '']);
+  if (type === 'agent_message') return messageOf('assistant', [asText(payload.message) ?? '']);
+  const item = asFields(type === 'item_completed' ? payload.item : undefined);
+  if (item.type === 'Plan') return said('assistant', asText(item.text) ?? '');
+  if (item.type === 'UserMessage') return messageOf('user', asTexts(item.content));
+  if (item.type === 'AgentMessage') return messageOf('assistant', asTexts(item.content));
+  const isEscape = item.type === 'CommandExecution' && item.source === 'user_shell' && speech === 'paginated';
+  return isEscape ? shellEscape(asText(asList(item.command).at(-1)) ?? '') : [];
+}
+
+/** Codex repeats a goal whenever its status or its cost changes. One set by the model names its turn. */
+function newGoalIn({ goal, turnId }: Fields): Content[] {
+  const { objective, tokensUsed, status, createdAt, updatedAt } = asFields(goal);
+  const isNew =
+    tokensUsed === 0 && status === 'active' && typeof createdAt === 'number' && createdAt === updatedAt;
+  return isNew && !turnId && typeof objective === 'string'
+    ? said('user', `/goal ${objective}`, 'command')
+    : [];
 }
 
 /** Codex's importer writes Claude's tool calls, and a note of its own, as replies. */
@@ -161,13 +154,13 @@ function withDialog(use: Content): Content[] {
   return [use, ...said('user', words.map((text) => text.replace(/^user_note: /, '')).join('\n'), 'tool')];
 }
 
-function toolUseIn(payload: Payload): Content | undefined {
-  const { type, call_id: callId = '', error } = payload;
-  if (type === 'task_complete' && error) {
-    return { kind: 'result', callId, failed: true, text: plainMessage(error.message) };
-  }
+function toolUseIn(payload: Fields): Content | undefined {
+  const [type, callId] = [asText(payload.type) ?? '', asText(payload.call_id) ?? ''];
+  const error = type === 'task_complete' ? asText(asFields(payload.error).message) : undefined;
+  if (error !== undefined) return { kind: 'result', callId, failed: true, text: plainMessage(error) };
   if (type.endsWith('_call_output')) {
-    const text = payload.output?.join('\n') ?? '';
+    const { output } = payload;
+    const text = asTexts(isFields(output) ? output.content : output).join('\n');
     return {
       kind: 'result',
       callId,
@@ -176,9 +169,10 @@ function toolUseIn(payload: Payload): Content | undefined {
     };
   }
   if (!type.endsWith('_call') || callId === '') return undefined;
-  const server = payload.namespace?.startsWith('mcp__') ? payload.namespace.replace(/(__)?$/, '__') : '';
-  const name = server + (payload.name ?? type.replace(/_call$/, ''));
-  const input = payload.arguments ?? payload.input ?? payload.action;
+  const namespace = asText(payload.namespace);
+  const server = namespace?.startsWith('mcp__') ? namespace.replace(/(__)?$/, '__') : '';
+  const name = server + (asText(payload.name) ?? type.replace(/_call$/, ''));
+  const input = asText(payload.arguments) ?? asText(payload.input) ?? payload.action;
   return {
     kind: 'call',
     callId,

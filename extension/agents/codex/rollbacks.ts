@@ -14,8 +14,7 @@ export async function findRollbacks(segments: readonly Segment[], format: LogFor
   const spans: { readonly start: number; readonly end: number }[] = [];
   const prompts: number[] = [];
   // Few rollouts have one, and the others are spared a second parsing.
-  const markers = (await hasRollback(segments)) ? [MARKER, ...format.markers] : undefined;
-  for await (const line of markers ? linesOf(segments, markers) : []) {
+  for await (const line of (await hasRollback(segments)) ? linesOf(segments, ['{']) : []) {
     const turns = line.bytes.includes(MARKER) ? recordIn(Rollback, line)?.payload.num_turns : undefined;
     const [start] = turns === undefined ? [] : prompts.splice(-turns);
     if (start !== undefined) spans.push({ start, end: line.offset });
@@ -37,7 +36,7 @@ async function hasRollback(segments: readonly Segment[]): Promise<boolean> {
 /** Each line's offset is its position in the conversation. */
 async function* linesOf(segments: readonly Segment[], markers: readonly string[]): AsyncGenerator<Block> {
   for (const { file, start, length } of segments) {
-    for await (const block of readBlocks(file, { end: length })) {
+    for await (const block of readBlocks(file, { end: length, outlined: true })) {
       yield* linesWith({ ...block, offset: start + block.offset }, markers);
     }
   }

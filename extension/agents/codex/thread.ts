@@ -1,8 +1,9 @@
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
 import type { SpokenMessage } from '../../../shared/sessions';
-import { type Block, isCompressed, linesWith, readBlocks } from '../../system/lines';
-import type { Entry, Progress, ReadOptions, Tokens } from '../archive';
+import { type Block, isCompressed, linesIn, linesWith, readBlocks } from '../../system/lines';
+import type { Entry, Progress, ReadOptions } from '../archive';
+import type { Bookmark, Findings } from '../findings';
 import { first } from '../../system/iterables';
 import {
   costOf,
@@ -15,17 +16,24 @@ import {
   type Segment,
   unansweredCall,
 } from '../logs';
+import { siftLog } from '../sifting';
 import { type Meta, readMeta } from './meta';
 import { folderToldIn, formatOf, type Speech } from './records';
 import { findRollbacks } from './rollbacks';
 import { threadIdOf } from './rolloutFiles';
-import { copiedTotal, lastTokenCount, less, openingTotal } from './tokens';
+import { CodexSifter } from './sifter';
+import { lastTokenCount } from './tokens';
 
 type FindRollout = (id: string) => Promise<string | undefined>;
 
-const NO_TOKENS: Tokens = { input: 0, output: 0 };
-
 const TurnContext = z.object({ type: z.literal('turn_context'), payload: z.object({ model: z.string() }) });
+
+const [AS_EVENTS, AS_ITEMS] = [formatOf('paginated'), formatOf('items')];
+/** Either record of a message has its time, which spares finding out how a rollout keeps them. */
+const EITHER_SPEECH: LogFormat = {
+  contentsOf: (line) => [...AS_EVENTS.contentsOf(line), ...AS_ITEMS.contentsOf(line)],
+};
+const SPEAKERS = { events: formatOf('events', true), items: formatOf('items', true) };
 
 /** One conversation. After a fork or a revert, its beginning lies in other rollouts. */
 export class CodexThread {
@@ -34,7 +42,6 @@ export class CodexThread {
     private readonly segments: readonly Segment[],
     /** The id of a rollout that held its beginning and is gone. */
     private readonly lostBase: string | undefined,
-    private readonly findRollout: FindRollout,
   ) {}
 
   static async open(file: string, findRollout: FindRollout): Promise<CodexThread> {
@@ -53,7 +60,7 @@ export class CodexThread {
       ...part,
       start: (end += part.length ?? 0) - (part.length ?? 0),
     }));
-    return new CodexThread(meta, segments, base?.rolloutId, findRollout);
+    return new CodexThread(meta, segments, base?.rolloutId);
   }
 
   async *read(reading: ReadOptions): AsyncGenerator<Entry> {
@@ -70,17 +77,11 @@ export class CodexThread {
 
   /** Undefined for a compressed rollout, whose end is too slow to reach for a listing. */
   async updatedAt(): Promise<number | undefined> {
-    // Either record of a message has its time, which spares finding out how this rollout keeps them.
-    const [events, items] = [formatOf('paginated'), formatOf('items')];
-    const either: LogFormat = {
-      markers: [...events.markers, ...items.markers],
-      contentsOf: (line) => [events, items].flatMap((format) => format.contentsOf(line)),
-    };
     let budget = SEARCH_BYTES;
     for (const { file, length } of this.segments.toReversed()) {
       if (isCompressed(file)) break;
-      for await (const block of readBlocks(file, { end: length, backwards: true })) {
-        const at = lastTimeIn(block, either);
+      for await (const block of readBlocks(file, { end: length, backwards: true, outlined: true })) {
+        const at = lastTimeIn(block, EITHER_SPEECH);
         if (at !== undefined || (budget -= costOf(block)) < 0) return at;
       }
     }
@@ -104,26 +105,37 @@ export class CodexThread {
     };
   }
 
-  /** Without its subagents', which are threads of their own. */
-  async countTokens(): Promise<Tokens> {
-    const total = (await lastTokenCount(this.segments))?.total;
-    return total ? less(total, (await this.#inheritedTokens()) ?? NO_TOKENS) : NO_TOKENS;
+  async *sift(bookmark: Bookmark | undefined): AsyncGenerator<Findings> {
+    const id = threadIdOf(this.segments.at(-1)?.file ?? '');
+    const ownFrom = this.segments.find(({ file }) => threadIdOf(file) === id)?.start ?? 0;
+    const setting = {
+      speech: await this.#speech(),
+      isSubagent: this.isSubagent,
+      cwd: await this.folder(),
+      ownFrom,
+      isFork: this.hasInheritedRollouts || (await this.forkedFrom()) !== undefined,
+    };
+    const basis = JSON.stringify([setting, this.segments.length]);
+    yield* siftLog(this.segments, basis, bookmark, (memory) => new CodexSifter(memory, setting));
+  }
+
+  get isSubagent(): boolean {
+    return this.meta?.role === 'subagent' || this.meta?.parentId !== undefined;
+  }
+
+  /** It begins in another thread's rollout. An old fork has a copy of its parent's records instead. */
+  get hasInheritedRollouts(): boolean {
+    return threadIdOf(this.#firstFile) !== threadIdOf(this.segments.at(-1)?.file ?? '');
+  }
+
+  /** The thread whose records it may begin with a copy of. */
+  async forkedFrom(): Promise<string | undefined> {
+    if (this.hasInheritedRollouts) return undefined;
+    return (this.segments.length === 1 ? this.meta : await readMeta(this.#firstFile))?.forkedFrom;
   }
 
   get #firstFile(): string {
     return this.segments[0]?.file ?? '';
-  }
-
-  async #inheritedTokens(): Promise<Tokens | undefined> {
-    const id = threadIdOf(this.segments.at(-1)?.file ?? '');
-    const inherited = this.segments.filter(({ file }) => threadIdOf(file) !== id);
-    const own = this.segments[inherited.length]?.file;
-    if (own === undefined) return undefined;
-    const forkedFrom = (await readMeta(own))?.forkedFrom;
-    if (inherited.length === 0 && forkedFrom === undefined) return undefined;
-    const parentFile = inherited.length === 0 && forkedFrom ? await this.findRollout(forkedFrom) : undefined;
-    const copied = parentFile === undefined ? undefined : await copiedTotal(own, parentFile);
-    return copied ?? openingTotal(own, (await lastTokenCount(inherited))?.total);
   }
 
   #loss(): Entry[] {
@@ -136,7 +148,7 @@ export class CodexThread {
   async #speech(): Promise<Speech> {
     if (this.meta?.historyMode) return this.meta.historyMode === 'paginated' ? 'paginated' : 'events';
     let [prompted, replied, budget] = [false, false, SEARCH_BYTES];
-    for await (const block of readBlocks(this.#firstFile)) {
+    for await (const block of readBlocks(this.#firstFile, { outlined: true })) {
       for (const role of speakersIn(block, 'events')) {
         if (role === 'assistant') return 'events';
         prompted = true;
@@ -149,10 +161,9 @@ export class CodexThread {
   }
 }
 
-function* speakersIn(block: Block, speech: Speech): Generator<SpokenMessage['role']> {
-  const format = formatOf(speech, true);
-  for (const line of linesWith(block, format.markers)) {
-    for (const content of format.contentsOf(line))
+function* speakersIn(block: Block, speech: keyof typeof SPEAKERS): Generator<SpokenMessage['role']> {
+  for (const line of linesIn(block)) {
+    for (const content of SPEAKERS[speech].contentsOf(line))
       if (content.kind === 'message' && !content.via) yield content.role;
   }
 }

@@ -55,7 +55,7 @@ export async function readStoredConversation(file: string): Promise<StoredConver
     return { choices: { sandbox: { value: 'custom', at: (await stat(file)).mtimeMs } } };
   let turn: z.infer<typeof TurnContext> | undefined;
   let applied: z.infer<typeof SettingsApplied> | undefined;
-  for await (const block of readBlocks(file, { backwards: true })) {
+  for await (const block of readBlocks(file, { backwards: true, outlined: true })) {
     turn ??= lastRecordIn(TurnContext, block, MARKERS[0]);
     // Only this kind names the provider.
     if ((applied = lastRecordIn(SettingsApplied, block, MARKERS[1]))) break;

@@ -1,67 +1,32 @@
-import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { first } from '../../system/iterables';
-import { linesWith, readBlocks, recordIn } from '../../system/lines';
 import type { Tokens } from '../archive';
-import { lenient } from '../lenient';
-import { firstRecord, lastRecords, type Segment } from '../logs';
+import { asCount, asFields, type Fields, isFields } from '../fields';
+import { lastRecords, type Segment } from '../logs';
 
-// Codex keeps a running total, which a fork takes over from its parent.
-
-const MARKER = '"token_count"';
-const Count = z.number().catch(0);
-const Usage = z
-  .object({ input_tokens: Count, output_tokens: Count })
-  .transform((usage): Tokens => ({ input: usage.input_tokens, output: usage.output_tokens }));
-
-const TokenCount = z
-  .object({
-    payload: z.object({
-      type: z.literal('token_count'),
-      info: z.object({
-        total_token_usage: Usage,
-        last_token_usage: lenient(Usage),
-        model_context_window: lenient(z.number()),
-      }),
-    }),
-  })
-  .transform(({ payload: { info } }) => ({
-    total: info.total_token_usage,
-    last: info.last_token_usage,
-    window: info.model_context_window,
-  }));
-
-export function lastTokenCount(
-  segments: readonly Segment[],
-): Promise<z.infer<typeof TokenCount> | undefined> {
-  return first(lastRecords(segments, TokenCount, MARKER));
+interface TokenCount {
+  /** Of the whole thread. A fork takes it over from its parent. */
+  readonly total: Tokens;
+  readonly last?: Tokens;
+  readonly window?: number;
 }
 
-/** The total before this rollout's first request. Its first count can repeat `base`, the total where it branched off. */
-export async function openingTotal(file: string, base: Tokens | undefined): Promise<Tokens | undefined> {
-  const count = await firstRecord(file, TokenCount, MARKER);
-  return count?.last && !isDeepStrictEqual(count.total, base) ? less(count.total, count.last) : base;
+export function countIn({ type, info }: Fields): TokenCount | undefined {
+  const { total_token_usage: total, last_token_usage: last, model_context_window: window } = asFields(info);
+  if (type !== 'token_count' || !isFields(total)) return undefined;
+  return {
+    total: tokensIn(total),
+    last: isFields(last) ? tokensIn(last) : undefined,
+    window: typeof window === 'number' ? window : undefined,
+  };
 }
 
-/** An old fork begins with a copy of its parent's records. Returns the total at which the two part. */
-export async function copiedTotal(file: string, parentFile: string): Promise<Tokens | undefined> {
-  const keyOf = ({ input, output }: Tokens): string => `${input} ${output}`;
-  const parents = new Set<string>();
-  for await (const total of totalsIn(parentFile)) parents.add(keyOf(total));
-  let copied: Tokens | undefined;
-  for await (const total of totalsIn(file)) {
-    if (!parents.has(keyOf(total))) break;
-    copied = total;
-  }
-  return copied;
+function tokensIn(usage: Fields): Tokens {
+  return { input: asCount(usage.input_tokens), output: asCount(usage.output_tokens) };
 }
 
-export function less(total: Tokens, part: Tokens): Tokens {
-  return { input: Math.max(0, total.input - part.input), output: Math.max(0, total.output - part.output) };
-}
+const CountRecord = z.unknown().transform((json) => countIn(asFields(asFields(json).payload)));
 
-async function* totalsIn(file: string): AsyncGenerator<Tokens> {
-  for await (const block of readBlocks(file)) {
-    yield* linesWith(block, [MARKER]).flatMap((line) => recordIn(TokenCount, line)?.total ?? []);
-  }
+export function lastTokenCount(segments: readonly Segment[]): Promise<TokenCount | undefined> {
+  return first(lastRecords(segments, CountRecord, '"token_count"'));
 }

@@ -1,74 +1,103 @@
-import * as l10n from '@vscode/l10n';
-import { oneLine } from '../../../shared/fold';
-import { MAX_SEARCH_LENGTH } from '../../../shared/inputLimits';
 import { needleOf } from '../../../shared/matches';
-import type { SpokenMessage, Snippet } from '../../../shared/sessions';
-import { messageOf } from '../../system/errors';
-import type { History, StoredSession } from '../port';
-import { CacheFolder } from './cacheFolder';
 import { paced } from '../../system/pace';
-import { scanSession } from './scanner';
+import type { Candidate, History, Place, StoredSession } from '../port';
+import { pathsOfFile } from './editedFile';
+import { filtered, type Filters } from './filters';
 import { snippetOf } from './snippet';
+import { refusalOf, type Words, wordsIn } from './words';
 
-/** The first message of a conversation that holds the text, or else its title, which has no role or position. */
-export interface Hit {
+export interface Query extends Filters {
+  /** Words in any order, and phrases in quotes. It may be blank if there is a `file`. */
+  readonly text: string;
+  /** One that was edited: a whole path, or the end of one. A folder stands for its files. */
+  readonly file?: string;
+}
+
+export interface Hit extends Place {
   readonly session: StoredSession;
-  readonly role?: SpokenMessage['role'];
-  readonly position?: number;
-  readonly snippet: Snippet;
 }
 
 export interface SearchOptions {
   /** Ends the hits early, without an error. */
   readonly signal?: AbortSignal;
-  /** Told of whatever could not be read or cached. The search goes on. */
+  /** Told, once, of whatever could not be read or cached. The search goes on. */
   readonly onProblem: (problem: string) => void;
+  /** In conversations, and only while some are being read for the first time. */
+  readonly onProgress?: (done: number, total: number) => void;
 }
 
 export interface Search {
-  /** Newest conversation first. The text is literal; case and differences of white space are ignored. */
-  find(text: string, options: SearchOptions): AsyncIterable<Hit>;
+  /** One hit for each conversation: first those whose title has all the words, and then the newest. */
+  find(query: Query, options: SearchOptions): AsyncIterable<Hit>;
 }
 
-interface SearchParts {
-  readonly history: History;
-  readonly cacheFolder: string;
+export function openSearch({ history }: { readonly history: History }): Search {
+  return { find: (query, options) => find(history, query, options) };
 }
 
-export function openSearch(parts: SearchParts): Search {
-  return { find: (text, options) => find(parts, text, options) };
-}
-
-/** Why this text cannot be searched for, if it cannot. */
-export function refusalOf(text: string): string | undefined {
-  if (text.length > MAX_SEARCH_LENGTH) {
-    return l10n.t('The text to search for can have at most {0} characters.', MAX_SEARCH_LENGTH);
-  }
-  return oneLine(text).trim() === '' ? l10n.t('The text to search for is blank.') : undefined;
-}
+const SESSIONS_PER_PACE = 200;
 
 async function* find(
-  { history, cacheFolder }: SearchParts,
-  text: string,
-  { signal, onProblem }: SearchOptions,
+  history: History,
+  query: Query,
+  { signal, onProblem, onProgress }: SearchOptions,
 ): AsyncGenerator<Hit> {
-  const refusal = refusalOf(text);
+  const refusal = refusalOf(query);
   if (refusal) throw new Error(refusal);
-  const needle = needleOf(text);
-
-  const { sessions, problems } = await history.list();
+  const words = wordsIn(query.text);
+  const listed = await history.list();
+  const problems = new Set(listed.problems);
   for (const problem of problems) onProblem(problem);
-  const cache = new CacheFolder(cacheFolder, history.homes(), onProblem);
-  await cache.open();
 
-  const scan = { history, cache, needle: Buffer.from(needle), pace: paced(signal) };
+  const sessions = await filtered(listed.sessions, query);
+  const pathsFor = query.file ? await pathsOfFile(query.file, sessions) : undefined;
+  const [titled, others]: [StoredSession[], StoredSession[]] = [[], []];
+  const candidates = new Map<StoredSession, Candidate>();
+  const pace = paced();
   for (const session of sessions) {
-    const passage = await scanSession(session, scan).catch((error: unknown) => {
-      if (signal?.aborted) return;
-      onProblem(l10n.t('Could not search {0}: {1}', session.transcript.file, messageOf(error)));
-    });
-    if (signal?.aborted) return;
-    const snippet = snippetOf(passage?.text ?? session.title ?? '', needle);
-    if (snippet) yield { session, role: passage?.role, position: passage?.position, snippet };
+    const { home, transcript, title = '', branch = '' } = session;
+    const [foldedTitle, foldedBranch] = [needleOf(title), needleOf(branch)];
+    const notInTitle = words.needles.filter((needle) => !foldedTitle.includes(needle));
+    const needles = notInTitle.filter((needle) => !foldedBranch.includes(needle));
+    (notInTitle.length === 0 ? titled : others).push(session);
+    if (
+      candidates.set(session, { home, transcript, needles, paths: pathsFor?.(session) }).size %
+        SESSIONS_PER_PACE ===
+      0
+    )
+      await pace();
   }
+
+  const ranked = [...titled, ...others];
+  const request = { whole: words.whole, file: query.file || undefined };
+  try {
+    for await (const scanned of history.scan(
+      ranked.flatMap((each) => candidates.get(each) ?? []),
+      request,
+      signal,
+    )) {
+      if (signal?.aborted) return;
+      if ('done' in scanned) onProgress?.(scanned.done, ranked.length);
+      else if ('problem' in scanned) {
+        if (!problems.has(scanned.problem)) onProblem(scanned.problem);
+        problems.add(scanned.problem);
+      } else {
+        const session = ranked[scanned.hit];
+        const place = session && (scanned.place ?? placeInLabel(session, words, scanned.hit < titled.length));
+        if (session && place) yield { session, ...place };
+      }
+    }
+  } catch (error) {
+    if (!signal?.aborted) throw error;
+  }
+}
+
+function placeInLabel(
+  { title = '', branch = '' }: StoredSession,
+  { whole, needles }: Words,
+  isTitled: boolean,
+): Place {
+  const kind = isTitled ? 'title' : 'branch';
+  const text = isTitled ? title : branch;
+  return { kind, snippet: snippetOf(text, whole, ...needles) ?? { before: '', match: '', after: text } };
 }

@@ -154,8 +154,25 @@ describe('show', () => {
 
 test('search gives a snippet, and succeeds without a hit too', () => {
   const { json } = scratchUser();
-  expect(json('search', 'где', 'КОРЗИНА')).toEqual([{ agent: 'claude', id: past, snippet: 'Где корзина?' }]);
+  expect(json('search', 'КОРЗИНА', 'где')).toEqual([
+    {
+      ...{ agent: 'claude', id: uuid('a'), title: 'question 0', cwd: '/home/dev/shop' },
+      ...{ updatedAt: '2026-03-04T10:01:00.000Z', foundIn: 'message', snippet: 'Где корзина?' },
+    },
+  ]);
   expect(json('search', 'absent')).toEqual([]);
+  expect(json('search', '"корзина где"')).toEqual([]);
+});
+
+test.for([
+  [['--project', 'SHOP', '--agent', 'Claude', '--since', '4 March 2026'], 1],
+  [['--project', '/home/dev'], 1],
+  [['--project', 'api'], 0],
+  [['--agent', 'codex'], 0],
+  [['--since', '2026/03/06'], 0],
+  [['--file', 'cart.ts'], 0],
+])('search %j narrows its hits to %i', ([filters, count]) => {
+  expect(scratchUser().json('search', 'корзина', ...filters)).toHaveLength(count);
 });
 
 test('doctor names what was found and what was not', () => {

@@ -117,13 +117,13 @@ test("a Codex fork that begins by repeating its parent's count has spent none of
 
 test.for(['a listing', 'a look-up'])('%s removes the cached words of a deleted transcript', async (how) => {
   const { history, reopen, claudeHome, cacheFolder } = scratchHistory();
-  const file = writeClaude(claudeHome, a, [claude.user('private words')]);
-  writeClaude(claudeHome, b, [claude.user('other words')]);
+  const file = writeClaude(claudeHome, a, [claude.user('private words'), claude.reply('a needle')]);
+  writeClaude(claudeHome, b, [claude.user('other words'), claude.reply('a needle')]);
   const holding = (text: string) =>
     readdirSync(cacheFolder, { recursive: true, encoding: 'utf8' })
       .map((name) => join(cacheFolder, name))
       .filter((path) => statSync(path).isFile() && readFileSync(path, 'utf8').includes(text)).length;
-  await collect(openSearch({ history, cacheFolder }).find('words', { onProblem: expect.fail }));
+  await collect(openSearch({ history }).find({ text: 'needle' }, { onProblem: expect.fail }));
   await history.find(a);
   expect(holding('private words')).toBe(2);
   rmSync(file);

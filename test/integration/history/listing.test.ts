@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { History } from '../../../extension/history/port';
@@ -36,8 +36,9 @@ test('the cache is private, serves what has not changed, and forgets what is gon
   const cache = join(folder, readdirSync(folder)[0]);
   expect([folder, cache].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
 
-  writeFileSync(cache, readFileSync(cache, 'utf8').replace('first', 'from the cache'));
-  expect(await titles(reopen())).toEqual(['from the cache']);
+  // Of the same size and time, it passes for unchanged.
+  writeClaude(claudeHome, uuid('a'), [claude.user('later')]);
+  expect(await titles(reopen())).toEqual(['first']);
   writeClaude(claudeHome, uuid('a'), [claude.user('other')], 1);
   expect(await titles(reopen())).toEqual(['other']);
   writeFileSync(cache, '{"format":1,"labels":[{');
@@ -45,7 +46,7 @@ test('the cache is private, serves what has not changed, and forgets what is gon
 
   rmSync(file);
   expect(await titles(reopen())).toEqual([]);
-  expect(readFileSync(cache, 'utf8')).not.toContain('other');
+  expect(readdirSync(folder)).toEqual([]);
 });
 
 test('a cache that cannot be written costs no session', async () => {

@@ -19,5 +19,7 @@ test("a page's search can be cancelled, and run again", async () => {
     .poll(() => requests.state.search)
     .toMatchObject({ state: 'cancelled', hits: [], problems: [] });
   requests.handle({ type: 'search', text: 'needle' });
-  await expect.poll(() => requests.state.search).toMatchObject({ state: 'done', hits: [{ role: 'user' }] });
+  await expect
+    .poll(() => requests.state.search)
+    .toMatchObject({ state: 'done', hits: [{ snippet: { match: 'needle' } }] });
 });

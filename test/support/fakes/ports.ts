@@ -136,6 +136,7 @@ export function fakePorts(env: NodeJS.ProcessEnv, folders: string[] = []) {
     settings: fakeSettings(),
     processes: createProcesses(process.platform),
     notifier: new FakeNotifier(),
+    offThread: (history) => ({ history, dispose: () => undefined }),
     reportError: (error: unknown) => void errors.push(error),
     errors,
   };

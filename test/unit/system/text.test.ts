@@ -54,7 +54,7 @@ const found = (text: string, words: string, isMarkdown = false) =>
 test.for<[string, string, string[]]>([
   ['Cart, CART, cart', 'cart', ['Cart', 'CART', 'cart']],
   ['Straße STRASSE', 'strasse', ['Straße', 'STRASSE']],
-  ['cafe\u0301 café cafe', 'CAFÉ', ['cafe\u0301', 'café']],
+  ['cafe\u0301 café cafe', 'CAFÉ', ['cafe\u0301', 'café', 'cafe']],
   ['İstanbul', 'istanbul', ['İstanbul']],
   ['a \n\t b', 'A  B', ['a \n\t b']],
   ['aaaaa', 'aa', ['aa', 'aa']],

@@ -1,0 +1,36 @@
+// What one pass over a transcript finds: all that search and the counting of tokens need of it.
+
+/** A `file` is one that an edit tool has changed. Cache files store a kind by its place here. */
+export const TEXT_KINDS = ['user', 'assistant', 'title', 'branch', 'file', 'command'] as const;
+export type TextKind = (typeof TEXT_KINDS)[number];
+
+export interface FoundText {
+  readonly kind: TextKind;
+  /** Of its entry, at which the transcript can be read. */
+  readonly position: number;
+  readonly text: string;
+}
+
+/** What one request cost. A later one with the same id replaces it. */
+export interface Usage {
+  readonly id: string;
+  /** With what was read from the model's cache, or written to it. */
+  readonly input: number;
+  readonly output: number;
+  /** A fork has it from its parent. */
+  readonly isInherited: boolean;
+}
+
+/** Where a pass has got to. Only the archive that made it knows what it holds, and it can be stored as JSON. */
+export type Bookmark = Readonly<Record<string, unknown>>;
+
+/** Of a stretch of the transcript. The first has nothing, and only tells whether the pass starts over. */
+export interface Findings {
+  /** What was found before the bookmark no longer counts. */
+  readonly startsOver?: boolean;
+  readonly texts: readonly FoundText[];
+  readonly usage: readonly Usage[];
+  readonly bookmark: Bookmark;
+  /** It reaches the end of the transcript. */
+  readonly isLast?: boolean;
+}

@@ -1,0 +1,95 @@
+import { nextBoundary, oneLine } from '../../../shared/fold';
+import { MAX_SEARCH_LENGTH } from '../../../shared/inputLimits';
+import { type FoundText, TEXT_KINDS, type TextKind, type Usage } from '../../agents';
+import { foldBytes, MOST_GROWTH } from './foldBytes';
+
+/**
+ * How findings are stored. `folded` is searched as bytes, without being decoded: a line for each passage, led by
+ * its kind. `texts` has the same passages as they were spelt, and `usage` is JSON.
+ */
+export const SECTIONS = ['folded', 'texts', 'usage'] as const;
+export type Section = (typeof SECTIONS)[number];
+export type Sections = Readonly<Record<Section, Buffer>>;
+
+/** Keeps the work on one passage to a few milliseconds, however long the text. */
+const PASSAGE_LENGTH = 16_000;
+/** Holds any match: one character that is searched for may be spelt with as many as four. */
+const OVERLAP = 4 * MAX_SEARCH_LENGTH + 100;
+const CHUNK_BYTES = 384 * 1024;
+/** UTF-8 has no byte from here on, so no word matches a kind. */
+const FIRST_KIND = 0xf8;
+/** Before each of `texts`: its position in eight bytes, and its length in four. */
+const HEAD_BYTES = 12;
+export const NEWLINE = 0x0a;
+
+export function byteOfKind(kind: TextKind): number {
+  return FIRST_KIND + TEXT_KINDS.indexOf(kind);
+}
+
+let scratch: { readonly folded: Buffer; readonly texts: Buffer } | undefined;
+
+/** At least one. Each is overwritten by the next, and the last has the usage. */
+export function* sectionsOf(
+  found: readonly FoundText[],
+  usage: readonly Usage[],
+): Generator<Sections & { isLast: boolean }> {
+  const room = CHUNK_BYTES + 4 * (PASSAGE_LENGTH + OVERLAP);
+  const { folded, texts } = (scratch ??= {
+    folded: Buffer.allocUnsafe(MOST_GROWTH * room),
+    texts: Buffer.allocUnsafe(room),
+  });
+  let [foldedEnd, textsEnd] = [0, 0];
+  const filled = (rows: string): Sections => ({
+    folded: folded.subarray(0, foldedEnd),
+    texts: texts.subarray(0, textsEnd),
+    usage: Buffer.from(rows),
+  });
+  for (const { kind, position, text: whole } of found) {
+    for (const text of whole.length > PASSAGE_LENGTH ? passagesOf(whole) : [whole]) {
+      if (textsEnd > CHUNK_BYTES) {
+        yield { ...filled('[]'), isLast: false };
+        foldedEnd = textsEnd = 0;
+      }
+      const start = textsEnd + HEAD_BYTES;
+      const end = start + texts.write(text, start);
+      texts.writeUInt32LE(end - start, texts.writeDoubleLE(position, textsEnd));
+      folded[foldedEnd] = byteOfKind(kind);
+      foldedEnd = foldBytes(text, texts.subarray(start, end), folded, foldedEnd + 1);
+      folded[foldedEnd++] = NEWLINE;
+      textsEnd = end;
+    }
+  }
+  const rows = usage.map(({ id, input, output, isInherited }): UsageRow => [id, input, output, isInherited]);
+  yield { ...filled(JSON.stringify(rows)), isLast: true };
+}
+
+function* passagesOf(whole: string): Generator<string> {
+  let overlap = '';
+  for (let start = 0; start < whole.length;) {
+    const end = nextBoundary(whole, start + PASSAGE_LENGTH);
+    const text = oneLine(overlap + whole.slice(start, end));
+    yield text;
+    overlap = text.slice(nextBoundary(text, text.length - OVERLAP));
+    start = end;
+  }
+}
+
+/** The passage whose line begins at `lineStart` of `folded`. */
+export function passageAt(folded: Buffer, texts: Buffer, lineStart: number): FoundText {
+  let at = 0;
+  for (let line = 0; line < lineStart; line = folded.indexOf(NEWLINE, line) + 1)
+    at += HEAD_BYTES + texts.readUInt32LE(at + 8);
+  return {
+    kind: TEXT_KINDS[(folded[lineStart] ?? 0) - FIRST_KIND] ?? 'user',
+    position: texts.readDoubleLE(at),
+    text: texts.toString('utf8', at + HEAD_BYTES, at + HEAD_BYTES + texts.readUInt32LE(at + 8)),
+  };
+}
+
+type UsageRow = readonly [id: string, input: number, output: number, isInherited: boolean];
+
+/** A section has passed its checksum, so it is as we wrote it. */
+export function usageIn(section: Buffer): Usage[] {
+  const rows = JSON.parse(section.toString()) as readonly UsageRow[];
+  return rows.map(([id, input, output, isInherited]) => ({ id, input, output, isInherited }));
+}
