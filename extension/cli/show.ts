@@ -3,11 +3,12 @@ import { agentOf, type Tokens } from '../agents';
 import { lastMessages } from '../history/messages';
 import type { History, StoredSession } from '../history/port';
 import type { Session } from '../sessions/session';
+import { piecesOf } from '../system/pieces';
 import { printable } from '../system/printable';
 import { shortList } from '../system/text';
 import { holdersBySession } from '../workspaces/lookup';
 import type { Machine } from './machine';
-import { formatTime, print, printJsonArray, warn } from './output';
+import { formatTime, print, warn } from './output';
 import { pastRow, type SessionJson, statusInWords } from './rows';
 import { formatTable } from './table';
 
@@ -80,9 +81,15 @@ async function* everyMessage(history: History, session: StoredSession): AsyncGen
 
 /** The messages follow the other fields as they are read, so that none has to be held. */
 async function printAsJson(row: SessionJson, tokens: Tokens, messages: Messages): Promise<void> {
-  await print(`${JSON.stringify({ ...row, tokens }).slice(0, -1)},"messages":`);
-  await printJsonArray(messages);
-  await print('}\n');
+  await print(`${JSON.stringify({ ...row, tokens }).slice(0, -1)},"messages":[`);
+  let comma = '';
+  for await (const { role, text } of messages) {
+    await print(`${comma}\n  {"role":"${role}","text":"`);
+    for (const piece of piecesOf(text)) await print(JSON.stringify(piece).slice(1, -1));
+    await print('"}');
+    comma = ',';
+  }
+  await print(comma ? '\n]}\n' : ']}\n');
 }
 
 async function printAsText(row: SessionJson, { input, output }: Tokens, messages: Messages): Promise<void> {
@@ -98,9 +105,11 @@ async function printAsText(row: SessionJson, { input, output }: Tokens, messages
     ]),
   );
   for await (const { role, text } of messages) {
-    const lines = text
-      .split(/\r?\n/)
-      .map((line) => `  ${printable(line.replaceAll('\t', '    '))}`.trimEnd());
-    await print(`\n${role === 'user' ? 'You' : label}\n${lines.join('\n')}\n`);
+    await print(`\n${role === 'user' ? 'You' : label}\n  `);
+    for (const piece of piecesOf(text)) {
+      const lines = piece.split(/\r?\n/).map((line) => printable(line.replaceAll('\t', '    ')));
+      await print(lines.join('\n  ').replace(/\n +(?=\n)/g, '\n'));
+    }
+    await print('\n');
   }
 }

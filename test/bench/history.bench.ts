@@ -1,9 +1,11 @@
 // The command line on a generated 1 GB history, beside its peers. Speed is printed; only a wrong answer fails.
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { PROJECT_ROOT } from '../support/project';
+import { claude, jsonLines, writeClaude } from '../support/transcripts';
 import { bigHistory, NEEDLE } from './history/index';
 import { compare, type Cost, measure, nodeProgram } from './measure';
 import { ripgrep, sdkLister } from './peers';
@@ -12,10 +14,11 @@ import { buildPreviewer } from './previewer';
 const ROUNDS = 9;
 const PEAK_TARGET_MB = 150;
 
-const { home, sessions } = await bigHistory();
+const { home: sharedHome, sessions } = await bigHistory();
 const scratch = mkdtempSync(join(tmpdir(), 'aiw-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
-const dataFolder = join(scratch, 'shared');
+const [home, dataFolder] = [join(scratch, 'home'), join(scratch, 'shared')];
+cpSync(sharedHome, home, { recursive: true, preserveTimestamps: true });
 const env = { PATH: process.env.PATH, HOME: home, AI_WORKSPACE_HOME: dataFolder };
 
 const cli = (...args: string[]) =>
@@ -27,11 +30,10 @@ const withoutCache = (...args: string[]) => {
 const seconds = ({ cpu }: Cost) => `${cpu.toFixed(2)} s`;
 const verdict = (value: number, target: number) => `target ${target}${value > target ? ', MISSED' : ''}`;
 
-function report(what: string, ours: Cost, peer: Cost, target: number): void {
+function report(what: string, ours: Cost, peer: Cost, target?: number): void {
   const ratio = ours.cpu / peer.cpu;
-  console.log(
-    `${what}: ${ratio.toFixed(2)}× (${seconds(ours)} to ${seconds(peer)}; ${verdict(ratio, target)})`,
-  );
+  const aim = target ? `; ${verdict(ratio, target)}` : '';
+  console.log(`${what}: ${ratio.toFixed(2)}× (${seconds(ours)} to ${seconds(peer)}${aim})`);
 }
 
 const lister = await sdkLister();
@@ -39,6 +41,7 @@ const listing = compare(ROUNDS, {
   sdk: () => measure(nodeProgram(lister), env),
   cold: () => withoutCache('sessions', '--all'),
   cached: () => cli('sessions', '--all'),
+  node: () => measure([process.execPath, '-e', ''], env),
 });
 const expected = sessions.map(({ id, cwd, userTitle, generatedTitle, firstPrompt }) => [
   id,
@@ -51,24 +54,42 @@ for (const { output } of [listing.cold, listing.cached]) {
 console.log(
   `All ${sessions.length} sessions have their folder and title. The SDK lists ${JSON.parse(listing.sdk.output).length}.`,
 );
-report('sessions --all without a cache, to the SDK', listing.cold, listing.sdk, 0.6);
-report('sessions --all with its cache, to the SDK', listing.cached, listing.sdk, 0.3);
+report('sessions --all without a cache, to the SDK', listing.cold, listing.sdk, 0.5);
+report('sessions --all with its cache, to the SDK', listing.cached, listing.sdk, 0.25);
+report('Node alone, to the SDK', listing.node, listing.sdk);
 
 const rg = await ripgrep();
-const firstSearch = withoutCache('search', NEEDLE);
-const search = compare(ROUNDS, {
-  rg: () => measure([rg, '-liF', NEEDLE, join(home, '.claude'), join(home, '.codex')], env),
-  repeated: () => cli('search', NEEDLE),
-});
-const idsOf = (found: readonly { id: string }[]) => found.map(({ id }) => id).sort();
-for (const { output } of [firstSearch, search.repeated]) {
-  assert.deepEqual(idsOf(JSON.parse(output)), idsOf(sessions.filter(({ needle }) => needle === 'said')));
-}
-report('A repeated search, to rg -liF', search.repeated, search.rg, 1.5);
-console.log(`The first search, which fills the cache: ${seconds(firstSearch)}`);
-
 const bySize = sessions.filter(({ agent }) => agent === 'claude').sort((a, b) => a.bytes - b.bytes);
 const [small, giant] = [bySize[Math.floor(bySize.length / 4)], bySize.at(-1)!];
+const grep = () => measure([rg, '-liF', NEEDLE, join(home, '.claude'), join(home, '.codex')], env);
+const first = compare(3, { rg: grep, search: () => withoutCache('search', NEEDLE) });
+let appended = 0;
+const append = () => {
+  const word = `appended-${++appended}-ago`;
+  appendFileSync(join(home, giant.file), jsonLines([claude.reply(word, {}, { cwd: giant.cwd })]));
+  return word;
+};
+const search = compare(ROUNDS, {
+  rg: grep,
+  afterAppend: () => (append(), cli('search', NEEDLE)),
+  // No signature rules it out, so nearly all of the index is read.
+  worst: () => cli('search', '"invoice invoice invoice invoice invoice invoice invoice"'),
+  common: () => cli('search', 'checkout', 'loi'),
+});
+const idsOf = (found: readonly { id: string }[]) => found.map(({ id }) => id).sort();
+for (const { output } of [first.search, search.afterAppend]) {
+  assert.deepEqual(idsOf(JSON.parse(output)), idsOf(sessions.filter(({ needle }) => needle === 'said')));
+}
+assert.deepEqual(idsOf(JSON.parse(cli('search', append()).output)), [giant.id]);
+report('The first search, to rg -liF', first.search, first.rg, 15);
+report('A search after an append to the 200 MB session, to rg -liF', search.afterAppend, search.rg, 1);
+report(
+  `A phrase of common words, with ${JSON.parse(search.worst.output).length} hits`,
+  search.worst,
+  search.rg,
+);
+report(`Two common words, with ${JSON.parse(search.common.output).length} hits`, search.common, search.rg);
+
 const previewer = await buildPreviewer(scratch);
 const preview = compare(ROUNDS, {
   small: () => measure(nodeProgram(previewer, small.id), env),
@@ -90,11 +111,30 @@ console.log(
   `show --last 6, which also adds up every token: ${seconds(shown.giant)} to ${seconds(shown.small)}`,
 );
 
+const LONG_ID = '30303030-3030-4030-8030-303030303030';
+function showLongLine(role: 'user' | 'tool', piece: string): number {
+  const text = piece.repeat(30_000_000 / (Buffer.byteLength(JSON.stringify(piece)) - 2));
+  const long = role === 'user' ? claude.user(text) : claude.result('call', text);
+  writeClaude(join(home, '.claude'), LONG_ID, [
+    claude.user('go'),
+    claude.call('call', 'Bash', {}),
+    long,
+    claude.reply('seen'),
+  ]);
+  const { output, peakMb } = cli('show', LONG_ID);
+  const said = JSON.parse(output).messages.map((message) => message.text);
+  assert.ok(isDeepStrictEqual(said, role === 'user' ? ['go', text.trim(), 'seen'] : ['go', 'seen']));
+  return peakMb;
+}
+
 const peaks = {
   listing: Math.max(listing.cold.peakMb, listing.cached.peakMb),
-  search: Math.max(firstSearch.peakMb, search.repeated.peakMb),
+  search: Math.max(...[first.search, search.afterAppend, search.common].map(({ peakMb }) => peakMb)),
   preview: preview.giant.peakMb,
   show: shown.giant.peakMb,
+  "show with a tool's output of 30 MB": showLongLine('tool', 'a "line" of größe 数据\n'),
+  'show with a message of 30 MB': showLongLine('user', 'a "line" of a log\n'),
+  'the same beyond Latin-1': showLongLine('user', 'a "line" of größe 数据\n'),
 };
 for (const [what, peak] of Object.entries(peaks)) {
   console.log(`Peak memory, ${what}: ${Math.round(peak)} MB (${verdict(peak, PEAK_TARGET_MB)})`);

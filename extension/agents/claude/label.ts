@@ -9,7 +9,7 @@ import { contentsOf } from './records';
 import { UUID_KEY } from './recordTree';
 
 /** Claude Code repeats its titles together, so the user's is never far from a generated one. */
-const TITLES_APART_BYTES = 64 * 1024;
+const TITLES_APART_BYTES = 32 * 1024;
 /** The end of both titles' keys. A capital is rare, and so quickly found. */
 const TITLE = markersOf('Title"');
 /** What a message, a call or a record with a folder holds. */
@@ -18,6 +18,8 @@ const DATED = markersOf('"user"', '"assistant"', '"cwd"', '_command"');
 interface Titles {
   customTitle?: string;
   aiTitle?: string;
+  /** Where `aiTitle` stands. */
+  generatedAt?: number;
 }
 
 interface Summary {
@@ -74,10 +76,10 @@ async function readTail(file: string, isSubagent: boolean): Promise<Tail> {
     tail.offset = block.offset;
     noteLastRecords(tail, block, isSubagent);
     tail.titles = { ...titlesIn(block, tail), ...tail.titles };
-    const isDated = tail.updatedAt !== undefined;
-    if (isDated && tail.titles.aiTitle !== undefined) budget = Math.min(budget, TITLES_APART_BYTES);
-    if ((budget -= costOf(block)) < 0 || (isDated && tail.place && tail.titles.customTitle !== undefined))
-      break;
+    const { customTitle, generatedAt = 0 } = tail.titles;
+    const hasTitles = tail.place !== undefined && customTitle !== undefined;
+    const isPastTitles = hasTitles || generatedAt - block.offset > TITLES_APART_BYTES;
+    if ((budget -= costOf(block)) < 0 || (tail.updatedAt !== undefined && isPastTitles)) break;
   }
   return tail;
 }
@@ -131,7 +133,7 @@ function titlesIn(block: Block, { place }: Tail): Titles {
     if (type !== 'custom-title' && type !== 'ai-title') continue;
     if (sessionId && place?.sessionId && sessionId !== place.sessionId) continue;
     if (typeof customTitle === 'string') titles.customTitle = customTitle;
-    if (typeof aiTitle === 'string') titles.aiTitle = aiTitle;
+    if (typeof aiTitle === 'string') [titles.aiTitle, titles.generatedAt] = [aiTitle, line.offset];
   }
   return titles;
 }

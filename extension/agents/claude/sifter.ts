@@ -10,7 +10,8 @@ const SHELL_TOOLS = new Set<unknown>(['Bash', 'PowerShell']);
 const EDIT_TOOLS = new Set<unknown>(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
 const RESULT_OF = /"tool_use_id":"([\w-]+)"/;
 /** These kinds, which can be large, hold nothing that the pass is after. */
-const IDLE_KIND = /^\{"type":"(?:file-history-|queue-operation|last-prompt)/;
+const IDLE_KIND =
+  /^\{[^{]*(?:"type":"(?:file-history-|queue-operation|last-prompt|system","subtype":"(?!local_command))|"attachment":\{"type":"(?!queued_command)\w+")/;
 /** A result that has failed, or that a further block follows, may come with words of the user's. */
 const MORE_THAN_OUTPUT = markersOf('_error":true', '},{"t');
 const MOST_OPEN_CALLS = 200;

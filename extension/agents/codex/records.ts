@@ -69,14 +69,15 @@ export function formatOf(speech: Speech, messagesOnly = false, detailed = false)
       const json = jsonIn(line);
       if (json === undefined) return noticeIfDamaged(line, json);
       const at = 'payload' in asFields(json) ? asTime(asFields(json).timestamp) : undefined;
-      const contents = contentsOf(payloadOf(json), speech);
+      const contents = contentsOf(payloadOf(json), speech, messagesOnly);
       return (detailed ? inDetail(contents, json) : contents).map((content) => ({ ...content, at }));
     },
   };
 }
 
-export function contentsOf(payload: Fields, speech: Speech): Content[] {
-  const toolUse = toolUseIn(payload);
+/** With `messagesOnly`, a call lacks its summary. */
+export function contentsOf(payload: Fields, speech: Speech, messagesOnly: boolean): Content[] {
+  const toolUse = toolUseIn(payload, messagesOnly);
   return toolUse ? withDialog(toolUse) : messagesIn(payload, speech);
 }
 
@@ -154,7 +155,7 @@ function withDialog(use: Content): Content[] {
   return [use, ...said('user', words.map((text) => text.replace(/^user_note: /, '')).join('\n'), 'tool')];
 }
 
-function toolUseIn(payload: Fields): Content | undefined {
+function toolUseIn(payload: Fields, messagesOnly: boolean): Content | undefined {
   const [type, callId] = [asText(payload.type) ?? '', asText(payload.call_id) ?? ''];
   const error = type === 'task_complete' ? asText(asFields(payload.error).message) : undefined;
   if (error !== undefined) return { kind: 'result', callId, failed: true, text: plainMessage(error) };
@@ -177,7 +178,7 @@ function toolUseIn(payload: Fields): Content | undefined {
     kind: 'call',
     callId,
     tool: name,
-    summary: shortLine(describeCall(name, input)),
+    summary: messagesOnly ? '' : shortLine(describeCall(name, input)),
     input: formatInput(input),
   };
 }

@@ -57,7 +57,7 @@ export class CodexSifter implements Sifter {
       this.#takeCount(payload, position, found);
       return;
     }
-    const contents = contentsOf(payload, this.setting.speech);
+    const contents = contentsOf(payload, this.setting.speech, true);
     contents.forEach((content, index) => this.#takeContent(content, position + index, found));
     const hasEnded = ENDINGS.has(payload.type) || ENDINGS.has(asFields(payload.item).type);
     const ended = hasEnded ? ActRecord.safeParse(json).data : undefined;

@@ -105,11 +105,12 @@ export class ChunkFile {
   }
 
   #openToWrite(): number {
-    if (!existsSync(dirname(this.file))) mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 });
     try {
       return openSync(this.file, this.#isThere ? 'a' : 'ax', 0o600);
     } catch (error) {
-      throw hasCode(error, 'EEXIST') ? new Overtaken() : error;
+      if (!hasCode(error, 'ENOENT')) throw hasCode(error, 'EEXIST') ? new Overtaken() : error;
+      mkdirSync(dirname(this.file), { recursive: true, mode: 0o700 });
+      return openSync(this.file, 'a', 0o600);
     }
   }
 

@@ -31,7 +31,8 @@ export class SignatureMaker {
   finish(): Buffer {
     let words = new Int32Array(this.#bits.buffer);
     let set = 0;
-    for (let word of words) for (; word !== 0; word &= word - 1) set++;
+    for (let at = 0; at < words.length; at++)
+      for (let word = words[at] ?? 0; word !== 0; word &= word - 1) set++;
     while (words.byteLength > LEAST_BYTES && set < SPARSE * 8 * words.byteLength) {
       const half = words.length / 2;
       for (let at = 0; at < half; at++) words[at] = (words[at] ?? 0) | (words[at + half] ?? 0);

@@ -10,13 +10,18 @@ const AFTER = 100;
 /** The first place where `text` holds the first of the folded `needles` that it has, in its own spelling. */
 export function snippetOf(text: string, ...needles: readonly string[]): Snippet | undefined {
   const line = oneLine(text);
-  const folded = fold(line);
-  for (const needle of needles) {
-    const start = folded.indexOf(needle);
-    const end = nextBoundary(line, start + needle.length);
-    // Folding seldom changes a length, and then the place is known at once.
-    if (start >= 0 && fold(line.slice(start, end)) === needle) return snippetAround(line, { start, end });
-    for (const [span] of matchesIn(line, needle)) if (span) return snippetAround(line, span);
+  const folded = oneLine(fold(line));
+  // Folding seldom changes a length by much, so the match is looked for near its folded place first.
+  const drift = Math.abs(folded.length - line.length) + 2;
+  for (const needle of needles.filter((each) => folded.includes(each))) {
+    const near = folded.indexOf(needle);
+    const window = [
+      nextBoundary(line, near - drift),
+      nextBoundary(line, near + needle.length + drift),
+    ] as const;
+    for (const [from, to] of [window, [0, line.length] as const])
+      for (const [span] of matchesIn(line.slice(from, to), needle))
+        if (span) return snippetAround(line, { start: from + span.start, end: from + span.end });
   }
   return undefined;
 }

@@ -93,5 +93,5 @@ export function textOf({ bytes }: Block): string {
 
 /** False for a line that is still being written. */
 export function endsLine({ bytes }: Block): boolean {
-  return bytes.at(-1) === NEWLINE;
+  return bytes[bytes.length - 1] === NEWLINE;
 }
