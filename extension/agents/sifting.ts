@@ -1,16 +1,14 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { crc32 } from 'node:zlib';
-import { type Block, endOfBlock, endsLine, isCompressed, jsonIn, linesIn, readBlocks } from '../system/lines';
+import { type Block, endOfBlock, endsLine, jsonIn, linesIn, readBlocks } from '../system/lines';
 import { asCount, asFields, type Fields } from './fields';
 import type { Bookmark, Findings, FoundText, TextKind, Usage } from './findings';
+import { GrowingFile } from './growingFile';
 import type { Segment } from './logs';
 
-// The one pass over a log of JSON lines, and how it tells a log that has grown from one that was rewritten.
+// The one pass over a log of JSON lines.
 
 /** How much is found, or else read, before it is handed on and can be stored. */
 const MOST_CHARACTERS = 200_000;
 const MOST_BYTES = 16 * 1024 * 1024;
-const SAMPLE_BYTES = 2048;
 const MOST_REMEMBERED = 1000;
 
 /** An agent's part of the pass. It takes every line in turn. */
@@ -65,32 +63,16 @@ export async function* siftLog(
 ): AsyncGenerator<Findings> {
   const own = segments.at(-1);
   if (!own) return;
-  const descriptor = openSync(own.file, 'r');
+  const growing = new GrowingFile(own.file);
   try {
-    const { ino, size, mtimeMs } = fstatSync(descriptor);
-    const identity = `${ino} ${basis}`;
-    const sampleAt = (position: number): number => sampleOf(descriptor, position - own.start);
-    // Compressed bytes tell nothing of a position. A file that has changed without growing was edited.
-    const hasGrown = size > asCount(given?.size) && !isCompressed(own.file);
-    const goesOn =
-      given?.identity === identity &&
-      (hasGrown || (given.size === size && given.mtimeMs === mtimeMs)) &&
-      given.sample === sampleAt(asCount(given.position));
-
+    const goesOn = given?.basis === basis && growing.continues(asFields(given.mark));
     let position = goesOn ? asCount(given.position) : 0;
     const sifter = makeSifter(goesOn ? asFields(given.memory) : {});
     const found = new Found();
     let handedOn = position;
     const findings = (): Findings => {
       handedOn = position;
-      const bookmark = {
-        identity,
-        size,
-        mtimeMs,
-        position,
-        sample: sampleAt(position),
-        memory: sifter.memory,
-      };
+      const bookmark = { basis, position, mark: growing.markAt(position - own.start), memory: sifter.memory };
       return { ...found.takeAll(), bookmark };
     };
     yield { ...findings(), startsOver: !goesOn };
@@ -109,18 +91,6 @@ export async function* siftLog(
     }
     yield { ...findings(), isLast: true };
   } finally {
-    closeSync(descriptor);
+    growing.close();
   }
-}
-
-const sampleBuffer = Buffer.alloc(SAMPLE_BYTES);
-
-/** Of the two ends of what has been read. An edit between them that changes its length moves the second. */
-function sampleOf(descriptor: number, end: number): number {
-  if (end <= 0) return 0;
-  const length = Math.min(end, SAMPLE_BYTES);
-  const at = (start: number): Buffer =>
-    sampleBuffer.subarray(0, readSync(descriptor, sampleBuffer, 0, length, start));
-  const first = crc32(at(0));
-  return crc32(at(end - length), first);
 }

@@ -22,7 +22,7 @@ import { inferLive, readEntries, statTranscript, unansweredCall } from '../logs'
 import { siftLog } from '../sifting';
 import { titleFrom } from '../words';
 import { DroppedRecords } from './droppedRecords';
-import { readLabel } from './label';
+import { Labels } from './labels';
 import { PromptHistory } from './promptHistory';
 import { formatOf } from './records';
 import { ClaudeSifter } from './sifter';
@@ -36,6 +36,7 @@ const FILES_PER_PACE = 50;
 
 export class ClaudeArchive implements Archive {
   readonly #dropped = new DroppedRecords();
+  readonly #labels = new Labels();
   readonly #prompts: PromptHistory;
 
   constructor(private readonly folder: string) {
@@ -64,9 +65,10 @@ export class ClaudeArchive implements Archive {
     return Promise.resolve(statTranscript(id, file));
   }
 
-  async label({ file }: Transcript): Promise<Label> {
+  async label(transcript: Transcript): Promise<Label> {
+    const { file } = transcript;
     const parentId = parentIdOf(file);
-    const label = await readLabel(file, parentId !== undefined);
+    const label = await this.#labels.of(transcript, parentId !== undefined);
     if (parentId === undefined) return label;
     return {
       ...label,

@@ -1,4 +1,12 @@
-import { readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+import {
+  appendFileSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openSearch } from '../../../extension/history/search';
@@ -129,4 +137,37 @@ test.for(['a listing', 'a look-up'])('%s removes the cached words of a deleted t
   rmSync(file);
   await (how === 'a listing' ? reopen().list() : history.find(a));
   expect([holding('private words'), holding('other words')]).toEqual([0, 2]);
+});
+
+test('the label of a growing transcript is that of a first reading, whatever is appended or rewritten', async () => {
+  const { history, reopen, claudeHome } = scratchHistory();
+  const file = writeClaude(claudeHome, a, []);
+  const moved = { cwd: '/home/dev/api', gitBranch: 'next', timestamp: '2026-03-05T10:00:00.000Z' };
+  const whole = jsonLines([
+    ...[
+      { type: 'mode' },
+      claude.user('first'),
+      claude.reply('ok'),
+      claude.generatedTitle('Generated'),
+      claude.userTitle('Mine'),
+    ],
+    ...[
+      { type: 'relocated', relocatedCwd: moved.cwd },
+      claude.user('on', moved),
+      claude.generatedTitle('Again'),
+    ],
+  ]);
+  const found = (each) => each.find(a).catch(String);
+  for (let at = 0; at < whole.length; at += 37) {
+    appendFileSync(file, whole.slice(at, at + 37));
+    expect(await found(history), `at ${at}`).toEqual(await found(reopen()));
+  }
+  expect(await history.find(a)).toMatchObject({
+    title: 'Mine',
+    autoTitle: 'Again',
+    cwd: moved.cwd,
+    branch: 'next',
+  });
+  writeFileSync(file, whole.replace('Mine', 'Another name'));
+  expect(await history.find(a)).toMatchObject({ title: 'Another name' });
 });

@@ -29,7 +29,7 @@ interface Summary {
 
 interface Tail {
   titles: Titles;
-  /** The last record that names a folder. */
+  /** Of the last record that names a folder. */
   place?: Fields;
   updatedAt?: number;
   /** Where the part that was read begins. */
@@ -46,22 +46,63 @@ interface Head {
   spoken: boolean;
 }
 
-/** Reads the two ends of a transcript, and of each no more than it takes. */
-export async function readLabel(file: string, isSubagent: boolean): Promise<Label> {
+/** All that a label is made from. */
+export interface Ends {
+  readonly head: Head;
+  readonly tail: Tail;
+  /** An old version's title. */
+  readonly summary?: string;
+  readonly movedTo?: string;
+}
+
+/** Reads of each end no more than it takes. */
+export async function readEnds(file: string, isSubagent: boolean): Promise<Ends> {
   const tail = await readTail(file, isSubagent);
   const head = await readHead(file, isSubagent, tail);
+  const hasTitle = (tail.titles.aiTitle ?? head.titles.aiTitle) !== undefined;
+  const summary = hasTitle ? undefined : await ownSummary(file, head.summaries);
+  if (!head.spoken) await assertHasRecords(file);
+  return { head, tail, summary, movedTo: await lastMove(file, head, tail) };
+}
+
+/** Nothing that is appended can change its head. */
+export function isSettled({ head, tail }: Ends): boolean {
+  return (
+    head.cwd !== undefined && head.spoken && (head.prompt ?? titleFrom(tail.titles.aiTitle)) !== undefined
+  );
+}
+
+/** Reads on from the line that holds the byte `from`. */
+export async function readOn(file: string, isSubagent: boolean, ends: Ends, from: number): Promise<Ends> {
+  let { tail, movedTo } = ends;
+  for await (const block of readBlocks(file, { from, outlined: true })) {
+    const last: Tail = { titles: {}, offset: tail.offset };
+    noteLastRecords(last, block, isSubagent);
+    tail = { ...tail, place: last.place ?? tail.place, updatedAt: last.updatedAt ?? tail.updatedAt };
+    tail.titles = { ...tail.titles, ...titlesIn(block, tail) };
+    movedTo = moveIn(block) ?? movedTo;
+  }
+  return { ...ends, tail, movedTo };
+}
+
+export function labelOf({ head, tail, summary, movedTo }: Ends): Label {
   const { customTitle, aiTitle } = { ...head.titles, ...tail.titles };
-  const summary = aiTitle === undefined ? await ownSummary(file, head.summaries) : undefined;
   const { title, name, autoTitle } = titlesOf(
     titleFrom(customTitle),
     titleFrom(aiTitle, summary, head.prompt, head.command),
     head.cwd,
   );
-  if (!head.spoken) await assertHasRecords(file);
-  const cwd = (await lastMove(file, head, tail)) ?? head.cwd;
   // Outside a repository, Claude Code records "HEAD".
   const branch = tail.place?.gitBranch === 'HEAD' ? undefined : titleFrom(asText(tail.place?.gitBranch));
-  return { title, name, autoTitle, cwd, branch, blank: !head.spoken, updatedAt: tail.updatedAt };
+  return {
+    title,
+    name,
+    autoTitle,
+    cwd: movedTo ?? head.cwd,
+    branch,
+    blank: !head.spoken,
+    updatedAt: tail.updatedAt,
+  };
 }
 
 /** Old versions kept a subagent's records in its parent's file. */
@@ -89,7 +130,8 @@ function noteLastRecords(tail: Tail, block: Block, isSubagent: boolean): void {
     if (tail.place && tail.updatedAt !== undefined) return;
     if (!holdsAny(line, DATED)) continue;
     const record = asFields(jsonIn(line));
-    if (typeof record.cwd === 'string') tail.place ??= record;
+    const { cwd, gitBranch, sessionId } = record;
+    if (typeof cwd === 'string') tail.place ??= { cwd, gitBranch, sessionId };
     if (ownContents(record, isSubagent).length > 0) tail.updatedAt ??= asTime(record.timestamp);
   }
 }
@@ -160,10 +202,16 @@ async function lastMove(file: string, { cwd }: Head, { place, offset }: Tail): P
   // With one sign only, the move is recent, or there was none: a shell's `cd`, or a copy of the file.
   const start = isElsewhere && hasLeft ? 0 : offset;
   for await (const block of readBlocks(file, { backwards: true, start, outlined: true })) {
-    for (const line of linesWith(block, ['Cwd"']).reverse()) {
-      const { type, relocatedCwd } = asFields(jsonIn(line));
-      if (type === 'relocated' && asText(relocatedCwd)) return asText(relocatedCwd);
-    }
+    const movedTo = moveIn(block);
+    if (movedTo) return movedTo;
+  }
+  return undefined;
+}
+
+function moveIn(block: Block): string | undefined {
+  for (const line of linesWith(block, ['Cwd"']).reverse()) {
+    const { type, relocatedCwd } = asFields(jsonIn(line));
+    if (type === 'relocated' && relocatedCwd) return asText(relocatedCwd);
   }
   return undefined;
 }
