@@ -1,0 +1,96 @@
+import { type Block, endOfBlock, endsLine, jsonIn, linesIn, readBlocks } from '../system/lines';
+import { asCount, asFields, type Fields } from './fields';
+import type { Bookmark, Findings, FoundText, TextKind, Usage } from './findings';
+import { GrowingFile } from './growingFile';
+import type { Segment } from './logs';
+
+// The one pass over a log of JSON lines.
+
+/** How much is found, or else read, before it is handed on and can be stored. */
+const MOST_CHARACTERS = 200_000;
+const MOST_BYTES = 16 * 1024 * 1024;
+const MOST_REMEMBERED = 1000;
+
+/** An agent's part of the pass. It takes every line in turn. */
+export interface Sifter {
+  take(line: Block, position: number, found: Found): void;
+  /** What it must know of the lines so far to go on after them. */
+  readonly memory: Fields;
+}
+
+export class Found {
+  texts: FoundText[] = [];
+  usage: Usage[] = [];
+  #characters = 0;
+  readonly #known = new Set<string>();
+
+  get isEnough(): boolean {
+    return this.#characters > MOST_CHARACTERS;
+  }
+
+  add(kind: TextKind, position: number, text: string | undefined): void {
+    if (!text) return;
+    this.texts.push({ kind, position, text });
+    this.#characters += text.length + 20;
+  }
+
+  /** For what repeats often, and is worth finding once. */
+  addNew(kind: TextKind, position: number, text: string | undefined): void {
+    if (!text || this.#known.has(kind + text)) return;
+    if (this.#known.size === MOST_REMEMBERED) this.#known.clear();
+    if (text.length < 1000) this.#known.add(kind + text);
+    this.add(kind, position, text);
+  }
+
+  addUsage(usage: Usage): void {
+    if (this.usage.at(-1)?.id === usage.id) this.usage.pop();
+    this.usage.push(usage);
+  }
+
+  takeAll(): Pick<Findings, 'texts' | 'usage'> {
+    const { texts, usage } = this;
+    [this.texts, this.usage, this.#characters] = [[], [], 0];
+    return { texts, usage };
+  }
+}
+
+/** `basis` is whatever else the reading depends on. A pass starts over when that differs. */
+export async function* siftLog(
+  segments: readonly Segment[],
+  basis: string,
+  given: Bookmark | undefined,
+  makeSifter: (memory: Fields) => Sifter,
+): AsyncGenerator<Findings> {
+  const own = segments.at(-1);
+  if (!own) return;
+  const growing = new GrowingFile(own.file);
+  try {
+    const goesOn = given?.basis === basis && growing.continues(asFields(given.mark));
+    let position = goesOn ? asCount(given.position) : 0;
+    const sifter = makeSifter(goesOn ? asFields(given.memory) : {});
+    const found = new Found();
+    let handedOn = position;
+    const findings = (): Findings => {
+      handedOn = position;
+      const bookmark = { basis, position, mark: growing.markAt(position - own.start), memory: sifter.memory };
+      return { ...found.takeAll(), bookmark };
+    };
+    yield { ...findings(), startsOver: !goesOn };
+
+    for (const { file, start, length } of segments) {
+      const range = { start: Math.max(0, position - start), end: length, outlined: true };
+      for await (const block of readBlocks(file, range)) {
+        for (const line of block.tooLong ? [block] : linesIn(block)) {
+          // A torn line waits for its end. A last line that lacks only its line break does not.
+          if (!line.tooLong && !endsLine(line) && jsonIn(line) === undefined) break;
+          if (!line.tooLong) sifter.take(line, start + line.offset, found);
+          position = start + endOfBlock(line);
+        }
+        if (found.isEnough || position - handedOn > MOST_BYTES) yield findings();
+      }
+    }
+    yield { ...findings(), isLast: true };
+  } finally {
+    growing.close();
+  }
+}
