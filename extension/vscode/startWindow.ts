@@ -2,8 +2,7 @@ import { homedir } from 'node:os';
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { type App, createApp } from '../app/createApp';
-import type { Ports } from '../app/ports';
-import { HistoryWorker } from '../history/worker/historyWorker';
+import { offThreadIn } from '../app/offThread';
 import type { ReportError } from '../system/errors';
 import { Emitter } from '../system/events';
 import { tellOfFaults } from '../system/faults';
@@ -52,12 +51,8 @@ export async function startWindow(context: vscode.ExtensionContext): Promise<App
   const frames = new EditorFrames(context.extensionUri);
   context.subscriptions.push(log, auditChannel, tabs, editor);
 
-  const offThread: Ports['offThread'] = (history, cacheFolder) =>
-    new HistoryWorker(history, context.asAbsolutePath('dist/history-worker.cjs'), {
-      cacheFolder,
-      translations: vscode.l10n.bundle,
-    });
-
+  const bundleFolder = context.asAbsolutePath('dist');
+  const offThread = offThreadIn(bundleFolder, vscode.l10n.bundle);
   const userHome = homedir();
   const app = await createApp(
     {
@@ -76,7 +71,7 @@ export async function startWindow(context: vscode.ExtensionContext): Promise<App
       editorStorage: context.globalStorageUri.fsPath,
       dataFolder: dataFolderOf(env, userHome),
       userHome,
-      bundleFolder: context.asAbsolutePath('dist'),
+      bundleFolder,
       platform,
       env,
     },
