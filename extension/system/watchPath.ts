@@ -3,7 +3,9 @@ import { basename, dirname, relative, sep } from 'node:path';
 import type { FSWatcher, watch as Watch } from 'chokidar';
 import { hasCode, type ReportError } from './errors';
 import type { Disposable } from './events';
+import { paced } from './pace';
 import { isWithin } from './paths';
+import { Queue } from './scheduling';
 import { pollFile, watchFileItself } from './watchFile';
 
 export interface WatchSpec {
@@ -79,12 +81,18 @@ function watchFolderItself(folder: string, onChange: () => void, onGone: () => v
   return { dispose: () => watcher.close() };
 }
 
-/** The command line reads the same files, and has no use for the library. */
+/** A hundred workspaces have hundreds of watches, which begin in turn. */
+const starts = new Queue();
+const pace = paced();
+
+/** The library loads here, since the command line reads the same files and has no use for it. */
 function watchExisting(spec: WatchSpec): Disposable {
   let watcher: FSWatcher | undefined;
   let isWanted = true;
-  import('chokidar')
-    .then(({ watch }) => {
+  starts
+    .run(async () => {
+      await pace();
+      const { watch } = await import('chokidar');
       if (isWanted) watcher = startWatcher(watch, spec);
     })
     .catch(spec.onError);

@@ -2,6 +2,8 @@ import * as vscode from 'vscode';
 import type { App } from '../app/createApp';
 import { type Disposable, disposeTogether } from '../system/events';
 
+const FIRST_DELAY_MS = 50;
+
 /** Sets the context keys that the palette's `when` clauses test. */
 export function followSituation({ palette }: App): Disposable {
   const told = new Map<string, boolean>();
@@ -13,6 +15,6 @@ export function followSituation({ palette }: App): Disposable {
     }
   };
   // It takes the whole view, which the editor need not wait for.
-  const first = setImmediate(() => tell(palette.situation));
-  return disposeTogether(palette.onDidChange(tell), { dispose: () => clearImmediate(first) });
+  const first = setTimeout(() => tell(palette.situation), FIRST_DELAY_MS);
+  return disposeTogether(palette.onDidChange(tell), { dispose: () => clearTimeout(first) });
 }

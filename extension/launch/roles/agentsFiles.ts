@@ -73,9 +73,9 @@ export class AgentsFiles implements Disposable {
       return now?.role.id !== role.id || now.terminal.cwd !== terminal.cwd;
     });
     const folders = [...open, ...changed].map(({ terminal }) => terminal.cwd);
-    for (const { terminal } of this.#members.values())
-      if (!before.has(terminal.id) && (await hasBlockAmongOtherText(terminal.cwd)))
-        folders.push(terminal.cwd);
+    const unseen = [...this.#members.values()].filter(({ terminal }) => !before.has(terminal.id));
+    for (const cwd of new Set(unseen.map(({ terminal }) => terminal.cwd)))
+      if (await hasBlockAmongOtherText(cwd)) folders.push(cwd);
     for (const cwd of new Set([...folders, ...this.#hindered])) await this.bringUpToDate(cwd);
   });
 

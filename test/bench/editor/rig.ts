@@ -54,13 +54,8 @@ export async function reportActivation(window: EditorWindow, what: string): Prom
     answered = await window.companion.call('activate', PRODUCT_ID);
     await sleep(SETTLE_MS);
   });
-  const quiet = await gauged(window, 'quiet', () => sleep(SETTLE_MS));
   report(`Our own work, ${what} (${Math.round(answered.ms)} ms by the clock)`, answered.threadMs, ' ms', 100);
-  report(
-    `  and in the next ${SETTLE_MS / 1000} s`,
-    whole.threadMs - answered.threadMs - quiet.threadMs,
-    ' ms',
-  );
+  report(`  and in the next ${SETTLE_MS / 1000} s`, whole.threadMs - answered.threadMs, ' ms');
   reportStall(what, whole);
   return answered;
 }
