@@ -46,7 +46,7 @@ export function reportStall(what: string, { busyMs, stallMs }: Reading): void {
   report(`Longest stall, ${what} (${Math.round(stallMs)} ms by the clock)`, busyMs, ' ms', 50);
 }
 
-/** What a start goes on to do after it has answered the editor is counted too, but apart. */
+/** With what a start goes on to do after it has answered the editor. Returns the cost until that answer. */
 export async function reportActivation(window: EditorWindow, what: string): Promise<Reading> {
   await sleep(SETTLE_MS);
   let answered: Reading;
@@ -54,10 +54,24 @@ export async function reportActivation(window: EditorWindow, what: string): Prom
     answered = await window.companion.call('activate', PRODUCT_ID);
     await sleep(SETTLE_MS);
   });
-  report(`Our own work, ${what} (${Math.round(answered.ms)} ms by the clock)`, answered.threadMs, ' ms', 100);
-  report(`  and in the next ${SETTLE_MS / 1000} s`, whole.threadMs - answered.threadMs, ' ms');
+  report(`CPU time, ${what} and the ${SETTLE_MS / 1000} s after it`, whole.threadMs, ' ms');
   reportStall(what, whole);
   return answered;
+}
+
+export function reportOwnWork(what: string, { threadMs, ms }: Reading): void {
+  report(`Our own work, ${what} (${Math.round(ms)} ms by the clock)`, threadMs, ' ms', 100);
+}
+
+/** Of five, each in a new host. Nothing watches for stalls, which would add to the thread's time. */
+export async function medianActivation(window: EditorWindow): Promise<Reading> {
+  const readings: Reading[] = [];
+  while (readings.length < 5) {
+    await window.reload();
+    await sleep(SETTLE_MS);
+    readings.push(await window.companion.call('activate', PRODUCT_ID));
+  }
+  return readings.sort((a, b) => a.threadMs - b.threadMs)[2];
 }
 
 /** Every start but the first after an update finds the code that an earlier one has compiled. */

@@ -6,10 +6,12 @@ import { furnish } from './furnish';
 import {
   gauged,
   holdBack,
+  medianActivation,
   openHistory,
   percentile,
   report,
   reportActivation,
+  reportOwnWork,
   reportStall,
   search,
   timeFirstRows,
@@ -53,10 +55,14 @@ for (const scale of [1, 10]) {
       reportStall(`${what} at ${scale}×`, reading);
     };
 
-    await reportActivation(window, `first activation at ${scale}×`);
+    const first = `first activation at ${scale}×`;
+    reportOwnWork(first, await reportActivation(window, first));
     await untilCodeIsKept(editor);
+    const later = await medianActivation(window);
+    reportOwnWork(`activation at ${scale}×`, later);
+    compare('Activation', later.threadMs);
     await window.reload();
-    compare('Activation', (await reportActivation(window, `activation at ${scale}×`)).threadMs);
+    await reportActivation(window, `activation at ${scale}×`);
     const { product, ms } = await timeFirstRows(window);
     const { dashboard } = product;
     const scroll = async (what: string, inside: string) =>
