@@ -3,6 +3,7 @@ import * as l10n from '@vscode/l10n';
 import { z } from 'zod';
 import { MAX_SEARCH_LENGTH } from '../../shared/inputLimits';
 import { isKept, type KeptHistory } from '../history/kept/keptHistory';
+import type { ConversationNotes } from '../history/notes';
 import type { History, StoredSession } from '../history/port';
 import { exportFileName, exportMarkdown } from '../history/transcripts/export';
 import { action, type Actions } from '../system/action';
@@ -15,13 +16,16 @@ import type { SessionTargets } from './targets';
 
 interface Parts {
   readonly history: History;
+  readonly notes: ConversationNotes;
   readonly sessionTargets: SessionTargets;
   readonly keptHistory: KeptHistory;
   readonly targets: Targets;
   readonly ui: Ui;
 }
 
-export function transcriptActions({ history, keptHistory, sessionTargets, targets, ui }: Parts): Actions {
+export function transcriptActions(parts: Parts): Actions {
+  const { history, notes, keptHistory, sessionTargets, targets, ui } = parts;
+
   async function destinationOf(
     session: StoredSession,
     given: string | undefined,
@@ -108,6 +112,7 @@ export function transcriptActions({ history, keptHistory, sessionTargets, target
         const { known, live, stored } = target;
         const title = known.title ?? known.id;
         if (live) throw new Error(l10n.t('"{0}" is running. Close it first.', title));
+        if (known.isSubagent) throw new Error(l10n.t('A subagent is part of its conversation. Choose that.'));
         if (!stored || !isKept(stored))
           throw new Error(l10n.t('"{0}" is not a kept copy. Its agent still has it.', title));
         const detail = l10n.t(
@@ -117,10 +122,16 @@ export function transcriptActions({ history, keptHistory, sessionTargets, target
         if (!(await ui.confirm(l10n.t('Delete the conversation "{0}"?', title), detail, l10n.t('Delete'))))
           return;
         const undo = await keptHistory.delete(known.id);
+        // A pin would have it copied again, and a name is part of what the user wants gone.
+        const note = notes.all.get(known.id);
         ui.notify('info', l10n.t('Deleted the conversation "{0}".', title), {
           title: l10n.t('Undo'),
-          run: undo,
+          async run() {
+            await undo();
+            if (note) await notes.change(known.id, note);
+          },
         });
+        if (note) await notes.change(known.id, { pinned: undefined, hidden: undefined, name: undefined });
       },
     }),
   };
