@@ -2,7 +2,7 @@ import type { TranscriptBackup } from '../history/kept/backup';
 import type { KeptHistory } from '../history/kept/keptHistory';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { ReportError } from '../system/errors';
-import { type Disposable, disposeTogether, every, onChangeOf } from '../system/events';
+import { type Disposable, disposeTogether, type Event, every, onChangeOf } from '../system/events';
 import { Throttle } from '../system/scheduling';
 import type { OtherWindows } from '../windows/otherWindows';
 import type { ThisWindow } from '../windows/thisWindow';
@@ -20,6 +20,8 @@ interface Parts {
   readonly recovery: Recovery;
   readonly backup: TranscriptBackup;
   readonly keptHistory: KeptHistory;
+  readonly notes: { readonly onDidChange: Event };
+  readonly settings: { readonly onDidChange: Event };
   readonly snapshotStore: SnapshotStore;
   readonly reportError: ReportError;
 }
@@ -53,10 +55,19 @@ export function startUpkeep(parts: Parts): Disposable {
       .sort();
   return disposeTogether(
     ...[window, liveSessions, otherWindows].map(({ onDidChange }) => onDidChange(() => record.request())),
-    ...[store, keptHistory].map(({ onDidChange }) => onDidChange(() => copy.request())),
-    onChangeOf(atRest, liveSessions.onDidChange)(() => copy.request()),
+    ...[store, keptHistory, parts.notes, parts.settings].map(({ onDidChange }) =>
+      onDidChange(() => copy.request()),
+    ),
+    onChangeOf(
+      atRest,
+      liveSessions.onDidChange,
+    )(() => {
+      backup.notice(liveSessions.all.filter(({ isSubagent, file }) => !isSubagent && file !== undefined));
+      copy.request();
+    }),
     every(EXPIRY_CHECK_MS, () => copy.request()),
     every(CLEAN_UP_EVERY_MS, () => clean.request()),
+    backup,
     { dispose: () => [record, copy, clean].forEach((each) => each.cancel()) },
   );
 }

@@ -1,13 +1,11 @@
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createReadStream, createWriteStream, readFileSync } from 'node:fs';
 import { copyFile, open, rm, stat, utimes } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
 import { appendMissing, defaultAgent, firstUniqueLine, hasEveryRecordOf, startsEarlier } from '../../agents';
-import { digestOf } from '../../system/digest';
-import { unlessMissing } from '../../system/errors';
+import { isMissing, unlessMissing } from '../../system/errors';
 import {
   ensurePrivate,
   isFile,
@@ -20,10 +18,21 @@ import {
 } from '../../system/files';
 import { formatJson, tryReadJson } from '../../system/json';
 import { withLock } from '../../system/lock';
+import { paced } from '../../system/pace';
 import { isWithin } from '../../system/paths';
 import { moveToTrash } from '../../system/trash';
+import { endDigestOf, hasTimeOf, isPrefix, statNow, throughPart } from './copying';
+import {
+  copySideFile,
+  hasEverySubagentOf,
+  isCopied,
+  putSideFilesBack,
+  type SideFile,
+  sideFilesOf,
+} from './sideFiles';
 
-const COMPARED_BYTES = 4096;
+/** A resume may be waiting for the lock. */
+const SIDE_FILES_PER_LOCK = 20;
 
 /** How much of the agent's file is in a copy that also has turns which that file lacks. */
 const Copied = z.object({ size: z.number(), endDigest: z.string(), copySize: z.number() });
@@ -41,7 +50,7 @@ type Part =
 
 /** Private copies of the transcripts that an agent will delete. A copy only ever gains turns. */
 export class KeptCopies {
-  constructor(private readonly dataFolder: string) {}
+  constructor(readonly dataFolder: string) {}
 
   ids(): Promise<string[]> {
     return listFolder(join(this.dataFolder, 'kept'));
@@ -55,8 +64,19 @@ export class KeptCopies {
     return (await unlessMissing(stat(this.fileOf(sessionId))))?.size;
   }
 
-  homeFolderOf(sessionId: string): Promise<string | undefined> {
-    return readText(this.#pathOf(sessionId, 'home'));
+  /** Whether the copy is `transcript` as it is now. It reads neither, so it can be asked of thousands. */
+  isSameAs(sessionId: string, transcript: string): boolean {
+    const [copy, original] = [statNow(this.fileOf(sessionId)), statNow(transcript)];
+    return copy !== undefined && copy.size === original?.size && hasTimeOf(copy, original);
+  }
+
+  homeFolderOf(sessionId: string): string | undefined {
+    try {
+      return readFileSync(this.#pathOf(sessionId, 'home'), 'utf8');
+    } catch (error) {
+      if (isMissing(error)) return undefined;
+      throw error;
+    }
   }
 
   noteHomeFolder(sessionId: string, homeFolder: string): Promise<void> {
@@ -90,6 +110,23 @@ export class KeptCopies {
     });
   }
 
+  /** Adds what is new beside `transcript` to a copy that exists. Returns how many files are there. */
+  async keepSideFiles(sessionId: string, transcript: string): Promise<number> {
+    const [copy, changed, pace] = [this.fileOf(sessionId), [] as SideFile[], paced()];
+    const all = await sideFilesOf(transcript, copy);
+    for (const side of all) {
+      if (!isCopied(side)) changed.push(side);
+      await pace();
+    }
+    while (changed.length > 0) {
+      const some = changed.splice(0, SIDE_FILES_PER_LOCK);
+      await this.#locked(async () => {
+        if (await isFile(copy)) for (const side of some) await copySideFile(side);
+      });
+    }
+    return all.length;
+  }
+
   /** Adds the turns of another copy. */
   async merge(sessionId: string, other: string): Promise<void> {
     await this.#locked(() => this.#update(sessionId, other));
@@ -105,7 +142,10 @@ export class KeptCopies {
     if (!place || !isWithin(homeFolder, usual) || (await this.sizeOf(sessionId)) === undefined) return false;
     const present = (await defaultAgent.openArchive(homeFolder).find(sessionId))?.file;
     // The usual case takes no lock, so a full disk does not stop a resume.
-    if (present && !(await this.hasEarlierTurnsThan(sessionId, present))) return true;
+    if (present && !(await this.hasEarlierTurnsThan(sessionId, present))) {
+      await putSideFilesBack(this.fileOf(sessionId), present).catch(() => undefined);
+      return true;
+    }
     const transcript = present ?? usual;
     await this.#locked(async () => {
       const isPresent = await isFile(transcript);
@@ -113,6 +153,7 @@ export class KeptCopies {
       await touch(this.#pathOf(sessionId, 'rescued'));
       await this.#writeBack(sessionId, transcript, isPresent);
     });
+    await putSideFilesBack(this.fileOf(sessionId), transcript);
     return true;
   }
 
@@ -120,7 +161,8 @@ export class KeptCopies {
   removeIfAllIn(sessionId: string, transcript: string): Promise<boolean> {
     return this.#locked(async () => {
       const [copy, size] = [this.fileOf(sessionId), (await this.sizeOf(sessionId)) ?? 0];
-      const isSpare = (await isPrefix(copy, size, transcript)) || (await hasEveryRecordOf(transcript, copy));
+      const hasTurns = (await isPrefix(copy, size, transcript)) || (await hasEveryRecordOf(transcript, copy));
+      const isSpare = hasTurns && (await hasEverySubagentOf(transcript, copy));
       if (isSpare) await rm(dirname(copy), { recursive: true, force: true });
       return isSpare;
     });
@@ -133,9 +175,9 @@ export class KeptCopies {
     return () =>
       this.#locked(async () => {
         // What the agent still had may have been copied meanwhile.
-        if (await isFile(this.fileOf(sessionId)))
-          await this.#update(sessionId, join(trashed, 'transcript.jsonl'));
-        else await renameFile(trashed, folder);
+        if (!(await isFile(this.fileOf(sessionId)))) return renameFile(trashed, folder);
+        await this.#update(sessionId, join(trashed, 'transcript.jsonl'));
+        await putSideFilesBack(join(trashed, 'transcript.jsonl'), this.fileOf(sessionId));
       });
   }
 
@@ -200,18 +242,4 @@ export class KeptCopies {
   #pathOf(sessionId: string, part: Part): string {
     return join(this.dataFolder, 'kept', sessionId, part);
   }
-}
-
-/** Half a file would keep the last free space of a disk, so it is removed. */
-function throughPart(part: string, write: (part: string) => Promise<void>): Promise<void> {
-  return write(part).finally(() => rm(part, { force: true }));
-}
-
-async function endDigestOf(file: string, size: number): Promise<string> {
-  const range = { start: Math.max(0, size - COMPARED_BYTES), end: size - 1 };
-  return digestOf(size === 0 ? '' : (await buffer(createReadStream(file, range))).toString('latin1'), 32);
-}
-
-async function isPrefix(file: string, size: number, of: string): Promise<boolean> {
-  return (await endDigestOf(file, size)) === (await endDigestOf(of, size));
 }

@@ -1,5 +1,16 @@
-import { appendFileSync, cpSync, existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { shareSettings } from '../../../extension/agents/sharedSettings';
 import { openHistory } from '../../../extension/history/history';
@@ -38,6 +49,8 @@ function scene(records: readonly unknown[] = [said(0), said(1)]) {
     workspaces: [workspace('shop', [agentTerminal('api', { session: { id, recorded: true } })])],
   };
   const [keepsTranscripts, ui] = [vi.fn(() => true), new FakeUi()];
+  const keepsAllTranscripts = vi.fn(() => false);
+  const notes = { all: new Map(), problem: undefined };
   const originals = openHistory({
     homes: () => [{ agent: 'claude', folder }],
     cacheFolder: join(userHome, 'cache'),
@@ -45,8 +58,8 @@ function scene(records: readonly unknown[] = [said(0), said(1)]) {
   const copies = new KeptCopies(dataFolder);
   const kept = new KeptHistory(originals, copies, userHome);
   const backup = new TranscriptBackup({
-    ...{ copies, dataFolder, editorId: 'code', userHome, store, ui, history: kept.history },
-    settings: { keepsTranscripts },
+    ...{ copies, dataFolder, editorId: 'code', userHome, store, notes, ui, history: kept.history },
+    settings: { keepsTranscripts, keepsAllTranscripts },
     reportError: (error) => expect.fail(String(error)),
   });
   const review = async () => (await backup.review(), backup.state);
@@ -59,7 +72,7 @@ function scene(records: readonly unknown[] = [said(0), said(1)]) {
 
   return {
     ...{ userHome, folder, dataFolder, file, age, store, keepsTranscripts, ui },
-    ...{ kept, copies, review, listed },
+    ...{ kept, copies, review, listed, notes, keepsAllTranscripts, originals },
   };
 }
 
@@ -270,4 +283,105 @@ it.each([
   await review();
   keepsTranscripts.mockReturnValue(false);
   expect((await review()).kept.count).toBe(count);
+});
+
+/** A conversation with a subagent and the output of a tool beside it. */
+function sceneWithSideFiles() {
+  const parts = scene();
+  const side = parts.file.replace(/\.jsonl$/, '');
+  const [subagent, output] = [join(side, 'subagents', 'agent-a1.jsonl'), join(side, 'tool-results', 'x.txt')];
+  for (const file of [subagent, output]) mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(subagent, jsonLines([said(7)]));
+  writeFileSync(output, 'output');
+  const cleanUp = () => [parts.file, side].forEach((path) => rmSync(path, { recursive: true }));
+  return { ...parts, side, subagent, output, cleanUp };
+}
+
+it('keeps side files as they grow, reads a subagent from them, and puts them back', async () => {
+  const { file, folder, side, subagent, output, kept, review, cleanUp } = sceneWithSideFiles();
+  symlinkSync(file, join(side, 'link'));
+  await review();
+  appendFileSync(subagent, jsonLines([said(8)]));
+  appendFileSync(file, jsonLines([said(2)]));
+  const bytes = [file, subagent, output].reduce((sum, each) => sum + statSync(each).size, 0);
+  expect((await review()).kept).toEqual({ count: 1, bytes });
+
+  cleanUp();
+  expect(await kept.history.find('a1')).toMatchObject({ kept: true, parentId: id, isSubagent: true });
+  await kept.putBack(id, folder);
+  expect([read(subagent), read(output)]).toEqual([jsonLines([said(7), said(8)]), 'output']);
+  expect(existsSync(join(side, 'link'))).toBe(false);
+});
+
+it("a subagent's copy loses no turn when its transcript starts again", async () => {
+  const { file, folder, subagent, kept, review, cleanUp } = sceneWithSideFiles();
+  await review();
+  writeFileSync(subagent, jsonLines([said(8, 'later and longer')]));
+  appendFileSync(file, jsonLines([said(2)]));
+  await review();
+  cleanUp();
+  await kept.putBack(id, folder);
+  expect(read(subagent)).toBe(jsonLines([said(7), said(8, 'later and longer')]));
+});
+
+it('gives a living conversation the output that was cleaned up, and overwrites nothing', async () => {
+  const { folder, subagent, output, kept, review } = sceneWithSideFiles();
+  await review();
+  rmSync(output);
+  appendFileSync(subagent, jsonLines([said(8)]));
+  await kept.putBack(id, folder);
+  expect([read(subagent), read(output)]).toEqual([jsonLines([said(7), said(8)]), 'output']);
+});
+
+it.each([
+  ['has everything', 0, () => undefined],
+  ['has lost only old output', 0, ({ output }) => rmSync(output)],
+  ['has lost a subagent', 1, ({ subagent }) => rmSync(subagent)],
+  ['has lost everything', 1, ({ cleanUp }) => cleanUp()],
+  ['has everything, but the pins cannot be read', 1, ({ notes }) => (notes.problem = 'unreadable')],
+])('after an unpin, when Claude %s, %i copies stay', async (_, count, change) => {
+  const parts = sceneWithSideFiles();
+  parts.store.workspaces = [];
+  parts.keepsTranscripts.mockReturnValue(false);
+  parts.notes.all.set(id, { pinned: { agent: 'claude', folder: parts.folder } });
+  expect((await parts.review()).kept.count).toBe(1);
+  change(parts);
+  parts.notes.all.clear();
+  expect((await parts.review()).kept.count).toBe(count);
+});
+
+it('keeps all, leaves them to an editor that still does, and else keeps only the only copies', async () => {
+  const { folder, dataFolder, store, keepsAllTranscripts, review, listed } = scene();
+  store.workspaces = [];
+  const other = writeClaude(folder, uuid('b'), [said(5)]);
+  keepsAllTranscripts.mockReturnValue(true);
+  expect((await review()).kept.count).toBe(2);
+  rmSync(other);
+  keepsAllTranscripts.mockReturnValue(false);
+  await shareSettings({ ...fakeSettings(), keepsAllTranscripts: () => true }, dataFolder, 'cursor');
+  expect((await review()).kept.count).toBe(2);
+  await shareSettings(fakeSettings(), dataFolder, 'cursor');
+  expect((await review()).kept.count).toBe(1);
+  expect((await listed()).sort()).toEqual(['turn 0', 'turn 1', 'turn 5']);
+});
+
+it('a new process lists the copies without reading one', async () => {
+  const { folder, userHome, dataFolder, originals, keepsAllTranscripts, review, listed } = scene();
+  const other = writeClaude(folder, uuid('b'), [said(5)]);
+  keepsAllTranscripts.mockReturnValue(true);
+  await review();
+  rmSync(other);
+  await listed();
+  const copies = new KeptCopies(dataFolder);
+  // What they hold now would show if they were read. Their sizes and times stay.
+  for (const file of [id, uuid('b')].map((each) => copies.fileOf(each))) {
+    const { atime, mtime } = statSync(file);
+    writeFileSync(file, read(file).replaceAll('turn', 'torn').replaceAll('"u0"', '"x0"'));
+    utimesSync(file, atime, mtime);
+  }
+  const { sessions } = await new KeptHistory(originals, copies, userHome).history.list();
+  expect(sessions.map((each) => [each.title, 'kept' in each]).sort()).toEqual([
+    ['turn 0', false],
+    ['turn 5', true],
+  ]);
 });
