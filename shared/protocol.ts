@@ -3,9 +3,16 @@ import type { StartableAgent } from './agents';
 import { type AttentionState, Decision } from './attention';
 import { commandNames } from './commands';
 import type { DetailState } from './detail';
-import { MAX_SEARCH_LENGTH } from './inputLimits';
+import { MAX_PATH_LENGTH, MAX_SEARCH_LENGTH } from './inputLimits';
 import { Id } from './model';
-import { type RequestedState, SessionId, type SessionRow } from './sessions';
+import {
+  HistoryView,
+  type PinState,
+  type RequestedState,
+  SessionFilter,
+  SessionId,
+  type SessionRow,
+} from './sessions';
 import type { RecoveryState } from './snapshots';
 import type { TeamsState } from './teams';
 import type { ThreadsState } from './threads';
@@ -15,14 +22,22 @@ import type { Notice, WorkspaceCard } from './view';
 /** From the page to the host. It names things by id only, so a page can never supply a path or a command line. */
 export const Intent = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('ready') }),
-  z.strictObject({ type: z.literal('showHistory'), shown: z.boolean() }),
+  z.strictObject({ type: z.literal('showHistory'), shown: z.boolean(), view: HistoryView.optional() }),
+  z.strictObject({ type: z.literal('showFilters'), shown: z.boolean() }),
   /** Saying it again reads the members' changes afresh. */
   z.strictObject({ type: z.literal('showTeams'), shown: z.boolean() }),
   z.strictObject({ type: z.literal('showThreads'), shown: z.boolean() }),
   /** Without a session, the preview has closed. */
   z.strictObject({ type: z.literal('preview'), session: SessionId.optional() }),
-  /** Replaces the search before it. Blank text clears the results. */
-  z.strictObject({ type: z.literal('search'), text: z.string().max(MAX_SEARCH_LENGTH) }),
+  /** Replaces the search before it. Without a text or a file, it clears the results. */
+  z.strictObject({
+    type: z.literal('search'),
+    id: z.string().max(100).optional(),
+    text: z.string().max(MAX_SEARCH_LENGTH),
+    filter: SessionFilter.optional(),
+    /** Like the text, it is only compared with what transcripts say, and is never opened. */
+    file: z.string().max(MAX_PATH_LENGTH).optional(),
+  }),
   z.strictObject({ type: z.literal('cancelSearch') }),
   /** A terminal outranks a session, so that the detail follows it to its next conversation. */
   z.strictObject({ type: z.literal('select'), terminal: Id.optional(), session: SessionId.optional() }),
@@ -67,6 +82,7 @@ export type PageState = DashboardState &
   AttentionState &
   DetailState &
   RequestedState &
+  PinState &
   TeamsState &
   RecoveryState &
   ThreadsState;

@@ -9,6 +9,8 @@ interface Page extends Partial<PageState>, Remembered {
   readonly isWide?: boolean;
   /** The search box is to take the keyboard, as soon as it is on screen. */
   readonly isSearchWanted?: boolean;
+  readonly areFiltersShown?: boolean;
+  readonly areHiddenShown?: boolean;
 }
 
 export const usePage = create<Page>(() => ({
@@ -18,7 +20,9 @@ export const usePage = create<Page>(() => ({
   selected: {},
   drafts: {},
   historyShown: false,
-  historyFilter: { repository: '', agent: '' },
+  filters: {},
+  groupBy: 'day',
+  foldedGroups: [],
   searchText: '',
   auditFilter: { text: '', event: '' },
   ...memory.load(),

@@ -1,21 +1,19 @@
 import type { PastRow } from '../../shared/sessions';
-import { agents, labelOfAgent } from '../agents';
+import { labelOfAgent } from '../agents';
 import { projectNamer, type Projects } from '../system/projects';
 import { shortNames } from '../system/shortNames';
 import { type KnownSession, resumingAgentOf, titleOfSession } from './knownSession';
 
 /** Makes rows whose projects and accounts can be told apart among `sessions`. */
 export function rowMaker(
-  sessions: readonly KnownSession[],
+  sessions: readonly Pick<KnownSession, 'home'>[],
   projects: Projects,
 ): (session: KnownSession) => PastRow {
   const nameOf = projectNamer(projects.values());
-  const accounts = new Map(
-    agents.map(({ id }) => [
-      id,
-      shortNames(sessions.flatMap(({ home }) => (home.agent === id ? [home.folder] : []))),
-    ]),
-  );
+  const homes = new Map<string, Set<string>>();
+  for (const { home } of sessions)
+    homes.set(home.agent, (homes.get(home.agent) ?? new Set()).add(home.folder));
+  const accounts = new Map([...homes].map(([agent, folders]) => [agent, shortNames(folders)]));
   return (session) => {
     const { id, home, cwd, branch, updatedAt } = session;
     const folders = accounts.get(home.agent);

@@ -1,5 +1,6 @@
 import { basename, dirname, relative } from 'node:path';
 import { type Checkout, findCheckout, sharedGitFolderOf } from './git';
+import { paced } from './pace';
 import { realFolder } from './paths';
 import { shortNames } from './shortNames';
 
@@ -28,11 +29,27 @@ export function plainProject(folder: string): Project {
   return { root: folder, isRepository: false };
 }
 
+/** Every listing asks of the same folders, and a folder seldom becomes a repository or leaves one. */
+const TRUST_MS = 60_000;
+const AT_ONCE = 16;
+let recent = { since: 0, projects: new Map<string, Promise<Project>>() };
+
+/** For the folders of many conversations. An answer can be up to a minute old. */
 export async function findProjects(folders: Iterable<string | undefined>): Promise<Projects> {
-  const projects = new Map<string, Project>();
-  for (const folder of folders)
-    if (folder !== undefined && !projects.has(folder)) projects.set(folder, await findProject(folder));
-  return projects;
+  if (Math.abs(Date.now() - recent.since) > TRUST_MS) recent = { since: Date.now(), projects: new Map() };
+  const known = recent.projects;
+  const entryOf = async (folder: string): Promise<[string, Project]> => {
+    const finding = known.get(folder) ?? findProject(folder);
+    known.set(folder, finding);
+    return [folder, await finding];
+  };
+  const waiting = [...new Set(folders)].filter((folder) => folder !== undefined);
+  const [entries, pace] = [[] as [string, Project][], paced()];
+  while (waiting.length > 0) {
+    entries.push(...(await Promise.all(waiting.splice(0, AT_ONCE).map(entryOf))));
+    await pace();
+  }
+  return new Map(entries);
 }
 
 export async function projectOf(folder: string, checkout: Checkout | undefined): Promise<Project> {

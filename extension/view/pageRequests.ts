@@ -1,50 +1,83 @@
 import type { Intent } from '../../shared/protocol';
-import type { RequestedState, SearchResults } from '../../shared/sessions';
+import { HistoryView, type RequestedState } from '../../shared/sessions';
 import { labelOfAgent } from '../agents';
-import { knownFrom } from '../history/knownSession';
 import { lastMessages } from '../history/messages';
-import { rowMaker } from '../history/pastRows';
-import type { History } from '../history/port';
-import type { Hit, Search } from '../history/search';
-import type { LiveSessions } from '../sessions/liveSessions';
+import type { Search } from '../history/search';
 import { messageOf } from '../system/errors';
-import { type Disposable, disposeTogether, type Event } from '../system/events';
-import { findProject, findProjects, type Project } from '../system/projects';
-import { coalesce, Throttle } from '../system/scheduling';
+import { type Disposable, disposeTogether, type Event, onChangeOf } from '../system/events';
+import { coalesce } from '../system/scheduling';
 import { shortened } from '../system/text';
+import { allTerminals, savedSessionIdOf } from '../workspaces/lookup';
+import type { WorkspaceStore } from '../workspaces/store';
+import { givenName } from '../workspaces/titles';
+import { Losses } from './catalogue';
+import { HistoryFeed, type HistorySources } from './historyFeed';
+import { SearchFeed } from './searchFeed';
 
-export interface RequestSources {
-  readonly history: History;
+export interface RequestSources extends HistorySources {
   readonly search: Search;
-  readonly liveSessions: Pick<LiveSessions, 'all' | 'onDidChange'>;
+  readonly store: WorkspaceStore;
   readonly keptHistory: { readonly onDidChange: Event };
 }
 
-export type ListRequest = Extract<Intent, { type: 'showHistory' | 'preview' | 'search' | 'cancelSearch' }>;
+export type ListRequest = Extract<
+  Intent,
+  { type: 'showHistory' | 'showFilters' | 'preview' | 'search' | 'cancelSearch' }
+>;
 
 const PREVIEW_MESSAGES = 6;
 const LONGEST_PREVIEW_TEXT = 1500;
-const MOST_HITS = 500;
-const HITS_DELAY_MS = 80;
+const NOTHING = { history: null, filterChoices: null, keepAllOffer: null, preview: null, search: null };
 
 /** The history, the preview and the search that one page has asked for, kept up to date. */
 export class PageRequests implements Disposable {
-  #state: RequestedState = { history: null, preview: null, search: null };
+  #state: RequestedState = NOTHING;
   #previewed: string | undefined;
   #liveIds = '';
-  #searching: AbortController | undefined;
+  readonly #history: HistoryFeed;
+  readonly #search: SearchFeed;
   readonly #subscription: Disposable;
 
   constructor(
     private readonly parts: RequestSources,
     private readonly onChange: () => void,
   ) {
+    const { search, store, notes, backup, settings, liveSessions, keptHistory, reportError } = parts;
+    const losses = new Losses(backup.copies);
+    const history = (this.#history = new HistoryFeed(parts, losses, (slices) => this.#set(slices)));
+    const rootOf = (project: string): Promise<string | undefined> => history.rootOf(project);
+    this.#search = new SearchFeed({ search, notes, losses, rootOf }, (results) =>
+      this.#set({ search: results }),
+    );
+    const searchAgain = (): void => void this.#search.repeat().catch(reportError);
+    const reload = (): void => {
+      history.reload();
+      searchAgain();
+    };
+    const notedNames = (): unknown => [...notes.all].flatMap(([id, { name }]) => (name ? [id, name] : []));
+    const terminalNames = (): unknown =>
+      allTerminals(store.workspaces)
+        .flatMap(({ terminal }) => {
+          const [id, name] = [savedSessionIdOf(terminal), givenName(terminal)];
+          return id && name ? `${id} ${name}` : [];
+        })
+        .sort();
     this.#subscription = disposeTogether(
-      parts.liveSessions.onDidChange(() => this.#followLiveSessions()),
-      parts.keptHistory.onDidChange(() => {
-        void this.#loadHistory();
-        if (this.#state.search) void this.#search(this.#state.search.text);
+      liveSessions.onDidChange(() => this.#followLiveSessions()),
+      keptHistory.onDidChange(reload),
+      onChangeOf(terminalNames, store.onDidChange)(reload),
+      onChangeOf(notedNames, notes.onDidChange)(() => history.reload()),
+      notes.onDidChange(() => {
+        history.rearrange();
+        history.reconsiderOffer();
+        searchAgain();
+        onChange();
       }),
+      backup.onDidChange(() => history.rearrange()),
+      onChangeOf(
+        () => [settings.keepsTranscripts(), settings.keepsAllTranscripts()],
+        settings.onDidChange,
+      )(() => history.reconsiderOffer()),
     );
   }
 
@@ -52,13 +85,18 @@ export class PageRequests implements Disposable {
     return this.#state;
   }
 
+  /** Every list's menu needs them, so a page gets them unasked. */
+  get pinned(): string[] {
+    return [...this.parts.notes.all].flatMap(([id, { pinned }]) => (pinned ? id : []));
+  }
+
   handle(request: ListRequest): void {
     switch (request.type) {
       case 'showHistory':
-        this.#set({
-          history: request.shown ? (this.#state.history ?? { loading: true, rows: [], problems: [] }) : null,
-        });
-        void this.#loadHistory();
+        this.#history.show(request.shown ? (request.view ?? HistoryView.parse({})) : undefined);
+        return;
+      case 'showFilters':
+        this.#history.showChoices(request.shown);
         return;
       case 'preview':
         this.#previewed = request.session;
@@ -66,19 +104,19 @@ export class PageRequests implements Disposable {
         void this.#loadPreview();
         return;
       case 'search':
-        void this.#search(request.text);
+        this.#search.start(request).catch(this.parts.reportError);
         return;
       case 'cancelSearch':
-        this.#searching?.abort();
+        this.#search.cancel();
     }
   }
 
   /** A hidden page is destroyed, and asks again when it is back. */
   clear(): void {
-    this.#searching?.abort();
-    this.#searching = undefined;
+    this.#history.clear();
+    this.#search.clear();
     this.#previewed = undefined;
-    this.#state = { history: null, preview: null, search: null };
+    this.#state = NOTHING;
   }
 
   dispose(): void {
@@ -91,23 +129,7 @@ export class PageRequests implements Disposable {
     if (this.#previewed !== undefined && ids.includes(this.#previewed)) void this.#loadPreview();
     const before = this.#liveIds;
     this.#liveIds = ids.sort().join();
-    if (this.#liveIds !== before) void this.#loadHistory();
-  }
-
-  readonly #loadHistory = coalesce(async () => {
-    if (!this.#wantsHistory()) return;
-    const { history, liveSessions } = this.parts;
-    const { sessions, problems } = await history
-      .list()
-      .catch((error: unknown) => ({ sessions: [], problems: [messageOf(error)] }));
-    const live = new Set(liveSessions.all.map(({ id }) => id));
-    const past = sessions.map(knownFrom).filter(({ id }) => !live.has(id));
-    const rows = past.map(rowMaker(past, await findProjects(past.map(({ cwd }) => cwd))));
-    if (this.#wantsHistory()) this.#set({ history: { loading: false, rows, problems } });
-  });
-
-  #wantsHistory(): boolean {
-    return this.#state.history !== null;
+    if (this.#liveIds !== before) this.#history.reload();
   }
 
   readonly #loadPreview = coalesce(async () => {
@@ -128,50 +150,6 @@ export class PageRequests implements Disposable {
     }
     if (this.#previewed === session) this.#set({ preview });
   });
-
-  async #search(text: string): Promise<void> {
-    this.#searching?.abort();
-    const searching = (this.#searching = new AbortController());
-    if (text.trim() === '') {
-      this.#set({ search: null });
-      return;
-    }
-    const found: Hit[] = [];
-    const projects = new Map<string, Project>();
-    const problems: string[] = [];
-    const show = (state: SearchResults['state']): void => {
-      if (this.#searching !== searching) return;
-      const rowOf = rowMaker(
-        found.map(({ session }) => knownFrom(session)),
-        projects,
-      );
-      const hits = found.map(({ session, role, position, snippet }) => ({
-        role,
-        position,
-        snippet,
-        session: rowOf(knownFrom(session)),
-      }));
-      this.#set({ search: { text, state, hits, problems: [...problems] } });
-    };
-    const showSoon = new Throttle(HITS_DELAY_MS, () => show('running'));
-    show('running');
-    const { signal } = searching;
-    try {
-      for await (const hit of this.parts.search.find(text, {
-        signal,
-        onProblem: (problem) => problems.push(problem),
-      })) {
-        const { cwd } = hit.session;
-        if (cwd !== undefined && !projects.has(cwd)) projects.set(cwd, await findProject(cwd));
-        if (found.push(hit) === MOST_HITS) break;
-        showSoon.request();
-      }
-    } catch (error) {
-      if (!signal.aborted) problems.push(messageOf(error));
-    }
-    showSoon.cancel();
-    show(signal.aborted ? 'cancelled' : found.length === MOST_HITS ? 'full' : 'done');
-  }
 
   #set(change: Partial<RequestedState>): void {
     this.#state = { ...this.#state, ...change };

@@ -26,7 +26,7 @@ test('a past conversation is found by filter, preview and search, and read in th
 }) => {
   const claudeHome = path.join(machine.home, '.claude');
   const [long, thread] = [uuid('a'), uuid('b')];
-  for (let count = 0; count < 300; count++) {
+  for (let count = 0; count < 900; count++) {
     writeClaude(
       claudeHome,
       `old-${count}`,
@@ -59,29 +59,35 @@ test('a past conversation is found by filter, preview and search, and read in th
 
   await test.step('History holds few rows at a time, and filters', async () => {
     await dashboard.getByRole('button', { name: 'History' }).click();
-    await expect(dashboard.getByRole('button', { name: 'History' })).toContainText('302');
+    await expect(dashboard.getByRole('button', { name: 'History' })).toContainText('902');
     await expect(past.first()).toHaveText('The long one');
     expect(await past.count()).toBeLessThan(50);
+    await dashboard.locator('.virtual').evaluate((list) => list.scrollTo(0, 1e6));
+    await expect(past.last()).toHaveText('chore 899');
+    await dashboard.getByRole('button', { name: 'Filters' }).click();
     await dashboard.getByLabel('Project').selectOption({ label: 'project-1' });
     await expect(past).toContainText([/^chore 1$/, /^chore 4$/]);
     await dashboard.locator('.virtual').evaluate((list) => list.scrollTo(0, 1e6));
-    await past.getByText('chore 298').hover();
-    await expectWholePreview(dashboard, ['You chore 298']);
+    await past.getByText('chore 898').hover();
+    await expectWholePreview(dashboard, ['You chore 898']);
     await dashboard.getByLabel('Project').selectOption({ label: 'All projects' });
     await dashboard.getByLabel('Agent').selectOption({ label: 'Codex' });
     await expect(past).toHaveText(['Где КОРЗИНА?']);
   });
 
   await test.step('the keyboard gets previews too', async () => {
-    await dashboard.getByLabel('Agent').press('Tab');
+    await dashboard.locator('.group button').press('ArrowDown');
     await expectWholePreview(dashboard, ['Codex here', 'You Где КОРЗИНА?']);
     await window.page.keyboard.press('Escape');
     await expect(dashboard.getByRole('tooltip')).toBeHidden();
   });
 
   await dashboard.getByRole('searchbox').fill('Корзина');
-  await expect(dashboard.locator('.hit mark')).toHaveText(['корзина', 'КОРЗИНА']);
-  await dashboard.locator('.hit .name').first().click();
+  await expect(dashboard.locator('.hit mark')).toHaveText(['КОРЗИНА']);
+  await dashboard.getByRole('button', { name: 'Filters' }).click();
+  await dashboard.getByRole('button', { name: 'Remove the filter Codex' }).click();
+  await expect(dashboard.locator('.hit mark')).toHaveText(['КОРЗИНА', 'корзина']);
+  await dashboard.locator('.hit .name').last().click();
   const viewer = await window.webview('.viewer');
   const message = (text: string) => viewer.locator('.message').getByText(text, { exact: true });
 

@@ -1,19 +1,21 @@
 import * as l10n from '@vscode/l10n';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { MAX_SEARCH_LENGTH } from '../../shared/inputLimits';
-import type { SearchResults as Results } from '../../shared/sessions';
+import type { Intent } from '../../shared/protocol';
+import type { SearchResults as Results, SessionFilter } from '../../shared/sessions';
 import { send } from '../bridge';
 import { remember, usePage } from '../store';
 import { LinkButton } from '../ui/plainButtons';
 import { Icon } from '../ui/Icon';
 import { VirtualList } from '../ui/VirtualList';
+import { useFilter } from './Filters';
 import { Problems } from './Problems';
 import { StoredRow } from './StoredRow';
 
 const TYPING_PAUSE_MS = 250;
 
 export function SearchBox(): ReactNode {
-  const text = usePage((page) => page.searchText);
+  const request = useRequest();
   const isWanted = usePage((page) => page.isSearchWanted);
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => {
@@ -22,57 +24,82 @@ export function SearchBox(): ReactNode {
     input.current?.select();
     usePage.setState({ isSearchWanted: false });
   }, [isWanted]);
-  const label = l10n.t('Search what was said');
+  const label = l10n.t('Search messages, files, commands');
   return (
     <input
       ref={input}
       type="search"
       aria-label={label}
       placeholder={label}
+      title={l10n.t(
+        'Finds all the words, in titles, messages, branches, edited files and commands. Put a phrase in quotes.',
+      )}
       spellCheck={false}
-      value={text}
+      value={request.text}
       onChange={({ target }) => remember({ searchText: target.value })}
       onKeyDown={({ key }) => {
-        if (key === 'Enter' && text.length <= MAX_SEARCH_LENGTH) send({ type: 'search', text });
+        if (key === 'Enter' && request.text.trim() !== '') ask(request);
         if (key === 'ArrowDown') document.querySelector<HTMLElement>('.sessions [data-stop]')?.focus();
       }}
     />
   );
 }
 
-export function SearchResults(): ReactNode {
+interface Request extends Omit<Extract<Intent, { type: 'search' }>, 'id'> {
+  readonly filter: SessionFilter;
+}
+
+function useRequest(): Request {
   const text = usePage((page) => page.searchText);
+  const file = usePage((page) => page.filters.file);
+  return { type: 'search', text, file, filter: useFilter() };
+}
+
+/** The request that was sent last. */
+let last = { count: 0, asked: '' };
+
+function ask(request: Request): void {
+  last = { count: last.count + 1, asked: JSON.stringify(request) };
+  const isTooLong = request.text.length > MAX_SEARCH_LENGTH;
+  send(isTooLong ? { type: 'search', text: '' } : { ...request, id: String(last.count) });
+}
+
+export function SearchResults(): ReactNode {
+  const request = useRequest();
+  const asked = JSON.stringify(request);
   const search = usePage((page) => page.search);
-  const tooLong = text.length > MAX_SEARCH_LENGTH;
   useEffect(() => {
     const timer = setTimeout(() => {
-      const wanted = tooLong ? '' : text;
-      if (usePage.getState().search?.text !== wanted) send({ type: 'search', text: wanted });
+      if (last.asked !== asked) ask(JSON.parse(asked) as Request);
     }, TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
-  }, [text, tooLong]);
-  useEffect(() => () => send({ type: 'search', text: '' }), []);
+  }, [asked]);
+  useEffect(() => () => ask({ type: 'search', text: '', filter: {} }), []);
 
-  if (tooLong) {
+  if (request.text.length > MAX_SEARCH_LENGTH) {
     return (
       <p className="placeholder" role="alert">
         {l10n.t('The text to search for can have at most {0} characters.', MAX_SEARCH_LENGTH)}
       </p>
     );
   }
-  const { state, hits, problems } = search?.text === text ? search : NOT_BEGUN;
+  // The hits of what was asked before stay in sight until there are new ones.
+  const { hits = [], hitsOf } = search ?? {};
+  const current = last.asked === asked && search?.id === String(last.count) ? search : undefined;
+  const { state = 'running', progress, problems = [] } = current ?? {};
+  const count = current?.id === hitsOf ? hits.length : 0;
   return (
     <>
       <p className="search-state" role="status">
         {state === 'running' && <Icon name="loading" spin />}
-        <span>{stateInWords(state, hits.length)}</span>
-        {state === 'running' && search?.text === text && (
+        <span>{progress ? progressInWords(progress) : stateInWords(state, count, request)}</span>
+        {current?.state === 'running' && (
           <LinkButton onClick={() => send({ type: 'cancelSearch' })}>{l10n.t('Cancel')}</LinkButton>
         )}
       </p>
       <Problems problems={problems} />
       <VirtualList
-        key={text}
+        key={hitsOf}
         label={l10n.t('Search results')}
         items={hits}
         keyOf={({ session }) => session.id}
@@ -83,18 +110,28 @@ export function SearchResults(): ReactNode {
   );
 }
 
-const NOT_BEGUN: Omit<Results, 'text'> = { state: 'running', hits: [], problems: [] };
+function progressInWords({ done, total }: NonNullable<Results['progress']>): string {
+  return l10n.t('Reading for the first time… {0}%', Math.floor((100 * done) / total));
+}
 
-function stateInWords(state: Results['state'], count: number): string {
+function nothingInWords({ text, file, filter }: Request): string {
+  const isFiltered = Object.values(filter).some(Boolean);
+  if (text.trim() === '' && !isFiltered) return l10n.t('No conversation has edited that file.');
+  return isFiltered || file
+    ? l10n.t('Nothing was found with these filters.')
+    : l10n.t('No conversation has all of those words.');
+}
+
+function stateInWords(state: Results['state'], count: number, request: Request): string {
   switch (state) {
     case 'running':
       return count === 0 ? l10n.t('Searching…') : l10n.t('Searching… {0} so far', count);
     case 'cancelled':
       return l10n.t('Cancelled, with {0} found', count);
     case 'full':
-      return l10n.t('The newest {0} conversations. Type more to narrow them down.', count);
+      return l10n.t('The first {0} conversations. Type more to narrow them down.', count);
     case 'done':
-      if (count === 0) return l10n.t('No conversation holds that text.');
+      if (count === 0) return nothingInWords(request);
       return count === 1 ? l10n.t('1 conversation') : l10n.t('{0} conversations', count);
   }
 }

@@ -3,19 +3,22 @@ import type { ReactNode } from 'react';
 import { run } from '../bridge';
 import { usePage } from '../store';
 import { Icon } from '../ui/Icon';
+import { FilterButton, Filters } from './Filters';
 import { History } from './History';
 import { LiveList } from './LiveList';
 import { SearchBox, SearchResults } from './Search';
 import './sessions.css';
 
 export function Sessions(): ReactNode {
-  const isSearching = usePage(({ searchText }) => searchText.trim() !== '');
+  const isSearching = usePage(({ searchText, filters: { file = '' } }) => (searchText + file).trim() !== '');
   return (
     <div className="sessions">
       <div className="toolbar">
         <SearchBox />
+        <FilterButton />
         <NewSessionButtons />
       </div>
+      <Filters />
       {isSearching ? (
         <SearchResults />
       ) : (

@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { moveFocusByArrow } from './arrowKeys';
 
 const USUAL_HEIGHT = 22;
@@ -7,27 +7,39 @@ const USUAL_HEIGHT = 22;
 interface Props<Item> {
   readonly label: string;
   readonly items: readonly Item[];
+  /** For a list of `length` items, of which `items` are those from `start`. It is told the first one in sight. */
+  readonly part?: {
+    readonly start: number;
+    readonly length: number;
+    readonly onScrollTo: (index: number) => void;
+  };
   readonly keyOf: (item: Item) => string;
   readonly children: (item: Item) => ReactNode;
 }
 
 /** A list that scrolls, and holds only the items that are in sight or near it. */
-export function VirtualList<Item>({ label, items, keyOf, children }: Props<Item>): ReactNode {
+export function VirtualList<Item>({ label, items, part, keyOf, children }: Props<Item>): ReactNode {
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
+  const { start: first = 0, length = items.length, onScrollTo } = part ?? {};
+  // An item that is no longer held keeps its key, and so its height, or the list would jump.
+  const [keys] = useState(() => new Map<number, string>());
+  items.forEach((item, index) => keys.set(first + index, keyOf(item)));
   // eslint-disable-next-line react-hooks/incompatible-library -- nothing here is memoised
   const virtualizer = useVirtualizer({
-    count: items.length,
+    count: length,
     getScrollElement: () => scroller,
     // By index, a row that arrives on top would be given the height of the one that it displaced.
-    getItemKey: (index) => (items[index] === undefined ? index : keyOf(items[index])),
+    getItemKey: (index) => keys.get(index) ?? index,
     estimateSize: () => USUAL_HEIGHT,
     overscan: 8,
   });
+  const inSight = virtualizer.range?.startIndex ?? 0;
+  useEffect(() => onScrollTo?.(inSight), [inSight, onScrollTo]);
   return (
     <div ref={setScroller} className="virtual" onKeyDown={moveFocusByArrow}>
       <ul aria-label={label} style={{ position: 'relative', height: virtualizer.getTotalSize() }}>
         {virtualizer.getVirtualItems().map(({ index, start }) => {
-          const item = items[index];
+          const item = items[index - first];
           if (item === undefined) return null;
           return (
             <li
@@ -35,7 +47,7 @@ export function VirtualList<Item>({ label, items, keyOf, children }: Props<Item>
               ref={virtualizer.measureElement}
               data-index={index}
               aria-posinset={index + 1}
-              aria-setsize={items.length}
+              aria-setsize={length}
               style={{ position: 'absolute', insetInline: 0, top: start }}
             >
               {children(item)}
