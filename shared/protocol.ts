@@ -35,7 +35,7 @@ export const Intent = z.discriminatedUnion('type', [
     id: z.string().max(100).optional(),
     text: z.string().max(MAX_SEARCH_LENGTH),
     filter: SessionFilter.optional(),
-    /** Like the text, it is only compared with what transcripts say, and is never opened. */
+    /** Unless the host has given it to the page, it is only compared with what transcripts say, as the text is. */
     file: z.string().max(MAX_PATH_LENGTH).optional(),
   }),
   z.strictObject({ type: z.literal('cancelSearch') }),

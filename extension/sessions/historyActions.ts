@@ -24,6 +24,8 @@ import type { SessionTargets } from './targets';
 interface Parts {
   readonly store: WorkspaceStore;
   readonly notes: ConversationNotes;
+  /** The files whose conversations have been asked for. A page may filter by these, and by no other whole path. */
+  readonly askedFiles: Set<string>;
   readonly keptHistory: KeptHistory;
   readonly backup: TranscriptBackup;
   readonly sessionTargets: SessionTargets;
@@ -181,6 +183,7 @@ export function historyActions(parts: Parts): Actions {
 
     searchSessionsByFile: action({
       title: 'Conversations That Edited This File',
+      inPalette: 'withFile',
       menus: [{ on: 'file', group: '4_search@9' }],
       argument: z.strictObject({ file: FilePath.optional() }),
       async run({ file }) {
@@ -188,7 +191,9 @@ export function historyActions(parts: Parts): Actions {
           file === undefined
             ? (editor.activeFile() ?? (await ui.pickFile('open', { filters: {} })))
             : targets.path(file);
-        if (edited !== undefined) await ui.open({ sidebar: true, part: 'search', edited });
+        if (edited === undefined) return;
+        parts.askedFiles.add(edited);
+        await ui.open({ sidebar: true, part: 'search', edited });
       },
     }),
   };

@@ -16,6 +16,7 @@ import { SearchFeed } from './searchFeed';
 
 export interface RequestSources extends HistorySources {
   readonly search: Search;
+  readonly askedFiles: ReadonlySet<string>;
   readonly store: WorkspaceStore;
   readonly keptHistory: { readonly onDidChange: Event };
 }
@@ -42,11 +43,12 @@ export class PageRequests implements Disposable {
     private readonly parts: RequestSources,
     private readonly onChange: () => void,
   ) {
-    const { search, store, notes, backup, settings, liveSessions, keptHistory, reportError } = parts;
+    const { search, askedFiles, store, notes, backup, settings, liveSessions, keptHistory, reportError } =
+      parts;
     const losses = new Losses(backup.copies);
     const history = (this.#history = new HistoryFeed(parts, losses, (slices) => this.#set(slices)));
     const rootOf = (project: string): Promise<string | undefined> => history.rootOf(project);
-    this.#search = new SearchFeed({ search, notes, losses, rootOf }, (results) =>
+    this.#search = new SearchFeed({ search, notes, askedFiles, losses, rootOf }, (results) =>
       this.#set({ search: results }),
     );
     const searchAgain = (): void => void this.#search.repeat().catch(reportError);

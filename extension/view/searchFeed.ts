@@ -14,6 +14,7 @@ export type SearchRequest = Extract<Intent, { type: 'search' }>;
 interface Parts {
   readonly search: Search;
   readonly notes: Pick<ConversationNotes, 'all'>;
+  readonly askedFiles: ReadonlySet<string>;
   readonly losses: Losses;
   readonly rootOf: (project: string) => Promise<string | undefined>;
 }
@@ -80,7 +81,7 @@ export class SearchFeed {
     try {
       if (!isQuiet) await show();
       const repository = project === undefined ? undefined : await this.parts.rootOf(project);
-      const query = { ...filter, text, repository, file: file?.trim() ? file.trim() : undefined };
+      const query = { ...filter, text, repository, file: this.#fileFor(file) };
       const options = { signal, onProgress, onProblem: (problem: string) => problems.push(problem) };
       const isProjectGone = project !== undefined && repository === undefined;
       for await (const hit of isProjectGone ? [] : this.parts.search.find(query, options)) {
@@ -94,6 +95,12 @@ export class SearchFeed {
     state = signal.aborted ? 'cancelled' : found.length === MOST_HITS ? 'full' : 'done';
     progress = undefined;
     if (this.#running === running) await show();
+  }
+
+  /** A search follows a whole path on disk. Unless a command has named it, it is made the end of one, which is only compared. */
+  #fileFor(file = ''): string | undefined {
+    if (this.parts.askedFiles.has(file)) return file;
+    return file.trim().replace(/^([a-z]:|[.]?[\\/])+/i, '') || undefined;
   }
 
   async #hitsOf(found: readonly Hit[]): Promise<SearchHit[]> {

@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { uuid } from '../../support/builders';
 import { claude, codex, writeClaude, writeCodex } from '../../support/transcripts';
@@ -80,4 +81,31 @@ test('a page gets only the lines of History that it asks for', async () => {
     const { lines } = window.dashboard.history;
     expect([lines.length, lines.at(-1).row.title]).toEqual([400, last]);
   }
+});
+
+test('a path is followed on disk only if a command has named it', async () => {
+  const { home, window } = await openScene();
+  const [cart, link] = [join(home.shop, 'src', 'cart.ts'), join(home.shop, 'link', 'cart.ts')];
+  mkdirSync(join(home.shop, 'src'));
+  writeFileSync(cart, '');
+  symlinkSync(dirname(cart), dirname(link));
+  const patch = [{ oldStart: 1, oldLines: 1, newStart: 1, newLines: 1, lines: ['-a', '+b'] }];
+  writeClaude(home.claudeFolder, uuid('a'), [
+    claude.user('Fix it'),
+    claude.call('e', 'Edit', { file_path: cart, old_string: 'a', new_string: 'b' }),
+    { ...claude.result('e', 'Updated.'), toolUseResult: { filePath: cart, structuredPatch: patch } },
+  ]);
+  let count = 0;
+  const kindsFor = async (file: string) => {
+    const id = String(count++);
+    window.sidebar.send({ type: 'search', id, text: '', file });
+    await eventually(() =>
+      expect(window.dashboard.search).toMatchObject({ id, state: 'done', problems: [] }),
+    );
+    return window.dashboard.search.hits.map(({ kind }) => kind);
+  };
+  for (const file of [cart, './src/cart.ts']) expect(await kindsFor(file)).toEqual(['file']);
+  expect(await kindsFor(link)).toEqual([]);
+  await window.run('searchSessionsByFile', { file: link });
+  expect(await kindsFor(link)).toEqual(['file']);
 });
