@@ -15,7 +15,7 @@ import { Emitter } from '../../system/events';
 import { paced } from '../../system/pace';
 import { LabelCache } from '../labelCache';
 import type { History, SessionList, StoredSession } from '../port';
-import { updatedAtOf } from '../updatedAt';
+import { newestFirst } from '../updatedAt';
 import { statNow } from './copying';
 import type { KeptCopies } from './keptCopies';
 
@@ -47,6 +47,7 @@ export class KeptHistory {
   readonly history: History;
   /** By session id, with the state of both files when it was worked out. */
   readonly #known = new Map<string, { readonly basis: string; readonly session?: KeptSession }>();
+  readonly #labelOf = new WeakMap<KeptSession, Label>();
   readonly #progress = new WeakMap<KeptSession, Progress>();
   readonly #archive: Archive;
   readonly #labels: LabelCache;
@@ -103,14 +104,14 @@ export class KeptHistory {
       await pace();
     }
     if (!only) {
-      const labels = new Map(kept.map((session) => [session.transcript, labelIn(session)]));
+      const labels = new Map(kept.map((session) => [session.transcript, this.#labelOf.get(session) ?? {}]));
       await this.#labels.keepOnly(labels).catch(note);
     }
     const shown = kept.filter(({ blank }) => !blank);
     if (shown.length === 0) return { sessions: listed.sessions, problems };
     const replaced = new Set(shown.map(({ transcript }) => transcript.id));
     const sessions = [...listed.sessions.filter(({ transcript }) => !replaced.has(transcript.id)), ...shown];
-    return { sessions: sessions.sort((a, b) => updatedAtOf(b) - updatedAtOf(a)), problems };
+    return { sessions: newestFirst(sessions), problems };
   }
 
   /** The copies that may have more than the agent has. Most are the same as its file, and are passed over unread. */
@@ -210,9 +211,9 @@ export class KeptHistory {
         await this.copies.keep(id, original.file, home.folder);
         transcript = await statCopy();
       }
-      const label =
-        transcript && ((await this.#labels.get(transcript)) ?? (await this.#archive.label(transcript)));
+      const label = transcript && (this.#labels.get(transcript) ?? (await this.#archive.label(transcript)));
       session = transcript && { ...label, home, transcript, kept: true };
+      if (session && label) this.#labelOf.set(session, label);
     }
     this.#known.set(id, { basis, session });
     return session;
@@ -221,8 +222,4 @@ export class KeptHistory {
   #unstated(id: string): Transcript {
     return { id, file: this.copies.fileOf(id), stamp: '', modifiedAt: 0 };
   }
-}
-
-function labelIn({ home, transcript, kept, ...label }: KeptSession): Label {
-  return label;
 }
