@@ -79,10 +79,14 @@ test('History is tidied from its rows, and a file leads to the conversations tha
       () => window.contextMenu(inExplorer, title),
       () => window.contextMenu(window.tab('cart.ts'), title),
       () => window.contextMenu(window.page.locator('.editor-instance .view-line').first(), title),
-      () => product.run('searchSessionsByFile'),
+      async () => {
+        await window.commandResult('workbench.action.focusActiveEditorGroup');
+        await window.commandResult('workbench.action.quickOpen', '>That Edited');
+        await window.quickInput.pick(title);
+      },
     ]) {
       await ask();
-      await expect(dashboard.locator('.snippet')).toHaveText([/^Edited .*cart\.ts$/]);
+      await expect(dashboard.locator('.snippet')).toHaveText(['Edited cart.ts']);
       await press('Remove the filter cart.ts');
       await expect(dashboard.locator('.history')).toBeVisible();
     }
@@ -116,6 +120,7 @@ test("a pinned conversation outlives Claude's own clean-up, with its subagent @e
   const row = (id: string) => dashboard.locator(`.entry[data-session-id="${id}"]`);
   await product.showTab('Sessions');
   await dashboard.getByRole('button', { name: 'History' }).click();
+  await product.run('createWorkspace', { name: 'shop' });
   await product.run('pinSession', { session: pinned });
 
   const steps = `steps ${JSON.stringify([

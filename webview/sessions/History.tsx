@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import { type ReactNode, useState } from 'react';
-import type { Heading, HistoryLine, HistoryList } from '../../shared/sessions';
+import type { Heading, HistoryLine, HistoryList, ListedRow } from '../../shared/sessions';
 import { remember, usePage } from '../store';
 import { Icon } from '../ui/Icon';
 import { Loading } from '../ui/Loading';
@@ -84,6 +84,10 @@ interface LinesProps {
 }
 
 function Lines({ history: { lines, start, length }, onScrollTo }: LinesProps): ReactNode {
+  const isByRepository = usePage((page) => page.groupBy === 'project');
+  const pinned = usePage((page) => page.pinned);
+  const isUnderRepository = ({ id, hidden }: ListedRow): boolean =>
+    isByRepository && !hidden && !pinned?.includes(id);
   return (
     <VirtualList
       label={l10n.t('Past conversations')}
@@ -91,7 +95,13 @@ function Lines({ history: { lines, start, length }, onScrollTo }: LinesProps): R
       part={{ start, length, onScrollTo }}
       keyOf={(line: HistoryLine) => ('row' in line ? `row ${line.row.id}` : line.heading.id)}
     >
-      {(line) => ('row' in line ? <StoredRow row={line.row} /> : <Group heading={line.heading} />)}
+      {(line) =>
+        'row' in line ? (
+          <StoredRow row={line.row} underRepository={isUnderRepository(line.row)} />
+        ) : (
+          <Group heading={line.heading} />
+        )
+      }
     </VirtualList>
   );
 }

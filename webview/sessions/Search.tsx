@@ -24,7 +24,7 @@ export function SearchBox(): ReactNode {
     input.current?.select();
     usePage.setState({ isSearchWanted: false });
   }, [isWanted]);
-  const label = l10n.t('Search messages, files, commands');
+  const label = l10n.t('Search text, files, commands');
   return (
     <input
       ref={input}

@@ -11,20 +11,29 @@ import { usePage } from '../store';
 import { Age } from '../ui/Age';
 import { Icon } from '../ui/Icon';
 import { IconButton, MenuButton } from '../ui/plainButtons';
+import { fromFolder } from './fromFolder';
 
 interface Props {
   readonly row: ListedRow;
   /** Its transcript opens at this. */
   readonly hit?: SearchHit;
+  /** A heading has named its repository. */
+  readonly underRepository?: boolean;
 }
 
-export function StoredRow({ row, hit }: Props): ReactNode {
-  const { id, title, agent, cwd, project, branch, account, resumable, updatedAt, kept, hidden, daysLeft } =
-    row;
+export function StoredRow({ row, hit, underRepository = false }: Props): ReactNode {
+  const { id, title, agent, cwd, branch, account, resumable, updatedAt, kept, hidden, daysLeft } = row;
   const menu = useStoredMenu(row);
   const context = useAgentMenu(menu, row);
   const { live } = menu.conditions;
-  const preview = usePreviewTrigger(useHasDetail() ? undefined : id, [title, agent.label, cwd, branch]);
+  const expiry = daysLeft === undefined ? undefined : expiryInWords(daysLeft);
+  const preview = usePreviewTrigger(useHasDetail() ? undefined : id, [
+    title,
+    agent.label,
+    cwd,
+    branch,
+    expiry,
+  ]);
   const target = { session: id };
   const go = (): void => run('goToSession', target);
   const read = (): void =>
@@ -38,9 +47,7 @@ export function StoredRow({ row, hit }: Props): ReactNode {
     .filter(Boolean)
     .join(' · ');
   const pinned = usePage((page) => page.pinned?.includes(id));
-  // A title that the snippet has whole is marked where it stands.
-  const inTitle =
-    hit?.kind === 'title' && hit.snippet.before + hit.snippet.match + hit.snippet.after === title;
+  const inTitle = hit !== undefined && showsInTitle(hit);
 
   return (
     <div
@@ -62,9 +69,15 @@ export function StoredRow({ row, hit }: Props): ReactNode {
         >
           <Icon name={agent.icon} label={agent.label} />
           <span className="name">{inTitle ? <Marked snippet={hit.snippet} /> : title}</span>
-          <Place title={title} project={project} branch={branch} />
+          <Place title={title} {...placeOf(row, inTitle, underRepository)} />
           <span className="since">
-            <Age since={updatedAt} />
+            {daysLeft === undefined ? (
+              <Age since={updatedAt} />
+            ) : (
+              <span className="expiry">
+                <Icon name="warning" label={expiry} /> {l10n.t('{0}d left', daysLeft)}
+              </span>
+            )}
           </span>
         </button>
         <span className="actions">
@@ -86,19 +99,30 @@ export function StoredRow({ row, hit }: Props): ReactNode {
       </div>
       <div className="below" onClick={click}>
         {hit && !inTitle && <Found hit={hit} />}
-        {(notes || daysLeft !== undefined) && (
-          <p className="muted">
-            {notes && <span>{notes}</span>}
-            {daysLeft !== undefined && (
-              <span className="expiry">
-                <Icon name="warning" /> {expiryInWords(daysLeft)}
-              </span>
-            )}
-          </p>
-        )}
+        {notes && <p className="muted">{notes}</p>}
       </div>
     </div>
   );
+}
+
+/** As many characters as a narrow sidebar shows of a title. */
+const TITLE_IN_SIGHT = 26;
+
+/** A match near the start of a title is marked where it stands. */
+function showsInTitle({ kind, session, snippet: { before, match, after } }: SearchHit): boolean {
+  return (
+    kind === 'title' && before + match + after === session.title && (before + match).length <= TITLE_IN_SIGHT
+  );
+}
+
+function placeOf(
+  { project, repository = '', branch }: ListedRow,
+  givesWay: boolean,
+  underRepository: boolean,
+): Record<'project' | 'branch', string | undefined> {
+  if (givesWay) return { project: undefined, branch: undefined };
+  const part = project === repository ? undefined : project?.slice(repository.length + 1);
+  return { project: underRepository ? part : project, branch };
 }
 
 function expiryInWords(daysLeft: number): string {
@@ -120,7 +144,7 @@ function Found({ hit }: { readonly hit: SearchHit }): ReactNode {
     <p className="snippet" data-kind={hit.kind}>
       <b>{sourceOf(hit)}</b>{' '}
       <span>
-        <Marked snippet={hit.snippet} />
+        <Marked snippet={hit.kind === 'file' ? fromFolder(hit.snippet, hit.session.cwd) : hit.snippet} />
       </span>
     </p>
   );
