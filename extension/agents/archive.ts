@@ -2,7 +2,7 @@ import type { AgentId } from '../../shared/model';
 import type { SpokenMessage } from '../../shared/sessions';
 import type { FileChange, Step, ToolKind } from '../../shared/transcript';
 import type { Activity } from './activity';
-import type { Bookmark, Findings, Usage } from './findings';
+import type { Bookmark, Pass, Usage } from './findings';
 
 /** A stored conversation, as far as a listing tells. */
 export interface Transcript {
@@ -159,7 +159,7 @@ export interface Archive {
   progress(transcript: Transcript): Promise<Progress>;
   read(transcript: Transcript, reading: ReadOptions): AsyncIterable<Entry>;
   /** The one pass over a transcript. It goes on from a bookmark, unless the transcript has been rewritten since. */
-  sift(transcript: Transcript, bookmark: Bookmark | undefined): AsyncIterable<Findings>;
+  sift(transcript: Transcript, bookmark: Bookmark | undefined): Promise<Pass>;
   /** Those that a listing leaves out. It names the others' parents. */
   subagentsOf?(transcript: Transcript): Promise<readonly Transcript[]>;
   /** With those of its subagents, and without what it inherited as a fork. `usageOf` has what the pass found. */

@@ -24,10 +24,15 @@ export interface Usage {
 /** Where a pass has got to. Only the archive that made it knows what it holds, and it can be stored as JSON. */
 export type Bookmark = Readonly<Record<string, unknown>>;
 
-/** Of a stretch of the transcript. The first has nothing, and only tells whether the pass starts over. */
+export interface Pass {
+  /** It begins at the bookmark. If not, what was found before no longer counts. */
+  readonly goesOn: boolean;
+  /** Nothing is read until they are asked for. */
+  readonly findings: AsyncIterable<Findings>;
+}
+
+/** Of a stretch of the transcript. */
 export interface Findings {
-  /** What was found before the bookmark no longer counts. */
-  readonly startsOver?: boolean;
   readonly texts: readonly FoundText[];
   readonly usage: readonly Usage[];
   readonly bookmark: Bookmark;

@@ -46,3 +46,12 @@ export class GrowingFile {
     return crc32(at(end - length), first);
   }
 }
+
+export function hasOnlyGrown(file: string, mark: Fields): boolean {
+  const growing = new GrowingFile(file);
+  try {
+    return growing.continues(mark);
+  } finally {
+    growing.close();
+  }
+}

@@ -1,7 +1,7 @@
 import { type Block, endOfBlock, endsLine, jsonIn, linesIn, readBlocks } from '../system/lines';
 import { asCount, asFields, type Fields } from './fields';
-import type { Bookmark, Findings, FoundText, TextKind, Usage } from './findings';
-import { GrowingFile } from './growingFile';
+import type { Bookmark, Findings, FoundText, Pass, TextKind, Usage } from './findings';
+import { GrowingFile, hasOnlyGrown } from './growingFile';
 import type { Segment } from './logs';
 
 // The one pass over a log of JSON lines.
@@ -55,37 +55,48 @@ export class Found {
 }
 
 /** `basis` is whatever else the reading depends on. A pass starts over when that differs. */
-export async function* siftLog(
+export function siftLog(
   segments: readonly Segment[],
   basis: string,
   given: Bookmark | undefined,
   makeSifter: (memory: Fields) => Sifter,
+): Pass {
+  const goesOn = given?.basis === basis && hasOnlyGrown(segments.at(-1)?.file ?? '', asFields(given.mark));
+  const { position, memory } = goesOn ? given : {};
+  return { goesOn, findings: findingsIn(segments, basis, asCount(position), makeSifter(asFields(memory))) };
+}
+
+async function* findingsIn(
+  segments: readonly Segment[],
+  basis: string,
+  from: number,
+  sifter: Sifter,
 ): AsyncGenerator<Findings> {
   const own = segments.at(-1);
   if (!own) return;
   const growing = new GrowingFile(own.file);
+  const found = new Found();
+  let [position, handedOn] = [from, from];
+  const findings = (): Findings => {
+    handedOn = position;
+    const mark = growing.markAt(position - own.start);
+    return { ...found.takeAll(), bookmark: { basis, position, mark, memory: sifter.memory } };
+  };
+  /** False at a torn line, which waits for its end. A last line that lacks only its line break does not. */
+  const take = (block: Block, start: number): boolean => {
+    for (const line of linesIn(block)) {
+      if (!endsLine(line) && jsonIn(line) === undefined) return false;
+      sifter.take(line, start + line.offset, found);
+      position = start + endOfBlock(line);
+    }
+    position = start + endOfBlock(block);
+    return true;
+  };
   try {
-    const goesOn = given?.basis === basis && growing.continues(asFields(given.mark));
-    let position = goesOn ? asCount(given.position) : 0;
-    const sifter = makeSifter(goesOn ? asFields(given.memory) : {});
-    const found = new Found();
-    let handedOn = position;
-    const findings = (): Findings => {
-      handedOn = position;
-      const bookmark = { basis, position, mark: growing.markAt(position - own.start), memory: sifter.memory };
-      return { ...found.takeAll(), bookmark };
-    };
-    yield { ...findings(), startsOver: !goesOn };
-
     for (const { file, start, length } of segments) {
       const range = { start: Math.max(0, position - start), end: length, outlined: true };
       for await (const block of readBlocks(file, range)) {
-        for (const line of block.tooLong ? [block] : linesIn(block)) {
-          // A torn line waits for its end. A last line that lacks only its line break does not.
-          if (!line.tooLong && !endsLine(line) && jsonIn(line) === undefined) break;
-          if (!line.tooLong) sifter.take(line, start + line.offset, found);
-          position = start + endOfBlock(line);
-        }
+        if (!take(block, start)) break;
         if (found.isEnough || position - handedOn > MOST_BYTES) yield findings();
       }
     }

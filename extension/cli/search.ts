@@ -36,8 +36,10 @@ export async function searchSessions(machine: Machine, text: string, options: Se
     return print('\n');
   }
   let count = 0;
-  for await (const { agent, id, title, foundIn, snippet } of hits) {
-    const shown = foundIn === 'title' || !title ? snippet : `${title}: ${snippet}`;
+  for await (const { agent, id, title, snippet } of hits) {
+    const shown = title?.includes(snippet.replaceAll('…', ''))
+      ? title
+      : [title, snippet].filter(Boolean).join(': ');
     await print(`${printable(`${agent.padEnd(6)}  ${id}  ${shown}`)}\n`);
     count++;
   }

@@ -66,8 +66,8 @@ export function openHistory({ homes, ...options }: Parts): History {
     locate: (id, home) => historyOf(home).archive.find(id),
     scanLive: (home) => historyOf(home).scanLive(),
     read: ({ home, transcript }, reading) => historyOf(home).archive.read(transcript, reading),
-    async *scan(candidates, request, signal) {
-      yield* (await import('./search/scan')).scan(candidates, request, historyOf, signal);
+    async *scan(candidates, whole, signal) {
+      yield* (await import('./search/scan')).scan(candidates, whole, historyOf, signal);
     },
     countTokens({ home, transcript }) {
       const { archive, index } = historyOf(home);

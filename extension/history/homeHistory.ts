@@ -55,10 +55,13 @@ export class HomeHistory {
     const listing = await this.#listFiles();
     const problems = [...listing.problems];
     const labelled = new Map<Transcript, Label>();
+    const changed: Transcript[] = [];
     const pace = paced();
     for (const transcript of listing.transcripts) {
       try {
-        labelled.set(transcript, this.#labels.get(transcript) ?? (await this.archive.label(transcript)));
+        const cached = this.#labels.get(transcript);
+        if (!cached) changed.push(transcript);
+        labelled.set(transcript, cached ?? (await this.archive.label(transcript)));
       } catch (error) {
         problems.push(unreadable(transcript, error));
       }
@@ -68,7 +71,7 @@ export class HomeHistory {
       problems.push(l10n.t('The cache {0} cannot be updated: {1}', this.#labels.file, messageOf(error)));
     });
     await this.index
-      .keepOnly(listing.transcripts)
+      .keepOnly(listing.transcripts, changed)
       .catch((error: unknown) => problems.push(this.index.cannotUpdate(error)));
 
     const sessions: StoredSession[] = [];
@@ -115,7 +118,11 @@ export class HomeHistory {
 
   /** At any depth. */
   async subagentsOf(transcript: Transcript): Promise<readonly Transcript[]> {
-    if (this.archive.subagentsOf) return this.archive.subagentsOf(transcript);
+    const unlisted = await this.archive.subagentsOf?.(transcript);
+    if (unlisted) {
+      await this.index.keepOnlyUnder(transcript, unlisted);
+      return unlisted;
+    }
     const family = new Set(this.#subagents.get(transcript.id));
     for (const { id } of family) for (const each of this.#subagents.get(id) ?? []) family.add(each);
     return [...family];

@@ -16,14 +16,8 @@ export interface SessionList {
 export interface Candidate extends Pick<StoredSession, 'home' | 'transcript'> {
   /** Folded, the longest first. It must hold them all. */
   readonly needles: readonly string[];
-  /** What stands for the request's file in this conversation. */
-  readonly paths?: readonly string[];
-}
-
-export interface ScanRequest {
-  /** All that was typed, folded. */
-  readonly whole: string;
-  readonly file?: string;
+  /** If there are any, it must have edited one of these. */
+  readonly paths: readonly string[];
 }
 
 /** Where a conversation holds what was searched for. */
@@ -50,7 +44,7 @@ export interface History {
   locate(id: string, home: Home): Promise<Transcript | undefined>;
   scanLive(home: Home): Promise<LiveRecords>;
   read(session: StoredSession, reading: ReadOptions): AsyncIterable<Entry>;
-  /** The reading behind a search. */
-  scan(candidates: readonly Candidate[], request: ScanRequest, signal?: AbortSignal): AsyncIterable<Scanned>;
+  /** The reading behind a search. `whole` is all that was typed, folded. */
+  scan(candidates: readonly Candidate[], whole: string, signal?: AbortSignal): AsyncIterable<Scanned>;
   countTokens(session: StoredSession): Promise<Tokens>;
 }

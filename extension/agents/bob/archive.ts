@@ -1,9 +1,7 @@
 import { join } from 'node:path';
-import type { FileChange } from '../../../shared/transcript';
 import { messageOf } from '../../system/errors';
 import { readDatabase } from '../../system/sqlite';
 import type { Activity } from '../activity';
-import { wholePath } from '../acts';
 import type {
   Archive,
   Entry,
@@ -16,9 +14,9 @@ import type {
   Tokens,
   Transcript,
 } from '../archive';
-import type { Findings } from '../findings';
-import { Found } from '../sifting';
+import type { Pass } from '../findings';
 import { titleFrom } from '../words';
+import { findingsIn } from './findings';
 import { folderOf } from './folder';
 import { entriesOf, type MessageData, typedText } from './message';
 import { readMessages } from './messages';
@@ -113,23 +111,9 @@ export class BobArchive implements Archive {
   }
 
   /** Bob rewrites its messages, so each pass starts over. */
-  async *sift(transcript: Transcript): AsyncIterable<Findings> {
-    const found = new Found();
-    yield { ...found.takeAll(), bookmark: {}, startsOver: true };
-    const edits = new Map<string, readonly FileChange<string>[]>();
-    const { cwd = '' } = await this.label(transcript);
-    for await (const entry of this.read(transcript, { detailed: true })) {
-      if (entry.kind === 'message') found.add(entry.role, entry.position, entry.text);
-      else if (entry.kind === 'call') {
-        if (entry.act?.tool === 'command') found.addNew('command', entry.position, entry.act.title);
-        edits.set(entry.callId, entry.act?.files ?? []);
-      } else if (!entry.failed && entry.outcome !== 'refused') {
-        for (const { path } of edits.get(entry.callId) ?? [])
-          found.add('file', entry.position, wholePath(cwd, path));
-      }
-      if (found.isEnough) yield { ...found.takeAll(), bookmark: {} };
-    }
-    yield { ...found.takeAll(), bookmark: {}, isLast: true };
+  async sift(transcript: Transcript): Promise<Pass> {
+    const { cwd } = await this.label(transcript);
+    return { goesOn: false, findings: findingsIn(this.read(transcript, { detailed: true }), cwd) };
   }
 
   async countTokens({ id }: Transcript): Promise<Tokens> {

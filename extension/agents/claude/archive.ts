@@ -17,9 +17,10 @@ import type {
   UsageOf,
 } from '../archive';
 import { asSessionId } from '../arguments';
-import type { Bookmark, Findings } from '../findings';
+import type { Fields } from '../fields';
+import type { Bookmark, Pass } from '../findings';
 import { inferLive, readEntries, statTranscript, unansweredCall } from '../logs';
-import { siftLog } from '../sifting';
+import { type Sifter, siftLog } from '../sifting';
 import { titleFrom } from '../words';
 import { DroppedRecords } from './droppedRecords';
 import { Labels } from './labels';
@@ -89,9 +90,10 @@ export class ClaudeArchive implements Archive {
     return readEntries([{ file, start: 0 }], reading, format, this.#dropped.finderFor(file));
   }
 
-  sift({ file }: Transcript, bookmark: Bookmark | undefined): AsyncIterable<Findings> {
-    const isSubagent = parentIdOf(file) !== undefined;
-    return siftLog([{ file, start: 0 }], '', bookmark, (memory) => new ClaudeSifter(memory, isSubagent));
+  sift({ id, file }: Transcript, bookmark: Bookmark | undefined): Promise<Pass> {
+    const makeSifter = (memory: Fields): Sifter =>
+      new ClaudeSifter(memory, id, parentIdOf(file) !== undefined);
+    return Promise.resolve(siftLog([{ file, start: 0 }], '', bookmark, makeSifter));
   }
 
   async subagentsOf({ id: ownerId, file }: Transcript): Promise<readonly Transcript[]> {

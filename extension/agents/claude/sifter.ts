@@ -25,6 +25,7 @@ export class ClaudeSifter implements Sifter {
 
   constructor(
     memory: Fields,
+    private readonly sessionId: string,
     private readonly isSubagent: boolean,
   ) {
     this.#edits = new Map(Object.entries(asFields(memory.edits)));
@@ -46,7 +47,10 @@ export class ClaudeSifter implements Sifter {
     // Outside a repository, Claude Code records "HEAD".
     if (typeof gitBranch === 'string' && gitBranch !== this.#branch && gitBranch !== 'HEAD')
       found.addNew('branch', position, (this.#branch = gitBranch));
-    if (type === 'ai-title' || type === 'custom-title')
+    if (
+      (type === 'ai-title' || type === 'custom-title') &&
+      (record.sessionId ?? this.sessionId) === this.sessionId
+    )
       found.addNew('title', position, asText(record.customTitle ?? record.aiTitle));
     const usage = usageIn(record, position);
     if (usage) found.addUsage(usage);

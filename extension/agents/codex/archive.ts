@@ -16,7 +16,7 @@ import type {
   UsageOf,
 } from '../archive';
 import { titlesOf } from '../defaultNames';
-import type { Bookmark, Findings, Usage } from '../findings';
+import type { Bookmark, Pass, Usage } from '../findings';
 import { assertHasRecords, inferLive, statTranscript, sumOf } from '../logs';
 import { titleFrom } from '../words';
 import { readMeta } from './meta';
@@ -105,8 +105,8 @@ export class CodexArchive implements Archive {
     yield* (await this.#open(file)).read(reading);
   }
 
-  async *sift({ file }: Transcript, bookmark: Bookmark | undefined): AsyncGenerator<Findings> {
-    yield* (await this.#open(file)).sift(bookmark);
+  async sift({ file }: Transcript, bookmark: Bookmark | undefined): Promise<Pass> {
+    return (await this.#open(file)).sift(bookmark);
   }
 
   async countTokens({ id, file }: Transcript, usageOf: UsageOf): Promise<Tokens> {

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { SpokenMessage } from '../../../shared/sessions';
 import { type Block, isCompressed, linesIn, linesWith, readBlocks } from '../../system/lines';
 import type { Entry, Progress, ReadOptions } from '../archive';
-import type { Bookmark, Findings } from '../findings';
+import type { Bookmark, Pass } from '../findings';
 import { first } from '../../system/iterables';
 import {
   costOf,
@@ -105,7 +105,7 @@ export class CodexThread {
     };
   }
 
-  async *sift(bookmark: Bookmark | undefined): AsyncGenerator<Findings> {
+  async sift(bookmark: Bookmark | undefined): Promise<Pass> {
     const id = threadIdOf(this.segments.at(-1)?.file ?? '');
     const ownFrom = this.segments.find(({ file }) => threadIdOf(file) === id)?.start ?? 0;
     const setting = {
@@ -116,7 +116,7 @@ export class CodexThread {
       isFork: this.hasInheritedRollouts || (await this.forkedFrom()) !== undefined,
     };
     const basis = JSON.stringify([setting, this.segments.length]);
-    yield* siftLog(this.segments, basis, bookmark, (memory) => new CodexSifter(memory, setting));
+    return siftLog(this.segments, basis, bookmark, (memory) => new CodexSifter(memory, setting));
   }
 
   get isSubagent(): boolean {

@@ -33,6 +33,8 @@ export class HomeIndex {
   readonly signatures: Signatures;
   readonly #folder: string;
   readonly #prefix: string;
+  /** The names of each conversation's files and its subagents', as of the last listing. */
+  #families = new Map<string, string[]>();
 
   constructor(
     cacheFolder: string,
@@ -45,8 +47,7 @@ export class HomeIndex {
   }
 
   async visit(transcript: Transcript, visitor: Visitor): Promise<void> {
-    const name = this.#nameOf(transcript.ownerId ?? transcript.id, transcript.ownerId && transcript.id);
-    const cached = new ChunkFile(join(this.#folder, name));
+    const cached = this.#open(this.#nameOf(transcript));
     try {
       await this.#visit(transcript, visitor, cached, cached.read());
     } catch (error) {
@@ -67,21 +68,32 @@ export class HomeIndex {
     return usage.flat();
   }
 
-  /** Removes the text of every transcript that is gone. One that a listing leaves out, such as a kept copy, stays. */
-  async keepOnly(listed: readonly Transcript[]): Promise<void> {
+  /** Removes the text of each transcript that is gone, and of each of the `changed` that has been rewritten. */
+  async keepOnly(listed: readonly Transcript[], changed: readonly Transcript[]): Promise<void> {
     const names = (await listFolder(this.#folder)).filter((name) => name.startsWith(this.#prefix));
-    const wanted = new Set(names.length > 0 ? listed.map(({ id }) => this.#nameOf(id)) : []);
-    const gone: string[] = [];
+    this.#families = new Map();
     for (const name of names) {
-      if (wanted.has(name.split('.', 1)[0] ?? '')) continue;
-      const cached = new ChunkFile(join(this.#folder, name));
-      const note = firstNoteOf(cached);
-      if (note && (await this.archive.restat({ ...note, stamp: '', modifiedAt: 0 }).catch(() => note)))
-        continue;
-      cached.remove();
-      if (note) gone.push(note.id);
+      const [owner = ''] = name.split('.', 1);
+      if (!this.#families.has(owner)) this.#families.set(owner, []);
+      this.#families.get(owner)?.push(name);
     }
-    if (gone.length > 0) this.signatures.forget(gone);
+    const doubtful = new Map(this.#families);
+    for (const transcript of names.length > 0 ? listed : []) doubtful.delete(this.#nameOf(transcript));
+    for (const name of [...doubtful.values()].flat()) await this.#removeIfStale(name);
+    for (const transcript of names.length > 0 ? changed : []) {
+      const name = this.#nameOf(transcript);
+      if (this.#families.has(name)) await this.#removeIfStale(name, transcript);
+    }
+    this.signatures.save();
+  }
+
+  /** The same for a conversation's subagents, which a listing does not look at. */
+  async keepOnlyUnder(owner: Transcript, subagents: readonly Transcript[]): Promise<void> {
+    const ownName = this.#nameOf(owner);
+    const names = this.#families.get(ownName) ?? [];
+    if (names.every((name) => name === ownName)) return;
+    const wanted = new Set([ownName, ...subagents.map((each) => this.#nameOf(each))]);
+    for (const name of names) if (!wanted.has(name)) await this.#removeIfStale(name);
   }
 
   /** The same words for each file, so that it is said once. */
@@ -99,39 +111,35 @@ export class HomeIndex {
   ): Promise<void> {
     const { id, file, stamp } = transcript;
     const note = noteOf(stored?.at(-1));
-    const isOfThis = note?.id === id && note.file === file;
+    const known = note?.id === id && note.file === file ? note : undefined;
+    const pass = known?.stamp === stamp ? undefined : await this.archive.sift(transcript, known?.bookmark);
     let count = 0;
-    const takeStored = (): void => {
-      for (const chunk of stored ?? [])
-        visitor.take((name) => chunk.section(SECTIONS.indexOf(name)), count++ === 0);
-    };
-    if (isOfThis && note.stamp === stamp) {
-      takeStored();
-      return;
-    }
-
-    // A search goes on without its cache.
     let canWrite = true;
     const write = (work: () => void): void => {
       try {
         if (canWrite) work();
       } catch (error) {
+        // A search goes on without its cache.
         canWrite = false;
         if (!(error instanceof Overtaken)) visitor.onProblem?.(this.cannotUpdate(error));
       }
     };
 
-    for await (const found of this.archive.sift(transcript, isOfThis ? note.bookmark : undefined)) {
-      if (found.startsOver === false) takeStored();
-      if (found.startsOver && stored?.length !== 0) write(() => cached.remove());
-      if (found.startsOver) visitor.onFirstReading?.();
-      if (found.startsOver !== undefined) continue;
-      for (const sections of sectionsOf(found.texts, found.usage)) {
-        const reached = sections.isLast && {
-          bookmark: found.bookmark,
-          stamp: found.isLast ? stamp : undefined,
+    if (!pass || pass.goesOn) {
+      for (const chunk of stored ?? [])
+        visitor.take((name) => chunk.section(SECTIONS.indexOf(name)), count++ === 0);
+    } else {
+      if (stored?.length !== 0) write(() => cached.remove());
+      visitor.onFirstReading?.();
+    }
+    if (!pass) return;
+    for await (const { texts, usage, bookmark, isLast } of pass.findings) {
+      for (const sections of sectionsOf(texts, usage)) {
+        const next: Note = {
+          id,
+          file,
+          ...(sections.isLast && { bookmark, stamp: isLast ? stamp : undefined }),
         };
-        const next: Note = { id, file, ...reached };
         write(() =>
           cached.append(
             JSON.stringify(next),
@@ -144,11 +152,31 @@ export class HomeIndex {
     }
   }
 
-  /** A listing tells whose a file is without opening it. */
-  #nameOf(id: string, subagentId?: string): string {
-    const safe = (text: string): string => (/^[a-z\d-]{1,64}$/.test(text) ? text : digestOf(text, 32));
-    return this.#prefix + safe(id) + (subagentId ? `.${safe(subagentId)}` : '');
+  /** A transcript that no listing has, such as a kept copy, is looked for where it was. */
+  async #removeIfStale(name: string, listed?: Transcript): Promise<void> {
+    const cached = this.#open(name);
+    const note = lastNoteOf(cached);
+    const isGood = async ({ id, file, stamp, bookmark }: Note): Promise<boolean> => {
+      const now = listed ?? (await this.archive.restat({ id, file, stamp: '', modifiedAt: 0 }));
+      return now !== undefined && (now.stamp === stamp || (await this.archive.sift(now, bookmark)).goesOn);
+    };
+    if (note && (await isGood(note).catch(() => false))) return;
+    cached.remove();
+    if (note) this.signatures.forget(note.id);
   }
+
+  #open(name: string): ChunkFile {
+    return new ChunkFile(join(this.#folder, name));
+  }
+
+  /** A listing tells whose a file is without opening it. */
+  #nameOf({ id, ownerId }: Transcript): string {
+    return this.#prefix + (ownerId ? `${asName(ownerId)}.${asName(id)}` : asName(id));
+  }
+}
+
+function asName(id: string): string {
+  return /^[a-z\d-]{1,64}$/.test(id) ? id : digestOf(id, 32);
 }
 
 /** A note has passed its checksum, so it is as we wrote it. */
@@ -156,9 +184,9 @@ function noteOf(chunk: Chunk | undefined): Note | undefined {
   return chunk && (JSON.parse(chunk.note) as Note);
 }
 
-function firstNoteOf(cached: ChunkFile): Note | undefined {
+function lastNoteOf(cached: ChunkFile): Note | undefined {
   try {
-    return noteOf(cached.read()[0]);
+    return noteOf(cached.read().at(-1));
   } catch {
     return undefined;
   } finally {

@@ -74,15 +74,18 @@ function* passagesOf(whole: string): Generator<string> {
   }
 }
 
-/** The passage whose line begins at `lineStart` of `folded`. */
-export function passageAt(folded: Buffer, texts: Buffer, lineStart: number): FoundText {
-  let at = 0;
-  for (let line = 0; line < lineStart; line = folded.indexOf(NEWLINE, line) + 1)
-    at += HEAD_BYTES + texts.readUInt32LE(at + 8);
-  return {
-    kind: TEXT_KINDS[(folded[lineStart] ?? 0) - FIRST_KIND] ?? 'user',
-    position: texts.readDoubleLE(at),
-    text: texts.toString('utf8', at + HEAD_BYTES, at + HEAD_BYTES + texts.readUInt32LE(at + 8)),
+/** Gives the passage whose line begins at a place in `folded`. Rising places cost one walk in all. */
+export function passageReader(folded: Buffer, texts: Buffer): (lineStart: number) => FoundText {
+  let [line, at] = [0, 0];
+  return (lineStart) => {
+    if (lineStart < line) line = at = 0;
+    for (; line < lineStart; line = folded.indexOf(NEWLINE, line) + 1)
+      at += HEAD_BYTES + texts.readUInt32LE(at + 8);
+    return {
+      kind: TEXT_KINDS[(folded[lineStart] ?? 0) - FIRST_KIND] ?? 'user',
+      position: texts.readDoubleLE(at),
+      text: texts.toString('utf8', at + HEAD_BYTES, at + HEAD_BYTES + texts.readUInt32LE(at + 8)),
+    };
   };
 }
 

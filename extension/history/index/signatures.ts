@@ -80,9 +80,8 @@ export class Signatures {
     this.#hasChanged = true;
   }
 
-  forget(ids: readonly string[]): void {
-    for (const id of ids) if (this.#load().delete(id)) this.#hasChanged = true;
-    this.save();
+  forget(id: string): void {
+    if (this.#load().delete(id)) this.#hasChanged = true;
   }
 
   save(): void {

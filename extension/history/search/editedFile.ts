@@ -23,12 +23,7 @@ export async function pathsOfFile(
     const top = project.part ? (await findCheckout(folder).catch(() => undefined))?.root : folder;
     if (top) copies.set(folder, join(top, relative(checkout.root, real)));
   }
-  return ({ cwd }) => [...spellings, copies.get(cwd) ?? file];
-}
-
-/** What every path that stands for `file` holds. */
-export function nameOfFile(file: string): string {
-  return win32.basename(file);
+  return ({ cwd }) => [...new Set([...spellings, copies.get(cwd) ?? file])];
 }
 
 /** A whole path names one file or folder. Any other is the end of one, as typed, in any letter case. */

@@ -49,31 +49,11 @@ async function* find(
   const problems = new Set(listed.problems);
   for (const problem of problems) onProblem(problem);
 
-  const sessions = await filtered(listed.sessions, query);
-  const pathsFor = query.file ? await pathsOfFile(query.file, sessions) : undefined;
-  const [titled, others]: [StoredSession[], StoredSession[]] = [[], []];
-  const candidates = new Map<StoredSession, Candidate>();
-  const pace = paced();
-  for (const session of sessions) {
-    const { home, transcript, title = '', branch = '' } = session;
-    const [foldedTitle, foldedBranch] = [needleOf(title), needleOf(branch)];
-    const notInTitle = words.needles.filter((needle) => !foldedTitle.includes(needle));
-    const needles = notInTitle.filter((needle) => !foldedBranch.includes(needle));
-    (notInTitle.length === 0 ? titled : others).push(session);
-    if (
-      candidates.set(session, { home, transcript, needles, paths: pathsFor?.(session) }).size %
-        SESSIONS_PER_PACE ===
-      0
-    )
-      await pace();
-  }
-
-  const ranked = [...titled, ...others];
-  const request = { whole: words.whole, file: query.file || undefined };
+  const ranked = await rank(await filtered(listed.sessions, query), words, query.file);
   try {
     for await (const scanned of history.scan(
-      ranked.flatMap((each) => candidates.get(each) ?? []),
-      request,
+      ranked.map(({ candidate }) => candidate),
+      words.whole,
       signal,
     )) {
       if (signal?.aborted) return;
@@ -82,9 +62,8 @@ async function* find(
         if (!problems.has(scanned.problem)) onProblem(scanned.problem);
         problems.add(scanned.problem);
       } else {
-        const session = ranked[scanned.hit];
-        const place = session && (scanned.place ?? placeInLabel(session, words, scanned.hit < titled.length));
-        if (session && place) yield { session, ...place };
+        const hit = ranked[scanned.hit];
+        if (hit) yield { session: hit.session, ...(scanned.place ?? placeInLabel(hit, words)) };
       }
     }
   } catch (error) {
@@ -92,10 +71,40 @@ async function* find(
   }
 }
 
+interface Ranked {
+  readonly session: StoredSession;
+  /** Its title has all the words. */
+  readonly isTitled: boolean;
+  readonly candidate: Candidate;
+}
+
+/** A word that the title or the branch has need not be looked for. */
+async function rank(
+  sessions: readonly StoredSession[],
+  words: Words,
+  file: string | undefined,
+): Promise<Ranked[]> {
+  const pathsFor = file ? await pathsOfFile(file, sessions) : () => [];
+  const all: Ranked[] = [];
+  const pace = paced();
+  for (const session of sessions) {
+    const { home, transcript, title = '', branch = '' } = session;
+    const [foldedTitle, foldedBranch] = [needleOf(title), needleOf(branch)];
+    const notInTitle = words.needles.filter((needle) => !foldedTitle.includes(needle));
+    const needles = notInTitle.filter((needle) => !foldedBranch.includes(needle));
+    all.push({
+      session,
+      isTitled: notInTitle.length === 0,
+      candidate: { home, transcript, needles, paths: pathsFor(session) },
+    });
+    if (all.length % SESSIONS_PER_PACE === 0) await pace();
+  }
+  return [...all.filter(({ isTitled }) => isTitled), ...all.filter(({ isTitled }) => !isTitled)];
+}
+
 function placeInLabel(
-  { title = '', branch = '' }: StoredSession,
+  { session: { title = '', branch = '' }, isTitled }: Ranked,
   { whole, needles }: Words,
-  isTitled: boolean,
 ): Place {
   const kind = isTitled ? 'title' : 'branch';
   const text = isTitled ? title : branch;

@@ -1,18 +1,18 @@
 import type { FoundText } from '../../agents';
-import { byteOfKind, NEWLINE, passageAt, type Section } from '../index/sections';
+import { byteOfKind, NEWLINE, passageReader, type Section } from '../index/sections';
 import { isPathOf } from './editedFile';
 
-/** How many places in a chunk are weighed for the passage that a hit shows. */
+/** How many places of each word in a chunk are weighed for the passage that a hit shows. */
 const MOST_WEIGHED = 8;
 const MESSAGES = [byteOfKind('user'), byteOfKind('assistant')];
 const FILE = byteOfKind('file');
 
 export interface Wanted {
-  /** The longest first. */
   readonly needles: readonly Buffer[];
   readonly whole: Buffer;
-  /** Each of these is as good as another. `name` is folded, and all hold it. */
-  readonly file?: { readonly paths: readonly string[]; readonly name: Buffer };
+  /** If there are any, one must have been edited. `names` are their last parts, folded. */
+  readonly paths: readonly string[];
+  readonly names: readonly Buffer[];
 }
 
 export interface Passage extends FoundText {
@@ -23,15 +23,15 @@ export interface Passage extends FoundText {
 export class Matcher {
   best: Passage | undefined;
   edit: Passage | undefined;
-  #missing: readonly Buffer[];
+  readonly #missing: Set<Buffer>;
   #bestScore = 0;
 
   constructor(private readonly wanted: Wanted) {
-    this.#missing = wanted.needles;
+    this.#missing = new Set(wanted.needles);
   }
 
   get isHit(): boolean {
-    return this.#missing.length === 0 && (!this.wanted.file || this.edit !== undefined);
+    return this.#missing.size === 0 && (this.wanted.paths.length === 0 || this.edit !== undefined);
   }
 
   /** Nothing further on could change the result. */
@@ -41,32 +41,28 @@ export class Matcher {
   }
 
   take(folded: Buffer, section: (name: Section) => Buffer, isSubagents: boolean): void {
-    let texts: Buffer | undefined;
+    let reader: ((line: number) => FoundText) | undefined;
     const read = (line: number): Passage => ({
-      ...passageAt(folded, (texts ??= section('texts')), line),
+      ...(reader ??= passageReader(folded, section('texts')))(line),
       isSubagents,
     });
     this.edit ??= this.#findEdit(folded, read);
 
     const { needles, whole } = this.wanted;
-    const [longest] = needles;
-    const places: number[] = [];
-    for (
-      let at = longest ? folded.indexOf(longest) : -1;
-      longest && at >= 0 && places.length < MOST_WEIGHED;
-    ) {
-      places.push(at);
-      at = folded.indexOf(longest, folded.indexOf(NEWLINE, at));
+    const lines = new Set<number>();
+    let present = 0;
+    for (const needle of needles) {
+      const holding = linesHolding(folded, needle);
+      if (holding.length === 0) continue;
+      present++;
+      this.#missing.delete(needle);
+      for (const line of holding) lines.add(line);
     }
-    const hasLongest = places.length > 0;
-    if (hasLongest && !longest?.equals(whole)) places.push(folded.indexOf(whole));
-    this.#missing = this.#missing.filter((needle) =>
-      needle === longest ? !hasLongest : !folded.includes(needle),
-    );
+    if (present > 0 && present === needles.length && !needles[0]?.equals(whole))
+      for (const line of linesHolding(folded, whole)) lines.add(line);
 
-    for (const at of places.filter((place) => place >= 0)) {
-      const start = folded.lastIndexOf(NEWLINE, at) + 1;
-      const line = folded.subarray(start, folded.indexOf(NEWLINE, at));
+    for (const start of [...lines].sort((a, b) => a - b)) {
+      const line = folded.subarray(start, folded.indexOf(NEWLINE, start));
       const count = needles.filter((needle) => line.includes(needle)).length;
       const score = scoreOf(count, line.includes(whole), MESSAGES.includes(line[0] ?? 0));
       if (score > this.#bestScore) [this.best, this.#bestScore] = [read(start), score];
@@ -74,18 +70,26 @@ export class Matcher {
   }
 
   #findEdit(folded: Buffer, read: (line: number) => Passage): Passage | undefined {
-    const { file } = this.wanted;
+    const { paths, names } = this.wanted;
     for (
-      let start = file ? folded.indexOf(FILE) : -1;
-      file && start >= 0;
+      let start = paths.length > 0 ? folded.indexOf(FILE) : -1;
+      start >= 0;
       start = folded.indexOf(FILE, start + 1)
     ) {
-      if (!folded.subarray(start, folded.indexOf(NEWLINE, start)).includes(file.name)) continue;
-      const passage = read(start);
-      if (file.paths.some((path) => isPathOf(passage.text, path))) return passage;
+      const line = folded.subarray(start, folded.indexOf(NEWLINE, start));
+      const passage = names.some((name) => line.includes(name)) && read(start);
+      if (passage && paths.some((path) => isPathOf(passage.text, path))) return passage;
     }
     return undefined;
   }
+}
+
+/** Where the first few begin. */
+function linesHolding(folded: Buffer, needle: Buffer): number[] {
+  const starts: number[] = [];
+  for (let at = folded.indexOf(needle); at >= 0; at = folded.indexOf(needle, folded.indexOf(NEWLINE, at)))
+    if (starts.push(folded.lastIndexOf(NEWLINE, at) + 1) === MOST_WEIGHED) break;
+  return starts;
 }
 
 function scoreOf(needles: number, isAsTyped: boolean, isMessage: boolean): number {

@@ -31,7 +31,7 @@ export class HistoryWorker implements Disposable {
     this.history = {
       ...local,
       list: (only) => this.#list({ do: 'list', only }),
-      scan: (candidates, request, signal) => this.#run<Scanned>({ do: 'scan', request }, candidates, signal),
+      scan: (candidates, whole, signal) => this.#run<Scanned>({ do: 'scan', whole }, candidates, signal),
       read: (session, reading) =>
         reading.detailed ? this.#read({ do: 'read', session, reading }) : local.read(session, reading),
     };

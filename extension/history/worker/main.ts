@@ -16,7 +16,7 @@ let homes: readonly Home[] = [];
 const history = openHistory({ homes: () => homes, cacheFolder });
 
 async function* perform(job: Job, input: readonly unknown[], signal: AbortSignal): AsyncGenerator {
-  if (job.do === 'scan') yield* history.scan(input as Candidate[], job.request, signal);
+  if (job.do === 'scan') yield* history.scan(input as Candidate[], job.whole, signal);
   else if (job.do === 'read') yield* inParts(history.read(job.session, job.reading));
   else {
     const { sessions, problems } = await history.list(job.only);

@@ -1,6 +1,6 @@
 import type { MessagePort } from 'node:worker_threads';
 import type { Home, ReadOptions } from '../../agents';
-import type { ScanRequest, StoredSession } from '../port';
+import type { StoredSession } from '../port';
 
 // Each job has a port of its own, and closing that cancels it. Long lists travel in parts, either way, since
 // a message is taken apart or put together in one go.
@@ -14,7 +14,7 @@ export interface WorkerData {
 
 export type Job =
   | { readonly do: 'list'; readonly only: Home | undefined }
-  | { readonly do: 'scan'; readonly request: ScanRequest }
+  | { readonly do: 'scan'; readonly whole: string }
   | { readonly do: 'read'; readonly session: StoredSession; readonly reading: ReadOptions };
 
 export interface Order {

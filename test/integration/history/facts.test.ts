@@ -146,7 +146,7 @@ test('the label of a growing transcript is that of a first reading, whatever is 
   const whole = jsonLines([
     ...[
       { type: 'mode' },
-      claude.user('first'),
+      claude.user('first', { cwd: '/home/dev/old' }),
       claude.reply('ok'),
       claude.generatedTitle('Generated'),
       claude.userTitle('Mine'),

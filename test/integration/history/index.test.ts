@@ -13,7 +13,8 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { siftLog } from '../../../extension/agents/sifting';
 import { openSearch } from '../../../extension/history/search';
 import { uuid } from '../../support/builders';
 import {
@@ -47,7 +48,7 @@ test('only what was appended is read, for search and tokens alike', async () => 
   // No agent does this. It shows that the middle is not read again.
   overwrite(file, 'walrus', 'badger');
   appendFileSync(file, jsonLines([paid('m1', 'needle'), paid('m2', 'ok')]));
-  expect([await matches('needle walrus'), await matches('badger')]).toEqual([['needle'], []]);
+  expect([await matches('needle walrus'), await matches('badger')]).toEqual([['walrus'], []]);
   const history = reopen();
   expect(await history.countTokens((await history.find(uuid('a')))!)).toEqual({ input: 20, output: 2 });
 });
@@ -73,14 +74,15 @@ test.for([
     },
   ],
 ] as const)(
-  'a transcript that is %s is read again, and its old words leave the cache',
+  'a transcript that is %s leaves the cache at a listing, and is read again',
   async ([, rewrite]) => {
-    const { matches, claudeHome, cacheFolder } = scratchSearch();
+    const { matches, history, claudeHome, cacheFolder } = scratchSearch();
     const file = writeClaude(claudeHome, uuid('a'), around('walrus'));
     expect(await matches('walrus')).toEqual(['walrus']);
     rewrite(file);
+    await history.list();
+    expect(filesOf(cacheFolder)).toEqual([]);
     expect([await matches('walrus'), await matches('badger')]).toEqual([[], ['badger']]);
-    expect(readFileSync(filesOf(cacheFolder)[0], 'latin1')).not.toContain('walrus');
   },
 );
 
@@ -128,6 +130,29 @@ test('a transcript that grows by any bytes, with searches side by side, ends wit
   await fc.assert(property, { seed: 18, numRuns: 40 });
 });
 
+test('a long line that gets its end during the pass is read by the next', async () => {
+  const { claudeHome } = scratchSearch();
+  const line = jsonLines([claude.reply(`${'x'.repeat(100_000)} needle`)]);
+  const file = writeClaude(claudeHome, uuid('a'), [claude.user('go')]);
+  appendFileSync(file, line.slice(0, 90_000));
+  const taken = [];
+  const sift = (bookmark) =>
+    collect(
+      siftLog([{ file, start: 0 }], '', bookmark, () => ({
+        memory: {},
+        take: ({ bytes }) => taken.push(bytes.length),
+      })).findings,
+    );
+  const parse = vi.spyOn(JSON, 'parse').mockImplementationOnce(() => {
+    appendFileSync(file, line.slice(90_000));
+    throw new SyntaxError('torn');
+  });
+  const [{ bookmark }] = await sift(undefined);
+  parse.mockRestore();
+  await sift(bookmark);
+  expect(taken.slice(1)).toEqual([line.length]);
+});
+
 test('a last line without its line break is found', async () => {
   const { matches, claudeHome } = scratchSearch();
   appendFileSync(writeClaude(claudeHome, uuid('a'), claudeTurns(1)), JSON.stringify(claude.reply('needle')));
@@ -153,7 +178,10 @@ test('the cache is private, mends itself wherever it is damaged, and goes with i
     truncateSync(cached, at);
     expect(await matches('needle'), `cut at ${at}`).toEqual(['needle']);
   }
-  rmSync(join(file, '..'), { recursive: true });
+  rmSync(file.replace('.jsonl', ''), { recursive: true });
+  await matches('needle');
+  expect(filesOf(cacheFolder)).toEqual([cached]);
+  rmSync(file);
   expect(await matches('needle')).toEqual([]);
   expect(filesOf(cacheFolder)).toEqual([]);
 });

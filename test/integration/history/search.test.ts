@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { uuid } from '../../support/builders';
@@ -82,13 +83,15 @@ test('the words may lie anywhere in a conversation, and the hit shows the place 
   const { hits, found, claudeHome } = scratchSearch();
   writeClaude(claudeHome, uuid('a'), [
     claude.user('go', { gitBranch: 'orders-v2' }),
-    claude.reply('a migration'),
+    ...Array.from({ length: 9 }, () => claude.reply('a migration')),
+    { ...claude.userTitle('Foreign'), sessionId: uuid('b') },
     claude.call('t', 'Bash', { command: 'npm run migration -- --table' }),
     ...edit('e', `${SHOP}/db/schema.sql`),
     claude.generatedTitle('Quarterly invoices'),
     claude.userTitle('Mine'),
   ]);
   expect(await found('schema.sql mine orders-v2 migration quarterly')).toBe('a');
+  expect(await found('foreign')).toBe('');
   const places = await Promise.all(['table migration', 'migration', 'schema', 'orders', 'main'].map(hits));
   expect(places.map(([{ kind }]) => kind)).toEqual(['command', 'message', 'file', 'branch', 'branch']);
 });
@@ -168,7 +171,10 @@ test('a worktree goes with its repository', async () => {
     1,
   );
   writeClaude(claudeHome, uuid('c'), [claude.user('go', { cwd: root })]);
-  expect(await found({ text: '', file: join(shop, 'cart.ts') })).toBe('a');
+  symlinkSync('cart.ts', join(shop, 'link.ts'));
+  for (const name of ['cart.ts', 'link.ts'])
+    expect(await found({ text: '', file: join(shop, name) })).toBe('a');
+  expect(await found({ text: '', file: shop })).toBe('ab');
   for (const filter of [{ project: 'shop' }, { project: shop }, { repository: shop }])
     expect(await found({ text: 'go', ...filter })).toBe('ab');
   expect(await found({ text: 'go', repository: root })).toBe('c');

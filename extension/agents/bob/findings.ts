@@ -1,0 +1,27 @@
+import { wholePath } from '../acts';
+import type { Act, Entry } from '../archive';
+import type { Findings } from '../findings';
+import { Found } from '../sifting';
+
+/** `entries` are detailed ones. Bob's tokens are counted from its database, and are not among these. */
+export async function* findingsIn(
+  entries: AsyncIterable<Entry>,
+  cwd: string | undefined,
+): AsyncGenerator<Findings> {
+  const found = new Found();
+  const asked = new Map<string, Act | undefined>();
+  for await (const entry of entries) {
+    const { position } = entry;
+    if (entry.kind === 'message') found.add(entry.role, position, entry.text);
+    else if (entry.kind === 'call') {
+      if (entry.act?.tool === 'command') found.addNew('command', position, entry.act.title);
+      asked.set(entry.callId, entry.act);
+    } else {
+      const files = entry.failed || entry.outcome === 'refused' ? undefined : asked.get(entry.callId)?.files;
+      for (const { path } of files ?? []) found.add('file', position, wholePath(cwd, path));
+      asked.delete(entry.callId);
+    }
+    if (found.isEnough) yield { ...found.takeAll(), bookmark: {} };
+  }
+  yield { ...found.takeAll(), bookmark: {}, isLast: true };
+}
