@@ -1,12 +1,16 @@
 import type { CommandName } from '../shared/commands';
 import type { Intent, PageState, Target } from '../shared/protocol';
+import type { Choice, HistoryView } from '../shared/sessions';
 import type { AgentMenu } from '../shared/view';
 import { openChannel } from './channel';
 
-/** Empty stands for all. */
-export interface HistoryFilter {
-  readonly repository: string;
-  readonly agent: string;
+/** Of History and of a search. A choice keeps its label, so that it can be seen and removed when it is no longer on offer. */
+export interface Filters {
+  readonly project?: Choice;
+  readonly agent?: Choice;
+  /** Today is the first. */
+  readonly days?: number;
+  readonly file?: string;
 }
 
 /** An unsent reply. `sentAs` is set from Send until the host has answered. */
@@ -26,7 +30,9 @@ export interface Remembered {
   /** By the id of a terminal. */
   readonly drafts: Readonly<Record<string, Draft>>;
   readonly historyShown: boolean;
-  readonly historyFilter: HistoryFilter;
+  readonly filters: Filters;
+  readonly groupBy: HistoryView['groupBy'];
+  readonly foldedGroups: readonly string[];
   readonly searchText: string;
   /** Empty stands for all. */
   readonly auditFilter: { readonly text: string; readonly event: string };

@@ -1,14 +1,15 @@
 import { mount } from './mount';
-import { FOCUS_SEARCH } from '../shared/focusSearch';
+import type { FocusSearch } from '../shared/focusSearch';
 import { App } from './App';
 import { connect } from './bridge';
 import { settleDrafts } from './detail/drafts';
 import { landOnRows } from './landing';
 import { remember, usePage } from './store';
 
-window.addEventListener('message', ({ data }) => {
-  if (data !== FOCUS_SEARCH) return;
+window.addEventListener('message', ({ data }: MessageEvent<Partial<FocusSearch> | undefined>) => {
+  if (data?.type !== 'focusSearch') return;
   remember({ tab: 'sessions' });
+  if (data.file !== undefined) remember({ searchText: '', filters: { file: data.file } });
   usePage.setState({ isSearchWanted: true });
 });
 const land = landOnRows();

@@ -16,7 +16,7 @@ import type {
   Variables,
 } from './agent';
 import type { EditorApp } from './app';
-import type { Archive } from './archive';
+import type { Archive, Transcript } from './archive';
 import type { JoinedSession } from './asks';
 import type { AddedExtras, Address, Extra, ExtrasRequest, Inbox, Installation, Refusal } from './extras';
 import type { FlagGrammar } from './flagGrammar';
@@ -153,6 +153,13 @@ interface PromptsCapability {
 /** It deletes a transcript some days after its last message, so we keep copies. */
 interface ExpiryCapability {
   daysKept(homeFolder: string, project: string | undefined): Promise<number>;
+  /** What is stored with a transcript, and deleted with it. It goes by the path alone, and so holds for a copy too. */
+  sideFolderOf(transcript: string): string;
+  /** Among the subagents of these transcripts. */
+  findSubagent(
+    id: string,
+    transcripts: () => Promise<readonly Transcript[]>,
+  ): Promise<{ readonly parentId: string; readonly transcript: Transcript } | undefined>;
 }
 
 /** It runs our plugin, with the skills for threads and debates. */

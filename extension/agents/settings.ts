@@ -8,6 +8,9 @@ export interface AgentSettings {
   usesHooks(agent: AgentId): boolean;
   usesThreads(agent: AgentId): boolean;
   keepsTranscripts(): boolean;
+  keepsAllTranscripts(): boolean;
+  /** Writes the user's own setting. */
+  setKeepsAllTranscripts(keeps: boolean): Promise<void>;
   restoreOnStartup(): 'ask' | 'always' | 'never';
   wantsAlert(kind: string): boolean;
   systemAlerts(): 'on' | 'sound' | 'off';

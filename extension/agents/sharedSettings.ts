@@ -14,6 +14,7 @@ const OfAgent = z.object({ path: z.string(), hooks: z.boolean(), threads: z.bool
 const Saved = z.object({
   agents: z.record(z.string(), OfAgent),
   keepTranscripts: z.boolean(),
+  keepAllTranscripts: z.boolean().optional(),
   runtime: z.string().optional(),
 });
 type Saved = z.infer<typeof Saved>;
@@ -34,6 +35,7 @@ export function shareSettings(settings: AgentSettings, dataFolder: string, edito
   const saved: Saved = {
     agents: Object.fromEntries(agents),
     keepTranscripts: settings.keepsTranscripts(),
+    keepAllTranscripts: settings.keepsAllTranscripts(),
     runtime: process.execPath,
   };
   return ensurePrivate(join(dataFolder, 'settings', `${editorId}.json`), formatJson(saved));
@@ -56,8 +58,13 @@ export async function editorRuntimes(dataFolder: string): Promise<string[]> {
   return [...new Set((await readAll(dataFolder)).flatMap(({ runtime }) => runtime ?? []))];
 }
 
-export async function anotherEditorKeepsTranscripts(dataFolder: string, editorId: string): Promise<boolean> {
-  return (await readAll(dataFolder, editorId)).some(({ keepTranscripts }) => keepTranscripts);
+/** Whether another editor keeps the conversations that workspaces hold, and whether one keeps all. */
+export async function keptByOtherEditors(
+  dataFolder: string,
+  editorId: string,
+): Promise<{ readonly held: boolean; readonly all: boolean }> {
+  const keeping = (await readAll(dataFolder, editorId)).filter(({ keepTranscripts }) => keepTranscripts);
+  return { held: keeping.length > 0, all: keeping.some(({ keepAllTranscripts }) => keepAllTranscripts) };
 }
 
 /** The latest first. */

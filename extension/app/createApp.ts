@@ -7,10 +7,12 @@ import { goToActions } from '../attention/goToActions';
 import { replyActions } from '../attention/replyActions';
 import { sleepActions } from '../attention/sleepActions';
 import { doctorActions } from '../doctor/actions';
+import { withGivenNames } from '../history/givenNames';
 import { openHistory } from '../history/history';
 import { TranscriptBackup } from '../history/kept/backup';
 import { KeptCopies } from '../history/kept/keptCopies';
 import { KeptHistory } from '../history/kept/keptHistory';
+import { ConversationNotes } from '../history/notes';
 import { openSearch } from '../history/search';
 import { activationActions } from '../launch/actions';
 import { LaunchExecutor } from '../launch/executor';
@@ -41,8 +43,10 @@ import { liveSessionActions } from '../sessions/actions';
 import { SessionAssigner } from '../sessions/assigner';
 import { Checkouts } from '../sessions/checkouts';
 import { Dismissals } from '../sessions/dismissals';
+import { historyActions } from '../sessions/historyActions';
 import { Homes } from '../sessions/homes';
 import { SessionIdentifier } from '../sessions/identifier';
+import { followGivenNames } from '../sessions/lastingNames';
 import { LiveSessions } from '../sessions/liveSessions';
 import { ManualLaunches } from '../sessions/manualLaunches';
 import { SessionNavigator } from '../sessions/navigator';
@@ -168,7 +172,8 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const presenceFiles = new PresenceFiles(dataFolder);
   const otherWindows = new OtherWindows({ windowId, presenceFiles, processes, shells, reportError });
   const homes = new Homes(() => ({ userHome, env, further: settings.furtherHomes() }));
-  await Promise.all([store.reload(), otherWindows.refresh().catch(reportError), homes.refresh()]);
+  const notes = new ConversationNotes(dataFolder, reportError);
+  await Promise.all([store.reload(), otherWindows.refresh().catch(reportError), homes.refresh(), notes.reload()]);
   const socket = socketPathOf(windowId, dataFolder, platform);
   const identity = { id: windowId, editorId, scope, socket, findHost: () => ownProcessId(processes) };
   const presence = new PresencePublisher({ identity, window, tabs, editor, shells, presenceFiles, reportError });
@@ -187,9 +192,10 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const copies = new KeptCopies(dataFolder);
   const reader = ports.offThread(openHistory({ homes: homes.all, cacheFolder }), cacheFolder);
   const keptHistory = new KeptHistory(reader.history, copies, userHome);
-  const history = withTerminalTitles(keptHistory.history, store);
+  const history = withTerminalTitles(withGivenNames(keptHistory.history, notes), store);
   const search = openSearch({ history });
-  const backup = new TranscriptBackup({ copies, dataFolder, editorId, userHome, store, history, settings, ui, reportError });
+  const backup = new TranscriptBackup({ copies, dataFolder, editorId, userHome, store, notes, history, settings, ui, reportError });
+  const askedFiles = new Set<string>();
 
   // Sessions
   const stoppedTurns = new StoppedTurns(dataFolder, reportError);
@@ -288,7 +294,8 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     importActions({ store, editorStorage, targets, ui }),
     liveSessionActions({ window, agentStates, navigator, dismissals, assigner, targets, sessionTargets, editor, ui }),
     clearActions({ store, privateValues, otherWindows, viewModel, targets, ui }),
-    transcriptActions({ history, keptHistory, sessionTargets, targets, ui }),
+    historyActions({ store, notes, askedFiles, keptHistory, backup, sessionTargets, targets, settings, editor, ui }),
+    transcriptActions({ history, notes, keptHistory, sessionTargets, targets, ui }),
     activationActions({ store, window, otherWindows, shells, liveSessions, agentStates, identifier, outcomes, targets, opener, ui }),
     newAgentActions({ setupMemory, newTerminals, installed, worktrees, history, liveSessions, targets, userHome, editor, ui }),
     newTerminalActions({ newTerminals, apps, ui }),
@@ -311,7 +318,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   ], { ui, reportError });
   const pages = new PageHost({
     frames, actions, viewModel, attention, store, agentStates, liveSessions, history, keptHistory, search, recovery, backup, threads,
-    roleSync, messageFiles, proposals, builder, audit, opener, settings, editor, ui, reportError,
+    notes, askedFiles, roleSync, messageFiles, proposals, builder, audit, opener, settings, editor, ui, reportError,
   });
   const palette = new Palette({ viewModel, store, window, tabs, recovery, proposals, threads, reportError });
   const requests = await serveRequests(socket, {
@@ -328,7 +335,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     agentStates.invalidate();
     await Promise.all([
       tracker.track(), messageFiles.reload(), proposals.files.reload(), agentsFiles.refresh(), audit.flush(), attention.rescan(),
-      palette.rescan().catch(reportError),
+      palette.rescan().catch(reportError), notes.reload(),
     ]);
     await presence.publish();
     await recovery.record();
@@ -348,11 +355,12 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     captureCommands({ tabs, window, store, processes, offers, reportError }),
     syncTabs({ tabs, window, store }),
     keepSendingResults({ store, messageFiles, messageQueue, audit, agentStates, reportError }),
-    startUpkeep({ dataFolder, store, window, otherWindows, liveSessions, recovery, backup, keptHistory, snapshotStore, reportError }),
+    startUpkeep({ dataFolder, store, window, otherWindows, liveSessions, recovery, backup, keptHistory, notes, settings, snapshotStore, reportError }),
+    followGivenNames({ store, notes, keptHistory, liveSessions, userHome, reportError }),
     followOldWindows(otherWindows, moving, reportError),
     settings.onDidChange(() => void shareSettings(settings, dataFolder, editorId).catch(reportError)),
     pages, palette, threads, recovery, proposals, roleSync, attention, deliveryLoop, messageFiles, agentsFiles, descriptions, titleSync,
-    visits, identifier, tracker, agentStates, checkouts, liveSessions, adopter, reattacher, presence, otherWindows, store, reader,
+    visits, identifier, tracker, agentStates, checkouts, liveSessions, adopter, reattacher, presence, otherWindows, notes, store, reader,
   );
   const isOpen = (id: string): boolean => Boolean(window.get(id)) || otherWindows.holdings.some(({ terminalId }) => terminalId === id);
   for (const work of [

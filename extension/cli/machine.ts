@@ -3,9 +3,11 @@ import { join, resolve } from 'node:path';
 import type { Workspace } from '../../shared/model';
 import { findTerminalAgent, homeFolderOf } from '../agents';
 import { SeenStore } from '../attention/seenStore';
+import { withGivenNames } from '../history/givenNames';
 import { openHistory } from '../history/history';
 import { KeptCopies } from '../history/kept/keptCopies';
 import { KeptHistory } from '../history/kept/keptHistory';
+import { type Notes, readNotes } from '../history/notes';
 import type { History } from '../history/port';
 import { readCheckouts } from '../sessions/checkouts';
 import { Homes } from '../sessions/homes';
@@ -62,9 +64,13 @@ export async function openMachine(configFolders: readonly string[]): Promise<Mac
   const cacheFolder = join(dataFolder, 'cache');
   const originals = openHistory({ homes: homes.all, cacheFolder, listsOnce: true });
   const keptHistory = new KeptHistory(originals, new KeptCopies(dataFolder), userHome);
-  const history = withTerminalTitles(keptHistory.history, { workspaces });
+  const unread: string[] = [];
+  const all = await readNotes(dataFolder).catch(
+    (error: unknown): Notes => (unread.push(messageOf(error)), new Map()),
+  );
+  const history = withTerminalTitles(withGivenNames(keptHistory.history, { all }), { workspaces });
   return {
-    problems: [...homes.problems, ...problems],
+    problems: [...homes.problems, ...problems, ...unread],
     workspaces,
     homes,
     userHome,

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
+import { sizeInWords } from '../../shared/sizeInWords';
 import { messageOf } from '../system/errors';
 import { printable } from '../system/printable';
 import { shortList } from '../system/text';
@@ -56,10 +57,5 @@ async function describe({ file }: StoredSnapshot): Promise<Partial<Listed>> {
 }
 
 export function keptInWords({ count, bytes }: { readonly count: number; readonly bytes: number }): string {
-  const size = new Intl.NumberFormat(undefined, {
-    style: 'unit',
-    unit: bytes < 1e6 ? 'kilobyte' : 'megabyte',
-    maximumFractionDigits: bytes < 1e6 ? 0 : 1,
-  }).format(bytes < 1e6 ? Math.ceil(bytes / 1e3) : bytes / 1e6);
-  return l10n.t('Transcripts kept from expiry: {0} ({1})', count, size);
+  return l10n.t('Transcripts kept from expiry: {0} ({1})', count, sizeInWords(bytes));
 }

@@ -1,9 +1,18 @@
 import type { z } from 'zod';
 
 export interface MenuEntry {
-  /** A kind of row on the dashboard, the More of an agent's row, the dashboard's title bar or a terminal's tab. */
+  /** A kind of row on the dashboard, the More of an agent's row, the dashboard's title bar, a terminal's tab, or a file. */
   readonly on:
-    'workspace' | 'agent' | 'more' | 'team' | 'threads' | 'thread' | 'topic' | 'dashboard' | 'terminalTab';
+    | 'workspace'
+    | 'agent'
+    | 'more'
+    | 'team'
+    | 'threads'
+    | 'thread'
+    | 'topic'
+    | 'dashboard'
+    | 'terminalTab'
+    | 'file';
   /** A VS Code `when` clause over the row's conditions. */
   readonly when?: string;
   readonly group: string;
@@ -42,8 +51,8 @@ export type Situation =
 export interface Action<Argument extends z.ZodObject = z.ZodObject> {
   /** It is the command `aiWorkspace.<name>` if it has a title. */
   readonly title?: string;
-  /** By default it is always there. False for one that acts on a row, whose menu has it. */
-  readonly inPalette?: false | Situation;
+  /** By default it is always there. False for one that acts on a row, whose menu has it. `withFile`: a file is in front. */
+  readonly inPalette?: false | 'withFile' | Situation;
   readonly icon?: string;
   readonly keys?: Keys;
   readonly menus?: readonly MenuEntry[];

@@ -81,7 +81,7 @@ export type PageRequest =
 
 export type Openable =
   | PageRequest
-  | { readonly sidebar: true; readonly part?: 'search' }
+  | { readonly sidebar: true; readonly part?: 'search'; readonly edited?: string }
   /** A pinned file is there to be edited, so the next one that opens does not replace it. */
   | { readonly file: string; readonly pinned?: boolean }
   | { readonly text: string }

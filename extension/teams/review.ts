@@ -14,7 +14,7 @@ export interface ReviewParts {
   readonly store: WorkspaceStore;
   readonly proposals: Proposals;
   readonly builder: TeamBuilder;
-  readonly settings: Pick<AgentSettings, 'setUpCommandFor'>;
+  readonly settings: AgentSettings;
   readonly opener: Opener;
 }
 

@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import { CommandLine, Name, type SavedTerminal } from '../../shared/model';
+import { CommandLine, type SavedTerminal } from '../../shared/model';
 import { action, type Actions } from '../system/action';
 import { problemWith } from '../system/json';
 import type { Ui } from '../system/ui';
@@ -9,7 +9,7 @@ import { becomePlain, changePlain } from '../workspaces/edits';
 import { launchFolderOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { Targets } from '../workspaces/targets';
-import { renameTerminal, terminalTitle } from '../workspaces/titles';
+import { terminalTitle } from '../workspaces/titles';
 
 interface Parts {
   readonly store: WorkspaceStore;
@@ -20,25 +20,6 @@ interface Parts {
 
 export function terminalActions({ store, window, targets, ui }: Parts): Actions {
   return {
-    renameTerminal: action({
-      title: 'Rename Terminal…',
-      inPalette: 'hasTerminal',
-      menus: [{ on: 'agent', when: 'editable', group: '4_edit@1' }],
-      argument: onTerminal.extend({ name: Name.optional() }),
-      async run(argument) {
-        const terminal = (await targets.terminal(argument))?.terminal;
-        if (!terminal) return;
-        const name =
-          argument.name ??
-          (await ui.input({
-            title: l10n.t('Rename terminal'),
-            value: terminalTitle(terminal),
-            problemOf: (text) => problemWith(Name, text),
-          }));
-        if (name !== undefined) await store.updateTerminal(terminal.id, renameTerminal(name));
-      },
-    }),
-
     showTerminalPath: action({
       title: 'Show Terminal Path',
       inPalette: false,

@@ -14,7 +14,9 @@ export function asClick(target: object): object {
 /** The editor shows what a command throws in the palette, or on a key, and a program catches it. For a menu it shows nothing. */
 export function registerCommands(actions: ActionTable): Disposable {
   async function run(name: string, input: unknown): Promise<void> {
-    const clicked = await clickedIn(input);
+    const isOnFile =
+      input instanceof vscode.Uri && actions.all.get(name)?.menus?.some(({ on }) => on === 'file');
+    const clicked = isOnFile ? { file: input.fsPath } : await clickedIn(input);
     if (clicked) return actions.click(name, clicked);
     await actions.run(name, input ?? {}).catch((error: unknown) => {
       throw new Error(withoutLinks(messageOf(error)), { cause: error });

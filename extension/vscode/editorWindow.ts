@@ -60,6 +60,12 @@ export class EditorWindow implements Editor, Disposable {
     return vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? [];
   }
 
+  activeFile(): string | undefined {
+    const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+    const { uri, modified = uri } = (input ?? {}) as { uri?: vscode.Uri; modified?: vscode.Uri };
+    return modified?.scheme === 'file' ? modified.fsPath : undefined;
+  }
+
   isTrusted(): boolean {
     return vscode.workspace.isTrusted;
   }

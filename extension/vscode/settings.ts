@@ -24,6 +24,11 @@ export const agentSettings: AgentSettings = {
   usesHooks: (agent) => setting(`aiWorkspace.${agent}.hooks`) !== false,
   usesThreads: (agent) => setting(`aiWorkspace.${agent}.threads`) === true,
   keepsTranscripts: () => usersOwn('aiWorkspace.keepTranscripts') !== false,
+  keepsAllTranscripts: () => usersOwn('aiWorkspace.keepAllTranscripts') === true,
+  setKeepsAllTranscripts: async (keeps) =>
+    vscode.workspace
+      .getConfiguration()
+      .update('aiWorkspace.keepAllTranscripts', keeps, vscode.ConfigurationTarget.Global),
   furtherHomes: () => z.array(z.string()).catch([]).parse(usersOwn('aiWorkspace.configFolders')),
   defaultHomeOf,
   restoreOnStartup,

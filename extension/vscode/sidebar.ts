@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { FOCUS_SEARCH } from '../../shared/focusSearch';
+import type { FocusSearch } from '../../shared/focusSearch';
 import type { App } from '../app/createApp';
 import { type Disposable, disposeTogether } from '../system/events';
 import type { EditorFrames } from './frames';
@@ -27,11 +27,11 @@ export class Sidebar {
   readonly #viewId = placeDashboard();
   /** The view whose page takes messages. Hiding a view destroys its page. */
   #listening: vscode.WebviewView | undefined;
-  #isSearchWanted = false;
+  #wantedSearch: FocusSearch | undefined;
 
-  async show(part?: 'search'): Promise<void> {
+  async show(part?: 'search', file?: string): Promise<void> {
     await vscode.commands.executeCommand(`${await this.#viewId}.focus`);
-    this.#isSearchWanted = part === 'search';
+    this.#wantedSearch = part && { type: 'focusSearch', file };
     this.#focusSearchIfWanted();
   }
 
@@ -73,9 +73,9 @@ export class Sidebar {
   }
 
   #focusSearchIfWanted(): void {
-    if (!this.#isSearchWanted || !this.#listening) return;
-    this.#isSearchWanted = false;
-    void this.#listening.webview.postMessage(FOCUS_SEARCH);
+    if (!this.#wantedSearch || !this.#listening) return;
+    void this.#listening.webview.postMessage(this.#wantedSearch);
+    this.#wantedSearch = undefined;
   }
 }
 

@@ -41,7 +41,7 @@ export function createUi({ sidebar, memory, auditChannel, onPageRequest }: Parts
 
   async function open(what: Openable): Promise<unknown> {
     if ('page' in what) onPageRequest(what);
-    else if ('sidebar' in what) return sidebar.show(what.part);
+    else if ('sidebar' in what) return sidebar.show(what.part, what.edited);
     // `showTextDocument` refuses a file past 50 MB. This leaves the choice to the editor.
     else if ('file' in what)
       return commands.executeCommand('vscode.open', Uri.file(what.file), what.pinned && { preview: false });

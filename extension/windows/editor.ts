@@ -15,6 +15,8 @@ export interface Editor {
   folders(): readonly string[];
   readonly onDidChangeFolders: Event<unknown>;
   openFiles(): readonly OpenFile[];
+  /** The file of the tab in front, if that shows one. */
+  activeFile(): string | undefined;
   /** False in Restricted Mode. */
   isTrusted(): boolean;
 

@@ -28,7 +28,7 @@ test('workspaces and terminals are managed from menus and the palette', async ({
   });
 
   await test.step('a name follows both ways', async () => {
-    await window.contextMenu(product.row('dev'), 'Rename Terminal…');
+    await window.contextMenu(product.row('dev'), 'Rename Terminal or Session…');
     await expect(window.quickInput.widget).toContainText('Rename terminal');
     await window.commandResult('workbench.action.focusStatusBar');
     await window.quickInput.enter('server', 'Rename terminal');

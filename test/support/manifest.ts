@@ -8,6 +8,8 @@ import { CHORD_PREFIX } from '../../shared/chordPrefix';
 import { fakePorts, placesIn } from './fakes/ports';
 
 const ON_DASHBOARD = String.raw`webviewId =~ /^aiWorkspace\./`;
+/** A remote window's files reach its extensions as plain files. */
+const IS_FILE = 'resourceScheme =~ /^(file|vscode-remote)$/';
 const MORE = 'aiWorkspace.more';
 
 const onRow = (section: string, when?: string) =>
@@ -17,6 +19,12 @@ const onRow = (section: string, when?: string) =>
 function placesOf({ on, when }: MenuEntry): [string, string | undefined][] {
   if (on === 'more') return [[MORE, when]];
   if (on === 'dashboard') return [['view/title', String.raw`view =~ /^aiWorkspace\.dashboard/`]];
+  if (on === 'file')
+    return [
+      ['editor/context', IS_FILE],
+      ['editor/title/context', IS_FILE],
+      ['explorer/context', `${IS_FILE} && !explorerResourceIsFolder`],
+    ];
   if (on !== 'terminalTab') return [['webview/context', onRow(on, when)]];
   return [
     ['terminal/title/context', undefined],
@@ -50,7 +58,10 @@ export function manifestOf(actions: ReadonlyMap<string, Action>) {
   const menus: Record<string, object[]> = {
     commandPalette: commands
       .filter(({ inPalette }) => inPalette !== undefined)
-      .map(({ command, inPalette }) => ({ command, when: inPalette ? `aiWorkspace.${inPalette}` : 'false' })),
+      .map(({ command, inPalette }) => ({
+        command,
+        when: inPalette === 'withFile' ? IS_FILE : inPalette ? `aiWorkspace.${inPalette}` : 'false',
+      })),
     'webview/context': [{ submenu: MORE, when: onRow('agent'), group: '5_more' }],
   };
   for (const { command, menus: entries = [] } of commands)

@@ -1,14 +1,18 @@
-import type { PastRow } from '../../shared/sessions';
+import type { ListedRow, PastRow } from '../../shared/sessions';
 import type { AgentMenu } from '../../shared/view';
 import { menuContext } from '../bridge';
 import { usePage } from '../store';
 
 /** The value of `data-vscode-context` for an agent's row, in whichever list. */
-export function useAgentMenu({ target, conditions }: AgentMenu, kept = false): string {
+export function useAgentMenu({ target, conditions }: AgentMenu, listed?: ListedRow): string {
   const expiry = usePage(({ expiries }) => expiries?.[target.session ?? '']);
+  const pinned = usePage((page) => page.pinned?.includes(target.session ?? '') === true);
   return menuContext('agent', target, {
     ...conditions,
-    kept: kept || (expiry?.gone === true && expiry.kept),
+    pinned,
+    listed: listed !== undefined,
+    hidden: listed?.hidden === true,
+    kept: listed?.kept === true || (expiry?.gone === true && expiry.kept),
   });
 }
 

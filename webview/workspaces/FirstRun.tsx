@@ -8,7 +8,7 @@ import { LinkButton } from '../ui/plainButtons';
 
 export function FirstRun(): ReactNode {
   const live = usePage(({ sessions = [] }) => sessions.length);
-  const found = live + (useHistory(true)?.rows.length ?? 0);
+  const found = live + (useHistory({})?.count ?? 0);
   return (
     <div className="first-run">
       <p>

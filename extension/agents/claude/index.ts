@@ -12,6 +12,7 @@ import { openInbox } from './inbox';
 import { install, namesakes } from './plugins';
 import { records } from './recordTypes';
 import { daysKept } from './retention';
+import { findSubagent, sideFolderOf } from './sideFolder';
 import { noticeShownIn } from './screen';
 import { forbidsAlways } from './suggestions';
 import { trial } from './trial';
@@ -62,6 +63,6 @@ export const claude: TerminalAgent = {
     whyNotTaken: () => l10n.t('Claude did not take it. Messages arrive through a hook, so hooks must be on.'),
   },
   prompts: { askOf, tellsStartedCalls: true, readRequest, forbidsAlways },
-  expiry: { daysKept },
+  expiry: { daysKept, sideFolderOf, findSubagent },
   plugins: { hostName: 'Claude Code', namesakes, install },
 };

@@ -36,6 +36,7 @@ export function hostDashboard(frame: Frame, isTab: boolean, parts: DashboardPart
     () => ({
       ...viewModel.build(),
       ...requests.state,
+      pinned: requests.pinned,
       ...(selection.current?.state ?? { detail: null, transcript: null }),
       isTab,
       replied,

@@ -35,6 +35,10 @@ test('an action on a session refuses one that is not there, and can be left at t
     'exportTranscript',
     'openSessionFile',
     'deleteKeptConversation',
+    'pinSession',
+    'unpinSession',
+    'hideSession',
+    'unhideSession',
   ];
   for (const name of names) {
     await expectRefusals(window, [name, { session: 'none' }, 'There is no session none.']);

@@ -118,7 +118,7 @@ test("History's count follows a deletion, and its Undo", async () => {
   await rowShows(window, 'api', { status: 'closed' });
   await deleteAsClaudeWould(window, api);
   window.sidebar.send({ type: 'showHistory', shown: true });
-  const counts = (count) => eventually(() => expect(window.dashboard.history.rows).toHaveLength(count));
+  const counts = (count) => eventually(() => expect(window.dashboard.history.count).toBe(count));
   await counts(2);
   await answering(window, 'deleteKeptConversation', { session: api.id }, 'Delete');
   await counts(1);

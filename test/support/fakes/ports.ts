@@ -30,6 +30,7 @@ export class FakeEditor implements Editor {
 
   folders = () => this.open;
   openFiles: Editor['openFiles'] = () => [];
+  activeFile: Editor['activeFile'] = () => undefined;
   isTrusted = () => this.trusted;
   isFocused = () => this.focused;
   isInUse = () => this.inUse;
@@ -50,13 +51,20 @@ export class FakeEditor implements Editor {
 
 /** The defaults of the manifest. A test replaces a function to change a setting. */
 export function fakeSettings(): AgentSettings {
+  const changed = new Emitter();
+  let keepsAll = false;
   return {
-    onDidChange: new Emitter().event,
+    onDidChange: changed.event,
     executableOf: () => '',
     asksOnRestore: () => false,
     usesHooks: () => true,
     usesThreads: () => false,
     keepsTranscripts: () => true,
+    keepsAllTranscripts: () => keepsAll,
+    async setKeepsAllTranscripts(keeps) {
+      keepsAll = keeps;
+      changed.fire();
+    },
     restoreOnStartup: () => 'ask',
     wantsAlert: () => true,
     systemAlerts: () => 'on',
