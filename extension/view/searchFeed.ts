@@ -1,9 +1,10 @@
+import { MAX_SEARCH_LENGTH } from '../../shared/inputLimits';
 import type { Intent } from '../../shared/protocol';
 import type { SearchHit, SearchResults } from '../../shared/sessions';
 import { knownFrom } from '../history/knownSession';
 import type { ConversationNotes } from '../history/notes';
 import { rowMaker } from '../history/pastRows';
-import type { Hit, Search } from '../history/search';
+import type { Hit, Query, Search, SearchOptions } from '../history/search';
 import { messageOf } from '../system/errors';
 import { findProjects } from '../system/projects';
 import { coalesce, Throttle } from '../system/scheduling';
@@ -70,9 +71,10 @@ export class SearchFeed {
           : { hits: await this.#hitsOf([...found]), hitsOf: id };
       if (this.#running === running) this.set((this.#results = { ...now, hits, hitsOf }));
     });
-    const showSoon = new Throttle(HITS_DELAY_MS, () => {
+    const showNow = (): void => {
       if (!isQuiet) show().catch((error: unknown) => problems.push(messageOf(error)));
-    });
+    };
+    const showSoon = new Throttle(HITS_DELAY_MS, showNow);
     const onProgress = (done: number, total: number): void => {
       progress = done < total ? { done, total } : undefined;
       showSoon.request();
@@ -84,15 +86,15 @@ export class SearchFeed {
       const query = { ...filter, text, repository, file: this.#fileFor(file) };
       const options = { signal, onProgress, onProblem: (problem: string) => problems.push(problem) };
       const isProjectGone = project !== undefined && repository === undefined;
-      for await (const hit of isProjectGone ? [] : this.parts.search.find(query, options)) {
-        if (found.push(hit) === MOST_HITS) break;
-        showSoon.request();
+      for await (const hit of isProjectGone ? [] : someHits(this.parts.search, query, options)) {
+        if (found.push(hit) === 1) showNow();
+        else showSoon.request();
       }
     } catch (error) {
       if (!signal.aborted) problems.push(messageOf(error));
     }
     showSoon.cancel();
-    state = signal.aborted ? 'cancelled' : found.length === MOST_HITS ? 'full' : 'done';
+    state = signal.aborted ? 'cancelled' : found.length >= MOST_HITS ? 'full' : 'done';
     progress = undefined;
     if (this.#running === running) await show();
   }
@@ -113,5 +115,25 @@ export class SearchFeed {
       hits.push({ session: row, kind, role, position, snippet });
     }
     return hits;
+  }
+}
+
+/** Short words are in most conversations. Those that have the very phrase must not be crowded out by them. */
+async function* someHits(search: Search, query: Query, options: SearchOptions): AsyncGenerator<Hit> {
+  const shown = new Set<string>();
+  const asPhrase = { ...query, text: `"${query.text}"` };
+  const isWords = /^[^"]+ [^"]+$/.test(query.text.trim()) && asPhrase.text.length <= MAX_SEARCH_LENGTH;
+  for (const each of isWords ? [query, asPhrase] : [query]) {
+    let count = 0;
+    for await (const hit of search.find(
+      each,
+      each === query ? options : { ...options, onProblem: () => undefined },
+    )) {
+      const { id } = hit.session.transcript;
+      if (!shown.has(id)) yield hit;
+      shown.add(id);
+      if (++count === MOST_HITS) break;
+    }
+    if (count < MOST_HITS) return;
   }
 }

@@ -18,6 +18,15 @@ it('tells how far a first search has come, until it ends', async () => {
   expect(results).toMatchObject({ state: 'done', progress: undefined, problems: [] });
 });
 
+it('shows the conversations that have the very phrase, however many have its words', async () => {
+  let results;
+  const hit = (id) => ({ session: { home: { agent: 'claude', folder: '/' }, transcript: { id: `${id}` } } });
+  const find = ({ text }) => (text === '"not a bug"' ? [3, 900] : [...Array(1000).keys()]).map(hit);
+  const parts = { search: { find }, askedFiles: new Set(), notes: {}, losses: { withMarks: (row) => row } };
+  await new SearchFeed(parts, (now) => (results = now)).start({ type: 'search', text: 'not a bug' });
+  expect([results.state, results.hits.length, results.hits.at(-1).session.id]).toEqual(['full', 501, '900']);
+});
+
 it.each([
   ['/home/dev/shop/src/', '/home/dev/shop', 'src/'],
   ['…v/shop/src/', '/home/dev/shop', 'src/'],
