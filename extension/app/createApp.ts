@@ -2,10 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { shareSettings } from '../agents/sharedSettings';
 import { Attention } from '../attention/attention';
+import { withGivenNames } from '../history/givenNames';
 import { openHistory } from '../history/history';
 import { TranscriptBackup } from '../history/kept/backup';
 import { KeptCopies } from '../history/kept/keptCopies';
 import { KeptHistory } from '../history/kept/keptHistory';
+import { ConversationNotes } from '../history/notes';
 import { openSearch } from '../history/search';
 import { LaunchExecutor } from '../launch/executor';
 import { InstalledAgents } from '../launch/installed';
@@ -33,6 +35,7 @@ import { Checkouts } from '../sessions/checkouts';
 import { Dismissals } from '../sessions/dismissals';
 import { Homes } from '../sessions/homes';
 import { SessionIdentifier } from '../sessions/identifier';
+import { followGivenNames } from '../sessions/lastingNames';
 import { LiveSessions } from '../sessions/liveSessions';
 import { ManualLaunches } from '../sessions/manualLaunches';
 import { SessionNavigator } from '../sessions/navigator';
@@ -139,7 +142,8 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const presenceFiles = new PresenceFiles(dataFolder);
   const otherWindows = new OtherWindows({ windowId, presenceFiles, processes, shells, reportError });
   const homes = new Homes(() => ({ userHome, env, further: settings.furtherHomes() }));
-  await Promise.all([store.reload(), otherWindows.refresh().catch(reportError), homes.refresh()]);
+  const notes = new ConversationNotes(dataFolder, reportError);
+  await Promise.all([store.reload(), otherWindows.refresh().catch(reportError), homes.refresh(), notes.reload()]);
   const socket = socketPathOf(windowId, dataFolder, platform);
   // Nobody knows of the socket until the presence is published, when all that answers on it has been made.
   const requests = await serveRequests(socket, {
@@ -163,9 +167,10 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const copies = new KeptCopies(dataFolder);
   const reader = ports.offThread(openHistory({ homes: homes.all, cacheFolder }), cacheFolder);
   const keptHistory = new KeptHistory(reader.history, copies, userHome);
-  const history = withTerminalTitles(keptHistory.history, store);
+  const history = withTerminalTitles(withGivenNames(keptHistory.history, notes), store);
   const search = openSearch({ history });
-  const backup = new TranscriptBackup({ copies, dataFolder, editorId, userHome, store, history, settings, ui, reportError });
+  const backup = new TranscriptBackup({ copies, dataFolder, editorId, userHome, store, notes, history, settings, ui, reportError });
+  const askedFiles = new Set<string>();
 
   // Sessions
   const stoppedTurns = new StoppedTurns(dataFolder, reportError);
@@ -257,7 +262,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const parts = {
     ...ports, ...places, installing, pluginSource: installing,
     store, files, privateValues, window, otherWindows, targets, shells, scope, outcomes, adopter,
-    history, keptHistory, search, backup,
+    history, keptHistory, notes, askedFiles, search, backup,
     liveSessions, agentStates, assigner, identifier, dismissals, navigator, sessionTargets,
     worktrees, installed, descriptions, launchFiles, runningLaunches, opener, newTerminals, setupMemory, sessionOpener,
     messageFiles, messageQueue, audit, attention, roleSync, proposals, builder,
@@ -290,7 +295,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     agentStates.invalidate();
     await Promise.all([
       tracker.track(), messageFiles.reload(), proposals.files.reload(), agentsFiles.refresh(), audit.flush(), attention.rescan(),
-      palette.rescan().catch(reportError),
+      palette.rescan().catch(reportError), notes.reload(),
     ]);
     await presence.publish();
     await recovery.record();
@@ -310,11 +315,12 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     captureCommands({ tabs, window, store, processes, offers, reportError }),
     syncTabs({ tabs, window, store }),
     keepSendingResults({ store, messageFiles, messageQueue, audit, agentStates, reportError }),
-    startUpkeep({ dataFolder, store, window, otherWindows, liveSessions, recovery, backup, keptHistory, snapshotStore, reportError }),
+    startUpkeep({ dataFolder, store, window, otherWindows, liveSessions, recovery, backup, keptHistory, notes, settings, snapshotStore, reportError }),
+    followGivenNames({ store, notes, keptHistory, liveSessions, userHome, reportError }),
     followOldWindows(otherWindows, moving, reportError),
     settings.onDidChange(() => void shareSettings(settings, dataFolder, editorId).catch(reportError)),
     pages, palette, threads, recovery, proposals, roleSync, attention, deliveryLoop, messageFiles, agentsFiles, descriptions, titleSync,
-    visits, identifier, tracker, agentStates, checkouts, liveSessions, adopter, reattacher, presence, otherWindows, store, reader,
+    visits, identifier, tracker, agentStates, checkouts, liveSessions, adopter, reattacher, presence, otherWindows, notes, store, reader,
   );
   const isOpen = (id: string): boolean => Boolean(window.get(id)) || otherWindows.holdings.some(({ terminalId }) => terminalId === id);
   for (const work of [

@@ -7,6 +7,7 @@ import { newAgentActions } from '../../launch/newAgent/actions';
 import { newTerminalActions } from '../../launch/newTerminalActions';
 import { sessionActions } from '../../launch/sessionActions';
 import { liveSessionActions } from '../../sessions/actions';
+import { historyActions } from '../../sessions/historyActions';
 import { transcriptActions } from '../../sessions/transcriptActions';
 import { recoveryActions } from '../../snapshots/recovery/actions';
 import { terminalActions } from '../../terminals/actions';
@@ -22,6 +23,7 @@ export const features = [
   membershipActions,
   liveSessionActions,
   clearActions,
+  historyActions,
   transcriptActions,
   activationActions,
   newAgentActions,
