@@ -38,7 +38,7 @@ export class ActionTable {
   /** For a caller that deals with a failure itself: a program, or the editor for its palette and keys. */
   async run(name: string, input: unknown = {}): Promise<unknown> {
     try {
-      const found = await this.#named(name);
+      const found = await this.named(name);
       const argument = parseValue(found.argument, input);
       if (!argument.ok)
         throw new Error(l10n.t('Wrong argument for {0}. {1}', `aiWorkspace.${name}`, argument.reason));
@@ -52,7 +52,7 @@ export class ActionTable {
   /** For a menu, a button or a link. It shows a failure and never rejects. */
   async click(name: string, target: object = {}): Promise<void> {
     try {
-      const { argument, secondClick } = await this.#named(name);
+      const { argument, secondClick } = await this.named(name);
       // A menu passes every id of its row, and an action takes only some.
       const fitted = Object.fromEntries(Object.entries(target).filter(([key]) => key in argument.shape));
       const act = (): Promise<unknown> => this.run(name, fitted);
@@ -65,12 +65,12 @@ export class ActionTable {
   }
 
   async runForSocket(name: string, input: unknown): Promise<unknown> {
-    if (!(await this.#named(name)).viaSocket)
+    if (!(await this.named(name)).viaSocket)
       throw new Error(`"${name}" cannot be asked for from outside its window.`);
     return this.run(name, input);
   }
 
-  async #named(name: string): Promise<Action> {
+  async named(name: string): Promise<Action> {
     await this.#loadUntil(() => this.#loaded.has(name));
     const found = this.#loaded.get(name);
     if (!found) throw new Error(`There is no action "${name}".`);

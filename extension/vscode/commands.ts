@@ -15,7 +15,7 @@ export function asClick(target: object): object {
 export function registerCommands(actions: ActionTable): Disposable {
   async function run(name: string, input: unknown): Promise<void> {
     const isOnFile =
-      input instanceof vscode.Uri && actions.all.get(name)?.menus?.some(({ on }) => on === 'file');
+      input instanceof vscode.Uri && (await actions.named(name)).menus?.some(({ on }) => on === 'file');
     const clicked = isOnFile ? { file: input.fsPath } : await clickedIn(input);
     if (clicked) return actions.click(name, clicked);
     await actions.run(name, input ?? {}).catch((error: unknown) => {
