@@ -1,0 +1,82 @@
+import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Machine } from '../../support/machine/machine';
+import { killTrees } from '../../support/machine/processes';
+import type { Tmux } from '../../support/machine/tmux';
+import { until } from '../../support/until';
+import { costsOfTree, type ProcessCost, sum } from './processTree';
+
+export interface Launch {
+  readonly agent: 'claude' | 'codex';
+  readonly cwd: string;
+  readonly flags: readonly string[];
+  readonly env: Readonly<Record<string, string>>;
+  /** A tool of each server, which the request must offer. */
+  readonly offers: readonly string[];
+  /** Made after the first measurement, for a second. The last may be left waiting. */
+  readonly calls?: readonly [string, object][];
+}
+
+export interface Figures {
+  readonly tokens: number;
+  readonly treeMb: number;
+  readonly treeCpu: number;
+  /** Of the tool servers alone. */
+  readonly serversMb: number;
+  readonly serversPrivateMb: number;
+  readonly serversCpu: number;
+  readonly usedServersMb: number;
+}
+
+const READY = { claude: '❯', codex: '›' };
+const SETTLE_MS = 2500;
+const CHARACTERS_A_TOKEN = 4;
+let count = 0;
+
+/** Starts an agent in a terminal, and measures it once it has answered one prompt. */
+export async function trial(machine: Machine, tmux: Tmux, launch: Launch): Promise<Figures> {
+  const { agent, cwd, flags, env, offers, calls } = launch;
+  const name = `trial-${String(++count).padStart(4, '0')}`;
+  const model = machine.models[agent];
+  const variables = Object.entries(env).map((pair) => pair.join('='));
+  await tmux.open(name, cwd, [...variables, agent, ...flags]);
+  const pid = Number(await tmux.run('display-message', '-p', '-t', name, '#{pane_pid}'));
+  try {
+    await tmux.waitFor(name, READY[agent]);
+    await sleep(SETTLE_MS);
+    await tmux.submitPrompt(name, name);
+    const sent = JSON.stringify((await model.received(name)).body);
+    for (const tool of offers) assert(sent.includes(tool), `${agent} was not offered ${tool}`);
+    await tmux.waitFor(name, `echo: ${name}`);
+    await sleep(SETTLE_MS);
+    const tree = await costsOfTree(pid);
+    const servers = tree.filter(isServer);
+    assert.equal(servers.length, offers.length);
+
+    let used = servers;
+    if (calls) {
+      await tmux.submitPrompt(name, `${name}-use\nsteps ${JSON.stringify(calls)}`);
+      const isAtLast = async () =>
+        (await model.received(`${name}-use`)).toolResults.length >= calls.length - 1;
+      await until('the last call', isAtLast);
+      await sleep(SETTLE_MS);
+      used = (await costsOfTree(pid)).filter(isServer);
+    }
+    return {
+      tokens: sent.length / CHARACTERS_A_TOKEN,
+      treeMb: total(tree, 'pssMb'),
+      treeCpu: total(tree, 'cpu'),
+      serversMb: total(servers, 'pssMb'),
+      serversPrivateMb: total(servers, 'privateMb'),
+      serversCpu: total(servers, 'cpu'),
+      usedServersMb: total(used, 'pssMb'),
+    };
+  } finally {
+    await killTrees([pid]);
+  }
+}
+
+const isServer = ({ command }: ProcessCost): boolean => /-server\.(cjs|sh)\b/.test(command);
+
+const total = (costs: readonly ProcessCost[], key: 'pssMb' | 'privateMb' | 'cpu'): number =>
+  sum(costs.map((cost) => cost[key]));
