@@ -12,10 +12,12 @@ export interface LaunchExtras {
   readonly relay?: Command;
   /** The plugin's folder, or for an agent without such plugins, its tools alone. */
   readonly threads?: { readonly plugin: string; readonly tools: ToolServer };
+  /** A server for the history tools alone. A role's server has them instead, and else that of `threads`, if it is used. */
+  readonly history?: ToolServer;
 }
 
 /** The parts of `LaunchExtras`, as the user is told of them. */
-export const EXTRAS = ['role', 'hooks', 'threads'] as const;
+export const EXTRAS = ['role', 'hooks', 'threads', 'history'] as const;
 export type Extra = (typeof EXTRAS)[number];
 
 /** A flag of ours that an installed agent would exit on. */

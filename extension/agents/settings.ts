@@ -1,12 +1,18 @@
 import type { AgentId } from '../../shared/model';
 import type { Event } from '../system/events';
 
+/** Which config folders an agent's history tools may read, narrowest first. */
+export const HISTORY_REACHES = ['off', 'ownAccount', 'allAccounts'] as const;
+export type HistoryReach = (typeof HISTORY_REACHES)[number];
+
 export interface AgentSettings {
   readonly onDidChange: Event;
   executableOf(agent: AgentId): string;
   asksOnRestore(agent: AgentId): boolean;
   usesHooks(agent: AgentId): boolean;
   usesThreads(agent: AgentId): boolean;
+  /** From the user's own settings, never a project's. */
+  historyTools(): HistoryReach;
   keepsTranscripts(): boolean;
   restoreOnStartup(): 'ask' | 'always' | 'never';
   wantsAlert(kind: string): boolean;

@@ -6,7 +6,7 @@ import { unlessMissing } from '../system/errors';
 import { ensurePrivate, listFolder } from '../system/files';
 import { formatJson, tryReadJson } from '../system/json';
 import { terminalAgents } from '.';
-import type { AgentSettings } from './settings';
+import { type AgentSettings, HISTORY_REACHES, type HistoryReach } from './settings';
 
 // Settings live in the editor, so each saves a copy of those that the command line and other editors need.
 
@@ -15,12 +15,14 @@ const Saved = z.object({
   agents: z.record(z.string(), OfAgent),
   keepTranscripts: z.boolean(),
   runtime: z.string().optional(),
+  historyTools: z.enum(HISTORY_REACHES).catch('off'),
+  configFolders: z.array(z.string()).readonly().catch([]),
 });
 type Saved = z.infer<typeof Saved>;
 
 export type LaunchSettings = Pick<
   AgentSettings,
-  'executableOf' | 'asksOnRestore' | 'usesHooks' | 'usesThreads'
+  'executableOf' | 'asksOnRestore' | 'usesHooks' | 'usesThreads' | 'historyTools'
 >;
 
 export function shareSettings(settings: AgentSettings, dataFolder: string, editorId: string): Promise<void> {
@@ -35,6 +37,8 @@ export function shareSettings(settings: AgentSettings, dataFolder: string, edito
     agents: Object.fromEntries(agents),
     keepTranscripts: settings.keepsTranscripts(),
     runtime: process.execPath,
+    historyTools: settings.historyTools(),
+    configFolders: settings.furtherHomes(),
   };
   return ensurePrivate(join(dataFolder, 'settings', `${editorId}.json`), formatJson(saved));
 }
@@ -48,7 +52,21 @@ export async function readSharedSettings(dataFolder: string): Promise<LaunchSett
     asksOnRestore: () => false,
     usesHooks: (agent) => of(agent).every(({ hooks }) => hooks),
     usesThreads: (agent) => of(agent).length > 0 && of(agent).every(({ threads }) => threads),
+    historyTools: () => narrowestOf(all),
   };
+}
+
+/** What the history tools may read now: by the settings of the editor that gave them, or else by those of all. */
+export async function readHistorySettings(
+  dataFolder: string,
+  editorId: string | undefined,
+): Promise<{ readonly reach: HistoryReach; readonly configFolders: readonly string[] }> {
+  const all = await readAll(dataFolder, (name) => editorId === undefined || name === `${editorId}.json`);
+  return { reach: narrowestOf(all), configFolders: all.flatMap(({ configFolders }) => configFolders) };
+}
+
+function narrowestOf(all: readonly Saved[]): HistoryReach {
+  return HISTORY_REACHES.find((reach) => all.some(({ historyTools }) => historyTools === reach)) ?? 'off';
 }
 
 /** The program with which each editor runs our helpers. */
@@ -57,13 +75,17 @@ export async function editorRuntimes(dataFolder: string): Promise<string[]> {
 }
 
 export async function anotherEditorKeepsTranscripts(dataFolder: string, editorId: string): Promise<boolean> {
-  return (await readAll(dataFolder, editorId)).some(({ keepTranscripts }) => keepTranscripts);
+  const others = await readAll(dataFolder, (name) => name !== `${editorId}.json`);
+  return others.some(({ keepTranscripts }) => keepTranscripts);
 }
 
 /** The latest first. */
-async function readAll(dataFolder: string, exceptId?: string): Promise<Saved[]> {
+async function readAll(
+  dataFolder: string,
+  isWanted: (name: string) => boolean = () => true,
+): Promise<Saved[]> {
   const folder = join(dataFolder, 'settings');
-  const names = (await listFolder(folder)).filter((name) => name !== `${exceptId ?? ''}.json`);
+  const names = (await listFolder(folder)).filter(isWanted);
   const files = await Promise.all(
     names.map(async (name) => ({
       saved: await tryReadJson(Saved, join(folder, name)),

@@ -3,7 +3,6 @@ import { readFile, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { type AgentTerminal, RoleKind } from '../../shared/model';
-import { MAX_WAIT_SECONDS, TOOL_SERVER_NAME } from '../../shared/teamTools';
 import {
   type AddedExtras,
   type Extra,
@@ -11,22 +10,19 @@ import {
   EXTRAS_NAME,
   extrasNameOf,
   homeFolderOf,
-  type LaunchExtras,
   PLUGIN_COPY_NAME,
   relayFolderIn,
-  teamAgents,
   terminalAgentOf,
   terminalAgents,
-  type ToolServer,
 } from '../agents';
 import type { AgentSettings } from '../agents/settings';
-import { isFile, isFolder, listFolder, writePrivate } from '../system/files';
+import { isFile, listFolder, writePrivate } from '../system/files';
 import { formatJson, tryReadJson } from '../system/json';
 import { AS_NODE } from '../system/runtime';
 import type { Command } from '../system/shells';
 import type { WorkspaceStore } from '../workspaces/store';
-import { copyPlugin } from './plugin';
 import { type Briefing, stamped } from './roles/briefing';
+import { ToolServers } from './toolServers';
 
 /** What a terminal was last launched with. */
 const LaunchRecord = z.object({
@@ -48,7 +44,7 @@ interface Parts {
   readonly platform: NodeJS.Platform;
   /** Where the extension's package has its programs. */
   readonly bundleFolder: string;
-  readonly settings: Pick<AgentSettings, 'usesHooks' | 'usesThreads'>;
+  readonly settings: Pick<AgentSettings, 'usesHooks' | 'usesThreads' | 'historyTools'>;
 }
 
 /** How one launch differs from the usual. */
@@ -63,15 +59,14 @@ export interface Equipment extends Pick<AddedExtras, 'flags' | 'env'> {
   readonly missing: readonly Extra[];
 }
 
-/** Time for a reload, on top of the longest wait. */
-const CALL_SLACK_SECONDS = 300;
-
 /** The files that give a terminal's agent its role, its tools, its hooks and its token. */
 export class LaunchFiles {
   readonly #copied = new Set<string>();
-  #threadServer: Command | undefined;
+  readonly #servers: ToolServers;
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly parts: Parts) {
+    this.#servers = new ToolServers(parts, this.#copyOf(PLUGIN_COPY_NAME));
+  }
 
   /** The folder that the terminal's running agent was given. */
   async runningFolderOf(terminalId: string): Promise<string> {
@@ -102,6 +97,7 @@ export class LaunchFiles {
       hooks: prompts?.readRequest !== undefined && settings.usesHooks(agent),
       // The daemon has its own tools, whatever a client asks for.
       threads: settings.usesThreads(agent) && !joinDaemon,
+      history: settings.historyTools() !== 'off' && !joinDaemon,
     };
     const missing = EXTRAS.filter(
       (extra) => isDue[extra] && extras?.needs[extra].some((flag) => refused.includes(flag)),
@@ -111,17 +107,19 @@ export class LaunchFiles {
     const folder = this.#folderOf(terminalId);
     const token = randomBytes(24).toString('hex');
     const given = gets('role') ? briefing : undefined;
-    const role = given && {
-      briefing: stamped(given),
-      tools: await this.#toolServer(terminalId, token, given.kind),
-    };
+    const homeFolder = homeFolderOf(terminal, userHome);
+    const { team, threads, history } = await this.#servers.of({
+      folder,
+      member: given && { terminalId, token, kind: given.kind },
+      threads: gets('threads'),
+      history: gets('history') ? { cwd, agent, homeFolder, editorId: this.parts.editorId } : undefined,
+    });
+    const role = given && team && { briefing: stamped(given), tools: team };
     const relay = gets('hooks')
       ? await this.#program('prompt-relay.cjs', [relayFolderIn(dataFolder)])
       : undefined;
-    const threads = gets('threads') ? await this.#threads() : undefined;
-    const homeFolder = homeFolderOf(terminal, userHome);
     const added = await extras?.add({
-      extras: { folder, answersFolder: this.#answersFolder, role, relay, threads },
+      extras: { folder, answersFolder: this.#answersFolder, role, relay, threads, history },
       flags,
       refused,
       cwd,
@@ -193,35 +191,6 @@ export class LaunchFiles {
       );
       await rm(file, { force: true });
     }
-  }
-
-  async #toolServer(terminalId: string, token: string, kind: RoleKind): Promise<ToolServer> {
-    const program = await this.#program('team-server.cjs', []);
-    const identity = {
-      AI_WORKSPACE_TERMINAL: terminalId,
-      AI_WORKSPACE_TOKEN: token,
-      AI_WORKSPACE_ROLE: kind,
-      ...(this.parts.editorId === undefined && { AI_WORKSPACE_OUTSIDE: '1' }),
-      AI_WORKSPACE_AGENTS: teamAgents()
-        .map(({ id }) => id)
-        .join(),
-    };
-    return {
-      ...program,
-      name: TOOL_SERVER_NAME,
-      env: { ...program.env, AI_WORKSPACE_HOME: this.parts.dataFolder, ...identity },
-      longestCallSeconds: MAX_WAIT_SECONDS + CALL_SLACK_SECONDS,
-    };
-  }
-
-  async #threads(): Promise<LaunchExtras['threads']> {
-    const plugin = this.#copyOf(PLUGIN_COPY_NAME);
-    if (!(await isFolder(plugin))) this.#threadServer = undefined;
-    this.#threadServer ??= await copyPlugin({ ...this.parts, runtime: process.execPath }, plugin);
-    return {
-      plugin,
-      tools: { ...this.#threadServer, name: 'threads', longestCallSeconds: CALL_SLACK_SECONDS },
-    };
   }
 
   /** Each editor has its own copies, since the plugin's files name its runtime. */

@@ -3,12 +3,20 @@ import * as l10n from '@vscode/l10n';
 import { ensurePrivate, readText, writePrivate } from '../../system/files';
 import { formatJson } from '../../system/json';
 import { type Flag, wordOf, withoutRefused } from '../arguments';
-import { type AddedExtras, EXTRAS_NAME, type ExtrasRequest, PLUGIN_COPY_NAME, THREAD_TOOLS } from '../extras';
+import {
+  type AddedExtras,
+  EXTRAS_NAME,
+  type ExtrasRequest,
+  PLUGIN_COPY_NAME,
+  THREAD_TOOLS,
+  type ToolServer,
+} from '../extras';
 import { dashboardHooks } from './hooks';
 import { installInbox } from './inbox';
 import { hasNamesake } from './plugins';
 
 const APPEND = '--append-system-prompt-file=';
+const SERVERS = '--mcp-config=';
 /** Or a resumed conversation keeps the system prompt of its first request. */
 export const FRESH_PROMPT = '--system-prompt-snapshot=off';
 const TOOL_APPROVAL = /^--allowedTools=mcp__workspace_\w+$/;
@@ -18,15 +26,30 @@ const THREAD_APPROVAL = `--allowedTools=${THREAD_TOOLS}`;
 export const needs = {
   hooks: ['--plugin-dir'],
   threads: ['--plugin-dir', '--mcp-config'],
+  history: ['--mcp-config'],
   role: ['--plugin-dir', '--mcp-config', '--append-system-prompt-file'],
 };
 
 export async function addExtras(request: ExtrasRequest): Promise<AddedExtras | undefined> {
-  const { extras, flags } = request;
+  const { flags } = request;
   const added = await addHooksAndRole(request);
-  if (!extras.threads || (await hasNamesake(request))) return added;
+  const tools = await otherToolFlags(request);
+  if (tools.length === 0) return added;
   const others = added ?? { flags, env: {}, outsideFiles: [] };
-  return { ...others, flags: [...others.flags, `--plugin-dir=${extras.threads.plugin}`, THREAD_APPROVAL] };
+  return { ...others, flags: [...others.flags, ...tools] };
+}
+
+async function otherToolFlags(request: ExtrasRequest): Promise<string[]> {
+  const { folder, threads, history } = request.extras;
+  if (threads && !(await hasNamesake(request))) return [`--plugin-dir=${threads.plugin}`, THREAD_APPROVAL];
+  return history ? serverFlags(folder, history) : [];
+}
+
+async function serverFlags(folder: string, tools: ToolServer, options: object = {}): Promise<string[]> {
+  const file = join(folder, 'servers.json');
+  const server = { command: tools.executable, args: tools.args, env: tools.env, ...options };
+  await writePrivate(file, formatJson({ mcpServers: { [tools.name]: server } }));
+  return [`${SERVERS}${file}`, `--allowedTools=mcp__${tools.name}`];
 }
 
 /** Its folder is a plugin, since our hooks then run beside the user's, where a second `--settings` would replace them. */
@@ -49,15 +72,12 @@ async function addHooksAndRole({
   if (!role) return { flags: withPlugin, env: {}, outsideFiles: [] };
 
   const { briefing, tools } = role;
-  const [promptFile, serversFile] = [join(folder, 'prompt.md'), join(folder, 'servers.json')];
-  const server = { command: tools.executable, args: tools.args, env: tools.env, alwaysLoad: true };
+  const promptFile = join(folder, 'prompt.md');
   await writePrivate(promptFile, [...(await usersPrompt(flags, cwd)), briefing].join('\n\n'));
-  await writePrivate(serversFile, formatJson({ mcpServers: { [tools.name]: server } }));
   return {
     flags: [
       ...withPlugin,
-      `--mcp-config=${serversFile}`,
-      `--allowedTools=mcp__${tools.name}`,
+      ...(await serverFlags(folder, tools, { alwaysLoad: true })),
       APPEND + promptFile,
       // A version without this flag keeps no snapshot.
       ...withoutRefused([FRESH_PROMPT], refused),
@@ -80,11 +100,13 @@ async function usersPrompt(flags: readonly string[], cwd: string): Promise<strin
 
 /** For a line of ours that the user runs again from the shell's history. */
 export function withoutExtras(flags: readonly Flag[]): readonly Flag[] {
-  const hasRole = flags.map(wordOf).some((word) => word.startsWith(APPEND) && EXTRAS_NAME.test(word));
+  const has = (flag: string): boolean =>
+    flags.map(wordOf).some((word) => word.startsWith(flag) && EXTRAS_NAME.test(word));
   const hasPlugin = flags.map(wordOf).some((word) => word.endsWith(PLUGIN_COPY_NAME));
   const isOurs = (word: string): boolean =>
     EXTRAS_NAME.test(word) ||
     (hasPlugin && (word.endsWith(PLUGIN_COPY_NAME) || word === THREAD_APPROVAL)) ||
-    (hasRole && (word === FRESH_PROMPT || TOOL_APPROVAL.test(word)));
+    (word === FRESH_PROMPT && has(APPEND)) ||
+    (TOOL_APPROVAL.test(word) && (has(APPEND) || has(SERVERS)));
   return flags.filter((flag) => !isOurs(wordOf(flag)));
 }

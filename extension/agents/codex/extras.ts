@@ -16,11 +16,11 @@ const OUR_MARK = '#ai-workspace';
 /** Writes a launch profile. Codex takes only one, so ours holds the user's too, and is named after it. */
 export async function addExtras(request: ExtrasRequest): Promise<AddedExtras | undefined> {
   const { extras, flags, refused, homeFolder } = request;
-  const { folder, answersFolder, role, threads } = extras;
+  const { folder, answersFolder, role, threads, history } = extras;
   if (refused.includes('--profile')) return undefined;
   // Without them it only asks again.
   const answers = await gatherAnswers(homeFolder, answersFolder).catch(() => []);
-  const servers = [role?.tools, threads?.tools].filter((tools) => tools !== undefined);
+  const servers = [role?.tools, threads?.tools ?? history].filter((tools) => tools !== undefined);
   if (servers.length === 0) return trustByFlag(request, answers).catch(() => undefined);
 
   const [base, users] = await usersConfigs(request);

@@ -21,7 +21,7 @@ function scene() {
     ...{ userHome, dataFolder: join(userHome, 'data'), editorId: 'code', platform: process.platform },
     ...{
       bundleFolder: join(PROJECT_ROOT, 'dist'),
-      settings: { usesHooks: () => true, usesThreads: () => hasTools },
+      settings: { usesHooks: () => true, usesThreads: () => hasTools, historyTools: () => 'off' },
     },
   });
   const fileOf = (id: string, prefix = '') => join(home, `${prefix}${extrasNameOf(id)}.config.toml`);

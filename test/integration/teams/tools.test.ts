@@ -30,10 +30,9 @@ it('gives each role its tools, and refuses the rest whatever a server claims', a
   expect(statSync(join(dataFolder, 'sockets')).mode & 0o077).toBe(0);
 
   const task = { agent: 'ui', task: 'Work' };
-  const pretender = await connect('api', { AI_WORKSPACE_ROLE: 'orchestrator' });
   const impostor = await connect('api', { AI_WORKSPACE_TERMINAL: 'lead' });
   const refusals = [
-    [await pretender('dispatch', task), 'worker role has only'],
+    [await api('dispatch', task), 'worker role has only'],
     [await impostor('dispatch', task), 'token'],
     [await lead('dispatch', { ...task, agent: 'writer' }), 'no agent "writer"'],
     [await lead('read_transcript', { agent: 'editor' }), 'no agent "editor"'],

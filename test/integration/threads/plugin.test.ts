@@ -9,20 +9,27 @@ import { agentTerminal, uuid } from '../../support/builders';
 import { Machine } from '../../support/machine/machine';
 import { Tmux } from '../../support/machine/tmux';
 import { PROJECT_ROOT } from '../../support/project';
+import type { AgentAge } from '../../support/setup/agents';
+import { until } from '../../support/until';
+import { AGES, say, serversOn } from '../mcp/realAgents';
 
 const bundleFolder = join(PROJECT_ROOT, 'dist');
 const tool = (name: string, input: object) => [`${THREAD_TOOLS}__${name}`, input];
 
 /** The real agents, launched with what our terminals get. */
-async function scene() {
-  const machine = await Machine.create();
+async function scene(agents: AgentAge = 'current') {
+  const machine = await Machine.create({ agents });
   onTestFinished(() => machine.dispose());
   const notes = await machine.addProject('notes');
   mkdirSync(join(notes, 'threads'));
   const dataFolder = join(machine.home, '.ai-workspace');
   const launchFiles = new LaunchFiles({
     ...{ editorId: 'code', userHome: machine.home, platform: process.platform },
-    ...{ dataFolder, bundleFolder, settings: { usesHooks: () => false, usesThreads: () => true } },
+    ...{
+      dataFolder,
+      bundleFolder,
+      settings: { usesHooks: () => false, usesThreads: () => true, historyTools: () => 'off' },
+    },
   });
   const flagsFor = async (agent: 'claude' | 'codex', cwd: string) =>
     (await launchFiles.write(agentTerminal('one', { agent, cwd }), undefined, [])).flags;
@@ -51,8 +58,59 @@ it('is valid, and its skills and agents reach the model', async () => {
     'cost-analyzer',
     'product-strategist',
   ];
-  for (const name of ['init', 'threads', 'debate', 'proponent', 'skeptic', ...specialists])
+  for (const name of ['threads', 'debate', 'proponent', 'skeptic', ...specialists])
     expect(sent).toContain(`- ai-workspace:${name}: `);
+});
+
+it('keeps /ai-workspace:init, which the model is not told of', async () => {
+  const { notes, claude } = await scene();
+  const sent = JSON.stringify((await claude(notes, '/ai-workspace:init')).body);
+  expect(sent).toContain(`Call \`${THREAD_TOOLS}__init\``);
+  expect(sent).not.toContain('- ai-workspace:init');
+});
+
+it.each(AGES)(
+  'runs no Node until a tool is used, and has every tool from the next step on (%s)',
+  async (age) => {
+    const { machine, flagsFor } = await scene(age);
+    const [shop, tmux, model] = [
+      await machine.addProject('shop'),
+      await Tmux.start(machine),
+      machine.models.claude,
+    ];
+    await tmux.open('one', shop, ['claude', ...(await flagsFor('claude', shop)), '--', 'hi']);
+    await tmux.waitFor('one', 'echo: hi');
+    await until('the server', async () => (await serversOn(machine.home)).length > 0);
+    await say(tmux, 'one', 'hello');
+    await tmux.waitFor('one', 'echo: hello');
+    const sent = JSON.stringify((await model.received('hello')).body);
+    expect(sent).toContain('__set_workspace');
+    expect(sent).not.toContain('__log_decision');
+    expect(await serversOn(machine.home)).toEqual(['standby-server.sh']);
+
+    const calls = [tool('init', {}), tool('create', { name: 'mail' }), tool('park', { topic: 'Caching' })];
+    await say(tmux, 'one', `steps ${JSON.stringify(calls)}`);
+    await tmux.waitFor('one', 'done: Parked in mail');
+    const afterInit = model.requests.find(({ toolResults }) => toolResults.length === 1);
+    expect(JSON.stringify(afterInit.body)).toContain('__log_decision');
+    expect(await serversOn(machine.home)).toEqual(['thread-server.cjs']);
+  },
+);
+
+it('lets a speaker consult a specialist, and neither edit nor save', async () => {
+  const { machine, notes, steps } = await scene();
+  const agent = (name: string, prompt: string) => [
+    'Agent',
+    { subagent_type: `ai-workspace:${name}`, description: name, prompt, run_in_background: false },
+  ];
+  const consulting = `use ${JSON.stringify([agent('architect', 'Will it scale?')])}`;
+  expect((await steps(notes, [agent('skeptic', consulting)])).toolResult).toContain('echo: Will it scale?');
+  for (const prompt of [consulting, 'Will it scale?']) {
+    const { body } = machine.models.claude.requests.find(({ prompts }) => prompts.at(-1) === prompt);
+    const names = body.tools.map(({ name }) => name);
+    expect(names).toEqual(expect.arrayContaining(['Read', 'Bash', 'WebFetch']));
+    expect(names.filter((name) => /Write|Edit|threads/.test(name))).toEqual([]);
+  }
 });
 
 it("gives the model a debate's question, and runs nothing in it", async () => {
@@ -173,12 +231,15 @@ it("installs through Claude's own commands, and is then not given twice", async 
   expect(toolResult).toBe('There are no threads yet.');
 });
 
-it('gives Codex the tools', async () => {
-  const { machine, notes, flagsFor } = await scene();
+it.each(AGES)('gives Codex the tools (%s)', async (age) => {
+  const { machine, notes, flagsFor } = await scene(age);
   const calls = [['mcp__threads__create', { name: 'from-codex' }]];
   const tmux = await Tmux.start(machine);
   const flags = await flagsFor('codex', notes);
-  await tmux.open('one', notes, ['codex', '--no-daemon', ...flags, `use ${JSON.stringify(calls)}`]);
+  await tmux.open('one', notes, ['codex', ...(age === 'old' ? [] : ['--no-daemon']), ...flags, 'hello']);
+  await tmux.waitFor('one', 'echo: hello');
+  expect(await serversOn(machine.home)).toEqual(['standby-server.sh']);
+  await tmux.submitPrompt('one', `use ${JSON.stringify(calls)}`);
   expect(await machine.models.codex.resultOf('from-codex')).toContain('Created from-codex');
   const { engagements } = JSON.parse(
     readFileSync(join(machine.home, '.ai-workspace/threads/memory.json'), 'utf8'),

@@ -1,0 +1,82 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { HistoryGrant } from '../../../shared/historyTools';
+import { findTerminalAgent, type Home, homeFolderOf, keyOfHome, terminalAgentOf } from '../../agents';
+import { readHistorySettings } from '../../agents/sharedSettings';
+import { openHistory } from '../../history/history';
+import { KeptCopies } from '../../history/kept/keptCopies';
+import { KeptHistory } from '../../history/kept/keptHistory';
+import type { History, StoredSession } from '../../history/port';
+import { Homes } from '../../sessions/homes';
+import { withTerminalTitles } from '../../sessions/titledHistory';
+import { dataFolderOf, expandHome, realFolder } from '../../system/paths';
+import { findProject } from '../../system/projects';
+import type { Workspace } from '../../../shared/model';
+import { WorkspaceFiles } from '../../workspaces/files';
+import { allTerminals } from '../../workspaces/lookup';
+
+/** What one launch may know of the past. */
+export interface Past {
+  /** It also has the conversations of other projects, so nothing of it is told unless `covers` agrees. */
+  readonly history: History;
+  readonly cacheFolder: string;
+  readonly repository: string;
+  covers(session: StoredSession): Promise<boolean>;
+}
+
+/** For one call, so that a change of the setting holds at once. */
+export async function openPast(grant: HistoryGrant, env: NodeJS.ProcessEnv): Promise<Past> {
+  const userHome = homedir();
+  const dataFolder = dataFolderOf(env, userHome);
+  const { reach, configFolders } = await readHistorySettings(dataFolder, grant.editorId);
+  if (reach === 'off') throw new Error('The user has turned the history tools off.');
+
+  const workspaces = await readWorkspaces(new WorkspaceFiles(dataFolder));
+  const own = ownHome(grant, env, userHome);
+  const homes = reach === 'ownAccount' ? [own] : await everyHome(own, configFolders, workspaces, userHome);
+  const cacheFolder = join(dataFolder, 'cache');
+  const originals = openHistory({ homes: () => homes, cacheFolder, listsOnce: true });
+  const { history } = new KeptHistory(originals, new KeptCopies(dataFolder), userHome);
+  const repository = await rootOf(grant.cwd);
+  return {
+    history: withTerminalTitles(history, { workspaces }),
+    cacheFolder,
+    repository,
+    // Our kept copies come from every account.
+    covers: async ({ home, cwd }) =>
+      homes.some((each) => keyOfHome(each) === keyOfHome(home)) &&
+      cwd !== undefined &&
+      (await rootOf(cwd)) === repository,
+  };
+}
+
+async function rootOf(folder: string): Promise<string> {
+  return (await findProject(await realFolder(folder).catch(() => folder))).root;
+}
+
+/** An rc file may have given the agent another account than its launch expected. */
+function ownHome({ agent, homeFolder }: HistoryGrant, env: NodeJS.ProcessEnv, userHome: string): Home {
+  const chosen = env[terminalAgentOf(agent).homeVariable];
+  return { agent, folder: chosen ? resolve(expandHome(chosen, userHome)) : homeFolder };
+}
+
+async function everyHome(
+  own: Home,
+  further: readonly string[],
+  workspaces: readonly Workspace[],
+  userHome: string,
+): Promise<Home[]> {
+  const homes = new Homes(() => ({ userHome, env: {}, further }));
+  await homes.refresh();
+  homes.add(own);
+  for (const { terminal } of allTerminals(workspaces))
+    if (terminal.kind === 'agent' && findTerminalAgent(terminal.agent))
+      homes.add({ agent: terminal.agent, folder: homeFolderOf(terminal, userHome) });
+  return homes.all();
+}
+
+/** They only lend titles and config folders, so one that cannot be read is passed over. */
+async function readWorkspaces(files: WorkspaceFiles): Promise<Workspace[]> {
+  const readings = await Promise.all((await files.ids().catch(() => [])).map((id) => files.read(id)));
+  return readings.flatMap((reading) => (reading && 'workspace' in reading && reading.workspace) || []);
+}
