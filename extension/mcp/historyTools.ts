@@ -8,6 +8,7 @@ import { openSearch } from '../history/search';
 import { updatedAtOf } from '../history/updatedAt';
 import { CallCounter, MAX_CALLS_A_MINUTE, TOO_MANY_CALLS } from '../system/callCounter';
 import { parseJson, parseValue } from '../system/json';
+import { parseSince } from '../system/since';
 import { shortened } from '../system/text';
 import { ReadInput, SearchInput } from './history/inputs';
 import { readPage } from './history/page';
@@ -47,10 +48,9 @@ async function search(past: Past, { input, meta, signal }: Call): Promise<object
     parentPid: process.ppid,
     userHome: homedir(),
   });
-  const query = {
-    ...{ text, file, agent, repository: past.repository },
-    since: since === undefined ? undefined : new Date(`${since}T00:00`).getTime(),
-  };
+  const time = since === undefined ? undefined : parseSince(since, new Date());
+  if (time?.ok === false) throw new Error(`since: ${time.reason}`);
+  const query = { text, file, agent, since: time?.value, repository: past.repository };
   // What a problem says may name another project.
   let problems = 0;
   const conversations: object[] = [];

@@ -2,7 +2,7 @@ import type { Readable, Writable } from 'node:stream';
 import type { ToolAnswer } from '../../shared/teamTools';
 import type { Call, Tool } from './toolSet';
 
-// The part of MCP that a server of tools needs. With the SDK and zod, each agent's server held 16 MB more.
+// The part of MCP that a server of tools needs. With the SDK and zod, each agent's server held 22 MB more.
 
 export interface Tools {
   list(): readonly Tool[];
@@ -57,30 +57,38 @@ export class ToolServer {
     try {
       message = fieldsOf(JSON.parse(line));
     } catch {
-      return this.#fail(null, NOT_JSON, 'The line is not JSON.');
+      this.#fail(null, NOT_JSON, 'The line is not JSON.');
+      return;
     }
     const { id, method } = message;
     const params = fieldsOf(message.params);
-    if (typeof method !== 'string' || (id !== undefined && !isId(id)))
-      return this.#fail(isId(id) ? id : null, BAD_REQUEST, 'Expected one request or notification.');
+    if (typeof method !== 'string' || (id !== undefined && !isId(id))) {
+      this.#fail(isId(id) ? id : null, BAD_REQUEST, 'Expected one request or notification.');
+      return;
+    }
     if (id !== undefined) this.#answer(id, method, params);
     else if (method === 'notifications/cancelled') this.#running.get(params.requestId)?.abort();
   }
 
   #answer(id: Id, method: string, params: Fields): void {
+    const { name, arguments: input, _meta: meta } = params;
     switch (method) {
       case 'initialize':
-        return this.#send({ id, result: greetingFor(params.protocolVersion) });
+        this.#send({ id, result: greetingFor(params.protocolVersion) });
+        break;
       case 'ping':
-        return this.#send({ id, result: {} });
+        this.#send({ id, result: {} });
+        break;
       case 'tools/list':
         this.#send({ id, result: { tools: this.tools.list() } });
-        return this.#onListed?.();
+        this.#onListed?.();
+        break;
       case 'tools/call':
-        if (typeof params.name !== 'string') return this.#fail(id, BAD_PARAMS, 'The call names no tool.');
-        return void this.#call(id, { name: params.name, input: params.arguments, meta: params._meta });
+        if (typeof name === 'string') void this.#call(id, { name, input, meta });
+        else this.#fail(id, BAD_PARAMS, 'The call names no tool.');
+        break;
       default:
-        return this.#fail(id, NO_METHOD, 'Method not found');
+        this.#fail(id, NO_METHOD, 'Method not found');
     }
   }
 

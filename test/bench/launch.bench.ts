@@ -40,7 +40,7 @@ try {
       console.log(`${name}: ${key} ${ratio.toFixed(2)}× the baseline (${verdict(ratio, 1 / 3)})`);
     }
   for (const name of ['claude, role', 'codex, role'])
-    for (const key of ['treeMb', 'usedServersMb'] as const)
+    for (const key of ['treeMb', 'usedTreeMb'] as const)
       console.log(`${name}: ${key} ${added[name][key]} (${verdict(added[name][key], ROLE_TARGET_MB)})`);
 } finally {
   await machine.dispose();
@@ -56,12 +56,12 @@ async function launchesOn({ home }: Machine): Promise<Record<string, Launch>> {
   async function given(
     agent: Launch['agent'],
     cwd: string,
-    { threads = agent === 'claude', role = false } = {},
+    { threads = agent === 'claude', role = false, history = 'off' } = {},
   ) {
     const files = new LaunchFiles({
       ...{ dataFolder: join(home, '.ai-workspace'), editorId: 'code', userHome: home },
       ...{ platform: process.platform, bundleFolder: join(PROJECT_ROOT, 'dist') },
-      settings: { usesHooks: () => true, usesThreads: () => threads, historyTools: () => 'off' },
+      settings: { usesHooks: () => true, usesThreads: () => threads, historyTools: () => history },
     });
     const id = `terminal-${++terminals}`;
     const terminal = { kind: 'agent', id, name: id, agent, cwd, flags: [], fullAccess: false } as const;
@@ -83,6 +83,7 @@ async function launchesOn({ home }: Machine): Promise<Record<string, Launch>> {
     },
     'claude, default': await given('claude', shop),
     'claude, with threads': { ...(await given('claude', note)), calls: [[`${THREAD_TOOLS}__list`, {}]] },
+    'claude, history on': await given('claude', shop, { history: 'ownAccount' }),
     'claude, role': { ...(await given('claude', shop, { role: true })), calls: [team] },
     codex: bare('codex'),
     'codex, role': { ...(await given('codex', shop, { role: true })), calls: [team] },

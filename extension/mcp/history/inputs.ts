@@ -4,8 +4,6 @@ import { Id } from '../../../shared/model';
 import { agents } from '../../agents';
 
 const MOST_HITS = 25;
-// As a format, it would add a long pattern to the schema that the model is sent.
-const isDay = (text: string): boolean => z.iso.date().safeParse(text).success;
 const Count = z.int().min(0);
 
 export const SearchInput = z.strictObject({
@@ -22,11 +20,7 @@ export const SearchInput = z.strictObject({
     .optional()
     .describe('Only those that edited this path, such as src/cart.ts'),
   agent: z.enum(agents.map(({ id }) => id)).optional(),
-  since: z
-    .string()
-    .refine(isDay, 'Expected a date as YYYY-MM-DD')
-    .optional()
-    .describe('Only those used on or after this day, as YYYY-MM-DD'),
+  since: z.string().max(100).optional().describe('Only those used since then, such as 2026-03-04 or 7d'),
   limit: z.int().min(1).max(MOST_HITS).default(10),
   offset: Count.default(0).describe('How many to pass over'),
 });

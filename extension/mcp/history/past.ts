@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { HistoryGrant } from '../../../shared/historyTools';
+import type { Workspace } from '../../../shared/model';
 import { findTerminalAgent, type Home, homeFolderOf, keyOfHome, terminalAgentOf } from '../../agents';
 import { readHistorySettings } from '../../agents/sharedSettings';
 import { openHistory } from '../../history/history';
@@ -11,7 +12,6 @@ import { Homes } from '../../sessions/homes';
 import { withTerminalTitles } from '../../sessions/titledHistory';
 import { dataFolderOf, expandHome, realFolder } from '../../system/paths';
 import { findProject } from '../../system/projects';
-import type { Workspace } from '../../../shared/model';
 import { WorkspaceFiles } from '../../workspaces/files';
 import { allTerminals } from '../../workspaces/lookup';
 
@@ -19,7 +19,6 @@ import { allTerminals } from '../../workspaces/lookup';
 export interface Past {
   /** It also has the conversations of other projects, so nothing of it is told unless `covers` agrees. */
   readonly history: History;
-  readonly cacheFolder: string;
   readonly repository: string;
   covers(session: StoredSession): Promise<boolean>;
 }
@@ -40,7 +39,6 @@ export async function openPast(grant: HistoryGrant, env: NodeJS.ProcessEnv): Pro
   const repository = await rootOf(grant.cwd);
   return {
     history: withTerminalTitles(history, { workspaces }),
-    cacheFolder,
     repository,
     // Our kept copies come from every account.
     covers: async ({ home, cwd }) =>

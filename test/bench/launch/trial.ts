@@ -13,7 +13,7 @@ export interface Launch {
   readonly env: Readonly<Record<string, string>>;
   /** A tool of each server, which the request must offer. */
   readonly offers: readonly string[];
-  /** Made after the first measurement, for a second. The last may be left waiting. */
+  /** Made in a second turn, before a second measurement. The last may be left waiting. */
   readonly calls?: readonly [string, object][];
 }
 
@@ -25,7 +25,9 @@ export interface Figures {
   readonly serversMb: number;
   readonly serversPrivateMb: number;
   readonly serversCpu: number;
+  /** After the calls. */
   readonly usedServersMb: number;
+  readonly usedTreeMb: number;
 }
 
 const READY = { claude: '❯', codex: '›' };
@@ -53,15 +55,14 @@ export async function trial(machine: Machine, tmux: Tmux, launch: Launch): Promi
     const servers = tree.filter(isServer);
     assert.equal(servers.length, offers.length);
 
-    let used = servers;
-    if (calls) {
-      await tmux.submitPrompt(name, `${name}-use\nsteps ${JSON.stringify(calls)}`);
-      const isAtLast = async () =>
-        (await model.received(`${name}-use`)).toolResults.length >= calls.length - 1;
-      await until('the last call', isAtLast);
-      await sleep(SETTLE_MS);
-      used = (await costsOfTree(pid)).filter(isServer);
-    }
+    // A bare agent has a second turn too, so that it has grown by as much.
+    const second = `${name}-second`;
+    await tmux.submitPrompt(name, `${second}\nsteps ${JSON.stringify(calls ?? [])}`);
+    const isAtLast = async () =>
+      (await model.received(second)).toolResults.length >= (calls?.length ?? 0) - 1;
+    await until('the last call', isAtLast);
+    await sleep(SETTLE_MS);
+    const used = await costsOfTree(pid);
     return {
       tokens: sent.length / CHARACTERS_A_TOKEN,
       treeMb: total(tree, 'pssMb'),
@@ -69,7 +70,8 @@ export async function trial(machine: Machine, tmux: Tmux, launch: Launch): Promi
       serversMb: total(servers, 'pssMb'),
       serversPrivateMb: total(servers, 'privateMb'),
       serversCpu: total(servers, 'cpu'),
-      usedServersMb: total(used, 'pssMb'),
+      usedServersMb: total(used.filter(isServer), 'pssMb'),
+      usedTreeMb: total(used, 'pssMb'),
     };
   } finally {
     await killTrees([pid]);

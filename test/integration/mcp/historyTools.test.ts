@@ -205,7 +205,7 @@ it('names what is wrong with its input', async () => {
   const refusals = [
     [await search({ query: ' ' }), 'Give a query, a file or both'],
     [await search({ query: 'x'.repeat(501) }), 'query: '],
-    [await search({ query: 'a', since: '2026-02-30' }), 'since: Expected a date'],
+    [await search({ query: 'a', since: '2026-02-30' }), 'is not a date'],
     [await search({ query: 'a', limit: 26 }), 'limit: '],
     [await search({ query: 'a', agent: 'nobody' }), 'agent: '],
     [await search({ query: 'a', project: 'shop-2' }), 'project'],

@@ -38,6 +38,7 @@ it.each(AGES.flatMap((age) => LAUNCHES.map((launch) => ({ ...launch, age }))))(
 
     const dataFolder = join(machine.home, '.ai-workspace');
     const own = has.includes('its own plugin') ? [NAMESAKE] : [];
+    const refused = age === 'old' ? ['--system-prompt-snapshot'] : [];
     async function launch(reach: string) {
       const settings = {
         ...fakeSettings(),
@@ -50,7 +51,7 @@ it.each(AGES.flatMap((age) => LAUNCHES.map((launch) => ({ ...launch, age }))))(
         ...{ dataFolder, bundleFolder: join(PROJECT_ROOT, 'dist'), settings },
       });
       const role = has.includes('role') ? worker : undefined;
-      const { flags } = await files.write(agentTerminal('one', { agent, cwd }), role, own);
+      const { flags } = await files.write(agentTerminal('one', { agent, cwd }), role, own, { refused });
       // The user may run the line again from the shell's history.
       expect(terminalAgentOf(agent).parseArguments(flags).flags).toEqual(own);
       return agent === 'codex' && age === 'current' ? ['--no-daemon', ...flags] : flags;
