@@ -1,16 +1,14 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { crc32 } from 'node:zlib';
-import { type Block, endOfBlock, endsLine, isCompressed, jsonIn, linesIn, readBlocks } from '../system/lines';
+import { type Block, endOfBlock, endsLine, jsonIn, linesIn, readBlocks } from '../system/lines';
 import { asCount, asFields, type Fields } from './fields';
-import type { Bookmark, Findings, FoundText, TextKind, Usage } from './findings';
+import type { Bookmark, Findings, FoundText, Pass, TextKind, Usage } from './findings';
+import { GrowingFile, hasOnlyGrown } from './growingFile';
 import type { Segment } from './logs';
 
-// The one pass over a log of JSON lines, and how it tells a log that has grown from one that was rewritten.
+// The one pass over a log of JSON lines.
 
 /** How much is found, or else read, before it is handed on and can be stored. */
 const MOST_CHARACTERS = 200_000;
 const MOST_BYTES = 16 * 1024 * 1024;
-const SAMPLE_BYTES = 2048;
 const MOST_REMEMBERED = 1000;
 
 /** An agent's part of the pass. It takes every line in turn. */
@@ -57,70 +55,53 @@ export class Found {
 }
 
 /** `basis` is whatever else the reading depends on. A pass starts over when that differs. */
-export async function* siftLog(
+export function siftLog(
   segments: readonly Segment[],
   basis: string,
   given: Bookmark | undefined,
   makeSifter: (memory: Fields) => Sifter,
+): Pass {
+  const goesOn = given?.basis === basis && hasOnlyGrown(segments.at(-1)?.file ?? '', asFields(given.mark));
+  const { position, memory } = goesOn ? given : {};
+  return { goesOn, findings: findingsIn(segments, basis, asCount(position), makeSifter(asFields(memory))) };
+}
+
+async function* findingsIn(
+  segments: readonly Segment[],
+  basis: string,
+  from: number,
+  sifter: Sifter,
 ): AsyncGenerator<Findings> {
   const own = segments.at(-1);
   if (!own) return;
-  const descriptor = openSync(own.file, 'r');
+  const growing = new GrowingFile(own.file);
+  const found = new Found();
+  let [position, handedOn] = [from, from];
+  const findings = (): Findings => {
+    handedOn = position;
+    const mark = growing.markAt(position - own.start);
+    return { ...found.takeAll(), bookmark: { basis, position, mark, memory: sifter.memory } };
+  };
+  /** False at a torn line, which waits for its end. A last line that lacks only its line break does not. */
+  const take = (block: Block, start: number): boolean => {
+    for (const line of linesIn(block)) {
+      if (!endsLine(line) && jsonIn(line) === undefined) return false;
+      sifter.take(line, start + line.offset, found);
+      position = start + endOfBlock(line);
+    }
+    position = start + endOfBlock(block);
+    return true;
+  };
   try {
-    const { ino, size, mtimeMs } = fstatSync(descriptor);
-    const identity = `${ino} ${basis}`;
-    const sampleAt = (position: number): number => sampleOf(descriptor, position - own.start);
-    // Compressed bytes tell nothing of a position. A file that has changed without growing was edited.
-    const hasGrown = size > asCount(given?.size) && !isCompressed(own.file);
-    const goesOn =
-      given?.identity === identity &&
-      (hasGrown || (given.size === size && given.mtimeMs === mtimeMs)) &&
-      given.sample === sampleAt(asCount(given.position));
-
-    let position = goesOn ? asCount(given.position) : 0;
-    const sifter = makeSifter(goesOn ? asFields(given.memory) : {});
-    const found = new Found();
-    let handedOn = position;
-    const findings = (): Findings => {
-      handedOn = position;
-      const bookmark = {
-        identity,
-        size,
-        mtimeMs,
-        position,
-        sample: sampleAt(position),
-        memory: sifter.memory,
-      };
-      return { ...found.takeAll(), bookmark };
-    };
-    yield { ...findings(), startsOver: !goesOn };
-
     for (const { file, start, length } of segments) {
       const range = { start: Math.max(0, position - start), end: length, outlined: true };
       for await (const block of readBlocks(file, range)) {
-        for (const line of block.tooLong ? [block] : linesIn(block)) {
-          // A torn line waits for its end. A last line that lacks only its line break does not.
-          if (!line.tooLong && !endsLine(line) && jsonIn(line) === undefined) break;
-          if (!line.tooLong) sifter.take(line, start + line.offset, found);
-          position = start + endOfBlock(line);
-        }
+        if (!take(block, start)) break;
         if (found.isEnough || position - handedOn > MOST_BYTES) yield findings();
       }
     }
     yield { ...findings(), isLast: true };
   } finally {
-    closeSync(descriptor);
+    growing.close();
   }
-}
-
-const sampleBuffer = Buffer.alloc(SAMPLE_BYTES);
-
-/** Of the two ends of what has been read. An edit between them that changes its length moves the second. */
-function sampleOf(descriptor: number, end: number): number {
-  if (end <= 0) return 0;
-  const length = Math.min(end, SAMPLE_BYTES);
-  const at = (start: number): Buffer =>
-    sampleBuffer.subarray(0, readSync(descriptor, sampleBuffer, 0, length, start));
-  const first = crc32(at(0));
-  return crc32(at(end - length), first);
 }

@@ -17,12 +17,13 @@ import type {
   UsageOf,
 } from '../archive';
 import { asSessionId } from '../arguments';
-import type { Bookmark, Findings } from '../findings';
+import type { Fields } from '../fields';
+import type { Bookmark, Pass } from '../findings';
 import { inferLive, readEntries, statTranscript, unansweredCall } from '../logs';
-import { siftLog } from '../sifting';
+import { type Sifter, siftLog } from '../sifting';
 import { titleFrom } from '../words';
 import { DroppedRecords } from './droppedRecords';
-import { readLabel } from './label';
+import { Labels } from './labels';
 import { PromptHistory } from './promptHistory';
 import { formatOf } from './records';
 import { ClaudeSifter } from './sifter';
@@ -36,6 +37,7 @@ const FILES_PER_PACE = 50;
 
 export class ClaudeArchive implements Archive {
   readonly #dropped = new DroppedRecords();
+  readonly #labels = new Labels();
   readonly #prompts: PromptHistory;
 
   constructor(private readonly folder: string) {
@@ -64,9 +66,10 @@ export class ClaudeArchive implements Archive {
     return Promise.resolve(statTranscript(id, file));
   }
 
-  async label({ file }: Transcript): Promise<Label> {
+  async label(transcript: Transcript): Promise<Label> {
+    const { file } = transcript;
     const parentId = parentIdOf(file);
-    const label = await readLabel(file, parentId !== undefined);
+    const label = await this.#labels.of(transcript, parentId !== undefined);
     if (parentId === undefined) return label;
     return {
       ...label,
@@ -87,9 +90,10 @@ export class ClaudeArchive implements Archive {
     return readEntries([{ file, start: 0 }], reading, format, this.#dropped.finderFor(file));
   }
 
-  sift({ file }: Transcript, bookmark: Bookmark | undefined): AsyncIterable<Findings> {
-    const isSubagent = parentIdOf(file) !== undefined;
-    return siftLog([{ file, start: 0 }], '', bookmark, (memory) => new ClaudeSifter(memory, isSubagent));
+  sift({ id, file }: Transcript, bookmark: Bookmark | undefined): Promise<Pass> {
+    const makeSifter = (memory: Fields): Sifter =>
+      new ClaudeSifter(memory, id, parentIdOf(file) !== undefined);
+    return Promise.resolve(siftLog([{ file, start: 0 }], '', bookmark, makeSifter));
   }
 
   async subagentsOf({ id: ownerId, file }: Transcript): Promise<readonly Transcript[]> {

@@ -10,7 +10,8 @@ const SHELL_TOOLS = new Set<unknown>(['Bash', 'PowerShell']);
 const EDIT_TOOLS = new Set<unknown>(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
 const RESULT_OF = /"tool_use_id":"([\w-]+)"/;
 /** These kinds, which can be large, hold nothing that the pass is after. */
-const IDLE_KIND = /^\{"type":"(?:file-history-|queue-operation|last-prompt)/;
+const IDLE_KIND =
+  /^\{[^{]*(?:"type":"(?:file-history-|queue-operation|last-prompt|system","subtype":"(?!local_command))|"attachment":\{"type":"(?!queued_command)\w+")/;
 /** A result that has failed, or that a further block follows, may come with words of the user's. */
 const MORE_THAN_OUTPUT = markersOf('_error":true', '},{"t');
 const MOST_OPEN_CALLS = 200;
@@ -24,6 +25,7 @@ export class ClaudeSifter implements Sifter {
 
   constructor(
     memory: Fields,
+    private readonly sessionId: string,
     private readonly isSubagent: boolean,
   ) {
     this.#edits = new Map(Object.entries(asFields(memory.edits)));
@@ -45,7 +47,10 @@ export class ClaudeSifter implements Sifter {
     // Outside a repository, Claude Code records "HEAD".
     if (typeof gitBranch === 'string' && gitBranch !== this.#branch && gitBranch !== 'HEAD')
       found.addNew('branch', position, (this.#branch = gitBranch));
-    if (type === 'ai-title' || type === 'custom-title')
+    if (
+      (type === 'ai-title' || type === 'custom-title') &&
+      (record.sessionId ?? this.sessionId) === this.sessionId
+    )
       found.addNew('title', position, asText(record.customTitle ?? record.aiTitle));
     const usage = usageIn(record, position);
     if (usage) found.addUsage(usage);

@@ -9,7 +9,7 @@ import { contentsOf } from './records';
 import { UUID_KEY } from './recordTree';
 
 /** Claude Code repeats its titles together, so the user's is never far from a generated one. */
-const TITLES_APART_BYTES = 64 * 1024;
+const TITLES_APART_BYTES = 32 * 1024;
 /** The end of both titles' keys. A capital is rare, and so quickly found. */
 const TITLE = markersOf('Title"');
 /** What a message, a call or a record with a folder holds. */
@@ -18,6 +18,8 @@ const DATED = markersOf('"user"', '"assistant"', '"cwd"', '_command"');
 interface Titles {
   customTitle?: string;
   aiTitle?: string;
+  /** Where `aiTitle` stands. */
+  generatedAt?: number;
 }
 
 interface Summary {
@@ -27,7 +29,7 @@ interface Summary {
 
 interface Tail {
   titles: Titles;
-  /** The last record that names a folder. */
+  /** Of the last record that names a folder. */
   place?: Fields;
   updatedAt?: number;
   /** Where the part that was read begins. */
@@ -44,22 +46,63 @@ interface Head {
   spoken: boolean;
 }
 
-/** Reads the two ends of a transcript, and of each no more than it takes. */
-export async function readLabel(file: string, isSubagent: boolean): Promise<Label> {
+/** All that a label is made from. */
+export interface Ends {
+  readonly head: Head;
+  readonly tail: Tail;
+  /** An old version's title. */
+  readonly summary?: string;
+  readonly movedTo?: string;
+}
+
+/** Reads of each end no more than it takes. */
+export async function readEnds(file: string, isSubagent: boolean): Promise<Ends> {
   const tail = await readTail(file, isSubagent);
   const head = await readHead(file, isSubagent, tail);
+  const hasTitle = (tail.titles.aiTitle ?? head.titles.aiTitle) !== undefined;
+  const summary = hasTitle ? undefined : await ownSummary(file, head.summaries);
+  if (!head.spoken) await assertHasRecords(file);
+  return { head, tail, summary, movedTo: await lastMove(file, head, tail) };
+}
+
+/** Nothing that is appended can change its head. */
+export function isSettled({ head, tail }: Ends): boolean {
+  return (
+    head.cwd !== undefined && head.spoken && (head.prompt ?? titleFrom(tail.titles.aiTitle)) !== undefined
+  );
+}
+
+/** Reads on from the line that holds the byte `from`. */
+export async function readOn(file: string, isSubagent: boolean, ends: Ends, from: number): Promise<Ends> {
+  let { tail, movedTo } = ends;
+  for await (const block of readBlocks(file, { from, outlined: true })) {
+    const last: Tail = { titles: {}, offset: tail.offset };
+    noteLastRecords(last, block, isSubagent);
+    tail = { ...tail, place: last.place ?? tail.place, updatedAt: last.updatedAt ?? tail.updatedAt };
+    tail.titles = { ...tail.titles, ...titlesIn(block, tail) };
+    movedTo = moveIn(block) ?? movedTo;
+  }
+  return { ...ends, tail, movedTo };
+}
+
+export function labelOf({ head, tail, summary, movedTo }: Ends): Label {
   const { customTitle, aiTitle } = { ...head.titles, ...tail.titles };
-  const summary = aiTitle === undefined ? await ownSummary(file, head.summaries) : undefined;
   const { title, name, autoTitle } = titlesOf(
     titleFrom(customTitle),
     titleFrom(aiTitle, summary, head.prompt, head.command),
     head.cwd,
   );
-  if (!head.spoken) await assertHasRecords(file);
-  const cwd = (await lastMove(file, head, tail)) ?? head.cwd;
   // Outside a repository, Claude Code records "HEAD".
   const branch = tail.place?.gitBranch === 'HEAD' ? undefined : titleFrom(asText(tail.place?.gitBranch));
-  return { title, name, autoTitle, cwd, branch, blank: !head.spoken, updatedAt: tail.updatedAt };
+  return {
+    title,
+    name,
+    autoTitle,
+    cwd: movedTo ?? head.cwd,
+    branch,
+    blank: !head.spoken,
+    updatedAt: tail.updatedAt,
+  };
 }
 
 /** Old versions kept a subagent's records in its parent's file. */
@@ -74,10 +117,10 @@ async function readTail(file: string, isSubagent: boolean): Promise<Tail> {
     tail.offset = block.offset;
     noteLastRecords(tail, block, isSubagent);
     tail.titles = { ...titlesIn(block, tail), ...tail.titles };
-    const isDated = tail.updatedAt !== undefined;
-    if (isDated && tail.titles.aiTitle !== undefined) budget = Math.min(budget, TITLES_APART_BYTES);
-    if ((budget -= costOf(block)) < 0 || (isDated && tail.place && tail.titles.customTitle !== undefined))
-      break;
+    const { customTitle, generatedAt = 0 } = tail.titles;
+    const hasTitles = tail.place !== undefined && customTitle !== undefined;
+    const isPastTitles = hasTitles || generatedAt - block.offset > TITLES_APART_BYTES;
+    if ((budget -= costOf(block)) < 0 || (tail.updatedAt !== undefined && isPastTitles)) break;
   }
   return tail;
 }
@@ -87,7 +130,8 @@ function noteLastRecords(tail: Tail, block: Block, isSubagent: boolean): void {
     if (tail.place && tail.updatedAt !== undefined) return;
     if (!holdsAny(line, DATED)) continue;
     const record = asFields(jsonIn(line));
-    if (typeof record.cwd === 'string') tail.place ??= record;
+    const { cwd, gitBranch, sessionId } = record;
+    if (typeof cwd === 'string') tail.place ??= { cwd, gitBranch, sessionId };
     if (ownContents(record, isSubagent).length > 0) tail.updatedAt ??= asTime(record.timestamp);
   }
 }
@@ -131,7 +175,7 @@ function titlesIn(block: Block, { place }: Tail): Titles {
     if (type !== 'custom-title' && type !== 'ai-title') continue;
     if (sessionId && place?.sessionId && sessionId !== place.sessionId) continue;
     if (typeof customTitle === 'string') titles.customTitle = customTitle;
-    if (typeof aiTitle === 'string') titles.aiTitle = aiTitle;
+    if (typeof aiTitle === 'string') [titles.aiTitle, titles.generatedAt] = [aiTitle, line.offset];
   }
   return titles;
 }
@@ -158,10 +202,16 @@ async function lastMove(file: string, { cwd }: Head, { place, offset }: Tail): P
   // With one sign only, the move is recent, or there was none: a shell's `cd`, or a copy of the file.
   const start = isElsewhere && hasLeft ? 0 : offset;
   for await (const block of readBlocks(file, { backwards: true, start, outlined: true })) {
-    for (const line of linesWith(block, ['Cwd"']).reverse()) {
-      const { type, relocatedCwd } = asFields(jsonIn(line));
-      if (type === 'relocated' && asText(relocatedCwd)) return asText(relocatedCwd);
-    }
+    const movedTo = moveIn(block);
+    if (movedTo) return movedTo;
+  }
+  return undefined;
+}
+
+function moveIn(block: Block): string | undefined {
+  for (const line of linesWith(block, ['Cwd"']).reverse()) {
+    const { type, relocatedCwd } = asFields(jsonIn(line));
+    if (type === 'relocated' && relocatedCwd) return asText(relocatedCwd);
   }
   return undefined;
 }
