@@ -8,9 +8,9 @@ import { Machine } from '../support/machine/machine';
 import { Tmux } from '../support/machine/tmux';
 import { PROJECT_ROOT } from '../support/project';
 import { releasedPackage } from '../support/setup/releases';
-import { type Figures, type Launch, trial } from './launch/trial';
+import { type Figures, type Launch, round } from './launch/trial';
 
-const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 7);
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 15);
 /** Its plugin starts the whole thread server with every launch. */
 const BASELINE = 'e9649b3';
 const ROLE_TARGET_MB = 32;
@@ -21,21 +21,18 @@ try {
   const tmux = await Tmux.start(machine);
   // As the editor does, it keeps the runtime's pages shared.
   machine.spawn(process.execPath, ['-e', 'process.stdin.resume()']);
-  const launches = Object.entries(await launchesOn(machine));
+  const launches = await launchesOn(machine);
   const rounds: Record<string, Figures>[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    rounds.push({});
-    for (const [name, launch] of launches) rounds[round][name] = await trial(machine, tmux, launch);
-  }
+  while (rounds.length < ROUNDS) rounds.push(await round(machine, tmux, launches));
   const added = Object.fromEntries(
-    launches
+    Object.entries(launches)
       .filter(([name, { agent }]) => name !== agent)
       .map(([name, { agent }]) => [name, medianAdded(rounds, name, agent)]),
   );
   console.log(`Added to a bare launch, as the median of ${ROUNDS} rounds, on Node ${process.versions.node}:`);
   console.table(added);
   for (const name of ['claude, default', 'claude, with threads'])
-    for (const key of ['serversMb', 'treeMb', 'serversCpu', 'treeCpu', 'tokens'] as const) {
+    for (const key of ['serversMb', 'treeMb', 'serversCpu', 'startCpu', 'tokens'] as const) {
       const ratio = added[name][key] / added['claude, baseline'][key];
       console.log(`${name}: ${key} ${ratio.toFixed(2)}× the baseline (${verdict(ratio, 1 / 3)})`);
     }
@@ -92,7 +89,7 @@ async function launchesOn({ home }: Machine): Promise<Record<string, Launch>> {
 
 function medianAdded(rounds: Record<string, Figures>[], name: string, bare: string): Figures {
   const medians = Object.keys(rounds[0][name]).map((key) => {
-    const differences = rounds.map((round) => round[name][key] - round[bare][key]).sort((a, b) => a - b);
+    const differences = rounds.map((each) => each[name][key] - each[bare][key]).sort((a, b) => a - b);
     return [key, Number(differences[Math.floor(rounds.length / 2)].toPrecision(3))];
   });
   return Object.fromEntries(medians);
