@@ -14,6 +14,9 @@ export interface AgentSettings {
   /** From the user's own settings, never a project's. */
   historyTools(): HistoryReach;
   keepsTranscripts(): boolean;
+  keepsAllTranscripts(): boolean;
+  /** Writes the user's own setting. */
+  setKeepsAllTranscripts(keeps: boolean): Promise<void>;
   restoreOnStartup(): 'ask' | 'always' | 'never';
   wantsAlert(kind: string): boolean;
   systemAlerts(): 'on' | 'sound' | 'off';

@@ -14,6 +14,7 @@ const OfAgent = z.object({ path: z.string(), hooks: z.boolean(), threads: z.bool
 const Saved = z.object({
   agents: z.record(z.string(), OfAgent),
   keepTranscripts: z.boolean(),
+  keepAllTranscripts: z.boolean().optional(),
   runtime: z.string().optional(),
   historyTools: z.enum(HISTORY_REACHES).catch('off'),
   configFolders: z.array(z.string()).readonly().catch([]),
@@ -36,6 +37,7 @@ export function shareSettings(settings: AgentSettings, dataFolder: string, edito
   const saved: Saved = {
     agents: Object.fromEntries(agents),
     keepTranscripts: settings.keepsTranscripts(),
+    keepAllTranscripts: settings.keepsAllTranscripts(),
     runtime: process.execPath,
     historyTools: settings.historyTools(),
     configFolders: settings.furtherHomes(),
@@ -74,9 +76,14 @@ export async function editorRuntimes(dataFolder: string): Promise<string[]> {
   return [...new Set((await readAll(dataFolder)).flatMap(({ runtime }) => runtime ?? []))];
 }
 
-export async function anotherEditorKeepsTranscripts(dataFolder: string, editorId: string): Promise<boolean> {
+/** Whether another editor keeps the conversations that workspaces hold, and whether one keeps all. */
+export async function keptByOtherEditors(
+  dataFolder: string,
+  editorId: string,
+): Promise<{ readonly held: boolean; readonly all: boolean }> {
   const others = await readAll(dataFolder, (name) => name !== `${editorId}.json`);
-  return others.some(({ keepTranscripts }) => keepTranscripts);
+  const keeping = others.filter(({ keepTranscripts }) => keepTranscripts);
+  return { held: keeping.length > 0, all: keeping.some(({ keepAllTranscripts }) => keepAllTranscripts) };
 }
 
 /** The latest first. */

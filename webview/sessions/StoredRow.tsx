@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type { ReactNode } from 'react';
-import type { PastRow, SearchHit } from '../../shared/sessions';
+import { MAX_SEARCH_LENGTH } from '../../shared/inputLimits';
+import type { ListedRow, SearchHit, Snippet } from '../../shared/sessions';
 import { run } from '../bridge';
 import { useHasDetail, useOpening } from '../detail/selecting';
 import { usePreviewTrigger } from '../preview/trigger';
@@ -10,29 +11,43 @@ import { usePage } from '../store';
 import { Age } from '../ui/Age';
 import { Icon } from '../ui/Icon';
 import { IconButton, MenuButton } from '../ui/plainButtons';
+import { fromFolder } from './fromFolder';
 
 interface Props {
-  readonly row: PastRow;
+  readonly row: ListedRow;
   /** Its transcript opens at this. */
   readonly hit?: SearchHit;
+  /** A heading has named its repository. */
+  readonly underRepository?: boolean;
 }
 
-export function StoredRow({ row, hit }: Props): ReactNode {
-  const { id, title, agent, cwd, project, branch, account, resumable, updatedAt, kept = false } = row;
+export function StoredRow({ row, hit, underRepository = false }: Props): ReactNode {
+  const { id, title, agent, cwd, branch, account, resumable, updatedAt, kept, hidden, daysLeft } = row;
   const menu = useStoredMenu(row);
-  const context = useAgentMenu(menu, kept);
+  const context = useAgentMenu(menu, row);
   const { live } = menu.conditions;
-  const preview = usePreviewTrigger(useHasDetail() ? undefined : id, [title, agent.label, cwd, branch]);
+  const expiry = daysLeft === undefined ? undefined : expiryInWords(daysLeft);
+  const preview = usePreviewTrigger(useHasDetail() ? undefined : id, [
+    title,
+    agent.label,
+    cwd,
+    branch,
+    expiry,
+  ]);
   const target = { session: id };
   const go = (): void => run('goToSession', target);
   const read = (): void =>
     run('openTranscript', {
       ...target,
       position: hit?.position,
-      find: hit && usePage.getState().search?.text,
+      find: hit?.snippet.match.slice(0, MAX_SEARCH_LENGTH),
     });
   const { isCurrent, onClick: click, keys } = useOpening(hit ? undefined : menu.target, read);
-  const notes = [account, kept && l10n.t('kept copy')].filter(Boolean).join(' · ');
+  const notes = [account, kept && l10n.t('kept copy'), hit && hidden && l10n.t('hidden')]
+    .filter(Boolean)
+    .join(' · ');
+  const pinned = usePage((page) => page.pinned?.includes(id));
+  const inTitle = hit !== undefined && showsInTitle(hit);
 
   return (
     <div
@@ -53,13 +68,28 @@ export function StoredRow({ row, hit }: Props): ReactNode {
           {...keys}
         >
           <Icon name={agent.icon} label={agent.label} />
-          <span className="name">{title}</span>
-          <Place title={title} project={project} branch={branch} />
+          <span className="name">{inTitle ? <Marked snippet={hit.snippet} /> : title}</span>
+          <Place title={title} {...placeOf(row, inTitle, underRepository)} />
           <span className="since">
-            <Age since={updatedAt} />
+            {daysLeft === undefined ? (
+              <Age since={updatedAt} />
+            ) : (
+              <span className="expiry">
+                <Icon name="warning" label={expiry} /> {l10n.t('{0}d left', daysLeft)}
+              </span>
+            )}
           </span>
         </button>
         <span className="actions">
+          {hidden ? (
+            <IconButton icon="eye" label={l10n.t('Unhide')} onClick={() => run('unhideSession', target)} />
+          ) : (
+            <IconButton
+              icon={pinned ? 'pinned' : 'pin'}
+              label={pinned ? l10n.t('Unpin') : l10n.t('Pin')}
+              onClick={() => run(pinned ? 'unpinSession' : 'pinSession', target)}
+            />
+          )}
           {live && <IconButton icon="arrow-right" label={l10n.t('Go to Session')} onClick={go} />}
           {!live && resumable && (
             <IconButton icon="debug-restart" label={l10n.t('Resume Conversation')} onClick={go} />
@@ -68,20 +98,69 @@ export function StoredRow({ row, hit }: Props): ReactNode {
         </span>
       </div>
       <div className="below" onClick={click}>
-        {hit && <Snippet hit={hit} />}
+        {hit && !inTitle && <Found hit={hit} />}
         {notes && <p className="muted">{notes}</p>}
       </div>
     </div>
   );
 }
 
-function Snippet({ hit: { role, session, snippet } }: { readonly hit: SearchHit }): ReactNode {
+/** As many characters as a narrow sidebar shows of a title. */
+const TITLE_IN_SIGHT = 26;
+
+/** A match near the start of a title is marked where it stands. */
+function showsInTitle({ kind, session, snippet: { before, match, after } }: SearchHit): boolean {
   return (
-    <p className="snippet">
-      <b>{role === undefined ? l10n.t('Title') : role === 'user' ? l10n.t('You') : session.agent.label}</b>{' '}
-      {snippet.before}
-      <mark>{snippet.match}</mark>
-      {snippet.after}
+    kind === 'title' && before + match + after === session.title && (before + match).length <= TITLE_IN_SIGHT
+  );
+}
+
+function placeOf(
+  { project, repository = '', branch }: ListedRow,
+  givesWay: boolean,
+  underRepository: boolean,
+): Record<'project' | 'branch', string | undefined> {
+  if (givesWay) return { project: undefined, branch: undefined };
+  const part = project === repository ? undefined : project?.slice(repository.length + 1);
+  return { project: underRepository ? part : project, branch };
+}
+
+function expiryInWords(daysLeft: number): string {
+  return daysLeft <= 1 ? l10n.t('expires within a day') : l10n.t('expires in {0} days', daysLeft);
+}
+
+function Marked({ snippet: { before, match, after } }: { readonly snippet: Snippet }): ReactNode {
+  return (
+    <>
+      {before}
+      {match && <mark>{match}</mark>}
+      {after}
+    </>
+  );
+}
+
+function Found({ hit }: { readonly hit: SearchHit }): ReactNode {
+  return (
+    <p className="snippet" data-kind={hit.kind}>
+      <b>{sourceOf(hit)}</b>{' '}
+      <span>
+        <Marked snippet={hit.kind === 'file' ? fromFolder(hit.snippet, hit.session.cwd) : hit.snippet} />
+      </span>
     </p>
   );
+}
+
+function sourceOf({ kind, role, session }: SearchHit): string {
+  switch (kind) {
+    case 'title':
+      return l10n.t('Title');
+    case 'branch':
+      return l10n.t('Branch');
+    case 'file':
+      return l10n.t('Edited');
+    case 'command':
+      return l10n.t('Ran');
+    case 'message':
+      return role === 'user' ? l10n.t('You') : session.agent.label;
+  }
 }
