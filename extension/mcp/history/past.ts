@@ -4,9 +4,11 @@ import type { HistoryGrant } from '../../../shared/historyTools';
 import type { Workspace } from '../../../shared/model';
 import { findTerminalAgent, type Home, homeFolderOf, keyOfHome, terminalAgentOf } from '../../agents';
 import { readHistorySettings } from '../../agents/sharedSettings';
+import { withGivenNames } from '../../history/givenNames';
 import { openHistory } from '../../history/history';
 import { KeptCopies } from '../../history/kept/keptCopies';
 import { KeptHistory } from '../../history/kept/keptHistory';
+import { type Notes, readNotes } from '../../history/notes';
 import type { History, StoredSession } from '../../history/port';
 import { Homes } from '../../sessions/homes';
 import { withTerminalTitles } from '../../sessions/titledHistory';
@@ -36,9 +38,10 @@ export async function openPast(grant: HistoryGrant, env: NodeJS.ProcessEnv): Pro
   const cacheFolder = join(dataFolder, 'cache');
   const originals = openHistory({ homes: () => homes, cacheFolder, listsOnce: true });
   const { history } = new KeptHistory(originals, new KeptCopies(dataFolder), userHome);
+  const notes = await readNotes(dataFolder).catch((): Notes => new Map());
   const repository = await rootOf(grant.cwd);
   return {
-    history: withTerminalTitles(history, { workspaces }),
+    history: withTerminalTitles(withGivenNames(history, { all: notes }), { workspaces }),
     repository,
     // Our kept copies come from every account.
     covers: async ({ home, cwd }) =>
