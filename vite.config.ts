@@ -1,5 +1,6 @@
 import type { EnvironmentOptions } from 'vite';
 import { defineConfig } from 'vitest/config';
+import { toolLists, toolServer } from './test/support/package/toolServer.ts';
 
 function pages(): EnvironmentOptions {
   return {
@@ -55,22 +56,15 @@ function program(input: string, entryFileNames: string, banner?: string): Enviro
   };
 }
 
-/** The Markdown of `extension/plugin`, with the server of its tools. */
-function claudePlugin(): EnvironmentOptions {
-  const server = program('extension/mcp/threadServer.ts', 'thread-server.cjs');
-  const build = { outDir: 'dist/plugin', emptyOutDir: true, copyPublicDir: true, sourcemap: false };
-  return { ...server, build: { ...server.build, ...build } };
-}
-
 export default defineConfig({
   base: './',
   publicDir: 'extension/plugin',
   build: { copyPublicDir: false },
   builder: {},
+  plugins: [toolLists()],
   environments: {
     client: pages(),
-    mcp: program('extension/mcp/teamServer.ts', 'team-server.cjs'),
-    plugin: claudePlugin(),
+    ...toolServer(program),
     relay: program('extension/agents/claude/relay.ts', 'prompt-relay.cjs'),
     check: program('extension/launch/launchCheck.ts', 'launch-check.cjs'),
     worker: program('extension/history/worker/main.ts', 'history-worker.cjs'),

@@ -19,6 +19,7 @@ const ON_EVERY_SYSTEM = [
 /** These need links, modes, signals or `sh`. */
 const ON_UNIX = [
   'history/{codex,homes,listing,search}',
+  'mcp/{historyTools,server}',
   'recovery/offer',
   'system/{files,git,lock,watch}',
   'threads/{operations,renaming,sourceFolders}',

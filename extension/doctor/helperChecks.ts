@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import { inheritedVariables, LISTENER_FILE } from '../agents';
 import { editorRuntimes } from '../agents/sharedSettings';
+import { SERVER, standbyIn } from '../launch/plugin';
 import { LAUNCH_CHECK } from '../system/commandLine';
 import { isFile, listFolder, replaceFile } from '../system/files';
 import { type Ended, runProgram, type RunOptions } from '../system/runProgram';
@@ -12,10 +13,11 @@ import { type Bench, type Check, expectSoon, PROGRAM_MS } from './check';
 type Run = (program: string, args: string[], options?: Partial<RunOptions>) => Promise<Ended>;
 
 const clientInfo = { name: 'doctor', version: '1' };
-const LIST_TOOLS = [
+const CALL_A_TOOL = [
   { id: 1, method: 'initialize', params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo } },
   { method: 'notifications/initialized' },
   { id: 2, method: 'tools/list' },
+  { id: 3, method: 'tools/call', params: { name: 'doctor' } },
 ]
   .map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`)
   .join('');
@@ -41,17 +43,18 @@ async function checkHelpers(runtime: string, { folder: parent, bundleFolder, env
       ...options,
       env: { ...env, ...AS_NODE, AI_WORKSPACE_HOME: folder, ...options?.env },
     });
-  const asWorker = {
-    AI_WORKSPACE_TERMINAL: '',
-    AI_WORKSPACE_TOKEN: '',
-    AI_WORKSPACE_ROLE: 'worker',
-    AI_WORKSPACE_AGENTS: 'any',
-  };
-  const listing = { input: LIST_TOOLS, awaits: 'inputSchema', env: asWorker };
+  // Any call starts the server and loads the code of its tools, even one that is refused.
+  const tools = standbyIn({ runtime, bundleFolder, dataFolder: folder }, join(bundleFolder, 'plugin'), [
+    'threads',
+  ]);
+  const calling = { cwd: folder, timeoutMs: PROGRAM_MS, input: CALL_A_TOOL, awaits: 'isError' };
 
   expectOutput(LAUNCH_CHECK, await run(LAUNCH_CHECK, ['--lost=doctor']), 'doctor');
-  for (const server of ['team-server.cjs', join('plugin', 'thread-server.cjs')])
-    expectOutput(server, await run(server, [], listing), listing.awaits);
+  const called = await runProgram(tools.executable, tools.args, {
+    ...calling,
+    env: { ...env, ...tools.env },
+  });
+  expectOutput(join('plugin', SERVER), called, 'no tool doctor');
   expectOutput('prompt-relay.cjs', await relayOneAnswer(run, folder), 'yes');
 }
 

@@ -17,7 +17,7 @@ export interface Installing {
 export const LAUNCH_CHECK = 'launch-check.cjs';
 
 /** The command line, last, and what it gives the agents that it starts. */
-const PROGRAMS = [LAUNCH_CHECK, 'team-server.cjs', 'prompt-relay.cjs', 'cli.cjs'];
+const PROGRAMS = [LAUNCH_CHECK, 'prompt-relay.cjs', 'cli.cjs'];
 
 const MARK = 'Written by AI Workspace';
 

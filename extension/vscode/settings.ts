@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import { type AgentId, TerminalLocation } from '../../shared/model';
 import { terminalAgentOf } from '../agents';
-import type { AgentSettings } from '../agents/settings';
+import { type AgentSettings, HISTORY_REACHES } from '../agents/settings';
 
 const setting = (key: string): unknown => vscode.workspace.getConfiguration().get(key);
 
@@ -23,6 +23,7 @@ export const agentSettings: AgentSettings = {
   asksOnRestore: (agent) => setting(`aiWorkspace.${agent}.askOnRestore`) === true,
   usesHooks: (agent) => setting(`aiWorkspace.${agent}.hooks`) !== false,
   usesThreads: (agent) => setting(`aiWorkspace.${agent}.threads`) === true,
+  historyTools: () => z.enum(HISTORY_REACHES).catch('off').parse(usersOwn('aiWorkspace.historyTools')),
   keepsTranscripts: () => usersOwn('aiWorkspace.keepTranscripts') !== false,
   keepsAllTranscripts: () => usersOwn('aiWorkspace.keepAllTranscripts') === true,
   setKeepsAllTranscripts: async (keeps) =>

@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import { EXTRAS } from '../agents';
+import * as z from 'zod';
+import { EXTRAS } from '../agents/extras';
 
 const since = z.number();
 

@@ -44,7 +44,7 @@ export const codex: TerminalAgent = {
   screen: { modeShownIn, noticeShownIn, createSignalReader },
   extras: {
     add: addExtras,
-    needs: { role: ['--profile'], threads: ['--profile'], hooks: [] },
+    needs: { role: ['--profile'], threads: ['--profile'], history: ['--profile'], hooks: [] },
     keepsFirstBriefing: true,
     keepAnswers: gatherAnswers,
   },

@@ -32,6 +32,7 @@ function namesOf({ extras }: Lack): string {
     role: l10n.t('its role'),
     hooks: l10n.t('hooks'),
     threads: l10n.t('thread tools'),
+    history: l10n.t('history tools'),
   };
   return extras.map((extra) => names[extra]).join(', ');
 }

@@ -139,7 +139,7 @@ test.each([
   expect(await run(await shellChecks(bench), 'shell:zsh')).toMatchObject({ result: 'failed', reason });
 });
 
-test.each(['launch-check.cjs', 'team-server.cjs', 'plugin/thread-server.cjs', 'prompt-relay.cjs'])(
+test.each(['launch-check.cjs', 'plugin/thread-server.cjs', 'prompt-relay.cjs'])(
   'the check of the helpers names %s if that cannot run',
   async (name) => {
     const bench = benchWith({ bundleFolder: join(scratchFolder(), 'dist') });

@@ -59,6 +59,7 @@ export function fakeSettings(): AgentSettings {
     asksOnRestore: () => false,
     usesHooks: () => true,
     usesThreads: () => false,
+    historyTools: () => 'off',
     keepsTranscripts: () => true,
     keepsAllTranscripts: () => keepsAll,
     async setKeepsAllTranscripts(keeps) {
