@@ -6,7 +6,7 @@ import { unlessMissing } from '../system/errors';
 import { ensurePrivate, listFolder } from '../system/files';
 import { formatJson, tryReadJson } from '../system/json';
 import { terminalAgents } from '.';
-import type { AgentSettings } from './settings';
+import { type AgentSettings, HISTORY_REACHES, type HistoryReach } from './settings';
 
 // Settings live in the editor, so each saves a copy of those that the command line and other editors need.
 
@@ -16,12 +16,14 @@ const Saved = z.object({
   keepTranscripts: z.boolean(),
   keepAllTranscripts: z.boolean().optional(),
   runtime: z.string().optional(),
+  historyTools: z.enum(HISTORY_REACHES).catch('off'),
+  configFolders: z.array(z.string()).readonly().catch([]),
 });
 type Saved = z.infer<typeof Saved>;
 
 export type LaunchSettings = Pick<
   AgentSettings,
-  'executableOf' | 'asksOnRestore' | 'usesHooks' | 'usesThreads'
+  'executableOf' | 'asksOnRestore' | 'usesHooks' | 'usesThreads' | 'historyTools'
 >;
 
 export function shareSettings(settings: AgentSettings, dataFolder: string, editorId: string): Promise<void> {
@@ -37,6 +39,8 @@ export function shareSettings(settings: AgentSettings, dataFolder: string, edito
     keepTranscripts: settings.keepsTranscripts(),
     keepAllTranscripts: settings.keepsAllTranscripts(),
     runtime: process.execPath,
+    historyTools: settings.historyTools(),
+    configFolders: settings.furtherHomes(),
   };
   return ensurePrivate(join(dataFolder, 'settings', `${editorId}.json`), formatJson(saved));
 }
@@ -50,7 +54,21 @@ export async function readSharedSettings(dataFolder: string): Promise<LaunchSett
     asksOnRestore: () => false,
     usesHooks: (agent) => of(agent).every(({ hooks }) => hooks),
     usesThreads: (agent) => of(agent).length > 0 && of(agent).every(({ threads }) => threads),
+    historyTools: () => narrowestOf(all),
   };
+}
+
+/** What the history tools may read now: by the settings of the editor that gave them, or else by those of all. */
+export async function readHistorySettings(
+  dataFolder: string,
+  editorId: string | undefined,
+): Promise<{ readonly reach: HistoryReach; readonly configFolders: readonly string[] }> {
+  const all = await readAll(dataFolder, (name) => editorId === undefined || name === `${editorId}.json`);
+  return { reach: narrowestOf(all), configFolders: all.flatMap(({ configFolders }) => configFolders) };
+}
+
+function narrowestOf(all: readonly Saved[]): HistoryReach {
+  return HISTORY_REACHES.find((reach) => all.some(({ historyTools }) => historyTools === reach)) ?? 'off';
 }
 
 /** The program with which each editor runs our helpers. */
@@ -63,14 +81,18 @@ export async function keptByOtherEditors(
   dataFolder: string,
   editorId: string,
 ): Promise<{ readonly held: boolean; readonly all: boolean }> {
-  const keeping = (await readAll(dataFolder, editorId)).filter(({ keepTranscripts }) => keepTranscripts);
+  const others = await readAll(dataFolder, (name) => name !== `${editorId}.json`);
+  const keeping = others.filter(({ keepTranscripts }) => keepTranscripts);
   return { held: keeping.length > 0, all: keeping.some(({ keepAllTranscripts }) => keepAllTranscripts) };
 }
 
 /** The latest first. */
-async function readAll(dataFolder: string, exceptId?: string): Promise<Saved[]> {
+async function readAll(
+  dataFolder: string,
+  isWanted: (name: string) => boolean = () => true,
+): Promise<Saved[]> {
   const folder = join(dataFolder, 'settings');
-  const names = (await listFolder(folder)).filter((name) => name !== `${exceptId ?? ''}.json`);
+  const names = (await listFolder(folder)).filter(isWanted);
   const files = await Promise.all(
     names.map(async (name) => ({
       saved: await tryReadJson(Saved, join(folder, name)),
