@@ -4,7 +4,6 @@ import { holdersBySession } from '../workspaces/lookup';
 import type { Machine } from './machine';
 import { formatTime, print, warn } from './output';
 import { pastRow, type SessionJson, statusInWords } from './rows';
-import { formatTable, terminalWidth } from './table';
 
 export interface SessionsOptions {
   readonly all?: boolean;
@@ -39,12 +38,14 @@ export async function listSessions(machine: Machine, options: SessionsOptions): 
     .sort((a, b) => Number(b.updatedAt > a.updatedAt) - Number(b.updatedAt < a.updatedAt));
 
   if (json) return print(`${JSON.stringify(rows, undefined, 2)}\n`);
-  if (rows.length > 0) return print(tableOf(rows));
+  if (rows.length > 0) return print(await tableOf(rows));
   if ((status ?? project ?? agent) !== undefined) return print('No session matches.\n');
   return print(all ? 'No sessions were found.\n' : 'No session is live. Add --all for past conversations.\n');
 }
 
-function tableOf(rows: readonly SessionJson[]): string {
+async function tableOf(rows: readonly SessionJson[]): Promise<string> {
+  // Measuring text takes 20 ms to set up, which JSON need not pay.
+  const { formatTable, terminalWidth } = await import('./table');
   const width = terminalWidth();
   const idLength = width === undefined ? undefined : distinctLength(rows.map(({ id }) => id));
   const cells = rows.map((row) => {

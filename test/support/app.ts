@@ -81,7 +81,7 @@ export class ScratchHome {
     const app = await createApp(ports, places);
     ports.ui.app = app;
     const sidebar = new FakeFrame('dashboard', '');
-    app.pages.showDashboardIn(sidebar);
+    await app.pages.showDashboardIn(sidebar);
     sidebar.send({ type: 'ready' });
 
     const window = {

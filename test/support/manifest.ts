@@ -47,7 +47,7 @@ export async function allActions(): Promise<ReadonlyMap<string, Action>> {
   await app.shutDown();
   // Not at once, since on Windows its last writes must end first.
   await rm(home, { recursive: true, force: true, maxRetries: 10 });
-  return app.actions.all;
+  return app.actions.all();
 }
 
 /** All that the manifest says of commands. */

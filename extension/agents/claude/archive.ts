@@ -27,7 +27,7 @@ import { Labels } from './labels';
 import { PromptHistory } from './promptHistory';
 import { formatOf } from './records';
 import { ClaudeSifter } from './sifter';
-import { listSubagents, parentIdOf, readMeta, subagentFolder } from './subagents';
+import { findSubagent, listSubagents, parentIdOf, readMeta, subagentFolder } from './subagents';
 import { countTokens, lastUsage } from './usage';
 
 /** Old versions put subagents' files, named `agent-…`, among the conversations. */
@@ -134,8 +134,7 @@ export class ClaudeArchive implements Archive {
   async #findSubagent(id: string): Promise<Transcript | undefined> {
     const { transcripts } = await this.list();
     for (const { file } of transcripts.toSorted((a, b) => b.modifiedAt - a.modifiedAt)) {
-      const subagents = await listSubagents(subagentFolder(file)).catch(() => []);
-      const found = subagents.find((subagent) => subagent.id === id);
+      const found = await findSubagent(subagentFolder(file), id).catch(() => undefined);
       if (found) return found;
     }
     return undefined;

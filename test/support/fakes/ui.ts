@@ -47,8 +47,8 @@ export class FakeUi implements Ui {
     await this.#press(button);
   }
 
-  async pick(items, { title, buttons }) {
-    const all = await items;
+  async pick(items, { title, buttons }, more) {
+    const all = [...(await items), ...((await more) ?? [])];
     const answer = await this.#ask({ kind: 'pick', title, items: all, buttons });
     return typeof answer === 'string' ? named(all, 'label', answer) : void (await answer?.run());
   }

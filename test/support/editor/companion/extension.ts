@@ -39,7 +39,11 @@ const operations: Operations = {
   showTerminal: async (pid) => (await terminalWith(pid)).show(),
   sendText: async (pid, text, enter) => (await terminalWith(pid)).sendText(text, enter),
   isActive: async (id) => vscode.extensions.getExtension(id).isActive,
-  activate: async (id) => void (await vscode.extensions.getExtension(id).activate()),
+  async activate(id) {
+    const stop = await startGauges({});
+    await vscode.extensions.getExtension(id).activate();
+    return stop();
+  },
   startGauges: async (gauging) => void (stopGauges = await startGauges(gauging)),
   stopGauges: () => stopGauges(),
   weigh,

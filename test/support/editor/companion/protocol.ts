@@ -25,7 +25,12 @@ export interface Gauging {
 export interface Reading {
   readonly ms: number;
   readonly cpuMs: number;
+  /** The CPU time of the host's own thread, on which all extensions and the editor's API run. */
+  readonly threadMs: number;
+  /** The longest delay of the event loop, by the clock. */
   readonly stallMs: number;
+  /** The most CPU time that the thread took between two turns of a timer. */
+  readonly busyMs: number;
   readonly spawned: number;
 }
 
@@ -41,7 +46,8 @@ export interface Operations {
   showTerminal(pid: number): Promise<void>;
   sendText(pid: number, text: string, enter: boolean): Promise<void>;
   isActive(extensionId: string): Promise<boolean>;
-  activate(extensionId: string): Promise<void>;
+  /** Resolves to what it cost, until the extension had answered. */
+  activate(extensionId: string): Promise<Reading>;
   startGauges(gauging: Gauging): Promise<void>;
   stopGauges(): Promise<Reading>;
   /** After a garbage collection. */
