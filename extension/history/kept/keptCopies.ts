@@ -24,7 +24,7 @@ import { moveToTrash } from '../../system/trash';
 import { endDigestOf, hasTimeOf, isPrefix, statNow, throughPart } from './copying';
 import {
   copySideFile,
-  hasEverySubagentOf,
+  hasEverySideFileOf,
   isCopied,
   putSideFilesBack,
   type SideFile,
@@ -162,7 +162,7 @@ export class KeptCopies {
     return this.#locked(async () => {
       const [copy, size] = [this.fileOf(sessionId), (await this.sizeOf(sessionId)) ?? 0];
       const hasTurns = (await isPrefix(copy, size, transcript)) || (await hasEveryRecordOf(transcript, copy));
-      const isSpare = hasTurns && (await hasEverySubagentOf(transcript, copy));
+      const isSpare = hasTurns && (await hasEverySideFileOf(transcript, copy));
       if (isSpare) await rm(dirname(copy), { recursive: true, force: true });
       return isSpare;
     });

@@ -69,11 +69,11 @@ export async function putSideFilesBack(copy: string, transcript: string): Promis
   }
 }
 
-/** Tool output does not count: the agent deletes old output even of a conversation that goes on. */
-export async function hasEverySubagentOf(transcript: string, copy: string): Promise<boolean> {
+/** The agent deletes old tool output even of a conversation that goes on. */
+export async function hasEverySideFileOf(transcript: string, copy: string): Promise<boolean> {
   for (const { file, stats, twin } of await sideFilesOf(copy, transcript)) {
-    if (!isTranscript(file)) continue;
     if (!statNow(twin)) return false;
+    if (!isTranscript(file)) continue;
     if (!(await isPrefix(file, stats.size, twin)) && !(await hasEveryRecordOf(twin, file))) return false;
   }
   return true;

@@ -335,7 +335,7 @@ it('gives a living conversation the output that was cleaned up, and overwrites n
 
 it.each([
   ['has everything', 0, () => undefined],
-  ['has lost only old output', 0, ({ output }) => rmSync(output)],
+  ['has lost only old output', 1, ({ output }) => rmSync(output)],
   ['has lost a subagent', 1, ({ subagent }) => rmSync(subagent)],
   ['has lost everything', 1, ({ cleanUp }) => cleanUp()],
   ['has everything, but the pins cannot be read', 1, ({ notes }) => (notes.problem = 'unreadable')],
