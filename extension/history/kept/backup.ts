@@ -19,6 +19,7 @@ import type { History } from '../port';
 import { expires, Retention } from './expiry';
 import type { KeptCopies } from './keptCopies';
 import { isKept } from './keptHistory';
+import { PinHomes } from './pinHomes';
 import { bytesOfConversation } from './sideFiles';
 import { SpareCopies } from './spareCopies';
 
@@ -40,6 +41,8 @@ interface Holdings {
   readonly kept: { readonly count: number; readonly bytes: number };
 }
 
+type OtherEditors = Awaited<ReturnType<typeof keptByOtherEditors>>;
+
 /** A review follows every turn, so it looks at every conversation and every copy only this often. */
 const THOROUGH_EVERY_MS = 3_600_000;
 /** The more side files a conversation has, the longer a look at them must last. */
@@ -52,9 +55,10 @@ export class TranscriptBackup implements Disposable {
   readonly onDidChange = this.#changed.event;
   readonly copies: KeptCopies;
   readonly #spare: SpareCopies;
+  readonly #pins: PinHomes;
   readonly #stop = new AbortController();
-  /** By session id, as are the next two: the state of the transcript when its side files were last copied. */
-  readonly #sides = new Map<string, { readonly stamp: string; readonly restsUntil: number }>();
+  /** By session id, as are the next two: the transcript as it was when its side files were last copied. */
+  readonly #sides = new Map<string, { readonly basis: string; readonly restsUntil: number }>();
   /** Of the copies that have not changed since they were measured. */
   readonly #bytes = new Map<string, number | undefined>();
   #recent = new Map<string, Home>();
@@ -64,6 +68,7 @@ export class TranscriptBackup implements Disposable {
   constructor(private readonly parts: Parts) {
     this.copies = parts.copies;
     this.#spare = new SpareCopies(parts);
+    this.#pins = new PinHomes(parts.notes, parts.history);
   }
 
   get state(): Holdings {
@@ -75,9 +80,12 @@ export class TranscriptBackup implements Disposable {
     return settings.keepsTranscripts() && settings.keepsAllTranscripts();
   }
 
-  /** These may have grown. If all are kept, the next review copies them. */
+  /** These may have grown. The next review copies those that are wanted. */
   notice(sessions: readonly { readonly id: string; readonly home: Home }[]): void {
-    for (const { id, home } of this.keepsAll ? sessions : []) if (expires(home)) this.#recent.set(id, home);
+    for (const { id, home } of sessions) {
+      if (this.keepsAll && expires(home)) this.#recent.set(id, home);
+      this.#pins.see(id, home);
+    }
   }
 
   /** Brings one copy up to date, with its side files. */
@@ -90,18 +98,24 @@ export class TranscriptBackup implements Disposable {
       if ((await copies.sizeOf(id)) === undefined) this.#sides.delete(id);
       await copies.keep(id, file, home.folder);
     }
-    const last = this.#sides.get(id);
-    if (last && (last.stamp === stamp || Date.now() < last.restsUntil)) return;
+    const [last, basis] = [this.#sides.get(id), `${file}\0${stamp}`];
+    if (last && (last.basis === basis || Date.now() < last.restsUntil)) return;
     this.#bytes.delete(id);
+    await copies.notePlace(id, file, home.folder);
     const count = await copies.keepSideFiles(id, file);
-    this.#sides.set(id, { stamp, restsUntil: Date.now() + (count - FILES_WITHOUT_REST) * REST_PER_FILE_MS });
+    this.#sides.set(id, { basis, restsUntil: Date.now() + (count - FILES_WITHOUT_REST) * REST_PER_FILE_MS });
   }
 
   readonly review = coalesce(async () => {
-    const { store, notes, settings, userHome, reportError } = this.parts;
+    const { store, notes, settings, userHome, dataFolder, editorId, reportError } = this.parts;
     const { keepsAll } = this;
     const isThorough = keepsAll !== this.#thorough.keepsAll || Date.now() >= this.#thorough.dueAt;
-    if (isThorough) this.#thorough = { keepsAll, dueAt: Date.now() + THOROUGH_EVERY_MS };
+    if (isThorough) {
+      this.#thorough = { keepsAll, dueAt: Date.now() + THOROUGH_EVERY_MS };
+      // A subagent can write while its conversation does not.
+      this.#sides.clear();
+      await this.#pins.findAll();
+    }
     const held = new Map(
       allTerminals(store.workspaces).flatMap(({ terminal }) =>
         terminal.kind === 'agent' && terminal.session?.recorded && expires(terminal)
@@ -109,9 +123,8 @@ export class TranscriptBackup implements Disposable {
           : [],
       ),
     );
-    const homes = this.#recent;
+    const homes = new Map([...this.#recent, ...this.#pins.all()]);
     this.#recent = new Map();
-    for (const [id, { pinned }] of notes.all) if (pinned && expires(pinned)) homes.set(id, pinned);
     for (const [id, terminal] of held)
       homes.set(id, { agent: terminal.agent, folder: homeFolderOf(terminal, userHome) });
 
@@ -119,7 +132,8 @@ export class TranscriptBackup implements Disposable {
     for (const { id, home, transcript } of await this.#locate(homes)) {
       if (this.#stop.signal.aborted) return;
       const terminal = held.get(id);
-      const isWanted = terminal ? settings.keepsTranscripts() : keepsAll;
+      // A copy that is left for another editor must not fall behind.
+      const isWanted = terminal ? settings.keepsTranscripts() || (await this.#hasCopy(id)) : keepsAll;
       if (transcript && (isWanted || notes.all.get(id)?.pinned))
         await this.keep(transcript, home).catch(reportError);
       const expiry =
@@ -127,8 +141,9 @@ export class TranscriptBackup implements Disposable {
       if (expiry) expiries[id] = expiry;
       await pace();
     }
-    if (isThorough && keepsAll) await this.#keepEvery();
-    const state = { expiries, kept: await this.#tidy(held, isThorough) };
+    const others = await keptByOtherEditors(dataFolder, editorId);
+    if (isThorough && this.#leavesAll(others)) await this.#keepEvery(keepsAll);
+    const state = { expiries, kept: await this.#tidy(held, others, isThorough) };
     if (isDeepStrictEqual(state, this.#state)) return;
     this.#state = state;
     this.#changed.fire();
@@ -152,14 +167,30 @@ export class TranscriptBackup implements Disposable {
     return (await Promise.all(locating)).flat();
   }
 
-  /** The oldest first, since they are the next to be deleted. */
-  async #keepEvery(): Promise<void> {
+  /** A copy that cannot be looked at is reported when it is tidied. */
+  async #hasCopy(id: string): Promise<boolean> {
+    return (await this.copies.sizeOf(id).catch(() => undefined)) !== undefined;
+  }
+
+  /** Whether every copy stays. A file that cannot be read may still ask for any of them. */
+  #leavesAll(others: OtherEditors): boolean {
+    const { store, notes } = this.parts;
+    return this.keepsAll || others.all || store.problems.length > 0 || notes.problem !== undefined;
+  }
+
+  /** Without `keepsAll`, only those that have a copy. The oldest first, since they are the next to be deleted. */
+  async #keepEvery(keepsAll: boolean): Promise<void> {
     const { history, reportError } = this.parts;
+    const sessions = (await history.list()).sessions.filter(({ home }) => expires(home)).reverse();
+    // Of one that is listed from its copy, the agent may still have the later part, with new subagents.
+    const fromCopies = new Map(sessions.filter(isKept).map(({ transcript, home }) => [transcript.id, home]));
+    const originals = [...sessions.filter((each) => !isKept(each)), ...(await this.#locate(fromCopies))];
     const pace = paced();
-    for (const session of (await history.list()).sessions.toReversed()) {
-      if (this.#stop.signal.aborted || !this.keepsAll) return;
+    for (const { transcript, home } of originals) {
+      if (this.#stop.signal.aborted || this.keepsAll !== keepsAll) return;
       try {
-        if (expires(session.home) && !isKept(session)) await this.keep(session.transcript, session.home);
+        if (transcript && (keepsAll || (await this.#hasCopy(transcript.id))))
+          await this.keep(transcript, home);
       } catch (error) {
         reportError(error);
         // Every other one would fail too.
@@ -197,12 +228,14 @@ export class TranscriptBackup implements Disposable {
     return { daysLeft, gone: false, kept };
   }
 
-  async #tidy(held: ReadonlyMap<string, AgentTerminal>, isThorough: boolean): Promise<Holdings['kept']> {
-    const { store, notes, settings, dataFolder, editorId } = this.parts;
-    const others = await keptByOtherEditors(dataFolder, editorId);
+  async #tidy(
+    held: ReadonlyMap<string, AgentTerminal>,
+    others: OtherEditors,
+    isThorough: boolean,
+  ): Promise<Holdings['kept']> {
+    const { notes, settings } = this.parts;
     const keeps = settings.keepsTranscripts() || others.held;
-    // A file that cannot be read may still ask for any of them.
-    const wantsAll = this.keepsAll || others.all || store.problems.length > 0 || notes.problem !== undefined;
+    const wantsAll = this.#leavesAll(others);
     const ids = await this.copies.ids();
     const isWanted = (id: string): boolean =>
       wantsAll || (held.has(id) && keeps) || notes.all.get(id)?.pinned !== undefined;

@@ -83,6 +83,17 @@ export class KeptCopies {
     return ensurePrivate(this.#pathOf(sessionId, 'home'), homeFolder);
   }
 
+  /** A transcript can move without a change, and is put back where it was last. */
+  async notePlace(sessionId: string, transcript: string, homeFolder: string): Promise<void> {
+    const [place, file] = [relative(homeFolder, transcript), this.#pathOf(sessionId, 'place')];
+    if ((await readText(file)) === place && this.homeFolderOf(sessionId) === homeFolder) return;
+    await this.#locked(async () => {
+      if (!(await isFile(this.fileOf(sessionId)))) return;
+      await ensurePrivate(file, place);
+      await this.noteHomeFolder(sessionId, homeFolder);
+    });
+  }
+
   holderOf(sessionId: string): Promise<string | undefined> {
     return readText(this.#pathOf(sessionId, 'terminal'));
   }

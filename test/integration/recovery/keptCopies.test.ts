@@ -4,6 +4,7 @@ import {
   existsSync,
   mkdirSync,
   readFileSync,
+  renameSync,
   rmSync,
   statSync,
   symlinkSync,
@@ -51,10 +52,8 @@ function scene(records: readonly unknown[] = [said(0), said(1)]) {
   const [keepsTranscripts, ui] = [vi.fn(() => true), new FakeUi()];
   const keepsAllTranscripts = vi.fn(() => false);
   const notes = { all: new Map(), problem: undefined };
-  const originals = openHistory({
-    homes: () => [{ agent: 'claude', folder }],
-    cacheFolder: join(userHome, 'cache'),
-  });
+  const homes = [{ agent: 'claude', folder }];
+  const originals = openHistory({ homes: () => homes, cacheFolder: join(userHome, 'cache') });
   const copies = new KeptCopies(dataFolder);
   const kept = new KeptHistory(originals, copies, userHome);
   const backup = new TranscriptBackup({
@@ -72,7 +71,7 @@ function scene(records: readonly unknown[] = [said(0), said(1)]) {
 
   return {
     ...{ userHome, folder, dataFolder, file, age, store, keepsTranscripts, ui },
-    ...{ kept, copies, review, listed, notes, keepsAllTranscripts, originals },
+    ...{ kept, copies, review, listed, notes, keepsAllTranscripts, originals, homes, backup },
   };
 }
 
@@ -384,4 +383,81 @@ it('a new process lists the copies without reading one', async () => {
     ['turn 0', false],
     ['turn 5', true],
   ]);
+});
+
+function anHourLater() {
+  const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 3_700_000);
+  onTestFinished(() => later.mockRestore());
+}
+
+it('copies what a subagent writes after the last turn of its conversation', async () => {
+  const { folder, subagent, kept, review, cleanUp } = sceneWithSideFiles();
+  await review();
+  appendFileSync(subagent, jsonLines([said(8)]));
+  anHourLater();
+  await review();
+  cleanUp();
+  await kept.putBack(id, folder);
+  expect(read(subagent)).toBe(jsonLines([said(7), said(8)]));
+});
+
+it('keeping all copies the new subagents of a conversation that has lost its start', async () => {
+  const { file, folder, side, store, kept, keepsAllTranscripts, review, cleanUp } = sceneWithSideFiles();
+  store.workspaces = [];
+  keepsAllTranscripts.mockReturnValue(true);
+  await review();
+  const later = join(side, 'subagents', 'agent-a2.jsonl');
+  writeFileSync(file, jsonLines([said(2)]));
+  writeFileSync(later, jsonLines([said(9)]));
+  anHourLater();
+  await review();
+  cleanUp();
+  await kept.putBack(id, folder);
+  expect(read(later)).toBe(jsonLines([said(9)]));
+});
+
+it.each([
+  ['another editor keeps what workspaces hold', true, fakeSettings()],
+  ['another editor keeps all', false, { ...fakeSettings(), keepsAllTranscripts: () => true }],
+  ['the pins cannot be read', false, undefined],
+])('a copy that stays only because %s is kept up to date', async (_, isHeld, theirs) => {
+  const { file, dataFolder, store, notes, copies, keepsTranscripts, review } = scene();
+  await review();
+  keepsTranscripts.mockReturnValue(false);
+  if (!isHeld) store.workspaces = [];
+  if (theirs) await shareSettings(theirs, dataFolder, 'cursor');
+  else notes.problem = 'unreadable';
+  appendFileSync(file, jsonLines([said(2)]));
+  if (!isHeld) anHourLater();
+  await review();
+  expect(read(copies.fileOf(id))).toBe(read(file));
+});
+
+it('a transcript that was moved unchanged is put back where it was last', async () => {
+  const { file, folder, kept, review } = scene();
+  await review();
+  const moved = join(folder, 'projects', '-home-dev-store', `${id}.jsonl`);
+  renameSync(dirname(file), dirname(moved));
+  await review();
+  rmSync(moved);
+  await kept.putBack(id, folder);
+  expect([existsSync(file), existsSync(moved)]).toEqual([false, true]);
+});
+
+it.each([
+  ['is seen to run there', (backup, home) => backup.notice([{ id, home }])],
+  ['ran there unseen', anHourLater],
+])('a pin follows a conversation to another account, when it %s', async (_, learn) => {
+  const { userHome, folder, homes, store, notes, copies, backup, review } = scene();
+  store.workspaces = [];
+  notes.all.set(id, { pinned: { agent: 'claude', folder } });
+  await review();
+  const work = { agent: 'claude', folder: join(userHome, 'work') };
+  homes.push(work);
+  const moved = writeClaude(work.folder, id, [said(0), said(1), said(2)]);
+  utimesSync(moved, new Date(), new Date(Date.now() + 1000));
+  learn(backup, work);
+  await review();
+  await review();
+  expect([read(copies.fileOf(id)), copies.homeFolderOf(id)]).toEqual([read(moved), work.folder]);
 });
