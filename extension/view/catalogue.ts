@@ -1,6 +1,6 @@
 import type { Choice, FilterChoices, KeepAllOffer, ListedRow, PastRow } from '../../shared/sessions';
-import { labelOfAgent } from '../agents';
-import { statNow } from '../history/kept/copying';
+import { labelOfAgent, type Transcript } from '../agents';
+import { hasTimeOf, statNow } from '../history/kept/copying';
 import { expires, Retention } from '../history/kept/expiry';
 import type { KeptCopies } from '../history/kept/keptCopies';
 import { isKept } from '../history/kept/keptHistory';
@@ -74,6 +74,8 @@ const RETENTION_MS = 60_000;
 /** Tells which conversations will soon be lost. */
 export class Losses {
   #retention = { since: 0, days: new Retention() };
+  /** By session id. The offer is worked out again at each change, and measuring walks a folder. */
+  readonly #measured = new Map<string, { readonly stamp: string; readonly bytes: number }>();
 
   constructor(private readonly copies: Pick<KeptCopies, 'fileOf'>) {}
 
@@ -93,10 +95,18 @@ export class Losses {
     if (expiring === 0 || !unkept[0]) return null;
     let bytes = 0;
     for (const { transcript } of unkept) {
-      bytes += (await bytesOfConversation(transcript.file).catch(() => 0)) ?? 0;
+      bytes += await this.#bytesOf(transcript);
       await pace();
     }
     return { agentLabel: labelOfAgent(unkept[0].home.agent).label, expiring, count: unkept.length, bytes };
+  }
+
+  async #bytesOf({ id, file, stamp }: Transcript): Promise<number> {
+    const known = this.#measured.get(id);
+    if (known?.stamp === stamp) return known.bytes;
+    const bytes = (await bytesOfConversation(file).catch(() => 0)) ?? 0;
+    this.#measured.set(id, { stamp, bytes });
+    return bytes;
   }
 
   async #daysLeft(session: StoredSession): Promise<number | undefined> {
@@ -107,10 +117,13 @@ export class Losses {
     return daysLeft !== undefined && this.#isUnkept(session) ? daysLeft : undefined;
   }
 
+  /** A copy that lacks the last turns does not count. */
   #isUnkept(session: StoredSession): boolean {
     if (!expires(session.home) || isKept(session)) return false;
     try {
-      return !statNow(this.copies.fileOf(session.transcript.id));
+      const copy = statNow(this.copies.fileOf(session.transcript.id));
+      const original = copy && statNow(session.transcript.file);
+      return !copy || (original !== undefined && copy.size < original.size && !hasTimeOf(copy, original));
     } catch {
       // The listing reports a copy that cannot be read.
       return true;

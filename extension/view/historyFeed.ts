@@ -14,7 +14,7 @@ export interface HistorySources {
   readonly history: History;
   readonly liveSessions: Pick<LiveSessions, 'all' | 'onDidChange'>;
   readonly notes: Pick<ConversationNotes, 'all' | 'problem' | 'isKeepAllAnswered' | 'onDidChange'>;
-  readonly backup: Pick<TranscriptBackup, 'copies' | 'onDidChange'>;
+  readonly backup: Pick<TranscriptBackup, 'copies' | 'state' | 'onDidChange'>;
   readonly settings: AgentSettings;
   readonly reportError: ReportError;
 }

@@ -77,6 +77,13 @@ export class PageRequests implements Disposable {
       }),
       backup.onDidChange(() => history.rearrange()),
       onChangeOf(
+        () => backup.state.kept.count,
+        backup.onDidChange,
+      )(() => {
+        history.reconsiderOffer();
+        searchAgain();
+      }),
+      onChangeOf(
         () => [settings.keepsTranscripts(), settings.keepsAllTranscripts()],
         settings.onDidChange,
       )(() => history.reconsiderOffer()),
@@ -127,10 +134,14 @@ export class PageRequests implements Disposable {
   }
 
   #followLiveSessions(): void {
-    const ids = this.parts.liveSessions.all.map(({ id }) => id);
-    if (this.#previewed !== undefined && ids.includes(this.#previewed)) void this.#loadPreview();
+    const { all } = this.parts.liveSessions;
+    if (all.some(({ id }) => id === this.#previewed)) void this.#loadPreview();
     const before = this.#liveIds;
-    this.#liveIds = ids.sort().join();
+    // Subagents come and go all the time, and History lists none.
+    this.#liveIds = all
+      .flatMap(({ id, isSubagent }) => (isSubagent ? [] : id))
+      .sort()
+      .join();
     if (this.#liveIds !== before) this.#history.reload();
   }
 

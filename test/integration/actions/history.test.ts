@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { withLock } from '../../../extension/system/lock';
 import type { AppWindow, ScratchHome } from '../../support/app';
 import { FIXTURES, uuid } from '../../support/builders';
 import { claude, codex, jsonLines, writeClaude, writeCodex } from '../../support/transcripts';
@@ -262,4 +263,39 @@ test('the conversations of a file are asked for by its path, the tab in front or
   expect(ui.opened).toEqual(
     [given, picked, active].map((edited) => ({ sidebar: true, part: 'search', edited })),
   );
+});
+
+test('pinning the last conversation that expires ends the offer, and the warning on its hit', async () => {
+  const { home, window } = await openScene();
+  const { id: session, file } = writePast(home, 'Old');
+  utimesSync(file, new Date(), new Date(Date.now() - 27 * 86_400_000));
+  const lock = join(home.folder, '.ai-workspace', 'locks', 'kept');
+  await expectHistory(window, ['Old']);
+  window.sidebar.send({ type: 'search', text: 'Old' });
+  const warned = () => [
+    window.dashboard.keepAllOffer?.expiring,
+    window.dashboard.search.hits[0].session.daysLeft,
+  ];
+  await eventually(() => expect(warned()).toEqual([1, 3]));
+  // The copy is made only after the page has heard of the pin.
+  let pinning;
+  await withLock(lock, async () => {
+    pinning = window.run('pinSession', { session });
+    await expectHistory(window, ['pinned', 'Old']);
+  });
+  await pinning;
+  await eventually(() => expect(warned()).toEqual([undefined, undefined]));
+});
+
+test('a copy that lacks the last turns does not silence the warning', async () => {
+  const { home, window } = await openScene();
+  const { id, file } = writePast(home, 'Old');
+  // Of a config folder that has since been moved, so nothing brings it up to date.
+  mkdirSync(dirname(copyIn(home, id)), { recursive: true });
+  writeFileSync(join(dirname(copyIn(home, id)), 'home'), join(home.folder, 'gone'));
+  cpSync(file, copyIn(home, id));
+  appendFileSync(file, jsonLines([claude.user('More')]));
+  utimesSync(file, new Date(), new Date(Date.now() - 27 * 86_400_000));
+  await expectHistory(window, ['Old']);
+  expect(rowsOf(window)).toMatchObject([{ daysLeft: 3 }]);
 });
