@@ -6,7 +6,7 @@ import type { KeptHistory } from '../history/kept/keptHistory';
 import type { LiveSessions } from './liveSessions';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
-import { allTerminals } from '../workspaces/lookup';
+import { allTerminals, holdersOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import { conversationTitle, followNames, givenName } from '../workspaces/titles';
 
@@ -36,9 +36,12 @@ export function followGivenNames(parts: Parts): Disposable {
   );
 }
 
-async function bequeath(terminal: SavedTerminal, { notes, keptHistory, userHome }: Parts): Promise<void> {
+async function bequeath(terminal: SavedTerminal, parts: Parts): Promise<void> {
+  const { store, notes, keptHistory, userHome } = parts;
   if (terminal.kind !== 'agent' || !terminal.session?.recorded || !findTerminalAgent(terminal.agent)) return;
   const sessionId = terminal.session.id;
+  // Another terminal has it, and would take this for a newer name than its own.
+  if (holdersOf(sessionId, store.workspaces).length > 0) return;
   const home = { agent: terminal.agent, folder: homeFolderOf(terminal, userHome) };
   const stored = await keptHistory.history.find(sessionId, home);
   if (!stored) return;

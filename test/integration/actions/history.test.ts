@@ -265,6 +265,24 @@ test('the conversations of a file are asked for by its path, the tab in front or
   );
 });
 
+test("a removed terminal's name does not replace that of another which holds the conversation", async () => {
+  const { home, window } = await openShop();
+  const [{ id: session }, { id: last }] = [writePast(home, 'Old'), writePast(home, 'Other')];
+  await window.run('createWorkspace', { name: 'blog' });
+  const hold = async (id: string, workspace: string, name: string) => {
+    await window.run('addSessionToWorkspace', { session: id, workspace });
+    const terminal = window.workspace(workspace).terminals.at(-1).id;
+    await window.run('renameTerminal', { terminal, workspace, name });
+  };
+  await hold(session, 'shop', 'first');
+  await hold(session, 'blog', 'second');
+  await hold(last, 'shop', 'last');
+  for (const terminal of ['first', 'last'])
+    await window.run('removeTerminal', { terminal, workspace: 'shop' });
+  await until('the note', () => read(notesIn(home)).includes('last'));
+  expect(await runCli(home, 'show', session)).toContain('second');
+});
+
 test('pinning the last conversation that expires ends the offer, and the warning on its hit', async () => {
   const { home, window } = await openScene();
   const { id: session, file } = writePast(home, 'Old');
