@@ -24,7 +24,7 @@ import { moveToTrash } from '../../system/trash';
 import { endDigestOf, hasTimeOf, isPrefix, statNow, throughPart } from './copying';
 import {
   copySideFile,
-  hasEverySubagentOf,
+  hasEverySideFileOf,
   isCopied,
   putSideFilesBack,
   type SideFile,
@@ -81,6 +81,17 @@ export class KeptCopies {
 
   noteHomeFolder(sessionId: string, homeFolder: string): Promise<void> {
     return ensurePrivate(this.#pathOf(sessionId, 'home'), homeFolder);
+  }
+
+  /** A transcript can move without a change, and is put back where it was last. */
+  async notePlace(sessionId: string, transcript: string, homeFolder: string): Promise<void> {
+    const [place, file] = [relative(homeFolder, transcript), this.#pathOf(sessionId, 'place')];
+    if ((await readText(file)) === place && this.homeFolderOf(sessionId) === homeFolder) return;
+    await this.#locked(async () => {
+      if (!(await isFile(this.fileOf(sessionId)))) return;
+      await ensurePrivate(file, place);
+      await this.noteHomeFolder(sessionId, homeFolder);
+    });
   }
 
   holderOf(sessionId: string): Promise<string | undefined> {
@@ -162,7 +173,7 @@ export class KeptCopies {
     return this.#locked(async () => {
       const [copy, size] = [this.fileOf(sessionId), (await this.sizeOf(sessionId)) ?? 0];
       const hasTurns = (await isPrefix(copy, size, transcript)) || (await hasEveryRecordOf(transcript, copy));
-      const isSpare = hasTurns && (await hasEverySubagentOf(transcript, copy));
+      const isSpare = hasTurns && (await hasEverySideFileOf(transcript, copy));
       if (isSpare) await rm(dirname(copy), { recursive: true, force: true });
       return isSpare;
     });

@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { withLock } from '../../../extension/system/lock';
 import type { AppWindow, ScratchHome } from '../../support/app';
 import { FIXTURES, uuid } from '../../support/builders';
 import { claude, codex, jsonLines, writeClaude, writeCodex } from '../../support/transcripts';
@@ -262,4 +263,57 @@ test('the conversations of a file are asked for by its path, the tab in front or
   expect(ui.opened).toEqual(
     [given, picked, active].map((edited) => ({ sidebar: true, part: 'search', edited })),
   );
+});
+
+test("a removed terminal's name does not replace that of another which holds the conversation", async () => {
+  const { home, window } = await openShop();
+  const [{ id: session }, { id: last }] = [writePast(home, 'Old'), writePast(home, 'Other')];
+  await window.run('createWorkspace', { name: 'blog' });
+  const hold = async (id: string, workspace: string, name: string) => {
+    await window.run('addSessionToWorkspace', { session: id, workspace });
+    const terminal = window.workspace(workspace).terminals.at(-1).id;
+    await window.run('renameTerminal', { terminal, workspace, name });
+  };
+  await hold(session, 'shop', 'first');
+  await hold(session, 'blog', 'second');
+  await hold(last, 'shop', 'last');
+  for (const terminal of ['first', 'last'])
+    await window.run('removeTerminal', { terminal, workspace: 'shop' });
+  await until('the note', () => read(notesIn(home)).includes('last'));
+  expect(await runCli(home, 'show', session)).toContain('second');
+});
+
+test('pinning the last conversation that expires ends the offer, and the warning on its hit', async () => {
+  const { home, window } = await openScene();
+  const { id: session, file } = writePast(home, 'Old');
+  utimesSync(file, new Date(), new Date(Date.now() - 27 * 86_400_000));
+  const lock = join(home.folder, '.ai-workspace', 'locks', 'kept');
+  await expectHistory(window, ['Old']);
+  window.sidebar.send({ type: 'search', text: 'Old' });
+  const warned = () => [
+    window.dashboard.keepAllOffer?.expiring,
+    window.dashboard.search.hits[0].session.daysLeft,
+  ];
+  await eventually(() => expect(warned()).toEqual([1, 3]));
+  // The copy is made only after the page has heard of the pin.
+  let pinning;
+  await withLock(lock, async () => {
+    pinning = window.run('pinSession', { session });
+    await expectHistory(window, ['pinned', 'Old']);
+  });
+  await pinning;
+  await eventually(() => expect(warned()).toEqual([undefined, undefined]));
+});
+
+test('a copy that lacks the last turns does not silence the warning', async () => {
+  const { home, window } = await openScene();
+  const { id, file } = writePast(home, 'Old');
+  // Of a config folder that has since been moved, so nothing brings it up to date.
+  mkdirSync(dirname(copyIn(home, id)), { recursive: true });
+  writeFileSync(join(dirname(copyIn(home, id)), 'home'), join(home.folder, 'gone'));
+  cpSync(file, copyIn(home, id));
+  appendFileSync(file, jsonLines([claude.user('More')]));
+  utimesSync(file, new Date(), new Date(Date.now() - 27 * 86_400_000));
+  await expectHistory(window, ['Old']);
+  expect(rowsOf(window)).toMatchObject([{ daysLeft: 3 }]);
 });
