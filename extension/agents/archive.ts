@@ -161,7 +161,7 @@ export interface Archive {
   /** The one pass over a transcript. It goes on from a bookmark, unless the transcript has been rewritten since. */
   sift(transcript: Transcript, bookmark: Bookmark | undefined): Promise<Pass>;
   /** Those that a listing leaves out. It names the others' parents. */
-  subagentsOf?(transcript: Transcript): Promise<readonly Transcript[]>;
+  subagentsOf?(transcript: Transcript): readonly Transcript[];
   /** With those of its subagents, and without what it inherited as a fork. `usageOf` has what the pass found. */
   countTokens(transcript: Transcript, usageOf: UsageOf): Promise<Tokens>;
   /** When each session was last prompted under this account. It tells apart accounts that share transcripts. */

@@ -8,6 +8,7 @@ import { expandHome, unquote } from '../system/paths';
 import { printable } from '../system/printable';
 import { parseSince } from '../system/since';
 import type { Machine } from './machine';
+import { holdBackOptimiser } from './optimiser';
 import { print, printJsonArray, showProgress, warn, WrongUsage } from './output';
 
 export interface SearchOptions {
@@ -30,6 +31,7 @@ interface Found {
 }
 
 export async function searchSessions(machine: Machine, text: string, options: SearchOptions): Promise<void> {
+  holdBackOptimiser();
   const hits = find(machine, await queryOf(text, options, machine.userHome), options.json);
   if (options.json) {
     await printJsonArray(hits);

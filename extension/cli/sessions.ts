@@ -2,6 +2,7 @@ import { projectTest } from '../history/search/filters';
 import { expandHome, unquote } from '../system/paths';
 import { holdersBySession } from '../workspaces/lookup';
 import type { Machine } from './machine';
+import { holdBackOptimiser } from './optimiser';
 import { formatTime, print, warn } from './output';
 import { pastRow, type SessionJson, statusInWords } from './rows';
 
@@ -15,6 +16,7 @@ export interface SessionsOptions {
 
 export async function listSessions(machine: Machine, options: SessionsOptions): Promise<void> {
   const { json, status, project, agent, all = status === 'ended' } = options;
+  holdBackOptimiser();
   const live = await machine.findLive();
   const past = all ? await machine.history.list() : { sessions: [], problems: [] };
   [...live.problems, ...past.problems].forEach(warn);

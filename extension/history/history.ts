@@ -1,6 +1,7 @@
 import { type Home, keyOfHome } from '../agents';
 import type { History, StoredSession } from './port';
 import { HomeHistory, type HomeHistoryOptions } from './homeHistory';
+import { scan } from './search/scan';
 import { newestFirst } from './updatedAt';
 
 interface Parts extends HomeHistoryOptions {
@@ -66,9 +67,7 @@ export function openHistory({ homes, ...options }: Parts): History {
     locate: (id, home) => historyOf(home).archive.find(id),
     scanLive: (home) => historyOf(home).scanLive(),
     read: ({ home, transcript }, reading) => historyOf(home).archive.read(transcript, reading),
-    async *scan(candidates, whole, signal) {
-      yield* (await import('./search/scan')).scan(candidates, whole, historyOf, signal);
-    },
+    scan: (candidates, whole, signal) => scan(candidates, whole, historyOf, signal),
     countTokens({ home, transcript }) {
       const { archive, index } = historyOf(home);
       return archive.countTokens(transcript, (each) => index.usageOf(each));

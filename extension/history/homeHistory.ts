@@ -118,7 +118,7 @@ export class HomeHistory {
 
   /** At any depth. */
   async subagentsOf(transcript: Transcript): Promise<readonly Transcript[]> {
-    const unlisted = await this.archive.subagentsOf?.(transcript);
+    const unlisted = this.archive.subagentsOf?.(transcript);
     if (unlisted) {
       await this.index.keepOnlyUnder(transcript, unlisted);
       return unlisted;

@@ -30,7 +30,7 @@ interface Parts {
   readonly backup: TranscriptBackup;
   readonly sessionTargets: SessionTargets;
   readonly targets: Targets;
-  readonly settings: Pick<AgentSettings, 'setKeepsAllTranscripts'>;
+  readonly settings: Pick<AgentSettings, 'keepsTranscripts' | 'setKeepsAllTranscripts'>;
   readonly editor: Pick<Editor, 'activeFile'>;
   readonly ui: Ui;
 }
@@ -169,6 +169,8 @@ export function historyActions(parts: Parts): Actions {
       inPalette: false,
       argument: nothing,
       async run() {
+        if (!settings.keepsTranscripts())
+          throw new Error(l10n.t('No copies are kept while {0} is off.', 'aiWorkspace.keepTranscripts'));
         await answerOffer(true);
         await ui.progress(l10n.t('Keeping copies…'), backup.review);
       },

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { messageOf } from '../../system/errors';
 import { listFolder } from '../../system/files';
@@ -96,14 +95,12 @@ export class ClaudeArchive implements Archive {
     return Promise.resolve(siftLog([{ file, start: 0 }], '', bookmark, makeSifter));
   }
 
-  async subagentsOf({ id: ownerId, file }: Transcript): Promise<readonly Transcript[]> {
-    const folder = subagentFolder(file);
-    // Most have none, and a failed listing costs ten times as much as this look.
-    return existsSync(folder) ? (await listSubagents(folder)).map((each) => ({ ...each, ownerId })) : [];
+  subagentsOf({ id, file }: Transcript): readonly Transcript[] {
+    return listSubagents(subagentFolder(file), id);
   }
 
   async countTokens(transcript: Transcript, usageOf: UsageOf): Promise<Tokens> {
-    return countTokens(transcript, await this.subagentsOf(transcript), usageOf);
+    return countTokens(transcript, this.subagentsOf(transcript), usageOf);
   }
 
   promptTimes(): Promise<ReadonlyMap<string, number>> {

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import type { Transcript } from '../archive';
 import { asSessionId } from '../arguments';
-import { listSubagents, subagentFolder } from './subagents';
+import { findSubagent as findInFolder, subagentFolder } from './subagents';
 
 // Claude Code 2.1.358 keeps subagents/ and tool-results/ in a folder named after the transcript. Its clean-up
 // deletes that folder with the transcript, and old files of tool-results/ even before.
@@ -16,8 +16,7 @@ export async function findSubagent(
 ): Promise<{ parentId: string; transcript: Transcript } | undefined> {
   if (asSessionId(id)) return undefined;
   for (const parent of await transcripts()) {
-    const subagents = await listSubagents(subagentFolder(parent.file)).catch(() => []);
-    const transcript = subagents.find((subagent) => subagent.id === id);
+    const transcript = await findInFolder(subagentFolder(parent.file), id).catch(() => undefined);
     if (transcript) return { parentId: parent.id, transcript };
   }
   return undefined;

@@ -1,4 +1,5 @@
-import { basename, dirname, join } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
 import * as z from 'zod';
 import { listFolder } from '../../system/files';
 import { tryReadJson } from '../../system/json';
@@ -21,7 +22,7 @@ const LastWord = z.object({
 const INTERRUPTION = /^(\[\{.{0,30})?"\[Request interrupted by user/;
 
 export function subagentFolder(parentFile: string): string {
-  return join(parentFile.replace(/\.jsonl$/, ''), 'subagents');
+  return `${parentFile.replace(/\.jsonl$/, '')}${sep}subagents`;
 }
 
 /** Undefined for a transcript that is not a subagent's. */
@@ -34,17 +35,19 @@ export function subagentIdOf(fileName: string): string | undefined {
   return /^agent-(.+)\.jsonl$/.exec(fileName)?.[1];
 }
 
-export async function listSubagents(folder: string): Promise<Transcript[]> {
-  const names = await listFolder(folder);
-  const found = names.flatMap((name) => {
-    const id = subagentIdOf(name);
-    return (id === undefined ? undefined : statTranscript(id, join(folder, name))) ?? [];
+/** Synchronous, as a search asks it of every conversation, and most have none. */
+export function listSubagents(folder: string, ownerId: string): Transcript[] {
+  return (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
+    const [id, path] = [subagentIdOf(name), folder + sep + name];
+    if (name === 'workflows')
+      return foldersIn(path).flatMap((run) => listSubagents(join(path, run), ownerId));
+    const found = id === undefined ? undefined : statTranscript(id, path);
+    return found ? { ...found, ownerId } : [];
   });
-  const workflows = join(folder, 'workflows');
-  for (const run of names.includes('workflows') ? await listFolder(workflows) : []) {
-    found.push(...(await listSubagents(join(workflows, run))));
-  }
-  return found;
+}
+
+function foldersIn(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => (entry.isFile() ? [] : entry.name));
 }
 
 /** Looks at no other subagent's file. */

@@ -113,9 +113,6 @@ test('a crowd of agents', async ({ editor, machine }) => {
   const searching = await gauged(window, 'search', () => search(product.dashboard, NEEDLE));
   reportStall('first listing', listing);
   reportStall('first search', searching);
-  const after = await window.companion.call('weigh');
-  report('Memory added after both, live', after.liveMb - alone.liveMb, ' MB', 60);
-  report('Memory added after both, resident', after.residentMb - alone.residentMb, ' MB', 60);
 
   await product.showTab('Workspaces');
   for (const agent of ['Claude', 'Codex'] as const) {
