@@ -39,6 +39,8 @@ export const Intent = z.discriminatedUnion('type', [
     file: z.string().max(MAX_PATH_LENGTH).optional(),
   }),
   z.strictObject({ type: z.literal('cancelSearch') }),
+  /** The cursor is in the search box. */
+  z.strictObject({ type: z.literal('prepareSearch') }),
   /** A terminal outranks a session, so that the detail follows it to its next conversation. */
   z.strictObject({ type: z.literal('select'), terminal: Id.optional(), session: SessionId.optional() }),
   /** It names the session that the page showed, since another may have been selected by now. */

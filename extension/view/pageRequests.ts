@@ -23,7 +23,7 @@ export interface RequestSources extends HistorySources {
 
 export type ListRequest = Extract<
   Intent,
-  { type: 'showHistory' | 'showFilters' | 'preview' | 'search' | 'cancelSearch' }
+  { type: 'showHistory' | 'showFilters' | 'preview' | 'prepareSearch' | 'search' | 'cancelSearch' }
 >;
 
 const PREVIEW_MESSAGES = 6;
@@ -111,6 +111,10 @@ export class PageRequests implements Disposable {
         this.#previewed = request.session;
         this.#set({ preview: null });
         void this.#loadPreview();
+        return;
+      case 'prepareSearch':
+        // History's thread starts, and reads what has changed, while the user types.
+        this.parts.history.list().catch(this.parts.reportError);
         return;
       case 'search':
         this.#search.start(request).catch(this.parts.reportError);

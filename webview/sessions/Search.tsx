@@ -12,7 +12,7 @@ import { useFilter } from './Filters';
 import { Problems } from './Problems';
 import { StoredRow } from './StoredRow';
 
-const TYPING_PAUSE_MS = 250;
+const TYPING_PAUSE_MS = 120;
 
 export function SearchBox(): ReactNode {
   const request = useRequest();
@@ -36,6 +36,7 @@ export function SearchBox(): ReactNode {
       )}
       spellCheck={false}
       value={request.text}
+      onFocus={() => send({ type: 'prepareSearch' })}
       onChange={({ target }) => remember({ searchText: target.value })}
       onKeyDown={({ key }) => {
         if (key === 'Enter' && request.text.trim() !== '') ask(request);

@@ -79,8 +79,13 @@ export class KeptCopies {
     }
   }
 
-  noteHomeFolder(sessionId: string, homeFolder: string): Promise<void> {
-    return ensurePrivate(this.#pathOf(sessionId, 'home'), homeFolder);
+  /** Not for a copy that has been deleted meanwhile, whose folder that would bring back. */
+  async noteHomeFolder(sessionId: string, homeFolder: string): Promise<void> {
+    if (this.homeFolderOf(sessionId) === homeFolder) return;
+    await this.#locked(async () => {
+      if (await isFile(this.fileOf(sessionId)))
+        await ensurePrivate(this.#pathOf(sessionId, 'home'), homeFolder);
+    });
   }
 
   /** A transcript can move without a change, and is put back where it was last. */
@@ -90,7 +95,7 @@ export class KeptCopies {
     await this.#locked(async () => {
       if (!(await isFile(this.fileOf(sessionId)))) return;
       await ensurePrivate(file, place);
-      await this.noteHomeFolder(sessionId, homeFolder);
+      await ensurePrivate(this.#pathOf(sessionId, 'home'), homeFolder);
     });
   }
 
@@ -117,7 +122,7 @@ export class KeptCopies {
     await this.#locked(async () => {
       await ensurePrivate(this.#pathOf(sessionId, 'place'), relative(homeFolder, transcript));
       await this.#update(sessionId, transcript);
-      await this.noteHomeFolder(sessionId, homeFolder);
+      await ensurePrivate(this.#pathOf(sessionId, 'home'), homeFolder);
     });
   }
 
@@ -186,7 +191,11 @@ export class KeptCopies {
     return () =>
       this.#locked(async () => {
         // What the agent still had may have been copied meanwhile.
-        if (!(await isFile(this.fileOf(sessionId)))) return renameFile(trashed, folder);
+        if (!(await isFile(this.fileOf(sessionId)))) {
+          // A copying that failed leaves its notes.
+          await rm(folder, { recursive: true, force: true });
+          return renameFile(trashed, folder);
+        }
         await this.#update(sessionId, join(trashed, 'transcript.jsonl'));
         await putSideFilesBack(join(trashed, 'transcript.jsonl'), this.fileOf(sessionId));
       });

@@ -461,3 +461,15 @@ it.each([
   await review();
   expect([read(copies.fileOf(id)), copies.homeFolderOf(id)]).toEqual([read(moved), work.folder]);
 });
+
+it('a deleted copy comes back whatever was noted of it, or tried, meanwhile', async () => {
+  const root = scratchFolder();
+  const [copies, file] = [new KeptCopies(root), writeClaude(root, id, [said(0)])];
+  await copies.keep(id, file, root);
+  const undo = await copies.trash(id);
+  await copies.noteHomeFolder(id, root);
+  expect(await copies.ids()).toEqual([]);
+  await expect(copies.keep(id, root, root)).rejects.toThrow('EISDIR');
+  await undo();
+  expect(read(copies.fileOf(id))).toBe(read(file));
+});
