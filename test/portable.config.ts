@@ -7,7 +7,7 @@ const ON_EVERY_SYSTEM = [
   'agents/{claudeRetention,codexAnswers,codexOnWindows,storedConversation}',
   'attention/stoppedTurns',
   'faults/scanner',
-  'history/{claude,facts,pageRequests,rewinds,speech}',
+  'history/{claude,facts,rewinds,speech,worker}',
   'recovery/cleanUp',
   'storedFormats',
   'system/{jsonl,lines}',
@@ -18,7 +18,7 @@ const ON_EVERY_SYSTEM = [
 
 /** These need links, modes, signals or `sh`. */
 const ON_UNIX = [
-  'history/{codex,homes,listing,search}',
+  'history/{codex,homes,index,listing,search}',
   'mcp/{historyTools,server}',
   'recovery/offer',
   'system/{files,git,lock,watch}',

@@ -33,9 +33,7 @@ async function readSmall(file: string): Promise<Buffer | undefined> {
 /** A small text file, decoded as a browser would by its byte order mark, or undefined if there is none. */
 export async function readText(file: string): Promise<string | undefined> {
   const bytes = await readSmall(file);
-  // Each mark begins with one of the highest bytes, and few files have one.
-  if (!bytes || (bytes[0] ?? 0) < 0xef) return bytes?.toString();
-  return (await import('@exodus/bytes/encoding-lite.js')).legacyHookDecode(bytes, 'utf-8');
+  return bytes && (await import('@exodus/bytes/encoding-lite.js')).legacyHookDecode(bytes, 'utf-8');
 }
 
 /** For a text that will be written back: its byte order mark stays, and a byte that would be lost is an error. */

@@ -99,9 +99,10 @@ test("Bob's tasks are read from its database while another process writes it @ex
     await window.close();
     await bob.close();
     const before = await readdir(path.dirname(bob.file));
-    expect(await cli('search', 'NEVER MIND')).toEqual([
+    expect(await cli('search', 'NEVER MIND')).toMatchObject([
       { agent: 'bob', id: 'running', snippet: 'Never mind' },
     ]);
+    expect(await cli('search', 'npm')).toMatchObject([{ id: 'running', foundIn: 'command' }]);
     expect(await readdir(path.dirname(bob.file))).toEqual(before);
   });
 });
