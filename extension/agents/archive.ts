@@ -160,7 +160,7 @@ export interface Archive {
   read(transcript: Transcript, reading: ReadOptions): AsyncIterable<Entry>;
   /** The one pass over a transcript. It goes on from a bookmark, unless the transcript has been rewritten since. */
   sift(transcript: Transcript, bookmark: Bookmark | undefined): Promise<Pass>;
-  /** Those that a listing leaves out. It names the others' parents. */
+  /** Right after a listing: those that it leaves out. It names the others' parents. */
   subagentsOf?(transcript: Transcript): readonly Transcript[];
   /** With those of its subagents, and without what it inherited as a fork. `usageOf` has what the pass found. */
   countTokens(transcript: Transcript, usageOf: UsageOf): Promise<Tokens>;

@@ -38,6 +38,8 @@ export class ClaudeArchive implements Archive {
   readonly #dropped = new DroppedRecords();
   readonly #labels = new Labels();
   readonly #prompts: PromptHistory;
+  /** The transcripts that had no folder beside them at the last walk, and so no subagents. */
+  #alone: ReadonlySet<string> = new Set();
 
   constructor(private readonly folder: string) {
     this.#prompts = new PromptHistory(join(folder, 'history.jsonl'));
@@ -96,11 +98,11 @@ export class ClaudeArchive implements Archive {
   }
 
   subagentsOf({ id, file }: Transcript): readonly Transcript[] {
-    return listSubagents(subagentFolder(file), id);
+    return this.#alone.has(file) ? [] : listSubagents(subagentFolder(file), id);
   }
 
   async countTokens(transcript: Transcript, usageOf: UsageOf): Promise<Tokens> {
-    return countTokens(transcript, this.subagentsOf(transcript), usageOf);
+    return countTokens(transcript, listSubagents(subagentFolder(transcript.file), transcript.id), usageOf);
   }
 
   promptTimes(): Promise<ReadonlyMap<string, number>> {
@@ -116,14 +118,19 @@ export class ClaudeArchive implements Archive {
     const folders = new Map<string, string[]>();
     const problems: string[] = [];
     const note = (error: unknown): [] => (problems.push(messageOf(error)), []);
+    const alone = new Set<string>();
     const projects = join(this.folder, 'projects');
     for (const project of await listFolder(projects).catch(note)) {
       const folder = join(projects, project);
-      for (const name of await listFolder(folder).catch(note)) {
+      const names = new Set(await listFolder(folder).catch(note));
+      for (const name of names) {
         const id = CONVERSATION_NAME.exec(name)?.[1];
-        if (id !== undefined) folders.set(id, [...(folders.get(id) ?? []), folder]);
+        if (id === undefined) continue;
+        folders.set(id, [...(folders.get(id) ?? []), folder]);
+        if (!names.has(id)) alone.add(folder + sep + name);
       }
     }
+    this.#alone = alone;
     return { folders, problems };
   });
 

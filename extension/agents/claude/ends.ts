@@ -57,8 +57,10 @@ export interface Ends {
 
 /** Reads of each end no more than it takes. */
 export async function readEnds(file: string, isSubagent: boolean): Promise<Ends> {
-  const tail = await readTail(file, isSubagent);
-  const head = await readHead(file, isSubagent, tail);
+  const tail: Tail = { titles: {}, offset: 0 };
+  const head =
+    (await readTail(file, isSubagent, tail)) ??
+    (await readHead(readBlocks(file, { outlined: true }), isSubagent, tail));
   const hasTitle = (tail.titles.aiTitle ?? head.titles.aiTitle) !== undefined;
   const summary = hasTitle ? undefined : await ownSummary(file, head.summaries);
   if (!head.spoken) await assertHasRecords(file);
@@ -110,19 +112,20 @@ function ownContents(record: Fields, isSubagent: boolean): Content[] {
   return record.isSidechain === true && !isSubagent ? [] : contentsOf(record, { messagesOnly: true });
 }
 
-async function readTail(file: string, isSubagent: boolean): Promise<Tail> {
-  const tail: Tail = { titles: {}, offset: 0 };
+/** Fills in `tail`. A small file is one block, and then its head comes with it. */
+async function readTail(file: string, isSubagent: boolean, tail: Tail): Promise<Head | undefined> {
   let budget = SEARCH_BYTES;
   for await (const block of readBlocks(file, { backwards: true, outlined: true })) {
     tail.offset = block.offset;
     noteLastRecords(tail, block, isSubagent);
     tail.titles = { ...titlesIn(block, tail), ...tail.titles };
+    if (block.offset === 0 && budget === SEARCH_BYTES) return await readHead([block], isSubagent, tail);
     const { customTitle, generatedAt = 0 } = tail.titles;
     const hasTitles = tail.place !== undefined && customTitle !== undefined;
     const isPastTitles = hasTitles || generatedAt - block.offset > TITLES_APART_BYTES;
     if ((budget -= costOf(block)) < 0 || (tail.updatedAt !== undefined && isPastTitles)) break;
   }
-  return tail;
+  return undefined;
 }
 
 function noteLastRecords(tail: Tail, block: Block, isSubagent: boolean): void {
@@ -136,11 +139,15 @@ function noteLastRecords(tail: Tail, block: Block, isSubagent: boolean): void {
   }
 }
 
-async function readHead(file: string, isSubagent: boolean, tail: Tail): Promise<Head> {
+async function readHead(
+  blocks: AsyncIterable<Block> | Iterable<Block>,
+  isSubagent: boolean,
+  tail: Tail,
+): Promise<Head> {
   const head: Head = { titles: {}, summaries: [], spoken: tail.updatedAt !== undefined };
   const hasTitle = /[^\s\p{Cc}]/u.test(tail.titles.aiTitle ?? '');
   let budget = SEARCH_BYTES;
-  for await (const block of readBlocks(file, { outlined: true })) {
+  for await (const block of blocks) {
     if (block.offset < tail.offset) Object.assign(head.titles, titlesIn(block, tail));
     for (const line of linesIn(block)) {
       const record = asFields(jsonIn(line));

@@ -27,6 +27,7 @@ export function subagentFolder(parentFile: string): string {
 
 /** Undefined for a transcript that is not a subagent's. */
 export function parentIdOf(file: string): string | undefined {
+  if (!file.includes('subagents')) return undefined;
   const folder = dirname(file).replace(/([\\/]subagents)[\\/]workflows[\\/][^\\/]+$/, '$1');
   return basename(folder) === 'subagents' ? basename(dirname(folder)) : undefined;
 }

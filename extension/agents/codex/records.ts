@@ -60,7 +60,16 @@ export const IDLE_KINDS = new Set<unknown>([
   'compacted',
 ]);
 
+const formats = new Map<string, LogFormat>();
+
 export function formatOf(speech: Speech, messagesOnly = false, detailed = false): LogFormat {
+  const key = [speech, messagesOnly, detailed].join();
+  const format = formats.get(key) ?? makeFormat(speech, messagesOnly, detailed);
+  formats.set(key, format);
+  return format;
+}
+
+function makeFormat(speech: Speech, messagesOnly: boolean, detailed: boolean): LogFormat {
   const toolMarkers = ['"call_id"', '"error"', ...(detailed ? ENDING_MARKERS : [])];
   const markers = markersOf(...SPEECH_MARKERS[speech], ...(messagesOnly ? DIALOG_MARKERS : toolMarkers));
   return {
