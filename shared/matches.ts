@@ -11,7 +11,7 @@ export interface Span {
 /** Keeps the work of one step to a few milliseconds. */
 const STEP_LENGTH = 16_000;
 /** Holds any match: one character that is searched for may be spelt with as many as four. */
-const OVERLAP = 4 * MAX_SEARCH_LENGTH + 100;
+export const OVERLAP = 4 * MAX_SEARCH_LENGTH + 100;
 /** A page does not show these signs of emphasis and code, so they must not keep words apart. */
 const MARKUP = /[*`]/g;
 const SPACE = /[\s\x85]/;

@@ -40,9 +40,14 @@ export function titleFrom(...candidates: readonly (string | undefined)[]): strin
 
 const Anything = z.unknown();
 
+/** The arguments of a call, which may be JSON text. */
+export function argumentsIn(given: unknown): unknown {
+  return typeof given === 'string' ? tryParseJson(Anything, given) : given;
+}
+
 /** What a tool call is about: its command, file or question. Its arguments may be JSON text. */
 export function subjectOf(given: unknown): string | undefined {
-  const values = asFields(typeof given === 'string' ? tryParseJson(Anything, given) : given);
+  const values = asFields(argumentsIn(given));
   const question = asFields(asList(values.questions)[0]);
   for (const key of SUBJECTS) {
     const value = key in values ? values[key] : question[key];

@@ -22,8 +22,8 @@ import { dataFolderOf, expandHome } from '../system/paths';
 import { createProcesses, type Processes } from '../system/processes';
 import { PresenceFiles } from '../windows/presence';
 import { readWindows } from '../windows/readWindows';
-import { WorkspaceFiles } from '../workspaces/files';
-import { allTerminals, mostRecentFirst } from '../workspaces/lookup';
+import { allTerminals } from '../workspaces/lookup';
+import { readWorkspaces } from '../workspaces/readWorkspaces';
 import { liveRow, type SessionJson } from './rows';
 
 export interface LiveNow {
@@ -56,7 +56,7 @@ export async function openMachine(configFolders: readonly string[]): Promise<Mac
   const homes = new Homes(() => ({ userHome, env, further }));
   await homes.refresh();
   const [dataFolder, processes] = [dataFolderOf(env, userHome), createProcesses(platform)];
-  const { workspaces, problems } = await readWorkspaces(new WorkspaceFiles(dataFolder));
+  const { workspaces, problems } = await readWorkspaces(dataFolder);
   for (const { terminal } of allTerminals(workspaces)) {
     if (terminal.kind === 'agent' && findTerminalAgent(terminal.agent))
       homes.add({ agent: terminal.agent, folder: homeFolderOf(terminal, userHome) });
@@ -81,21 +81,6 @@ export async function openMachine(configFolders: readonly string[]): Promise<Mac
     keptHistory,
     findLive: () => scanOnce({ history, processes, dataFolder, workspaces }),
   };
-}
-
-/** It changes nothing: a damaged file is left for a window to set aside. */
-async function readWorkspaces(files: WorkspaceFiles): Promise<Pick<Machine, 'workspaces' | 'problems'>> {
-  const problems: string[] = [];
-  const note = (file: string, reason: string): [] => (problems.push(`${file} cannot be read: ${reason}`), []);
-  const ids = await files.ids().catch((error: unknown) => note(files.folder, messageOf(error)));
-  const workspaces = await Promise.all(
-    ids.map(async (id) => {
-      const reading = await files.read(id);
-      if (reading && 'reason' in reading) return note(files.pathOf(id), reading.reason);
-      return reading ? (reading.workspace ?? note(files.pathOf(id), 'a newer AI Workspace saved it')) : [];
-    }),
-  );
-  return { workspaces: mostRecentFirst(workspaces.flat()), problems };
 }
 
 /** The same states as a window derives, for a program that will not stay to watch. */

@@ -1,8 +1,8 @@
 // These tools and their arguments are as others report them. One of another shape is shown as it was recorded.
 import * as z from 'zod';
-import { tryParseJson } from '../../system/json';
 import { replacements, stepOf } from '../acts';
 import type { Act } from '../archive';
+import { argumentsIn } from '../words';
 
 const BLOCK = /^<{7} SEARCH\r?\n(?::(?:start|end)_line:.*\r?\n)*(?:-{7}\r?\n)?([^]*?)^={7}\r?\n([^]*)/m;
 const TODO = /^\s*(?:[-*] )?\[([ xX~-])\] +(.+)/gm;
@@ -40,8 +40,7 @@ const CALLS = new Map<string | undefined, z.ZodType<Act | undefined>>(
 
 /** Its arguments may be JSON text. */
 export function actOfCall(tool: string | undefined, given: unknown): Act | undefined {
-  return CALLS.get(tool)?.safeParse(typeof given === 'string' ? tryParseJson(z.unknown(), given) : given)
-    .data;
+  return CALLS.get(tool)?.safeParse(argumentsIn(given)).data;
 }
 
 function blocksIn(diff: string): [string, string][] {

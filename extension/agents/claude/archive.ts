@@ -15,7 +15,6 @@ import type {
   Transcript,
   UsageOf,
 } from '../archive';
-import { asSessionId } from '../arguments';
 import type { Fields } from '../fields';
 import type { Bookmark, Pass } from '../findings';
 import { inferLive, readEntries, statTranscript, unansweredCall } from '../logs';
@@ -25,8 +24,9 @@ import { DroppedRecords } from './droppedRecords';
 import { Labels } from './labels';
 import { PromptHistory } from './promptHistory';
 import { formatOf } from './records';
+import { findSubagent } from './sideFolder';
 import { ClaudeSifter } from './sifter';
-import { findSubagent, listSubagents, parentIdOf, readMeta, subagentFolder } from './subagents';
+import { listSubagents, parentIdOf, readMeta, subagentFolder } from './subagents';
 import { countTokens, lastUsage } from './usage';
 
 /** Old versions put subagents' files, named `agent-…`, among the conversations. */
@@ -60,7 +60,10 @@ export class ClaudeArchive implements Archive {
   async find(id: string): Promise<Transcript | undefined> {
     const copies = copiesOf(id, (await this.#walk()).folders.get(id) ?? []);
     const [newest] = copies.sort((a, b) => b.modifiedAt - a.modifiedAt);
-    return newest ?? (asSessionId(id) ? undefined : this.#findSubagent(id));
+    // The newest parents come first, since it is usually a live subagent that is asked for.
+    const parents = async (): Promise<Transcript[]> =>
+      (await this.list()).transcripts.toSorted((a, b) => b.modifiedAt - a.modifiedAt);
+    return newest ?? (await findSubagent(id, parents))?.transcript;
   }
 
   restat({ id, file }: Transcript): Promise<Transcript | undefined> {
@@ -133,16 +136,6 @@ export class ClaudeArchive implements Archive {
     this.#alone = alone;
     return { folders, problems };
   });
-
-  /** The newest parents come first, since it is usually a live subagent that is asked for. */
-  async #findSubagent(id: string): Promise<Transcript | undefined> {
-    const { transcripts } = await this.list();
-    for (const { file } of transcripts.toSorted((a, b) => b.modifiedAt - a.modifiedAt)) {
-      const found = await findSubagent(subagentFolder(file), id).catch(() => undefined);
-      if (found) return found;
-    }
-    return undefined;
-  }
 }
 
 function copiesOf(id: string, folders: readonly string[], onError?: (error: unknown) => void): Transcript[] {

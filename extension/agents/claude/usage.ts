@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
-import { jsonIn, linesWith, readBlocks } from '../../system/lines';
+import * as z from 'zod';
 import type { Progress, Tokens, Transcript, UsageOf } from '../archive';
 import { asCount, asFields, asText, type Fields, isFields } from '../fields';
 import type { Usage } from '../findings';
-import { costOf, SEARCH_BYTES, statTranscript, sumOf } from '../logs';
+import { lastRecords, statTranscript, sumOf } from '../logs';
 import { isOlder, relativesOf } from './forks';
 import { parentIdOf } from './subagents';
 
@@ -74,16 +74,13 @@ async function unmarkedCopies(
   return copies;
 }
 
+const AnyRecord = z.unknown().transform(asFields);
+
 export async function lastUsage(file: string, isSubagent: boolean): Promise<Progress> {
-  let budget = SEARCH_BYTES;
-  for await (const block of readBlocks(file, { backwards: true, outlined: true })) {
-    for (const line of linesWith(block, ['"usage"']).reverse()) {
-      const record = asFields(jsonIn(line));
-      const usage = usageIn(record, line.offset);
-      if (!usage?.input || (record.isSidechain === true && !isSubagent)) continue;
-      return { model: asText(asFields(record.message).model), context: { used: usage.input + usage.output } };
-    }
-    if ((budget -= costOf(block)) < 0) break;
+  for await (const record of lastRecords([{ file, start: 0 }], AnyRecord, '"usage"')) {
+    const usage = usageIn(record, 0);
+    if (!usage?.input || (record.isSidechain === true && !isSubagent)) continue;
+    return { model: asText(asFields(record.message).model), context: { used: usage.input + usage.output } };
   }
   return {};
 }

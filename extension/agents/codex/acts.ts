@@ -3,6 +3,7 @@ import { tryParseJson } from '../../system/json';
 import { fileChange, stepOf, wholeFile } from '../acts';
 import type { Act, Call, Result } from '../archive';
 import { lenient } from '../lenient';
+import { argumentsIn } from '../words';
 import { filesInPatch } from './patch';
 import { callsInScript } from './script';
 
@@ -20,7 +21,6 @@ const CommandLine = z.union([
       .join(' ');
   }),
 ]);
-const Anything = z.unknown();
 const ShellInput = z.object({ cmd: lenient(CommandLine), command: lenient(CommandLine) });
 const PatchInput = z.union([z.string(), z.object({ input: z.string() }).transform(({ input }) => input)]);
 const PlanInput = z.object({
@@ -52,7 +52,7 @@ function actOf(tool: string | undefined, input: unknown): Act | undefined {
 /** A script that makes one call stands for that call. Of several, only a plan leaves no record of its own. */
 export function detailedCalls(call: Call): Call[] {
   if (call.tool !== 'exec')
-    return [{ ...call, act: actOf(call.tool, tryParseJson(Anything, call.input) ?? call.input) }];
+    return [{ ...call, act: actOf(call.tool, argumentsIn(call.input) ?? call.input) }];
   const acts = callsInScript(call.input).map(({ tool, input }) => actOf(tool, input));
   if (acts.length === 1) return [{ ...call, act: acts[0], scripted: true }];
   const plans = acts.filter((act) => act?.tool === 'todos');

@@ -33,7 +33,6 @@ const [AS_EVENTS, AS_ITEMS] = [formatOf('paginated'), formatOf('items')];
 const EITHER_SPEECH: LogFormat = {
   contentsOf: (line) => [...AS_EVENTS.contentsOf(line), ...AS_ITEMS.contentsOf(line)],
 };
-const SPEAKERS = { events: formatOf('events', true), items: formatOf('items', true) };
 
 /** One conversation. After a fork or a revert, its beginning lies in other rollouts. */
 export class CodexThread {
@@ -161,9 +160,10 @@ export class CodexThread {
   }
 }
 
-function* speakersIn(block: Block, speech: keyof typeof SPEAKERS): Generator<SpokenMessage['role']> {
+function* speakersIn(block: Block, speech: Speech): Generator<SpokenMessage['role']> {
+  const format = formatOf(speech, true);
   for (const line of linesIn(block)) {
-    for (const content of SPEAKERS[speech].contentsOf(line))
+    for (const content of format.contentsOf(line))
       if (content.kind === 'message' && !content.via) yield content.role;
   }
 }

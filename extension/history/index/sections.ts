@@ -1,5 +1,5 @@
 import { nextBoundary, oneLine } from '../../../shared/fold';
-import { MAX_SEARCH_LENGTH } from '../../../shared/inputLimits';
+import { OVERLAP } from '../../../shared/matches';
 import { type FoundText, TEXT_KINDS, type TextKind, type Usage } from '../../agents';
 import { foldBytes, MOST_GROWTH } from './foldBytes';
 
@@ -13,8 +13,6 @@ export type Sections = Readonly<Record<Section, Buffer>>;
 
 /** Keeps the work on one passage to a few milliseconds, however long the text. */
 const PASSAGE_LENGTH = 16_000;
-/** Holds any match: one character that is searched for may be spelt with as many as four. */
-const OVERLAP = 4 * MAX_SEARCH_LENGTH + 100;
 const CHUNK_BYTES = 384 * 1024;
 /** UTF-8 has no byte from here on, so no word matches a kind. */
 const FIRST_KIND = 0xf8;

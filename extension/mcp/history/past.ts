@@ -14,8 +14,8 @@ import { Homes } from '../../sessions/homes';
 import { withTerminalTitles } from '../../sessions/titledHistory';
 import { dataFolderOf, expandHome, realFolder } from '../../system/paths';
 import { findProject } from '../../system/projects';
-import { WorkspaceFiles } from '../../workspaces/files';
 import { allTerminals } from '../../workspaces/lookup';
+import { readWorkspaces } from '../../workspaces/readWorkspaces';
 
 /** What one launch may know of the past. */
 export interface Past {
@@ -32,7 +32,8 @@ export async function openPast(grant: HistoryGrant, env: NodeJS.ProcessEnv): Pro
   const { reach, configFolders } = await readHistorySettings(dataFolder, grant.editorId);
   if (reach === 'off') throw new Error('The user has turned the history tools off.');
 
-  const workspaces = await readWorkspaces(new WorkspaceFiles(dataFolder));
+  // They only lend titles and config folders, so one that cannot be read is passed over.
+  const { workspaces } = await readWorkspaces(dataFolder);
   const own = ownHome(grant, env, userHome);
   const homes = reach === 'ownAccount' ? [own] : await everyHome(own, configFolders, workspaces, userHome);
   const cacheFolder = join(dataFolder, 'cache');
@@ -74,10 +75,4 @@ async function everyHome(
     if (terminal.kind === 'agent' && findTerminalAgent(terminal.agent))
       homes.add({ agent: terminal.agent, folder: homeFolderOf(terminal, userHome) });
   return homes.all();
-}
-
-/** They only lend titles and config folders, so one that cannot be read is passed over. */
-async function readWorkspaces(files: WorkspaceFiles): Promise<Workspace[]> {
-  const readings = await Promise.all((await files.ids().catch(() => [])).map((id) => files.read(id)));
-  return readings.flatMap((reading) => (reading && 'workspace' in reading && reading.workspace) || []);
 }
