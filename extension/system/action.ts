@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 
 export interface MenuEntry {
-  /** A kind of row on the dashboard, the More of an agent's row, the dashboard's title bar, a terminal's tab, or a file. */
+  /** A kind of row on the dashboard, the More of an agent's row, the dashboard's title bar, a terminal's tab, a file, the title bar of an agent's diff, or a comment in one. */
   readonly on:
     | 'workspace'
     | 'agent'
@@ -12,8 +12,12 @@ export interface MenuEntry {
     | 'topic'
     | 'dashboard'
     | 'terminalTab'
-    | 'file';
-  /** A VS Code `when` clause over the row's conditions. */
+    | 'file'
+    | 'diff'
+    | 'newComment'
+    | 'comment'
+    | 'editedComment';
+  /** A VS Code `when` clause over the row's conditions, or for a diff over the keys of `vscode/diffs/editorDiffs.ts`. */
   readonly when?: string;
   readonly group: string;
 }
@@ -51,8 +55,8 @@ export type Situation =
 export interface Action<Argument extends z.ZodObject = z.ZodObject> {
   /** It is the command `aiWorkspace.<name>` if it has a title. */
   readonly title?: string;
-  /** By default it is always there. False for one that acts on a row, whose menu has it. `withFile`: a file is in front. */
-  readonly inPalette?: false | 'withFile' | Situation;
+  /** By default it is always there. False for one that acts on a row, whose menu has it. `withFile`: a file is in front. `withComments`: some are unsent. */
+  readonly inPalette?: false | 'withFile' | 'withComments' | Situation;
   readonly icon?: string;
   readonly keys?: Keys;
   readonly menus?: readonly MenuEntry[];
@@ -67,6 +71,11 @@ export interface Action<Argument extends z.ZodObject = z.ZodObject> {
 
 /** By name. */
 export type Actions = Readonly<Record<string, Action>>;
+
+/** A menu passes every id of its row, and an action takes only some. */
+export function fittedTo(argument: z.ZodObject, target: object): object {
+  return Object.fromEntries(Object.entries(target).filter(([key]) => key in argument.shape));
+}
 
 /** Gives `run` the type of its argument. */
 export function action<Argument extends z.ZodObject>(definition: Action<Argument>): Action {

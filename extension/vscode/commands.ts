@@ -2,8 +2,12 @@ import * as vscode from 'vscode';
 import { z } from 'zod';
 import { commandNames } from '../../shared/commands';
 import type { ActionTable } from '../app/actionTable';
+import { type Action, fittedTo, type MenuEntry } from '../system/action';
 import { messageOf } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
+import { notifyFailure, type Ui } from '../system/ui';
+import type { EditorDiffsOnDemand } from './diffs/onDemand';
+import type { CommentTarget } from './diffs/threads';
 import { withoutLinks } from './text';
 
 /** For a button or a link of ours: what the dashboard's menus pass. */
@@ -12,11 +16,22 @@ export function asClick(target: object): object {
 }
 
 /** The editor shows what a command throws in the palette, or on a key, and a program catches it. For a menu it shows nothing. */
-export function registerCommands(actions: ActionTable): Disposable {
+export function registerCommands(actions: ActionTable, diffs: EditorDiffsOnDemand, ui: Ui): Disposable {
+  /** The editor empties a comment's box unless its command fails, so this one throws as well. */
+  async function runOnComment(name: string, { argument }: Action, target: CommentTarget): Promise<void> {
+    await actions.run(name, fittedTo(argument, target)).catch((error: unknown) => {
+      notifyFailure(ui, error);
+      diffs.current?.threads.reopen(target.comment);
+      throw new vscode.CancellationError();
+    });
+    await diffs.current?.takeFocus();
+  }
+
   async function run(name: string, input: unknown): Promise<void> {
-    const isOnFile =
-      input instanceof vscode.Uri && (await actions.named(name)).menus?.some(({ on }) => on === 'file');
-    const clicked = isOnFile ? { file: input.fsPath } : await clickedIn(input);
+    const action = await actions.named(name);
+    const onComment = diffs.current?.threads.argumentOf(input);
+    if (onComment) return runOnComment(name, action, onComment);
+    const clicked = targetIn(action, input, diffs.current?.front) ?? (await clickedIn(input));
     if (clicked) return actions.click(name, clicked);
     await actions.run(name, input ?? {}).catch((error: unknown) => {
       throw new Error(withoutLinks(messageOf(error)), { cause: error });
@@ -27,6 +42,15 @@ export function registerCommands(actions: ActionTable): Disposable {
       vscode.commands.registerCommand(`aiWorkspace.${name}`, (input: unknown) => run(name, input)),
     ),
   );
+}
+
+/** A diff's title bar passes an address that says nothing, and the palette passes none: both mean the active tab. */
+function targetIn({ menus = [] }: Action, input: unknown, front: object | undefined): object | undefined {
+  const isOn = (place: MenuEntry['on']): boolean => menus.some(({ on }) => on === place);
+  if (input === undefined) return isOn('diff') ? front : undefined;
+  if (!(input instanceof vscode.Uri)) return undefined;
+  if (isOn('diff') && input.scheme !== 'vscode-terminal') return front ?? {};
+  return isOn('file') ? { file: input.fsPath } : undefined;
 }
 
 const MenuClick = z.object({ webviewSection: z.string(), target: z.looseObject({}) });

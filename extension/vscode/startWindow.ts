@@ -13,14 +13,16 @@ import type { PageRequest } from '../system/ui';
 import { agentApps } from './agentApps';
 import { registerCommands } from './commands';
 import { provideConversationLinks } from './conversationLinks';
+import { EditorDiffsOnDemand } from './diffs/onDemand';
 import { leaveCursorItsKeys } from './editorKeys';
 import { EditorTabs } from './editorTabs';
 import { EditorWindow } from './editorWindow';
 import { EditorFrames } from './frames';
+import { provideMadeTexts } from './madeTexts';
 import { followSituation } from './paletteContext';
 import { agentSettings } from './settings';
 import { Sidebar } from './sidebar';
-import { createUi, MADE_TEXT_SCHEME } from './ui';
+import { createUi } from './ui';
 import { showWaitingCount } from './waitingCount';
 
 /** Hands VS Code's adapters to `createApp`, and gives the editor what that makes. */
@@ -30,9 +32,11 @@ export async function startWindow(context: vscode.ExtensionContext): Promise<App
   const auditChannel = vscode.window.createOutputChannel(l10n.t('AI Workspace — Orchestration'));
   const pageRequests = new Emitter<PageRequest>();
   const sidebar = new Sidebar();
+  const diffs = new EditorDiffsOnDemand(context.workspaceState);
   leaveCursorItsKeys();
   const ui = createUi({
     sidebar,
+    diffs,
     memory: context.globalState,
     auditChannel,
     onPageRequest: (request) => pageRequests.fire(request),
@@ -49,7 +53,7 @@ export async function startWindow(context: vscode.ExtensionContext): Promise<App
   const tabs = new EditorTabs(processes, reportError);
   const editor = new EditorWindow(tabs, context.environmentVariableCollection);
   const frames = new EditorFrames(context.extensionUri);
-  context.subscriptions.push(log, auditChannel, tabs, editor);
+  context.subscriptions.push(log, auditChannel, tabs, editor, diffs);
 
   const bundleFolder = context.asAbsolutePath('dist');
   const offThread = offThreadIn(bundleFolder, vscode.l10n.bundle);
@@ -60,6 +64,7 @@ export async function startWindow(context: vscode.ExtensionContext): Promise<App
       editor,
       tabs,
       frames,
+      diffs,
       apps: agentApps,
       settings: agentSettings,
       processes,
@@ -79,7 +84,7 @@ export async function startWindow(context: vscode.ExtensionContext): Promise<App
 
   const { actions, pages } = app;
   context.subscriptions.push(
-    registerCommands(actions),
+    registerCommands(actions, diffs, ui),
     sidebar.provide(app, frames),
     frames.reviveTabs(pages),
     followSituation(app),
@@ -87,10 +92,9 @@ export async function startWindow(context: vscode.ExtensionContext): Promise<App
     provideConversationLinks(),
     pageRequests.event((request) => void pages.open(request)),
     app.onDidAudit((line) => auditChannel.appendLine(line)),
-    vscode.workspace.registerTextDocumentContentProvider(MADE_TEXT_SCHEME, {
-      provideTextDocumentContent: ({ query }) => pages.readText(query),
-    }),
+    provideMadeTexts((key) => pages.readText(key)),
   );
+  diffs.revive().catch(reportError);
   if (app.store.workspaces.length === 0) sidebar.introduce(context.globalState).catch(reportError);
   return app;
 }

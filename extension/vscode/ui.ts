@@ -1,34 +1,27 @@
 import * as vscode from 'vscode';
-import {
-  type Button,
-  type DiffEntry,
-  type MadeText,
-  notifyFailure,
-  type Openable,
-  type PageRequest,
-  type Ui,
-} from '../system/ui';
+import { type Button, notifyFailure, type Openable, type PageRequest, type Ui } from '../system/ui';
 import { asClick } from './commands';
 import { compose } from './compose';
 import { dialogs, showMessage } from './dialogs';
+import type { EditorDiffsOnDemand } from './diffs/onDemand';
 import { pickFolder } from './folderPicker';
+import { uriOf } from './madeTexts';
 import type { Sidebar } from './sidebar';
 import { withoutIcons, withoutLinks } from './text';
 
 const { commands, window, Uri } = vscode;
 
-/** Of the read-only documents that hold a `MadeText`. */
-export const MADE_TEXT_SCHEME = 'ai-workspace';
 const STATUS_MS = 4000;
 
 interface Parts {
   readonly sidebar: Sidebar;
+  readonly diffs: EditorDiffsOnDemand;
   readonly memory: vscode.Memento;
   readonly auditChannel: vscode.OutputChannel;
   readonly onPageRequest: (request: PageRequest) => void;
 }
 
-export function createUi({ sidebar, memory, auditChannel, onPageRequest }: Parts): Ui {
+export function createUi({ sidebar, diffs, memory, auditChannel, onPageRequest }: Parts): Ui {
   async function press(button: Button | undefined): Promise<void> {
     try {
       if (button && 'run' in button) await button.run();
@@ -50,8 +43,7 @@ export function createUi({ sidebar, memory, auditChannel, onPageRequest }: Parts
         await vscode.workspace.openTextDocument({ content: what.text, language: 'plaintext' }),
       );
     else if ('made' in what) return commands.executeCommand('vscode.open', uriOf(what.made));
-    else if ('diff' in what)
-      return commands.executeCommand('vscode.changes', what.title, what.diff.map(sidesOf));
+    else if ('diff' in what) return (await diffs.load()).tabs.show(what);
     else if ('setting' in what) return commands.executeCommand('workbench.action.openSettings', what.setting);
     else if ('inFileManager' in what)
       return commands.executeCommand('revealFileInOS', Uri.file(what.inFileManager));
@@ -87,12 +79,4 @@ export function createUi({ sidebar, memory, auditChannel, onPageRequest }: Parts
     copy: async (text) => vscode.env.clipboard.writeText(text),
   };
   return ui;
-}
-
-function uriOf({ path, key }: MadeText): vscode.Uri {
-  return Uri.file(path).with({ scheme: MADE_TEXT_SCHEME, query: key });
-}
-
-function sidesOf({ file, before, after }: DiffEntry): (vscode.Uri | undefined)[] {
-  return [Uri.file(file), before && uriOf(before), after === 'file' ? Uri.file(file) : after && uriOf(after)];
 }

@@ -10,6 +10,9 @@ import { fakePorts, placesIn } from './fakes/ports';
 const ON_DASHBOARD = String.raw`webviewId =~ /^aiWorkspace\./`;
 /** A remote window's files reach its extensions as plain files. */
 const IS_FILE = 'resourceScheme =~ /^(file|vscode-remote)$/';
+const IN_DIFF = "activeEditor == 'multiDiffEditor' && aiWorkspace.inDiff";
+const OUR_COMMENT = "commentController == 'aiWorkspace.review'";
+const IN_PALETTE = { withFile: IS_FILE, withComments: 'aiWorkspace.hasComments' };
 const MORE = 'aiWorkspace.more';
 
 const onRow = (section: string, when?: string) =>
@@ -25,6 +28,11 @@ function placesOf({ on, when }: MenuEntry): [string, string | undefined][] {
       ['editor/title/context', IS_FILE],
       ['explorer/context', `${IS_FILE} && !explorerResourceIsFolder`],
     ];
+  if (on === 'diff') return [['editor/title', [IN_DIFF, when].filter(Boolean).join(' && ')]];
+  if (on === 'newComment')
+    return [['comments/commentThread/context', `${OUR_COMMENT} && commentThreadIsEmpty`]];
+  if (on === 'comment') return [['comments/comment/title', `${OUR_COMMENT} && comment == 'saved'`]];
+  if (on === 'editedComment') return [['comments/comment/context', OUR_COMMENT]];
   if (on !== 'terminalTab') return [['webview/context', onRow(on, when)]];
   return [
     ['terminal/title/context', undefined],
@@ -60,7 +68,7 @@ export function manifestOf(actions: ReadonlyMap<string, Action>) {
       .filter(({ inPalette }) => inPalette !== undefined)
       .map(({ command, inPalette }) => ({
         command,
-        when: inPalette === 'withFile' ? IS_FILE : inPalette ? `aiWorkspace.${inPalette}` : 'false',
+        when: inPalette ? (IN_PALETTE[inPalette] ?? `aiWorkspace.${inPalette}`) : 'false',
       })),
     'webview/context': [{ submenu: MORE, when: onRow('agent'), group: '5_more' }],
   };
