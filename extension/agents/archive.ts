@@ -3,6 +3,7 @@ import type { SpokenMessage } from '../../shared/sessions';
 import type { FileChange, Step, ToolKind } from '../../shared/transcript';
 import type { Activity } from './activity';
 import type { Bookmark, Pass, Usage } from './findings';
+import type { Deeds, Detail } from './deeds';
 
 /** A stored conversation, as far as a listing tells. */
 export interface Transcript {
@@ -147,6 +148,12 @@ export interface LiveRecords {
   readonly watch: readonly string[];
 }
 
+/** Follows one conversation. Each reading parses only what has been added since the last. */
+export interface DeedFollower {
+  /** Without `thorough`, a subagent that has long been quiet is looked at once a minute at most. */
+  read(transcript: Transcript, thorough: boolean): Promise<Deeds>;
+}
+
 /** The conversations of one config folder. It is only ever read, and never a whole one into memory. */
 export interface Archive {
   /** A missing folder has none. Subagents are left out where a listing can tell them. */
@@ -164,6 +171,8 @@ export interface Archive {
   subagentsOf?(transcript: Transcript): readonly Transcript[];
   /** With those of its subagents, and without what it inherited as a fork. `usageOf` has what the pass found. */
   countTokens(transcript: Transcript, usageOf: UsageOf): Promise<Tokens>;
+  /** For an agent that records its edits. */
+  followDeeds?(transcript: Transcript, detail: Detail): Promise<DeedFollower>;
   /** When each session was last prompted under this account. It tells apart accounts that share transcripts. */
   promptTimes?(): Promise<ReadonlyMap<string, number>>;
   /** What is live by the records themselves, where there is no process to look for. */

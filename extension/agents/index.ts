@@ -18,6 +18,7 @@ export type * from './descriptor';
 export * from './extras';
 export * from './findings';
 export * from './relayFiles';
+export type * from './deeds';
 
 export const terminalAgents: readonly TerminalAgent[] = [claude, codex];
 export const agents: readonly Agent[] = [...terminalAgents, bob];

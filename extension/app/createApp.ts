@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { shareSettings } from '../agents/sharedSettings';
 import { Attention } from '../attention/attention';
+import { ChangesOnDemand } from '../changes/onDemand';
+import { Works } from '../changes/works';
 import { withGivenNames } from '../history/givenNames';
 import { openHistory } from '../history/history';
 import { TranscriptBackup } from '../history/kept/backup';
@@ -239,6 +241,10 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const tools = teamTools({ agentStates, messageFiles, messageQueue, audit, proposals, history, ui });
   const toolParts = { store, launchFiles, audit, tools, calls: new CallCounter() };
 
+  // Changes
+  const works = new Works({ history, dataFolder, reportError });
+  const changes = new ChangesOnDemand({ works, history, dataFolder, editor });
+
   // Snapshots and threads
   const snapshotStore = new SnapshotStore(dataFolder, userHome);
   const flagSigner = (): Promise<FlagSigner> => FlagSigner.open(dataFolder);
@@ -265,7 +271,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     history, keptHistory, notes, askedFiles, search, backup,
     liveSessions, agentStates, assigner, identifier, dismissals, navigator, sessionTargets,
     worktrees, installed, descriptions, launchFiles, runningLaunches, opener, newTerminals, setupMemory, sessionOpener,
-    messageFiles, messageQueue, audit, attention, roleSync, proposals, builder,
+    messageFiles, messageQueue, audit, attention, roleSync, proposals, builder, works, changes,
     snapshots, snapshotStore, snapshotTerminals, snapshotOpener, recovery, threads, viewModel,
     reply: (argument: object): Promise<unknown> => actions.run('reply', argument),
   };
@@ -275,6 +281,10 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
       const { features, WorktreeCleanup } = await import('./features/teams');
       const cleanup = new WorktreeCleanup(parts);
       return features.map((make) => make({ ...parts, cleanup }));
+    },
+    async () => {
+      const [{ features }, loaded] = await Promise.all([import('./features/changes'), changes.load()]);
+      return features.map((make) => make({ ...parts, changes: loaded }));
     },
     async () => {
       const { features, ThreadTargets } = await import('./features/threads');
@@ -320,7 +330,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     followOldWindows(otherWindows, moving, reportError),
     settings.onDidChange(() => void shareSettings(settings, dataFolder, editorId).catch(reportError)),
     pages, palette, threads, recovery, proposals, roleSync, attention, deliveryLoop, messageFiles, agentsFiles, descriptions, titleSync,
-    visits, identifier, tracker, agentStates, checkouts, liveSessions, adopter, reattacher, presence, otherWindows, notes, store, reader,
+    visits, identifier, tracker, agentStates, checkouts, liveSessions, adopter, reattacher, presence, otherWindows, notes, store, reader, works,
   );
   const isOpen = (id: string): boolean => Boolean(window.get(id)) || otherWindows.holdings.some(({ terminalId }) => terminalId === id);
   for (const work of [

@@ -4,6 +4,7 @@ import { DEFAULT_MINUTES } from '../../shared/snapshots';
 import { agents, terminalAgents } from '../agents';
 import { hasCode, messageOf } from '../system/errors';
 import { sameName } from '../workspaces/lookup';
+import type { ChangesOptions } from './changes';
 import type { InstallOptions } from './install';
 import { type Machine, openMachine } from './machine';
 import { warn, WrongUsage } from './output';
@@ -66,6 +67,18 @@ program
   .option('--last <n>', 'only the last n messages', wholeNumber)
   .action(async (id: string, options: ShowOptions) =>
     (await import('./show')).showSession(await machine(), id, { ...common(), ...options }),
+  );
+
+program
+  .command('changes')
+  .description('list the edits of a session, commit only those, or undo a turn')
+  .argument('<name>', "a terminal's name or id, or the start of a session's id", nonBlank)
+  .option('--turn <n>', 'only this turn, counted from 1', turnNumber)
+  .addOption(new Option('--commit <message>', 'commit them, and nothing else').argParser(nonBlank))
+  .addOption(new Option('--undo', 'undo that turn, or the last that has edits').conflicts(['commit', 'redo']))
+  .addOption(new Option('--redo', 'put back that turn, or the last that is undone').conflicts('commit'))
+  .action(async (name: string, options: ChangesOptions) =>
+    (await import('./changes')).runChanges(await machine(), name, { ...common(), ...options }),
   );
 
 program
@@ -155,6 +168,12 @@ function oneOf(choices: readonly string[]): (text: string) => string {
 
 function wholeNumber(text: string): number {
   if (!/^\s*\d+\s*$/.test(text)) throw new InvalidArgumentError('It must be a whole number, 0 or more.');
+  return Number(text);
+}
+
+function turnNumber(text: string): number {
+  if (!/^\s*0*[1-9]\d*\s*$/.test(text))
+    throw new InvalidArgumentError('It must be a whole number, 1 or more.');
   return Number(text);
 }
 

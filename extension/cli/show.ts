@@ -2,14 +2,12 @@ import type { SpokenMessage } from '../../shared/sessions';
 import { agentOf, type Tokens } from '../agents';
 import { lastMessages } from '../history/messages';
 import type { History, StoredSession } from '../history/port';
-import type { Session } from '../sessions/session';
 import { piecesOf } from '../system/pieces';
 import { printable } from '../system/printable';
-import { shortList } from '../system/text';
-import { holdersBySession } from '../workspaces/lookup';
+import { findSession } from './findSession';
 import type { Machine } from './machine';
 import { formatTime, print, warn } from './output';
-import { pastRow, type SessionJson, statusInWords } from './rows';
+import { type SessionJson, statusInWords } from './rows';
 import { formatTable } from './table';
 
 export interface ShowOptions {
@@ -25,43 +23,10 @@ export async function showSession(
   { last, json }: ShowOptions,
 ): Promise<void> {
   const { history } = machine;
-  const { row, stored } = await findSession(machine, typed.trim());
+  const { row, stored } = await findSession(machine, await machine.findLive(), typed.trim());
   const tokens = stored ? await history.countTokens(stored) : { input: 0, output: 0 };
   const messages = stored ? await messagesOf(history, stored, last) : [];
   await (json ? printAsJson : printAsText)(row, tokens, messages);
-}
-
-async function findSession(
-  machine: Machine,
-  typed: string,
-): Promise<{ row: SessionJson; stored?: StoredSession }> {
-  const { all, rows } = await machine.findLive();
-  const lookUp = async (id: string): Promise<{ row: SessionJson; stored?: StoredSession } | undefined> => {
-    const live = all.find((session) => session.id === id);
-    const stored = await machine.history.find(id, live?.home);
-    const row = rows.find((each) => each.id === id);
-    if (row) return { row, stored };
-    return stored && { row: pastRow(stored, holdersBySession(machine.workspaces).get(id)), stored };
-  };
-  // A folder that cannot be read must not keep a shortened id from being completed.
-  const exact = await lookUp(typed).catch(() => undefined);
-  const found = exact ?? (await lookUp(await completeId(machine.history, all, typed)));
-  if (!found) throw new Error(`No session has the id "${typed}". "ai-workspace sessions --all" lists them.`);
-  return found;
-}
-
-/** An id may be cut short, or typed in another letter case. */
-async function completeId(history: History, live: readonly Session[], typed: string): Promise<string> {
-  const { sessions, problems } = await history.list();
-  const known = new Set([...live, ...sessions.map(({ transcript }) => transcript)].map(({ id }) => id));
-  const [only, ...others] = [...known].filter((id) => id.toLowerCase().startsWith(typed.toLowerCase()));
-  if (others.length > 0) {
-    throw new Error(
-      `${others.length + 1} sessions have an id that starts with "${typed}". Give more of it: ${shortList([only ?? '', ...others])}`,
-    );
-  }
-  if (only === undefined) problems.forEach(warn);
-  return only ?? typed;
 }
 
 async function messagesOf(

@@ -68,6 +68,8 @@ export function openHistory({ homes, ...options }: Parts): History {
     scanLive: (home) => historyOf(home).scanLive(),
     read: ({ home, transcript }, reading) => historyOf(home).archive.read(transcript, reading),
     scan: (candidates, whole, signal) => scan(candidates, whole, historyOf, signal),
+    followDeeds: async ({ home, transcript }, detail) =>
+      historyOf(home).archive.followDeeds?.(transcript, detail),
     countTokens({ home, transcript }) {
       const { archive, index } = historyOf(home);
       return archive.countTokens(transcript, (each) => index.usageOf(each));

@@ -1,5 +1,15 @@
 import type { Snippet, SpokenMessage } from '../../shared/sessions';
-import type { Entry, Home, LiveRecords, ReadOptions, Summary, Tokens, Transcript } from '../agents';
+import type {
+  DeedFollower,
+  Detail,
+  Entry,
+  Home,
+  LiveRecords,
+  ReadOptions,
+  Summary,
+  Tokens,
+  Transcript,
+} from '../agents';
 
 /** A conversation on disk, live or past. */
 export interface StoredSession extends Summary {
@@ -47,4 +57,6 @@ export interface History {
   /** The reading behind a search. `whole` is all that was typed, folded. */
   scan(candidates: readonly Candidate[], whole: string, signal?: AbortSignal): AsyncIterable<Scanned>;
   countTokens(session: StoredSession): Promise<Tokens>;
+  /** Undefined if its agent records no edits. */
+  followDeeds(session: StoredSession, detail: Detail): Promise<DeedFollower | undefined>;
 }

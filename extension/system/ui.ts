@@ -67,6 +67,8 @@ export interface DiffEntry {
   readonly file: string;
   readonly before?: MadeText;
   readonly after?: MadeText | 'file';
+  /** Of an `after` that is only a part of its file: for each of its lines, the number that it has there. */
+  readonly lines?: readonly number[];
 }
 
 export type PageRequest =
@@ -86,7 +88,7 @@ export type Openable =
   | { readonly file: string; readonly pinned?: boolean }
   | { readonly text: string }
   | { readonly made: MadeText }
-  | { readonly diff: readonly DiffEntry[]; readonly title: string }
+  | { readonly diff: readonly DiffEntry[]; readonly title: string; readonly session?: string }
   | { readonly auditLog: string }
   | { readonly setting: string }
   | { readonly inNewWindow: string }

@@ -9,8 +9,6 @@ import { onTerminal } from '../workspaces/arguments';
 import type { Located } from '../workspaces/lookup';
 import type { Targets } from '../workspaces/targets';
 import { terminalTitle } from '../workspaces/titles';
-import { readChanges } from '../worktrees/changes';
-import { diffOf } from '../worktrees/diff';
 import { merge, planMerge } from '../worktrees/merge';
 import type { WorktreePreparer } from '../worktrees/preparer';
 
@@ -35,28 +33,6 @@ export function changeActions({ audit, worktrees, targets, ui }: Parts): Actions
   }
 
   return {
-    showChanges: action({
-      title: "Show Agent's Changes",
-      inPalette: 'hasWorktree',
-      menus: [{ on: 'agent', when: 'inWorktree', group: '3_work@1' }],
-      argument: onTerminal,
-      async run(argument) {
-        const terminal = (await agentIn(argument))?.terminal;
-        if (!terminal) return;
-        const changes = await readChanges(terminal.cwd, terminal.baseBranch);
-        if (changes.files.length > 0)
-          await ui.open({
-            title: l10n.t('{0} against {1}', terminalTitle(terminal), changes.base),
-            diff: await diffOf(changes),
-          });
-        else
-          ui.notify(
-            'info',
-            l10n.t('"{0}" has nothing that {1} lacks.', terminalTitle(terminal), changes.base),
-          );
-      },
-    }),
-
     mergeChanges: action({
       title: "Merge Agent's Changes…",
       inPalette: 'hasWorktree',

@@ -19,7 +19,11 @@ export function readFileVersion({
 }
 
 /** Each file against the commit where its branch began. */
-export async function diffOf({ root, fork, files }: Changes): Promise<DiffEntry[]> {
+export async function diffOf({
+  root,
+  fork,
+  files,
+}: Pick<Changes, 'root' | 'fork' | 'files'>): Promise<DiffEntry[]> {
   // The editor keeps a text by its key.
   const reading = randomUUID();
   const diff: DiffEntry[] = [];

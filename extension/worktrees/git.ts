@@ -24,7 +24,9 @@ export class GitMissing extends Error {}
 export class GitRefusal extends Error {}
 
 interface Options {
-  readonly input?: string;
+  readonly input?: string | Buffer;
+  /** In place of the checkout's own. */
+  readonly indexFile?: string;
   /** Treat exit code 1 as the answer "no", not as a failure. */
   readonly maySayNo?: boolean;
 }
@@ -38,14 +40,28 @@ export async function git(folder: string, ...args: string[]): Promise<string> {
 export async function runGit(
   folder: string,
   args: readonly string[],
-  { input, maySayNo }: Options = {},
+  options: Options = {},
 ): Promise<{ readonly yes: boolean; readonly output: string }> {
+  const { yes, output } = await runGitForBytes(folder, args, options);
+  return { yes, output: output.toString() };
+}
+
+export async function runGitForBytes(
+  folder: string,
+  args: readonly string[],
+  { input, indexFile, maySayNo }: Options = {},
+): Promise<{ readonly yes: boolean; readonly output: Buffer }> {
   const executable = await which('git', { nothrow: true });
   if (!executable) throw new GitMissing(l10n.t('Git was not found. Install it to use worktrees.'));
   const inherited = Object.entries(process.env).filter(([name]) => !OVERRIDES.includes(name));
   // Optional locks are off, so that reading a worktree never blocks its agent's commit.
-  const env = { ...Object.fromEntries(inherited), LANGUAGE: 'en', GIT_OPTIONAL_LOCKS: '0' };
-  const options = { env, windowsHide: true, maxBuffer: MAX_OUTPUT_BYTES };
+  const env = {
+    ...Object.fromEntries(inherited),
+    LANGUAGE: 'en',
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_INDEX_FILE: indexFile,
+  };
+  const options = { env, windowsHide: true, maxBuffer: MAX_OUTPUT_BYTES, encoding: 'buffer' } as const;
   try {
     const running = promisify(execFile)(
       executable,
@@ -55,10 +71,12 @@ export async function runGit(
     running.child.stdin?.on('error', () => undefined).end(input);
     return { yes: true, output: (await running).stdout };
   } catch (error) {
-    const { code, stdout = '', stderr = '' } = error as { code?: unknown; stdout?: string; stderr?: string };
+    const { code, stdout, stderr } = error as { code?: unknown; stdout: Buffer; stderr: Buffer };
     if (typeof code !== 'number') throw error;
     if (code === 1 && maySayNo) return { yes: false, output: stdout };
-    throw new GitRefusal(stderr.trim() || l10n.t('Git exited with code {0}.', code), { cause: error });
+    throw new GitRefusal(stderr.toString().trim() || l10n.t('Git exited with code {0}.', code), {
+      cause: error,
+    });
   }
 }
 

@@ -4,6 +4,7 @@ import { readDatabase } from '../../system/sqlite';
 import type { Activity } from '../activity';
 import type {
   Archive,
+  DeedFollower,
   Entry,
   Label,
   Listing,
@@ -16,6 +17,7 @@ import type {
 } from '../archive';
 import type { Pass } from '../findings';
 import { titleFrom } from '../words';
+import type { Deed, Deeds } from '../deeds';
 import { findingsIn } from './findings';
 import { folderOf } from './folder';
 import { entriesOf, type MessageData, typedText } from './message';
@@ -114,6 +116,23 @@ export class BobArchive implements Archive {
   async sift(transcript: Transcript): Promise<Pass> {
     const { cwd } = await this.label(transcript);
     return { goesOn: false, findings: findingsIn(this.read(transcript, { detailed: true }), cwd) };
+  }
+
+  async followDeeds(): Promise<DeedFollower> {
+    const { deedsIn } = await import('./deeds');
+    let last: { readonly stamp: string; readonly deeds: Deeds } | undefined;
+    const read: DeedFollower['read'] = async (transcript, thorough) => {
+      if (!thorough && last?.stamp === transcript.stamp) return last.deeds;
+      const { cwd } = await this.label(transcript);
+      const subagents = await readDatabase(this.#file, (snapshot) => subagentsOf(snapshot, transcript.id));
+      const all: Deed[][] = [];
+      for (const id of [transcript.id, ...(subagents ?? [])])
+        all.push(await deedsIn(this.read({ ...transcript, id }, { detailed: true }), id, cwd));
+      const [own = [], ...ofSubagents] = all;
+      last = { stamp: transcript.stamp, deeds: { own, ofSubagents, problems: [] } };
+      return last.deeds;
+    };
+    return { read };
   }
 
   async countTokens({ id }: Transcript): Promise<Tokens> {

@@ -5,6 +5,7 @@ import { paced } from '../../system/pace';
 import { coalesce } from '../../system/scheduling';
 import type {
   Archive,
+  DeedFollower,
   Entry,
   Label,
   Listing,
@@ -20,6 +21,7 @@ import type { Bookmark, Pass } from '../findings';
 import { inferLive, readEntries, statTranscript, unansweredCall } from '../logs';
 import { type Sifter, siftLog } from '../sifting';
 import { titleFrom } from '../words';
+import type { Detail } from '../deeds';
 import { DroppedRecords } from './droppedRecords';
 import { Labels } from './labels';
 import { PromptHistory } from './promptHistory';
@@ -106,6 +108,10 @@ export class ClaudeArchive implements Archive {
 
   async countTokens(transcript: Transcript, usageOf: UsageOf): Promise<Tokens> {
     return countTokens(transcript, listSubagents(subagentFolder(transcript.file), transcript.id), usageOf);
+  }
+
+  async followDeeds({ id }: Transcript, detail: Detail): Promise<DeedFollower> {
+    return new (await import('./work/follower')).ClaudeDeedFollower(this.folder, id, detail);
   }
 
   promptTimes(): Promise<ReadonlyMap<string, number>> {

@@ -4,10 +4,9 @@ import { asFields, asText, type Fields } from '../fields';
 import { holdsAny, markersOf } from '../logs';
 import type { Found, Sifter } from '../sifting';
 import { blocksIn, contentsOf } from './records';
+import { EDIT_TOOLS, SHELL_TOOLS } from './tools';
 import { usageIn } from './usage';
 
-const SHELL_TOOLS = new Set<unknown>(['Bash', 'PowerShell']);
-const EDIT_TOOLS = new Set<unknown>(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
 const RESULT_OF = /"tool_use_id":"([\w-]+)"/;
 /** These kinds, which can be large, hold nothing that the pass is after. */
 const IDLE_KIND =

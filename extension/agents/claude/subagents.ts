@@ -36,14 +36,19 @@ export function subagentIdOf(fileName: string): string | undefined {
   return /^agent-(.+)\.jsonl$/.exec(fileName)?.[1];
 }
 
-/** Synchronous, as a search asks it of every conversation, and most have none. */
 export function listSubagents(folder: string, ownerId: string): Transcript[] {
-  return (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
-    const [id, path] = [subagentIdOf(name), folder + sep + name];
-    if (name === 'workflows')
-      return foldersIn(path).flatMap((run) => listSubagents(join(path, run), ownerId));
-    const found = id === undefined ? undefined : statTranscript(id, path);
+  return subagentFilesIn(folder).flatMap((file) => {
+    const found = statTranscript(subagentIdOf(basename(file)) ?? '', file);
     return found ? { ...found, ownerId } : [];
+  });
+}
+
+/** Synchronous, as a search asks it of every conversation, and most have none. */
+export function subagentFilesIn(folder: string): string[] {
+  return (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
+    const path = folder + sep + name;
+    if (name === 'workflows') return foldersIn(path).flatMap((run) => subagentFilesIn(join(path, run)));
+    return subagentIdOf(name) === undefined ? [] : path;
   });
 }
 

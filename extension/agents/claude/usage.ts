@@ -1,17 +1,15 @@
-import { basename } from 'node:path';
 import * as z from 'zod';
 import type { Progress, Tokens, Transcript, UsageOf } from '../archive';
 import { asCount, asFields, asText, type Fields, isFields } from '../fields';
 import type { Usage } from '../findings';
-import { lastRecords, statTranscript, sumOf } from '../logs';
-import { isOlder, relativesOf } from './forks';
+import { lastRecords, sumOf } from '../logs';
+import { unmarkedCopies } from './forks';
 import { parentIdOf } from './subagents';
 
 /** Every block of a reply is a record that repeats the reply's usage so far. */
 export function usageIn(record: Fields, position: number): Usage | undefined {
   const { id, usage } = asFields(record.message);
   if (record.type !== 'assistant' || !isFields(usage)) return undefined;
-  const { sessionId, requestSessionId, forkedFrom } = record;
   return {
     id: asText(id) ?? `@${position}`,
     input:
@@ -19,9 +17,13 @@ export function usageIn(record: Fields, position: number): Usage | undefined {
       asCount(usage.cache_creation_input_tokens) +
       asCount(usage.cache_read_input_tokens),
     output: asCount(usage.output_tokens),
-    // A fork's copy of a reply names where it came from: by the first after `/branch`, by the second in 2.1.358.
-    isInherited: isFields(forkedFrom) || (asText(requestSessionId) ?? sessionId) !== sessionId,
+    isInherited: isInherited(record),
   };
+}
+
+/** A fork's copy of a reply names where it came from: by the first after `/branch`, by the second in 2.1.358. */
+export function isInherited({ forkedFrom, requestSessionId, sessionId }: Fields): boolean {
+  return isFields(forkedFrom) || (asText(requestSessionId) ?? sessionId) !== sessionId;
 }
 
 interface Replies {
@@ -39,7 +41,7 @@ export async function countTokens(
 ): Promise<Tokens> {
   const repliesIn: RepliesIn = async (each) => {
     const all = await usageOf(each);
-    const own = all.filter(({ isInherited }) => !isInherited);
+    const own = all.filter((usage) => !usage.isInherited);
     // A reply without an id goes by its place, which means nothing in another file.
     const keyOf = ({ id }: Usage): string => (id.startsWith('@') ? each.file + id : id);
     return { own: new Map(own.map((usage) => [keyOf(usage), usage])), hasInherited: own.length < all.length };
@@ -47,31 +49,15 @@ export async function countTokens(
   const { file } = transcript;
   const { own, hasInherited } = await repliesIn(transcript);
   if (parentIdOf(file) !== undefined) return sumOf(own.values());
-  const inherited = hasInherited ? [] : await unmarkedCopies(file, own, repliesIn);
+  const inherited = hasInherited
+    ? []
+    : await unmarkedCopies(file, own, async (each) => (await repliesIn(each)).own);
   for (const subagent of subagents) {
     // A subagent can begin with a copy of its parent's replies.
     for (const [id, usage] of (await repliesIn(subagent)).own) if (!own.has(id)) own.set(id, usage);
   }
   for (const id of inherited) own.delete(id);
   return sumOf(own.values());
-}
-
-/** Older versions mark no copy. Of two that share replies, the parent is the one with no others, else the older. */
-async function unmarkedCopies(
-  file: string,
-  own: ReadonlyMap<string, Tokens>,
-  repliesIn: RepliesIn,
-): Promise<string[]> {
-  let copies: string[] = [];
-  for (const relative of await relativesOf(file)) {
-    const transcript = statTranscript(basename(relative, '.jsonl'), relative);
-    if (!transcript) continue;
-    const theirs = (await repliesIn(transcript)).own;
-    const shared = [...theirs.keys()].filter((id) => own.has(id));
-    const [weWentOn, theyWentOn] = [own.size > shared.length, theirs.size > shared.length];
-    if (weWentOn === theyWentOn ? await isOlder(relative, file) : weWentOn) copies = copies.concat(shared);
-  }
-  return copies;
 }
 
 const AnyRecord = z.unknown().transform(asFields);

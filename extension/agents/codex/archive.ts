@@ -5,6 +5,7 @@ import { paced } from '../../system/pace';
 import { coalesce } from '../../system/scheduling';
 import type {
   Archive,
+  DeedFollower,
   Entry,
   Label,
   Listing,
@@ -19,7 +20,8 @@ import { titlesOf } from '../defaultNames';
 import type { Bookmark, Pass, Usage } from '../findings';
 import { assertHasRecords, inferLive, statTranscript, sumOf } from '../logs';
 import { titleFrom } from '../words';
-import { readMeta } from './meta';
+import type { Detail } from '../deeds';
+import { type Meta, readMeta } from './meta';
 import { ThreadNames } from './names';
 import {
   dayFolder,
@@ -37,6 +39,7 @@ export class CodexArchive implements Archive {
   readonly #names: ThreadNames;
   /** By rollout id, as of the last walk. */
   #files = new Map<string | undefined, string>();
+  readonly #metas = new Map<string, Pick<Meta, 'parentId'>>();
 
   constructor(private readonly folder: string) {
     this.#names = new ThreadNames(join(folder, 'session_index.jsonl'));
@@ -136,6 +139,11 @@ export class CodexArchive implements Archive {
       for (const child of children.get(memberId) ?? []) family.set(...child);
     }
     return sumOf(counts);
+  }
+
+  async followDeeds(_transcript: Transcript, detail: Detail): Promise<DeedFollower> {
+    const parts = { open: (file: string) => this.#open(file), walk: this.#sharedWalk, metas: this.#metas };
+    return new (await import('./work/follower')).CodexDeedFollower(parts, detail);
   }
 
   scanLive(now: number, list: () => Promise<Listing>): Promise<LiveRecords> {

@@ -55,6 +55,13 @@ export function newestRollout(files: readonly string[], threadId: string): strin
   return newestRollouts(files.filter((file) => file.includes(threadId))).get(threadId);
 }
 
+/** Oldest first, and of twins only the readable one. */
+export function rolloutsOf(files: readonly string[], threadId: string | undefined): string[] {
+  const own = files.filter((file) => threadId !== undefined && threadIdOf(file) === threadId);
+  const inOrder = own.sort((a, b) => (nameForOrder(a) < nameForOrder(b) ? -1 : 1));
+  return [...new Map(inOrder.map((file) => [rolloutIdOf(file), file])).values()];
+}
+
 /** By thread id. */
 export function newestRollouts(files: readonly string[]): Map<string, string> {
   const newest = new Map<string, string>();

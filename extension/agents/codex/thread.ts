@@ -64,7 +64,7 @@ export class CodexThread {
 
   async *read(reading: ReadOptions): AsyncGenerator<Entry> {
     const { from, backwards, messagesOnly, detailed } = reading;
-    const [loss, speech] = [this.#loss(), await this.#speech()];
+    const [loss, speech] = [this.#loss(), await this.speech()];
     const dropped =
       speech === 'paginated' || reading.asWritten
         ? undefined
@@ -108,7 +108,7 @@ export class CodexThread {
     const id = threadIdOf(this.segments.at(-1)?.file ?? '');
     const ownFrom = this.segments.find(({ file }) => threadIdOf(file) === id)?.start ?? 0;
     const setting = {
-      speech: await this.#speech(),
+      speech: await this.speech(),
       isSubagent: this.isSubagent,
       cwd: await this.folder(),
       ownFrom,
@@ -144,7 +144,7 @@ export class CodexThread {
   }
 
   /** Events count where the agent's replies are among them, or where it has not replied yet. */
-  async #speech(): Promise<Speech> {
+  async speech(): Promise<Speech> {
     if (this.meta?.historyMode) return this.meta.historyMode === 'paginated' ? 'paginated' : 'events';
     let [prompted, replied, budget] = [false, false, SEARCH_BYTES];
     for await (const block of readBlocks(this.#firstFile, { outlined: true })) {

@@ -1,4 +1,5 @@
 import * as l10n from '@vscode/l10n';
+import type { ChangesOnDemand } from '../../changes/onDemand';
 import { tabTitleOf } from '../../history/transcripts/header';
 import type { Disposable } from '../../system/events';
 import { notifyFailure, type PageRequest } from '../../system/ui';
@@ -9,6 +10,7 @@ import type { TranscriptPane, TranscriptParts } from './transcriptPane';
 
 interface Parts extends DashboardParts, TranscriptParts, ReviewParts {
   readonly frames: Frames;
+  readonly changes: ChangesOnDemand;
 }
 
 /** Opens our pages as editor tabs, each once. A page's code loads when it first opens. */

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { EditedText } from '../../changes/diff';
+import type { ChangesOnDemand } from '../../changes/onDemand';
 import type { History } from '../../history/port';
 import { readWhole } from '../../history/transcripts/pages';
 import { tryParseJson } from '../../system/json';
@@ -8,13 +10,18 @@ import { WholeEntry } from './transcriptPane';
 
 interface Parts {
   readonly history: History;
+  readonly changes: ChangesOnDemand;
   readonly editor: Pick<Editor, 'isTrusted'>;
 }
 
 /** The text of a `MadeText`. */
-export async function readMadeText(key: string, { history, editor }: Parts): Promise<string | undefined> {
-  const wanted = tryParseJson(z.union([WholeEntry, FileVersion]), key);
+export async function readMadeText(
+  key: string,
+  { history, changes, editor }: Parts,
+): Promise<string | undefined> {
+  const wanted = tryParseJson(z.union([EditedText, WholeEntry, FileVersion]), key);
   if (!wanted) return undefined;
+  if ('edited' in wanted) return (await changes.load()).diffs.text(wanted);
   if ('root' in wanted) return editor.isTrusted() ? readFileVersion(wanted) : undefined;
   const session = await history.find(wanted.session);
   return session && readWhole(history, session, wanted.position);

@@ -185,7 +185,7 @@ test("an agent's changes are shown and merged", async () => {
   expect(lastToast(window)).toBe('"api" has nothing that main lacks.');
   commit(worktree, { 'cart.ts': 'cart' });
   write(worktree, { 'notes.md': 'notes' });
-  await escapingFirst(window, 'showChanges', {}, 'api');
+  await window.run('showChanges', { terminal: 'api' });
   expect(ui.opened).toMatchObject([{ title: 'api against main', diff: [{}, {}] }]);
   await escapingFirst(window, 'mergeChanges', {}, 'api', 'Merge');
   expect(ui.asked.at(-1).detail).toContain('left out: notes.md');
@@ -204,8 +204,9 @@ test('nothing is merged with a conflict, without an agent or in Restricted Mode'
     ['showChanges', { terminal: 'logs' }, '"logs" runs no agent.'],
   );
   window.editor.trusted = false;
-  for (const name of ['showChanges', 'mergeChanges', 'cleanWorktrees'])
+  for (const name of ['mergeChanges', 'cleanWorktrees'])
     await expectRefusals(window, [name, {}, 'Restricted Mode']);
+  await expectRefusals(window, ['showChanges', { terminal: 'api' }, 'Restricted Mode']);
   expect(git(home.shop, 'status', '--porcelain')).toBe('');
 });
 

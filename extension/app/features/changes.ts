@@ -1,0 +1,3 @@
+import { editActions } from '../../changes/actions';
+
+export const features = [editActions];

@@ -1,0 +1,166 @@
+// What a commit of one session's edits would hold. It changes nothing.
+import * as l10n from '@vscode/l10n';
+import type { Counts } from '../../shared/changes';
+import { differences, linesOf } from '../agents/hunks';
+import { messageOf } from '../system/errors';
+import { type Pace, paced } from '../system/pace';
+import { runGit } from '../worktrees/git';
+import type { Entry, Repository } from './repository';
+import { Alphabet, type Lines, textOf } from './separate/lines';
+import { type PutIn, putIn } from './separate/putIn';
+import { stepsOf } from './separate/steps';
+import { type Story, storiesOf } from './stories';
+import { Inseparable, readBackups, reasonOf, type Refusal, type Subject } from './subject';
+import type { OwnEdit } from './turns';
+import { readWorking } from './workingFile';
+
+export interface PlannedFile extends Counts {
+  /** Whole. */
+  readonly path: string;
+  readonly movedFrom?: string;
+  readonly mode: string;
+  /** Undefined to delete it. */
+  readonly text: string | undefined;
+  /** The same for the index, where it comes on top of what is staged. */
+  readonly staged: { readonly text: string | undefined; readonly mode: string };
+  /** The working file has nothing but this. */
+  readonly isWhole: boolean;
+}
+
+export interface CommitPlan {
+  readonly repository: Repository;
+  readonly head: string | undefined;
+  readonly files: readonly PlannedFile[];
+  /** Edited files that Git ignores, or that lie outside the checkout. */
+  readonly leftOut: readonly string[];
+}
+
+interface Facts {
+  readonly repository: Repository;
+  readonly committed: ReadonlyMap<string, Entry>;
+  readonly index: ReadonlyMap<string, Entry>;
+  readonly keepsModes: boolean;
+  readonly isWanted: (edit: OwnEdit) => boolean;
+  readonly pace: Pace;
+}
+
+const [PLAIN, EXECUTABLE] = ['100644', '100755'];
+
+/** Throws, with the reason, unless there is something to commit and all of it can be separated. */
+export async function planCommit(subject: Subject, turn: number | undefined): Promise<CommitPlan> {
+  const { repository, repositories } = subject;
+  const isWanted = (edit: OwnEdit): boolean => turn === undefined || edit.turn === turn;
+  const stories = storiesOf(subject.edits).filter(({ edits }) => edits.some(isWanted));
+  if (stories.length === 0) throw new Error(l10n.t('There are no edits to commit.'));
+  if (!repository) throw new Error(l10n.t('The edited files are in no Git repository.'));
+  const inside: Story<OwnEdit>[] = [];
+  for (const story of stories) if ((await repositories.ofFile(story.path)) === repository) inside.push(story);
+  const head = await repository.head();
+  const [committed, index, ignored, fileMode] = await Promise.all([
+    repository.entries('commit'),
+    repository.entries('index'),
+    repository.ignoredAmong(inside.map(({ path }) => path)),
+    runGit(repository.root, ['config', '--bool', 'core.fileMode'], { maySayNo: true }),
+  ]);
+  const facts = {
+    repository,
+    committed,
+    index,
+    keepsModes: fileMode.output.trim() !== 'false',
+    isWanted,
+    pace: paced(),
+  };
+  const included = new Set(inside.filter(({ path }) => !ignored.has(path)));
+  const [files, refused] = [[] as PlannedFile[], [] as Refusal[]];
+  for (const story of included) {
+    const planned = await planFile(story, facts).catch((error: unknown) => ({ reason: messageOf(error) }));
+    if (planned && 'reason' in planned) refused.push({ ...planned, path: subject.nameOf(story.path) });
+    else if (planned) files.push(planned);
+  }
+  if (refused.length > 0) throw new Inseparable(l10n.t('Nothing was committed.'), refused);
+  const leftOut = stories.flatMap((story) => (included.has(story) ? [] : subject.nameOf(story.path)));
+  if (files.length > 0) return { repository, head, files, leftOut };
+  throw new Error(
+    included.size > 0
+      ? l10n.t('There is nothing to commit: its edits are committed already, or are no longer in the files.')
+      : l10n.t(
+          'There is nothing to commit: Git ignores the edited files, or they lie outside the repository.',
+        ),
+  );
+}
+
+async function planFile(
+  story: Story<OwnEdit>,
+  facts: Facts,
+): Promise<PlannedFile | Omit<Refusal, 'path'> | undefined> {
+  const { repository, committed, index, isWanted, pace } = facts;
+  const [from, path] = await pathsOf(story, facts);
+  const entry = committed.get(repository.nameOf(from));
+  const working = await readWorking(story.path);
+  const textAt = async (found: Entry | undefined): Promise<string | undefined> =>
+    found && repository.textOf(found, from, working?.text);
+  const base = await textAt(entry);
+
+  const alphabet = new Alphabet();
+  const steps = await stepsOf(
+    story.edits,
+    { committed: base, backups: await readBackups(story.edits) },
+    alphabet,
+    pace,
+  );
+  const linesIn = (text: string | undefined): Lines | undefined =>
+    text === undefined ? undefined : alphabet.file(text);
+  const onto = async (
+    text: string | undefined,
+    oldUntil: number,
+  ): Promise<{ text: string | undefined } & Pick<PutIn<OwnEdit>, 'refused'>> => {
+    const isOld = ({ at }: OwnEdit): boolean => at <= oldUntil;
+    const { file, refused } = await putIn(
+      steps,
+      { base: linesIn(text), working: linesIn(working?.text), isWanted, isOld },
+      pace,
+    );
+    return { text: file && textOf(file), refused };
+  };
+  let { text, refused } = await onto(base, -1);
+  if (refused && entry) ({ text, refused } = await onto(base, (await repository.committedAt(from)) ?? -1));
+  if (refused) return { turn: refused.edit.turn, reason: reasonOf(refused.obstacle) };
+  if (text === base && (from === path || text === undefined)) return undefined;
+
+  const isExecutable = facts.keepsModes && working !== undefined && (working.mode & 0o100) !== 0;
+  const mode = entry?.mode ?? (isExecutable ? EXECUTABLE : PLAIN);
+  const stagedEntry = index.get(repository.nameOf(path)) ?? index.get(repository.nameOf(from));
+  const stagedText = stagedEntry?.hash === entry?.hash ? base : await textAt(stagedEntry);
+  // `git add -N` stages an empty file.
+  const staged = stagedText === base || (!entry && !stagedText) ? { text } : await onto(stagedText, Infinity);
+  if ('refused' in staged && staged.refused)
+    return { turn: staged.refused.edit.turn, reason: l10n.t('other changes to the same lines are staged') };
+
+  const changed = differences(linesOf(base ?? ''), linesOf(text ?? ''));
+  const sum = (side: keyof Counts): number => changed.reduce((total, each) => total + each[side], 0);
+  return {
+    path,
+    movedFrom: from === path ? undefined : from,
+    mode,
+    text,
+    staged: { text: staged.text, mode: stagedEntry?.mode ?? mode },
+    isWhole: text === working?.text,
+    added: sum('added'),
+    removed: sum('removed'),
+  };
+}
+
+/** Where the last commit has the file, and where this one puts it. */
+async function pathsOf(
+  { firstPath, edits }: Story<OwnEdit>,
+  { repository, committed, isWanted }: Facts,
+): Promise<[string, string]> {
+  const names = [firstPath, ...edits.flatMap(({ movedTo }) => movedTo ?? [])];
+  const last = names.at(-1) ?? firstPath;
+  const known = names.filter((name) => committed.has(repository.nameOf(name)));
+  // With two of its names committed, the older is another file by now, unless the move went over the newer.
+  const [older = firstPath] = known;
+  const from = older !== last && !(await readWorking(older)) ? older : (known.at(-1) ?? firstPath);
+  const to = edits.findLast((edit) => edit.movedTo !== undefined && isWanted(edit))?.movedTo ?? from;
+  return [from, names.lastIndexOf(to) > names.lastIndexOf(from) ? to : from];
+}

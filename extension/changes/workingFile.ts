@@ -1,0 +1,44 @@
+import { isUtf8 } from 'node:buffer';
+import { readFile, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import * as l10n from '@vscode/l10n';
+import { unlessMissing } from '../system/errors';
+
+export const MAX_FILE_MB = 32;
+
+export interface Content {
+  readonly text: string;
+  readonly mode: number;
+}
+
+export interface WorkingFile extends Content {
+  /** 0 where the file system does not say. */
+  readonly bornAt: number;
+}
+
+/** Undefined if there is none. It throws, in words that follow the file's name, unless every byte survives as text. */
+export async function readWorking(path: string): Promise<WorkingFile | undefined> {
+  // A transcript may come from another platform, whose paths would be taken from our own folder.
+  const stats = isAbsolute(path) ? await unlessMissing(stat(path)) : undefined;
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw new Error(l10n.t('it is not a file'));
+  refuseLarge(stats.size);
+  return { text: textIn(await readFile(path)), mode: stats.mode & 0o7777, bornAt: stats.birthtimeMs };
+}
+
+export function textIn(bytes: Buffer): string {
+  refuseLarge(bytes.length);
+  if (!isUtf8(bytes)) throw new Error(l10n.t('it is not UTF-8 text'));
+  return bytes.toString();
+}
+
+function refuseLarge(bytes: number): void {
+  if (bytes > MAX_FILE_MB * 1024 * 1024)
+    throw new Error(l10n.t('it is over the limit of {0} MB', MAX_FILE_MB));
+}
+
+/** Where its links lead, also for a file or a folder that is gone. */
+export async function realFile(path: string): Promise<string> {
+  if (!isAbsolute(path) || dirname(path) === path) return path;
+  return realpath(path).catch(async () => join(await realFile(dirname(path)), basename(path)));
+}
