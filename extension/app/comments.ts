@@ -1,11 +1,11 @@
 import type { Comments } from '../changes/comments/comments';
-import type { DiffsOnDemand } from '../changes/comments/port';
+import type { DiffViewsOnDemand } from '../changes/comments/port';
 import type { ReportError } from '../system/errors';
 import type { Disposable } from '../system/events';
 import type { Ui } from '../system/ui';
 
 interface Parts {
-  readonly diffs: DiffsOnDemand;
+  readonly diffs: DiffViewsOnDemand;
   readonly dataFolder: string;
   readonly ui: Ui;
   readonly reportError: ReportError;

@@ -20,6 +20,8 @@ export interface MenuEntry {
   /** A VS Code `when` clause over the row's conditions, or for a diff over the keys of `vscode/diffs/editorDiffs.ts`. */
   readonly when?: string;
   readonly group: string;
+  /** On the diff of one turn, the action gets that as well as the session. */
+  readonly passesTurn?: true;
 }
 
 export interface Keys {

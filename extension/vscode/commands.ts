@@ -2,10 +2,11 @@ import * as vscode from 'vscode';
 import { z } from 'zod';
 import { commandNames } from '../../shared/commands';
 import type { ActionTable } from '../app/actionTable';
-import { type Action, fittedTo, type MenuEntry } from '../system/action';
+import { type Action, fittedTo } from '../system/action';
 import { messageOf } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
 import { notifyFailure, type Ui } from '../system/ui';
+import type { DiffTarget } from './diffs/editorDiffs';
 import type { EditorDiffsOnDemand } from './diffs/onDemand';
 import type { CommentTarget } from './diffs/threads';
 import { withoutLinks } from './text';
@@ -45,12 +46,13 @@ export function registerCommands(actions: ActionTable, diffs: EditorDiffsOnDeman
 }
 
 /** A diff's title bar passes an address that says nothing, and the palette passes none: both mean the active tab. */
-function targetIn({ menus = [] }: Action, input: unknown, front: object | undefined): object | undefined {
-  const isOn = (place: MenuEntry['on']): boolean => menus.some(({ on }) => on === place);
-  if (input === undefined) return isOn('diff') ? front : undefined;
+function targetIn({ menus = [] }: Action, input: unknown, front: DiffTarget | undefined): object | undefined {
+  const onDiff = menus.find(({ on }) => on === 'diff');
+  const inDiff = onDiff && front && { ...front, turn: onDiff.passesTurn && front.turn };
+  if (input === undefined) return inDiff;
   if (!(input instanceof vscode.Uri)) return undefined;
-  if (isOn('diff') && input.scheme !== 'vscode-terminal') return front ?? {};
-  return isOn('file') ? { file: input.fsPath } : undefined;
+  if (onDiff) return inDiff ?? {};
+  return menus.some(({ on }) => on === 'file') ? { file: input.fsPath } : undefined;
 }
 
 const MenuClick = z.object({ webviewSection: z.string(), target: z.looseObject({}) });

@@ -31,6 +31,7 @@ export class DiffView {
     const glyph = this.root.locator(`.editor.${side} .comment-range-glyph.line-hover`);
     // The gutter comes a moment after the text, and only a later move of the mouse shows its button.
     await expect(async () => {
+      await mouse.move(0, 0);
       await this.line(side, code).hover({ position: { x: 20, y: 5 } });
       await glyph.hover({ timeout: 1000 });
     }).toPass({ timeout: 30_000 });

@@ -4,7 +4,7 @@ import { type Disposable, disposeTogether, onChangeOf } from '../../system/event
 import type { Ui } from '../../system/ui';
 import { Drafts } from './drafts';
 import { draftAt, type Place, placeDrafts } from './placing';
-import type { Diffs } from './port';
+import type { DiffViews } from './port';
 
 interface Parts {
   readonly dataFolder: string;
@@ -19,7 +19,7 @@ export class Comments implements Disposable {
   readonly #subscriptions: Disposable;
 
   constructor(
-    private readonly diffs: Diffs,
+    private readonly diffs: DiffViews,
     { dataFolder, ui, reportError }: Parts,
   ) {
     const drafts = (this.drafts = new Drafts(dataFolder, reportError));

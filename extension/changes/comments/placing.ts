@@ -2,9 +2,9 @@
 import * as l10n from '@vscode/l10n';
 import { anchorAt, findAnchor, linesOf } from './anchor';
 import type { Draft } from './drafts';
-import type { Diffs, Lines, ShownComment } from './port';
+import type { DiffViews, Lines, ShownComment } from './port';
 
-type Editor = Pick<Diffs, 'open' | 'documentOf' | 'textOf'>;
+type Editor = Pick<DiffViews, 'open' | 'documentOf' | 'textOf'>;
 export type Place = Lines & { readonly document: string };
 type Origin = Pick<Draft, 'session' | 'title' | 'file' | 'side' | 'anchor' | 'isRough'>;
 

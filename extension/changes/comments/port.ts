@@ -3,7 +3,7 @@ import type { Event } from '../../system/events';
 
 /** One text of a diff. */
 export interface DiffSide {
-  /** Diffs that show the same text, such as a working file, have the same name for it. */
+  /** DiffViews that show the same text, such as a working file, have the same name for it. */
   readonly document: string;
   readonly file: string;
   readonly side: 'before' | 'after';
@@ -14,6 +14,7 @@ export interface DiffSide {
 /** A tab with the changes of one session. */
 export interface OpenDiff {
   readonly session: string;
+  readonly turn?: number;
   readonly title: string;
   readonly sides: readonly DiffSide[];
 }
@@ -37,7 +38,7 @@ export interface Shown {
   readonly sessions: ReadonlySet<string>;
 }
 
-export interface Diffs {
+export interface DiffViews {
   /** The one that was in front last comes first. Only their texts take comments. */
   readonly open: readonly OpenDiff[];
   /** That list has changed, or a text of it has. */
@@ -50,7 +51,7 @@ export interface Diffs {
 }
 
 /** Nothing of it is loaded in a window that has no diff. */
-export interface DiffsOnDemand {
-  load(): Promise<Diffs>;
+export interface DiffViewsOnDemand {
+  load(): Promise<DiffViews>;
   readonly onDidLoad: Event;
 }

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { Diffs, OpenDiff, Shown } from '../../changes/comments/port';
+import type { DiffViews, OpenDiff, Shown } from '../../changes/comments/port';
 import { type Disposable, disposeTogether, Emitter } from '../../system/events';
 import { Throttle } from '../../system/scheduling';
-import { MADE_TEXT_SCHEME } from '../madeTexts';
+import { MADE_TEXT_SCHEME, renewText } from '../madeTexts';
 import { DiffTabs, documentOf, type Memory } from './tabs';
 import { CommentThreads } from './threads';
 
@@ -11,8 +11,18 @@ const { commands, window, workspace } = vscode;
 /** A diff loads thousands of texts in a row, and typing changes one at every key. */
 const TEXTS_DELAY_MS = 150;
 
+/** By then the agent that changed a file has recorded its edit. */
+const RENEWAL_DELAY_MS = 1500;
+
+/** What the active tab shows, and the file in it that has the cursor. */
+export interface DiffTarget {
+  readonly session: string;
+  readonly turn?: number;
+  readonly file?: string;
+}
+
 /** The diffs of this window, their comments, and the context keys of their title bar. */
-export class EditorDiffs implements Diffs, Disposable {
+export class EditorDiffs implements DiffViews, Disposable {
   readonly #changed = new Emitter();
   readonly onDidChange = this.#changed.event;
   readonly tabs: DiffTabs;
@@ -20,6 +30,7 @@ export class EditorDiffs implements Diffs, Disposable {
   readonly #loaded = new Map<string, vscode.TextDocument>();
   readonly #workingFiles = new Map<string, vscode.Uri>();
   readonly #textsChanged = new Throttle(TEXTS_DELAY_MS, () => this.#changed.fire());
+  readonly #renewals = new Map<string, NodeJS.Timeout>();
   readonly #told = new Map<string, boolean>();
   readonly #subscriptions: Disposable;
   #cursorIn: string | undefined;
@@ -45,7 +56,10 @@ export class EditorDiffs implements Diffs, Disposable {
       this.tabs.onDidChange(followTabs),
       workspace.onDidOpenTextDocument(learn),
       workspace.onDidCloseTextDocument(learn),
-      workspace.onDidChangeTextDocument(({ document }) => learn(document)),
+      workspace.onDidChangeTextDocument(({ document }) => {
+        learn(document);
+        if (document.uri.scheme === 'file' && !document.isDirty) this.#renewLater(documentOf(document.uri));
+      }),
       // Without the focus, a diff may call its first file the active editor. Only a moved cursor is sure.
       window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
         if (kind !== undefined) this.#setCursorIn(documentOf(textEditor.document.uri));
@@ -62,12 +76,11 @@ export class EditorDiffs implements Diffs, Disposable {
     return this.tabs.open;
   }
 
-  /** The session of the active tab, and the file in it that has the cursor. */
-  get front(): { readonly session: string; readonly file?: string } | undefined {
+  get front(): DiffTarget | undefined {
     if (!this.tabs.front) return undefined;
-    const { session, sides } = this.tabs.front;
+    const { session, turn, sides } = this.tabs.front;
     const only = hasOneFile(this.tabs.front) ? sides[0] : undefined;
-    return { session, file: (only ?? sides.find(({ document }) => document === this.#cursorIn))?.file };
+    return { session, turn, file: (only ?? sides.find(({ document }) => document === this.#cursorIn))?.file };
   }
 
   documentOf(workingFile: string): string {
@@ -94,7 +107,25 @@ export class EditorDiffs implements Diffs, Disposable {
 
   dispose(): void {
     this.#textsChanged.cancel();
+    this.#renewals.forEach(clearTimeout);
     this.#subscriptions.dispose();
+  }
+
+  /** An earlier side is made from its working file. Left as it was, it would show others' new edits as this session's. */
+  #renewLater(workingFile: string): void {
+    const earlier = this.open.flatMap(({ sides }) => {
+      const file = sides.find(({ document }) => document === workingFile)?.file;
+      return sides.filter((each) => each.file === file && each.side === 'before');
+    });
+    for (const { document } of earlier) {
+      clearTimeout(this.#renewals.get(document));
+      const renew = (): void => {
+        this.#renewals.delete(document);
+        const uri = this.#loaded.get(document)?.uri;
+        if (uri) renewText(uri);
+      };
+      this.#renewals.set(document, setTimeout(renew, RENEWAL_DELAY_MS));
+    }
   }
 
   #setCursorIn(document: string | undefined): void {

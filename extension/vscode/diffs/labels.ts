@@ -20,3 +20,8 @@ export function distinctTitle(wanted: string, others: readonly string[]): string
   for (let number = 2; isTaken(title); number++) title = `${wanted} · ${number}`;
   return title;
 }
+
+/** A remark in brackets, such as a count, changes from one showing of a diff to the next. */
+export function withoutRemark(title: string): string {
+  return title.replace(/ \([^()]*\)$/, '');
+}

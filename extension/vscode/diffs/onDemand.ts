@@ -1,12 +1,12 @@
 import type * as vscode from 'vscode';
-import type { DiffsOnDemand } from '../../changes/comments/port';
+import type { DiffViewsOnDemand } from '../../changes/comments/port';
 import { type Disposable, Emitter } from '../../system/events';
 import type { EditorDiffs } from './editorDiffs';
 
 const KEY = 'diffs';
 
 /** All else in this folder loads with the first diff. */
-export class EditorDiffsOnDemand implements DiffsOnDemand, Disposable {
+export class EditorDiffsOnDemand implements DiffViewsOnDemand, Disposable {
   readonly #loaded = new Emitter();
   readonly onDidLoad = this.#loaded.event;
   #loading: Promise<EditorDiffs> | undefined;

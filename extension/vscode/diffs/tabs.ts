@@ -7,7 +7,7 @@ import { type Disposable, disposeTogether, Emitter } from '../../system/events';
 import type { DiffEntry, Openable } from '../../system/ui';
 import { renewText, uriOf } from '../madeTexts';
 import { withoutIcons, withoutLinks } from '../text';
-import { distinctTitle, titleIn } from './labels';
+import { distinctTitle, titleIn, withoutRemark } from './labels';
 
 const { commands, window, Uri } = vscode;
 
@@ -20,9 +20,11 @@ export interface Memory {
 
 /** What a tab was opened with. A made text's address is long, so `before` and `after` are documents' names. */
 const Opened = z.object({
-  asked: z.string(),
+  /** The same for a diff and the one that replaces it. */
+  subject: z.string(),
   title: z.string(),
   session: z.string().optional(),
+  turn: z.int().optional(),
   files: z.array(
     z.object({
       file: z.string(),
@@ -78,26 +80,20 @@ export class DiffTabs implements Disposable {
   }
 
   /** It takes the place of an earlier tab of the same title and session, which would be stale. */
-  async show({ title: asked, session, diff }: DiffRequest): Promise<void> {
-    const isSame = (other: Opened): boolean => other.asked === asked && other.session === session;
-    const others = this.#opened.filter((other) => !isSame(other));
-    const same = this.#opened.find(isSame);
-    const title =
-      same?.title ??
-      distinctTitle(
-        asked,
-        others.map((other) => other.title),
-      );
+  async show({ title: asked, session, turn, diff }: DiffRequest): Promise<void> {
+    const subject = JSON.stringify([session, withoutRemark(asked)]);
+    const taken = this.#opened.flatMap((other) => (other.subject === subject ? [] : other.title));
+    const title = distinctTitle(asked, taken);
     const resources = diff.map(urisOf);
     const files = diff.map(({ file, lines }, index) => {
       const [, before, after] = (resources[index] ?? []).map((uri) => uri && documentOf(uri));
       return { file, before, after, lines };
     });
-    const opened = { asked, title, session, files: session === undefined ? [] : files };
+    const opened = { subject, title, session, turn, files: session === undefined ? [] : files };
     const wanted = new Set(resources.flat().map(String));
     for (const { uri } of vscode.workspace.textDocuments) if (wanted.has(String(uri))) renewText(uri);
 
-    this.#opened = [opened, ...others];
+    this.#opened = [opened, ...this.#opened.filter((other) => other.title !== title)];
     this.#opening.add(opened);
     try {
       // The editor shows nothing until it has read every file.
@@ -137,7 +133,9 @@ export class DiffTabs implements Disposable {
   #closeEarlier(tab: vscode.Tab): void {
     const opened = this.#openedIn(tab);
     if (!opened || !this.#opening.has(opened)) return;
-    const earlier = allTabs().filter((other) => other !== tab && this.#openedIn(other) === opened);
+    const earlier = allTabs().filter(
+      (other) => other !== tab && this.#openedIn(other)?.subject === opened.subject,
+    );
     if (earlier.length > 0) void window.tabGroups.close(earlier, true);
   }
 
@@ -157,8 +155,8 @@ export class DiffTabs implements Disposable {
     if (isSame && front === this.#front) return;
     [this.#showing, this.#front] = [showing, front];
     if (!isSame)
-      this.open = showing.flatMap(({ session, title, files }) =>
-        session === undefined ? [] : { session, title, sides: files.flatMap(sidesOf) },
+      this.open = showing.flatMap(({ session, turn, title, files }) =>
+        session === undefined ? [] : { session, turn, title, sides: files.flatMap(sidesOf) },
       );
     this.#changed.fire();
   }

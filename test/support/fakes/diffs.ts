@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import type { Diffs, DiffsOnDemand, OpenDiff, Shown } from '../../../extension/changes/comments/port';
+import type { DiffViews, DiffViewsOnDemand, OpenDiff, Shown } from '../../../extension/changes/comments/port';
 import { Emitter } from '../../../extension/system/events';
 
 interface FakeEntry {
@@ -11,7 +11,7 @@ interface FakeEntry {
 }
 
 /** A working file's document is its path. A made text has a new name each time that its diff opens. */
-export class FakeDiffs implements Diffs, DiffsOnDemand {
+export class FakeDiffs implements DiffViews, DiffViewsOnDemand {
   readonly changed = new Emitter();
   readonly #loaded = new Emitter();
   readonly onDidChange = this.changed.event;

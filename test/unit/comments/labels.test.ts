@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { distinctTitle, titleIn } from '../../../extension/vscode/diffs/labels';
+import { distinctTitle, titleIn, withoutRemark } from '../../../extension/vscode/diffs/labels';
 
 it.each([
   ['Fix it', 'Fix it'],
@@ -23,4 +23,11 @@ it.each([
   [['Fix it (3 files)'], 'Fix it · 2'],
 ])('beside %j a diff is called "%s"', (others, title) => {
   expect(distinctTitle('Fix it', others)).toBe(title);
+});
+
+it.each([
+  ['Fix it (2 shell commands not shown)', 'Fix it'],
+  ['Fix (it), turn 2', 'Fix (it), turn 2'],
+])('without its remark, "%s" is "%s"', (title, rest) => {
+  expect(withoutRemark(title)).toBe(rest);
 });
