@@ -43,7 +43,16 @@ export async function commit(plan: CommitPlan, message: string): Promise<string>
       throw new Error(l10n.t('Nothing was committed. {0}', error.message), { cause: error });
     });
     const made = await findCommit(repository, await run(['write-tree']));
-    const byHooks = await gitList(root, 'diff-tree', '-rz', '--name-only', '--no-renames', tree, made.hash);
+    const byHooks = await gitList(
+      root,
+      'diff-tree',
+      '-r',
+      '-z',
+      '--name-only',
+      '--no-renames',
+      tree,
+      made.hash,
+    );
     await takeBackIfWrong(
       plan,
       made,

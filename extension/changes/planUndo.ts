@@ -75,7 +75,8 @@ class UndoPlanner {
       return l10n.t('it replaced a file whose text was not recorded');
     // A file that was deleted or moved has lost its mode, of which Git knows whether it could be run.
     const own = working?.mode ?? 0o644;
-    const mode = (isMoved || !working) && committed?.isExecutable ? own | ((own & 0o444) >> 2) : own;
+    const isRemade = isMoved || partOf(story, this.turn).edits.some(({ change }) => change === 'delete');
+    const mode = isRemade && committed?.isExecutable ? own | ((own & 0o444) >> 2) : own;
     if (isMoved) await this.#remove(path);
     await this.#set(isMoved ? firstPath : story.path, file && { text: textOf(file), mode });
     return undefined;

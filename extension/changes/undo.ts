@@ -95,7 +95,8 @@ async function reverted(
   after: Content | undefined,
 ): Promise<Content | undefined> {
   if (now?.text === before?.text) return now;
-  if (now?.text === after?.text) return before && { ...before, mode: now?.mode ?? before.mode };
+  if (now?.text === after?.text)
+    return before && { ...before, mode: now && now.mode !== after?.mode ? now.mode : before.mode };
   if (!now || !before || !after)
     throw new Error(reasonOf(now ? (after ? 'changed' : 'inTheWay') : 'missing'));
   const alphabet = new Alphabet();

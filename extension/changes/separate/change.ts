@@ -1,5 +1,6 @@
 import { isTelling, type Line, type Lines, replaceLines } from './lines';
 import { hasBothNeighbours, isComplete, locate, type Place, type Sighting, sightingInFile } from './locate';
+import { spelledAsIn } from './spelling';
 
 /** One run of lines that gave way to another. */
 export interface Change {
@@ -57,7 +58,7 @@ function opposite(side: keyof Change): keyof Change {
 export function swap(change: Change, { side, place, isCertain }: Found, file: Line[]): boolean {
   const [old, wanted] = [change[side], change[opposite(side)].lines];
   if (!isCertain && hasTraceOf(wanted, file, place)) return false;
-  const lines = spelledAsIn(file, place, old, wanted);
+  const lines = spelledAsIn(file, place.at, old, wanted);
   if (!lines) return false;
   // Only the last line of a file can do without its break.
   const neighbours = [file[place.at - 1], ...lines, file[place.at + old.lines.length]];
@@ -81,37 +82,4 @@ function hasTraceOf(lines: Lines, file: Lines, { at, above }: Place): boolean {
   const keys = new Set(lines.filter(isTelling).map(({ key }) => key));
   const near = above > 0 ? file.slice(at, at + lines.length) : file.slice(Math.max(0, at - lines.length), at);
   return near.some(({ key }) => keys.has(key));
-}
-
-const endOf = ({ text }: Line): string => /\r?\n$/.exec(text.slice(-2))?.[0] ?? '';
-const indentOf = ({ text }: Line): string => /^[\t ]*/.exec(text)?.[0] ?? '';
-const widthOf = (line: Line): number => indentOf(line).replaceAll('\t', '  ').length;
-
-/** With the line ends and the indentation that the file has where the record is wrong or silent about them. */
-function spelledAsIn(file: Lines, place: Place, old: Sighting, wanted: Lines): Line[] | undefined {
-  const { at } = place;
-  const next = at + old.lines.length;
-  const pairs = [
-    ...old.lines.map((line, index) => [line, file[at + index]]),
-    [old.above[0], file[at - 1]],
-    [old.below[0], file[next]],
-  ].flatMap(([recorded, found]) =>
-    recorded && found && endOf(recorded) && endOf(found) ? { recorded, found } : [],
-  );
-  const own = pairs.slice(0, Math.max(1, old.lines.length));
-  const hasTabs = wanted.some(({ isGuessed }) => isGuessed) && file.some(({ text }) => text.startsWith('\t'));
-  const lines: Line[] = [];
-  for (const [index, line] of wanted.entries()) {
-    let { text } = line;
-    const { recorded, found } = own[index] ?? own.at(-1) ?? {};
-    if (recorded && found && endOf(line) && endOf(recorded) !== endOf(found))
-      text = text.slice(0, -endOf(line).length) + endOf(found);
-    if (line.isGuessed && hasTabs) {
-      const model = file.slice(at, next + 1).find((each) => widthOf(each) === widthOf(line));
-      if (!model) return undefined;
-      text = indentOf(model) + text.slice(indentOf(line).length);
-    }
-    lines.push(text === line.text && !line.isGuessed ? line : { text, key: line.key });
-  }
-  return lines;
 }

@@ -3,7 +3,7 @@ import type { Edit } from '../../agents';
 import type { Pace } from '../../system/pace';
 import { type Change, find, swap } from './change';
 import { isTelling, type Line, type Lines, textOf } from './lines';
-import { hasBothNeighbours } from './locate';
+import { hasBothNeighbours, placesOf } from './locate';
 import type { Step } from './steps';
 import { type Obstacle, type Outcome, takeOut } from './takeOut';
 
@@ -37,7 +37,12 @@ export async function putIn<Each extends Edit>(
 
   /** Returns what stands in its way. */
   const take = ({ step, change, fate, seen }: Outcome<Each>): Obstacle | undefined => {
-    if (step.kind === 'rough') return isOld(step.edit) && !isPending(step.added) ? undefined : 'unrecorded';
+    if (step.kind === 'rough') {
+      // Its lines may be parts of lines.
+      const pending = textOf(working?.filter(({ key }) => uncommitted.has(key)) ?? []);
+      const isThere = step.added.some((line) => isTelling(line) && pending.includes(line.text.trim()));
+      return isOld(step.edit) && !isThere ? undefined : 'unrecorded';
+    }
     if (step.kind !== 'update') {
       const isAdded = step.kind === 'add';
       if (fate === 'out' || (isAdded && !file)) file = isAdded ? [...step.file] : undefined;
@@ -54,7 +59,12 @@ export async function putIn<Each extends Edit>(
       return undefined;
     if (seen) return 'uncommitted';
     // Someone has rewritten it in the working file, and the commit gets it as it was written.
-    if (file && apply(change, file, false)) return undefined;
+    if (
+      file &&
+      (step.edit.before !== undefined || isRewritten(change, working)) &&
+      apply(change, file, false)
+    )
+      return undefined;
     const isHistory = (wasReverted || isOld(step.edit)) && !isPending(change.after.lines);
     return isHistory ? undefined : 'changed';
   };
@@ -73,6 +83,12 @@ export async function putIn<Each extends Edit>(
     if (obstacle) return { file: base, refused: { edit, obstacle } };
   }
   return { file };
+}
+
+/** If either side is still there, the change could not be told from a look-alike, which may be what is committed. */
+function isRewritten({ before, after }: Change, working: Lines): boolean {
+  const isThere = after.lines.some(isTelling) && placesOf(after, working).length > 0;
+  return !isThere && !placesOf(before, working).some(hasBothNeighbours);
 }
 
 function apply(change: Change, file: Line[], isStanding: boolean): boolean {

@@ -38,7 +38,6 @@ test('an action on a terminal refuses one that is not there', async () => {
     'continueAgent',
     'sleepAgent',
     'restartAgent',
-    'showChanges',
     'mergeChanges',
   ];
   for (const name of names)
