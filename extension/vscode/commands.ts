@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { z } from 'zod';
 import { commandNames } from '../../shared/commands';
 import type { ActionTable } from '../app/actionTable';
-import { type Action, fittedTo } from '../system/action';
+import { type Action, fittedTo, type MenuEntry } from '../system/action';
 import { messageOf } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
 import { notifyFailure, type Ui } from '../system/ui';
@@ -10,6 +10,8 @@ import type { DiffTarget } from './diffs/editorDiffs';
 import type { EditorDiffsOnDemand } from './diffs/onDemand';
 import type { CommentTarget } from './diffs/threads';
 import { withoutLinks } from './text';
+
+const COMMENT_MENUS: readonly MenuEntry['on'][] = ['newComment', 'comment', 'editedComment'];
 
 /** For a button or a link of ours: what the dashboard's menus pass. */
 export function asClick(target: object): object {
@@ -30,7 +32,8 @@ export function registerCommands(actions: ActionTable, diffs: EditorDiffsOnDeman
 
   async function run(name: string, input: unknown): Promise<void> {
     const action = await actions.named(name);
-    const onComment = diffs.current?.threads.argumentOf(input);
+    const isOfComment = action.menus?.some(({ on }) => COMMENT_MENUS.includes(on));
+    const onComment = isOfComment && diffs.current?.threads.argumentOf(input);
     if (onComment) return runOnComment(name, action, onComment);
     const clicked = targetIn(action, input, diffs.current?.front) ?? (await clickedIn(input));
     if (clicked) return actions.click(name, clicked);

@@ -48,9 +48,12 @@ export function reviewActions(parts: Parts): Actions {
       drafts: all.filter((draft) => draft.session === session),
     });
     const reviews = [...new Set(all.map(({ session }) => session))].map(of);
-    if (!reviews.some(({ session }) => session === (given ?? session)))
+    if (all.length === 0)
       throw new Error(l10n.t("There are no unsent comments. Add one in the diff of an agent's changes."));
-    if (given !== undefined) return of(given);
+    if (given !== undefined) {
+      if (of(given).drafts.length === 0) throw new Error(l10n.t('This session has no unsent comments.'));
+      return of(given);
+    }
     const items = reviews.map((review) => ({
       ...review,
       label: review.drafts.at(-1)?.title ?? review.session,

@@ -148,6 +148,7 @@ test('two agents’ comments on one file stay apart', async () => {
   await escapingFirst(window, 'sendReview', {}, 'api');
   const [{ text }] = await messagesOf(window);
   expect([text.includes('For api'), text.includes('For web')]).toEqual([true, false]);
+  await expect(window.run('sendReview', { session })).rejects.toThrow('This session has no unsent comments.');
   window.diffs.closeFront();
   expect(shownIn(window)).toEqual(['3 For web']);
 

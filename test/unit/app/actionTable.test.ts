@@ -2,6 +2,8 @@ import { afterEach, expect, test, vi } from 'vitest';
 import * as vscode from 'vscode';
 import { ActionTable } from '../../../extension/app/actionTable';
 import { attentionActions } from '../../../extension/attention/actions';
+import { editActions } from '../../../extension/changes/actions';
+import { commentActions } from '../../../extension/changes/comments/actions';
 import { activationActions } from '../../../extension/launch/actions';
 import { newTerminalActions } from '../../../extension/launch/newTerminalActions';
 import { changeActions } from '../../../extension/teams/changeActions';
@@ -13,6 +15,7 @@ vi.mock('vscode', () => {
   const registered = new Map();
   return {
     Uri: URL,
+    CancellationError: Error,
     window: { terminals: [{ processId: 7 }] },
     commands: {
       registerCommand: (id, run) => registered.set(id, run),
@@ -21,15 +24,23 @@ vi.mock('vscode', () => {
   };
 });
 
-const features = [attentionActions, activationActions, newTerminalActions, changeActions, membershipActions];
+const features = [
+  attentionActions,
+  activationActions,
+  newTerminalActions,
+  changeActions,
+  membershipActions,
+  editActions,
+  commentActions,
+];
 const real = Object.assign({}, ...features.map((actionsOf) => actionsOf({})));
 
 /** Real actions, with their arguments and their rules for a second click, that do other work. */
-function register(work: object) {
+function register(work: object, diffs?: object) {
   const ui = new FakeUi();
   const actions = Object.entries(work).map(([name, run]) => ({ [name]: { ...real[name], run } }));
   ui.app = { actions: new ActionTable([async () => actions], { ui, reportError: vi.fn() }) };
-  registerCommands(ui.app.actions);
+  registerCommands(ui.app.actions, { current: diffs }, ui);
   return ui;
 }
 
@@ -61,6 +72,36 @@ test.each([
   const ui = register({ mergeChanges: refuse });
   await expect(execute('mergeChanges', input)).rejects.toThrow(message);
   expect(ui.toasts).toEqual([]);
+});
+
+test('a diff’s title bar and the palette give an action what it takes of the active tab', async () => {
+  const [commitChanges, undoTurn, markReviewed, mergeChanges] = [vi.fn(), vi.fn(), vi.fn(), vi.fn()];
+  const front = { session: 'one', turn: 2, file: '/shop/cart.ts' };
+  register({ commitChanges, undoTurn, markReviewed, mergeChanges }, { front });
+  await execute('commitChanges', new URL('multi-diff-editor:1'));
+  await execute('markReviewed', new URL('multi-diff-editor:1'));
+  await execute('undoTurn');
+  await execute('undoTurn', { session: 'other' });
+  await execute('mergeChanges');
+  expect(
+    [commitChanges, markReviewed, undoTurn, mergeChanges].flatMap(({ mock }) => mock.calls.flat()),
+  ).toEqual([
+    { session: 'one', turn: 2 },
+    { session: 'one', file: '/shop/cart.ts', reviewed: true },
+    { session: 'one', putBack: false },
+    { session: 'other', putBack: false },
+    {},
+  ]);
+});
+
+test('a comment that cannot be saved keeps its box, and no other action is taken for a comment’s', async () => {
+  const threads = { argumentOf: () => ({ comment: 'one', text: 'Why?' }), reopen: vi.fn() };
+  const mergeChanges = vi.fn();
+  const ui = register({ saveComment: refuse, mergeChanges }, { threads });
+  await expect(execute('saveComment', {})).rejects.toThrow();
+  expect([ui.toasts.length, threads.reopen.mock.calls]).toEqual([1, [['one']]]);
+  await execute('mergeChanges', { terminal: 'api' });
+  expect(mergeChanges.mock.calls).toEqual([[{ terminal: 'api' }]]);
 });
 
 test('a second click does nothing while the first is at work, or just after it', async () => {
