@@ -1,5 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { expectedTranscript } from '../../extension/agents/claude/transcript';
 import { expect, test } from '../support/fixtures';
 import { DiffView } from './diff';
 import { Product } from './product';
@@ -42,7 +43,7 @@ test('comments on a diff survive a reload, and reach the agent as one message', 
   machine,
   models,
 }) => {
-  const { product, cart, diff } = await openShop({ editor, machine });
+  const { product, shop, cart, diff } = await openShop({ editor, machine });
   const session = await product.sessionOf('api');
   await product.run('showChanges', { session });
   await diff.comment('modified', 'tax', 'Which tax?', 1);
@@ -55,14 +56,18 @@ test('comments on a diff survive a reload, and reach the agent as one message', 
   await expect(diff.comments).toHaveCount(0);
   await expect(diff.titleButton('Send Review')).toBeHidden();
 
-  const { prompts } = await models.claude.received('My review');
-  expect(prompts.filter((prompt) => prompt.includes('My review'))).toHaveLength(1);
-  await product.run('openTranscript', { session });
-  const transcript = (await product.window.webview('text=My review')).locator('body');
-  await expect(transcript).toContainText(
-    /cart\.ts:6 \(as it was before your change\)\W+return sum;\W+This was fine/,
-  );
-  await expect(transcript).toContainText(/cart\.ts:7-8\W+sum \+= tax;\s+return round\(sum\);\W+Which tax\?/);
+  await models.claude.received('My review');
+  const transcript = expectedTranscript(path.join(machine.home, '.claude'), shop, session);
+  const reviews = async () =>
+    (await readFile(transcript, 'utf8'))
+      .split('\n')
+      .filter((line) => line.includes('My review') && line.includes('"type":"user"'));
+  await expect.poll(reviews).toHaveLength(1);
+  for (const point of [
+    'cart.ts:6 (as it was before your change)\n```\n  return sum;\n```\nThis was fine.',
+    'cart.ts:7-8\n```\n  sum += tax;\n  return round(sum);\n```\nWhich tax?',
+  ])
+    expect((await reviews())[0]).toContain(JSON.stringify(point).slice(1, -1));
 });
 
 test('two agents’ diffs of one file keep their comments apart @extended', async ({

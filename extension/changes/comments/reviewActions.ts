@@ -136,7 +136,8 @@ export function reviewActions(parts: Parts): Actions {
       title: 'Send Review',
       icon: 'send',
       inPalette: 'withComments',
-      menus: [{ on: 'diff', when: 'aiWorkspace.diffHasComments', group: 'navigation@-2' }],
+      // Leftmost, so that no other button moves under the mouse when it goes.
+      menus: [{ on: 'diff', when: 'aiWorkspace.diffHasComments', group: 'navigation@-3' }],
       argument: onSession,
       async run(argument) {
         const session = (await reviewOf(argument.session))?.session;
