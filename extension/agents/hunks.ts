@@ -1,57 +1,14 @@
-import { diffArrays } from 'diff';
 import type { FileChange } from '../../shared/transcript';
+import { differences, linesOf } from '../system/differences';
 import { wholePath } from './acts';
 import type { Edit, Hunk } from './deeds';
 
-/** Comparing takes the square of this. Texts that differ more count as replaced from their first difference to their last. */
-const MOST_CHANGED_LINES = 1500;
 const CONTEXT_LINES = 3;
-
-/** Each with its line break. */
-export function linesOf(text: string): string[] {
-  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-}
 
 /** A line as the loosest record has it: without a carriage return, and with two spaces for each leading tab. */
 export function loosely(line: string): string {
   const bare = line.endsWith('\r\n') ? `${line.slice(0, -2)}\n` : line;
   return bare.startsWith('\t') ? bare.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length)) : bare;
-}
-
-/** Lines of the earlier text that have given way to lines of the later. */
-export interface Difference {
-  readonly oldAt: number;
-  readonly newAt: number;
-  readonly removed: number;
-  readonly added: number;
-}
-
-export function differences(before: readonly string[], after: readonly string[]): Difference[] {
-  let [head, oldEnd, newEnd] = [0, before.length, after.length];
-  while (head < oldEnd && head < newEnd && before[head] === after[head]) head++;
-  while (oldEnd > head && newEnd > head && before[oldEnd - 1] === after[newEnd - 1])
-    [oldEnd, newEnd] = [oldEnd - 1, newEnd - 1];
-  const whole = { oldAt: head, newAt: head, removed: oldEnd - head, added: newEnd - head };
-  if (whole.removed + whole.added === 0) return [];
-  const parts =
-    whole.removed > 0 && whole.added > 0
-      ? diffArrays(before.slice(head, oldEnd), after.slice(head, newEnd), {
-          maxEditLength: MOST_CHANGED_LINES,
-        })
-      : undefined;
-  if (!parts) return [whole];
-  const found: Difference[] = [];
-  let open = { oldAt: head, newAt: head, removed: 0, added: 0 };
-  for (const { added, removed, count } of [...parts, { added: false, removed: false, count: 0 }]) {
-    if (added) open.added += count;
-    else if (removed) open.removed += count;
-    else {
-      if (open.removed + open.added > 0) found.push(open);
-      const [oldAt, newAt] = [open.oldAt + open.removed + count, open.newAt + open.added + count];
-      open = { oldAt, newAt, removed: 0, added: 0 };
-    }
-  }
-  return found;
 }
 
 export function hunksBetween(beforeText: string, afterText: string): Hunk[] {

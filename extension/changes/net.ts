@@ -2,7 +2,8 @@
 // shown, so that a line which was written and then rewritten counts once.
 import type { Counts, EditedFile } from '../../shared/changes';
 import type { Hunk } from '../agents';
-import { differences, loosely } from '../agents/hunks';
+import { loosely } from '../agents/hunks';
+import { differences } from '../system/differences';
 import type { Story } from './stories';
 
 /** A record that names a later line is not believed. */

@@ -1,7 +1,7 @@
 // What a commit of one session's edits would hold. It changes nothing.
 import * as l10n from '@vscode/l10n';
 import type { Counts } from '../../shared/changes';
-import { differences, linesOf } from '../agents/hunks';
+import { differences, linesOf } from '../system/differences';
 import { messageOf } from '../system/errors';
 import { type Pace, paced } from '../system/pace';
 import { runGit } from '../worktrees/git';

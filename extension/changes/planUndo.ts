@@ -4,6 +4,7 @@ import { messageOf } from '../system/errors';
 import { type Pace, paced } from '../system/pace';
 import type { Entry, Repository } from './repository';
 import { Alphabet, textOf } from './separate/lines';
+import { hasMixedEnds } from './separate/spelling';
 import { type Step, stepsOf } from './separate/steps';
 import { isObstacle, takeOut } from './separate/takeOut';
 import { partOf } from './separation';
@@ -61,7 +62,10 @@ class UndoPlanner {
     const { file, outcomes } = await takeOut(steps, working && alphabet.file(working.text), pace);
     const obstacle = outcomes.map(({ fate }) => fate).find(isObstacle);
     if (obstacle) return reasonOf(obstacle);
-    if (outcomes.some(({ step, fate }) => fate === 'out' && step.kind === 'update' && step.isOneWay))
+    const unknown = new Set(
+      outcomes.map(({ step, fate }) => fate === 'out' && step.kind === 'update' && step.unknown),
+    );
+    if (unknown.has('spelling') || (unknown.has('ends') && hasMixedEnds(file ?? [])))
       return reasonOf('unrecorded');
     if (working && !file && all[0] === steps[0] && (await this.#hasReplaced(all, working, alphabet)))
       return l10n.t('it replaced a file whose text was not recorded');

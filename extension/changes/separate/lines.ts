@@ -1,4 +1,5 @@
-import { linesOf, loosely } from '../../agents/hunks';
+import { loosely } from '../../agents/hunks';
+import { linesOf } from '../../system/differences';
 
 export interface Line {
   /** With its line break. */

@@ -9,7 +9,6 @@ const widthOf = (line: Line): number => indentOf(line).replaceAll('\t', '  ').le
 /** The lines that are to replace `old`, which the file has at `at`. Undefined if their spelling cannot be known. */
 export function spelledAsIn(file: Lines, at: number, old: Sighting, wanted: Lines): Line[] | undefined {
   const ends = endsFor(file, at, old, wanted);
-  if (!ends) return undefined;
   const hasTabs = wanted.some(({ isGuessed }) => isGuessed) && file.some(({ text }) => text.startsWith('\t'));
   const lines: Line[] = [];
   for (const [index, line] of wanted.entries()) {
@@ -27,7 +26,7 @@ export function spelledAsIn(file: Lines, at: number, old: Sighting, wanted: Line
 }
 
 /** One for each line, with the last for all further ones. Empty if they stay as recorded. */
-function endsFor(file: Lines, at: number, old: Sighting, wanted: Lines): string[] | undefined {
+function endsFor(file: Lines, at: number, old: Sighting, wanted: Lines): string[] {
   const pairs = [
     ...old.lines.map((line, index) => [line, file[at + index]]),
     [old.above[0], file[at - 1]],
@@ -39,10 +38,11 @@ function endsFor(file: Lines, at: number, old: Sighting, wanted: Lines): string[
   );
   if (pairs.every(({ recorded, found }) => recorded === found)) return [];
   const ends = pairs.map(({ found }) => found);
-  const isMixed = new Set(ends).size > 1;
   const hasReturns = [...pairs.map(({ recorded }) => recorded), ...wanted.map(endOf)].includes('\r\n');
-  if (hasReturns) return new Set(file.map(endOf).filter(Boolean)).size > 1 ? [] : ends;
-  return isMixed && wanted.length > old.lines.length
-    ? undefined
-    : ends.slice(0, Math.max(1, old.lines.length));
+  if (hasReturns) return hasMixedEnds(file) ? [] : ends;
+  return ends.slice(0, Math.max(1, old.lines.length));
+}
+
+export function hasMixedEnds(file: Lines): boolean {
+  return new Set(file.map(endOf).filter(Boolean)).size > 1;
 }

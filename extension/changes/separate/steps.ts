@@ -1,7 +1,8 @@
 // Makes a file's edits into changes that can be found again. A record has a few lines around each at most, so the
 // edits are replayed on some whole version of the file, which shows more of their surroundings and their look-alikes.
 import type { Edit, Hunk } from '../../agents';
-import { differences, loosely } from '../../agents/hunks';
+import { loosely } from '../../agents/hunks';
+import { differences } from '../../system/differences';
 import type { Pace } from '../../system/pace';
 import { type Change, swapAndSight } from './change';
 import { type Alphabet, EDGE, type Line, type Lines, replaceLines, textOf, withoutReturns } from './lines';
@@ -9,8 +10,13 @@ import { isComplete, placesOf, sightingIn, sightingInFile } from './locate';
 
 export type Step<Each extends Edit = Edit> = { readonly edit: Each } & (
   | { readonly kind: 'add' | 'delete'; readonly file: Lines }
-  /** Each change follows on the one before. `isOneWay`: what it replaced is not known to the byte. */
-  | { readonly kind: 'update'; readonly changes: readonly Change[]; readonly isOneWay?: boolean }
+  | {
+      readonly kind: 'update';
+      /** Each follows on the one before. */
+      readonly changes: readonly Change[];
+      /** What is not known of the lines that it replaced. Their ends matter only in a file that has both kinds. */
+      readonly unknown?: 'ends' | 'spelling';
+    }
   | { readonly kind: 'rough'; readonly added: Lines }
 );
 
@@ -58,12 +64,19 @@ export async function stepsOf<Each extends Edit & { readonly turn: number }>(
       replayed = [...file];
     } else if (edit.after === undefined) {
       const [changes, file] = replay(edit, known, alphabet);
-      steps.push({ edit, kind: 'update', changes });
+      const isBlind = edit.lacksReturns && !file?.some(({ text }) => text.endsWith('\r\n'));
+      const hasReplaced = changes.some(({ before }) => before.lines.length > 0);
+      steps.push({ edit, kind: 'update', changes, unknown: isBlind && hasReplaced ? 'ends' : undefined });
       replayed = file ?? replayed;
     } else {
       replayed = alphabet.file(edit.after);
       const { file, isExact } = beforeRewrite(edit, replayed, known, alphabet);
-      steps.push({ edit, kind: 'update', changes: between(file, replayed), isOneWay: !isExact });
+      steps.push({
+        edit,
+        kind: 'update',
+        changes: between(file, replayed),
+        unknown: isExact ? undefined : 'spelling',
+      });
     }
   }
   return steps;

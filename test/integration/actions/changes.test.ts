@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { claude } from '../../support/transcripts';
-import { claudeWritten } from '../../unit/changes/authors';
-import { EditingClaude, numbered } from '../edits/shop';
+import { claudeWritten, EditingClaude, numbered } from '../../support/editing';
 import { commit, git, read, write } from '../worktrees/repository';
 import {
   answering,

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commit, git, read, write } from '../worktrees/repository';
 import { editSpelled, SPELLINGS } from './exact';
-import { numbered, openShop } from './shop';
+import { numbered } from '../../support/editing';
+import { openShop } from './shop';
 
 const FIRST = numbered(20);
 const blob = ({ repo }, name: string) => execFileSync('git', ['show', name], { cwd: repo, encoding: 'utf8' });

@@ -1,4 +1,4 @@
-import { numbered } from './shop';
+import { numbered } from '../../support/editing';
 
 const LARGE = 3000;
 const code = (count: number, indent: string, end: string) =>

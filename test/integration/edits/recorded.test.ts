@@ -5,7 +5,8 @@ import { expect, test } from 'vitest';
 import { PROJECT_ROOT } from '../../support/project';
 import { claude, codex, jsonLines, rolloutFile, SHOP, writeCodex } from '../../support/transcripts';
 import { git, write } from '../worktrees/repository';
-import { EditingClaude, numbered, openShop } from './shop';
+import { EditingClaude, numbered } from '../../support/editing';
+import { openShop } from './shop';
 
 const [CODEX, CHILD] = ['01a2c5a9-bc87-7993-b046-1a7e3e9b3e8b', '01a2c5b2-0fa2-78d1-b3cd-466aab25ea9d'];
 const [SHARED, REWIND] = ['88888888-8888-4888-8888-888888888888', '11111111-1111-4111-8111-111111111111'];

@@ -2,7 +2,8 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commit, git, write } from '../worktrees/repository';
-import { numbered, openShop } from './shop';
+import { numbered } from '../../support/editing';
+import { openShop } from './shop';
 
 const FIRST = numbered(20);
 

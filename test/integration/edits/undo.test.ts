@@ -4,7 +4,8 @@ import { expect, test, vi } from 'vitest';
 import * as files from '../../../extension/system/files';
 import { commit, git, write } from '../worktrees/repository';
 import { editSpelled, SPELLINGS } from './exact';
-import { numbered, openShop } from './shop';
+import { numbered } from '../../support/editing';
+import { openShop } from './shop';
 
 const FIRST = numbered(20);
 const cases = Object.keys(SPELLINGS).flatMap((spelling) =>
@@ -50,6 +51,13 @@ test('a Write over a large file whose tabs nothing has kept is refused', async (
   write(shop.repo, { 'a.txt': SPELLINGS['large, with tabs and CRLF'] });
   shop.claude.prompt().write('a.txt', 'new\n');
   await expect(shop.undo(shop.claude)).rejects.toThrow('a.txt, turn 1: the agent has not recorded exactly');
+});
+
+test('so is an edit in a file with both line ends, of which nothing has kept which it replaced', async () => {
+  const shop = openShop();
+  write(shop.repo, { 'a.txt': SPELLINGS['mixed line ends'] });
+  shop.claude.prompt().edit('a.txt', 'line 8;', 'eight;');
+  await expect(shop.undo(shop.claude)).rejects.toThrow('has not recorded exactly');
 });
 
 test('files that were made, deleted, moved or made again come back with their modes', async () => {

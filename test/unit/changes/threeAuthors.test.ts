@@ -6,13 +6,22 @@ import { Alphabet, textOf } from '../../../extension/changes/separate/lines';
 import { putIn } from '../../../extension/changes/separate/putIn';
 import { stepsOf } from '../../../extension/changes/separate/steps';
 import { isObstacle, takeOut } from '../../../extension/changes/separate/takeOut';
-import { differences, linesOf } from '../../../extension/agents/hunks';
-import { claudeEdit, codexEdit } from './authors';
+import { hunksInDiff } from '../../../extension/agents/hunks';
+import { differences, linesOf } from '../../../extension/system/differences';
+import { editIn } from '../../../extension/agents/claude/work/edits';
+import { claudeResult, unifiedDiff } from '../../support/editing';
 
 const RUNS = { seed: 19, numRuns: 2000 };
 const pace = () => Promise.resolve();
 /** As in code, many lines look like others. */
 const COMMON = ['}', '', '\treturn null;', '\t\tbreak;'];
+
+const claudeEdit = (...given) => editIn(claudeResult('/file', ...given));
+const codexEdit = (before, after) => ({
+  path: '/file',
+  change: 'update',
+  hunks: hunksInDiff(unifiedDiff(before, after), 1),
+});
 
 const line = fc.integer({ min: 0, max: 9 });
 const scripts = (authors: string[]) =>

@@ -2,7 +2,8 @@
 // The other fields of a result give back as much of the real spelling as they can.
 import { asCount, asFields, asList, asText, type Fields } from '../../fields';
 import type { Edit, Hunk } from '../../deeds';
-import { hunkOf, hunksBetween, linesOf, loosely, wholeEdit } from '../../hunks';
+import { hunkOf, hunksBetween, loosely, wholeEdit } from '../../hunks';
+import { linesOf } from '../../../system/differences';
 
 const CONTEXT_LINES = 3;
 
