@@ -3,18 +3,27 @@ import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import { unlessMissing } from '../system/errors';
 import { shortList } from '../system/text';
-import { readChanges, readUncommitted } from './changes';
+import { baseBranchOf, readUncommitted } from './changes';
 import { fieldsOf, git, gitLine, gitList, GitRefusal, listWorktrees, revisionExists, runGit } from './git';
 
 export interface Merge {
+  /** The checkout that the work is in. */
+  readonly root: string;
   /** The checkout that has the base branch. */
   readonly into: string;
   readonly base: string;
   readonly branch: string;
   readonly commit: string;
   readonly commits: number;
-  /** Uncommitted files, which the merge leaves out. */
-  readonly leftBehind: readonly string[];
+}
+
+export class MergeConflict extends Error {
+  constructor(
+    readonly base: string,
+    readonly files: readonly string[],
+  ) {
+    super(l10n.t('It would conflict with {0} in {1}. Nothing was merged.', base, shortList(files)));
+  }
 }
 
 /** Computes the tree that a merge would produce, without touching any checkout. */
@@ -32,33 +41,33 @@ export async function tryMerge(
   return { tree, conflicts: yes ? undefined : files };
 }
 
-/** Throws, with the reason, unless the merge would go through cleanly. It changes nothing. */
+/** What would be merged, and where. `refuseUnsafe` says whether it can be. */
 export async function planMerge(folder: string, wantedBase: string | undefined): Promise<Merge> {
-  const { root, base, ahead } = await readChanges(folder, wantedBase);
+  const root = await gitLine(folder, 'rev-parse', '--show-toplevel');
+  const base = await baseBranchOf(root, wantedBase);
   const branch = await gitLine(root, 'branch', '--show-current');
-  const { tracked, untracked } = await readUncommitted(root);
-  const leftBehind = [...tracked, ...untracked];
-  if (ahead === 0) {
-    throw new Error(
-      leftBehind.length > 0
-        ? l10n.t('Nothing is committed yet, so there is nothing to merge into {0}.', base)
-        : l10n.t('There is nothing to merge into {0}.', base),
-    );
-  }
+  if (branch === base) throw new Error(l10n.t('There is nothing to merge into {0}.', base));
   const into = (await listWorktrees(root)).find((worktree) => worktree.branch === base)?.path;
   if (into === undefined) throw new Error(l10n.t('Check out {0} first: the merge goes into it.', base));
   const commit = await gitLine(root, 'rev-parse', 'HEAD');
-  const merge = { into, base, branch: branch || commit, commit, commits: ahead, leftBehind };
-  await refuseUnsafe(merge);
-  return merge;
+  const commits = Number(await gitLine(root, 'rev-list', '--count', `refs/heads/${base}..${commit}`));
+  return { root, into, base, branch: branch || commit, commit, commits };
+}
+
+export async function isMerged(folder: string, commit: string, target: string): Promise<boolean> {
+  return (await runGit(folder, ['merge-base', '--is-ancestor', commit, target], { maySayNo: true })).yes;
+}
+
+export function mergeArguments({ branch, commit }: Merge): string[] {
+  return ['--quiet', '--no-edit', '--message', `Merge branch '${branch}'`, commit];
 }
 
 /** Merges the planned commit, even if the branch has newer ones by now. */
 export async function merge(planned: Merge): Promise<void> {
-  const { into, branch, commit } = planned;
+  const { into } = planned;
   await refuseUnsafe(planned);
   try {
-    await git(into, 'merge', '--quiet', '--no-edit', '--message', `Merge branch '${branch}'`, commit);
+    await git(into, 'merge', ...mergeArguments(planned));
   } catch (error) {
     // A hook or a missing Git identity can still stop the merge halfway.
     if (await revisionExists(into, 'MERGE_HEAD')) await git(into, 'merge', '--abort');
@@ -66,18 +75,21 @@ export async function merge(planned: Merge): Promise<void> {
   }
 }
 
-async function refuseUnsafe({ into, base, commit }: Merge): Promise<void> {
+/** Throws if the base's checkout can take no merge at all. */
+export async function refuseUnready({ into, base }: Merge): Promise<void> {
   if ((await gitLine(into, 'branch', '--show-current')) !== base)
     throw new Error(l10n.t('{0} is no longer on {1}. Nothing was changed.', into, base));
-  const { tree, conflicts } = await tryMerge(into, 'HEAD', commit);
-  if (conflicts) {
-    throw new Error(
-      l10n.t('It would conflict with {0} in {1}. Nothing was changed.', base, shortList(conflicts)),
-    );
-  }
   if ((await readUncommitted(into)).tracked.length > 0 || (await revisionExists(into, 'MERGE_HEAD'))) {
     throw new Error(l10n.t('{0} has changes that are not committed. Commit or stash them first.', into));
   }
+}
+
+/** Throws, with the reason, unless the merge would go through cleanly. It changes nothing. */
+export async function refuseUnsafe(planned: Merge): Promise<void> {
+  const { into, base, commit } = planned;
+  await refuseUnready(planned);
+  const { tree, conflicts } = await tryMerge(into, 'HEAD', commit);
+  if (conflicts) throw new MergeConflict(base, conflicts);
   // Git would overwrite an ignored file, such as `.env`, without warning.
   const changed = (filter: string): Promise<string[]> =>
     gitList(into, 'diff', '-z', '--name-only', '--no-renames', `--diff-filter=${filter}`, 'HEAD', tree);
@@ -89,7 +101,7 @@ async function refuseUnsafe({ into, base, commit }: Merge): Promise<void> {
     if (found && !found.isDirectory() && !deleted.has(folder)) inTheWay.push(folder);
   }
   if (inTheWay.length > 0) {
-    throw new Error(l10n.t('It would overwrite {0} in {1}. Nothing was changed.', shortList(inTheWay), into));
+    throw new Error(l10n.t('It would overwrite {0} in {1}. Nothing was merged.', shortList(inTheWay), into));
   }
 }
 

@@ -125,7 +125,7 @@ describe('merge', () => {
     commit(api, { 'api.ts': '' });
     write(api, { 'later.ts': '' });
     const planned = await planMerge(api, 'main');
-    expect(planned).toMatchObject({ into: repo, commits: 1, leftBehind: ['later.ts'] });
+    expect(planned).toMatchObject({ into: repo, commits: 1 });
     commit(api);
     await merge(planned);
     expect(git(repo, 'ls-files').split('\n')).toEqual(['.gitignore', 'a.ts', 'api.ts', 'base.ts']);
