@@ -5,6 +5,7 @@ export const TOOL_SERVER_NAME = 'workspace_team';
 export const MAX_MEMBERS = 6;
 export const MAX_TEXT_LENGTH = 64_000;
 export const MAX_DESCRIPTION_LENGTH = 20_000;
+const MAX_AFTER = 10;
 const DEFAULT_WAIT_SECONDS = 600;
 export const MAX_WAIT_SECONDS = 3600;
 
@@ -29,7 +30,14 @@ export const toolInputsFor = (agentIds: readonly string[]) => ({
     agent: AgentName,
     last: z.int().min(1).max(100).default(10).describe('How many of the latest messages'),
   }),
-  dispatch: z.object({ agent: AgentName, task: text(MAX_TEXT_LENGTH) }),
+  dispatch: z.object({
+    agent: AgentName,
+    task: text(MAX_TEXT_LENGTH),
+    after: z
+      .preprocess((ids) => (typeof ids === 'string' ? [ids] : ids), z.array(DispatchId).max(MAX_AFTER))
+      .optional()
+      .describe('Dispatch ids that must succeed first. It gets their results and commits'),
+  }),
   wait: z.object({
     dispatch_ids: z
       .array(DispatchId)

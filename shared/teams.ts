@@ -6,6 +6,8 @@ export type DispatchState =
   | 'queued'
   | 'sent'
   | 'working'
+  | 'checking'
+  | 'returning'
   | 'held'
   | 'waiting_for_user'
   | 'idle_without_report'
@@ -21,6 +23,19 @@ export interface TaskResult {
   readonly files: readonly string[];
 }
 
+/** What became of the check command, on the commit that a worker reported. */
+export interface CheckRow {
+  readonly state: 'running' | 'passed' | 'failed' | 'not_run';
+  readonly command: string;
+  readonly commit?: string;
+  /** Why it failed or did not run, and what it left out. */
+  readonly detail?: string;
+  /** The end of what a failed one printed. */
+  readonly output?: string;
+  /** How often a failure has gone back to the worker. */
+  readonly returns: number;
+}
+
 export interface DispatchRow {
   readonly id: string;
   readonly agent: string;
@@ -30,8 +45,22 @@ export interface DispatchRow {
   readonly delivered: boolean;
   readonly detail?: string;
   readonly result?: TaskResult;
+  /** The worker's word, while a check keeps it from being the result. */
+  readonly report?: TaskResult;
+  readonly check?: CheckRow;
   readonly createdAt: number;
   readonly open: boolean;
+}
+
+/** The worker has reported success, and no check has contradicted it. */
+export function hasSucceeded({
+  result,
+  check,
+}: {
+  readonly result?: TaskResult;
+  readonly check?: Pick<CheckRow, 'state'>;
+}): boolean {
+  return result?.outcome === 'succeeded' && check?.state !== 'failed';
 }
 
 export interface Work {

@@ -9,6 +9,9 @@ import { withLock } from '../system/lock';
 import { printable } from '../system/printable';
 import { coalesce, Queue } from '../system/scheduling';
 
+/** The log for what concerns an agent or a worktree that is in no workspace. */
+export const NO_WORKSPACE = 'other';
+
 export const AuditEntry = z.object({
   at: z.iso.datetime(),
   event: z.string(),
@@ -18,6 +21,7 @@ export const AuditEntry = z.object({
   outcome: z.string().optional(),
   text: z.string(),
   files: z.array(z.string()).readonly().optional(),
+  after: z.array(z.string()).readonly().optional(),
 });
 export type AuditEntry = z.infer<typeof AuditEntry>;
 

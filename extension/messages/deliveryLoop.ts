@@ -11,7 +11,7 @@ import { memberOf } from '../workspaces/roles';
 import type { WorkspaceStore } from '../workspaces/store';
 import { planAroundCutOff } from './cutOff';
 import { type DeliveryParts, DeliverySteps } from './deliverySteps';
-import { isOpen, isUnderway, type Message } from './messageFile';
+import { isChecking, isOpen, isUnderway, type Message, withoutWaiting } from './messageFile';
 import type { Delivery } from './planDelivery';
 
 interface Parts extends DeliveryParts {
@@ -107,6 +107,10 @@ export class DeliveryLoop implements Disposable {
   }
 
   #messagesTo(workspaceId: string, terminalId: string): Message[] {
+    return withoutWaiting(this.#allTo(workspaceId, terminalId));
+  }
+
+  #allTo(workspaceId: string, terminalId: string): Message[] {
     return this.parts.messageFiles.get(workspaceId).messages.filter(({ to }) => to === terminalId);
   }
 
@@ -146,8 +150,9 @@ export class DeliveryLoop implements Disposable {
       const isHere = located?.workspace.id === workspaceId;
       const takes = ({ kind }: Message): boolean =>
         isHere && (kind !== 'dispatch' || memberOf(located)?.role.kind === 'worker');
-      return this.#messagesTo(workspaceId, terminalId).filter(
-        (message) => isOpen(message) && !takes(message),
+      // A report that is being checked needs its worker no more.
+      return this.#allTo(workspaceId, terminalId).filter(
+        (message) => isOpen(message) && !isChecking(message) && !takes(message),
       );
     };
     if (orphans().length === 0) return;

@@ -6,7 +6,14 @@ import { sessionHere } from '../sessions/state/agentState';
 import type { AgentStates } from '../sessions/state/agentStates';
 import { messageOf } from '../system/errors';
 import type { AuditLog } from './auditLog';
-import { changeMessage, markArrived, type Message, type MessageFiles, type Sent } from './messageFile';
+import {
+  changeMessage,
+  markArrived,
+  markSent,
+  type Message,
+  type MessageFiles,
+  type Sent,
+} from './messageFile';
 import type { MessageQueue } from './queue';
 import { envelopeOf, markerOf } from './wording';
 
@@ -30,15 +37,15 @@ export class DeliverySteps {
   ) {}
 
   async send(): Promise<void> {
-    const { agentStates, messageQueue } = this.parts;
+    const { agentStates, messageFiles, messageQueue } = this.parts;
     const { id, to } = this.message;
     const session = sessionHere(agentStates.ofTerminal(to));
     if (!session) return;
     const { agent, homeFolder, id: sessionId } = session;
     const sent = { at: Date.now(), agent, homeFolder, sessionId, inInbox: false };
     const inbox = await messageQueue.inboxOf(to, sent);
-    if (!(await this.#change('queued', { state: 'sent', sent, reason: undefined, untakenAt: undefined })))
-      return;
+    const change = { state: 'sent', sent, reason: undefined, untakenAt: undefined } as const;
+    if (!(await messageFiles.update(this.workspaceId, markSent(this.message, change)))) return;
     // A failure may come after the inbox has the message, so it too is left to the transcript to settle.
     const reason = await inbox.put(id, envelopeOf(this.message)).then(() => undefined, messageOf);
     const isStillWanted = await this.#change('sent', { sent: { ...sent, inInbox: true }, reason });

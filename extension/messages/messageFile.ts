@@ -6,6 +6,30 @@ import { Documents } from '../system/documents';
 import type { ReportError } from '../system/errors';
 import { shortened } from '../system/text';
 
+const Result = z.looseObject({ outcome: TaskOutcome, summary: z.string(), files: z.array(z.string()) });
+
+const Check = z.looseObject({
+  state: z.enum(['running', 'passed', 'failed', 'not_run']),
+  /** The call to `report_done` that it is for. A reload may repeat that call. */
+  callId: z.string(),
+  /** It becomes the result when the check has ended, unless that sends it back. */
+  report: Result,
+  /** As the worker's window had it, since another may have to finish the check. */
+  recipe: z.object({
+    repository: z.string(),
+    command: z.string(),
+    setUp: z.string(),
+    seconds: z.number().positive(),
+  }),
+  commit: z.hex().optional(),
+  detail: z.string().optional(),
+  output: z.string().optional(),
+  returns: z.int().nonnegative(),
+  /** The message that takes its failure back to the worker. */
+  returnId: Id.optional(),
+});
+export type Check = z.infer<typeof Check>;
+
 const Message = z.looseObject({
   id: Id,
   /** A dispatch expects a result. A role is replaced by a later one while it is still queued. */
@@ -46,7 +70,22 @@ const Message = z.looseObject({
   heardBy: z.string().optional(),
   /** It is sent once more if it leaves the inbox and never shows up in the transcript. */
   mayResend: z.boolean().optional(),
-  result: z.looseObject({ outcome: TaskOutcome, summary: z.string(), files: z.array(z.string()) }).optional(),
+  result: Result.optional(),
+  /** Where the worker's checkout stood when it reported. */
+  work: z
+    .looseObject({
+      folder: z.string(),
+      branch: z.string().optional(),
+      commit: z.hex(),
+      uncommitted: z.string().optional(),
+    })
+    .optional(),
+  check: Check.optional(),
+  /** The dispatch whose failed check this message takes back. */
+  about: Id.optional(),
+  /** The dispatches that it follows. It waits until `given` has their results. */
+  after: z.array(Id).optional(),
+  given: z.string().optional(),
 });
 export type Message = z.infer<typeof Message>;
 export type Sent = NonNullable<Message['sent']>;
@@ -84,6 +123,31 @@ export function isOpen(message: Message): boolean {
   return isUnderway(message) || (message.kind === 'dispatch' && message.state === 'delivered');
 }
 
+/** Its worker has reported, and the check has not ended. */
+export function isChecking({ state, check }: Message): boolean {
+  return state === 'delivered' && check?.state === 'running';
+}
+
+export function awaitsOthers({ state, after, given }: Message): boolean {
+  return state === 'queued' && after !== undefined && given === undefined;
+}
+
+/** The tasks that a queued one waits for: those that it follows, and one of its worker's that it would supersede. */
+export function awaitedBy(task: Message, messages: readonly Message[]): Message[] {
+  if (task.kind !== 'dispatch' || task.state !== 'queued') return [];
+  const isReturning = ({ id }: Message): boolean =>
+    messages.some((each) => each.about === id && isUnderway(each));
+  return messages.filter(
+    (each) =>
+      (awaitsOthers(task) && task.after?.includes(each.id)) ||
+      (each.to === task.to && isOpen(each) && (isChecking(each) || isReturning(each))),
+  );
+}
+
+export function withoutWaiting(messages: readonly Message[]): Message[] {
+  return messages.filter((each) => !awaitsOthers(each) && awaitedBy(each, messages).length === 0);
+}
+
 export function dispatchesIn({ messages }: MessageFile): Message[] {
   return messages.filter(({ kind }) => kind === 'dispatch');
 }
@@ -107,10 +171,14 @@ export const addMessage =
     const owed = new Set(
       file.messages.flatMap(({ id, noteId }) => (carried.has(noteId) ? [id, noteId] : [])),
     );
+    // An open task goes by the tasks that it follows, and by the message that took its check back.
+    for (const { after = [], check } of [message, ...file.messages].filter(isOpen))
+      for (const id of [...after, check?.returnId]) owed.add(id);
     let [count, characters] = [0, 0];
     const kept = file.messages.toReversed().flatMap((each) => {
       if (isOpen(each)) return each;
       const settled = { ...each, text: shortened(each.text, SETTLED_TEXT_LENGTH) };
+      if (each.given) settled.given = '';
       characters += JSON.stringify(settled).length;
       const fits = ++count <= SETTLED_KEPT && characters <= SETTLED_CHARACTERS;
       return fits || current.includes(each) || each.unheard || owed.has(each.id) ? settled : [];
@@ -128,6 +196,20 @@ export const changeMessage =
     ),
   });
 
+/** A worker's tasks are listed in the order of delivery, so one that others have passed while it waited goes last. */
+export const markSent =
+  ({ id, to, after }: Message, change: Partial<Message>): MessageFileEdit =>
+  (file) => {
+    const index = file.messages.findIndex((each) => each.id === id && each.state === 'queued');
+    const { messages } = changeMessage(id, 'queued', change)(file);
+    const [sent, later] = [messages[index], messages.slice(index + 1)];
+    const wasPassed = later.some((each) => each.kind === 'dispatch' && each.to === to && each.sent);
+    return {
+      ...file,
+      messages: sent && after && wasPassed ? [...messages.toSpliced(index, 1), sent] : messages,
+    };
+  };
+
 /** Once a worker has a new task, the one that it never reported on is stale. */
 export const markArrived =
   (message: Message, change: Partial<Message>): MessageFileEdit =>
@@ -137,7 +219,8 @@ export const markArrived =
       each.id !== message.id &&
       each.to === message.to &&
       each.state === 'delivered' &&
-      isOpen(each);
+      isOpen(each) &&
+      !isChecking(each);
     const { messages } = changeMessage(message.id, message.state, { ...change, reason: undefined })(file);
     return {
       ...file,

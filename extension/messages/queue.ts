@@ -23,6 +23,7 @@ export interface NewMessage {
   readonly from?: string;
   readonly to: SavedTerminal;
   readonly text: string;
+  readonly after?: string[];
 }
 
 const MAX_OPEN = 50;
@@ -55,7 +56,7 @@ export class MessageQueue {
   /** The message is on disk when this resolves. */
   async post(workspaceId: string, newMessage: NewMessage): Promise<Message> {
     const { messageFiles, audit } = this.parts;
-    const { id = randomBytes(6).toString('hex'), kind, from = 'AI Workspace', to } = newMessage;
+    const { id = randomBytes(6).toString('hex'), kind, from = 'AI Workspace', to, after } = newMessage;
     const text = plainText(newMessage.text);
     const message: Message = {
       id,
@@ -65,6 +66,7 @@ export class MessageQueue {
       toName: to.name,
       text,
       answers: kind === 'reply' ? savedSessionIdOf(to) : undefined,
+      ...(after && { after }),
       createdAt: Date.now(),
       state: 'queued',
     };
@@ -80,7 +82,7 @@ export class MessageQueue {
         );
       return added;
     });
-    if (isNew) await audit.record(workspaceId, { event: kind, from, to: to.name, id, text });
+    if (isNew) await audit.record(workspaceId, { event: kind, from, to: to.name, id, text, after });
     return messageFiles.get(workspaceId).messages.find((each) => each.id === id) ?? message;
   }
 

@@ -12,10 +12,11 @@ export function markerOf({ kind, id }: Pick<Message, 'kind' | 'id'>): string {
 
 /** What the agent reads. It never starts with the sender's text, which could be taken for a command. */
 export function envelopeOf(message: Message): string {
-  const { kind, from, text } = message;
+  const { kind, from, text, given } = message;
   if (kind === 'reply')
     return `The user typed this reply in the AI Workspace dashboard.\n\n${text}\n\n${markerOf(message)}`;
   if (kind !== 'dispatch') return `From ${from}.\n\n${text}\n\n${markerOf(message)}`;
   const closing = 'When you have finished, or cannot go on, call report_done with the id above.';
-  return `A task from your orchestrator, ${from}.\n${markerOf(message)}\n\n${text}\n\n${closing}`;
+  const task = given ? `${text}\n\n${given}` : text;
+  return `A task from your orchestrator, ${from}.\n${markerOf(message)}\n\n${task}\n\n${closing}`;
 }

@@ -17,6 +17,7 @@ import { addTerminal, hasTerminal } from '../workspaces/edits';
 import { unusedName } from '../workspaces/lookup';
 import { newRoleId, orchestratorOf, putRole, rolesOf } from '../workspaces/roles';
 import type { WorkspaceStore } from '../workspaces/store';
+import type { Checker } from '../worktrees/checker';
 import { findRepository, takenWorktreeNames } from '../worktrees/create';
 import { gitLine } from '../worktrees/git';
 import type { WorktreePreparer } from '../worktrees/preparer';
@@ -29,6 +30,7 @@ interface Parts {
   readonly proposals: Proposals;
   readonly descriptions: RoleDescriptions;
   readonly worktrees: WorktreePreparer;
+  readonly checker: Pick<Checker, 'recipeFor' | 'askForTrust'>;
   readonly installed: Pick<InstalledAgents, 'all' | 'refresh'>;
   readonly settings: Pick<AgentSettings, 'defaultHomeOf'>;
 }
@@ -67,7 +69,7 @@ export class TeamBuilder {
     shown: readonly MemberPreview[],
     launch: (terminalIds: string[]) => Promise<void>,
   ): Promise<void> {
-    const { dataFolder, proposals, worktrees } = this.parts;
+    const { dataFolder, proposals, worktrees, checker } = this.parts;
     return withLock(join(dataFolder, 'locks', `${workspaceId}.team`), async () => {
       await proposals.files.reload();
       const proposal = proposals.of(workspaceId);
@@ -81,6 +83,9 @@ export class TeamBuilder {
         facts,
         setUpCommand: await worktrees.trustedCommand(facts.repository),
       };
+      // The user is here now, and may not be when the first report comes.
+      const recipe = checker.recipeFor(facts.repository);
+      if (recipe) await checker.askForTrust(recipe);
 
       const made: { member: DraftMember; making: MemberProgress }[] = [];
       for (const member of proposal.draft.members) {

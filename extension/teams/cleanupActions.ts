@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import { withInvisiblesShown } from '../../shared/invisibles';
+import { type AuditEntry, type AuditLog, NO_WORKSPACE } from '../messages/auditLog';
 import { action, type Actions } from '../system/action';
 import { messageOf } from '../system/errors';
 import { quotedList, shortened, shortList } from '../system/text';
@@ -19,6 +20,7 @@ interface Parts {
   readonly targets: Targets;
   readonly store: WorkspaceStore;
   readonly cleanup: WorktreeCleanup;
+  readonly audit: AuditLog;
   readonly editor: Editor;
   readonly ui: Ui;
 }
@@ -27,7 +29,7 @@ interface Parts {
 const MOST_NAMED = 30;
 const TASK_SHOWN = 80;
 
-export function cleanupActions({ store, worktrees, cleanup, targets, editor, ui }: Parts): Actions {
+export function cleanupActions({ store, worktrees, cleanup, targets, audit, editor, ui }: Parts): Actions {
   async function foldersFor(reference: string | undefined): Promise<string[]> {
     const named = reference === undefined ? undefined : await targets.workspace(reference);
     const saved = (named ? [named] : store.workspaces).flatMap(({ terminals }) =>
@@ -36,15 +38,30 @@ export function cleanupActions({ store, worktrees, cleanup, targets, editor, ui 
     return [...saved, ...editor.folders()];
   }
 
+  /** In the log of each workspace that has a terminal in the worktree, or else in the active one's. */
+  async function record({ terminals }: Listed, entry: Omit<AuditEntry, 'at'>): Promise<void> {
+    const ids = new Set(terminals.map(({ workspace }) => workspace.id));
+    for (const id of ids.size > 0 ? ids : [targets.active?.id ?? NO_WORKSPACE]) await audit.record(id, entry);
+  }
+
+  async function refuse(listed: Listed, why: string): Promise<void> {
+    const text = l10n.t('{0} was not removed. {1}', listed.facts.path, why);
+    await record(listed, { event: 'refusal', text: `cleanWorktrees: ${text}` });
+    ui.notify('warning', text);
+  }
+
   async function remove(listed: Listed): Promise<void> {
-    const { path, branch = '' } = listed.facts;
+    const { path, branch = '', ignored } = listed.facts;
     try {
       const whyBranchStays = await cleanup.remove(listed);
-      if (whyBranchStays === undefined) ui.notify('info', l10n.t('Removed {0}.', path));
-      else
-        ui.notify('warning', l10n.t('Removed {0}. The branch {1} stays: {2}', path, branch, whyBranchStays));
+      const text =
+        whyBranchStays === undefined
+          ? l10n.t('Removed {0}.', path)
+          : l10n.t('Removed {0}. The branch {1} stays: {2}', path, branch, whyBranchStays);
+      await record(listed, { event: 'removal', text, files: ignored });
+      ui.notify(whyBranchStays === undefined ? 'info' : 'warning', text);
     } catch (error) {
-      ui.notify('warning', l10n.t('{0} was not removed. {1}', path, messageOf(error)));
+      await refuse(listed, messageOf(error));
     }
   }
 
@@ -69,8 +86,7 @@ export function cleanupActions({ store, worktrees, cleanup, targets, editor, ui 
         const going: Listed[] = [];
         for (const { listed } of picked) {
           const { action: verdict, state } = planCleanup(listed.facts);
-          if (verdict === 'refuse')
-            ui.notify('warning', l10n.t('{0} was not removed. {1}', listed.facts.path, state));
+          if (verdict === 'refuse') await refuse(listed, state);
           else if (await acceptsLongList(listed, ui)) going.push(listed);
           else return;
         }

@@ -1,42 +1,91 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
-import type { DispatchRow } from '../../shared/teams';
-import type { ToolInput } from '../../shared/teamTools';
+import { type DispatchRow, hasSucceeded } from '../../shared/teams';
 import { areAllOlder, SETTLE_MS } from '../messages/clock';
 import {
-  dispatchesIn,
+  awaitedBy,
+  isChecking,
   isOpen,
-  markArrived,
+  isUnderway,
   type Message,
   type MessageFileEdit,
 } from '../messages/messageFile';
 import type { AgentState } from '../sessions/state/agentState';
-import { shortened } from '../system/text';
-import { claimResults, withoutQueuedNote } from './results';
+import { quotedList, shortened } from '../system/text';
+import { checkRowOf, withReturnSettled } from './checks/row';
+import { claimResults } from './results';
+import { isStalled } from './waiting';
 
 const TASK_SHOWN = 600;
 
-/** `worker` is undefined once its terminal has been removed. */
+type Standing = Pick<DispatchRow, 'state' | 'detail'>;
+
+/** Describes the messages of one file. A task's row also depends on those that it follows, and on its check. */
+export function dispatchDescriber(
+  messages: readonly Message[],
+  stateOf: (terminalId: string) => AgentState | undefined,
+  now: number,
+): (message: Message) => DispatchRow {
+  const rows = new Map<Message, DispatchRow>();
+  const describe = (message: Message): DispatchRow => {
+    const known = rows.get(message);
+    if (known) return known;
+    const worker = stateOf(message.to);
+    const check = message.check && withReturnSettled(message.check, messages);
+    const alone = describeDispatch({ ...message, check }, worker, now);
+    // Set first, so that even a cycle in an edited file ends.
+    rows.set(message, alone);
+    const note = messages.find(({ id }) => id === message.check?.returnId);
+    const row = {
+      ...alone,
+      ...(note && message.state === 'delivered' && returnStateOf(note, worker, now)),
+      ...(alone.state !== 'exited' && followerStateOf(awaitedBy(message, messages).map(describe))),
+    };
+    rows.set(message, row);
+    return row;
+  };
+  return describe;
+}
+
+/** One message by itself. `worker` is undefined once its terminal has been removed. */
 export function describeDispatch(message: Message, worker: AgentState | undefined, now: number): DispatchRow {
-  const { id, toName, text, createdAt, deliveredAt, result } = message;
+  const { id, toName, text, createdAt, deliveredAt, result, check } = message;
   return {
-    ...dispatchStateOf(message, worker, now),
+    ...(isChecking(message) ? { state: 'checking' } : dispatchStateOf(message, worker, now)),
     id,
     agent: worker?.saved?.terminal.name ?? toName,
     task: shortened(text, TASK_SHOWN),
     delivered: deliveredAt !== undefined || result !== undefined,
     result,
+    report: result ? undefined : check?.report,
+    check: checkRowOf(message),
     createdAt,
     open: isOpen(message),
   };
 }
 
+/** After a failed check, a task stands as the message that takes the failure back does. */
+function returnStateOf(note: Message, worker: AgentState | undefined, now: number): Standing {
+  const { state, detail } = dispatchStateOf(note, worker, now);
+  const isOnItsWay = isUnderway(note) ? state === 'queued' || state === 'sent' : note.state !== 'delivered';
+  return { state: isOnItsWay ? 'returning' : state, detail };
+}
+
+/** Held while one that it follows needs attention, or a wait for it would only run out. */
+function followerStateOf(earlier: readonly DispatchRow[]): Standing | undefined {
+  const awaited = earlier.filter((row) => !hasSucceeded(row));
+  const stuck = awaited.find((row) => !row.open || isStalled(row));
+  if (stuck) {
+    const detail = l10n.t('It follows the task {0} of "{1}", which needs attention.', stuck.id, stuck.agent);
+    return { state: 'held', detail };
+  }
+  if (awaited.length === 0) return undefined;
+  const names = quotedList([...new Set(awaited.map(({ agent }) => agent))]);
+  return { state: 'queued', detail: l10n.t('It waits for the result of {0}.', names) };
+}
+
 /** Joins what is on record about a dispatch with what its worker is doing. */
-function dispatchStateOf(
-  message: Message,
-  worker: AgentState | undefined,
-  now: number,
-): Pick<DispatchRow, 'state' | 'detail'> {
+function dispatchStateOf(message: Message, worker: AgentState | undefined, now: number): Standing {
   const { state, deliveredAt = 0 } = message;
   if (state === 'superseded')
     return { state, detail: l10n.t('The worker got a later task without reporting on this one.') };
@@ -55,34 +104,13 @@ function dispatchStateOf(
   return hasRested ? { state: 'idle_without_report', detail } : { state: 'working' };
 }
 
-/** Records a worker's result, or throws why it may not. The very same result again changes nothing. */
-export const recordResult =
-  (workerId: string, { dispatch_id: id, ...result }: ToolInput<'report_done'>): MessageFileEdit =>
-  (file) => {
-    const own = dispatchesIn(file).filter(({ to }) => to === workerId);
-    const message = own.find((each) => each.id === id);
-    if (!message?.sent) throw new Error(`You were given no task with the id "${id}".`);
-    if (isDeepStrictEqual(message.result, result)) return file;
-    const latest = own.findLast(({ deliveredAt, result: reported }) => deliveredAt ?? reported);
-    if (latest && own.indexOf(latest) > own.indexOf(message)) {
-      throw new Error(`The id "${id}" is stale. Your latest task is "${latest.id}".`);
-    }
-    if (message.state === 'cancelled') throw new Error(`The task "${id}" was cancelled.`);
-    // A worker that was blocked may be helped on by the user, and one that seemed undelivered has arrived after all.
-    if (!isOpen(message) && message.result && message.result.outcome !== 'blocked') {
-      throw new Error(`The task "${id}" has its result already.`);
-    }
-    const done = { state: 'done', result, unheard: true, noteId: undefined, heardBy: undefined } as const;
-    return markArrived(message, done)(withoutQueuedNote(message, file));
-  };
-
 /** Notes what a wait returns, so that neither the next wait nor a message brings it as news. */
 export const recordWait =
   (callId: string, rows: readonly DispatchRow[], told: ReadonlyMap<string, string>): MessageFileEdit =>
   (file) => {
     // A result may have come, or replaced a blocked one, since the wait last looked.
     const isReturned = ({ id, result }: Message): boolean =>
-      rows.some((row) => row.id === id && result && isDeepStrictEqual(row.result, result));
+      rows.some((row) => row.id === id && !row.open && isDeepStrictEqual(row.result, result));
     const returned = file.messages.filter(isReturned).map(({ id }) => id);
     const messages = file.messages.map((each) =>
       rows.some(({ id }) => id === each.id) ? { ...each, told: told.get(each.id) } : each,

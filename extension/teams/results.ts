@@ -21,6 +21,8 @@ import { type Disposable, disposeTogether } from '../system/events';
 import { coalesce } from '../system/scheduling';
 import { orchestratorOf } from '../workspaces/roles';
 import type { WorkspaceStore } from '../workspaces/store';
+import { checkRowOf } from './checks/row';
+import { resultForModel } from './forModel';
 
 // A result reaches the orchestrator through a wait or as a message. One edit of the message file decides which.
 
@@ -100,16 +102,24 @@ const queueResult =
   (file) => {
     const task = nextUnheard(file);
     if (!task) return file;
-    const result = JSON.stringify({ dispatch_id: task.id, agent: task.toName, ...task.result });
     const note: Message = {
       ...{ id, kind: 'note', from: 'AI Workspace', to: to.id, toName: to.name },
-      text: plainText(`A worker has reported while you were not waiting: ${result}`),
+      text: plainText(newsOf(task)),
       createdAt: now,
       state: 'queued',
       mayResend: true,
     };
-    return addMessage(note)(changeMessage(task.id, 'done', { unheard: undefined, noteId: id })(file));
+    return addMessage(note)(changeMessage(task.id, task.state, { unheard: undefined, noteId: id })(file));
   };
+
+/** One without a result followed a task that did not succeed. */
+function newsOf(task: Message): string {
+  const { id, toName, state, reason, result } = task;
+  const which = { dispatch_id: id, agent: toName };
+  return result
+    ? `A worker has reported while you were not waiting: ${JSON.stringify({ ...which, ...resultForModel({ result, check: checkRowOf(task) }) })}`
+    : `A task has ended while you were not waiting: ${JSON.stringify({ ...which, state, detail: reason })}`;
+}
 
 /** Its result has come by neither way, and no message with it has been handed over. */
 export function isUnheard({ unheard, noteId }: Message, { messages }: MessageFile): boolean {
@@ -130,5 +140,8 @@ export const claimResults =
     const heard = { unheard: undefined, noteId: undefined, heardBy: callId };
     return file.messages
       .filter((each) => ids.includes(each.id) && isUnheard(each, file))
-      .reduce((edited, task) => changeMessage(task.id, 'done', heard)(withoutQueuedNote(task, edited)), file);
+      .reduce(
+        (edited, task) => changeMessage(task.id, task.state, heard)(withoutQueuedNote(task, edited)),
+        file,
+      );
   };

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import type { AgentTerminal, Workspace } from '../../shared/model';
 import type { DispatchRow } from '../../shared/teams';
@@ -5,6 +6,7 @@ import type { History } from '../history/port';
 import type { AuditLog } from '../messages/auditLog';
 import { cameBefore } from '../messages/clock';
 import {
+  type Check,
   currentDispatches,
   dispatchesIn,
   isUnderway,
@@ -19,9 +21,15 @@ import { shortened } from '../system/text';
 import type { Ui } from '../system/ui';
 import { findByReference } from '../workspaces/lookup';
 import { memberOf } from '../workspaces/roles';
-import { describeDispatch, recordResult, recordWait } from './dispatches';
+import { whyNeverAfter } from './after';
+import { sentences } from './checks/reported';
+import type { CheckRunner } from './checks/runner';
+import { dispatchDescriber, recordWait } from './dispatches';
 import { excerptOf } from './excerpt';
+import { forModel } from './forModel';
+import { workFolderOf } from './landing/authors';
 import type { Proposals } from './proposals';
+import { recordResult } from './recordResult';
 import { isUnheard } from './results';
 import type { Tools } from './toolRouter';
 import { waitFor } from './waiting';
@@ -34,15 +42,16 @@ interface Parts {
   readonly messageQueue: MessageQueue;
   readonly audit: AuditLog;
   readonly proposals: Pick<Proposals, 'propose' | 'of'>;
+  readonly checks: Pick<CheckRunner, 'read' | 'record'>;
   readonly history: History;
   readonly ui: Ui;
 }
 
 /** Every tool looks only into the caller's own workspace. What they say is for a model, and stays in English. */
 export function teamTools(parts: Parts): Tools {
-  const { agentStates, messageFiles, messageQueue, audit, proposals, history, ui } = parts;
-  const describe = (message: Message): DispatchRow =>
-    describeDispatch(message, agentStates.ofTerminal(message.to), Date.now());
+  const { agentStates, messageFiles, messageQueue, audit, proposals, checks, history, ui } = parts;
+  const describe = ({ id }: Workspace, message: Message): DispatchRow =>
+    dispatchDescriber(messageFiles.get(id).messages, (to) => agentStates.ofTerminal(to), Date.now())(message);
   return {
     async list_agents(_, { caller }) {
       const { workspace } = caller;
@@ -57,7 +66,7 @@ export function teamTools(parts: Parts): Tools {
           ...{ id, name, agent, role: role?.name, kind: role?.kind, cwd, branch },
           status: phase === 'asleep' ? phase : phase === 'gone' ? 'exited' : status,
           you: id === caller.terminal.id || undefined,
-          dispatch: latest && forModel(describe(latest)),
+          dispatch: latest && forModel(describe(workspace, latest)),
         };
       });
       return { workspace: workspace.name, agents };
@@ -69,15 +78,20 @@ export function teamTools(parts: Parts): Tools {
       return { agent: name, messages: stored ? await excerptOf(history, stored, last) : [] };
     },
 
-    async dispatch({ agent, task }, { caller, callId }) {
+    async dispatch({ agent, task, after: ids = [] }, { caller, callId }) {
       const { workspace } = caller;
       await messageFiles.reload();
       const to = agentNamed(workspace, agent);
+      const after = ids.length > 0 ? [...new Set(ids)] : undefined;
       const repeated = dispatchesIn(messageFiles.get(workspace.id)).find(
         (each) =>
-          each.id === callId || (isUnderway(each) && each.to === to.id && each.text === plainText(task)),
+          each.id === callId ||
+          (isUnderway(each) &&
+            each.to === to.id &&
+            each.text === plainText(task) &&
+            isDeepStrictEqual(each.after, after)),
       );
-      if (repeated) return forModel(describe(repeated));
+      if (repeated) return forModel(describe(workspace, repeated));
       if (memberOf({ workspace, terminal: to })?.role.kind !== 'worker')
         throw new Error(`"${to.name}" has no worker role.`);
       const { takesMessages, obstacle = '', lack } = agentStates.ofTerminal(to.id) ?? {};
@@ -85,16 +99,19 @@ export function teamTools(parts: Parts): Tools {
         throw new Error(`"${to.name}": ${describeLack(lack)} Nothing was sent. Tell the user.`);
       if (!takesMessages)
         throw new Error(`${obstacle} Nothing was sent. Ask the user to open "${to.name}" in the editor.`);
+      const causes = after?.flatMap((id) => whyNeverAfter(id, messageFiles.get(workspace.id).messages) ?? []);
+      if (causes?.length) throw new Error(`${causes.join(' ')} Nothing was sent.`);
       const newMessage = {
         id: callId,
         kind: 'dispatch',
         from: caller.terminal.name,
         to,
         text: task,
+        after,
       } as const;
       const message = await messageQueue.post(workspace.id, newMessage);
 
-      return forModel(describe(message));
+      return forModel(describe(workspace, message));
     },
 
     async wait({ dispatch_ids: given = [], timeout_seconds: seconds }, { caller, callId, calledAt, signal }) {
@@ -111,7 +128,7 @@ export function teamTools(parts: Parts): Tools {
       ];
       const ids = given.length > 0 ? given : usual.map(({ id }) => id);
       const look = (): DispatchRow[] =>
-        all().flatMap((each) => (ids.includes(each.id) ? describe(each) : []));
+        all().flatMap((each) => (ids.includes(each.id) ? describe(caller.workspace, each) : []));
       const { rows, timedOut, told } = await waitFor({
         look,
         hasCallerLeft() {
@@ -128,7 +145,11 @@ export function teamTools(parts: Parts): Tools {
       const wentAsMessage = (row: DispatchRow): boolean =>
         all().some(({ id, noteId }) => id === row.id && noteId);
       const dispatches = rows.map((row) =>
-        forModel(wentAsMessage(row) ? { ...row, detail: 'You have had this result as a message.' } : row),
+        forModel(
+          wentAsMessage(row)
+            ? { ...row, detail: sentences(row.detail, 'You have had this result as a message.') }
+            : row,
+        ),
       );
       const note =
         proposals.of(workspaceId) &&
@@ -150,14 +171,35 @@ export function teamTools(parts: Parts): Tools {
       };
     },
 
-    async report_done(input, { caller: { workspace, terminal } }) {
+    async report_done(input, { caller, callId }) {
+      const { workspace, terminal } = caller;
       const { dispatch_id: id, outcome, summary: text, files } = input;
-      if (await messageFiles.update(workspace.id, recordResult(terminal.id, input))) {
+      const own = (): Message[] =>
+        dispatchesIn(messageFiles.get(workspace.id)).filter(({ to }) => to === terminal.id);
+      const lastCommit = own().findLast((each) => each.id !== id && each.work)?.work?.commit;
+      const folder = workFolderOf(caller, agentStates.ofTerminal(terminal.id));
+      const reported =
+        outcome === 'succeeded'
+          ? await checks.read(folder, { baseBranch: terminal.baseBranch, lastCommit })
+          : {};
+      const call = { ...reported, workerId: terminal.id, callId, now: Date.now() };
+      const isNew = await messageFiles.update(workspace.id, recordResult(input, call));
+      const task = own().find((each) => each.id === id);
+      if (isNew) {
         await audit.record(workspace.id, { event: 'result', from: terminal.name, id, outcome, text, files });
+        if (task && reported.check?.state === 'not_run') await checks.record(workspace.id, task);
       }
-      return { recorded: true };
+      return { recorded: true, note: reported.check && task?.check && noteOn(task.check) };
     },
   };
+}
+
+function noteOn({ state, detail }: Check): string | undefined {
+  return state === 'running'
+    ? sentences('Your commit is being checked. End your turn: a failure will come as a message.', detail)
+    : state === 'not_run'
+      ? sentences('No check was run.', detail)
+      : undefined;
 }
 
 function agentsOf({ terminals }: Workspace): AgentTerminal[] {
@@ -172,8 +214,4 @@ function agentNamed(workspace: Workspace, reference: string): AgentTerminal {
   throw new Error(
     `This workspace has no agent "${reference}". It has: ${all.map(({ name }) => name).join(', ')}.`,
   );
-}
-
-function forModel({ id, agent, state, delivered, detail, result }: DispatchRow): object {
-  return { dispatch_id: id, agent, state, delivered, detail, ...result };
 }

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { DispatchRow, DispatchState } from '../../shared/teams';
+import { type DispatchRow, type DispatchState, hasSucceeded } from '../../shared/teams';
 import { SETTLE_MS } from '../messages/clock';
 
 const LOOK_EVERY_MS = 200;
@@ -7,8 +7,13 @@ const LOOK_EVERY_MS = 200;
 /** Each can pass in a moment, as when a hook approves a command or an agent is restarted. */
 const STALLS: readonly DispatchState[] = ['held', 'waiting_for_user', 'idle_without_report', 'exited'];
 
-function needsAttention({ state, open, result }: DispatchRow): boolean {
-  return open ? STALLS.includes(state) : result?.outcome !== 'succeeded';
+function needsAttention(row: DispatchRow): boolean {
+  return row.open ? STALLS.includes(row.state) : !hasSucceeded(row);
+}
+
+/** It is open, and waiting alone will not bring its result. */
+export function isStalled({ open, state }: DispatchRow): boolean {
+  return open && state !== 'waiting_for_user' && STALLS.includes(state);
 }
 
 /**
@@ -17,8 +22,7 @@ function needsAttention({ state, open, result }: DispatchRow): boolean {
  */
 export function isWaitOver(rows: readonly DispatchRow[], told: ReadonlyMap<string, string>): boolean {
   const isNews = (row: DispatchRow): boolean => needsAttention(row) && told.get(row.id) !== row.state;
-  const canGoOn = ({ open, state }: DispatchRow): boolean =>
-    open && (state === 'waiting_for_user' || !STALLS.includes(state));
+  const canGoOn = (row: DispatchRow): boolean => row.open && !isStalled(row);
   return rows.some(isNews) || !rows.some(canGoOn);
 }
 
@@ -49,7 +53,7 @@ export async function waitFor({
     if (leftSince !== undefined && now - leftSince >= SETTLE_MS)
       throw new Error('The turn that called wait has ended. Results will come as messages.');
     // Once a worker is under way again, the same trouble is news again.
-    for (const { id, state } of rows) if (state === 'working') known.delete(id);
+    for (const { id, state } of rows) if (state === 'working' || state === 'checking') known.delete(id);
     overSince = isWaitOver(rows, known) ? (overSince ?? now) : undefined;
     const isFirm =
       overSince !== undefined && (now - overSince >= SETTLE_MS || !rows.some(({ open }) => open));

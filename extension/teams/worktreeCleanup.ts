@@ -1,4 +1,4 @@
-import { dispatchesIn, isOpen, type Message, type MessageFiles } from '../messages/messageFile';
+import { dispatchesIn, isChecking, isOpen, type Message, type MessageFiles } from '../messages/messageFile';
 import type { LiveSessions } from '../sessions/liveSessions';
 import { messageOf } from '../system/errors';
 import { isWithin, realFolder } from '../system/paths';
@@ -77,7 +77,9 @@ export class WorktreeCleanup {
     const tasks: Message[] = [];
     for (const { workspace, terminal } of terminals) {
       const dispatches = dispatchesIn(await this.parts.messageFiles.read(workspace.id));
-      tasks.push(...dispatches.filter((each) => each.to === terminal.id && isOpen(each)));
+      tasks.push(
+        ...dispatches.filter((each) => each.to === terminal.id && isOpen(each) && !isChecking(each)),
+      );
     }
     return tasks;
   }

@@ -5,6 +5,7 @@ import { run } from '../bridge';
 import { Age } from '../ui/Age';
 import { IconButton, LinkButton } from '../ui/plainButtons';
 import { Icon } from '../ui/Icon';
+import { Check } from './Check';
 import { lookOfDispatch } from './dispatchLook';
 
 /** Open ones are always shown. */
@@ -45,7 +46,8 @@ function Dispatch({
   readonly dispatch: DispatchRow;
   readonly workspace: string;
 }): ReactNode {
-  const { id, agent, task, state, delivered, detail, result, createdAt, open } = dispatch;
+  const { id, agent, task, state, delivered, detail, check, createdAt, open } = dispatch;
+  const result = dispatch.result ?? dispatch.report;
   const [expanded, setExpanded] = useState(false);
   const [icon, words, tone] = lookOfDispatch(dispatch);
   const isUnsaid = open && !delivered && state !== 'queued' && state !== 'sent';
@@ -65,7 +67,7 @@ function Dispatch({
           aria-expanded={expanded}
           onClick={() => setExpanded(!expanded)}
         >
-          <Icon name={icon} spin={state === 'working'} />
+          <Icon name={icon} spin={state === 'working' || state === 'checking'} />
           <span className="name">{agent}</span>
           <span className="status">{words}</span>
           <span className="aside" />
@@ -88,6 +90,7 @@ function Dispatch({
       {expanded && result && result.files.length > 0 && (
         <p className="fact said">{result.files.join('\n')}</p>
       )}
+      {check && <Check check={check} expanded={expanded} />}
       {(isUnsaid || detail) && (
         <p className="fact">{[isUnsaid && l10n.t('Not delivered yet.'), detail].filter(Boolean).join(' ')}</p>
       )}

@@ -48,6 +48,10 @@ export function Member({ member, row, same, workspace: { id: workspace } }: Prop
   );
 }
 
+export function hasWorkToLand(work: Work | undefined): boolean {
+  return work !== undefined && work.ahead + work.files > 0;
+}
+
 function WorkFacts({ work, target }: { readonly work: Work; readonly target: Target }): ReactNode {
   const { base, ahead, behind, files, overlaps } = work;
   const distance = l10n.t('{0} ahead of {1}, {2} behind', ahead, base, behind);
@@ -64,7 +68,9 @@ function WorkFacts({ work, target }: { readonly work: Work; readonly target: Tar
         <span role="img" aria-label={distance} title={distance}>
           {`↑${ahead} ↓${behind}`}
         </span>
-        {ahead > 0 && <LinkButton onClick={() => run('mergeChanges', target)}>{l10n.t('Merge…')}</LinkButton>}
+        {hasWorkToLand(work) && (
+          <LinkButton onClick={() => run('mergeChanges', target)}>{l10n.t('Merge…')}</LinkButton>
+        )}
       </p>
       {overlaps.map((overlap) => (
         <Warning key={overlap.member}>

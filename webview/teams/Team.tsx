@@ -9,7 +9,7 @@ import { Button } from '../ui/Button';
 import { IconButton, LinkButton, MenuButton } from '../ui/plainButtons';
 import { Icon } from '../ui/Icon';
 import { Dispatches } from './Dispatches';
-import { Member } from './Member';
+import { hasWorkToLand, Member } from './Member';
 
 interface Props {
   readonly team: TeamCard;
@@ -22,6 +22,7 @@ export function Team({ team, workspace }: Props): ReactNode {
   const target = { workspace: id };
   const same = sameFactsIn(terminals.filter((row) => members.some(({ terminal }) => terminal === row.id)));
   const hasWorkers = members.some(({ role }) => role.kind === 'worker');
+  const landing = members.filter(({ work }) => hasWorkToLand(work)).map(({ terminal }) => terminal);
   return (
     <section
       className="card team"
@@ -35,6 +36,13 @@ export function Team({ team, workspace }: Props): ReactNode {
             {name}
           </span>
         </span>
+        {landing.length > 1 && (
+          <IconButton
+            icon="git-merge"
+            label={l10n.t('Commit and Merge All…')}
+            onClick={() => run('mergeChanges', { ...target, terminals: landing })}
+          />
+        )}
         <IconButton
           icon="refresh"
           label={l10n.t('Refresh Changes')}

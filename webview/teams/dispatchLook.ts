@@ -5,7 +5,7 @@ import type { DispatchRow } from '../../shared/teams';
 /** An icon, words, and the status whose colour it borrows. */
 type Look = readonly [string, string, Status];
 
-export function lookOfDispatch({ state, result }: DispatchRow): Look {
+export function lookOfDispatch({ state, result, check }: DispatchRow): Look {
   switch (state) {
     case 'queued':
       return ['clock', l10n.t('queued'), 'open'];
@@ -13,6 +13,10 @@ export function lookOfDispatch({ state, result }: DispatchRow): Look {
       return ['send', l10n.t('being delivered'), 'open'];
     case 'working':
       return ['sync', l10n.t('delivered, working'), 'working'];
+    case 'checking':
+      return ['sync', l10n.t('reported, checking'), 'working'];
+    case 'returning':
+      return ['reply', l10n.t('going back to the worker'), 'open'];
     case 'held':
       return ['debug-pause', l10n.t('HELD BACK'), 'waiting'];
     case 'waiting_for_user':
@@ -28,7 +32,10 @@ export function lookOfDispatch({ state, result }: DispatchRow): Look {
     case 'superseded':
       return ['circle-slash', l10n.t('superseded'), 'closed'];
     case 'done':
-      if (result?.outcome === 'succeeded') return ['pass', l10n.t('succeeded'), 'idle'];
+      if (result?.outcome === 'succeeded')
+        return check?.state === 'failed'
+          ? ['error', l10n.t('failed its check'), 'error']
+          : ['pass', l10n.t('succeeded'), 'idle'];
       return result?.outcome === 'blocked'
         ? ['stop-circle', l10n.t('BLOCKED'), 'waiting']
         : ['error', l10n.t('failed'), 'error'];
