@@ -24,6 +24,8 @@ export interface AgentSettings {
   alertCommand(): string;
   /** What to run in a repository's new worktrees. Empty for nothing. */
   setUpCommandFor(repository: string): string;
+  /** What to run on agents' commits in a repository, and for how long at most. The command is empty for nothing. */
+  checkFor(repository: string): { readonly command: string; readonly seconds: number };
   /** Config folders to show beside the usual ones, as the user has typed them. */
   furtherHomes(): readonly string[];
   /** The config folder that a new terminal of this window would give the agent, if any. */

@@ -67,6 +67,7 @@ import { runQuery } from '../system/processes/query';
 import { keepRescanning } from '../system/rescans';
 import { coalesce } from '../system/scheduling';
 import { TeamBuilder } from '../teams/builder';
+import { CheckRunner } from '../teams/checks/runner';
 import { Proposals } from '../teams/proposals';
 import { keepSendingResults } from '../teams/results';
 import { RoleSync } from '../teams/roleSync';
@@ -96,6 +97,7 @@ import { WorkspaceFiles } from '../workspaces/files';
 import { PrivateValues } from '../workspaces/privateValues';
 import { WorkspaceStore } from '../workspaces/store';
 import { Targets } from '../workspaces/targets';
+import { Checker } from '../worktrees/checker';
 import { WorktreePreparer } from '../worktrees/preparer';
 import { ActionTable } from './actionTable';
 import { PageHost } from './pages/host';
@@ -237,8 +239,10 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     agentStates, liveSessions, descriptions, runningLaunches, messageFiles, messageQueue, ui, reportError,
   });
   const proposals = new Proposals({ dataFolder, store, messageQueue, audit, reportError });
-  const builder = new TeamBuilder({ dataFolder, store, proposals, descriptions, worktrees, installed, settings });
-  const tools = teamTools({ agentStates, messageFiles, messageQueue, audit, proposals, history, ui });
+  const checker = new Checker({ dataFolder, env, trustedCommands, settings, processes, tabs, editor, ui, reportError });
+  const checks = new CheckRunner({ messageFiles, messageQueue, agentStates, audit, checker, worktrees, editor, ui, reportError });
+  const builder = new TeamBuilder({ dataFolder, store, proposals, descriptions, worktrees, checker, installed, settings });
+  const tools = teamTools({ agentStates, messageFiles, messageQueue, audit, proposals, checks, history, ui });
   const toolParts = { store, launchFiles, audit, tools, calls: new CallCounter() };
 
   // Changes
@@ -271,7 +275,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     history, keptHistory, notes, askedFiles, search, backup,
     liveSessions, agentStates, assigner, identifier, dismissals, navigator, sessionTargets,
     worktrees, installed, descriptions, launchFiles, runningLaunches, opener, newTerminals, setupMemory, sessionOpener,
-    messageFiles, messageQueue, audit, attention, roleSync, proposals, builder, works, changes,
+    messageFiles, messageQueue, audit, attention, roleSync, proposals, builder, checker, works, changes,
     snapshots, snapshotStore, snapshotTerminals, snapshotOpener, recovery, threads, viewModel,
     reply: (argument: object): Promise<unknown> => actions.run('reply', argument),
   };
@@ -305,7 +309,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     agentStates.invalidate();
     await Promise.all([
       tracker.track(), messageFiles.reload(), proposals.files.reload(), agentsFiles.refresh(), audit.flush(), attention.rescan(),
-      palette.rescan().catch(reportError), notes.reload(),
+      palette.rescan().catch(reportError), notes.reload(), checker.scratches.sweep(),
     ]);
     await presence.publish();
     await recovery.record();
@@ -329,14 +333,14 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     followGivenNames({ store, notes, keptHistory, liveSessions, userHome, reportError }),
     followOldWindows(otherWindows, moving, reportError),
     settings.onDidChange(() => void shareSettings(settings, dataFolder, editorId).catch(reportError)),
-    pages, palette, threads, recovery, proposals, roleSync, attention, deliveryLoop, messageFiles, agentsFiles, descriptions, titleSync,
+    pages, palette, threads, recovery, proposals, roleSync, attention, checks, deliveryLoop, messageFiles, agentsFiles, descriptions, titleSync,
     visits, identifier, tracker, agentStates, checkouts, liveSessions, adopter, reattacher, presence, otherWindows, notes, store, reader, works,
   );
   const isOpen = (id: string): boolean => Boolean(window.get(id)) || otherWindows.holdings.some(({ terminalId }) => terminalId === id);
   for (const work of [
     shellHomes.observe(), tracker.track(), installed.refresh(), presence.publish(), attention.rescan(), agentsFiles.refresh(),
     launchFiles.discardSpent(store, isOpen), recoverAtStart(recoveryParts), updateCommandLine(installing), updateMarketplace(installing),
-    shareSettings(settings, dataFolder, editorId), palette.rescan(),
+    shareSettings(settings, dataFolder, editorId), palette.rescan(), checker.scratches.sweep(),
   ]) work.catch(reportError);
 
   return {
@@ -346,7 +350,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     async shutDown() {
       running.dispose();
       requests?.dispose();
-      await Promise.all([store.flush(), presence.close().catch(reportError)]);
+      await Promise.all([store.flush(), presence.close().catch(reportError), checker.close()]);
     },
   };
 }

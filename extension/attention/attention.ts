@@ -5,7 +5,7 @@ import { findTerminalAgent, relayFolderIn, type TurnEnd } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import type { History } from '../history/port';
 import type { LaunchFiles } from '../launch/launchFiles';
-import type { AuditLog } from '../messages/auditLog';
+import { type AuditLog, NO_WORKSPACE } from '../messages/auditLog';
 import type { Dismissals } from '../sessions/dismissals';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { SessionNavigator } from '../sessions/navigator';
@@ -47,8 +47,6 @@ interface Parts {
   readonly ui: Ui;
 }
 
-/** Where the answers to a session go that is in no workspace. */
-const NO_WORKSPACE = 'other';
 /** How long after a turn its hook may still be writing. */
 const TURN_END_MS = 15_000;
 

@@ -10,8 +10,8 @@ export const descriptions: Readonly<Record<ToolName, string>> = {
     'Once it arrives, an earlier task that the worker has not reported on is superseded. ' +
     'Returns a dispatch_id; use wait for the result. The worker sees nothing but the text of the task.',
   wait:
-    'Wait until the dispatches have their results, or one needs attention. States: queued, sent and working are under way. ' +
-    'done has an outcome, a summary and files. waiting_for_user needs the user in that terminal. ' +
+    'Wait until the dispatches have their results, or one needs attention. States: queued, sent, working, checking and returning are under way. ' +
+    'done has an outcome, a summary, files and any check. waiting_for_user needs the user in that terminal. ' +
     'idle_without_report needs a follow-up from you. exited and held need the user, and a task of theirs that is not ' +
     'delivered yet stays queued, so do not send it again. undelivered, cancelled and superseded have ended ' +
     'without a result. A long wait costs nothing. A result that comes while you are not waiting is sent to you as a message.',

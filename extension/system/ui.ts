@@ -135,11 +135,26 @@ export interface Ui {
   /** A few words that go away by themselves. */
   status(message: string): void;
   progress<Result>(title: string, work: () => Promise<Result>, where?: 'toast'): Promise<Result>;
+  /** A toast with Cancel, for long work that says how far it is. */
+  stoppable<Result>(
+    work: (signal: AbortSignal, say: (step: string) => void) => Promise<Result>,
+  ): Promise<Result>;
   open(what: Openable): Promise<void>;
   copy(text: string): Promise<void>;
 }
 
+/** A failure whose toast has buttons. */
+export class FailureWithButtons extends Error {
+  constructor(
+    message: string,
+    readonly buttons: readonly Button[],
+  ) {
+    super(message);
+  }
+}
+
 /** For what the user asked for, and did not get. */
 export function notifyFailure(ui: Pick<Ui, 'notify'>, error: unknown): void {
-  ui.notify('error', l10n.t('AI Workspace: {0}', messageOf(error)));
+  const buttons = error instanceof FailureWithButtons ? error.buttons : [];
+  ui.notify('error', l10n.t('AI Workspace: {0}', messageOf(error)), ...buttons);
 }

@@ -56,7 +56,7 @@ export function menuOf(state: AgentState, { isReadOnly, isUnread }: RowFacts): A
       isHere,
       canOpen: state.canOpen,
       takesStartCommand: terminal?.kind === 'plain' || state.remedy === 'resume',
-      inWorktree: isAgent && state.inWorktree,
+      inWorktree: (isAgent || session !== undefined) && state.inWorktree,
       hasSession: session !== undefined || isRecorded,
       live: session !== undefined,
       resumable: session ? resumingAgentOf(session) !== undefined : isRecorded,

@@ -9,7 +9,7 @@ import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether, every } from '../system/events';
 import { coalesce, Throttle } from '../system/scheduling';
 import { PathWatcher } from '../system/watch';
-import { describeDispatch } from '../teams/dispatches';
+import { dispatchDescriber } from '../teams/dispatches';
 import type { Proposals } from '../teams/proposals';
 import { RecentAudit } from '../teams/recentAudit';
 import type { RoleSync } from '../teams/roleSync';
@@ -58,7 +58,7 @@ export class TeamsView implements Disposable {
       ...[agentStates, roleSync, messageFiles, proposals.files].map(({ onDidChange }) => onDidChange(follow)),
       audit.onDidRecord(({ entry }) => {
         // A merge moves the base branch, which every member is measured against.
-        if (entry.event === 'merge') this.refresh();
+        if (entry.event === 'merge' || entry.event === 'commit') this.refresh();
         follow();
       }),
       // An idle worker counts as one that has not reported only after a moment.
@@ -90,6 +90,7 @@ export class TeamsView implements Disposable {
   #cardOf(workspace: Workspace): TeamCard {
     const { agentStates, roleSync, messageFiles, proposals } = this.parts;
     const proposal = proposals.of(workspace.id);
+    const { messages } = messageFiles.get(workspace.id);
     const members = membersOf(workspace).toSorted(
       (a, b) => Number(isOrchestrator(b)) - Number(isOrchestrator(a)),
     );
@@ -112,12 +113,13 @@ export class TeamsView implements Disposable {
       }),
       spareRoles: rolesOf(workspace).filter(({ id }) => !members.some(({ role }) => role.id === id)),
       proposed: proposal?.draft.members.filter(({ key }) => proposal.making[key]?.stage !== 'saved').length,
-      dispatches: messageFiles
-        .get(workspace.id)
-        .messages.filter(
-          (each) => each.kind === 'dispatch' || isUnderway(each) || each.state === 'undelivered',
+      dispatches: messages
+        // A failed check on its way back shows in the row of its task.
+        .filter(
+          (each) =>
+            !each.about && (each.kind === 'dispatch' || isUnderway(each) || each.state === 'undelivered'),
         )
-        .map((each) => describeDispatch(each, agentStates.ofTerminal(each.to), Date.now()))
+        .map(dispatchDescriber(messages, (id) => agentStates.ofTerminal(id), Date.now()))
         .reverse(),
       problems: [messageFiles, proposals.files].flatMap((files) => files.problemOf(workspace.id) ?? []),
     };

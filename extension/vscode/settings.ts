@@ -40,6 +40,13 @@ export const agentSettings: AgentSettings = {
     const settings = vscode.workspace.getConfiguration(undefined, vscode.Uri.file(repository));
     return z.string().trim().catch('').parse(settings.get('aiWorkspace.worktree.setupCommand'));
   },
+  checkFor(repository) {
+    const settings = vscode.workspace.getConfiguration(undefined, vscode.Uri.file(repository));
+    return {
+      command: z.string().trim().catch('').parse(settings.get('aiWorkspace.worktree.checkCommand')),
+      seconds: z.int().min(1).max(86_400).catch(900).parse(settings.get('aiWorkspace.worktree.checkSeconds')),
+    };
+  },
 };
 
 export function terminalLocation(): TerminalLocation {

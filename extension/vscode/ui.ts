@@ -83,6 +83,16 @@ export function createUi({ sidebar, memory, auditChannel, onPageRequest }: Parts
         where === 'toast' ? vscode.ProgressLocation.Notification : vscode.ProgressLocation.Window;
       return window.withProgress({ location, title: withoutLinks(withoutIcons(title)) }, work);
     },
+    async stoppable(work) {
+      const options = { location: vscode.ProgressLocation.Notification, cancellable: true };
+      return window.withProgress(options, (progress, token) => {
+        const stopping = new AbortController();
+        token.onCancellationRequested(() => stopping.abort());
+        return work(stopping.signal, (step) =>
+          progress.report({ message: withoutLinks(withoutIcons(step)) }),
+        );
+      });
+    },
     open: (what) => open(what).then(() => undefined),
     copy: async (text) => vscode.env.clipboard.writeText(text),
   };

@@ -1,8 +1,8 @@
 import { teamActions } from '../../teams/actions';
-import { changeActions } from '../../teams/changeActions';
 import { cleanupActions } from '../../teams/cleanupActions';
+import { landingActions } from '../../teams/landing/actions';
 import { roleActions } from '../../teams/roleActions';
 
 export { WorktreeCleanup } from '../../teams/worktreeCleanup';
 
-export const features = [roleActions, teamActions, changeActions, cleanupActions];
+export const features = [roleActions, teamActions, landingActions, cleanupActions];

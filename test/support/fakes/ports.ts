@@ -71,6 +71,7 @@ export function fakeSettings(): AgentSettings {
     systemAlerts: () => 'on',
     alertCommand: () => '',
     setUpCommandFor: () => '',
+    checkFor: () => ({ command: '', seconds: 900 }),
     furtherHomes: () => [],
     defaultHomeOf: () => undefined,
   };

@@ -116,6 +116,15 @@ export class FakeUi implements Ui {
     return work().finally(() => this.inProgress.splice(this.inProgress.indexOf(title), 1));
   }
 
+  /** Presses Cancel on the latest progress that has it. */
+  stop = () => {};
+
+  stoppable(work) {
+    const stopping = new AbortController();
+    this.stop = () => stopping.abort();
+    return work(stopping.signal, (step: string) => this.statuses.push(step));
+  }
+
   async open(what) {
     this.opened.push(what);
     if ('page' in what) await this.app?.pages.open(what);

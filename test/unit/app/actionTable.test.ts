@@ -4,7 +4,7 @@ import { ActionTable } from '../../../extension/app/actionTable';
 import { attentionActions } from '../../../extension/attention/actions';
 import { activationActions } from '../../../extension/launch/actions';
 import { newTerminalActions } from '../../../extension/launch/newTerminalActions';
-import { changeActions } from '../../../extension/teams/changeActions';
+import { landingActions } from '../../../extension/teams/landing/actions';
 import { membershipActions } from '../../../extension/terminals/membershipActions';
 import { asClick, registerCommands } from '../../../extension/vscode/commands';
 import { FakeUi } from '../../support/fakes/ui';
@@ -21,7 +21,7 @@ vi.mock('vscode', () => {
   };
 });
 
-const features = [attentionActions, activationActions, newTerminalActions, changeActions, membershipActions];
+const features = [attentionActions, activationActions, newTerminalActions, landingActions, membershipActions];
 const real = Object.assign({}, ...features.map((actionsOf) => actionsOf({})));
 
 /** Real actions, with their arguments and their rules for a second click, that do other work. */
