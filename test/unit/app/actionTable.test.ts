@@ -6,7 +6,7 @@ import { editActions } from '../../../extension/changes/actions';
 import { commentActions } from '../../../extension/changes/comments/actions';
 import { activationActions } from '../../../extension/launch/actions';
 import { newTerminalActions } from '../../../extension/launch/newTerminalActions';
-import { changeActions } from '../../../extension/teams/changeActions';
+import { landingActions } from '../../../extension/teams/landing/actions';
 import { membershipActions } from '../../../extension/terminals/membershipActions';
 import { asClick, registerCommands } from '../../../extension/vscode/commands';
 import { FakeUi } from '../../support/fakes/ui';
@@ -28,7 +28,7 @@ const features = [
   attentionActions,
   activationActions,
   newTerminalActions,
-  changeActions,
+  landingActions,
   membershipActions,
   editActions,
   commentActions,
