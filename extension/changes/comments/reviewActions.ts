@@ -8,7 +8,7 @@ import { action, type Actions } from '../../system/action';
 import { digestOf } from '../../system/digest';
 import { messageOf, type ReportError } from '../../system/errors';
 import { Queue } from '../../system/scheduling';
-import { type Button, ErrorWithButtons, type Ui } from '../../system/ui';
+import { type Button, FailureWithButtons, type Ui } from '../../system/ui';
 import { onSession } from '../../workspaces/arguments';
 import { holdersOf, type Located, savedSessionIdOf } from '../../workspaces/lookup';
 import type { WorkspaceStore } from '../../workspaces/store';
@@ -102,8 +102,8 @@ export function reviewActions(parts: Parts): Actions {
       await ui.copy(text);
       ui.status(l10n.t('Copied the review'));
     };
-    const refusal = (why: string, ...buttons: Button[]): ErrorWithButtons =>
-      new ErrorWithButtons(l10n.t('The review was not sent, and its comments are kept. {0}', why), [
+    const refusal = (why: string, ...buttons: Button[]): FailureWithButtons =>
+      new FailureWithButtons(l10n.t('The review was not sent, and its comments are kept. {0}', why), [
         ...buttons,
         { title: l10n.t('Copy Review'), run: copy },
       ]);
