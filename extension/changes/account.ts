@@ -48,6 +48,7 @@ export async function separatedFiles(
     const base = committed.get(story.firstPath) ?? committed.get(story.path);
     const { change, ...separation } = await separations.of(story, turn, base, pace);
     if (change) files.push({ ...separation, change, story, committed: base, id: idOfFile(story.path) });
+    await pace();
   }
   return files.sort((a, b) => (a.story.path < b.story.path ? -1 : 1));
 }

@@ -161,7 +161,7 @@ function recordedOf(
 /** Edits that cannot be separated are left out, and so show among the others. */
 async function withEdits({ story, committed }: SeparatedFile): Promise<string> {
   const [alphabet, pace] = [new Alphabet(), paced()];
-  const [base, working] = [committed, (await readWorking(story.path))?.text].map((text) =>
+  const [base, working] = [committed, readWorking(story.path)?.text].map((text) =>
     text === undefined ? undefined : alphabet.file(text),
   );
   const steps = await stepsOf(story.edits, { committed }, alphabet, pace);

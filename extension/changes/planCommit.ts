@@ -94,9 +94,9 @@ async function planFile(
   facts: Facts,
 ): Promise<PlannedFile | Omit<Refusal, 'path'> | undefined> {
   const { repository, committed, index, isWanted, pace } = facts;
-  const [from, path] = await pathsOf(story, facts);
+  const [from, path] = pathsOf(story, facts);
   const entry = committed.get(repository.nameOf(from));
-  const working = await readWorking(story.path);
+  const working = readWorking(story.path);
   const textAt = async (found: Entry | undefined): Promise<string | undefined> =>
     found && repository.textOf(found, from, working?.text);
   const base = await textAt(entry);
@@ -104,7 +104,7 @@ async function planFile(
   const alphabet = new Alphabet();
   const steps = await stepsOf(
     story.edits,
-    { committed: base, backups: await readBackups(story.edits) },
+    { committed: base, backups: readBackups(story.edits) },
     alphabet,
     pace,
   );
@@ -151,16 +151,16 @@ async function planFile(
 }
 
 /** Where the last commit has the file, and where this one puts it. */
-async function pathsOf(
+function pathsOf(
   { firstPath, edits }: Story<OwnEdit>,
   { repository, committed, isWanted }: Facts,
-): Promise<[string, string]> {
+): [string, string] {
   const names = [firstPath, ...edits.flatMap(({ movedTo }) => movedTo ?? [])];
   const last = names.at(-1) ?? firstPath;
   const known = names.filter((name) => committed.has(repository.nameOf(name)));
   // With two of its names committed, the older is another file by now, unless the move went over the newer.
   const [older = firstPath] = known;
-  const from = older !== last && !(await readWorking(older)) ? older : (known.at(-1) ?? firstPath);
+  const from = older !== last && !readWorking(older) ? older : (known.at(-1) ?? firstPath);
   const to = edits.findLast((edit) => edit.movedTo !== undefined && isWanted(edit))?.movedTo ?? from;
   return [from, names.lastIndexOf(to) > names.lastIndexOf(from) ? to : from];
 }

@@ -6,7 +6,7 @@ import type { Entry, Repository } from './repository';
 import { Alphabet, textOf } from './separate/lines';
 import { hasMixedEnds } from './separate/spelling';
 import { type Step, stepsOf } from './separate/steps';
-import { isObstacle, takeOut } from './separate/takeOut';
+import { isObstacle, type Outcome, takeOut } from './separate/takeOut';
 import { partOf } from './separation';
 import { type Story, storiesOf } from './stories';
 import { Inseparable, readBackups, reasonOf, type Refusal, type Subject } from './subject';
@@ -36,6 +36,15 @@ export async function planUndo(subject: Subject, turn: number): Promise<Rewrite[
   return [...planner.rewrites.values()].filter(({ before, after }) => before?.text !== after?.text);
 }
 
+/** What it would put back is not known to the byte. */
+function isInexact({ step, seen }: Outcome<OwnEdit>): boolean {
+  if (!seen || step.kind !== 'update') return false;
+  const { above, lines, below } = seen.after;
+  return (
+    step.unknown === 'spelling' || (step.unknown === 'ends' && hasMixedEnds([...above, ...lines, ...below]))
+  );
+}
+
 class UndoPlanner {
   readonly rewrites = new Map<string, Rewrite>();
   readonly #entries = new Map<Repository, Promise<Map<string, Entry>>>();
@@ -49,40 +58,38 @@ class UndoPlanner {
   /** Returns why it cannot be undone, if so. */
   async add(story: Story<OwnEdit>): Promise<string | undefined> {
     const [pace, alphabet] = [this.#pace, new Alphabet()];
-    const working = await this.#read(story.path);
+    const working = this.#read(story.path);
     const committed =
       (await this.#committed(story.firstPath, working)) ?? (await this.#committed(story.path, working));
     const all = await stepsOf(
       story.edits,
-      { committed: committed?.text, backups: await readBackups(story.edits) },
+      { committed: committed?.text, backups: readBackups(story.edits) },
       alphabet,
       pace,
     );
     const steps = all.filter(({ edit }) => edit.turn === this.turn);
-    const { file, outcomes } = await takeOut(steps, working && alphabet.file(working.text), pace);
+    const { file, outcomes } = await takeOut(steps, working && alphabet.file(working.text), pace, {
+      sights: true,
+    });
     const obstacle = outcomes.map(({ fate }) => fate).find(isObstacle);
     if (obstacle) return reasonOf(obstacle);
-    const unknown = new Set(
-      outcomes.map(({ step, fate }) => fate === 'out' && step.kind === 'update' && step.unknown),
-    );
-    if (unknown.has('spelling') || (unknown.has('ends') && hasMixedEnds(file ?? [])))
-      return reasonOf('unrecorded');
+    if (outcomes.some(isInexact)) return reasonOf('unrecorded');
     if (working && !file && all[0] === steps[0] && (await this.#hasReplaced(all, working, alphabet)))
       return l10n.t('it replaced a file whose text was not recorded');
 
     const { firstPath, path } = partOf(story, this.turn);
-    const isMoved = firstPath !== path && (working !== undefined || !(await this.#read(firstPath)));
+    const isMoved = firstPath !== path && (working !== undefined || !this.#read(firstPath));
     if (isMoved && path !== story.path) return l10n.t('a later turn has moved it again');
-    if (isMoved && !file) return working || outcomes.length > 0 ? this.#remove(path) : reasonOf('missing');
-    if (isMoved && (await this.#read(firstPath))) return reasonOf('inTheWay');
+    if (isMoved && !working && outcomes.length === 0) return reasonOf('missing');
+    if (isMoved && file && this.#read(firstPath)) return reasonOf('inTheWay');
     if (isMoved && (await this.#committed(firstPath, working)) && (await this.#committed(path, working)))
       return l10n.t('it replaced a file whose text was not recorded');
     // A file that was deleted or moved has lost its mode, of which Git knows whether it could be run.
     const own = working?.mode ?? 0o644;
     const isRemade = isMoved || partOf(story, this.turn).edits.some(({ change }) => change === 'delete');
     const mode = isRemade && committed?.isExecutable ? own | ((own & 0o444) >> 2) : own;
-    if (isMoved) await this.#remove(path);
-    await this.#set(isMoved ? firstPath : story.path, file && { text: textOf(file), mode });
+    if (isMoved) this.#set(path, undefined);
+    if (file || !isMoved) this.#set(isMoved ? firstPath : story.path, file && { text: textOf(file), mode });
     return undefined;
   }
 
@@ -97,7 +104,9 @@ class UndoPlanner {
     if (working.bornAt > 0 && working.bornAt < edit.at - RECORDING_MS) return true;
     const committed = await this.#committed(edit.path, working);
     if (!committed) return false;
-    const isOwnCommit = !(await takeOut(steps, alphabet.file(committed.text), this.#pace, true)).file;
+    const isOwnCommit = !(
+      await takeOut(steps, alphabet.file(committed.text), this.#pace, { isCautious: true })
+    ).file;
     const addedAt = await committed.repository.committedAt(edit.path, 'added');
     return !isOwnCommit || (addedAt ?? 0) < edit.at;
   }
@@ -119,20 +128,16 @@ class UndoPlanner {
   }
 
   /** As the plan so far leaves it. */
-  async #read(path: string): Promise<WorkingFile | undefined> {
+  #read(path: string): WorkingFile | undefined {
     const planned = this.rewrites.get(path);
     if (planned) return planned.after && { ...planned.after, bornAt: 0 };
-    const before = await readWorking(path);
+    const before = readWorking(path);
     this.rewrites.set(path, { path, before, after: before });
     return before;
   }
 
-  async #set(path: string, after: Content | undefined): Promise<undefined> {
-    await this.#read(path);
+  #set(path: string, after: Content | undefined): void {
+    this.#read(path);
     this.rewrites.set(path, { path, before: this.rewrites.get(path)?.before, after });
-  }
-
-  #remove(path: string): Promise<undefined> {
-    return this.#set(path, undefined);
   }
 }

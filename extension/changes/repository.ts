@@ -4,7 +4,7 @@ import { fieldsOf, gitLine, runGit, runGitForBytes } from '../worktrees/git';
 import { textIn } from './workingFile';
 
 /** So many committed files are read at once. */
-const BATCH = 200;
+const BATCH = 500;
 
 export interface Entry {
   readonly mode: string;

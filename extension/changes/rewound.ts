@@ -4,7 +4,7 @@ import { stepsOf } from './separate/steps';
 import { takeOut } from './separate/takeOut';
 import { storiesOf } from './stories';
 import type { OwnEdit } from './turns';
-import { readWorking } from './workingFile';
+import { tryReadWorking } from './workingFile';
 
 /** An agent does not record whether a rewind restored the code too. Only the files tell. */
 export async function restoredAmong(
@@ -14,11 +14,13 @@ export async function restoredAmong(
   const [doubtful, restored, pace] = [new Set(rewound), new Set<string>(), paced()];
   for (const { path, edits } of storiesOf(all)) {
     const first = edits.findIndex((edit) => doubtful.has(edit));
-    const working = first < 0 ? null : await readWorking(path).catch(() => null);
+    const working = first < 0 ? null : tryReadWorking(path);
     if (working === null) continue;
     const alphabet = new Alphabet();
     const steps = await stepsOf(edits.slice(first), {}, alphabet, pace);
-    const { outcomes } = await takeOut(steps, working && alphabet.file(working.text), pace, true);
+    const { outcomes } = await takeOut(steps, working && alphabet.file(working.text), pace, {
+      isCautious: true,
+    });
     // Edits on top of one that is absent cannot be found either, and went with it.
     const turnsWith = (fate: string): Set<number> =>
       new Set(outcomes.flatMap((outcome) => (outcome.fate === fate ? outcome.step.edit.turn : [])));

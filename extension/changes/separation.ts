@@ -1,5 +1,4 @@
 // A file with a session's edits and without them, for showing. It changes nothing.
-import { stat } from 'node:fs/promises';
 import type { Pace } from '../system/pace';
 import { digestOf } from '../system/digest';
 import { type Net, netOf } from './net';
@@ -9,7 +8,7 @@ import { isObstacle, takeOut } from './separate/takeOut';
 import type { Story } from './stories';
 import type { OwnEdit } from './turns';
 import { basisOf } from './work';
-import { readWorking } from './workingFile';
+import { type Content, tryReadWorking } from './workingFile';
 
 export interface Separation extends Omit<Net, 'passages'> {
   /** The edits can be told apart in the working file. */
@@ -35,16 +34,12 @@ export class Separations {
     pace: Pace,
   ): Promise<Separation> {
     const key = `${turn} ${story.edits[0]?.id}`;
-    const stats = await stat(story.path).catch(() => undefined);
-    const basis = JSON.stringify([
-      basisOf(story),
-      stats?.ctimeMs,
-      stats?.size,
-      committed && digestOf(committed, 16),
-    ]);
+    const working = tryReadWorking(story.path);
+    const digest = digestOf(JSON.stringify([working?.text, story.edits.at(-1)?.id]), 16);
+    const basis = digestOf([basisOf(story), digest, committed].join(' '), 16);
     const known = this.#known.get(key);
     if (known?.basis === basis) return known.separation;
-    const separation = await separate(story, turn, committed, pace);
+    const separation = { ...(await separate(story, turn, { working, committed }, pace)), digest };
     this.#known.set(key, { basis, separation });
     return separation;
   }
@@ -60,13 +55,14 @@ export function partOf({ edits }: Story<OwnEdit>, turn: number | undefined): Sto
 async function separate(
   story: Story<OwnEdit>,
   turn: number | undefined,
-  committed: string | undefined,
+  {
+    working,
+    committed,
+  }: { readonly working: Content | undefined | null; readonly committed: string | undefined },
   pace: Pace,
-): Promise<Separation> {
+): Promise<Omit<Separation, 'digest'>> {
   const { change, added, removed } = netOf(partOf(story, turn));
-  const working = await readWorking(story.path).catch(() => null);
-  const digest = digestOf(JSON.stringify([working?.text, story.edits.at(-1)?.id]), 16);
-  const common = { change, added, removed, digest, exists: working !== undefined };
+  const common = { change, added, removed, exists: working !== undefined };
   if (working !== null && !working?.text.includes('\0')) {
     const alphabet = new Alphabet();
     const all = await stepsOf(story.edits, { committed }, alphabet, pace);
@@ -77,7 +73,7 @@ async function separate(
       const base =
         committed === undefined
           ? undefined
-          : (await takeOut(steps, alphabet.file(committed), pace, true)).file;
+          : (await takeOut(steps, alphabet.file(committed), pace, { isCautious: true })).file;
       const [before, baseText] = [file && textOf(file), base && textOf(base)];
       // It wrote over a committed file, whose last commit is the best that is known of it.
       const hasReplaced = before === undefined && baseText !== undefined;

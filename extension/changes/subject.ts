@@ -6,7 +6,7 @@ import { Repositories, type Repository } from './repository';
 import type { Obstacle } from './separate/takeOut';
 import type { OwnEdit, Turn } from './turns';
 import type { Work } from './work';
-import { readWorking, realFile } from './workingFile';
+import { tryReadWorking, realFile } from './workingFile';
 
 /** A session's work, placed on this machine: with real paths, and the checkouts that they lie in. */
 export interface Subject extends Work {
@@ -53,10 +53,10 @@ export function turnOf({ turns }: Work, number: number): Turn {
 }
 
 /** By their paths. One that is gone or cannot be read is only a help less. */
-export async function readBackups(edits: readonly OwnEdit[]): Promise<Map<string, string>> {
+export function readBackups(edits: readonly OwnEdit[]): Map<string, string> {
   const backups = new Map<string, string>();
   for (const file of new Set(edits.flatMap(({ backup }) => backup ?? []))) {
-    const copy = await readWorking(file).catch(() => undefined);
+    const copy = tryReadWorking(file);
     if (copy) backups.set(file, copy.text);
   }
   return backups;

@@ -66,17 +66,17 @@ async function takeBack(subject: Subject, undo: Undo, parts: UndoParts): Promise
   const [lead, folder] = [l10n.t('Nothing was put back.'), join(parts.dataFolder, 'trash', undo.copies)];
   const [rewrites, refused] = [[] as Rewrite[], [] as Refusal[]];
   for (const [index, { path, ...modes }] of undo.files.entries()) {
-    const copyOf = async (side: 'before' | 'after'): Promise<Content | undefined> => {
+    const copyOf = (side: 'before' | 'after'): Content | undefined => {
       const mode = modes[side];
       if (mode === undefined) return undefined;
-      const copy = await readWorking(join(folder, `${index}.${side}`));
+      const copy = readWorking(join(folder, `${index}.${side}`));
       if (!copy)
         throw new Error(l10n.t('its copy is gone, as the trash is emptied after {0} days', TRASH_DAYS));
       return { text: copy.text, mode };
     };
     try {
-      const now = await readWorking(path);
-      const after = await reverted(now, await copyOf('before'), await copyOf('after'));
+      const now = readWorking(path);
+      const after = await reverted(now, copyOf('before'), copyOf('after'));
       if (after?.text !== now?.text) rewrites.push({ path, before: now, after });
     } catch (error) {
       refused.push({ path: subject.nameOf(path), reason: messageOf(error) });
@@ -145,7 +145,7 @@ async function writeAll(
 }
 
 async function write({ path, before, after }: Rewrite): Promise<void> {
-  if ((await readWorking(path))?.text !== before?.text) throw new Error(l10n.t('it has just been changed'));
+  if (readWorking(path)?.text !== before?.text) throw new Error(l10n.t('it has just been changed'));
   if (!after) return rm(path);
   await mkdir(dirname(path), { recursive: true });
   await replaceFile(path, after.text, after.mode);

@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import { readFile, realpath, stat } from 'node:fs/promises';
+import { readFileSync, type Stats, statSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
-import { unlessMissing } from '../system/errors';
+import { isMissing } from '../system/errors';
 
 export const MAX_FILE_MB = 32;
 
@@ -16,14 +17,33 @@ export interface WorkingFile extends Content {
   readonly bornAt: number;
 }
 
+/** Synchronous, as with thousands of files the thread pool would cost more than the reading. */
+function statWorking(path: string): Stats | undefined {
+  try {
+    // A transcript may come from another platform, whose paths would be taken from our own folder.
+    return isAbsolute(path) ? statSync(path) : undefined;
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
 /** Undefined if there is none. It throws, in words that follow the file's name, unless every byte survives as text. */
-export async function readWorking(path: string): Promise<WorkingFile | undefined> {
-  // A transcript may come from another platform, whose paths would be taken from our own folder.
-  const stats = isAbsolute(path) ? await unlessMissing(stat(path)) : undefined;
+export function readWorking(path: string): WorkingFile | undefined {
+  const stats = statWorking(path);
   if (!stats) return undefined;
   if (!stats.isFile()) throw new Error(l10n.t('it is not a file'));
   refuseLarge(stats.size);
-  return { text: textIn(await readFile(path)), mode: stats.mode & 0o7777, bornAt: stats.birthtimeMs };
+  return { text: textIn(readFileSync(path)), mode: stats.mode & 0o7777, bornAt: stats.birthtimeMs };
+}
+
+/** Null if it cannot be read. */
+export function tryReadWorking(path: string): WorkingFile | undefined | null {
+  try {
+    return readWorking(path);
+  } catch {
+    return null;
+  }
 }
 
 export function textIn(bytes: Buffer): string {

@@ -4,6 +4,7 @@ import { EDGE, isSame, isTelling, type Lines } from './lines';
 
 /** How many lines on either side are compared. */
 const REACH = 40;
+const NO_KEY = -2;
 
 /** How many lines agree above a place, and below it. */
 interface Reach {
@@ -42,20 +43,28 @@ export function sightingInFile(file: Lines, at: number, count: number): Sighting
 }
 
 /** Every place that has the lines. Where there are none, every gap that has one of their neighbours. */
-export function placesOf({ lines, above, below }: Sighting, file: Lines): Place[] {
+export function placesOf(sighting: Sighting, file: Lines): Place[] {
+  const { lines, above, below } = sighting;
+  const [first, over] = lines[0]
+    ? [lines[0].key, NO_KEY]
+    : [below[0]?.key ?? NO_KEY, above[0]?.key ?? NO_KEY];
   const places: Place[] = [];
-  const [first, count] = [lines[0]?.key, lines.length];
-  const [over, under] = [above[0]?.key, below[0]?.key];
-  for (let at = 1; at + count < file.length; at++) {
-    const key = file[at]?.key;
-    if (count > 0 ? key !== first : key !== under && file[at - 1]?.key !== over) continue;
-    if (!lines.every((line, index) => isSame(line, file[at + index]))) continue;
-    let [up, down] = [0, 0];
-    while (up < above.length && above[up]?.key === file[at - 1 - up]?.key) up++;
-    while (down < below.length && below[down]?.key === file[at + count + down]?.key) down++;
-    places.push({ at, above: up, below: down });
+  let previous = EDGE.key;
+  for (let at = 1; at + lines.length < file.length; at++) {
+    const { key } = file[at] ?? EDGE;
+    const place = key === first || previous === over ? placeAt(sighting, file, at) : undefined;
+    if (place) places.push(place);
+    previous = key;
   }
   return places;
+}
+
+export function placeAt({ lines, above, below }: Sighting, file: Lines, at: number): Place | undefined {
+  if (!lines.every((line, index) => isSame(line, file[at + index]))) return undefined;
+  let [up, down] = [0, 0];
+  while (up < above.length && above[up]?.key === file[at - 1 - up]?.key) up++;
+  while (down < below.length && below[down]?.key === file[at + lines.length + down]?.key) down++;
+  return { at, above: up, below: down };
 }
 
 export function isComplete({ above, below }: Sighting, place: Reach): boolean {
@@ -69,10 +78,10 @@ export function hasBothNeighbours({ above, below }: Place): boolean {
 /** Undefined unless exactly one place stands out. */
 export function locate(sighting: Sighting, file: Lines): Place | undefined {
   const { seen } = sighting;
-  const places = placesOf(sighting, file);
   // In a file that repeats itself for longer than is compared, nothing tells but that nothing has moved.
-  const unmoved = places.find((place) => place.at === seen?.at && isComplete(sighting, place));
-  if (unmoved && file.length === seen?.length) return unmoved;
+  const unmoved = file.length === seen?.length ? placeAt(sighting, file, seen.at) : undefined;
+  if (unmoved && isComplete(sighting, unmoved)) return unmoved;
+  const places = placesOf(sighting, file);
   const [only, other] = unbeaten(places).filter(
     (place) =>
       places.every((rival) => rival === place || !covers(rival, place)) &&

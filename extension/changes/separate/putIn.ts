@@ -27,8 +27,8 @@ export async function putIn<Each extends Edit>(
   pace: Pace,
 ): Promise<PutIn<Each>> {
   if ((base && textOf(base)) === (working && textOf(working))) return { file: base };
-  const inBase = (await takeOut(steps, base, pace, true)).outcomes;
-  const inWorking = (await takeOut(steps, working, pace)).outcomes;
+  const inBase = (await takeOut(steps, base, pace, { isCautious: true })).outcomes;
+  const inWorking = (await takeOut(steps, working, pace, { sights: true })).outcomes;
   const uncommitted = keysBeyond(working ?? [], base ?? []);
   const isPending = (lines: Lines): boolean =>
     lines.some((line) => uncommitted.has(line.key) && isTelling(line));

@@ -6,7 +6,7 @@ import { differences } from '../../system/differences';
 import type { Pace } from '../../system/pace';
 import { type Change, swapAndSight } from './change';
 import { type Alphabet, EDGE, type Line, type Lines, replaceLines, textOf, withoutReturns } from './lines';
-import { isComplete, placesOf, sightingIn, sightingInFile } from './locate';
+import { isComplete, type Place, placeAt, placesOf, sightingIn, sightingInFile } from './locate';
 
 export type Step<Each extends Edit = Edit> = { readonly edit: Each } & (
   | { readonly kind: 'add' | 'delete'; readonly file: Lines }
@@ -14,7 +14,7 @@ export type Step<Each extends Edit = Edit> = { readonly edit: Each } & (
       readonly kind: 'update';
       /** Each follows on the one before. */
       readonly changes: readonly Change[];
-      /** What is not known of the lines that it replaced. Their ends matter only in a file that has both kinds. */
+      /** What is not known of the lines that it replaced. Their ends matter only among lines of both kinds. */
       readonly unknown?: 'ends' | 'spelling';
     }
   | { readonly kind: 'rough'; readonly added: Lines }
@@ -63,8 +63,8 @@ export async function stepsOf<Each extends Edit & { readonly turn: number }>(
       steps.push(was ? { edit, kind: 'update', changes: between(was, file) } : { edit, kind: 'add', file });
       replayed = [...file];
     } else if (edit.after === undefined) {
-      const [changes, file] = replay(edit, known, alphabet);
-      const isBlind = edit.lacksReturns && !file?.some(({ text }) => text.endsWith('\r\n'));
+      const [changes, file] = replay(edit, known, replayed, alphabet);
+      const isBlind = edit.lacksReturns && !changes.every(showsReturns);
       const hasReplaced = changes.some(({ before }) => before.lines.length > 0);
       steps.push({ edit, kind: 'update', changes, unknown: isBlind && hasReplaced ? 'ends' : undefined });
       replayed = file ?? replayed;
@@ -98,17 +98,22 @@ export function between(before: Lines, after: Lines): Change[] {
   });
 }
 
-/** Also returns the file after the edit, if some version took it. */
-function replay(edit: Edit, known: readonly Lines[], alphabet: Alphabet): [Change[], Line[]?] {
+/** Also returns the file after the edit, if some version took it. That may be `own`, changed in place. */
+function replay(
+  edit: Edit,
+  known: readonly Lines[],
+  own: Line[] | undefined,
+  alphabet: Alphabet,
+): [Change[], Line[]?] {
   const recorded = edit.hunks.flatMap((hunk) => changesIn(hunk, alphabet));
   const before = edit.before === undefined ? undefined : alphabet.file(edit.before);
   const versions = before ? [known.find((each) => isAlike(each, before)) ?? before] : known;
   for (const version of versions) {
-    const file = [...version];
+    // A single change is made whole or not at all, which spares a copy.
+    const file = version === own && recorded.length === 1 ? own : [...version];
     const changes: Change[] = [];
     for (const change of recorded) {
-      const places = placesOf(change.before, file).filter((place) => isComplete(change.before, place));
-      const place = places.length === 1 ? places[0] : places.find(({ at }) => at === change.at);
+      const place = placeFor(change, file);
       const seen = place && swapAndSight(change, { side: 'before', place, isCertain: true }, file);
       if (!seen) break;
       // This version's spelling of a guessed line need not be the file's.
@@ -120,6 +125,18 @@ function replay(edit: Edit, known: readonly Lines[], alphabet: Alphabet): [Chang
     if (changes.length === recorded.length) return [changes, file];
   }
   return [recorded];
+}
+
+function showsReturns({ before: { above, lines, below } }: Change): boolean {
+  return [lines, above, below].some((part) => part.some(({ text }) => text.endsWith('\r\n')));
+}
+
+/** Where it was recorded, else the only place that fits. */
+function placeFor({ before, at }: Recorded, file: Lines): Place | undefined {
+  const recorded = at + before.lines.length < file.length ? placeAt(before, file, at) : undefined;
+  if (recorded && isComplete(before, recorded)) return recorded;
+  const [only, other] = placesOf(before, file).filter((place) => isComplete(before, place));
+  return other ? undefined : only;
 }
 
 function guessing(lines: Lines): Lines {

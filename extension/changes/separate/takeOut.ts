@@ -1,6 +1,6 @@
 import type { Edit } from '../../agents';
 import type { Pace } from '../../system/pace';
-import { type Change, find, swapAndSight } from './change';
+import { type Change, find, swap, swapAndSight } from './change';
 import { isSame, type Line, type Lines } from './lines';
 import type { Step } from './steps';
 
@@ -23,7 +23,7 @@ export interface Outcome<Each extends Edit> {
   /** Of an update. */
   readonly change?: Change;
   readonly fate: Fate;
-  /** Once it is out: the change as this file had it. */
+  /** With `sights`, once it is out: the change as this file had it. */
   readonly seen?: Change;
 }
 
@@ -34,15 +34,19 @@ export interface TakenOut<Each extends Edit> {
   readonly outcomes: readonly Outcome<Each>[];
 }
 
-/**
- * Takes all that it can out of a file, the newest first. With `isCautious`, a removal counts as being there only
- * if the lines on both sides of it have met.
- */
+interface Manner {
+  /** A removal counts as being there only if the lines on both sides of it have met. */
+  readonly isCautious?: boolean;
+  /** Gives `Outcome.seen`, which costs two more passes over the file for each change. */
+  readonly sights?: boolean;
+}
+
+/** Takes all that it can out of a file, the newest first. */
 export async function takeOut<Each extends Edit>(
   steps: readonly Step<Each>[],
   given: Lines | undefined,
   pace: Pace,
-  isCautious = false,
+  { isCautious, sights }: Manner = {},
 ): Promise<TakenOut<Each>> {
   let file: Line[] | undefined = given && [...given];
   const outcomes: Outcome<Each>[] = [];
@@ -53,13 +57,14 @@ export async function takeOut<Each extends Edit>(
         await pace();
         const found = file && find(change, file);
         const isThere = found?.side === 'after' && (found.isCertain || !isCautious);
-        const seen = file && isThere ? swapAndSight(change, found, file) : undefined;
+        const seen = file && isThere && sights ? swapAndSight(change, found, file) : undefined;
+        const isOut = sights ? seen !== undefined : file && isThere && swap(change, found, file);
         const isAbsent = found?.side === 'before' && found.isCertain;
         outcomes.push({
           step,
           change,
           seen,
-          fate: seen ? 'out' : isAbsent ? 'absent' : file ? 'changed' : 'missing',
+          fate: isOut ? 'out' : isAbsent ? 'absent' : file ? 'changed' : 'missing',
         });
       }
     } else {
