@@ -85,7 +85,8 @@ class UndoPlanner {
     if (isMoved && (await this.#committed(firstPath, working)) && (await this.#committed(path, working)))
       return l10n.t('it replaced a file whose text was not recorded');
     // A file that was deleted or moved has lost its mode, of which Git knows whether it could be run.
-    const own = working?.mode ?? 0o644;
+    // One that Git does not know may have been private.
+    const own = working?.mode ?? (committed ? 0o644 : 0o600);
     const isRemade = isMoved || partOf(story, this.turn).edits.some(({ change }) => change === 'delete');
     const mode = isRemade && committed?.isExecutable ? own | ((own & 0o444) >> 2) : own;
     if (isMoved) this.#set(path, undefined);
