@@ -7,7 +7,12 @@ const LAYERS =
   );
 const FRONT_ENDS = ['vscode', 'cli', 'mcp'];
 /** Beside `app/` and `system/`, all that the editor's adapters may know. */
-const PORTS = ['agents/(index|settings)', 'sessions/(apps|session)', 'windows/(editor|promptWait|tabs)'];
+const PORTS = [
+  'agents/(index|settings)',
+  'changes/comments/port',
+  'sessions/(apps|session)',
+  'windows/(editor|promptWait|tabs)',
+];
 
 export default {
   forbidden: [

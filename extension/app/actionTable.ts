@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import * as l10n from '@vscode/l10n';
-import type { Action, Actions } from '../system/action';
+import { type Action, type Actions, fittedTo } from '../system/action';
 import type { ReportError } from '../system/errors';
 import { parseValue } from '../system/json';
 import { Queue } from '../system/scheduling';
@@ -53,8 +53,7 @@ export class ActionTable {
   async click(name: string, target: object = {}): Promise<void> {
     try {
       const { argument, secondClick } = await this.named(name);
-      // A menu passes every id of its row, and an action takes only some.
-      const fitted = Object.fromEntries(Object.entries(target).filter(([key]) => key in argument.shape));
+      const fitted = fittedTo(argument, target);
       const act = (): Promise<unknown> => this.run(name, fitted);
       await (secondClick === 'runs'
         ? act()

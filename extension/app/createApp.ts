@@ -100,6 +100,7 @@ import { Targets } from '../workspaces/targets';
 import { Checker } from '../worktrees/checker';
 import { WorktreePreparer } from '../worktrees/preparer';
 import { ActionTable } from './actionTable';
+import { commentsOnDemand } from './comments';
 import { PageHost } from './pages/host';
 import { Palette } from './palette';
 import type { Places, Ports } from './ports';
@@ -269,6 +270,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const viewModel = new ViewModel({
     store, window, liveSessions, agentStates, attention, messageFiles, recovery, outcomes, dismissals, installed,
   });
+  const comments = commentsOnDemand({ ...ports, dataFolder });
   const parts = {
     ...ports, ...places, installing, pluginSource: installing,
     store, files, privateValues, window, otherWindows, targets, shells, scope, outcomes, adopter,
@@ -294,6 +296,10 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
       const { features, ThreadTargets } = await import('./features/threads');
       const threadTargets = new ThreadTargets(threads, targets, userHome, ui);
       return features.map((make) => make({ ...parts, threadTargets }));
+    },
+    async () => {
+      const { features, replierOf } = await import('./features/comments');
+      return features.map((make) => make({ ...parts, comments, replier: replierOf(parts) }));
     },
     async () => (await import('./features/rare')).features.map((make) => make(parts)),
   ], ports);
@@ -332,6 +338,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     startUpkeep({ dataFolder, store, window, otherWindows, liveSessions, recovery, backup, keptHistory, notes, settings, snapshotStore, reportError }),
     followGivenNames({ store, notes, keptHistory, liveSessions, userHome, reportError }),
     followOldWindows(otherWindows, moving, reportError),
+    comments,
     settings.onDidChange(() => void shareSettings(settings, dataFolder, editorId).catch(reportError)),
     pages, palette, threads, recovery, proposals, roleSync, attention, checks, deliveryLoop, messageFiles, agentsFiles, descriptions, titleSync,
     visits, identifier, tracker, agentStates, checkouts, liveSessions, adopter, reattacher, presence, otherWindows, notes, store, reader, works,

@@ -1,4 +1,5 @@
 import type { AgentSettings } from '../agents/settings';
+import type { DiffViewsOnDemand } from '../changes/comments/port';
 import type { History } from '../history/port';
 import type { AgentApps } from '../sessions/apps';
 import type { ReportError } from '../system/errors';
@@ -15,6 +16,7 @@ export interface Ports {
   readonly editor: Editor;
   readonly tabs: Tabs;
   readonly frames: Frames;
+  readonly diffs: DiffViewsOnDemand;
   readonly apps: AgentApps;
   readonly settings: AgentSettings;
   readonly processes: Processes;

@@ -2,7 +2,7 @@ import * as l10n from '@vscode/l10n';
 import { terminalAgentOf } from '../agents';
 import type { RunningLaunches } from '../launch/runningLaunches';
 import { canContinue, continueMessage } from '../messages/cutOff';
-import type { MessageFiles } from '../messages/messageFile';
+import type { Message, MessageFiles } from '../messages/messageFile';
 import type { MessageQueue } from '../messages/queue';
 import { type AgentState, sessionHere } from '../sessions/state/agentState';
 import type { AgentStates } from '../sessions/state/agentStates';
@@ -41,8 +41,14 @@ export function refusalOfReply({
   return phase === 'waiting' ? l10n.t('"{0}" is at a prompt. Answer that first.', title) : undefined;
 }
 
-export function replyActions(parts: Parts): Actions {
-  const { agentStates, attention, messageQueue, ui } = parts;
+interface Replier {
+  readonly whyNoReply: (located: Located) => Promise<string | undefined>;
+  /** With the id of a message that is saved already, it returns that one. */
+  readonly send: (located: Located, text: string, id?: string) => Promise<Message>;
+}
+
+export function replierOf(parts: Parts): Replier {
+  const { agentStates, attention, messageQueue } = parts;
 
   async function whyNoReply({ terminal }: Located): Promise<string | undefined> {
     const { id } = terminal;
@@ -60,13 +66,22 @@ export function replyActions(parts: Parts): Actions {
       : undefined;
   }
 
-  async function send({ workspace, terminal }: Located, text: string): Promise<void> {
-    await messageQueue.post(workspace.id, { kind: 'reply', from: 'the user', to: terminal, text });
+  async function send({ workspace, terminal }: Located, text: string, id?: string): Promise<Message> {
+    const reply = { id, kind: 'reply', from: 'the user', to: terminal, text } as const;
+    const message = await messageQueue.post(workspace.id, reply);
 
     const state = agentStates.ofTerminal(terminal.id);
     // The reply is saved, so nothing may say that it failed.
     if (state) await attention.markRead(state).catch(parts.reportError);
+    return message;
   }
+
+  return { whyNoReply, send };
+}
+
+export function replyActions(parts: Parts): Actions {
+  const { agentStates, messageQueue, ui } = parts;
+  const { whyNoReply, send } = replierOf(parts);
 
   /** Does nothing to an agent that has gone on, so a late second click is harmless. */
   async function continueTurn(located: Located): Promise<void> {

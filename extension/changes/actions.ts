@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import { z } from 'zod';
 import type { AgentTerminal } from '../../shared/model';
@@ -105,7 +105,7 @@ export function editActions({
     const title = parts.filter(Boolean).join(' · ');
     const note =
       commands === 1 ? l10n.t('1 shell command not shown') : l10n.t('{0} shell commands not shown', commands);
-    await ui.open({ title: commands > 0 ? `${title} (${note})` : title, diff, session });
+    await ui.open({ title: commands > 0 ? `${title} (${note})` : title, diff, session, turn });
   }
 
   async function pickTurn(stored: StoredSession): Promise<{ turn: number; putBack: boolean } | undefined> {
@@ -163,17 +163,28 @@ export function editActions({
     }),
 
     markReviewed: action({
+      title: 'Mark File as Reviewed',
+      icon: 'check',
+      inPalette: false,
+      menus: [{ on: 'diff', when: 'aiWorkspace.inDiffFile', group: 'navigation@-2' }],
       argument: onSession.extend({ file: FilePath, reviewed: z.boolean().default(true) }),
       secondClick: 'runs',
       async run({ session, file, reviewed }) {
         const stored = await sessionTargets.transcript(session);
-        if (stored) await changes.markReviewed(stored, file, reviewed);
+        if (!stored) return;
+        await changes.markReviewed(stored, file, reviewed);
+        // A diff names the file by its path, and has no mark to show.
+        if (reviewed && isAbsolute(file)) ui.status(l10n.t('Marked {0} as reviewed', basename(file)));
       },
     }),
 
     commitChanges: action({
       title: "Commit Agent's Edits…",
-      menus: [{ on: 'agent', when: 'hasEdits', group: '3_work@2' }],
+      icon: 'git-commit',
+      menus: [
+        { on: 'agent', when: 'hasEdits', group: '3_work@2' },
+        { on: 'diff', group: 'navigation@-1', passesTurn: true },
+      ],
       argument: onTurn.extend({ message: LongText.trim().min(1).optional() }),
       async run(argument) {
         const { turn } = argument;
@@ -216,7 +227,10 @@ export function editActions({
 
     undoTurn: action({
       title: 'Undo a Turn…',
-      menus: [{ on: 'agent', when: 'hasEdits', group: '3_work@3' }],
+      menus: [
+        { on: 'agent', when: 'hasEdits', group: '3_work@3' },
+        { on: 'diff', group: '1_agent@1' },
+      ],
       argument: onTurn.extend({ putBack: z.boolean().default(false) }),
       async run(argument) {
         const stored = await sessionIn(argument);

@@ -88,7 +88,12 @@ export type Openable =
   | { readonly file: string; readonly pinned?: boolean }
   | { readonly text: string }
   | { readonly made: MadeText }
-  | { readonly diff: readonly DiffEntry[]; readonly title: string; readonly session?: string }
+  | {
+      readonly diff: readonly DiffEntry[];
+      readonly title: string;
+      readonly session?: string;
+      readonly turn?: number;
+    }
   | { readonly auditLog: string }
   | { readonly setting: string }
   | { readonly inNewWindow: string }

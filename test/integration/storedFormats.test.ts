@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { extrasNameOf } from '../../extension/agents';
 import { SeenStore } from '../../extension/attention/seenStore';
+import { Drafts } from '../../extension/changes/comments/drafts';
 import { AuditEntry, AuditLog, lineOf } from '../../extension/messages/auditLog';
 
 import { KeptCopies } from '../../extension/history/kept/keptCopies';
@@ -22,7 +23,7 @@ import { FIXTURES, FOLDER, scratchFolder, uuid } from '../support/builders';
 
 const fail = (error: unknown) => expect.fail(String(error));
 
-function copyOf(sample: 'v1-storage' | 'v1-shared' | 'launches-v1') {
+function copyOf(sample: 'v1-storage' | 'v1-shared' | 'launches-v1' | 'comments-v1') {
   const folder = scratchFolder();
   cpSync(join(FIXTURES, 'stored', sample), folder, { recursive: true });
   const text = (path: string) => readFileSync(join(folder, path), 'utf8');
@@ -63,6 +64,15 @@ it('a past launch opens whole, and its key is still recognised', async () => {
   const launch = await new PastLaunches(folder).find('claude', uuid('a'));
   expect(launch).toEqual(json(`launches/claude-${uuid('a')}.json`));
   expect(fingerprintOf('ANTHROPIC_AUTH_TOKEN', 'sesame')).toBe(launch.startedWith.keys.ANTHROPIC_AUTH_TOKEN);
+});
+
+it('unsent comments open whole, and an edit keeps what it does not know', async () => {
+  const { folder, json } = copyOf('comments-v1');
+  const stored = json('comments/drafts.json');
+  const drafts = disposed(new Drafts(folder, fail));
+  expect(await drafts.read()).toEqual(stored.drafts);
+  await drafts.remove([stored.drafts[0]]);
+  expect(json('comments/drafts.json')).toEqual({ ...stored, drafts: [stored.drafts[1]] });
 });
 
 it('a trusted command is still trusted', async () => {

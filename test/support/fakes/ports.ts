@@ -8,6 +8,7 @@ import type { Notice, Notifier } from '../../../extension/system/notifier';
 import { createProcesses } from '../../../extension/system/processes';
 import type { Tab } from '../../../extension/windows/tabs';
 import { PROJECT_ROOT } from '../project';
+import { FakeDiffs } from './diffs';
 import { FakeTabs } from './tabs';
 import { FakeUi } from './ui';
 
@@ -142,6 +143,7 @@ export function fakePorts(env: NodeJS.ProcessEnv, folders: string[] = []) {
     editor: new FakeEditor(folders),
     tabs: new FakeTabs(env),
     frames: new FakeFrames(),
+    diffs: new FakeDiffs(),
     apps: new FakeApps(),
     settings: fakeSettings(),
     processes: createProcesses(process.platform),
