@@ -54,7 +54,7 @@ export function netOf({ edits, path, firstPath }: Story): Net {
   const passages = isNew && isGone ? [] : sheets.flatMap(passagesOf);
   const all = passages.flatMap(({ before, after }) => differences(before, after));
   const sum = (side: keyof Counts): number => all.reduce((total, each) => total + each[side], 0);
-  const isChanged = all.length > 0 || path !== firstPath || edits.some(({ hunks }) => hunks.length === 0);
+  const isChanged = all.length > 0 || path !== firstPath;
   const change = isNew ? (isGone ? undefined : 'add') : isGone ? 'delete' : isChanged ? 'update' : undefined;
   return { change, added: sum('added'), removed: sum('removed'), passages };
 }

@@ -6,6 +6,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { extrasNameOf } from '../../extension/agents';
 import { SeenStore } from '../../extension/attention/seenStore';
 import { Drafts } from '../../extension/changes/comments/drafts';
+import { openChangeNotes } from '../../extension/changes/notes';
 import { AuditEntry, AuditLog, lineOf } from '../../extension/messages/auditLog';
 
 import { KeptCopies } from '../../extension/history/kept/keptCopies';
@@ -23,7 +24,7 @@ import { FIXTURES, FOLDER, scratchFolder, uuid } from '../support/builders';
 
 const fail = (error: unknown) => expect.fail(String(error));
 
-function copyOf(sample: 'v1-storage' | 'v1-shared' | 'launches-v1' | 'comments-v1') {
+function copyOf(sample: 'changes-v1' | 'v1-storage' | 'v1-shared' | 'launches-v1' | 'comments-v1') {
   const folder = scratchFolder();
   cpSync(join(FIXTURES, 'stored', sample), folder, { recursive: true });
   const text = (path: string) => readFileSync(join(folder, path), 'utf8');
@@ -127,4 +128,10 @@ it('what the user has seen and been told stays so', async () => {
 it("a window's record opens whole", async () => {
   const { folder, json } = copyOf('v1-shared');
   expect(await new PresenceFiles(folder).readAll()).toEqual([json('windows/first.json')]);
+});
+
+it('the marks and the undone turns of a session open whole', async () => {
+  const { folder, json } = copyOf('changes-v1');
+  const notes = await disposed(openChangeNotes(folder, fail)).read(uuid('a'));
+  expect(notes).toEqual(json('changes/4242a3bcf13673bba791a95451c6edd9.json'));
 });
