@@ -29,6 +29,8 @@ export interface Edit {
   readonly backup?: string;
   /** An `add` that may have replaced a file, of which nothing is recorded. */
   readonly mayReplace?: boolean;
+  /** Its patch failed, perhaps after this file was written. */
+  readonly mayHaveFailed?: boolean;
   /** Its hunks tell roughly what changed and not where, so it can only be shown. */
   readonly isRough?: boolean;
 }

@@ -16,7 +16,14 @@ import { readChanges } from '../worktrees/changes';
 import { diffOf } from '../worktrees/diff';
 import type { WorktreePreparer } from '../worktrees/preparer';
 import type { Changes } from './sessionChanges';
-import { commandsInWords, commandsOf, filesInWords, refuseIfInTurn, tallyInWords } from './words';
+import {
+  commandsInWords,
+  commandsOf,
+  filesInWords,
+  leftOutInWords,
+  refuseIfInTurn,
+  tallyInWords,
+} from './words';
 
 interface Parts {
   readonly changes: Changes;
@@ -192,13 +199,9 @@ export function editActions({
         if (!stored) return;
         const subject = await changes.subjectOf(stored, turn);
         const caveats = (leftOut: readonly string[]): string[] =>
-          [
-            leftOut.length > 0
-              ? l10n.t('Left out, as ignored or outside the repository: {0}.', shortList(leftOut))
-              : '',
-            commandsInWords(commandsOf(subject, turn)),
-            ...subject.problems,
-          ].filter(Boolean);
+          [leftOutInWords(leftOut), commandsInWords(commandsOf(subject, turn)), ...subject.problems].filter(
+            Boolean,
+          );
         const askForMessage = async (): Promise<string | undefined> => {
           const { files, leftOut } = await ui.progress(l10n.t('Separating its edits…'), () =>
             changes.planCommit(subject, turn),

@@ -165,6 +165,10 @@ async function withEdits({ story, committed }: SeparatedFile): Promise<string> {
     text === undefined ? undefined : alphabet.file(text),
   );
   const steps = await stepsOf(story.edits, { committed }, alphabet, pace);
-  const { file = [] } = await putIn(steps, { base, working, isWanted: () => true, isOld: () => true }, pace);
+  const { file = [] } = await putIn(
+    steps,
+    { base, working, isWanted: () => true, isOld: () => Promise.resolve(true) },
+    pace,
+  );
   return textOf(file);
 }

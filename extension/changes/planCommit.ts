@@ -5,14 +5,15 @@ import { differences, linesOf } from '../system/differences';
 import { messageOf } from '../system/errors';
 import { type Pace, paced } from '../system/pace';
 import { runGit } from '../worktrees/git';
-import type { Entry, Repository } from './repository';
+import { type Entry, EXECUTABLE, PLAIN, type Repository } from './repository';
 import { Alphabet, type Lines, textOf } from './separate/lines';
 import { type PutIn, putIn } from './separate/putIn';
 import { stepsOf } from './separate/steps';
-import { type Story, storiesOf } from './stories';
+import { namesOf, type Story, storiesOf } from './stories';
 import { Inseparable, readBackups, reasonOf, type Refusal, type Subject } from './subject';
 import type { OwnEdit } from './turns';
-import { readWorking } from './workingFile';
+import { leftOutInWords } from './words';
+import { readWorking, tryReadWorking } from './workingFile';
 
 export interface PlannedFile extends Counts {
   /** Whole. */
@@ -23,15 +24,16 @@ export interface PlannedFile extends Counts {
   readonly text: string | undefined;
   /** The same for the index, where it comes on top of what is staged. */
   readonly staged: { readonly text: string | undefined; readonly mode: string };
-  /** The working file has nothing but this. */
-  readonly isWhole: boolean;
+  readonly working: string | undefined;
+  /** The last commit has it with carriage returns, which `git add` then leaves alone whatever the settings. */
+  readonly isVerbatim: boolean;
 }
 
 export interface CommitPlan {
   readonly repository: Repository;
   readonly head: string | undefined;
   readonly files: readonly PlannedFile[];
-  /** Edited files that Git ignores, or that lie outside the checkout. */
+  /** Edited files that are gone, that Git ignores, or that lie outside the checkout. */
   readonly leftOut: readonly string[];
 }
 
@@ -43,8 +45,6 @@ interface Facts {
   readonly isWanted: (edit: OwnEdit) => boolean;
   readonly pace: Pace;
 }
-
-const [PLAIN, EXECUTABLE] = ['100644', '100755'];
 
 /** Throws, with the reason, unless there is something to commit and all of it can be separated. */
 export async function planCommit(subject: Subject, turn: number | undefined): Promise<CommitPlan> {
@@ -70,7 +70,9 @@ export async function planCommit(subject: Subject, turn: number | undefined): Pr
     isWanted,
     pace: paced(),
   };
-  const included = new Set(inside.filter(({ path }) => !ignored.has(path)));
+  const isInSight = ({ path }: Story): boolean =>
+    !ignored.has(path) && !index.get(repository.nameOf(path))?.isHidden;
+  const included = new Set(inside.filter((story) => isInSight(story) && !hasVanished(story, facts)));
   const [files, refused] = [[] as PlannedFile[], [] as Refusal[]];
   for (const story of included) {
     const planned = await planFile(story, facts).catch((error: unknown) => ({ reason: messageOf(error) }));
@@ -80,13 +82,17 @@ export async function planCommit(subject: Subject, turn: number | undefined): Pr
   if (refused.length > 0) throw new Inseparable(l10n.t('Nothing was committed.'), refused);
   const leftOut = stories.flatMap((story) => (included.has(story) ? [] : subject.nameOf(story.path)));
   if (files.length > 0) return { repository, head, files, leftOut };
-  throw new Error(
-    included.size > 0
-      ? l10n.t('There is nothing to commit: its edits are committed already, or are no longer in the files.')
-      : l10n.t(
-          'There is nothing to commit: Git ignores the edited files, or they lie outside the repository.',
-        ),
+  const nothing = l10n.t(
+    'There is nothing to commit: its edits are committed already, or are no longer in the files.',
   );
+  throw new Error(included.size > 0 ? nothing : leftOutInWords(leftOut));
+}
+
+/** It was never committed, and a command has removed it or given it another name. */
+function hasVanished(story: Story, { repository, committed }: Facts): boolean {
+  const isKnown = (path: string): boolean =>
+    committed.has(repository.nameOf(path)) || tryReadWorking(path) !== undefined;
+  return story.edits.at(-1)?.change !== 'delete' && !namesOf(story).some(isKnown);
 }
 
 async function planFile(
@@ -94,9 +100,9 @@ async function planFile(
   facts: Facts,
 ): Promise<PlannedFile | Omit<Refusal, 'path'> | undefined> {
   const { repository, committed, index, isWanted, pace } = facts;
-  const [from, path] = pathsOf(story, facts);
+  const { from, now, path } = namesFor(story, facts);
   const entry = committed.get(repository.nameOf(from));
-  const working = readWorking(story.path);
+  const working = readWorking(now);
   const textAt = async (found: Entry | undefined): Promise<string | undefined> =>
     found && repository.textOf(found, from, working?.text);
   const base = await textAt(entry);
@@ -110,11 +116,13 @@ async function planFile(
   );
   const linesIn = (text: string | undefined): Lines | undefined =>
     text === undefined ? undefined : alphabet.file(text);
+  let committedAt: Promise<number | undefined> | undefined;
+  const isBeforeCommit = async ({ at }: OwnEdit): Promise<boolean> =>
+    entry !== undefined && at <= ((await (committedAt ??= repository.committedAt(from))) ?? -1);
   const onto = async (
     text: string | undefined,
-    oldUntil: number,
+    isOld: (edit: OwnEdit) => Promise<boolean>,
   ): Promise<{ text: string | undefined } & Pick<PutIn<OwnEdit>, 'refused'>> => {
-    const isOld = ({ at }: OwnEdit): boolean => at <= oldUntil;
     const { file, refused } = await putIn(
       steps,
       { base: linesIn(text), working: linesIn(working?.text), isWanted, isOld },
@@ -122,8 +130,7 @@ async function planFile(
     );
     return { text: file && textOf(file), refused };
   };
-  let { text, refused } = await onto(base, -1);
-  if (refused && entry) ({ text, refused } = await onto(base, (await repository.committedAt(from)) ?? -1));
+  const { text, refused } = await onto(base, isBeforeCommit);
   if (refused) return { turn: refused.edit.turn, reason: reasonOf(refused.obstacle) };
   if (text === base && (from === path || text === undefined)) return undefined;
 
@@ -132,7 +139,10 @@ async function planFile(
   const stagedEntry = index.get(repository.nameOf(path)) ?? index.get(repository.nameOf(from));
   const stagedText = stagedEntry?.hash === entry?.hash ? base : await textAt(stagedEntry);
   // `git add -N` stages an empty file.
-  const staged = stagedText === base || (!entry && !stagedText) ? { text } : await onto(stagedText, Infinity);
+  const staged =
+    stagedText === base || (!entry && !stagedText)
+      ? { text }
+      : await onto(stagedText, () => Promise.resolve(true));
   if ('refused' in staged && staged.refused)
     return { turn: staged.refused.edit.turn, reason: l10n.t('other changes to the same lines are staged') };
 
@@ -144,23 +154,28 @@ async function planFile(
     mode,
     text,
     staged: { text: staged.text, mode: stagedEntry?.mode ?? mode },
-    isWhole: text === working?.text,
+    working: working?.text,
+    isVerbatim:
+      entry !== undefined && base?.includes('\r\n') === true && (await repository.storedText(entry)) === base,
     added: sum('added'),
     removed: sum('removed'),
   };
 }
 
-/** Where the last commit has the file, and where this one puts it. */
-function pathsOf(
-  { firstPath, edits }: Story<OwnEdit>,
+/** The file's name in the last commit, in the working tree, and in this commit. */
+function namesFor(
+  story: Story<OwnEdit>,
   { repository, committed, isWanted }: Facts,
-): [string, string] {
-  const names = [firstPath, ...edits.flatMap(({ movedTo }) => movedTo ?? [])];
-  const last = names.at(-1) ?? firstPath;
+): Record<'from' | 'now' | 'path', string> {
+  const names = namesOf(story);
+  // A move that was discarded has left it under an earlier name.
+  const now =
+    story.edits.at(-1)?.change === 'delete' ? story.path : (names.findLast(readWorking) ?? story.path);
   const known = names.filter((name) => committed.has(repository.nameOf(name)));
   // With two of its names committed, the older is another file by now, unless the move went over the newer.
-  const [older = firstPath] = known;
-  const from = older !== last && !readWorking(older) ? older : (known.at(-1) ?? firstPath);
-  const to = edits.findLast((edit) => edit.movedTo !== undefined && isWanted(edit))?.movedTo ?? from;
-  return [from, names.lastIndexOf(to) > names.lastIndexOf(from) ? to : from];
+  const from = known.find((name) => !readWorking(name)) ?? known.at(-1) ?? story.firstPath;
+  const wanted =
+    story.edits.findLast((edit) => edit.movedTo !== undefined && isWanted(edit))?.movedTo ?? from;
+  const [first, last, to] = [names.lastIndexOf(from), names.lastIndexOf(now), names.lastIndexOf(wanted)];
+  return { from, now, path: names[Math.max(first, Math.min(to, last))] ?? from };
 }

@@ -1,14 +1,18 @@
 import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { findCheckout } from '../system/git';
-import { fieldsOf, gitLine, runGit, runGitForBytes } from '../worktrees/git';
+import { fieldsOf, git, gitLine, runGit, runGitForBytes } from '../worktrees/git';
 import { textIn } from './workingFile';
 
 /** So many committed files are read at once. */
 const BATCH = 500;
 
+export const [PLAIN, EXECUTABLE, LINK] = ['100644', '100755', '120000'];
+
 export interface Entry {
   readonly mode: string;
   readonly hash: string;
+  /** In the index: Git has been told to overlook its changes. */
+  readonly isHidden?: boolean;
 }
 
 /** Git's side of one checkout. Its methods take whole paths. */
@@ -31,12 +35,13 @@ export class Repository {
   /** By name, the files of the last commit or of the index. */
   async entries(of: 'commit' | 'index'): Promise<Map<string, Entry>> {
     if (of === 'commit' && !(await this.head())) return new Map();
-    const args = of === 'commit' ? ['ls-tree', '-rz', 'HEAD'] : ['ls-files', '-sz'];
+    const args = of === 'commit' ? ['ls-tree', '-rz', 'HEAD'] : ['ls-files', '-svz'];
     const lines = fieldsOf((await runGit(this.root, args)).output);
     return new Map(
       lines.map((line) => {
-        const [, mode = '', hash = '', name = ''] = /^(\d+) (?:[a-z]+ )?(\w+)[^\t]*\t(.*)$/s.exec(line) ?? [];
-        return [name, { mode, hash }];
+        const [, tag = '', mode = '', hash = '', name = ''] =
+          /^(\D*)(\d+) (?:[a-z]+ )?(\w+)[^\t]*\t(.*)$/s.exec(line) ?? [];
+        return [name, { mode, hash, isHidden: /^[Sa-z]/.test(tag) }];
       }),
     );
   }
@@ -61,17 +66,25 @@ export class Repository {
   }
 
   /** As a checkout would write it, unless that adds carriage returns which the working file does without. */
-  async textOf({ hash }: Entry, path: string, working: string | undefined): Promise<string> {
-    const read = async (...args: string[]): Promise<string> =>
-      textIn((await runGitForBytes(this.root, ['cat-file', ...args, hash])).output);
-    const text = await read('--filters', `--path=${this.nameOf(path)}`);
+  async textOf(entry: Entry, path: string, working: string | undefined): Promise<string> {
+    const args = ['cat-file', '--filters', `--path=${this.nameOf(path)}`, entry.hash];
+    const text = textIn((await runGitForBytes(this.root, args)).output);
     if (!text.includes('\r\n') || working === undefined || working.includes('\r\n')) return text;
-    return (await read('blob')).includes('\r\n') ? text : text.replaceAll('\r\n', '\n');
+    return (await this.storedText(entry)).includes('\r\n') ? text : text.replaceAll('\r\n', '\n');
   }
 
-  /** Through the filters and the line-end rules that `git add` would apply. Returns its hash. */
-  async store(text: string, path: string): Promise<string> {
-    const args = ['hash-object', '-w', '--stdin', `--path=${this.nameOf(path)}`];
+  storedText({ hash }: Entry): Promise<string> {
+    return git(this.root, 'cat-file', 'blob', hash);
+  }
+
+  /** Through the filters and the line-end rules for its path, unless `isVerbatim`. Returns its hash. */
+  async store(text: string, path: string, isVerbatim: boolean): Promise<string> {
+    const args = [
+      'hash-object',
+      '-w',
+      '--stdin',
+      isVerbatim ? '--no-filters' : `--path=${this.nameOf(path)}`,
+    ];
     return (await runGit(this.root, args, { input: text })).output.trim();
   }
 

@@ -104,6 +104,15 @@ export class Changes {
     });
   }
 
+  /** The turn that an undo or a redo takes unless it is told. */
+  async latestTurn({ sessionId, edits, undone }: Subject, how: 'undo' | 'redo'): Promise<number | undefined> {
+    if (how === 'undo') return edits.reduce((latest, { turn }) => Math.max(latest, turn), 0) || undefined;
+    const ids = (await this.parts.works.notes.read(sessionId)).undone.findLast(
+      ({ isComplete }) => isComplete,
+    )?.edits;
+    return undone.find(({ id }) => id === ids?.[0])?.turn;
+  }
+
   async undo(session: StoredSession, turn: number, how: 'undo' | 'redo'): Promise<void> {
     const { works, dataFolder, editor } = this.parts;
     this.#refuseRestricted();

@@ -20,3 +20,8 @@ export function storiesOf<Each extends Edit>(edits: readonly Each[]): Story<Each
   }
   return stories;
 }
+
+/** The oldest first. */
+export function namesOf({ firstPath, edits }: Story): string[] {
+  return [firstPath, ...edits.flatMap(({ movedTo }) => movedTo ?? [])];
+}

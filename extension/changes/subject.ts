@@ -1,4 +1,4 @@
-import { relative, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import type { StoredSession } from '../history/port';
 import { isWithin } from '../system/paths';
@@ -19,9 +19,18 @@ export interface Subject extends Work {
 }
 
 export async function subjectOf({ cwd, transcript }: StoredSession, work: Work): Promise<Subject> {
-  const paths = [...work.edits, ...work.undone].flatMap(({ path, movedTo }) => [path, movedTo ?? path]);
+  const all = [...work.edits, ...work.undone];
+  const paths = new Set(all.flatMap(({ path, movedTo }) => [path, movedTo ?? path]));
+  // To delete or move a link leaves what it leads to, and a link may since have taken the name.
+  const vacated = new Set(
+    all.flatMap(({ path, change, movedTo }) => (change === 'delete' || movedTo ? path : [])),
+  );
+  const resolve = async (path: string): Promise<string> =>
+    vacated.has(path) && isAbsolute(path)
+      ? join(await realFile(dirname(path)), basename(path))
+      : realFile(path);
   const real = new Map(
-    await Promise.all([...new Set(paths)].map(async (path) => [path, await realFile(path)] as const)),
+    await Promise.all([...paths].map(async (path) => [path, await resolve(path)] as const)),
   );
   const placed = (edit: OwnEdit): OwnEdit => ({
     ...edit,

@@ -10,7 +10,7 @@ import { TRASH_DAYS, trashPathOf } from '../system/trash';
 import type { ChangeNotes, Undo } from './notes';
 import { planUndo, type Rewrite } from './planUndo';
 import { Alphabet, textOf } from './separate/lines';
-import { between } from './separate/steps';
+import { between } from './separate/rewrite';
 import { isObstacle, takeOut } from './separate/takeOut';
 import { Inseparable, reasonOf, type Refusal, type Subject } from './subject';
 import { type Content, readWorking } from './workingFile';

@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type { Counts, Tally } from '../../shared/changes';
 import type { AgentState } from '../sessions/state/agentState';
+import { shortList } from '../system/text';
 import type { Work } from './work';
 
 /** As on a row: "3 files +48 −7". */
@@ -19,6 +20,13 @@ export function commandsInWords(count: number): string {
   return count === 1
     ? l10n.t('1 shell command ran, and what it changed is not included.')
     : l10n.t('{0} shell commands ran, and what they changed is not included.', count);
+}
+
+/** Empty for none. */
+export function leftOutInWords(paths: readonly string[]): string {
+  return paths.length > 0
+    ? l10n.t('Left out, as gone, ignored or outside the repository: {0}.', shortList(paths))
+    : '';
 }
 
 export function commandsOf({ turns, tally }: Work, turn: number | undefined): number {

@@ -17,13 +17,13 @@ type Counted = Omit<Net, 'passages'>;
 /** For one session, again and again. A file whose edits are the same as before is not counted again. */
 export class WorkMaker {
   #counted = new Map<string, Counted>();
-  #restored: { readonly basis: string; readonly ids: ReadonlySet<string> } | undefined;
+  #absent: { readonly basis: string; readonly ids: ReadonlySet<string> } | undefined;
 
   async make(deeds: Deeds, undoneIds: ReadonlySet<string>): Promise<Work> {
     const done = doneIn(deeds);
     const standing = done.edits.filter(({ id }) => !undoneIds.has(id));
-    const restored = await this.#restoredIn({ ...done, edits: standing });
-    const edits = standing.filter(({ id }) => !restored.has(id));
+    const absent = await this.#absentIn({ ...done, edits: standing });
+    const edits = standing.filter(({ id }) => !absent.has(id));
     const [counted, pace] = [new Map<string, Counted>(), paced()];
     for (const story of storiesOf(edits)) {
       const basis = basisOf(story);
@@ -41,13 +41,15 @@ export class WorkMaker {
     };
   }
 
-  async #restoredIn({ edits, turns }: Done): Promise<ReadonlySet<string>> {
-    const rewound = edits.filter(({ turn }) => turns[turn - 1]?.isRewound);
-    if (rewound.length === 0) return new Set();
-    const basis = `${turns.length} ${rewound.length}`;
-    if (this.#restored?.basis !== basis)
-      this.#restored = { basis, ids: await (await import('./rewound')).restoredAmong(rewound, edits) };
-    return this.#restored.ids;
+  async #absentIn({ edits, turns }: Done): Promise<ReadonlySet<string>> {
+    const doubtful = new Set(
+      edits.filter(({ turn, mayHaveFailed }) => mayHaveFailed ?? turns[turn - 1]?.isRewound),
+    );
+    if (doubtful.size === 0) return new Set();
+    const basis = `${turns.length} ${edits.length}`;
+    if (this.#absent?.basis !== basis)
+      this.#absent = { basis, ids: await (await import('./doubtful')).absentAmong(doubtful, edits) };
+    return this.#absent.ids;
   }
 }
 

@@ -31,7 +31,7 @@ function statWorking(path: string): Stats | undefined {
 /** Undefined if there is none. It throws, in words that follow the file's name, unless every byte survives as text. */
 export function readWorking(path: string): WorkingFile | undefined {
   const stats = statWorking(path);
-  if (!stats) return undefined;
+  if (!stats || stats.isDirectory()) return undefined;
   if (!stats.isFile()) throw new Error(l10n.t('it is not a file'));
   refuseLarge(stats.size);
   return { text: textIn(readFileSync(path)), mode: stats.mode & 0o7777, bornAt: stats.birthtimeMs };

@@ -1,7 +1,14 @@
 import type { Counts, EditedTurn } from '../../shared/changes';
 import { Changes } from '../changes/sessionChanges';
 import { Inseparable, type Refusal } from '../changes/subject';
-import { commandsInWords, commandsOf, filesInWords, refuseIfInTurn, tallyInWords } from '../changes/words';
+import {
+  commandsInWords,
+  commandsOf,
+  filesInWords,
+  leftOutInWords,
+  refuseIfInTurn,
+  tallyInWords,
+} from '../changes/words';
 import { Works } from '../changes/works';
 import type { StoredSession } from '../history/port';
 import type { AgentState } from '../sessions/state/agentState';
@@ -62,11 +69,8 @@ async function act(
 ): Promise<Result & { readonly failure?: Error }> {
   const subject = await changes.subjectOf(session, given);
   subject.problems.forEach(warn);
-  const latest = (undo ? subject.edits : redo ? subject.undone : []).reduce(
-    (most, edit) => Math.max(most, edit.turn),
-    0,
-  );
-  const turn = given ?? (latest || undefined);
+  const turn =
+    given ?? (undo || redo ? await changes.latestTurn(subject, undo ? 'undo' : 'redo') : undefined);
   if ((undo || redo) && turn === undefined)
     throw new Error(undo ? 'It has no edits to undo.' : 'It has no turn that is undone.');
   const { files, turns, otherFiles, problems } = await changes.describe(session, turn);
@@ -109,7 +113,7 @@ function inWords(result: Result, { undo, redo }: ChangesOptions): string {
   const sentences = [
     outcome,
     commandsInWords(shellCommands),
-    leftOut.length > 0 ? `Left out, as ignored or outside the repository: ${shortList(leftOut)}.` : '',
+    leftOutInWords(leftOut),
     otherFiles.length > 0 ? `Other changes in the checkout: ${shortList(otherFiles, 20)}.` : '',
   ];
   const fileRows = files.map(({ path, movedFrom, added, removed }) => [

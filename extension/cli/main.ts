@@ -76,7 +76,7 @@ program
   .option('--turn <n>', 'only this turn, counted from 1', turnNumber)
   .addOption(new Option('--commit <message>', 'commit them, and nothing else').argParser(nonBlank))
   .addOption(new Option('--undo', 'undo that turn, or the last that has edits').conflicts(['commit', 'redo']))
-  .addOption(new Option('--redo', 'put back that turn, or the last that is undone').conflicts('commit'))
+  .addOption(new Option('--redo', 'put back that turn, or the one that was undone last').conflicts('commit'))
   .action(async (name: string, options: ChangesOptions) =>
     (await import('./changes')).runChanges(await machine(), name, { ...common(), ...options }),
   );

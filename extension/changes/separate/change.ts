@@ -16,25 +16,32 @@ export interface Found {
   readonly isCertain: boolean;
 }
 
+/** Undefined if neither stands out. */
 export function find(change: Change, file: Lines): Found | undefined {
   const [best, other] = (['after', 'before'] as const)
-    .flatMap((side) => {
-      const { lines } = change[side];
+    .flatMap((side): Found[] => {
       const place = locate(change[side], file);
-      if (!place) return [];
-      const isEnclosed = hasBothNeighbours(place);
-      const isSpelled = lines.every(({ text }, index) => text === file[place.at + index]?.text);
-      // Where only line ends were changed, both sides are found and their spelling decides.
-      const isCertain = isEnclosed || lines.length > 0;
-      const rank = [isEnclosed, isCertain, place.above + place.below + lines.length, isSpelled];
-      return { side, place, isCertain, rank: rank.map(Number) };
+      return place
+        ? [{ side, place, isCertain: hasBothNeighbours(place) || change[side].lines.length > 0 }]
+        : [];
     })
-    .sort((a, b) => b.rank.map((value, index) => value - (a.rank[index] ?? 0)).find(Boolean) ?? 0);
-  if (best && mayBeLookAlike(change, best, file)) return undefined;
-  if (!best || !other || !hasBothNeighbours(other.place)) return best;
-  // Each side has a place, so one is a look-alike. A gap is sooner that than lines with words are.
-  const extent = change.before.lines.length + change.after.lines.length;
-  const isNear = Math.abs(best.place.at - other.place.at) <= extent;
+    .sort((a, b) => scoreOf(change, b, file) - scoreOf(change, a, file));
+  if (!best || mayBeLookAlike(change, best, file)) return undefined;
+  return other && hasBothNeighbours(other.place) ? eitherOf(change, best, other) : best;
+}
+
+/** Having both neighbours counts most. The spelling decides only where nothing but line ends was changed. */
+function scoreOf(change: Change, { side, place, isCertain }: Found, file: Lines): number {
+  const { lines } = change[side];
+  const standing = hasBothNeighbours(place) ? 2 : isCertain ? 1 : 0;
+  const isSpelled = lines.every(({ text }, index) => text === file[place.at + index]?.text);
+  return standing * file.length + place.above + place.below + lines.length + (isSpelled ? 0.5 : 0);
+}
+
+/** Each side has a place, so one is a look-alike. A gap is sooner that than lines with words are. */
+function eitherOf(change: Change, best: Found, other: Found): Found | undefined {
+  const isNear =
+    Math.abs(best.place.at - other.place.at) <= change.before.lines.length + change.after.lines.length;
   if (isNear && isComplete(change[best.side], best.place)) return best;
   const [filled, second] = [best, other].filter(({ side }) => change[side].lines.length > 0);
   if (filled && !second && change[filled.side].lines.some(isTelling)) return filled;
@@ -43,7 +50,7 @@ export function find(change: Change, file: Lines): Found | undefined {
 
 /** With only a few lines on record, old text or a gap proves little while most of the other side is in the file. */
 function mayBeLookAlike(change: Change, { side }: Found, file: Lines): boolean {
-  if (change[side].seen || (side === 'after' && change.after.lines.length > 0)) return false;
+  if (change[side].whole || (side === 'after' && change.after.lines.length > 0)) return false;
   const own = new Set(change[side].lines.map(({ key }) => key));
   const others = change[opposite(side)].lines.filter((line) => isTelling(line) && !own.has(line.key));
   const present = new Set(file.map(({ key }) => key));
@@ -56,25 +63,28 @@ function opposite(side: keyof Change): keyof Change {
 
 /** Puts the change's other side in place of the one that was found. False, with nothing done, if that is not safe. */
 export function swap(change: Change, { side, place, isCertain }: Found, file: Line[]): boolean {
-  const [old, wanted] = [change[side], change[opposite(side)].lines];
-  if (!isCertain && hasTraceOf(wanted, file, place)) return false;
-  const lines = spelledAsIn(file, place.at, old, wanted);
-  if (!lines) return false;
+  const isSafe = isCertain || !hasTraceOf(change[opposite(side)].lines, file, place);
+  return isSafe && swapAt(change, side, place.at, file);
+}
+
+/** The same, for a side that is known to be there. */
+export function swapAt(change: Change, side: keyof Change, at: number, file: Line[]): boolean {
+  const old = change[side];
+  const lines = spelledAsIn(file, at, old, change[opposite(side)].lines);
   // Only the last line of a file can do without its break.
-  const neighbours = [file[place.at - 1], ...lines, file[place.at + old.lines.length]];
-  const said = neighbours.flatMap((line) => (line?.text ? line.text : []));
-  if (said.slice(0, -1).some((text) => !text.endsWith('\n'))) return false;
-  replaceLines(file, place.at, old.lines.length, lines);
+  const texts = [file[at - 1], ...lines, file[at + old.lines.length]].flatMap((line) =>
+    line?.text ? line.text : [],
+  );
+  if (texts.slice(0, -1).some((text) => !text.endsWith('\n'))) return false;
+  replaceLines(file, at, old.lines.length, lines);
   return true;
 }
 
-/** Like `swap`, and returns the change as this file shows it. */
-export function swapAndSight(change: Change, found: Found, file: Line[]): Change | undefined {
-  const { side, place } = found;
-  const was = sightingInFile(file, place.at, change[side].lines.length);
-  if (!swap(change, found, file)) return undefined;
-  const now = sightingInFile(file, place.at, change[opposite(side)].lines.length);
-  return side === 'after' ? { after: was, before: now } : { before: was, after: now };
+/** Like `swapAt` from before to after, and returns the change as this whole file shows it. */
+export function swapAndSight(change: Change, at: number, file: Line[]): Change | undefined {
+  const before = sightingInFile(file, at, change.before.lines.length);
+  if (!swapAt(change, 'before', at, file)) return undefined;
+  return { before, after: sightingInFile(file, at, change.after.lines.length) };
 }
 
 /** On the open side of a gap, part of what would go there. */

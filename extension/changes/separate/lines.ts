@@ -46,9 +46,8 @@ export function withoutReturns(text: string): string {
 /** Whether a line of the file is this recorded one. A change of line ends makes no other line of it. */
 export function isSame(recorded: Line, found: Line | undefined): boolean {
   if (recorded.key !== found?.key) return false;
-  return (
-    recorded.isGuessed ?? (recorded === found || withoutReturns(recorded.text) === withoutReturns(found.text))
-  );
+  if (recorded === found || recorded.isGuessed || found.isGuessed) return true;
+  return withoutReturns(recorded.text) === withoutReturns(found.text);
 }
 
 /** A blank line or a bracket could be anyone's. */
@@ -61,4 +60,25 @@ export function replaceLines(file: Line[], at: number, count: number, lines: Lin
   if (lines.length < 10_000) return void file.splice(at, count, ...lines);
   const rest = file.splice(at).slice(count);
   for (const part of [lines, rest]) for (const line of part) file.push(line);
+}
+
+/** But for carriage returns. */
+export function isAlike(version: Lines, recorded: Lines): boolean {
+  return (
+    version.length === recorded.length &&
+    version.every(
+      (line, index) => line === recorded[index] || withoutReturns(line.text) === recorded[index]?.text,
+    )
+  );
+}
+
+export function textsOf(lines: Lines): string[] {
+  return lines.map(({ text }) => text);
+}
+
+/** By key, how often a file has each line. */
+export function countsOf(lines: Lines): Map<number, number> {
+  const counts = new Map<number, number>();
+  for (const { key } of lines) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
 }

@@ -22,8 +22,8 @@ export interface Sighting {
   /** Both have the nearest first. */
   readonly above: Lines;
   readonly below: Lines;
-  /** Where the whole file was seen. */
-  readonly seen?: { readonly at: number; readonly length: number; readonly lookAlikes: readonly Reach[] };
+  /** Where the whole file is known. */
+  readonly whole?: { readonly at: number; readonly length: number; readonly lookAlikes: readonly Reach[] };
 }
 
 /** Of `count` lines in a part of a file. */
@@ -38,8 +38,11 @@ export function sightingIn(part: Lines, at: number, count: number): Sighting {
 /** The same in a whole file. */
 export function sightingInFile(file: Lines, at: number, count: number): Sighting {
   const sighting = sightingIn(file, at, count);
-  const lookAlikes = unbeaten(placesOf(sighting, file).filter((place) => place.at !== at));
-  return { ...sighting, seen: { at, length: file.length, lookAlikes } };
+  const others = placesOf(sighting, file).filter((place) => place.at !== at);
+  return {
+    ...sighting,
+    whole: { at, length: file.length, lookAlikes: unbeaten(others) },
+  };
 }
 
 /** Every place that has the lines. Where there are none, every gap that has one of their neighbours. */
@@ -59,7 +62,7 @@ export function placesOf(sighting: Sighting, file: Lines): Place[] {
   return places;
 }
 
-export function placeAt({ lines, above, below }: Sighting, file: Lines, at: number): Place | undefined {
+function placeAt({ lines, above, below }: Sighting, file: Lines, at: number): Place | undefined {
   if (!lines.every((line, index) => isSame(line, file[at + index]))) return undefined;
   let [up, down] = [0, 0];
   while (up < above.length && above[up]?.key === file[at - 1 - up]?.key) up++;
@@ -77,15 +80,15 @@ export function hasBothNeighbours({ above, below }: Place): boolean {
 
 /** Undefined unless exactly one place stands out. */
 export function locate(sighting: Sighting, file: Lines): Place | undefined {
-  const { seen } = sighting;
+  const { whole } = sighting;
   // In a file that repeats itself for longer than is compared, nothing tells but that nothing has moved.
-  const unmoved = file.length === seen?.length ? placeAt(sighting, file, seen.at) : undefined;
+  const unmoved = file.length === whole?.length ? placeAt(sighting, file, whole.at) : undefined;
   if (unmoved && isComplete(sighting, unmoved)) return unmoved;
   const places = placesOf(sighting, file);
   const [only, other] = unbeaten(places).filter(
     (place) =>
       places.every((rival) => rival === place || !covers(rival, place)) &&
-      !seen?.lookAlikes.some((rival) => covers(rival, place)) &&
+      !whole?.lookAlikes.some((rival) => covers(rival, place)) &&
       isConvincing(sighting, place),
   );
   return other ? undefined : only;
@@ -110,5 +113,5 @@ function isConvincing(sighting: Sighting, place: Place): boolean {
   if (isComplete(sighting, place)) return true;
   const around = [...sighting.above.slice(0, place.above), ...sighting.below.slice(0, place.below)];
   const isAnchored = around.some((line) => line === EDGE || isTelling(line));
-  return isAnchored || (sighting.seen !== undefined && sighting.lines.some(isTelling));
+  return isAnchored || (sighting.whole !== undefined && sighting.lines.some(isTelling));
 }

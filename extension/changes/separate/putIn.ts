@@ -1,105 +1,57 @@
-// What a committed file comes to with one session's edits, and nothing else of the working file.
+// What a committed file comes to with one session's edits, and nothing else of the working file. Those that stand in
+// the working file are merged from there. Those that someone has since rewritten are made again from their records.
 import type { Edit } from '../../agents';
 import type { Pace } from '../../system/pace';
-import { type Change, find, swap } from './change';
-import { isTelling, type Line, type Lines, textOf } from './lines';
-import { hasBothNeighbours, placesOf } from './locate';
+import { find } from './change';
+import { isGarbled, leavesOwnWork } from './lastChecks';
+import { EDGE, type Lines, textOf } from './lines';
+import { merged } from './merge';
+import { Remaker } from './remaker';
 import type { Step } from './steps';
 import { type Obstacle, type Outcome, takeOut } from './takeOut';
+import { type Sides, uncommittedAmong } from './uncommitted';
 
 export interface PutIn<Each extends Edit> {
   readonly file: Lines | undefined;
-  /** The first that stood in the way. */
   readonly refused?: { readonly edit: Each; readonly obstacle: Obstacle };
-}
-
-export interface Sides<Each extends Edit> {
-  readonly base: Lines | undefined;
-  readonly working: Lines | undefined;
-  readonly isWanted: (edit: Each) => boolean;
-  /** The file has been committed since this edit, which may thus be history. */
-  readonly isOld: (edit: Each) => boolean;
 }
 
 export async function putIn<Each extends Edit>(
   steps: readonly Step<Each>[],
-  { base, working, isWanted, isOld }: Sides<Each>,
+  sides: Sides<Each>,
   pace: Pace,
 ): Promise<PutIn<Each>> {
+  const { base, isWanted } = sides;
+  // Objects of their own tell later which lines no edit has touched.
+  const working = sides.working?.map((line) => (line === EDGE ? line : { ...line }));
   if ((base && textOf(base)) === (working && textOf(working))) return { file: base };
-  const inBase = (await takeOut(steps, base, pace, { isCautious: true })).outcomes;
-  const inWorking = (await takeOut(steps, working, pace, { sights: true })).outcomes;
-  const uncommitted = keysBeyond(working ?? [], base ?? []);
-  const isPending = (lines: Lines): boolean =>
-    lines.some((line) => uncommitted.has(line.key) && isTelling(line));
-  let file: Line[] | undefined = base && [...base];
-  let wasReverted = false;
+  const wanted = (await uncommittedAmong(steps, sides, pace)).filter(({ edit }) => isWanted(edit));
+  const { file: without, outcomes } = await takeOut(wanted, working, pace);
 
-  /** Returns what stands in its way. */
-  const take = ({ step, change, fate, seen }: Outcome<Each>): Obstacle | undefined => {
-    if (step.kind === 'rough') {
-      // Its lines may be parts of lines.
-      const pending = textOf(working?.filter(({ key }) => uncommitted.has(key)) ?? []);
-      const isThere = step.added.some((line) => isTelling(line) && pending.includes(line.text.trim()));
-      return isOld(step.edit) && !isThere ? undefined : 'unrecorded';
-    }
-    if (step.kind !== 'update') {
-      const isAdded = step.kind === 'add';
-      if (fate === 'out' || (isAdded && !file)) file = isAdded ? [...step.file] : undefined;
-      // Otherwise the file has been committed, or made again, with other changes.
-      else if (isAdded && isPending(step.file)) return 'changed';
-      return undefined;
-    }
-    if (!change || !working) return 'missing';
-    if (
-      file &&
-      seen &&
-      (apply(seen, file, true) || (step.edit.before !== undefined && apply(change, file, true)))
-    )
-      return undefined;
-    if (seen) return 'uncommitted';
-    // Someone has rewritten it in the working file, and the commit gets it as it was written.
-    if (
-      file &&
-      (step.edit.before !== undefined || isRewritten(change, working)) &&
-      apply(change, file, false)
-    )
-      return undefined;
-    const isHistory = (wasReverted || isOld(step.edit)) && !isPending(change.after.lines);
-    return isHistory ? undefined : 'changed';
-  };
+  const refusal = (outcome: Outcome<Each> | undefined, obstacle: Obstacle): PutIn<Each> => ({
+    file: base,
+    refused: outcome && { edit: outcome.step.edit, obstacle },
+  });
 
-  for (const [index, outcome] of inWorking.entries()) {
+  const remaker = new Remaker(sides, without);
+  for (const outcome of outcomes) {
     await pace();
-    const { edit } = outcome.step;
-    wasReverted ||= outcome.fate === 'absent';
-    if (!isWanted(edit) || outcome.fate === 'absent') continue;
-    // With the earlier changes in, the file tells best. It cannot tell of a change that later ones have covered.
-    const found = file && outcome.change && find(outcome.seen ?? outcome.change, file);
-    const isIn =
-      found && hasBothNeighbours(found.place) ? found.side === 'after' : inBase[index]?.fate === 'out';
-    if (isIn) continue;
-    const obstacle = take(outcome);
-    if (obstacle) return { file: base, refused: { edit, obstacle } };
+    const obstacle = await remaker.take(outcome);
+    if (obstacle) return refusal(outcome, obstacle);
   }
-  return { file };
-}
-
-/** If either side is still there, the change could not be told from a look-alike, which may be what is committed. */
-function isRewritten({ before, after }: Change, working: Lines): boolean {
-  const isThere = after.lines.some(isTelling) && placesOf(after, working).length > 0;
-  return !isThere && !placesOf(before, working).some(hasBothNeighbours);
-}
-
-function apply(change: Change, file: Line[], isStanding: boolean): boolean {
-  const found = find(change, file);
-  return found?.side === 'before' && (found.isCertain || isStanding) && swap(change, found, file);
-}
-
-/** The lines that one file has more often than another. */
-function keysBeyond(file: Lines, other: Lines): Set<number> {
-  const counts = new Map<number, number>();
-  for (const { key } of file) counts.set(key, (counts.get(key) ?? 0) + 1);
-  for (const { key } of other) counts.set(key, (counts.get(key) ?? 0) - 1);
-  return new Set([...counts].flatMap(([key, count]) => (count > 0 ? key : [])));
+  const { file } = remaker;
+  const standing = outcomes.filter(({ fate }) => fate === 'out');
+  // It has made the whole file, or deleted it.
+  if (standing.length > 0 && (!without || !working)) return { file: working };
+  const result = standing.length > 0 && file && without && working ? merged(file, without, working) : file;
+  if (standing.length > 0 && !result) {
+    const culprit = standing.find(({ change }) => !file || !change || find(change, file)?.side !== 'before');
+    return refusal(culprit ?? standing[0], 'uncommitted');
+  }
+  const hindered = outcomes.find(({ fate }) => fate !== 'out');
+  if (result && base && working && isGarbled(result, base, working, outcomes))
+    return refusal(hindered ?? outcomes[0], 'changed');
+  if (!hindered || !result) return { file: result };
+  if (result.some(({ isGuessed }) => isGuessed)) return refusal(hindered, 'unrecorded');
+  return leavesOwnWork(result, working ?? [], outcomes) ? refusal(hindered, 'changed') : { file: result };
 }

@@ -6,23 +6,23 @@ const endOf = ({ text }: Line): string => /\r?\n$/.exec(text.slice(-2))?.[0] ?? 
 const indentOf = ({ text }: Line): string => /^[\t ]*/.exec(text)?.[0] ?? '';
 const widthOf = (line: Line): number => indentOf(line).replaceAll('\t', '  ').length;
 
-/** The lines that are to replace `old`, which the file has at `at`. Undefined if their spelling cannot be known. */
-export function spelledAsIn(file: Lines, at: number, old: Sighting, wanted: Lines): Line[] | undefined {
+/** The lines that are to replace `old`, which the file has at `at`. One whose indentation stays unknown stays guessed. */
+export function spelledAsIn(file: Lines, at: number, old: Sighting, wanted: Lines): Line[] {
   const ends = endsFor(file, at, old, wanted);
   const hasTabs = wanted.some(({ isGuessed }) => isGuessed) && file.some(({ text }) => text.startsWith('\t'));
-  const lines: Line[] = [];
-  for (const [index, line] of wanted.entries()) {
+  return wanted.map((line, index) => {
     const end = ends[index] ?? ends.at(-1);
-    let text = end && endOf(line) ? line.text.slice(0, -endOf(line).length) + end : line.text;
-    if (line.isGuessed && hasTabs) {
-      // An edit that begins in mid-line leaves the line's indentation where it is.
-      const model = file.slice(at, at + old.lines.length + 1).find((each) => widthOf(each) === widthOf(line));
-      if (!model) return undefined;
-      text = indentOf(model) + text.slice(indentOf(line).length);
-    }
-    lines.push(text === line.text && !line.isGuessed ? line : { text, key: line.key });
-  }
-  return lines;
+    const text = end && endOf(line) ? line.text.slice(0, -endOf(line).length) + end : line.text;
+    if (!line.isGuessed || !hasTabs)
+      return text === line.text && !line.isGuessed ? line : { text, key: line.key };
+    // An edit that begins in mid-line leaves the line's indentation where it is.
+    const model = file
+      .slice(at, at + old.lines.length + 1)
+      .find((each) => !each.isGuessed && widthOf(each) === widthOf(line));
+    return model
+      ? { text: indentOf(model) + text.slice(indentOf(line).length), key: line.key }
+      : { ...line, text };
+  });
 }
 
 /** One for each line, with the last for all further ones. Empty if they stay as recorded. */

@@ -1,23 +1,26 @@
 // Makes a file's edits into changes that can be found again. A record has a few lines around each at most, so the
 // edits are replayed on some whole version of the file, which shows more of their surroundings and their look-alikes.
 import type { Edit, Hunk } from '../../agents';
-import { loosely } from '../../agents/hunks';
-import { differences } from '../../system/differences';
 import type { Pace } from '../../system/pace';
-import { type Change, swapAndSight } from './change';
-import { type Alphabet, EDGE, type Line, type Lines, replaceLines, textOf, withoutReturns } from './lines';
-import { isComplete, type Place, placeAt, placesOf, sightingIn, sightingInFile } from './locate';
+import { type Change, swapAndSight, swapAt } from './change';
+import { type Alphabet, isAlike, isTelling, type Line, type Lines } from './lines';
+import { fitsOf, indexOf, liesAsRecorded, likeliestFit, type Outline, outlineOf } from './outline';
+import { beforeRewrite, between } from './rewrite';
+
+export interface Update {
+  readonly kind: 'update';
+  /** Each follows on the one before. */
+  readonly changes: readonly Change[];
+  /** With the same changes. It is left out where the file had a look-alike of the result before the edit. */
+  readonly outline?: Outline;
+  /** What is not known of the lines that it replaced. Their ends matter only among lines of both kinds. */
+  readonly unknown?: 'ends' | 'text';
+}
 
 export type Step<Each extends Edit = Edit> = { readonly edit: Each } & (
-  | { readonly kind: 'add' | 'delete'; readonly file: Lines }
-  | {
-      readonly kind: 'update';
-      /** Each follows on the one before. */
-      readonly changes: readonly Change[];
-      /** What is not known of the lines that it replaced. Their ends matter only among lines of both kinds. */
-      readonly unknown?: 'ends' | 'spelling';
-    }
-  | { readonly kind: 'rough'; readonly added: Lines }
+  | Update
+  /** `lines` is the whole file, or of a rough edit what it added. */
+  | { readonly kind: 'add' | 'delete' | 'rough'; readonly lines: Lines }
 );
 
 /** Other versions of the file, which need not be the ones that were edited. */
@@ -27,11 +30,6 @@ export interface Versions {
   readonly backups?: ReadonlyMap<string, string>;
 }
 
-interface Recorded extends Change {
-  /** Its index in a file that has the changes before it. */
-  readonly at: number;
-}
-
 export async function stepsOf<Each extends Edit & { readonly turn: number }>(
   edits: readonly Each[],
   { committed, backups }: Versions,
@@ -39,34 +37,39 @@ export async function stepsOf<Each extends Edit & { readonly turn: number }>(
   pace: Pace,
 ): Promise<Step<Each>[]> {
   const steps: Step<Each>[] = [];
-  const base = committed === undefined ? undefined : alphabet.file(committed);
+  const outlines = edits.map(({ hunks }) => outlineOf(hunks, alphabet));
+  const bases = committed === undefined ? [] : await basesOf(outlines, alphabet.file(committed), pace);
   let replayed: Line[] | undefined;
-  for (const edit of edits) {
+  for (const [index, edit] of edits.entries()) {
     await pace();
     const backup = backups?.get(edit.backup ?? '');
-    const known = [
-      backup === undefined ? [] : [alphabet.file(backup)],
-      replayed ? [replayed] : [],
-      base ? [base] : [],
-    ].flat();
+    const versions = [backup === undefined ? undefined : alphabet.file(backup), replayed, bases[index]];
+    const known = versions.filter((version) => version !== undefined);
     const last = steps.at(-1);
-    if (edit.isRough) steps.push({ edit, kind: 'rough', added: alphabet.file(sideOf(edit.hunks, '+')) });
+    if (edit.isRough) steps.push({ edit, kind: 'rough', lines: alphabet.file(sideOf(edit.hunks, '+')) });
     else if (edit.change === 'delete') {
-      steps.push({ edit, kind: 'delete', file: alphabet.file(sideOf(edit.hunks, '-')) });
+      steps.push({ edit, kind: 'delete', lines: alphabet.file(sideOf(edit.hunks, '-')) });
       replayed = undefined;
     } else if (edit.change === 'add') {
-      const file = alphabet.file(sideOf(edit.hunks, '+'));
-      // To delete a file and make it again, or to write over one of its own, is to rewrite it.
-      const isRemade = last?.kind === 'delete' && last.edit.turn === edit.turn;
-      const was = isRemade ? last.file : edit.mayReplace ? replayed : undefined;
-      if (isRemade) steps.pop();
-      steps.push(was ? { edit, kind: 'update', changes: between(was, file) } : { edit, kind: 'add', file });
-      replayed = [...file];
+      const lines = alphabet.file(sideOf(edit.hunks, '+'));
+      // To delete a file and make it again is to rewrite it. So is to write over it, as far as it is known.
+      if (last?.kind === 'delete' && last.edit.turn === edit.turn)
+        steps.splice(-1, 1, { edit, kind: 'update', changes: between(last.lines, lines) });
+      else if (edit.mayReplace && replayed)
+        steps.push({ edit, kind: 'update', changes: between(replayed, lines), unknown: 'text' });
+      else steps.push({ edit, kind: 'add', lines });
+      replayed = [...lines];
     } else if (edit.after === undefined) {
-      const [changes, file] = replay(edit, known, replayed, alphabet);
-      const isBlind = edit.lacksReturns && !changes.every(showsReturns);
-      const hasReplaced = changes.some(({ before }) => before.lines.length > 0);
-      steps.push({ edit, kind: 'update', changes, unknown: isBlind && hasReplaced ? 'ends' : undefined });
+      const outline = outlines[index] ?? outlineOf([], alphabet);
+      const before = edit.before === undefined ? undefined : alphabet.file(edit.before);
+      const tried = before ? [known.find((each) => isAlike(each, before)) ?? before] : known;
+      const { file, ...update } = replay(outline, tried, replayed);
+      steps.push({
+        edit,
+        kind: 'update',
+        ...update,
+        unknown: lacksEnds(edit, update.changes) ? 'ends' : undefined,
+      });
       replayed = file ?? replayed;
     } else {
       replayed = alphabet.file(edit.after);
@@ -75,7 +78,7 @@ export async function stepsOf<Each extends Edit & { readonly turn: number }>(
         edit,
         kind: 'update',
         changes: between(file, replayed),
-        unknown: isExact ? undefined : 'spelling',
+        unknown: isExact ? undefined : 'text',
       });
     }
   }
@@ -88,127 +91,85 @@ function sideOf(hunks: readonly Hunk[], sign: '+' | '-'): string {
     .join('');
 }
 
-/** The changes from one whole file to another. */
-export function between(before: Lines, after: Lines): Change[] {
-  const file = [...before];
-  return differences(textsOf(before), textsOf(after)).map(({ newAt, removed, added }) => {
-    const was = sightingInFile(file, newAt, removed);
-    replaceLines(file, newAt, removed, after.slice(newAt, newAt + added));
-    return { before: was, after: sightingInFile(file, newAt, added) };
-  });
-}
-
-/** Also returns the file after the edit, if some version took it. That may be `own`, changed in place. */
-function replay(
-  edit: Edit,
-  known: readonly Lines[],
-  own: Line[] | undefined,
-  alphabet: Alphabet,
-): [Change[], Line[]?] {
-  const recorded = edit.hunks.flatMap((hunk) => changesIn(hunk, alphabet));
-  const before = edit.before === undefined ? undefined : alphabet.file(edit.before);
-  const versions = before ? [known.find((each) => isAlike(each, before)) ?? before] : known;
-  for (const version of versions) {
-    // A single change is made whole or not at all, which spares a copy.
-    const file = version === own && recorded.length === 1 ? own : [...version];
-    const changes: Change[] = [];
-    for (const change of recorded) {
-      const place = placeFor(change, file);
-      const seen = place && swapAndSight(change, { side: 'before', place, isCertain: true }, file);
-      if (!seen) break;
-      // This version's spelling of a guessed line need not be the file's.
-      const isGuessed = change.after.lines.some((line) => line.isGuessed);
-      changes.push(
-        isGuessed ? { ...seen, after: { ...seen.after, lines: guessing(seen.after.lines) } } : seen,
-      );
-    }
-    if (changes.length === recorded.length) return [changes, file];
-  }
-  return [recorded];
-}
-
-function showsReturns({ before: { above, lines, below } }: Change): boolean {
-  return [lines, above, below].some((part) => part.some(({ text }) => text.endsWith('\r\n')));
-}
-
-/** Where it was recorded, else the only place that fits. */
-function placeFor({ before, at }: Recorded, file: Lines): Place | undefined {
-  const recorded = at + before.lines.length < file.length ? placeAt(before, file, at) : undefined;
-  if (recorded && isComplete(before, recorded)) return recorded;
-  const [only, other] = placesOf(before, file).filter((place) => isComplete(before, place));
-  return other ? undefined : only;
-}
-
-function guessing(lines: Lines): Lines {
-  return lines.map((line) => ({ ...line, isGuessed: true }));
-}
-
-/** Compared afresh, since an agent's diff may scatter one insertion among lines that are alike. */
-function changesIn({ lines, guessed, newAt, isLast }: Hunk, alphabet: Alphabet): Recorded[] {
-  const unsure = new Set(guessed);
-  const isChanged = (text: string): boolean => !text.startsWith(' ');
-  const [lead, trail] = [lines.findIndex(isChanged), lines.length - 1 - lines.findLastIndex(isChanged)];
-  const without = (sign: string): Line[] =>
-    lines.flatMap((text, index) => {
-      const line = alphabet.line(text.slice(1));
-      return text.startsWith(sign) ? [] : unsure.has(index) ? { ...line, isGuessed: true } : line;
-    });
-  const [old, now] = [without('+'), without('-')];
-  const middleOf = (side: Lines): string[] =>
-    side.slice(lead, side.length - trail).map(({ text }) => (guessed ? loosely(text) : text));
-  const head = newAt === 0 ? [EDGE] : [];
-  const part = [...head, ...old, ...(isLast ? [EDGE] : [])];
-  return (lead < 0 ? [] : differences(middleOf(old), middleOf(now))).map((difference) => {
-    const from = lead + difference.newAt;
-    const at = head.length + from;
-    const before = sightingIn(part, at, difference.removed);
-    replaceLines(part, at, difference.removed, now.slice(from, from + difference.added));
-    return { before, after: sightingIn(part, at, difference.added), at: newAt + 1 + from };
-  });
-}
-
-function textsOf(lines: Lines): string[] {
-  return lines.map(({ text }) => text);
-}
-
-/** But for carriage returns. */
-function isAlike(version: Lines, recorded: Lines): boolean {
-  return (
-    version.length === recorded.length &&
-    version.every(
-      (line, index) => line === recorded[index] || withoutReturns(line.text) === recorded[index]?.text,
+/** For each edit, a version that lacks it: the last commit, with the edits that it has taken out again. */
+async function basesOf(
+  outlines: readonly Outline[],
+  committed: Lines,
+  pace: Pace,
+): Promise<(Lines | undefined)[]> {
+  const bases: (Lines | undefined)[] = outlines.map(() => committed);
+  let file = committed;
+  const keys = new Set(committed.map(({ key }) => key));
+  let index = outlines.findLastIndex((outline) => isCommitted(outline, committed, keys));
+  if (index < 0 || takesAll(outlines, committed)) return bases;
+  bases.fill(undefined, 0, index + 1);
+  for (const { after, changes } of outlines.slice(0, index + 1).reverse()) {
+    await pace();
+    const fit = likeliestFit(after, file);
+    const undone = [...file];
+    if (
+      !fit ||
+      !changes.toReversed().every((change) => swapAt(change, 'after', indexOf(change, fit), undone))
     )
-  );
+      break;
+    [file, index] = [undone, index - 1];
+  }
+  // From there on, each is replayed on the result of the one before.
+  bases[index + 1] = file;
+  return bases;
 }
 
-/** What a whole file was written over. The record lacks its carriage returns, and for a large one its tabs. */
-function beforeRewrite(
-  { before, hunks }: Edit,
-  after: Lines,
-  known: readonly Lines[],
-  alphabet: Alphabet,
-): { file: Lines; isExact: boolean } {
-  const recorded = alphabet.file(before ?? withoutReturns(textOf(after)));
-  if (before === undefined)
-    for (const { at, after: now, before: was } of hunks
-      .flatMap((hunk) => changesIn(hunk, alphabet))
-      .reverse())
-      replaceLines(recorded, at, now.lines.length, was.lines);
-  const same = known.find((version) =>
-    before === undefined
-      ? version.length === recorded.length && version.every(({ key }, index) => key === recorded[index]?.key)
-      : isAlike(version, recorded),
-  );
-  if (same) return { file: same, isExact: true };
+/** Each where it was recorded. Insertions alone prove nothing, as the gap between two brackets is there again after. */
+function takesAll(outlines: readonly Outline[], committed: Lines): boolean {
+  const file = [...committed];
+  const takes = ({ before, changes }: Outline): boolean =>
+    liesAsRecorded(before, file) && changes.every((change) => swapAt(change, 'before', change.at, file));
+  return outlines.some((outline) => hasWords(outline, 'before')) && outlines.every(takes);
+}
 
-  // Others have edited it since any known version, which still tells how the file is spelled.
-  const text = textOf(known[0] ?? after);
-  const [hasReturns, hasBare] = [text.includes('\r\n'), /(?<!\r)\n/.test(text)];
-  const mayHaveTabs = before === undefined && (known.length === 0 || /^\t/m.test(text + textOf(after)));
-  const isIndented = recorded.some((line) => line.text.startsWith('  ') || line.text.startsWith('\t'));
-  const file = recorded.map((line) => {
-    const respelled = line.text && hasReturns ? alphabet.line(line.text.replace(/\n$/, '\r\n')) : line;
-    return line.isGuessed ? { ...respelled, isGuessed: mayHaveTabs || undefined } : respelled;
-  });
-  return { file, isExact: !(hasReturns && hasBare) && !(mayHaveTabs && isIndented) };
+function hasWords({ changes }: Outline, side: keyof Change): boolean {
+  return changes.some((change) => change[side].lines.some(isTelling));
+}
+
+function isCommitted(outline: Outline, committed: Lines, keys: ReadonlySet<number>): boolean {
+  const { before, after, changes } = outline;
+  if (!changes.every((change) => change.after.lines.every(({ key }) => keys.has(key)))) return false;
+  if (fitsOf(after, committed).length === 0) return false;
+  return hasWords(outline, 'before') ? fitsOf(before, committed).length === 0 : hasWords(outline, 'after');
+}
+
+/** On the first version that takes it, which it returns too. That may be `own`, changed in place. */
+function replay(
+  outline: Outline,
+  versions: readonly Lines[],
+  own: Line[] | undefined,
+): Pick<Update, 'changes' | 'outline'> & { readonly file?: Line[] } {
+  for (const version of versions) {
+    const fit = likeliestFit(outline.before, version);
+    if (!fit) continue;
+    const hasLookAlike = fitsOf(outline.after, version).length > 0;
+    // A single change is made whole or not at all, which spares a copy.
+    const file = version === own && outline.changes.length === 1 ? own : [...version];
+    const changes: Change[] = [];
+    for (const change of outline.changes) {
+      const sighted = swapAndSight(change, indexOf(change, fit), file);
+      if (!sighted) break;
+      changes.push(change.after.lines.some(({ isGuessed }) => isGuessed) ? stillGuessed(sighted) : sighted);
+    }
+    if (changes.length === outline.changes.length)
+      return { changes, outline: hasLookAlike ? undefined : outline, file };
+  }
+  return { changes: outline.changes, outline };
+}
+
+/** A version's spelling of a guessed line need not be the working file's. */
+function stillGuessed({ before, after }: Change): Change {
+  return { before, after: { ...after, lines: after.lines.map((line) => ({ ...line, isGuessed: true })) } };
+}
+
+function lacksEnds({ lacksReturns }: Edit, changes: readonly Change[]): boolean {
+  const showsReturns = (part: Lines): boolean => part.some(({ text }) => text.endsWith('\r\n'));
+  const isBlind = ({ before: { above, lines, below } }: Change): boolean =>
+    lines.length > 0 && ![lines, above, below].some(showsReturns);
+  return lacksReturns === true && changes.some(isBlind);
 }

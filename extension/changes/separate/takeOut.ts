@@ -1,8 +1,10 @@
 import type { Edit } from '../../agents';
 import type { Pace } from '../../system/pace';
-import { type Change, find, swap, swapAndSight } from './change';
-import { isSame, type Line, type Lines } from './lines';
-import type { Step } from './steps';
+import { type Change, find, swap, swapAt } from './change';
+import { countsOf, isSame, isTelling, type Line, type Lines } from './lines';
+import { isComplete, type Place } from './locate';
+import { fitsOf, indexOf } from './outline';
+import type { Step, Update } from './steps';
 
 /** Why an edit cannot be separated from the rest of a file. */
 export type Obstacle =
@@ -20,11 +22,11 @@ export type Fate = 'out' | 'absent' | Obstacle;
 
 export interface Outcome<Each extends Edit> {
   readonly step: Step<Each>;
+  readonly fate: Fate;
   /** Of an update. */
   readonly change?: Change;
-  readonly fate: Fate;
-  /** With `sights`, once it is out: the change as this file had it. */
-  readonly seen?: Change;
+  /** The index at which a change came out. */
+  readonly at?: number;
 }
 
 export interface TakenOut<Each extends Edit> {
@@ -37,47 +39,90 @@ export interface TakenOut<Each extends Edit> {
 interface Manner {
   /** A removal counts as being there only if the lines on both sides of it have met. */
   readonly isCautious?: boolean;
-  /** Gives `Outcome.seen`, which costs two more passes over the file for each change. */
-  readonly sights?: boolean;
+  /** Is shown the file after each step, and must not keep it. */
+  readonly onStep?: (file: Lines | undefined) => void;
 }
+
+type Result = Omit<Outcome<Edit>, 'step'>;
 
 /** Takes all that it can out of a file, the newest first. */
 export async function takeOut<Each extends Edit>(
   steps: readonly Step<Each>[],
   given: Lines | undefined,
   pace: Pace,
-  { isCautious, sights }: Manner = {},
+  { isCautious = false, onStep }: Manner = {},
 ): Promise<TakenOut<Each>> {
   let file: Line[] | undefined = given && [...given];
   const outcomes: Outcome<Each>[] = [];
   for (const step of steps.toReversed()) {
-    if (step.kind === 'rough') outcomes.push({ step, fate: 'unrecorded' });
-    else if (step.kind === 'update') {
-      for (const change of step.changes.toReversed()) {
-        await pace();
-        const found = file && find(change, file);
-        const isThere = found?.side === 'after' && (found.isCertain || !isCautious);
-        const seen = file && isThere && sights ? swapAndSight(change, found, file) : undefined;
-        const isOut = sights ? seen !== undefined : file && isThere && swap(change, found, file);
-        const isAbsent = found?.side === 'before' && found.isCertain;
-        outcomes.push({
-          step,
-          change,
-          seen,
-          fate: isOut ? 'out' : isAbsent ? 'absent' : file ? 'changed' : 'missing',
-        });
-      }
+    await pace();
+    if (step.kind === 'update') {
+      const [only, other] = file && step.outline ? fitsOf(step.outline.after, file) : [];
+      const places =
+        only && !other ? step.outline?.changes.map((change) => indexOf(change, only)) : undefined;
+      for (const result of takeOutChanges(step, places, file, isCautious)) outcomes.push({ step, ...result });
     } else {
-      const isEqual =
-        file?.length === step.file.length && step.file.every((line, index) => isSame(line, file?.[index]));
-      const fates: readonly Fate[] =
-        step.kind === 'add' ? ['absent', 'out', 'changed'] : ['out', 'absent', 'inTheWay'];
-      const fate = fates[file ? (isEqual ? 1 : 2) : 0] ?? 'changed';
+      const fate = step.kind === 'rough' ? 'unrecorded' : fateOfFile(step.kind, step.lines, file);
       outcomes.push({ step, fate });
-      if (fate === 'out') file = step.kind === 'add' ? undefined : [...step.file];
+      if (fate === 'out') file = step.kind === 'add' ? undefined : [...step.lines];
     }
+    onStep?.(file);
   }
-  return { file, outcomes: outcomes.reverse() };
+  return { file, outcomes: doubtingMoves(outcomes.reverse()) };
+}
+
+/** At their `places` if the edit is there as a whole, and else each wherever it is found. */
+function takeOutChanges(
+  { changes }: Update,
+  places: readonly number[] | undefined,
+  file: Line[] | undefined,
+  isCautious: boolean,
+): Result[] {
+  return [...changes.entries()].reverse().map(([index, change]): Result => {
+    if (!file) return { change, fate: 'missing' };
+    const at = places?.[index];
+    if (at !== undefined)
+      return swapAt(change, 'after', at, file) ? { change, fate: 'out', at } : { change, fate: 'changed' };
+    const found = find(change, file);
+    if (found?.side === 'before')
+      return {
+        change,
+        fate: found.isCertain && !isElsewhere(change, found.place, file) ? 'absent' : 'changed',
+      };
+    const isOut = found && (found.isCertain || !isCautious) && swap(change, found, file);
+    return isOut ? { change, fate: 'out', at: found.place.at } : { change, fate: 'changed' };
+  });
+}
+
+/** What it wrote is somewhere in the file, and need not be a look-alike. */
+function isElsewhere({ before, after }: Change, place: Place, file: Lines): boolean {
+  if (after.whole?.lookAlikes.length && isComplete(before, place)) return false;
+  const [present, words] = [countsOf(file), after.lines.filter(isTelling)];
+  return words.length > 0 && words.every(({ key }) => present.has(key));
+}
+
+/** Lines that were moved can pass for lines that were never removed, and would then be lost at both places. */
+function doubtingMoves<Each extends Edit>(outcomes: readonly Outcome<Each>[]): Outcome<Each>[] {
+  const writers = new Map<number, Step<Each>>();
+  for (const { step, change, fate } of outcomes)
+    for (const { key } of fate === 'out' ? (change?.after.lines ?? []) : []) writers.set(key, step);
+  return outcomes.map((outcome) => {
+    const { step, change, fate } = outcome;
+    const isMoved = (line: Line): boolean =>
+      isTelling(line) &&
+      writers.has(line.key) &&
+      (writers.get(line.key) === step || change?.after.lines.length === 0);
+    return fate === 'absent' && change?.before.lines.some(isMoved)
+      ? { ...outcome, fate: 'changed' }
+      : outcome;
+  });
+}
+
+function fateOfFile(kind: 'add' | 'delete', lines: Lines, file: Lines | undefined): Fate {
+  if (!file) return kind === 'add' ? 'absent' : 'out';
+  const isEqual = file.length === lines.length && lines.every((line, index) => isSame(line, file[index]));
+  if (kind === 'add') return isEqual ? 'out' : 'changed';
+  return isEqual ? 'absent' : 'inTheWay';
 }
 
 export function isObstacle(fate: Fate): fate is Obstacle {

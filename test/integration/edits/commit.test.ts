@@ -113,6 +113,19 @@ test('edits that were undone, discarded, or committed and since rewritten are le
   expect(blob(shop, 'HEAD:a.txt')).toBe(FIRST.replace('line 2\n', 'theirs\n').replace('line 15', 'fifteen'));
 });
 
+test("new code is committed without the person's touches to it, and with the agent's later ones", async () => {
+  const shop = openShop({ 'a.txt': FIRST });
+  const block = numbered(9, (n) => `new ${n}\n`);
+  shop.claude.prompt().edit('a.txt', 'line 5\n', `line 5\n${block}`).write('b.txt', block);
+  for (const name of ['a.txt', 'b.txt']) {
+    shop.byHand(name, 'new 2\n', 'mine\n');
+    shop.claude.prompt().edit(name, 'new 8', 'eight');
+  }
+  await shop.commit(shop.claude);
+  for (const name of ['a.txt', 'b.txt'])
+    expect(blob(shop, `HEAD:${name}`)).toBe(shop.text(name).replace('mine', 'new 2'));
+});
+
 test('the first commit of a repository can be made', async () => {
   const shop = openShop();
   rmSync(join(shop.repo, '.git'), { recursive: true });
@@ -130,12 +143,13 @@ test('hooks run, see only its edits, and may tidy a file that is all its own', a
   git(shop.repo, 'add', '.');
   shop.claude.prompt().edit('a.txt', 'line 5', 'five');
   hook(shop, 'pre-commit', 'git diff --cached --name-only > ../seen; echo tidy >> a.txt; git add a.txt');
+  hook(shop, 'prepare-commit-msg', 'echo "From a $2" >> "$1"');
   hook(shop, 'commit-msg', 'echo "Checked" >> "$1"');
   hook(shop, 'post-commit', 'echo after >> ../seen');
   await shop.commit(shop.claude);
   expect([read(shop.root, 'seen'), git(shop.repo, 'log', '-1', '--format=%B')]).toEqual([
     'a.txt\nafter\n',
-    'Its work\nChecked',
+    'Its work\nFrom a message\nChecked',
   ]);
   expect([blob(shop, 'HEAD:a.txt').endsWith('tidy\n'), status(shop)]).toEqual([true, 'M  b.txt\n']);
 });
@@ -170,7 +184,7 @@ test.for<[string, (shop) => unknown, string]>([
       write(shop.repo, { 'a.txt': `copy\n${FIRST.slice('line 1\n'.length)}${shop.text('a.txt')}` });
       shop.codex.edit('a.txt', 'line 12', 'twelve');
     },
-    'a.txt, turn 1: its lines have been changed since, or cannot be told',
+    'a.txt, turn 1: it builds on other changes',
   ],
   ['its file is gone', (shop) => rmSync(join(shop.repo, 'a.txt')), 'a.txt, turn 1: the file is gone'],
   [
@@ -210,6 +224,6 @@ test('a commit that another makes at the same moment is not reverted', async () 
   git(shop.repo, 'add', 'b.txt');
   git(shop.repo, 'commit', '-m', 'Theirs');
   const { commit: carryOut } = await import('../../../extension/changes/commit');
-  await expect(carryOut(plan, 'Ours')).rejects.toThrow('another commit was made at the same moment');
+  await expect(carryOut(plan, 'Ours')).rejects.toThrow('Another commit was made at the same moment');
   expect([git(shop.repo, 'log', '-1', '--format=%s'), status(shop)]).toEqual(['Theirs', ' M a.txt\n']);
 });

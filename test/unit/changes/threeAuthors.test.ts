@@ -146,7 +146,7 @@ test("a commit has one author's edits, and no line that another wrote or removed
       const sides = { base: alphabet.file(base), working: alphabet.file(textWith(() => true)) };
       const { file, refused } = await putIn(
         steps,
-        { ...sides, isWanted: () => true, isOld: () => false },
+        { ...sides, isWanted: () => true, isOld: async () => false },
         pace,
       );
       const isEntangled = all.some(
@@ -181,7 +181,7 @@ test.for(['claude', 'codex'])(
         base: alphabet.file(base),
         working: alphabet.file(now),
         isWanted: () => true,
-        isOld: () => false,
+        isOld: async () => false,
       };
       expect(textOf((await putIn(steps, sides, pace)).file)).toBe(now);
       const { added, removed } = netOf({

@@ -26,6 +26,7 @@ export function editIn(done: Fields): Edit | undefined {
   if (after !== undefined) return { ...common, after, hunks: spelled(patch, before ?? '', after) };
 
   const [oldString = '', newString = ''] = [asText(done.oldString), asText(done.newString)];
+  if (oldString === '' && before === '') return { ...wholeEdit(path, 'add', newString), after: newString };
   const rebuilt = before && oldString && replaced(before, oldString, newString, done.replaceAll === true);
   if (before && rebuilt && agrees(patch, before, rebuilt))
     return { ...common, hunks: hunksBetween(before, rebuilt) };

@@ -51,8 +51,7 @@ export class CodexDeedReader implements DeedReader {
       case 'FileChange':
       case 'patch_apply_end':
         this.#asked = [];
-        if (!('success' in ended ? ended.success : ended.status === 'completed')) return [];
-        return [{ kind: 'edits', ...common, edits: this.#editsIn(asFields(ended.changes)) }];
+        return [{ kind: 'edits', ...common, edits: this.#appliedIn(ended) }];
       case 'CommandExecution':
         if (ended.source === 'user_shell') return [];
         return [ended.status === 'declined' ? { kind: 'void', id } : { kind: 'command', ...common }];
@@ -66,6 +65,14 @@ export class CodexDeedReader implements DeedReader {
       const key = (this.#promptedTurn = this.#turnKey);
       return [{ kind: 'turn', id: key ?? id, at, key, prompt: shortLine(content.text) }];
     });
+  }
+
+  /** Codex writes a patch's files in turn, and leaves those before one that fails. */
+  #appliedIn({ success, status, changes }: Fields): Edit[] {
+    const edits = this.#editsIn(asFields(changes));
+    if (typeof success === 'boolean' ? success : status === 'completed') return edits;
+    if (status === 'declined' || edits.length < 2) return [];
+    return edits.map((edit) => ({ ...edit, mayHaveFailed: true }));
   }
 
   #editsIn(changes: Fields): Edit[] {
