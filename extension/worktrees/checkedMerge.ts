@@ -6,8 +6,11 @@ import { isMerged, type Merge, mergeArguments, refuseUnsafe } from './merge';
 
 /** Each time that the base moves during a check, the merge is made and checked again. */
 const MOST_ATTEMPTS = 3;
-/** Git's upkeep would go on in the background while its folder is deleted. */
-const NO_UPKEEP = ['-c', 'maintenance.auto=false'];
+/**
+ * A `post-merge` or `post-commit` hook could publish a merge that is not checked yet. Git's upkeep would go on in the
+ * background while its folder is deleted.
+ */
+const NOTHING_AFTER = ['-c', 'core.hooksPath=/dev/null', '-c', 'maintenance.auto=false'];
 
 /**
  * Makes the merge in a scratch checkout and checks it there. If that passes, the base is fast-forwarded to the very
@@ -46,17 +49,19 @@ async function beginMerge(folder: string, planned: Merge): Promise<void> {
   const { output: options } = await runGit(folder, ['config', '--get', key], { maySayNo: true });
   // Git takes a detached HEAD for a branch of that name.
   const asOnBase = ['-c', `branch.HEAD.mergeOptions=${options.trim()}`];
-  await git(folder, ...asOnBase, ...NO_UPKEEP, 'merge', '--no-commit', ...mergeArguments(planned));
+  await git(folder, ...asOnBase, ...NOTHING_AFTER, 'merge', '--no-commit', ...mergeArguments(planned));
 }
 
 /** Runs the hooks that `git merge` would. They come after the set-up, which may install what they need. */
 async function concludeMerge(folder: string, { base, commit }: Merge): Promise<string> {
   if (await revisionExists(folder, 'MERGE_HEAD')) {
     const message = join(await gitLine(folder, 'rev-parse', '--absolute-git-dir'), 'MERGE_MSG');
-    await git(folder, 'hook', 'run', '--ignore-missing', 'pre-merge-commit');
-    await git(folder, 'hook', 'run', '--ignore-missing', 'commit-msg', '--', message);
-    // `git commit` would run `pre-commit` too, which a merge does not.
-    await git(folder, ...NO_UPKEEP, 'commit', '--quiet', '--no-edit', '--no-verify');
+    const hook = (name: string, ...args: string[]): Promise<string> =>
+      git(folder, 'hook', 'run', '--ignore-missing', name, '--', ...args);
+    await hook('pre-merge-commit');
+    await hook('prepare-commit-msg', message, 'merge');
+    await hook('commit-msg', message);
+    await git(folder, ...NOTHING_AFTER, 'commit', '--quiet', '--no-edit');
   }
   const merged = await gitLine(folder, 'rev-parse', 'HEAD');
   // As under `--squash`.

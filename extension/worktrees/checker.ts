@@ -3,18 +3,19 @@ import * as l10n from '@vscode/l10n';
 import { withInvisiblesShown } from '../../shared/invisibles';
 import type { AgentSettings } from '../agents/settings';
 import { digestOf } from '../system/digest';
+import { englishList } from '../system/englishList';
 import type { ReportError } from '../system/errors';
 import { LockBusy, withLock } from '../system/lock';
 import type { Processes } from '../system/processes';
 import { Queue } from '../system/scheduling';
-import { shortList } from '../system/text';
 import type { Ui } from '../system/ui';
-import type { TrustedCommands } from '../terminals/startCommands/trust';
+import type { StartCommand, TrustedCommands } from '../terminals/startCommands/trust';
 import type { Editor } from '../windows/editor';
 import type { Tabs } from '../windows/tabs';
 import { runCheckoutHook } from './create';
 import { listWorktrees } from './git';
 import { copyIncluded } from './include';
+import { worktreesFolderOf } from './names';
 import { type Ending, runCommand } from './runCommand';
 import { type Scratch, Scratches } from './scratch';
 import { fillSubmodules } from './submodules';
@@ -31,7 +32,7 @@ export interface Recipe {
 
 export interface Verdict {
   readonly passed: boolean;
-  /** Whole sentences. Empty for a pass with nothing to remark. */
+  /** Whole sentences, in English, since agents read them. Empty for a pass with nothing to remark. */
   readonly detail: string;
   readonly output: string;
 }
@@ -46,6 +47,11 @@ interface Parts {
   readonly editor: Pick<Editor, 'isTrusted'>;
   readonly ui: Ui;
   readonly reportError: ReportError;
+}
+
+/** A line that is trusted for a terminal or a set-up in the repository is not thereby trusted on agents' code. */
+export function trustFor({ repository, command }: Pick<Recipe, 'repository' | 'command'>): StartCommand {
+  return { command, folder: join(worktreesFolderOf(repository), 'check-*') };
 }
 
 /** Runs a repository's check command in scratch checkouts, one at a time. */
@@ -69,12 +75,12 @@ export class Checker {
   }
 
   /** Why the check command may not run. */
-  async obstacleTo({ repository, command }: Recipe): Promise<string | undefined> {
+  async obstacleTo(recipe: Recipe): Promise<string | undefined> {
     const { editor, trustedCommands } = this.parts;
-    if (!editor.isTrusted()) return l10n.t('No check runs in Restricted Mode.');
-    return (await trustedCommands.has({ command, folder: repository }))
+    if (!editor.isTrusted()) return 'No check runs in Restricted Mode.';
+    return (await trustedCommands.has(trustFor(recipe)))
       ? undefined
-      : l10n.t('The check command is not trusted yet.');
+      : 'The check command is not trusted yet.';
   }
 
   /** Asks only if it is not trusted yet. Returns whether it may run. */
@@ -88,7 +94,7 @@ export class Checker {
     const detail = `${withInvisiblesShown(command)}\n\n${warning}`;
     if (!(await ui.choose(question, detail, { run: l10n.t('Trust and run') }, l10n.t('Skip check'))))
       return false;
-    await trustedCommands.add({ command, folder: repository });
+    await trustedCommands.add(trustFor(recipe));
     return true;
   }
 
@@ -154,10 +160,10 @@ export class Checker {
     if (setUp !== '' && (await trustedCommands.has({ command: setUp, folder: repository }))) {
       const ending = await runCommand(setUp, run);
       if (ending.code !== 0)
-        return verdictOf(ending, seconds, [l10n.t('That was the set-up command, before the check.')]);
-    } else if (setUp !== '') remarks.push(l10n.t('The set-up command is not trusted, and did not run.'));
+        return verdictOf(ending, seconds, ['That was the set-up command, before the check.']);
+    } else if (setUp !== '') remarks.push('The set-up command is not trusted, and did not run.');
     const empty = await fillSubmodules(scratch.folder, checkouts);
-    if (empty.length > 0) remarks.push(l10n.t('These submodules were empty: {0}.', shortList(empty)));
+    if (empty.length > 0) remarks.push(`These submodules were empty: ${englishList(empty, 5)}.`);
     await whenSetUp?.();
     return verdictOf(await runCommand(command, run), seconds, remarks);
   }
@@ -171,8 +177,6 @@ export class Checker {
 
 function verdictOf({ code, output }: Ending, seconds: number, remarks: readonly string[]): Verdict {
   const failure =
-    code === undefined
-      ? l10n.t('It was stopped after {0} seconds.', seconds)
-      : l10n.t('It exited with code {0}.', code);
+    code === undefined ? `It was stopped after ${seconds} seconds.` : `It exited with code ${code}.`;
   return { passed: code === 0, detail: [...(code === 0 ? [] : [failure]), ...remarks].join(' '), output };
 }

@@ -98,9 +98,12 @@ export class Scratches {
   }
 }
 
-/** No worktree's name starts with a dot. The Git folder is in the repository's, so that `includeIf gitdir` applies. */
+/**
+ * The checkout is not hidden, since Express and others serve no file below a folder that starts with a dot. The Git
+ * folder is in the repository's, so that `includeIf gitdir` applies.
+ */
 function foldersOf(id: string, { home, common }: Trace): [files: string, gitFolder: string] {
-  return [join(home, `.check-${id}`), join(common, 'ai-workspace-checks', id)];
+  return [join(home, `check-${id}`), join(common, 'ai-workspace-checks', id)];
 }
 
 async function checkOut(id: string, trace: Trace, commit: string): Promise<string> {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { TrustedCommands } from '../../../extension/terminals/startCommands/trust';
+import { trustFor } from '../../../extension/worktrees/checker';
 import type { PlayedClaude } from '../../support/app';
 import { claude } from '../../support/transcripts';
 import { until } from '../../support/until';
@@ -21,7 +22,7 @@ export async function openWorktrees(
   });
   const { dataFolder } = window.places;
   makeRepository(home);
-  if (trusted) await new TrustedCommands(dataFolder).add({ command, folder: home.shop });
+  if (trusted) await new TrustedCommands(dataFolder).add(trustFor({ command, repository: home.shop }));
   await window.run('createWorkspace', { name: 'shop' });
   if (role) await window.run('addRole', { name: role, kind: 'worker' });
   const [agents, folders] = [{} as Record<string, PlayedClaude>, {} as Record<string, string>];

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
 import { createProcesses } from '../../../extension/system/processes';
 import { TrustedCommands } from '../../../extension/terminals/startCommands/trust';
-import { Checker } from '../../../extension/worktrees/checker';
+import { Checker, trustFor } from '../../../extension/worktrees/checker';
 import { FakeUi } from '../../support/fakes/ui';
 import { until } from '../../support/until';
 
@@ -27,8 +27,8 @@ export function checkerIn(root: string) {
   });
   async function trusted(repository: string, command: string, more = {}) {
     const recipe = { repository, command, setUp: '', seconds: 30, ...more };
-    for (const each of [command, recipe.setUp])
-      await parts.trustedCommands.add({ command: each, folder: repository });
+    await parts.trustedCommands.add(trustFor(recipe));
+    await parts.trustedCommands.add({ command: recipe.setUp, folder: repository });
     return recipe;
   }
   return { ...parts, checker, trusted };
@@ -38,7 +38,7 @@ export function checkerIn(root: string) {
 export function scratchesOf(repository: string, dataFolder: string): string[] {
   const list = (folder: string) => (existsSync(folder) ? readdirSync(folder) : []);
   return [
-    ...list(`${repository}-worktrees`).filter((name) => name.startsWith('.')),
+    ...list(`${repository}-worktrees`).filter((name) => name.startsWith('check-')),
     ...list(join(repository, '.git')).filter((name) => name.includes('checks')),
     ...list(join(dataFolder, 'scratch')),
   ];

@@ -54,6 +54,20 @@ describe('a check', () => {
     expect([left(), read(api, 'a.ts')]).toEqual([[], 'loose\n']);
   });
 
+  it('runs under no hidden folder, whose files Express and others refuse to serve', async () => {
+    const { repo, check } = await member();
+    const { output } = await check('pwd');
+    expect(output.replace(`${repo}-worktrees`, '')).toMatch(/^\/\w[^/]*$/);
+  });
+
+  it('is not trusted because the same line is, for a terminal or a set-up', async () => {
+    const { root, repo, run, trustedCommands } = await member();
+    const command = 'touch ~/ran';
+    await trustedCommands.add({ command, folder: repo });
+    await expect(run({ repository: repo, command, setUp: '', seconds: 30 })).rejects.toThrow('not trusted');
+    expect(existsSync(join(root, 'ran'))).toBe(false);
+  });
+
   it('works from a bare repository', async () => {
     const { root, repo, run, trusted } = await member();
     const project = join(root, 'bare');
@@ -203,6 +217,22 @@ describe('a checked merge', () => {
     expect(git(repo, 'log', '-1', '--format=%p').split(' ')).toHaveLength(parents);
     expect(existsSync(join(repo, 'api.ts'))).toBe(true);
   });
+
+  it.each([
+    ['a merge commit', true, ['pre-merge-commit', 'prepare-commit-msg', 'commit-msg']],
+    ['a fast-forward', false, []],
+  ])(
+    "runs Git's own hooks for %s, and tells of no merge before it has passed",
+    async (_, isApart, before) => {
+      const { root, repo, api, land, hook } = await member();
+      commit(api, { 'api.ts': '' });
+      if (isApart) commit(repo, { 'base.ts': '' });
+      const hooks = 'pre-commit pre-merge-commit prepare-commit-msg commit-msg post-commit post-merge';
+      for (const name of hooks.split(' ')) hook(name, `echo ${name} >> "${root}/ran"`);
+      await land('echo check >> ~/ran');
+      expect(read(root, 'ran').trim().split('\n')).toEqual([...before, 'check', 'post-merge']);
+    },
+  );
 
   it('leaves the base alone if only the two together fail', async () => {
     const { check, land, look } = await diverged();
