@@ -11,7 +11,7 @@ import { memberOf } from '../workspaces/roles';
 import type { WorkspaceStore } from '../workspaces/store';
 import { planAroundCutOff } from './cutOff';
 import { type DeliveryParts, DeliverySteps } from './deliverySteps';
-import { isChecking, isOpen, isUnderway, type Message, withoutWaiting } from './messageFile';
+import { asFailedForGood, isChecking, isOpen, isUnderway, type Message, withoutWaiting } from './messageFile';
 import type { Delivery } from './planDelivery';
 
 interface Parts extends DeliveryParts {
@@ -144,7 +144,7 @@ export class DeliveryLoop implements Disposable {
 
   /** Nothing follows a terminal into another workspace, or out of its role. */
   async #cancelOrphans(workspaceId: string, terminalId: string): Promise<void> {
-    const { store, messageQueue } = this.parts;
+    const { store, messageFiles, messageQueue } = this.parts;
     const orphans = (): Message[] => {
       const located = store.locate(terminalId);
       const isHere = located?.workspace.id === workspaceId;
@@ -159,6 +159,13 @@ export class DeliveryLoop implements Disposable {
     // Another window may have just added it.
     await store.reload();
     if (!store.get(workspaceId)) return;
+    const ids = orphans().map(({ id }) => id);
+    await messageFiles.update(workspaceId, (file) => ({
+      ...file,
+      messages: file.messages.map((each) =>
+        ids.includes(each.id) ? (asFailedForGood(each, file.messages) ?? each) : each,
+      ),
+    }));
     for (const { id } of orphans())
       await messageQueue.cancel(workspaceId, id, l10n.t('The agent has left the team.'));
   }

@@ -148,6 +148,20 @@ export function withoutWaiting(messages: readonly Message[]): Message[] {
   return messages.filter((each) => !awaitsOthers(each) && awaitedBy(each, messages).length === 0);
 }
 
+/** A failure counts as sent back only once the worker's transcript shows it. */
+export function withReturnSettled(check: Check, messages: readonly Message[]): Check {
+  const note = messages.find(({ id }) => id === check.returnId);
+  const isMissed = note !== undefined && note.deliveredAt === undefined;
+  return { ...check, returns: check.returns - Number(isMissed), returnId: undefined };
+}
+
+/** A worker that has moved on or left mends no failed check, so that becomes the result. Undefined for any other task. */
+export function asFailedForGood(task: Message, messages: readonly Message[]): Message | undefined {
+  if (task.state !== 'delivered' || task.check?.state !== 'failed') return undefined;
+  const check = withReturnSettled(task.check, messages);
+  return { ...task, state: 'done', result: check.report, unheard: true, check };
+}
+
 export function dispatchesIn({ messages }: MessageFile): Message[] {
   return messages.filter(({ kind }) => kind === 'dispatch');
 }
@@ -224,6 +238,8 @@ export const markArrived =
     const { messages } = changeMessage(message.id, message.state, { ...change, reason: undefined })(file);
     return {
       ...file,
-      messages: messages.map((each) => (isStale(each) ? { ...each, state: 'superseded' } : each)),
+      messages: messages.map((each) =>
+        isStale(each) ? (asFailedForGood(each, messages) ?? { ...each, state: 'superseded' }) : each,
+      ),
     };
   };

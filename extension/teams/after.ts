@@ -1,4 +1,3 @@
-import * as l10n from '@vscode/l10n';
 import { hasSucceeded } from '../../shared/teams';
 import { awaitsOthers, isOpen, type Message, type MessageFileEdit } from '../messages/messageFile';
 import { plainText } from '../messages/wording';
@@ -9,27 +8,28 @@ import { resultForModel } from './forModel';
 
 const FILES_GIVEN = 50;
 
-/** Why a task that follows `id` can never be sent. */
+/** Why a task that follows `id` can never be sent, for the orchestrator. */
 export function whyNeverAfter(id: string, messages: readonly Message[]): string | undefined {
   const task = messages.find((each) => each.id === id && each.kind === 'dispatch');
-  if (!task) return l10n.t('This workspace has no dispatch {0}.', id);
+  if (!task) return `This workspace has no dispatch ${id}.`;
   if (isOpen(task) || hasSucceeded(task)) return undefined;
   const { state, result, to, toName } = task;
+  const which = `The task ${id} of "${toName}"`;
   if (result?.outcome === 'blocked') {
     // Until its worker has a later task, the user can help it on, and it reports again.
     const later = messages.slice(messages.indexOf(task) + 1);
     return later.some(
       (each) => each.kind === 'dispatch' && each.to === to && (each.deliveredAt ?? each.result),
     )
-      ? l10n.t('The task {0} of "{1}" was left blocked.', id, toName)
+      ? `${which} was left blocked.`
       : undefined;
   }
-  if (result?.outcome === 'succeeded') return l10n.t('The task {0} of "{1}" failed its check.', id, toName);
-  if (result) return l10n.t('The task {0} of "{1}" failed.', id, toName);
-  if (state === 'cancelled') return l10n.t('The task {0} of "{1}" was cancelled.', id, toName);
+  if (result?.outcome === 'succeeded') return `${which} failed its check.`;
+  if (result) return `${which} failed.`;
+  if (state === 'cancelled') return `${which} was cancelled.`;
   return state === 'superseded'
-    ? l10n.t('The task {0} of "{1}" was superseded, and has no result.', id, toName)
-    : l10n.t('The task {0} of "{1}" was not delivered.', id, toName);
+    ? `${which} was superseded, and has no result.`
+    : `${which} was not delivered.`;
 }
 
 /** Lets go of each waiting task that has its results, and cancels each that can never have them. */
@@ -43,7 +43,7 @@ export const settleFollowers =
       const causes = after.flatMap((id) => whyNeverAfter(id, messages) ?? []);
       const earlier = messages.filter(({ id }) => after.includes(id));
       if (causes.length > 0) {
-        const reason = l10n.t('It was never sent. {0}', causes.join(' '));
+        const reason = `It was never sent. ${causes.join(' ')}`;
         const ended = { ...task, state: 'cancelled', reason, endedAt: now, unheard: true } as const;
         messages = messages.map((each) => (each === task ? ended : each));
       } else if (earlier.every(hasSucceeded)) {

@@ -9,10 +9,11 @@ import {
   isUnderway,
   type Message,
   type MessageFileEdit,
+  withReturnSettled,
 } from '../messages/messageFile';
 import type { AgentState } from '../sessions/state/agentState';
 import { quotedList, shortened } from '../system/text';
-import { checkRowOf, withReturnSettled } from './checks/row';
+import { checkRowOf } from './checks/row';
 import { claimResults } from './results';
 import { isStalled } from './waiting';
 

@@ -1,8 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ToolInput } from '../../shared/teamTools';
-import { dispatchesIn, isChecking, isOpen, markArrived, type MessageFileEdit } from '../messages/messageFile';
+import {
+  dispatchesIn,
+  isChecking,
+  isOpen,
+  markArrived,
+  type MessageFileEdit,
+  withReturnSettled,
+} from '../messages/messageFile';
 import type { Reported } from './checks/reported';
-import { stopped, withReturnSettled } from './checks/row';
+import { stopped } from './checks/row';
 import { withoutQueuedNote } from './results';
 
 interface Call extends Reported {

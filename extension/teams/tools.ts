@@ -174,17 +174,16 @@ export function teamTools(parts: Parts): Tools {
     async report_done(input, { caller, callId }) {
       const { workspace, terminal } = caller;
       const { dispatch_id: id, outcome, summary: text, files } = input;
-      const own = (): Message[] =>
-        dispatchesIn(messageFiles.get(workspace.id)).filter(({ to }) => to === terminal.id);
-      const lastCommit = own().findLast((each) => each.id !== id && each.work)?.work?.commit;
+      const find = (): Message | undefined =>
+        messageFiles.get(workspace.id).messages.find((each) => each.id === id);
       const folder = workFolderOf(caller, agentStates.ofTerminal(terminal.id));
       const reported =
         outcome === 'succeeded'
-          ? await checks.read(folder, { baseBranch: terminal.baseBranch, lastCommit })
+          ? await checks.read(folder, { baseBranch: terminal.baseBranch, sentAt: find()?.sent?.at })
           : {};
       const call = { ...reported, workerId: terminal.id, callId, now: Date.now() };
       const isNew = await messageFiles.update(workspace.id, recordResult(input, call));
-      const task = own().find((each) => each.id === id);
+      const task = find();
       if (isNew) {
         await audit.record(workspace.id, { event: 'result', from: terminal.name, id, outcome, text, files });
         if (task && reported.check?.state === 'not_run') await checks.record(workspace.id, task);

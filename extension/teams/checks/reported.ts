@@ -1,8 +1,8 @@
-import * as l10n from '@vscode/l10n';
 import type { Check, Message } from '../../messages/messageFile';
+import { englishList } from '../../system/englishList';
 import { messageOf } from '../../system/errors';
 import { findProject } from '../../system/projects';
-import { shortened, shortList } from '../../system/text';
+import { shortened } from '../../system/text';
 import type { Editor } from '../../windows/editor';
 import { baseBranchOf } from '../../worktrees/changes';
 import type { Checker } from '../../worktrees/checker';
@@ -26,12 +26,12 @@ interface Parts {
 }
 
 /**
- * Reads a worker's checkout at the moment of its report. `lastCommit` is the one that its task before this ended on.
+ * Reads a worker's checkout at the moment of its report. `sentAt` is when it was given the task.
  * Git's failure is no reason to lose the report, so it becomes the reason why no check ran.
  */
 export async function readReported(
   folder: string,
-  { baseBranch, lastCommit }: { readonly baseBranch?: string; readonly lastCommit?: string },
+  { baseBranch, sentAt = 0 }: { readonly baseBranch?: string; readonly sentAt?: number },
   { checker, editor }: Parts,
 ): Promise<Reported> {
   const project = await findProject(folder);
@@ -46,15 +46,18 @@ export async function readReported(
     const work = await readCheckout(folder);
     if (!recipe) return { work };
     const { commit, branch, uncommitted } = work;
-    const leftOut = uncommitted && l10n.t('Not committed, and so left out: {0}.', uncommitted);
+    const leftOut = uncommitted && `Not committed, and so left out: ${uncommitted}.`;
     const base = await baseBranchOf(folder, baseBranch).catch(() => undefined);
     // One that works on the base itself has no commits to tell apart.
     const isEmpty =
       base !== undefined && branch !== base && (await isMerged(folder, commit, `refs/heads/${base}`));
-    const whyNot = isEmpty ? l10n.t('Nothing was committed that {0} lacks.', base) : obstacle;
+    const whyNot = isEmpty ? `Nothing was committed that ${base} lacks.` : obstacle;
     if (whyNot !== undefined) return { work, check: notRun(sentences(whyNot, leftOut)) };
-    const isOld = commit === lastCommit && l10n.t('Nothing was committed for this task.');
-    return { work, check: { state: 'running', recipe, commit, detail: sentences(isOld, leftOut) } };
+    const isOld = (await secondsOf(folder, commit)) < Math.floor(sentAt / 1000);
+    const detail = sentences(isOld && 'Nothing was committed for this task.', leftOut);
+    // A pass would be taken for the task's, though the check saw none of its work.
+    if (isOld && uncommitted) return { work, check: notRun(detail) };
+    return { work, check: { state: 'running', recipe, commit, detail } };
   } catch (error) {
     return { check: notRun(messageOf(error)) };
   }
@@ -62,6 +65,10 @@ export async function readReported(
 
 export function sentences(...all: readonly (string | false | undefined)[]): string | undefined {
   return all.filter(Boolean).join(' ') || undefined;
+}
+
+async function secondsOf(folder: string, commit: string): Promise<number> {
+  return Number(await gitLine(folder, 'log', '-1', '--no-show-signature', '--format=%ct', commit, '--'));
 }
 
 async function readCheckout(inside: string): Promise<NonNullable<Message['work']>> {
@@ -72,6 +79,6 @@ async function readCheckout(inside: string): Promise<NonNullable<Message['work']
     folder,
     branch: (await gitLine(folder, 'branch', '--show-current')) || undefined,
     commit: loose.head,
-    uncommitted: files.length > 0 ? shortened(shortList(files, 10), LONGEST_LIST) : undefined,
+    uncommitted: files.length > 0 ? shortened(englishList(files, 10), LONGEST_LIST) : undefined,
   };
 }

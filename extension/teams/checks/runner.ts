@@ -49,8 +49,8 @@ export class CheckRunner implements Disposable {
     for (const running of this.#running.values()) running.abort();
   }
 
-  async read(folder: string, earlier: Parameters<typeof readReported>[1]): Promise<Reported> {
-    const reported = await readReported(folder, earlier, this.parts);
+  async read(folder: string, task: Parameters<typeof readReported>[1]): Promise<Reported> {
+    const reported = await readReported(folder, task, this.parts);
     if (reported.check?.state === 'not_run') await this.#offerTrust(reported.check.recipe);
     return reported;
   }

@@ -1,4 +1,3 @@
-import * as l10n from '@vscode/l10n';
 import {
   addMessage,
   changeMessage,
@@ -9,10 +8,10 @@ import {
   type Message,
   type MessageFile,
   type MessageFileEdit,
+  withReturnSettled,
 } from '../../messages/messageFile';
 import { plainText } from '../../messages/wording';
 import { sentences } from './reported';
-import { withReturnSettled } from './row';
 
 // A dispatch stays `delivered`, with no result, until its check has ended for good. So nothing can hand it over early.
 
@@ -79,7 +78,7 @@ function conclude(id: string, check: Check): MessageFileEdit {
 }
 
 function notReturned(check: Check): Check {
-  return { ...check, detail: sentences(check.detail, l10n.t('It could not go back to the worker.')) };
+  return { ...check, detail: sentences(check.detail, 'It could not go back to the worker.') };
 }
 
 function returnText(

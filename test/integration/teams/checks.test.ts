@@ -1,8 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { expect, it } from 'vitest';
+import * as l10n from '@vscode/l10n';
+import { expect, it, onTestFinished } from 'vitest';
+import { PROJECT_ROOT } from '../../support/project';
 import { eventually, lastToast, teamOf } from '../actions/scene';
 import { expectEnded, pidsIn } from '../worktrees/checker';
-import { commit, git, write } from '../worktrees/repository';
+import { commit, git, read, write } from '../worktrees/repository';
 import { openCheckedTeam } from './checkedTeam';
 
 const GATED = 'echo $$ >> ~/pids; while ! test -e ~/go; do sleep 0.1; done; cat cart.ts';
@@ -152,4 +154,55 @@ it('says why it ran no check, and runs one once it is trusted', async () => {
     state: 'passed',
     detail: 'Nothing was committed for this task.',
   });
+});
+
+it('does not call a task passed whose work is all uncommitted', async () => {
+  const { folders, give, report, wait } = await openCheckedTeam(['api'], 'true');
+  commit(folders.api, { 'earlier.ts': '' });
+  // Git counts in whole seconds.
+  const committedAt = Number(git(folders.api, 'log', '-1', '--format=%ct'));
+  await eventually(() => expect(Date.now() / 1000).toBeGreaterThan(committedAt + 1));
+  const id = await give('api');
+  write(folders.api, { 'cart.ts': 'broken' });
+  await report('api', id);
+  expect((await wait(id)).check).toMatchObject({
+    state: 'not_run',
+    detail: 'Nothing was committed for this task. Not committed, and so left out: cart.ts.',
+  });
+});
+
+it.each(['takes its next task', 'leaves'])(
+  'hands a failure over if the worker has it and %s',
+  async (how) => {
+    const { window, lead, folders, give, report, receive } = await openCheckedTeam(['api'], 'false');
+    const id = await give('api');
+    commit(folders.api, { 'cart.ts': '' });
+    await report('api', id);
+    await receive('api');
+    if (how !== 'leaves') await give('api', 'The next task');
+    else
+      await window.app.store.update(window.workspace('shop').id, (workspace) => ({
+        ...workspace,
+        terminals: workspace.terminals.filter(({ name }) => name !== 'api'),
+      }));
+    lead.register({ status: 'idle', statusUpdatedAt: 0 });
+    expect(JSON.parse(/\{.*\}/.exec(await receive('lead'))[0])).toMatchObject({
+      ...{ dispatch_id: id, outcome: 'failed', reported_outcome: 'succeeded', summary: 'Built' },
+      check: { state: 'failed', times_sent_back: 1 },
+    });
+  },
+);
+
+it('tells agents in English, whatever the language of the editor', async () => {
+  l10n.config({ contents: read(PROJECT_ROOT, 'l10n/bundle.l10n.vi.json') });
+  onTestFinished(() => l10n.config({ contents: {} }));
+  const { folders, give, dispatch, report, wait, receive } = await openCheckedTeam(['api', 'ui'], 'false');
+  const id = await give('api');
+  const follower = await dispatch('ui', 'Use it', [id]);
+  commit(folders.api, { 'cart.ts': '' });
+  write(folders.api, Object.fromEntries(Array.from({ length: 11 }, (_, index) => [`loose${index}`, ''])));
+  await report('api', id);
+  expect(await receive('api')).toMatch(/It exited with code 1\. Not committed, .* and 1 more\./);
+  await report('api', id, 'failed');
+  expect((await wait(follower)).detail).toBe(`It was never sent. The task ${id} of "api" failed.`);
 });
