@@ -93,19 +93,18 @@ test(
     await test.step('one click lands the team, and the conflict goes back', async () => {
       await writeFile(path.join(ui, 'cart.ts'), 'export const total = 2;\n');
       await product.dashboard.getByRole('button', { name: 'Refresh Changes' }).click();
-      const landAll = async () => {
-        await product.dashboard.getByRole('button', { name: 'Commit and Merge All…' }).click();
-        expect(await product.window.answerModal('Commit and Merge')).toContain('cart.ts');
-        await product.window.quickInput.enter('Show the cart', 'Commit message for ui');
-      };
+      const landAll = product.dashboard.getByRole('button', { name: 'Commit and Merge All…' });
       await writeFile(gate, '');
-      await landAll();
+      await landAll.click();
+      expect(await product.window.answerModal('Commit and Merge')).toContain('cart.ts');
+      await product.window.quickInput.enter('Show the cart', 'Commit message for ui');
       await expect(product.window.toast('Checking api merged with main')).toBeVisible();
       await product.pressInToast('Checking api merged with main', 'Cancel');
       await expect(product.window.toast('api was not merged, since you cancelled')).toBeVisible();
       await rm(gate);
 
-      await landAll();
+      await landAll.click();
+      await product.window.answerModal('Merge');
       await expect(product.window.toast('is queued for "ui"')).toBeVisible();
       await models.codex.received('it conflicts in: cart.ts');
       expect(await git(shop, 'rev-parse', 'main')).toBe(await git(api, 'rev-parse', 'HEAD'));

@@ -57,41 +57,35 @@ export function landingActions(parts: Parts): Actions {
     return { text: `${messageOf(error)} ${words} ${lastWords}`, buttons: [show, ...buttons] };
   }
 
-  /** Returns the commit that is to land, and adds what it has done to `done`. */
-  async function commitFirst(landing: Landing, done: string[], say: (step: string) => void): Promise<string> {
+  /** Commits the loose work if that was agreed, and adds what it has done to `done`. */
+  async function committed(landing: Landing, done: string[], say: (step: string) => void): Promise<Landing> {
     const { author, loose, message } = landing;
-    const { root, branch, commit } = landing.merge;
-    if (message === undefined) return commit;
+    const { root, branch } = landing.merge;
+    if (message === undefined) return landing;
     say(l10n.t('Committing in {0}', branch));
     const made = await commitAll(root, loose, message);
     const text = l10n.t('Committed {0} on {1}.', made.slice(0, 7), branch);
     await record(author, 'commit', `${text} ${message} (${shortList(committableIn(loose))})`);
     done.push(text);
-    return made;
+    return { ...landing, merge: { ...landing.merge, commit: made } };
   }
 
   /** Returns what it has done, in words. */
-  function land(
-    landing: Landing,
-    commit: string,
-    cancelled: AbortSignal,
-    say: (step: string) => void,
-  ): Promise<string> {
+  function land(landing: Landing, cancelled: AbortSignal, say: (step: string) => void): Promise<string> {
     const { author, repository, recipe } = landing;
-    const { root, branch, base } = landing.merge;
+    const { root, branch, base, commit } = landing.merge;
     say(l10n.t('{0} waits for its turn to be merged', branch));
     return checker.inTurn(repository, cancelled, async (signal) => {
       // An earlier branch, or another window, may have brought it along.
       if (await isMerged(root, commit, `refs/heads/${base}`))
         return l10n.t('{0} has {1} already.', base, branch);
-      const planned = { ...landing.merge, commit };
       let text = l10n.t('Merged {0} into {1}.', branch, base);
       if (recipe) {
         say(l10n.t('Checking {0} merged with {1}', branch, base));
-        const verdict = await mergeChecked(planned, recipe, checker, signal);
+        const verdict = await mergeChecked(landing.merge, recipe, checker, signal);
         if (!verdict.passed) throw new CheckFailed(base, recipe.command, verdict);
         text = `${text} ${l10n.t('The check passed.')} ${verdict.detail}`.trim();
-      } else await merge(planned);
+      } else await merge(landing.merge);
       await record(author, 'merge', text);
       return text;
     });
@@ -124,25 +118,28 @@ export function landingActions(parts: Parts): Actions {
         }
         const agreed = planned.length > 0 ? await agreeOn(planned, message, parts) : [];
         const done: string[] = [];
+        const cancelled: string[] = [];
         const landAll = async (signal: AbortSignal, say: (step: string) => void): Promise<void> => {
-          const isCancelled = (): boolean => signal.aborted;
-          for (const landing of agreed) {
+          async function attempt(landing: Landing, step: () => Promise<unknown>): Promise<void> {
             try {
               signal.throwIfAborted();
-              const commit = await commitFirst(landing, done, say);
-              done.push(await land(landing, commit, signal, say));
+              await step();
             } catch (error) {
-              if (!isCancelled()) await refuseOne(landing.author, error);
-              else {
-                const text = l10n.t('{0} was not merged, since you cancelled.', landing.merge.branch);
-                await record(landing.author, 'cancelled', text);
-                done.push(text);
-              }
+              if (!signal.aborted) return refuseOne(landing.author, error);
+              const text = l10n.t('{0} was not merged, since you cancelled.', landing.merge.branch);
+              await record(landing.author, 'cancelled', text);
+              cancelled.push(text);
             }
           }
+          // All commit first: an agent may be writing again by the time that its branch has its turn.
+          const ready: Landing[] = [];
+          for (const each of agreed)
+            await attempt(each, async () => ready.push(await committed(each, done, say)));
+          for (const each of ready) await attempt(each, async () => done.push(await land(each, signal, say)));
         };
         if (agreed.length > 0) await ui.stoppable(landAll);
-        if (done.length > 0) ui.notify('info', done.join(' '));
+        // Apart, since a toast shows only its first words.
+        for (const texts of [done, cancelled]) if (texts.length > 0) ui.notify('info', texts.join(' '));
 
         // Each has a toast of its own, for its buttons. The last is thrown, so that a program sees a failure.
         const last = refusals.pop();

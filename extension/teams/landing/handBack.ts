@@ -3,8 +3,8 @@ import { hasFailed, isUnderway, type Message, type MessageFiles } from '../../me
 import type { MessageQueue } from '../../messages/queue';
 import { plainText } from '../../messages/wording';
 import type { AgentStates } from '../../sessions/state/agentStates';
+import { englishList } from '../../system/englishList';
 import { messageOf } from '../../system/errors';
-import { shortList } from '../../system/text';
 import type { Button, Ui } from '../../system/ui';
 import type { Verdict } from '../../worktrees/checker';
 import type { MergeConflict } from '../../worktrees/merge';
@@ -22,7 +22,7 @@ const CLOSING = 'Leave the merge into it to the user, and say when you are ready
 
 export function conflictText({ base, files }: MergeConflict): string {
   return (
-    `The user tried to merge your branch into ${base}, and it conflicts in: ${shortList(files, 50)}.\n\n` +
+    `The user tried to merge your branch into ${base}, and it conflicts in: ${englishList(files, 50)}.\n\n` +
     `In your own folder, merge the branch ${base} into yours, resolve the conflicts and commit. ${CLOSING}`
   );
 }
@@ -68,11 +68,14 @@ function warnOfTrouble(
   messageFiles: MessageFiles,
   warn: (why: string | undefined) => void,
 ): void {
-  const watching = messageFiles.onDidChange(() => {
+  const look = (): void => {
     const message = messageFiles.get(workspaceId).messages.find((each) => each.id === id);
     const isHeld = message?.state === 'queued' && message.reason !== undefined;
     if (message && isUnderway(message) && !isHeld) return;
     watching.dispose();
     if (message && (isHeld || hasFailed(message))) warn(message.reason);
-  });
+  };
+  const watching = messageFiles.onDidChange(look);
+  // Delivery has had time to hold it back already.
+  look();
 }

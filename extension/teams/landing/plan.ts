@@ -85,8 +85,9 @@ async function agreeOnChecks(
   const [recipes, remarks] = [new Map<string, Recipe>(), new Set<string>()];
   for (const repository of new Set(planned.map((each) => each.repository))) {
     const recipe = checker.recipeFor(repository);
-    if (!recipe) continue;
-    if (await checker.askForTrust(recipe)) {
+    // Another window may have one, from the project's own settings.
+    if (!recipe) remarks.add(l10n.t('Nothing is checked, since this window has no check command for it.'));
+    else if (await checker.askForTrust(recipe)) {
       await worktrees.trustedCommand(repository);
       recipes.set(repository, recipe);
       remarks.add(

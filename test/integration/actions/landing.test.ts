@@ -69,6 +69,20 @@ test('a team lands in turn, and a conflict or a failed check goes back to its au
   expect([authors('merge'), authors('refusal'), left()]).toEqual([['api', 'docs'], ['clash', 'breaks'], []]);
 });
 
+test('what an agent writes while its branch waits for its turn is not committed', async () => {
+  const command = 'echo $$ >> ~/pids; while ! test -e ~/go; do sleep 0.1; done';
+  const { home, window, folders, inHome } = await openWorktrees(['api', 'ui'], command);
+  commit(folders.api, { 'api.ts': '' });
+  write(folders.ui, { 'ui.ts': 'agreed' });
+  const terminals = ['api', 'ui'].map((name) => window.terminal(name).id);
+  const landing = answering(window, 'mergeChanges', { terminals }, 'Commit and Merge', 'UI');
+  await pidsIn(inHome('pids'));
+  write(folders.ui, { 'ui.ts': 'half of the next task' });
+  writeFileSync(inHome('go'), '');
+  await landing;
+  expect([read(home.shop, 'ui.ts'), read(folders.ui, 'ui.ts')]).toEqual(['agreed', 'half of the next task']);
+});
+
 test('two windows land in turn, each on top of the other', async () => {
   const command = 'mkdir ~/alone && ls >> ~/seen && sleep 0.5 && rmdir ~/alone';
   const { home, window, folders } = await openWorktrees(['api', 'ui'], command);
@@ -100,9 +114,9 @@ test('Cancel ends the check, and lands nothing more', async () => {
   expect(lastToast(window)).toBe(
     'api was not merged, since you cancelled. ui was not merged, since you cancelled.',
   );
-  expect([git(home.shop, 'ls-files'), git(folders.ui, 'status', '-s'), left()]).toEqual([
+  expect([git(home.shop, 'ls-files'), git(folders.ui, 'log', '-1', '--format=%s'), left()]).toEqual([
     'README.md',
-    '?? ui.ts',
+    'UI',
     [],
   ]);
 });
@@ -136,6 +150,7 @@ test('a session that was started by hand lands from its row and from the palette
   await eventually(() => expect(sessionRowOf(window, agent.id).menu.conditions.inWorktree).toBe(true));
   writeFileSync(join(folder, 'one.ts'), '');
   await answering(window, 'mergeChanges', { session: agent.id, message: 'One' }, 'Commit and Merge');
+  expect(window.ui.asked.at(-1).detail).toContain('Nothing is checked, since this window has no check');
   commit(folder, { 'two.ts': '' });
   await escapingFirst(window, 'mergeChanges', {}, sessionRowOf(window, agent.id).title, 'Merge');
   expect(['one.ts', 'two.ts'].filter((file) => existsSync(join(home.shop, file)))).toHaveLength(2);
