@@ -138,8 +138,9 @@ export function landingActions(parts: Parts): Actions {
           for (const each of ready) await attempt(each, async () => done.push(await land(each, signal, say)));
         };
         if (agreed.length > 0) await ui.stoppable(landAll);
-        // Apart, since a toast shows only its first words.
-        for (const texts of [done, cancelled]) if (texts.length > 0) ui.notify('info', texts.join(' '));
+        // A toast shows only its first words.
+        const summary = [...cancelled, ...done].join(' ');
+        if (summary !== '') ui.notify('info', summary);
 
         // Each has a toast of its own, for its buttons. The last is thrown, so that a program sees a failure.
         const last = refusals.pop();

@@ -111,8 +111,8 @@ test('Cancel ends the check, and lands nothing more', async () => {
   ui.stop();
   await landing;
   await expectEnded(pids);
-  expect(lastToast(window)).toBe(
-    'api was not merged, since you cancelled. ui was not merged, since you cancelled.',
+  expect(lastToast(window)).toMatch(
+    /^api was not merged, since you cancelled\. ui was not merged, since you cancelled\. Committed \w{7} on ui\.$/,
   );
   expect([git(home.shop, 'ls-files'), git(folders.ui, 'log', '-1', '--format=%s'), left()]).toEqual([
     'README.md',
