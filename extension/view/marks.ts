@@ -1,20 +1,23 @@
 import * as l10n from '@vscode/l10n';
 import type { Marks } from '../../shared/attention';
 import { NEARLY_FULL_PERCENT } from '../attention/planAlerts';
+import type { Collision } from '../changes/live/findCollisions';
+import { crowdsOf, markInWords } from '../changes/live/words';
 import { canContinue, isContinue } from '../messages/cutOff';
 import { isUnderway, type Message } from '../messages/messageFile';
-import type { AgentState } from '../sessions/state/agentState';
+import type { AgentState, AllStates } from '../sessions/state/agentState';
 
 interface MarkFacts {
   readonly unread?: boolean;
   readonly contextUsed?: number;
+  readonly collisions?: Marks['collisions'];
   /** Those of its workspace. */
   readonly messages: readonly Message[];
 }
 
 export function marksOf(
   state: AgentState,
-  { unread, contextUsed = 0, messages }: MarkFacts,
+  { unread, contextUsed = 0, collisions, messages }: MarkFacts,
 ): Marks | undefined {
   const isInterrupted = state.status === 'interrupted';
   const reply = messages.findLast(
@@ -27,8 +30,27 @@ export function marksOf(
     contextFull: contextUsed >= NEARLY_FULL_PERCENT ? contextUsed : undefined,
     canContinue: (canContinue(state) && !isContinuing) || undefined,
     reply: reply && fateOf(reply, state),
+    collisions,
   };
   return Object.values(marks).some((mark) => mark !== undefined) ? marks : undefined;
+}
+
+/** By session id. Both rows of a collision tell of it. */
+export function collisionMarks(
+  collisions: readonly Collision[],
+  { bySession }: AllStates,
+): Map<string, Marks['collisions']> {
+  const marks = new Map<string, Marks['collisions']>();
+  for (const own of new Set(collisions.flatMap(({ between }) => between))) {
+    const lines = crowdsOf(collisions.filter(({ between }) => between.includes(own))).flatMap(
+      ({ ids, files }) => {
+        const titles = ids.flatMap((id) => (id === own ? [] : (bySession.get(id)?.title ?? [])));
+        return titles.length > 0 ? markInWords(titles, files) : [];
+      },
+    );
+    if (lines.length > 0 && bySession.has(own)) marks.set(own, lines);
+  }
+  return marks;
 }
 
 /** A failure is shown until the agent does something else. */

@@ -4,6 +4,7 @@ import type { AgentDetail } from '../../shared/detail';
 import type { DashboardState } from '../../shared/protocol';
 import { labelOfAgent } from '../agents';
 import type { Attention } from '../attention/attention';
+import type { Collisions } from '../changes/live/collisions';
 import type { InstalledAgents } from '../launch/installed';
 import { resultsOf } from '../launch/results';
 import { isUnderway, type Message, type MessageFiles } from '../messages/messageFile';
@@ -21,7 +22,7 @@ import { detailOf } from './agentDetail';
 import { menuOf, type RowFacts } from './agentRows';
 import { buildSessions } from './buildSessions';
 import { buildView } from './buildView';
-import { marksOf } from './marks';
+import { collisionMarks, marksOf } from './marks';
 
 interface Parts {
   readonly store: WorkspaceStore;
@@ -29,6 +30,7 @@ interface Parts {
   readonly liveSessions: LiveSessions;
   readonly agentStates: AgentStates;
   readonly attention: Attention;
+  readonly collisions: Collisions;
   readonly messageFiles: MessageFiles;
   readonly recovery: Recovery;
   readonly outcomes: Outcomes;
@@ -46,10 +48,12 @@ export class ViewModel {
   constructor(private readonly parts: Parts) {}
 
   readonly onDidChange: Event = (listener) => {
-    const { attention, messageFiles, dismissals, installed } = this.parts;
+    const { attention, collisions, messageFiles, dismissals, installed } = this.parts;
     // Attention passes on every change of the agents' states.
     return disposeTogether(
-      ...[attention, messageFiles, dismissals, installed].map(({ onDidChange }) => onDidChange(listener)),
+      ...[attention, collisions, messageFiles, dismissals, installed].map(({ onDidChange }) =>
+        onDidChange(listener),
+      ),
     );
   };
 
@@ -109,14 +113,17 @@ export class ViewModel {
     };
   }
 
-  #marks({ byTerminal, bySession }: AllStates): AttentionState['marks'] {
-    const { attention } = this.parts;
+  #marks(states: AllStates): AttentionState['marks'] {
+    const { attention, collisions } = this.parts;
+    const { byTerminal, bySession } = states;
+    const colliding = collisionMarks(collisions.all, states);
     const marks: Record<string, Marks> = {};
     // The later one wins, and of a conversation that is saved twice that is the terminal which has it.
     for (const state of [...byTerminal.values(), ...bySession.values()]) {
       const found = marksOf(state, {
         unread: attention.unreadOf(state) !== undefined,
         contextUsed: attention.contextUsedBy(state),
+        collisions: colliding.get(state.sessionId ?? ''),
         messages: this.#messagesAround(state),
       });
       if (found && state.sessionId !== undefined) marks[state.sessionId] = found;

@@ -13,11 +13,16 @@ export function useMarks(sessionId: string | undefined): Marks {
 
 /** The lines under a row. */
 export function RowMarks({ sessionId }: { readonly sessionId: string | undefined }): ReactNode {
-  const { contextFull, reply } = useMarks(sessionId);
+  const { contextFull, reply, collisions } = useMarks(sessionId);
   const expiry = usePage(({ expiries }) => expiries?.[sessionId ?? '']);
   const thread = usePage(({ threadNames }) => threadNames?.[sessionId ?? '']);
   return (
     <>
+      {collisions?.map((text, index) => (
+        <p key={index} className="mark collision">
+          <Icon name="warning" /> {text}
+        </p>
+      ))}
       {thread && (
         <p className="mark">
           <Icon name="notebook" label={l10n.t('Thread')} />{' '}

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { AgentId, type Workspace } from '../../../shared/model';
 import { agentIdFor, terminalAgents } from '../../agents';
 import { repositoriesIn } from '../../history/repositories';
+import type { AgentStates } from '../../sessions/state/agentStates';
 import { action, type Actions } from '../../system/action';
 import { isFolder } from '../../system/files';
 import { notifyFailure } from '../../system/ui';
@@ -14,7 +15,7 @@ import type { WorktreePreparer } from '../../worktrees/preparer';
 import { canHaveWorktrees } from '../agentQuestions';
 import type { InstalledAgents } from '../installed';
 import type { NewTerminals } from '../newTerminals';
-import { type BoxParts, rowsOf } from './box';
+import { type BoxParts, type Ground, rowsOf } from './box';
 import type { SetupMemory } from './memory';
 import { invocationOf, type Setup } from './setup';
 import { type Habits, suggestFor, suggestPlace } from './suggest';
@@ -24,6 +25,8 @@ interface Parts extends BoxParts {
   readonly newTerminals: NewTerminals;
   readonly installed: InstalledAgents;
   readonly worktrees: WorktreePreparer;
+  readonly agentStates: Pick<AgentStates, 'ofSession'>;
+  readonly collisions: { editorsIn(folder: string): Promise<readonly string[]> };
   readonly userHome: string;
   readonly editor: Editor;
 }
@@ -113,14 +116,20 @@ export function newAgentActions(parts: Parts): Actions {
     await newTerminals.start(setup.agent, workspace, cwd, invocation);
   }
 
+  async function groundOf({ folder, worktree }: Setup): Promise<Ground> {
+    const hasWorktrees = editor.isTrusted() && (await canHaveWorktrees(folder));
+    const ids = hasWorktrees && worktree === false ? await parts.collisions.editorsIn(folder) : [];
+    return { hasWorktrees, editors: ids.flatMap((id) => parts.agentStates.ofSession(id)?.title ?? []) };
+  }
+
   async function ask(first: Setup, habits: Habits, named: Workspace | undefined): Promise<void> {
     const workspace = named ?? targets.active;
     const title = workspace ? l10n.t('New agent in "{0}"', workspace.name) : l10n.t('New agent');
     let [setup, task] = [first, ''];
     for (;;) {
-      const hasWorktrees = editor.isTrusted() && (await canHaveWorktrees(setup.folder));
+      const ground = await groundOf(setup);
       const placeholder = l10n.t('What should it do?');
-      const answer = await ui.compose(rowsOf(setup, habits, hasWorktrees, parts), {
+      const answer = await ui.compose(rowsOf(setup, habits, ground, parts), {
         title,
         placeholder,
         value: task,
@@ -133,7 +142,8 @@ export function newAgentActions(parts: Parts): Actions {
       }
       try {
         await setupMemory.add(setup, habits.window);
-        await start({ ...setup, worktree: hasWorktrees && setup.worktree }, task.trim(), workspace);
+        const worktree = ground.hasWorktrees && setup.worktree;
+        await start({ ...setup, worktree, ...answer.item.instead }, task.trim(), workspace);
         return;
       } catch (error) {
         // The box comes back, with the task still in it.

@@ -5,6 +5,8 @@ import { modelProblem } from '../../agents/models';
 import type { History } from '../../history/port';
 import { repositoriesIn } from '../../history/repositories';
 import type { LiveSessions } from '../../sessions/liveSessions';
+import { printable } from '../../system/printable';
+import { shortened } from '../../system/text';
 import type { PickItem, Ui } from '../../system/ui';
 import type { Targets } from '../../workspaces/targets';
 import { worktreeNameProblem } from '../../worktrees/names';
@@ -19,12 +21,28 @@ export interface BoxParts {
 }
 
 export interface BoxRow extends PickItem {
-  /** Asks for another value. Absent on the row that starts the agent. */
+  /** Asks for another value. Absent on a row that starts the agent. */
   readonly change?: () => Promise<Partial<Setup> | undefined>;
+  /** For this one start. It is not remembered. */
+  readonly instead?: Partial<Setup>;
 }
 
+/** What is known of the chosen folder. */
+export interface Ground {
+  readonly hasWorktrees: boolean;
+  /** The titles of the live agents that are editing its checkout. */
+  readonly editors: readonly string[];
+}
+
+const LONGEST_TITLE = 40;
+
 /** The rows under the task: Start, and then each choice with its value. */
-export function rowsOf(setup: Setup, habits: Habits, hasWorktrees: boolean, parts: BoxParts): BoxRow[] {
+export function rowsOf(
+  setup: Setup,
+  habits: Habits,
+  { hasWorktrees, editors }: Ground,
+  parts: BoxParts,
+): BoxRow[] {
   const { history, targets, ui } = parts;
   const { folder, agent, model, worktree, mode } = setup;
   const { label, icon } = labelOfAgent(agent);
@@ -37,6 +55,7 @@ export function rowsOf(setup: Setup, habits: Habits, hasWorktrees: boolean, part
   };
   return [
     { icon: 'play', label: l10n.t('Start {0} in {1}', label, folderName(folder)), description: warning },
+    ...suggestionsOf(editors, label, warning),
     {
       icon: 'folder',
       label: l10n.t('Folder: {0}', folderName(folder)),
@@ -74,6 +93,30 @@ export function rowsOf(setup: Setup, habits: Habits, hasWorktrees: boolean, part
         const chosen = await ui.pick(items, { title: l10n.t('Mode') });
         return chosen && { mode: chosen.id };
       },
+    },
+  ];
+}
+
+function suggestionsOf(
+  [first, ...others]: readonly string[],
+  agent: string,
+  warning: string | undefined,
+): BoxRow[] {
+  if (first === undefined) return [];
+  const title = printable(shortened(first, LONGEST_TITLE));
+  return [
+    {
+      icon: 'lightbulb',
+      label: l10n.t('Start {0} in a new worktree', agent),
+      description: warning,
+      detail:
+        others.length === 0
+          ? l10n.t('"{0}" is editing this checkout. A worktree keeps their edits apart.', title)
+          : l10n.t(
+              '{0} agents are editing this checkout. A worktree keeps their edits apart.',
+              others.length + 1,
+            ),
+      instead: { worktree: true },
     },
   ];
 }

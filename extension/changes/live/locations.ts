@@ -1,0 +1,28 @@
+import { realpath } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { type Checkout, findCheckout } from '../../system/git';
+
+/** Where a path that an agent has recorded leads. */
+export interface Location {
+  /** Without links. */
+  readonly path: string;
+  readonly checkout?: Checkout;
+}
+
+/** Makes a finder for one batch of paths, which asks once of each folder. It takes no process and never rejects. */
+export function locator(): (recorded: string) => Promise<Location> {
+  const checkouts = new Map<string, Checkout | undefined>();
+  return async (recorded) => {
+    const path = await withoutLinks(recorded);
+    const folder = dirname(path);
+    if (!checkouts.has(folder)) checkouts.set(folder, await findCheckout(folder).catch(() => undefined));
+    return { path, checkout: checkouts.get(folder) };
+  };
+}
+
+/** A file that has been deleted is known by the nearest folder that is still there. */
+export function withoutLinks(path: string): Promise<string> {
+  return realpath(path).catch(async () =>
+    dirname(path) === path ? path : join(await withoutLinks(dirname(path)), basename(path)),
+  );
+}

@@ -1,0 +1,55 @@
+import type { Disposable } from '../../system/events';
+
+export interface Pacing {
+  /** An agent writes several lines for one step. */
+  readonly settleMs: number;
+  /** After a run, the next waits this many times as long as that one took. */
+  readonly restFactor: number;
+}
+
+const LONGEST_REST_MS = 10_000;
+
+/** Runs a task soon after it is asked for, and the more seldom the longer it takes. Unasked, it keeps no timer. */
+export class Unhurried implements Disposable {
+  #timer: NodeJS.Timeout | undefined;
+  #state: 'resting' | 'running' | 'wanted-again' | 'disposed' = 'resting';
+  #restUntil = 0;
+
+  /** `task` never rejects, and returns how many milliseconds of work it was. */
+  constructor(
+    private readonly pacing: Pacing,
+    private readonly task: () => Promise<number>,
+  ) {}
+
+  request(): void {
+    if (this.#state === 'running') this.#state = 'wanted-again';
+    if (this.#state !== 'resting') return;
+    const delay = Math.max(this.pacing.settleMs, this.#restUntil - performance.now());
+    this.#timer ??= setTimeout(() => void this.#run(), delay);
+  }
+
+  dispose(): void {
+    this.#state = 'disposed';
+    clearTimeout(this.#timer);
+  }
+
+  async #run(): Promise<void> {
+    [this.#timer, this.#state] = [undefined, 'running'];
+    this.#rest(await this.task());
+  }
+
+  #rest(workMs: number): void {
+    if (this.#state === 'disposed') return;
+    const isWanted = this.#state === 'wanted-again';
+    this.#state = 'resting';
+    this.#restUntil = performance.now() + Math.min(LONGEST_REST_MS, workMs * this.pacing.restFactor);
+    if (isWanted) this.request();
+  }
+}
+
+/** How many milliseconds `work` takes. */
+export async function timed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}

@@ -1,0 +1,40 @@
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { Unhurried } from '../../../extension/changes/live/unhurried';
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+function taking(workMs: number) {
+  const [zero, starts] = [performance.now(), [] as number[]];
+  const unhurried = new Unhurried({ settleMs: 100, restFactor: 10 }, async () => {
+    starts.push(performance.now() - zero);
+    await new Promise((resolve) => setTimeout(resolve, workMs));
+    return workMs;
+  });
+  return { unhurried, starts };
+}
+
+test.each([
+  ['quick work runs after each pause', 1, [100, 201]],
+  ['slow work rests ten times as long', 50, [100, 650]],
+  ['no rest is longer than ten seconds', 5000, [100, 15_100]],
+])('%s, also when it was asked for during a run', async (_, workMs, expected) => {
+  const { unhurried, starts } = taking(workMs);
+  unhurried.request();
+  unhurried.request();
+  await vi.advanceTimersByTimeAsync(100);
+  unhurried.request();
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect([starts, vi.getTimerCount()]).toEqual([expected, 0]);
+});
+
+test('nothing runs after the end', async () => {
+  const { unhurried, starts } = taking(50);
+  unhurried.request();
+  await vi.advanceTimersByTimeAsync(110);
+  unhurried.request();
+  unhurried.dispose();
+  unhurried.request();
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(starts).toEqual([100]);
+});
