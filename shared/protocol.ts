@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { StartableAgent } from './agents';
 import { type AttentionState, Decision } from './attention';
+import { MOST_IN_SIGHT, type TallyState } from './changesPane';
 import { commandNames } from './commands';
 import type { DetailState } from './detail';
 import { MAX_PATH_LENGTH, MAX_SEARCH_LENGTH } from './inputLimits';
@@ -27,6 +28,8 @@ export const Intent = z.discriminatedUnion('type', [
   /** Saying it again reads the members' changes afresh. */
   z.strictObject({ type: z.literal('showTeams'), shown: z.boolean() }),
   z.strictObject({ type: z.literal('showThreads'), shown: z.boolean() }),
+  /** The sessions whose rows are in sight. */
+  z.strictObject({ type: z.literal('showTallies'), sessions: z.array(SessionId).max(MOST_IN_SIGHT) }),
   /** Without a session, the preview has closed. */
   z.strictObject({ type: z.literal('preview'), session: SessionId.optional() }),
   /** Replaces the search before it. Without a text or a file, it clears the results. */
@@ -42,7 +45,13 @@ export const Intent = z.discriminatedUnion('type', [
   /** The cursor is in the search box. */
   z.strictObject({ type: z.literal('prepareSearch') }),
   /** A terminal outranks a session, so that the detail follows it to its next conversation. */
-  z.strictObject({ type: z.literal('select'), terminal: Id.optional(), session: SessionId.optional() }),
+  z.strictObject({
+    type: z.literal('select'),
+    terminal: Id.optional(),
+    session: SessionId.optional(),
+    /** The Changes tab is in front, so a reply is not being read. */
+    showsChanges: z.boolean().optional(),
+  }),
   /** It names the session that the page showed, since another may have been selected by now. */
   z.strictObject({ type: z.literal('transcript'), session: SessionId, intent: TranscriptIntent }),
   z.strictObject({ type: z.literal('reply'), id: Id, terminal: Id, text: z.string() }),
@@ -85,6 +94,7 @@ export type PageState = DashboardState &
   DetailState &
   RequestedState &
   PinState &
+  TallyState &
   TeamsState &
   RecoveryState &
   ThreadsState;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { ChangesIntent, type ChangesPaneState } from './changesPane';
 import { MAX_SEARCH_LENGTH } from './inputLimits';
 import type { Snippet, SpokenMessage } from './sessions';
 
@@ -20,6 +21,7 @@ export const TranscriptIntent = z.discriminatedUnion('type', [
     near: z.number().optional(),
   }),
   z.strictObject({ type: z.literal('findNext'), backwards: z.boolean() }),
+  z.strictObject({ type: z.literal('changes'), intent: ChangesIntent }),
   z.strictObject({
     type: z.literal('command'),
     command: z.enum(['goToSession', 'exportTranscript', 'openSessionFile']),
@@ -142,4 +144,6 @@ export interface TranscriptPageState {
   readonly window: TranscriptWindow | null;
   readonly find: FindState | null;
   readonly problem: string | null;
+  /** Null if its agent records no edits, and for a subagent, whose edits are its parent's. */
+  readonly changes: ChangesPaneState | null;
 }

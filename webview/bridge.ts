@@ -2,6 +2,7 @@ import type { CommandName } from '../shared/commands';
 import type { Intent, PageState, Target } from '../shared/protocol';
 import type { Choice, HistoryView } from '../shared/sessions';
 import type { AgentMenu } from '../shared/view';
+import type { ViewerPlace } from './changes/place';
 import { openChannel } from './channel';
 
 /** Of History and of a search. A choice keeps its label, so that it can be seen and removed when it is no longer on offer. */
@@ -27,6 +28,7 @@ export interface Remembered {
   readonly closedShown: Readonly<Record<string, boolean>>;
   /** In the wide tab. */
   readonly selected: AgentMenu['target'];
+  readonly viewerPlace: ViewerPlace;
   /** By the id of a terminal. */
   readonly drafts: Readonly<Record<string, Draft>>;
   readonly historyShown: boolean;

@@ -18,6 +18,7 @@ export const usePage = create<Page>(() => ({
   expanded: {},
   closedShown: {},
   selected: {},
+  viewerPlace: {},
   drafts: {},
   historyShown: false,
   filters: {},

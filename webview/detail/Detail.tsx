@@ -4,6 +4,7 @@ import { type ReactNode, useCallback, useEffect } from 'react';
 import type { AgentDetail, DetailState } from '../../shared/detail';
 import type { TranscriptIntent } from '../../shared/transcript';
 import { send } from '../bridge';
+import type { ViewerPlace } from '../changes/place';
 import { useLook } from '../rows/statusLook';
 import { remember, usePage } from '../store';
 import { Viewer } from '../transcript/Viewer';
@@ -12,7 +13,7 @@ import { Loading } from '../ui/Loading';
 import { Answering } from './Answering';
 import { isSame } from './selecting';
 
-/** The selected agent: its conversation, what it asks, and a box to reply in. */
+/** The selected agent: its conversation and changes, what it asks, and a box to reply in. */
 export function Detail(): ReactNode {
   const isSelected = useSelection();
   // Until the host has answered, it is the agent before, and what is typed would go to that one.
@@ -46,9 +47,10 @@ function useSelection(): boolean {
   useEffect(() => {
     if (first) remember({ selected: first });
   }, [first]);
+  const showsChanges = usePage(({ viewerPlace }) => viewerPlace.changesSince !== undefined);
   useEffect(() => {
-    send({ type: 'select', terminal, session });
-  }, [terminal, session]);
+    send({ type: 'select', terminal, session, showsChanges });
+  }, [terminal, session, showsChanges]);
   useEffect(() => () => send({ type: 'select' }), []);
   return isSelected;
 }
@@ -56,6 +58,10 @@ function useSelection(): boolean {
 interface ConversationProps {
   readonly transcript: DetailState['transcript'] | undefined;
   readonly detail: AgentDetail | undefined;
+}
+
+function keep(change: ViewerPlace): void {
+  remember({ viewerPlace: { ...usePage.getState().viewerPlace, ...change } });
 }
 
 function Conversation({ transcript, detail }: ConversationProps): ReactNode {
@@ -66,8 +72,10 @@ function Conversation({ transcript, detail }: ConversationProps): ReactNode {
     },
     [session],
   );
+  const place = usePage((page) => page.viewerPlace);
   const status = detail && <Status detail={detail} />;
-  if (transcript?.header) return <Viewer state={transcript} send={sendOn} status={status} />;
+  if (transcript?.header)
+    return <Viewer state={transcript} send={sendOn} status={status} place={place} keep={keep} />;
   return (
     <div className="viewer">
       <header>

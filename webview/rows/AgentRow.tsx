@@ -10,10 +10,12 @@ import { Icon } from '../ui/Icon';
 import { LinkButton, MenuButton } from '../ui/plainButtons';
 import { AgentIcon } from './AgentIcon';
 import { useAgentMenu } from './agentMenu';
+import { useCountedInSight } from './inSight';
 import { Place } from './Place';
 import { RowMarks, useMarks } from './RowMarks';
 import type { RowFacts } from './sameFacts';
 import { useLook } from './statusLook';
+import { TallyButton } from './TallyButton';
 
 interface Row extends AgentStatus, Occupation, RowFacts {
   readonly title: string;
@@ -69,6 +71,7 @@ export function AgentRow({
   const { isCurrent, onClick, keys } = useOpening(agent && menu.target, open);
   const previewed = useHasDetail() ? undefined : session;
   const preview = usePreviewTrigger(previewed, caption);
+  const counted = useCountedInSight(session);
   const click = (event: MouseEvent): void => {
     if (!takeClick?.(event)) onClick(event);
   };
@@ -88,7 +91,7 @@ export function AgentRow({
       {...preview}
       {...attributes.row}
     >
-      <div className="lines" {...attributes.lines}>
+      <div ref={counted} className="lines" {...attributes.lines}>
         <div className="line">
           <button
             type="button"
@@ -120,7 +123,10 @@ export function AgentRow({
             <MenuButton label={l10n.t('More Actions')} />
           </span>
         </div>
-        <SecondLine row={row} words={words} note={isQuiet ? '' : note} isHidden={isQuiet} onClick={click} />
+        <div className="second" onClick={(event) => event.target === event.currentTarget && click(event)}>
+          <SecondLine row={row} words={words} note={isQuiet ? '' : note} isHidden={isQuiet} onClick={click} />
+          <TallyButton session={session} />
+        </div>
       </div>
       <Explanation row={row} />
       <RowMarks sessionId={session} />

@@ -2,14 +2,17 @@ import type { ListedRow, PastRow } from '../../shared/sessions';
 import type { AgentMenu } from '../../shared/view';
 import { menuContext } from '../bridge';
 import { usePage } from '../store';
+import { useTally } from './TallyButton';
 
 /** The value of `data-vscode-context` for an agent's row, in whichever list. */
 export function useAgentMenu({ target, conditions }: AgentMenu, listed?: ListedRow): string {
   const expiry = usePage(({ expiries }) => expiries?.[target.session ?? '']);
   const pinned = usePage((page) => page.pinned?.includes(target.session ?? '') === true);
+  const hasEdits = useTally(target.session) !== undefined;
   return menuContext('agent', target, {
     ...conditions,
     pinned,
+    hasEdits,
     listed: listed !== undefined,
     hidden: listed?.hidden === true,
     kept: listed?.kept === true || (expiry?.gone === true && expiry.kept),

@@ -6,7 +6,9 @@ import { run } from '../bridge';
 import { useHasDetail, useOpening } from '../detail/selecting';
 import { usePreviewTrigger } from '../preview/trigger';
 import { useAgentMenu, useStoredMenu } from '../rows/agentMenu';
+import { useCountedInSight } from '../rows/inSight';
 import { Place } from '../rows/Place';
+import { TallyButton } from '../rows/TallyButton';
 import { usePage } from '../store';
 import { Age } from '../ui/Age';
 import { Icon } from '../ui/Icon';
@@ -47,10 +49,12 @@ export function StoredRow({ row, hit, underRepository = false }: Props): ReactNo
     .filter(Boolean)
     .join(' · ');
   const pinned = usePage((page) => page.pinned?.includes(id));
+  const counted = useCountedInSight(id);
   const inTitle = hit !== undefined && showsInTitle(hit);
 
   return (
     <div
+      ref={counted}
       className={hit ? 'hit entry' : 'past entry'}
       data-session-id={id}
       data-status={live ? 'open' : 'closed'}
@@ -97,9 +101,12 @@ export function StoredRow({ row, hit, underRepository = false }: Props): ReactNo
           <MenuButton label={l10n.t('More Actions')} />
         </span>
       </div>
-      <div className="below" onClick={click}>
-        {hit && !inTitle && <Found hit={hit} />}
-        {notes && <p className="muted">{notes}</p>}
+      <div className="second">
+        <div className="below" onClick={click}>
+          {hit && !inTitle && <Found hit={hit} />}
+          {notes && <p className="muted">{notes}</p>}
+        </div>
+        <TallyButton session={id} />
       </div>
     </div>
   );

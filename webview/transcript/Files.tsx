@@ -2,6 +2,7 @@ import './diff.css';
 import * as l10n from '@vscode/l10n';
 import { memo, type ReactNode, useMemo } from 'react';
 import type { Excerpt, FileChange, ToolItem } from '../../shared/transcript';
+import { LineCounts } from '../changes/LineCounts';
 import { LinkButton } from '../ui/plainButtons';
 import { type DiffLine, linesOf } from './diffLines';
 import { keyOf, useFolds } from './folds';
@@ -30,7 +31,7 @@ interface FileProps {
 }
 
 function File({ item, file, isAmongFirst }: FileProps): ReactNode {
-  const { path, movedTo, change, added, removed, hunks } = file;
+  const { path, movedTo, change, hunks } = file;
   const { choiceOf, choose } = useFolds();
   const isApplied = item.tool !== 'edit' || item.state === 'done';
   const [fileKey, linesKey] = [keyOf.file(item, path), keyOf.allLines(item, path)];
@@ -51,13 +52,7 @@ function File({ item, file, isAmongFirst }: FileProps): ReactNode {
         {change !== 'update' && isApplied && (
           <span className="muted">{change === 'add' ? l10n.t('added') : l10n.t('deleted')}</span>
         )}
-        {isApplied ? (
-          <span className="line-counts">
-            <span data-kind="added">+{added}</span> <span data-kind="removed">−{removed}</span>
-          </span>
-        ) : (
-          <Outcome item={item} />
-        )}
+        {isApplied ? <LineCounts {...file} /> : <Outcome item={item} />}
       </FoldLine>
       {open && (
         <Diff hunks={hunks} showsAll={choiceOf(linesKey) ?? false} onShowAll={() => choose(true, linesKey)} />

@@ -1,7 +1,8 @@
 import './viewer.css';
 import * as l10n from '@vscode/l10n';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import type { TranscriptHeader, TranscriptPageState } from '../../shared/transcript';
+import type { KeptPlace } from '../changes/place';
 import { IconButton, LinkButton } from '../ui/plainButtons';
 import { Icon } from '../ui/Icon';
 import { Loading } from '../ui/Loading';
@@ -9,8 +10,9 @@ import { Conversation } from './Conversation';
 import { FindBar } from './FindBar';
 import { type Send, SendContext, useSend } from './send';
 import { useFind } from './useFind';
+import { ViewerTabs } from './ViewerTabs';
 
-interface Props {
+interface Props extends KeptPlace {
   readonly state: TranscriptPageState;
   readonly send: Send;
   /** Stands in place of the "live" mark. */
@@ -23,28 +25,38 @@ export function Viewer(props: Props): ReactNode {
 }
 
 function OneConversation({
-  state: { header, window, find: found, problem },
+  state: { header, window, find: found, problem, changes },
   send,
   status,
+  place,
+  keep,
 }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
-  const find = useFind(found, scroller, send);
+  const find = useFind(found, scroller, send, () => keep({ changesSince: undefined }));
   const words = find.isOpen ? found?.text : undefined;
+  const { serial = 0, position } = window?.jump ?? {};
+  // Find, and a hit of a search, are about the conversation.
+  const isCalledBack = position !== undefined && serial !== (place.changesSince ?? serial);
+  useEffect(() => {
+    if (isCalledBack) keep({ changesSince: undefined });
+  }, [isCalledBack, keep]);
   return (
     <SendContext value={send}>
       <div className="viewer">
         <Header header={header} status={status} onFind={find.open} />
-        {find.isOpen && <FindBar find={find} found={found} />}
-        {problem && (
-          <p className="problem" role="alert">
-            <Icon name="warning" /> {problem}{' '}
-            <LinkButton onClick={() => send({ type: 'retry' })}>{l10n.t('Retry')}</LinkButton>
-          </p>
-        )}
-        {window && (
-          <Conversation window={window} agentLabel={header.agentLabel} words={words} scroller={scroller} />
-        )}
-        {!window && !problem && <Loading>{l10n.t('Reading the conversation…')}</Loading>}
+        <ViewerTabs session={header.id} changes={changes} jumpSerial={serial} place={place} keep={keep}>
+          {find.isOpen && <FindBar find={find} found={found} />}
+          {problem && (
+            <p className="problem" role="alert">
+              <Icon name="warning" /> {problem}{' '}
+              <LinkButton onClick={() => send({ type: 'retry' })}>{l10n.t('Retry')}</LinkButton>
+            </p>
+          )}
+          {window && (
+            <Conversation window={window} agentLabel={header.agentLabel} words={words} scroller={scroller} />
+          )}
+          {!window && !problem && <Loading>{l10n.t('Reading the conversation…')}</Loading>}
+        </ViewerTabs>
       </div>
     </SendContext>
   );

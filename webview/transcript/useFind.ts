@@ -18,7 +18,12 @@ export interface Find {
 }
 
 /** The find box and its keys. The host does the searching, and can open the box with words of its own. */
-export function useFind(found: FindState | null, scroller: RefObject<HTMLElement | null>, send: Send): Find {
+export function useFind(
+  found: FindState | null,
+  scroller: RefObject<HTMLElement | null>,
+  send: Send,
+  onOpen: () => void,
+): Find {
   const [box, setBox] = useState({
     isOpen: found !== null,
     text: found?.text ?? '',
@@ -37,6 +42,7 @@ export function useFind(found: FindState | null, scroller: RefObject<HTMLElement
   const find: Find = {
     ...box,
     open() {
+      onOpen();
       const selected = getSelection()?.toString().trim() ?? '';
       const isUsable = selected !== '' && !selected.includes('\n') && selected.length <= MAX_SEARCH_LENGTH;
       const text =

@@ -2,8 +2,6 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, useEffect, useState } from 'react';
 import { moveFocusByArrow } from './arrowKeys';
 
-const USUAL_HEIGHT = 22;
-
 interface Props<Item> {
   readonly label: string;
   readonly items: readonly Item[];
@@ -13,12 +11,23 @@ interface Props<Item> {
     readonly length: number;
     readonly onScrollTo: (index: number) => void;
   };
+  /** Where it starts. `onRest` is told where each scrolling ends. */
+  readonly scrolled?: { readonly top: number; readonly onRest: (top: number) => void };
+  readonly usualHeight?: number;
   readonly keyOf: (item: Item) => string;
   readonly children: (item: Item) => ReactNode;
 }
 
 /** A list that scrolls, and holds only the items that are in sight or near it. */
-export function VirtualList<Item>({ label, items, part, keyOf, children }: Props<Item>): ReactNode {
+export function VirtualList<Item>({
+  label,
+  items,
+  part,
+  scrolled,
+  usualHeight = 22,
+  keyOf,
+  children,
+}: Props<Item>): ReactNode {
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
   const { start: first = 0, length = items.length, onScrollTo } = part ?? {};
   // An item that is no longer held keeps its key, and so its height, or the list would jump.
@@ -30,13 +39,19 @@ export function VirtualList<Item>({ label, items, part, keyOf, children }: Props
     getScrollElement: () => scroller,
     // By index, a row that arrives on top would be given the height of the one that it displaced.
     getItemKey: (index) => keys.get(index) ?? index,
-    estimateSize: () => USUAL_HEIGHT,
+    estimateSize: () => usualHeight,
+    initialOffset: scrolled?.top,
     overscan: 8,
   });
   const inSight = virtualizer.range?.startIndex ?? 0;
   useEffect(() => onScrollTo?.(inSight), [inSight, onScrollTo]);
   return (
-    <div ref={setScroller} className="virtual" onKeyDown={moveFocusByArrow}>
+    <div
+      ref={setScroller}
+      className="virtual"
+      onKeyDown={moveFocusByArrow}
+      onScrollEnd={({ currentTarget }) => scrolled?.onRest(currentTarget.scrollTop)}
+    >
       <ul aria-label={label} style={{ position: 'relative', height: virtualizer.getTotalSize() }}>
         {virtualizer.getVirtualItems().map(({ index, start }) => {
           const item = items[index - first];

@@ -6,7 +6,9 @@ export function moveFocusByArrow(event: KeyboardEvent<HTMLElement>): void {
   const stops = [...event.currentTarget.querySelectorAll<HTMLElement>('[data-stop]')].filter((stop) =>
     stop.checkVisibility(),
   );
-  const index = stops.findIndex((stop) => stop.parentElement?.contains(document.activeElement));
+  const index = stops.findIndex((stop) =>
+    (stop.closest('.lines, .entry') ?? stop.parentElement)?.contains(document.activeElement),
+  );
   const moves: Record<string, number> = {
     ArrowUp: index - 1,
     ArrowDown: index + 1,

@@ -4,6 +4,7 @@ import type { Recovery } from '../../snapshots/recovery/recovery';
 import { disposeTogether } from '../../system/events';
 import type { WindowThreads } from '../../threads/windowThreads';
 import { PageRequests, type RequestSources } from '../../view/pageRequests';
+import { TallyFeed } from '../../view/tallyFeed';
 import { TeamsView, type TeamsViewParts } from '../../view/teamsView';
 import { ThreadsView } from '../../view/threadsView';
 import type { Frame } from '../ports';
@@ -25,18 +26,23 @@ export function hostDashboard(frame: Frame, isTab: boolean, parts: DashboardPart
     if (frame.visible) feed.push();
   };
   const requests = new PageRequests(parts, push);
+  const tallies = new TallyFeed(parts, push);
   const teams = new OnDemand(() => new TeamsView(parts, push));
   const threadsView = new OnDemand(() => new ThreadsView(threads, push, reportError));
   const selection = new OnDemand(() => new Selection(parts, push));
   let replied: PageState['replied'] = null;
   const shownParts = disposeTogether(selection, teams, threadsView, {
-    dispose: () => requests.clear(),
+    dispose() {
+      requests.clear();
+      tallies.show([]);
+    },
   });
   const feed = new PageFeed<PageState>(
     () => ({
       ...viewModel.build(),
       ...requests.state,
       pinned: requests.pinned,
+      tallies: tallies.state,
       ...(selection.current?.state ?? { detail: null, transcript: null }),
       isTab,
       replied,
@@ -84,6 +90,9 @@ export function hostDashboard(frame: Frame, isTab: boolean, parts: DashboardPart
         if (intent.shown) teams.current?.refresh();
         teams.show(intent.shown);
         break;
+      case 'showTallies':
+        tallies.show(frame.visible ? intent.sessions : []);
+        break;
       case 'showThreads':
         threadsView.show(intent.shown);
         break;
@@ -94,6 +103,7 @@ export function hostDashboard(frame: Frame, isTab: boolean, parts: DashboardPart
 
   const subscriptions = disposeTogether(
     requests,
+    tallies,
     shownParts,
     onIntent(frame, Intent, receive, parts),
     ...[viewModel, recovery, backup, threads].map(({ onDidChange }) => onDidChange(push)),

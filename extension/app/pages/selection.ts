@@ -43,6 +43,7 @@ export class Selection implements Disposable {
 
   select(selected: Selected): void {
     this.#selected = selected;
+    this.#noteReading();
     void this.#follow();
     this.onChange();
   }
@@ -70,12 +71,18 @@ export class Selection implements Disposable {
   #close(): void {
     this.#pane?.dispose();
     this.#pane = undefined;
-    this.parts.attention.noteShownInDashboard(undefined);
+    this.#noteReading();
+  }
+
+  #noteReading(): void {
+    const pane = this.#pane?.id === this.#sessionId ? this.#pane : undefined;
+    const isCovered = this.#selected.showsChanges && pane?.changes;
+    this.parts.attention.noteShownInDashboard(isCovered ? undefined : pane?.id);
   }
 
   /** A new conversation gets its transcript only with its first message, so a live one is looked for again. */
   readonly #follow = coalesce(async () => {
-    const { history, attention } = this.parts;
+    const { history } = this.parts;
     const [session, live] = [this.#sessionId, this.#agent?.session];
     if (this.#pane?.id === session) return;
     this.#close();
@@ -88,7 +95,7 @@ export class Selection implements Disposable {
     this.#missing = stored ? undefined : { session, problem };
     if (stored) {
       this.#pane = new TranscriptPane(stored, this.parts, this.onChange);
-      attention.noteShownInDashboard(session);
+      this.#noteReading();
       await this.#pane.show();
     }
     this.onChange();

@@ -25,7 +25,10 @@ export function hostTranscript(
   const subscriptions = disposeTogether(
     pane,
     parts.agentStates.onDidChange(push),
-    frame.onDidChangeVisibility(() => pane.reader.watch(frame.visible)),
+    frame.onDidChangeVisibility(() => {
+      pane.reader.watch(frame.visible);
+      if (!frame.visible) pane.changes?.hide();
+    }),
     onIntent(
       frame,
       TranscriptIntent,

@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import { z } from 'zod';
 import type { TranscriptIntent, TranscriptPageState } from '../../../shared/transcript';
+import { hasOwnChanges } from '../../changes/live/liveEdits';
 import type { History, StoredSession } from '../../history/port';
 import { TranscriptFinder } from '../../history/transcripts/finder';
 import { headerOf } from '../../history/transcripts/header';
@@ -8,9 +9,9 @@ import { TranscriptReader } from '../../history/transcripts/reader';
 import type { AgentStates } from '../../sessions/state/agentStates';
 import { type Disposable, disposeTogether } from '../../system/events';
 import { findProject, projectNamer } from '../../system/projects';
-import type { PageParts } from './intents';
+import { ChangesPane, type ChangesParts } from './changesPane';
 
-export interface TranscriptParts extends PageParts {
+export interface TranscriptParts extends ChangesParts {
   readonly history: History;
   readonly agentStates: AgentStates;
 }
@@ -21,6 +22,7 @@ export const WholeEntry = z.object({ session: z.string(), position: z.number() }
 /** One conversation on a page: in a tab of its own, or beside the dashboard's list. Its page follows the agents' states. */
 export class TranscriptPane implements Disposable {
   readonly reader: TranscriptReader;
+  readonly changes: ChangesPane | undefined;
   readonly #finder: TranscriptFinder;
   readonly #subscriptions: Disposable;
   #project: string | undefined;
@@ -32,6 +34,7 @@ export class TranscriptPane implements Disposable {
   ) {
     this.reader = new TranscriptReader(parts.history, session, parts.reportError);
     this.#finder = new TranscriptFinder(parts.history, this.reader);
+    if (hasOwnChanges(session)) this.changes = new ChangesPane(this.reader, parts, onChange);
     this.#subscriptions = disposeTogether(
       this.#finder,
       this.#finder.onDidChange(onChange),
@@ -58,6 +61,7 @@ export class TranscriptPane implements Disposable {
       window,
       find: this.#finder.state,
       problem,
+      changes: this.changes?.state ?? null,
     };
   }
 
@@ -86,6 +90,8 @@ export class TranscriptPane implements Disposable {
         return this.#finder.find(intent.text, intent.near);
       case 'findNext':
         return this.#finder.next(intent.backwards);
+      case 'changes':
+        return this.changes?.handle(intent.intent);
       case 'command':
         return this.parts.actions.click(intent.command, { session });
       case 'showWhole': {
@@ -96,6 +102,7 @@ export class TranscriptPane implements Disposable {
   }
 
   dispose(): void {
+    this.changes?.dispose();
     this.#subscriptions.dispose();
   }
 }
