@@ -17,7 +17,7 @@ export const ChangesIntent = z.discriminatedUnion('does', [
   }),
   z.strictObject({ does: z.literal('markReviewed'), file: FileId, reviewed: z.boolean() }),
   z.strictObject({ does: z.literal('commitChanges'), turn: Turn.optional() }),
-  z.strictObject({ does: z.literal('undoTurn'), turn: Turn }),
+  z.strictObject({ does: z.literal('undoTurn'), turn: Turn, putBack: z.boolean() }),
 ]);
 export type ChangesIntent = z.infer<typeof ChangesIntent>;
 

@@ -88,7 +88,7 @@ export function TurnLine({ turn }: { readonly turn: EditedTurn }): ReactNode {
   const { number, prompt, at, files, shellCommands, isUndone } = turn;
   const ask = useAsk();
   const [hasEdits, when] = [files > 0, at === undefined ? undefined : new Date(at).toLocaleString()];
-  const undo = (): void => ask({ does: 'undoTurn', turn: number });
+  const undo = (): void => ask({ does: 'undoTurn', turn: number, putBack: isUndone });
   const facts = [
     isUndone && l10n.t('undone'),
     shellCommands > 0 && commandsInWords(shellCommands),
