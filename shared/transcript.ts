@@ -144,6 +144,6 @@ export interface TranscriptPageState {
   readonly window: TranscriptWindow | null;
   readonly find: FindState | null;
   readonly problem: string | null;
-  /** Null if its agent records no edits, and for a subagent, whose edits are its parent's. */
+  /** Null for a subagent, whose edits are its parent's. */
   readonly changes: ChangesPaneState | null;
 }

@@ -4,11 +4,12 @@ import type { ChangesIntent, ChangesPaneState } from '../../../shared/changesPan
 import { signsOfCommit } from '../../changes/live/commitTimes';
 import type { LiveEdits } from '../../changes/live/liveEdits';
 import { timed, Unhurried } from '../../changes/live/unhurried';
+import type { ChangesOnDemand } from '../../changes/onDemand';
 import type { Works } from '../../changes/works';
 import type { StoredSession } from '../../history/port';
 import type { TranscriptReader } from '../../history/transcripts/reader';
 import { messageOf } from '../../system/errors';
-import { type Disposable, disposeTogether, type Event, onChangeOf } from '../../system/events';
+import { type Disposable, disposeTogether, onChangeOf } from '../../system/events';
 import { findCheckout } from '../../system/git';
 import { coalesce } from '../../system/scheduling';
 import { PathWatcher } from '../../system/watch';
@@ -17,7 +18,7 @@ import type { PageParts } from './intents';
 export interface ChangesParts extends PageParts {
   readonly liveEdits: LiveEdits;
   readonly works: Pick<Works, 'tallyOf' | 'onDidChange'>;
-  readonly changes: { describe(stored: StoredSession): Promise<SessionChanges>; readonly onDidChange: Event };
+  readonly changes: Pick<ChangesOnDemand, 'describe' | 'onDidChange'>;
 }
 
 const PACING = { settleMs: 300, restFactor: 10 };

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Tally } from '../../../shared/changes';
-import { agentOf, type Label } from '../../agents';
-import type { History, StoredSession } from '../../history/port';
+import type { Label } from '../../agents';
+import type { History } from '../../history/port';
 import type { Session } from '../../sessions/session';
 import type { AgentState } from '../../sessions/state/agentState';
 import type { AgentStates } from '../../sessions/state/agentStates';
@@ -39,12 +39,12 @@ interface Followed {
   work?: LiveWork;
 }
 
-/** A session that works without a pause gets a thirtieth of the time, at most. */
-const PACING = { settleMs: 500, restFactor: 30 };
+/** A session that works without a pause gets half a percent of the time, or a reading in ten seconds. */
+const PACING = { settleMs: 500, restFactor: 200 };
 
 /** A subagent's edits count as its parent's. */
-export function hasOwnChanges({ home, isSubagent }: Label & Pick<StoredSession, 'home'>): boolean {
-  return !isSubagent && Boolean(agentOf(home.agent).recordsEdits);
+export function hasOwnChanges({ isSubagent }: Label): boolean {
+  return !isSubagent;
 }
 
 /** What each live session has edited. It reads only after a session has done something, and starts no process. */
@@ -62,7 +62,7 @@ export class LiveEdits implements Disposable {
     this.#subscriptions = disposeTogether(
       parts.agentStates.onDidChange(() => this.#follow()),
       parts.works.onDidChange(() => {
-        for (const { reading } of this.#followed.values()) reading.request();
+        for (const { reading } of this.#followed.values()) reading.hurry();
       }),
     );
   }

@@ -3,7 +3,7 @@ import type { Disposable } from '../../system/events';
 export interface Pacing {
   /** An agent writes several lines for one step. */
   readonly settleMs: number;
-  /** After a run, the next waits this many times as long as that one took. */
+  /** After a run, the next waits this many times as long as a run takes. */
   readonly restFactor: number;
 }
 
@@ -14,6 +14,7 @@ export class Unhurried implements Disposable {
   #timer: NodeJS.Timeout | undefined;
   #state: 'resting' | 'running' | 'wanted-again' | 'disposed' = 'resting';
   #restUntil = 0;
+  #lastWorkMs = 0;
 
   /** `task` never rejects, and returns how many milliseconds of work it was. */
   constructor(
@@ -26,6 +27,13 @@ export class Unhurried implements Disposable {
     if (this.#state !== 'resting') return;
     const delay = Math.max(this.pacing.settleMs, this.#restUntil - performance.now());
     this.#timer ??= setTimeout(() => void this.#run(), delay);
+  }
+
+  /** For what the user has done, and waits to see. */
+  hurry(): void {
+    clearTimeout(this.#timer);
+    [this.#timer, this.#restUntil, this.#lastWorkMs] = [undefined, 0, 0];
+    this.request();
   }
 
   dispose(): void {
@@ -42,7 +50,10 @@ export class Unhurried implements Disposable {
     if (this.#state === 'disposed') return;
     const isWanted = this.#state === 'wanted-again';
     this.#state = 'resting';
-    this.#restUntil = performance.now() + Math.min(LONGEST_REST_MS, workMs * this.pacing.restFactor);
+    // One slow run, such as the first, says nothing of the next.
+    const usualMs = Math.min(workMs, this.#lastWorkMs);
+    this.#lastWorkMs = workMs;
+    this.#restUntil = performance.now() + Math.min(LONGEST_REST_MS, usualMs * this.pacing.restFactor);
     if (isWanted) this.request();
   }
 }

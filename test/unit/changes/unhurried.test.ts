@@ -15,17 +15,30 @@ function taking(workMs: number) {
 }
 
 test.each([
-  ['quick work runs after each pause', 1, [100, 201]],
-  ['slow work rests ten times as long', 50, [100, 650]],
-  ['no rest is longer than ten seconds', 5000, [100, 15_100]],
+  ['quick work runs after each pause', 1, [100, 201, 302]],
+  ['work that is slow twice rests ten times as long', 50, [100, 250, 800]],
+  ['no rest is longer than ten seconds', 5000, [100, 5200, 20_200]],
 ])('%s, also when it was asked for during a run', async (_, workMs, expected) => {
   const { unhurried, starts } = taking(workMs);
   unhurried.request();
-  unhurried.request();
-  await vi.advanceTimersByTimeAsync(100);
-  unhurried.request();
+  for (const runs of [1, 2]) {
+    while (starts.length < runs) await vi.advanceTimersToNextTimerAsync();
+    unhurried.request();
+    unhurried.request();
+  }
   await vi.advanceTimersByTimeAsync(60_000);
   expect([starts, vi.getTimerCount()]).toEqual([expected, 0]);
+});
+
+test('a rest is cut short for the user', async () => {
+  const { unhurried, starts } = taking(500);
+  for (let count = 0; count < 3; count++) {
+    unhurried.request();
+    await vi.advanceTimersByTimeAsync(1000);
+  }
+  unhurried.hurry();
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(starts).toEqual([100, 1100, 3100]);
 });
 
 test('nothing runs after the end', async () => {
