@@ -64,6 +64,10 @@ test("a day's work", async ({ editor, machine }, { outputDir }) => {
   await wide.getByRole('textbox', { name: /^Reply to/ }).fill('Yes, and one for a free cart.');
   await camera.editorTab('finished', wide);
   await camera.publish('dashboard');
+  await wide.getByRole('tab', { name: 'Changes 1' }).click();
+  await expect(wide.locator('[data-file="src/cart.ts"]')).toBeVisible();
+  await camera.editorTab('changes', wide);
+  await wide.getByRole('tab', { name: 'Conversation' }).click();
   await product.showTab('Sessions');
   await camera.editorTab('Sessions', wide);
 });
