@@ -21,7 +21,7 @@ export interface ChangesParts extends PageParts {
   readonly changes: Pick<ChangesOnDemand, 'describe' | 'onDidChange'>;
 }
 
-const PACING = { settleMs: 300, restFactor: 10 };
+const PACING = { settleMs: 300, freeMs: 50, restFactor: 10 };
 /** A change of any other file shows when the page gets the focus, or the agent does something. */
 const WATCHED_FILES = 50;
 

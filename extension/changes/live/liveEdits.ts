@@ -39,8 +39,8 @@ interface Followed {
   work?: LiveWork;
 }
 
-/** A session that works without a pause gets half a percent of the time, or a reading in ten seconds. */
-const PACING = { settleMs: 500, restFactor: 200 };
+/** Most readings take a few milliseconds. One under thousands of subagents is made every ten seconds at most. */
+const PACING = { settleMs: 500, freeMs: 10, restFactor: 1000 };
 
 /** A subagent's edits count as its parent's. */
 export function hasOwnChanges({ isSubagent }: Label): boolean {

@@ -3,7 +3,9 @@ import type { Disposable } from '../../system/events';
 export interface Pacing {
   /** An agent writes several lines for one step. */
   readonly settleMs: number;
-  /** After a run, the next waits this many times as long as a run takes. */
+  /** A run that takes no longer needs no rest. */
+  readonly freeMs: number;
+  /** The rest after a longer one is this many times what it takes beyond that. */
   readonly restFactor: number;
 }
 
@@ -50,10 +52,11 @@ export class Unhurried implements Disposable {
     if (this.#state === 'disposed') return;
     const isWanted = this.#state === 'wanted-again';
     this.#state = 'resting';
+    const { freeMs, restFactor } = this.pacing;
     // One slow run, such as the first, says nothing of the next.
     const usualMs = Math.min(workMs, this.#lastWorkMs);
     this.#lastWorkMs = workMs;
-    this.#restUntil = performance.now() + Math.min(LONGEST_REST_MS, usualMs * this.pacing.restFactor);
+    this.#restUntil = performance.now() + Math.min(LONGEST_REST_MS, (usualMs - freeMs) * restFactor);
     if (isWanted) this.request();
   }
 }

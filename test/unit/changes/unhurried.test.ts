@@ -6,7 +6,7 @@ afterEach(() => void vi.useRealTimers());
 
 function taking(workMs: number) {
   const [zero, starts] = [performance.now(), [] as number[]];
-  const unhurried = new Unhurried({ settleMs: 100, restFactor: 10 }, async () => {
+  const unhurried = new Unhurried({ settleMs: 100, freeMs: 10, restFactor: 10 }, async () => {
     starts.push(performance.now() - zero);
     await new Promise((resolve) => setTimeout(resolve, workMs));
     return workMs;
@@ -16,7 +16,7 @@ function taking(workMs: number) {
 
 test.each([
   ['quick work runs after each pause', 1, [100, 201, 302]],
-  ['work that is slow twice rests ten times as long', 50, [100, 250, 800]],
+  ['work that is slow twice rests by what it takes too much', 50, [100, 250, 700]],
   ['no rest is longer than ten seconds', 5000, [100, 5200, 20_200]],
 ])('%s, also when it was asked for during a run', async (_, workMs, expected) => {
   const { unhurried, starts } = taking(workMs);
