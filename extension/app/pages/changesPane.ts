@@ -68,7 +68,8 @@ export class ChangesPane implements Disposable {
         this.#following ??= this.#follow();
         return this.#describe();
       case 'hide':
-        return this.hide();
+        this.hide();
+        return;
       case 'markReviewed': {
         const tick = { isReviewed: intent.reviewed };
         this.#ticks.set(intent.file, tick);
@@ -76,7 +77,8 @@ export class ChangesPane implements Disposable {
         await actions.click('markReviewed', { ...intent, session });
         await this.#describe();
         if (this.#ticks.get(intent.file) === tick) this.#ticks.delete(intent.file);
-        return this.onChange();
+        this.onChange();
+        return;
       }
       default:
         return actions.click(intent.does, { ...intent, session });

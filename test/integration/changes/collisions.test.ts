@@ -128,6 +128,20 @@ test('a third agent in the file is one more warning, and one mark names both oth
   ]);
 });
 
+test("committing one agent's edits takes both marks away", async () => {
+  const { home, window, api, web } = await openPair();
+  const file = join(home.shop, 'list.txt');
+  commit(home.shop, { 'list.txt': 'a\nb\nc\nd\ne\n' });
+  await sleep(1000); // Git dates a commit in whole seconds.
+  api.write(...turn('Top', writing(file, 'A\nb\nc\nd\ne\n')));
+  web.write(...turn('End', writing(file, 'A\nb\nc\nd\nE\n')));
+  await eventually(() => expect(marksOf(window, web)).toEqual(['api: list.txt']));
+  await window.run('commitChanges', { session: api.id, message: 'Top' });
+  await eventually(() =>
+    expect([marksOf(window, api), marksOf(window, web)]).toEqual([undefined, undefined]),
+  );
+});
+
 test('a muted workspace gets the marks without the warning', async () => {
   const { window, api, web, append } = await openPair();
   await window.run('muteWorkspace', { workspace: 'shop' });
