@@ -1,5 +1,6 @@
+import { stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Checkout } from '../../system/git';
+import { type Checkout, findCheckout } from '../../system/git';
 import { git } from '../../worktrees/git';
 import { keyOfPath, type LatestEdit } from './findCollisions';
 
@@ -28,13 +29,25 @@ export async function readCommitTimes(
     const since = `--since=@${Math.floor(at / SECOND_MS)} +0000`;
     const options = ['--name-only', '--no-renames', '--no-show-signature', '--root', '-z', '--format=/%ct'];
     const log = await git(root, 'log', since, ...options).catch(() => '');
+    const movedAt = await lastMoveOfHead(root);
     let committedAt = 0;
     // No path of a commit begins with a slash.
     for (const field of log.split(/\0\n?/).filter(Boolean)) {
       const key = keyOfPath(join(root, field), platform);
-      if (field.startsWith('/')) committedAt = (Number(field.slice(1)) + 1) * SECOND_MS - 1;
+      if (field.startsWith('/')) committedAt = latestWithin(Number(field.slice(1)) * SECOND_MS, movedAt);
       else times.set(key, Math.max(committedAt, times.get(key) ?? 0));
     }
   }
   return times;
+}
+
+/** No commit is later than the last move of HEAD, which tells an edit that follows one within its second. */
+function latestWithin(second: number, movedAt: number): number {
+  return Math.min(second + SECOND_MS - 1, movedAt > second ? movedAt : Infinity);
+}
+
+async function lastMoveOfHead(root: string): Promise<number> {
+  const checkout = await findCheckout(root).catch(() => undefined);
+  const signs = (checkout ? signsOfCommit(checkout) : []).map((file) => stat(file).catch(() => undefined));
+  return Math.max(0, ...(await Promise.all(signs)).map((found) => found?.mtimeMs ?? 0));
 }

@@ -132,7 +132,6 @@ test("committing one agent's edits takes both marks away", async () => {
   const { home, window, api, web } = await openPair();
   const file = join(home.shop, 'list.txt');
   commit(home.shop, { 'list.txt': 'a\nb\nc\nd\ne\n' });
-  await sleep(1000); // Git dates a commit in whole seconds.
   api.write(...turn('Top', writing(file, 'A\nb\nc\nd\ne\n')));
   web.write(...turn('End', writing(file, 'A\nb\nc\nd\nE\n')));
   await eventually(() => expect(marksOf(window, web)).toEqual(['api: list.txt']));
@@ -158,7 +157,6 @@ test('New Agent suggests a worktree where another agent is editing, for that sta
     return window.ui.asked.at(-1).items.find(({ label }) => label.endsWith('in a new worktree'))?.detail;
   };
   expect(await suggestion()).toBeUndefined();
-  await sleep(1000); // Git dates a commit in whole seconds.
   api.write(...turn('Go', append('README.md', 'api')));
   await counted(window, api, 1);
   expect(await suggestion()).toBe('"api" is editing this checkout. A worktree keeps their edits apart.');
@@ -175,10 +173,12 @@ test('New Agent suggests a worktree where another agent is editing, for that sta
 test('commit times are read for odd names, and a deleted file is found through a linked folder', async () => {
   const names = ['src/caf\u00e9 "1".ts', '\nline', '1700000000'];
   const { root, repo } = scratchRepository(Object.fromEntries(names.map((name) => [name, 'a\n'])));
+  const now = Date.now();
   const timesSince = (at: number, top = repo) => readCommitTimes([{ path: '', root: top, at }], 'linux');
   const times = await timesSince(Date.now() - 60_000);
   expect([...times.keys()].sort()).toEqual(names.map((name) => join(repo, name)).sort());
-  for (const at of times.values()) expect(Math.abs(at - Date.now())).toBeLessThan(30_000);
+  for (const at of times.values()) expect(at).toBeGreaterThan(now - 30_000);
+  expect(Math.max(...times.values()), 'an edit right after it is later').toBeLessThan(now + 1);
   expect([(await timesSince(Date.now() + 60_000)).size, (await timesSince(0, root)).size]).toEqual([0, 0]);
 
   symlinkSync(repo, join(root, 'link'));
