@@ -2,6 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { shareSettings } from '../agents/sharedSettings';
 import { Attention } from '../attention/attention';
+import { Collisions } from '../changes/live/collisions';
+import { LiveEdits } from '../changes/live/liveEdits';
+import { warnOfCollisions } from '../changes/live/warnings';
 import { ChangesOnDemand } from '../changes/onDemand';
 import { Works } from '../changes/works';
 import { withGivenNames } from '../history/givenNames';
@@ -249,6 +252,8 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   // Changes
   const works = new Works({ history, dataFolder, reportError });
   const changes = new ChangesOnDemand({ works, history, dataFolder, editor });
+  const liveEdits = new LiveEdits({ agentStates, history, works, reportError });
+  const collisions = new Collisions({ liveSessions, liveEdits, editor, platform, reportError });
 
   // Snapshots and threads
   const snapshotStore = new SnapshotStore(dataFolder, userHome);
@@ -268,7 +273,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
 
   // Actions and pages. Their code loads when they are first used, and each takes what it needs of `parts`.
   const viewModel = new ViewModel({
-    store, window, liveSessions, agentStates, attention, messageFiles, recovery, outcomes, dismissals, installed,
+    store, window, liveSessions, agentStates, attention, collisions, messageFiles, recovery, outcomes, dismissals, installed,
   });
   const comments = commentsOnDemand({ ...ports, dataFolder });
   const parts = {
@@ -278,7 +283,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     liveSessions, agentStates, assigner, identifier, dismissals, navigator, sessionTargets,
     worktrees, installed, descriptions, launchFiles, runningLaunches, opener, newTerminals, setupMemory, sessionOpener,
     messageFiles, messageQueue, audit, attention, roleSync, proposals, builder, checker, works, changes,
-    snapshots, snapshotStore, snapshotTerminals, snapshotOpener, recovery, threads, viewModel,
+    snapshots, snapshotStore, snapshotTerminals, snapshotOpener, recovery, threads, liveEdits, collisions, viewModel,
     reply: (argument: object): Promise<unknown> => actions.run('reply', argument),
   };
   const actions = new ActionTable([
@@ -337,6 +342,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     keepSendingResults({ store, messageFiles, messageQueue, audit, agentStates, reportError }),
     startUpkeep({ dataFolder, store, window, otherWindows, liveSessions, recovery, backup, keptHistory, notes, settings, snapshotStore, reportError }),
     followGivenNames({ store, notes, keptHistory, liveSessions, userHome, reportError }),
+    warnOfCollisions({ dataFolder, collisions, agentStates, settings, editor, ui, reportError }), collisions, liveEdits,
     followOldWindows(otherWindows, moving, reportError),
     comments,
     settings.onDidChange(() => void shareSettings(settings, dataFolder, editorId).catch(reportError)),
