@@ -309,7 +309,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     async () => (await import('./features/rare')).features.map((make) => make(parts)),
   ], ports);
   const pages = new PageHost({ ...parts, actions });
-  const palette = new Palette({ viewModel, store, window, tabs, recovery, proposals, threads, reportError });
+  const palette = new Palette({ viewModel, store, window, tabs, recovery, proposals, threads, liveEdits, reportError });
 
   // What runs by itself
   const shellHomes = new ShellHomes({ window, store, liveSessions, processes, settings, userHome, platform, runQuery });

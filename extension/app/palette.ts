@@ -1,3 +1,4 @@
+import type { LiveEdits } from '../changes/live/liveEdits';
 import type { Recovery } from '../snapshots/recovery/recovery';
 import type { Situation } from '../system/action';
 import type { ReportError } from '../system/errors';
@@ -20,6 +21,7 @@ interface Parts {
   readonly recovery: Recovery;
   readonly proposals: Proposals;
   readonly threads: WindowThreads;
+  readonly liveEdits: LiveEdits;
   readonly reportError: ReportError;
 }
 
@@ -35,12 +37,13 @@ export class Palette implements Disposable {
   #hasThreads = false;
 
   constructor(private readonly parts: Parts) {
-    const { viewModel, recovery, proposals, tabs, threads, reportError } = parts;
+    const { viewModel, recovery, proposals, tabs, threads, liveEdits, reportError } = parts;
     const changes: Event<unknown>[] = [
       viewModel.onDidChange,
       recovery.onDidChange,
       proposals.files.onDidChange,
       tabs.onDidOpen,
+      liveEdits.onDidChange,
     ];
     this.#subscriptions = disposeTogether(
       ...changes.map((changed) => changed(() => this.#later.request())),
@@ -58,6 +61,7 @@ export class Palette implements Disposable {
       hasProposal: store.workspaces.some(({ id }) => proposals.of(id)),
       hasTeam: store.workspaces.some(hasTeam),
       hasThreads: this.#hasThreads,
+      hasEdits: this.parts.liveEdits.tallies.some(([, { files }]) => files > 0),
     });
   }
 

@@ -153,19 +153,25 @@ export function editActions({
   return {
     showChanges: action({
       title: "Show Agent's Changes",
+      inPalette: 'hasChanges',
       menus: [{ on: 'agent', when: '(hasEdits || inWorktree)', group: '3_work@1' }],
       argument: onTurn.extend({ file: z.hex().optional(), others: z.boolean().optional() }),
       async run(argument) {
         const { session, turn, file, others } = argument;
-        const terminal = isTerminalNamed(argument) ? await agentIn(argument) : null;
-        if (terminal === undefined) return;
         const isWhole = (turn ?? file ?? others) === undefined;
-        if (terminal && isWhole && agentStates.ofTerminal(terminal.id)?.inWorktree)
-          return showBranch(terminal);
-        const stored = await (terminal && session === undefined
-          ? sessionOf(terminal)
+        const named = isTerminalNamed(argument) ? await agentIn(argument) : null;
+        if (named === undefined) return;
+        if (named && isWhole && agentStates.ofTerminal(named.id)?.inWorktree) return showBranch(named);
+        const stored = await (named && session === undefined
+          ? sessionOf(named)
           : sessionTargets.transcript(session));
-        if (stored) await (others ? showOthers(stored) : showEdits(stored, turn, file));
+        if (!stored) return;
+        // One that was picked from the list counts as its terminal.
+        const picked =
+          session === undefined && isWhole ? agentStates.ofSession(stored.transcript.id) : undefined;
+        if (picked?.inWorktree && picked.saved?.terminal.kind === 'agent')
+          await showBranch(picked.saved.terminal);
+        else await (others ? showOthers(stored) : showEdits(stored, turn, file));
       },
     }),
 
@@ -188,6 +194,7 @@ export function editActions({
     commitChanges: action({
       title: "Commit Agent's Edits…",
       icon: 'git-commit',
+      inPalette: 'hasEdits',
       menus: [
         { on: 'agent', when: 'hasEdits', group: '3_work@2' },
         { on: 'diff', group: 'navigation@-1', passesTurn: true },
@@ -230,6 +237,7 @@ export function editActions({
 
     undoTurn: action({
       title: 'Undo a Turn…',
+      inPalette: 'hasEdits',
       menus: [
         { on: 'agent', when: 'hasEdits', group: '3_work@3' },
         { on: 'diff', group: '1_agent@1' },

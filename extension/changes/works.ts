@@ -38,10 +38,7 @@ export class Works implements Disposable {
   readonly #subscriptions: Disposable;
 
   constructor(private readonly parts: Parts) {
-    const changed = (): void => {
-      this.#tallies.clear();
-      this.#changed.fire();
-    };
+    const changed = (): void => this.#changed.fire();
     this.notes = openChangeNotes(parts.dataFolder, parts.reportError);
     this.#watcher = new PathWatcher(changed, parts.reportError);
     this.#subscriptions = disposeTogether(this.notes.onDidChange(changed), this.notes, this.#watcher);
@@ -59,7 +56,12 @@ export class Works implements Disposable {
 
   /** For a conversation that is over: only the result is kept. */
   async tallyOf(session: StoredSession): Promise<Tally> {
-    const { id, stamp } = session.transcript;
+    const { id } = session.transcript;
+    const notes = await this.notes.read(id).catch(() => undefined);
+    const stamp = JSON.stringify([
+      session.transcript.stamp,
+      notes?.undone.map(({ copies, isComplete }) => isComplete && copies),
+    ]);
     const known = this.#tallies.get(id);
     if (known?.stamp === stamp) return known.tally;
     const followed = this.#followed.hunks.get(id) ?? this.#open(session, 'hunks');

@@ -50,6 +50,8 @@ export type Situation =
   | 'hasTeam'
   | 'hasProposal'
   | 'hasWorktree'
+  | 'hasEdits'
+  | 'hasChanges'
   | 'hasThreads'
   | `has.${string}`;
 

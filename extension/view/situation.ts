@@ -5,7 +5,7 @@ import type { Situation } from '../system/action';
 
 /** What the dashboard's state does not tell. */
 export type FurtherFacts = Readonly<
-  Record<'hasStrayTab' | 'hasRecovery' | 'hasProposal' | 'hasTeam' | 'hasThreads', boolean>
+  Record<'hasStrayTab' | 'hasRecovery' | 'hasProposal' | 'hasTeam' | 'hasThreads' | 'hasEdits', boolean>
 >;
 
 /** Read off what the dashboard would show, so that the palette and the menus agree. */
@@ -35,5 +35,6 @@ export function situationOf(
     hasInterrupted: Object.values(marks).some(({ canContinue }) => canContinue),
     hasNeeds: needs.length > 0 || hasUnread || isStuck,
     hasWorktree: anyRow('inWorktree'),
+    hasChanges: further.hasEdits || anyRow('inWorktree'),
   };
 }

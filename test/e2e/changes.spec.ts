@@ -95,7 +95,8 @@ test("of Claude's, Codex's and a person's edits in one file, one agent's are com
     await page.screenshot({ path: test.info().outputPath('undone.png') });
     expect(await read('cart.txt')).toBe(now.replace('codex 4', 'line 4'));
     await product.reload();
-    await window.contextMenu(product.row('web'), 'Undo a Turn…');
+    await quickInput.palette('Undo a Turn…');
+    await quickInput.pick(/^web/);
     await quickInput.pick(/^1\. /);
     await expect.poll(() => read('cart.txt')).toBe(now);
   });
