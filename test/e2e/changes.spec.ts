@@ -61,6 +61,13 @@ test("of Claude's, Codex's and a person's edits in one file, one agent's are com
   await writeFile(file_path, `person\n${(await read('cart.txt')).replace('line 5', 'person 5')}`);
   const now = await read('cart.txt');
 
+  await test.step('a commit is cancelled', async () => {
+    await window.contextMenu(product.row('api'), "Commit Agent's Edits…");
+    await expect(page.locator('.quick-input-widget')).toContainText('Commit 1 file +2 −2');
+    await page.screenshot({ path: test.info().outputPath('commit.png') });
+    await quickInput.cancel();
+  });
+
   await test.step('each diff has only its own lines', async () => {
     const changed = (kind: string) => page.locator(`.multiDiffEditor .editor.modified .line-${kind}`);
     for (const [name, count, title] of [
@@ -74,11 +81,7 @@ test("of Claude's, Codex's and a person's edits in one file, one agent's are com
     }
   });
 
-  await test.step("Claude's are committed, after a first try is cancelled", async () => {
-    await window.contextMenu(product.row('api'), "Commit Agent's Edits…");
-    await expect(page.locator('.quick-input-widget')).toContainText('Commit 1 file +2 −2');
-    await page.screenshot({ path: test.info().outputPath('commit.png') });
-    await quickInput.cancel();
+  await test.step("Claude's are committed", async () => {
     await window.contextMenu(product.row('api'), "Commit Agent's Edits…");
     await quickInput.enter('Mend the cart', '1 shell command ran');
     await expect(window.toast('Committed 1 file +2 −2')).toBeVisible();
@@ -90,14 +93,14 @@ test("of Claude's, Codex's and a person's edits in one file, one agent's are com
 
   await test.step("Codex's turn is undone, and put back after a reload", async () => {
     await window.contextMenu(product.row('web'), 'Undo a Turn…');
-    await quickInput.pick(/^1\. /);
+    await quickInput.pick("1. steps");
     await expect(window.toast('is undone')).toBeVisible();
     await page.screenshot({ path: test.info().outputPath('undone.png') });
     expect(await read('cart.txt')).toBe(now.replace('codex 4', 'line 4'));
     await product.reload();
     await quickInput.palette('Undo a Turn…');
-    await quickInput.pick(/^web/);
-    await quickInput.pick(/^1\. /);
+    await quickInput.pick("web");
+    await quickInput.pick("1. steps");
     await expect.poll(() => read('cart.txt')).toBe(now);
   });
 });
