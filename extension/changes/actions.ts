@@ -7,7 +7,7 @@ import type { StoredSession } from '../history/port';
 import type { AgentStates } from '../sessions/state/agentStates';
 import type { SessionTargets } from '../sessions/targets';
 import { action, type Actions } from '../system/action';
-import { shortList } from '../system/text';
+import { shortened, shortList } from '../system/text';
 import type { Ui } from '../system/ui';
 import { FilePath, LongText, onSession, onTerminal } from '../workspaces/arguments';
 import type { Targets } from '../workspaces/targets';
@@ -33,6 +33,9 @@ interface Parts {
   readonly worktrees: WorktreePreparer;
   readonly ui: Ui;
 }
+
+/** It leaves room in a picker's line for the counts. */
+const PROMPT_LENGTH = 45;
 
 const onTurn = onTerminal.extend({ ...onSession.shape, turn: z.int().positive().optional() });
 type OnTurn = z.infer<typeof onTurn>;
@@ -122,7 +125,7 @@ export function editActions({
       turn: turn.number,
       putBack: turn.isUndone,
       icon: turn.isUndone ? 'redo' : 'discard',
-      label: `${turn.number}. ${turn.prompt}`,
+      label: `${turn.number}. ${shortened(turn.prompt, PROMPT_LENGTH)}`,
       description: turn.isUndone ? l10n.t('undone: choose it to put it back') : tallyInWords(turn),
     }));
     return ui.pick(items, { title: l10n.t('Undo a turn of {0}', titleOfSession(stored)) });

@@ -67,6 +67,7 @@ async function make(
     ['commit-tree', tree, ...(head ? ['-p', head] : []), ...(signs ? ['-S'] : [])],
     `${text}\n`,
   );
+  await refuseIfRestaged(plan);
   // On top of a newer commit, this one would revert that.
   await run(['update-ref', '-m', `commit: ${text.split('\n', 1).join()}`, 'HEAD', hash, head ?? '']).catch(
     async (error: unknown) => {
@@ -81,6 +82,14 @@ async function refuseUnfinished(root: string, gitFolder: string): Promise<void> 
   const marks = await Promise.all(UNFINISHED.map((name) => exists(join(gitFolder, name))));
   if (marks.includes(true) || (await git(root, 'ls-files', '--unmerged')))
     throw new Error(l10n.t('Finish the merge or the rebase in {0} first.', root));
+}
+
+/** Hooks take their time, and what was staged meanwhile would be written over. */
+async function refuseIfRestaged({ repository, index, files }: CommitPlan): Promise<void> {
+  const now = await repository.entries('index');
+  const names = files.map(({ path }) => repository.nameOf(path));
+  if (names.some((name) => now.get(name)?.hash !== index.get(name)?.hash))
+    throw new Error(l10n.t('Something was staged at the same moment. Try again.'));
 }
 
 function hookCall(name: string, ...args: string[]): string[] {

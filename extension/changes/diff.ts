@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
 import type { History, StoredSession } from '../history/port';
-import { messageOf } from '../system/errors';
 import { exists } from '../system/files';
 import { paced } from '../system/pace';
 import type { DiffEntry, MadeText } from '../system/ui';
@@ -17,7 +16,7 @@ import { putIn } from './separate/putIn';
 import { stepsOf } from './separate/steps';
 import { partOf } from './separation';
 import type { Subject } from './subject';
-import { readWorking } from './workingFile';
+import { readWorking, tryReadWorking } from './workingFile';
 
 /** Stands between two passages of a file. */
 const GAP = '⋯\n';
@@ -27,7 +26,7 @@ const MOST_READINGS = 4;
 export const EditedText = z.object({
   session: z.string(),
   turn: z.int().optional(),
-  edited: z.string(),
+  path: z.string(),
   side: z.enum(['without', 'with', 'recordedBefore', 'recordedAfter']),
 });
 type EditedText = z.infer<typeof EditedText>;
@@ -96,26 +95,32 @@ export class Diffs {
     });
   }
 
-  /** Never rejects, since a file whose text fails would be left out of the diff. */
-  text(key: EditedText): Promise<string> {
-    return this.#text(key).catch(messageOf);
+  /**
+   * Never rejects, since a file whose text fails would be left out of the diff. Beside a working file it is never a
+   * message, which the editor's Revert would write into that file.
+   */
+  async text(key: EditedText): Promise<string> {
+    const { path, turn, side } = key;
+    const file = await this.#fileOf(key).catch(() => undefined);
+    if (side === 'recordedBefore' || side === 'recordedAfter')
+      return file ? recordedOf(file, turn)[side === 'recordedBefore' ? 'before' : 'after'] : '';
+    const text =
+      file &&
+      (side === 'with'
+        ? await withEdits(file).catch(() => undefined)
+        : (file.before ?? (file.isSeparate ? '' : undefined)));
+    return text ?? tryReadWorking(path)?.text ?? '';
   }
 
-  async #text({ session, turn, edited, side }: EditedText): Promise<string> {
+  async #fileOf({ session, turn, path }: EditedText): Promise<SeparatedFile | undefined> {
     const known = this.#readings.get(`${turn} ${session}`);
-    let file = (await known?.files.catch(() => undefined))?.get(edited);
-    const changedAt = file && (await stat(file.story.path).catch(() => undefined))?.ctimeMs;
-    if (!known || !file || (changedAt ?? 0) > known.at) {
-      const latest = this.#readings.get(`${turn} ${session}`);
-      const reading =
-        latest && latest !== known ? latest : this.#read(session, turn, () => this.history.find(session));
-      file = (await reading.files).get(edited);
-    }
-    if (file && side === 'with') return withEdits(file);
-    if (file && side !== 'without')
-      return recordedOf(file, turn)[side === 'recordedBefore' ? 'before' : 'after'];
-    if (file?.isSeparate) return file.before ?? '';
-    return `${l10n.t('These edits can no longer be told apart in this file. Show the changes again.')}\n`;
+    const file = (await known?.files.catch(() => undefined))?.get(path);
+    const changedAt = (await stat(path).catch(() => undefined))?.ctimeMs ?? 0;
+    if (known && file && changedAt <= known.at) return file;
+    const latest = this.#readings.get(`${turn} ${session}`);
+    const reading =
+      latest && latest !== known ? latest : this.#read(session, turn, () => this.history.find(session));
+    return (await reading.files).get(path);
   }
 
   #read(id: string, turn: number | undefined, find: () => Promise<StoredSession | undefined>): Reading {
@@ -123,7 +128,7 @@ export class Diffs {
       const session = await find();
       if (!session) throw new Error(l10n.t('There is no session {0}.', id));
       const files = await this.changes.filesOf(await this.changes.subjectOf(session, turn), { turn });
-      return new Map(files.map((file) => [file.id, file]));
+      return new Map(files.map((file) => [file.story.path, file]));
     };
     const [key, reading] = [`${turn} ${id}`, { at: Date.now(), files: read() }];
     this.#readings.delete(key);
@@ -137,12 +142,12 @@ export class Diffs {
 function madeText(
   { transcript }: StoredSession,
   turn: number | undefined,
-  { id, story }: SeparatedFile,
+  { story }: SeparatedFile,
   side: EditedText['side'],
 ): MadeText {
   return {
     path: story.path,
-    key: JSON.stringify({ session: transcript.id, turn, edited: id, side } satisfies EditedText),
+    key: JSON.stringify({ session: transcript.id, turn, path: story.path, side } satisfies EditedText),
   };
 }
 

@@ -3,11 +3,12 @@ import { type Difference, differences, linesOf } from '../system/differences';
 import { shortList } from '../system/text';
 import { git } from '../worktrees/git';
 import type { CommitPlan } from './planCommit';
+import { carryOver } from './separate/carryOver';
 import { overlap } from './separate/merge';
 
 /**
  * A hook may format the session's lines, or make a file. It throws if one has added what others have not committed.
- * Returns the hook's changes for `update-index --index-info`, but not in a file that has something else staged.
+ * Returns the hook's changes for `update-index --index-info`, on top of whatever else is staged.
  */
 export async function checkHookChanges(
   { repository, files }: CommitPlan,
@@ -22,14 +23,24 @@ export async function checkHookChanges(
     /:\d+ (\d+) \w+ (\w+) \w\0([^\0]+)\0/g,
   )) {
     const file = planned.get(name);
-    if (!file?.text || !file.working || /^0+$/.test(mode)) {
-      if (file ? file.text !== file.working : uncommitted.has(name)) foreign.push(name);
-    } else if (
-      touches(file.text, await repository.textOf({ mode, hash }, file.path, file.working), file.working)
-    ) {
+    const isEdited = file?.text !== undefined && file.working !== undefined && !/^0+$/.test(mode);
+    const hooked = isEdited ? await repository.textOf({ mode, hash }, file.path, file.working) : '';
+    if (
+      isEdited
+        ? touches(file.text, hooked, file.working)
+        : file
+          ? file.text !== file.working
+          : uncommitted.has(name)
+    )
       foreign.push(name);
-    }
     if (file?.staged.text === file?.text) entries.push(`${mode} ${hash}\t${name}\0`);
+    else if (isEdited && file.staged.text !== undefined) {
+      const staged = await carryOver(file.staged.text, file.text, hooked);
+      if (staged !== undefined)
+        entries.push(
+          `${file.staged.mode} ${await repository.store(staged, file.path, file.isVerbatim)}\t${name}\0`,
+        );
+    }
   }
   if (foreign.length > 0)
     throw new Error(l10n.t("A hook added changes that are not this agent's, in {0}.", shortList(foreign)));

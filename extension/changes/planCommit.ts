@@ -32,6 +32,7 @@ export interface PlannedFile extends Counts {
 export interface CommitPlan {
   readonly repository: Repository;
   readonly head: string | undefined;
+  readonly index: ReadonlyMap<string, Entry>;
   readonly files: readonly PlannedFile[];
   /** Edited files that are gone, that Git ignores, or that lie outside the checkout. */
   readonly leftOut: readonly string[];
@@ -72,27 +73,35 @@ export async function planCommit(subject: Subject, turn: number | undefined): Pr
   };
   const isInSight = ({ path }: Story): boolean =>
     !ignored.has(path) && !index.get(repository.nameOf(path))?.isHidden;
-  const included = new Set(inside.filter((story) => isInSight(story) && !hasVanished(story, facts)));
+  const included = new Set(
+    inside.filter((story) => isInSight(story) && !(isNew(story, facts) && isGone(story))),
+  );
   const [files, refused] = [[] as PlannedFile[], [] as Refusal[]];
   for (const story of included) {
     const planned = await planFile(story, facts).catch((error: unknown) => ({ reason: messageOf(error) }));
     if (planned && 'reason' in planned) refused.push({ ...planned, path: subject.nameOf(story.path) });
     else if (planned) files.push(planned);
+    else if (isNew(story, facts)) included.delete(story);
   }
   if (refused.length > 0) throw new Inseparable(l10n.t('Nothing was committed.'), refused);
   const leftOut = stories.flatMap((story) => (included.has(story) ? [] : subject.nameOf(story.path)));
-  if (files.length > 0) return { repository, head, files, leftOut };
+  if (files.length > 0) return { repository, head, index, files, leftOut };
   const nothing = l10n.t(
     'There is nothing to commit: its edits are committed already, or are no longer in the files.',
   );
   throw new Error(included.size > 0 ? nothing : leftOutInWords(leftOut));
 }
 
-/** It was never committed, and a command has removed it or given it another name. */
-function hasVanished(story: Story, { repository, committed }: Facts): boolean {
-  const isKnown = (path: string): boolean =>
-    committed.has(repository.nameOf(path)) || tryReadWorking(path) !== undefined;
-  return story.edits.at(-1)?.change !== 'delete' && !namesOf(story).some(isKnown);
+/** Such a file is named if it is left out: a command may have renamed it, or rewritten every line. */
+function isNew(story: Story, { repository, committed }: Facts): boolean {
+  return (
+    story.edits.at(-1)?.change !== 'delete' &&
+    !namesOf(story).some((name) => committed.has(repository.nameOf(name)))
+  );
+}
+
+function isGone(story: Story): boolean {
+  return namesOf(story).every((name) => tryReadWorking(name) === undefined);
 }
 
 async function planFile(
@@ -125,7 +134,13 @@ async function planFile(
   ): Promise<{ text: string | undefined } & Pick<PutIn<OwnEdit>, 'refused'>> => {
     const { file, refused } = await putIn(
       steps,
-      { base: linesIn(text), working: linesIn(working?.text), isWanted, isOld },
+      {
+        base: linesIn(text),
+        working: linesIn(working?.text),
+        isWanted,
+        isOld,
+        wasCommitted: (line) => repository.hasHad(from, line),
+      },
       pace,
     );
     return { text: file && textOf(file), refused };
@@ -142,9 +157,14 @@ async function planFile(
   const staged =
     stagedText === base || (!entry && !stagedText)
       ? { text }
-      : await onto(stagedText, () => Promise.resolve(true));
-  if ('refused' in staged && staged.refused)
-    return { turn: staged.refused.edit.turn, reason: l10n.t('other changes to the same lines are staged') };
+      : await onto(stagedText, isBeforeCommit).then((first) =>
+          first.refused ? onto(stagedText, () => Promise.resolve(true)) : first,
+        );
+  // The index may be all that has the lines which were staged in a file that is now deleted.
+  const losesStaged = text === undefined && stagedText !== undefined && stagedText !== base;
+  const clash = 'refused' in staged ? staged.refused : undefined;
+  if (clash || losesStaged)
+    return { turn: clash?.edit.turn, reason: l10n.t('other changes to the same lines are staged') };
 
   const changed = differences(linesOf(base ?? ''), linesOf(text ?? ''));
   const sum = (side: keyof Counts): number => changed.reduce((total, each) => total + each[side], 0);

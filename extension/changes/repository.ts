@@ -96,6 +96,12 @@ export class Repository {
     return seconds ? Number(seconds) * 1000 + 999 : undefined;
   }
 
+  /** Whether any commit of the file has had this text. */
+  async hasHad(path: string, text: string): Promise<boolean> {
+    const args = ['log', '-1', '--no-show-signature', '--format=%H', `-S${text.slice(0, 200)}`, 'HEAD'];
+    return (await gitLine(this.root, ...args, '--', `:(literal)${this.nameOf(path)}`)) !== '';
+  }
+
   /** The names of the files that differ from the last commit, or are new and not ignored. */
   async uncommitted(): Promise<string[]> {
     const flags = ['-z', '--porcelain', '--untracked-files=all', '--no-renames'];

@@ -13,7 +13,7 @@ import { type Content, tryReadWorking } from './workingFile';
 export interface Separation extends Omit<Net, 'passages'> {
   /** The edits can be told apart in the working file. */
   readonly isSeparate: boolean;
-  /** If so: that file without them, unless they made it. */
+  /** That file without those that can, unless they made it. */
   readonly before?: string;
   readonly exists: boolean;
   /** Of the working file and the edits. */
@@ -81,6 +81,7 @@ async function separate(
         hasReplaced || (before && withoutReturns(before)) === (baseText && withoutReturns(baseText));
       return { ...common, isSeparate: true, before: before ?? baseText, isAlone };
     }
+    return { ...common, isSeparate: false, before: file && textOf(file), isAlone: false };
   }
   return { ...common, isSeparate: false, isAlone: false };
 }

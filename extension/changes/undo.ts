@@ -5,13 +5,10 @@ import { basename, dirname, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import { messageOf } from '../system/errors';
 import { makePrivateFolder, replaceFile } from '../system/files';
-import { paced } from '../system/pace';
 import { TRASH_DAYS, trashPathOf } from '../system/trash';
 import type { ChangeNotes, Undo } from './notes';
 import { planUndo, type Rewrite } from './planUndo';
-import { Alphabet, textOf } from './separate/lines';
-import { between } from './separate/rewrite';
-import { isObstacle, takeOut } from './separate/takeOut';
+import { carryOver } from './separate/carryOver';
 import { Inseparable, reasonOf, type Refusal, type Subject } from './subject';
 import { type Content, readWorking } from './workingFile';
 
@@ -59,10 +56,19 @@ export async function redoTurn(subject: Subject, turn: number, parts: UndoParts)
   const { undone } = await parts.notes.read(subject.sessionId);
   const undo = undone.findLast(({ edits }) => edits.some((id) => ids.has(id)));
   if (!undo) throw new Error(l10n.t('Turn {0} has not been undone.', turn));
-  await takeBack(subject, undo, parts);
+  // A file that looks put back already may only lack what this turn took out of an earlier one.
+  const since = new Set(
+    undone.slice(undone.indexOf(undo) + 1).flatMap(({ files }) => files.map(({ path }) => path)),
+  );
+  await takeBack(subject, undo, parts, since);
 }
 
-async function takeBack(subject: Subject, undo: Undo, parts: UndoParts): Promise<void> {
+async function takeBack(
+  subject: Subject,
+  undo: Undo,
+  parts: UndoParts,
+  undoneSince?: ReadonlySet<string>,
+): Promise<void> {
   const [lead, folder] = [l10n.t('Nothing was put back.'), join(parts.dataFolder, 'trash', undo.copies)];
   const [rewrites, refused] = [[] as Rewrite[], [] as Refusal[]];
   for (const [index, { path, ...modes }] of undo.files.entries()) {
@@ -78,6 +84,7 @@ async function takeBack(subject: Subject, undo: Undo, parts: UndoParts): Promise
       const now = readWorking(path);
       const after = await reverted(now, copyOf('before'), copyOf('after'));
       if (after?.text !== now?.text) rewrites.push({ path, before: now, after });
+      else if (undoneSince?.has(path)) throw new Error(reasonOf('changed'));
     } catch (error) {
       refused.push({ path: subject.nameOf(path), reason: messageOf(error) });
     }
@@ -99,16 +106,9 @@ async function reverted(
     return before && { ...before, mode: now && now.mode !== after?.mode ? now.mode : before.mode };
   if (!now || !before || !after)
     throw new Error(reasonOf(now ? (after ? 'changed' : 'inTheWay') : 'missing'));
-  const alphabet = new Alphabet();
-  const changes = between(alphabet.file(before.text), alphabet.file(after.text));
-  const edit = { path: '', change: 'update', hunks: [] } as const;
-  const { file = [], outcomes } = await takeOut(
-    [{ edit, kind: 'update', changes }],
-    alphabet.file(now.text),
-    paced(),
-  );
-  if (outcomes.some(({ fate }) => isObstacle(fate))) throw new Error(reasonOf('changed'));
-  return { text: textOf(file), mode: now.mode };
+  const text = await carryOver(now.text, after.text, before.text);
+  if (text === undefined) throw new Error(reasonOf('changed'));
+  return { text, mode: now.mode };
 }
 
 function refuseUnsaved(

@@ -25,7 +25,7 @@ export function commandsInWords(count: number): string {
 /** Empty for none. */
 export function leftOutInWords(paths: readonly string[]): string {
   return paths.length > 0
-    ? l10n.t('Left out, as gone, ignored or outside the repository: {0}.', shortList(paths))
+    ? l10n.t('Left out, as gone, rewritten, ignored or outside the repository: {0}.', shortList(paths))
     : '';
 }
 

@@ -1,11 +1,11 @@
 // A session with 2,000 edits, read and told apart in its files by the command line. Only a wrong answer fails.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PROJECT_ROOT } from '../support/project';
-import { EditingClaude, EditingCodex, numbered, writeText } from '../support/editing';
+import { EditingClaude, EditingCodex, editManyTimes, writeSources } from '../support/editing';
 import { compare, measure, nodeProgram } from './measure';
 
 const [EDITS, ROUNDS, TARGET_SECONDS] = [2000, 5, 1];
@@ -25,21 +25,11 @@ for (const [name, Agent] of [
     [2000, 50],
   ]) {
     const shop = join(home, `${name}-${files}`);
-    mkdirSync(shop);
-    for (let file = 0; file < files; file++)
-      writeText(
-        join(shop, `${file}.ts`),
-        numbered(lines, (n) => (n % 5 ? `\tconst value${n} = total(${n}, items);\n` : '}\n')),
-      );
+    writeSources(shop, files, lines);
     for (const args of ['init -q', 'add .', '-c user.name=B -c user.email=b@example.com commit -qm First'])
       execFileSync('git', args.split(' '), { cwd: shop, env });
     const agent = new Agent(home, shop);
-    for (let edit = 0; edit < EDITS; edit++) {
-      if (edit % 10 === 0) agent.prompt();
-      const round = Math.floor(edit / files);
-      const line = Math.floor(round / 2) * 5 + 1 + 2 * (round % 2);
-      agent.edit(`${edit % files}.ts`, `value${line} =`, `changed${line} =`);
-    }
+    editManyTimes(agent, EDITS, files);
 
     let wall = Infinity;
     const { ours, peer } = compare(ROUNDS, {

@@ -93,14 +93,15 @@ test("of Claude's, Codex's and a person's edits in one file, one agent's are com
 
   await test.step("Codex's turn is undone, and put back after a reload", async () => {
     await window.contextMenu(product.row('web'), 'Undo a Turn…');
-    await quickInput.pick("1. steps");
+    await quickInput.pick('1. steps');
     await expect(window.toast('is undone')).toBeVisible();
     await page.screenshot({ path: test.info().outputPath('undone.png') });
     expect(await read('cart.txt')).toBe(now.replace('codex 4', 'line 4'));
     await product.reload();
+    await expect(page.locator('.multiDiffEditor')).toContainText('cart.txt');
+    await expect(page.locator('.multiDiffEditor .line-insert')).toHaveCount(0);
     await quickInput.palette('Undo a Turn…');
-    await quickInput.pick("web");
-    await quickInput.pick("1. steps");
+    await quickInput.pick('1. steps');
     await expect.poll(() => read('cart.txt')).toBe(now);
   });
 });

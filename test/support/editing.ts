@@ -159,3 +159,19 @@ export class EditingCodex extends Editing {
     return this;
   }
 }
+
+/** `0.ts`, `1.ts` and so on. */
+export function writeSources(folder: string, files: number, lines: number): void {
+  const text = numbered(lines, (n) => (n % 5 ? `\tconst value${n} = total(${n}, items);\n` : '}\n'));
+  for (let file = 0; file < files; file++) writeText(join(folder, `${file}.ts`), text);
+}
+
+/** Of those sources in turn, each time in another line, and ten to a turn. */
+export function editManyTimes(agent: EditingClaude | EditingCodex, edits: number, files: number): void {
+  for (let edit = 0; edit < edits; edit++) {
+    if (edit % 10 === 0) agent.prompt();
+    const round = Math.floor(edit / files);
+    const line = Math.floor(round / 2) * 5 + 1 + 2 * (round % 2);
+    agent.edit(`${edit % files}.ts`, `value${line} =`, `changed${line} =`);
+  }
+}

@@ -21,7 +21,7 @@ export async function readMadeText(
 ): Promise<string | undefined> {
   const wanted = tryParseJson(z.union([EditedText, WholeEntry, FileVersion]), key);
   if (!wanted) return undefined;
-  if ('edited' in wanted) return (await changes.load()).diffs.text(wanted);
+  if ('side' in wanted) return (await changes.load()).diffs.text(wanted);
   if ('root' in wanted) return editor.isTrusted() ? readFileVersion(wanted) : undefined;
   const session = await history.find(wanted.session);
   return session && readWhole(history, session, wanted.position);

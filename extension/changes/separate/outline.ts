@@ -4,7 +4,7 @@ import type { Hunk } from '../../agents';
 import { loosely } from '../../agents/hunks';
 import { differences } from '../../system/differences';
 import type { Change } from './change';
-import { type Alphabet, EDGE, isSame, type Line, type Lines, replaceLines } from './lines';
+import { type Alphabet, EDGE, isSame, isTelling, type Line, type Lines, replaceLines } from './lines';
 import { sightingIn } from './locate';
 
 /** One side of a hunk, with its context, and its index in the file as recorded. */
@@ -86,6 +86,16 @@ export function fitsOf(parts: readonly Part[], file: Lines): Fit[] {
     end = part.at + shift + part.lines.length;
   }
   return [fit];
+}
+
+/** Of an edit's result. What it wrote at the very end is still there if others have gone on below it. */
+export function resultFitsOf({ after, changes }: Outline, file: Lines): Fit[] {
+  const fits = fitsOf(after, file);
+  const unended = after.map((part) =>
+    part.lines.at(-1) === EDGE ? { ...part, lines: part.lines.slice(0, -1) } : part,
+  );
+  const hasWritten = changes.at(-1)?.after.lines.some(isTelling) === true;
+  return fits.length === 0 && hasWritten && liesAsRecorded(unended, file) ? [after.map(() => 0)] : fits;
 }
 
 /** Where it was recorded, else in the only place that fits. */

@@ -22,10 +22,16 @@ export async function putIn<Each extends Edit>(
   pace: Pace,
 ): Promise<PutIn<Each>> {
   const { base, isWanted } = sides;
+  const isLatest = steps.slice(-1).every(({ edit }) => isWanted(edit));
+  if (isLatest && (base && textOf(base)) === (sides.working && textOf(sides.working))) return { file: base };
+  const uncommitted = await uncommittedAmong(steps, sides, pace);
+  const wanted = uncommitted.filter(({ edit }) => isWanted(edit));
+  // Later turns may have covered what this one wrote.
+  const later = uncommitted.slice(uncommitted.findLastIndex(({ edit }) => isWanted(edit)) + 1);
+  const earlier = await takeOut(later, sides.working, pace);
+  const start = earlier.outcomes.every(({ fate }) => fate === 'out') ? earlier.file : sides.working;
   // Objects of their own tell later which lines no edit has touched.
-  const working = sides.working?.map((line) => (line === EDGE ? line : { ...line }));
-  if ((base && textOf(base)) === (working && textOf(working))) return { file: base };
-  const wanted = (await uncommittedAmong(steps, sides, pace)).filter(({ edit }) => isWanted(edit));
+  const working = start?.map((line) => (line === EDGE ? line : { ...line }));
   const { file: without, outcomes } = await takeOut(wanted, working, pace);
 
   const refusal = (outcome: Outcome<Each> | undefined, obstacle: Obstacle): PutIn<Each> => ({
@@ -33,7 +39,7 @@ export async function putIn<Each extends Edit>(
     refused: outcome && { edit: outcome.step.edit, obstacle },
   });
 
-  const remaker = new Remaker(sides, without);
+  const remaker = new Remaker({ ...sides, working }, without);
   for (const outcome of outcomes) {
     await pace();
     const obstacle = await remaker.take(outcome);

@@ -44,7 +44,13 @@ export class Remaker<Each extends Edit> {
     const found = this.file && find(change, this.file);
     if (found?.side === 'after' && found.isCertain) return undefined;
     const isHistory = (isOld || this.#wasDiscarded) && !isPending;
-    if (isHistory && !change.before.lines.some(isTelling)) return undefined;
+    // A gap that the commit still has, and the working file has filled, holds a rewritten insertion.
+    const isFilled =
+      change.after.lines.some(isTelling) &&
+      found?.side === 'before' &&
+      hasBothNeighbours(found.place) &&
+      !placesOf(change.before, working).some(hasBothNeighbours);
+    if (isHistory && !isFilled && !change.before.lines.some(isTelling)) return undefined;
     const mayRemake = found?.isCertain && isRewritten(change, working, step.edit.before !== undefined);
     return (this.file && mayRemake && swap(change, found, this.file)) || isHistory ? undefined : 'changed';
   }

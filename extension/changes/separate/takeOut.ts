@@ -3,7 +3,7 @@ import type { Pace } from '../../system/pace';
 import { type Change, find, swap, swapAt } from './change';
 import { countsOf, isSame, isTelling, type Line, type Lines } from './lines';
 import { isComplete, type Place } from './locate';
-import { fitsOf, indexOf } from './outline';
+import { indexOf, resultFitsOf } from './outline';
 import type { Step, Update } from './steps';
 
 /** Why an edit cannot be separated from the rest of a file. */
@@ -57,7 +57,7 @@ export async function takeOut<Each extends Edit>(
   for (const step of steps.toReversed()) {
     await pace();
     if (step.kind === 'update') {
-      const [only, other] = file && step.outline ? fitsOf(step.outline.after, file) : [];
+      const [only, other] = file && step.outline ? resultFitsOf(step.outline, file) : [];
       const places =
         only && !other ? step.outline?.changes.map((change) => indexOf(change, only)) : undefined;
       for (const result of takeOutChanges(step, places, file, isCautious)) outcomes.push({ step, ...result });

@@ -3,6 +3,7 @@ import type { Edit } from '../../agents';
 import type { Pace } from '../../system/pace';
 import type { Change } from './change';
 import { countsOf, isTelling, type Line, type Lines } from './lines';
+import { hasBothNeighbours, locate } from './locate';
 import type { Step } from './steps';
 import { takeOut } from './takeOut';
 
@@ -12,12 +13,14 @@ export interface Sides<Each extends Edit> {
   readonly isWanted: (edit: Each) => boolean;
   /** The file has been committed since this edit, which may thus be history. */
   readonly isOld: (edit: Each) => Promise<boolean>;
+  /** Some commit of the file has had this text. */
+  readonly wasCommitted?: (text: string) => Promise<boolean>;
 }
 
 /** Goes back from the working file, edit by edit, to where it is most like the committed one. */
 export async function uncommittedAmong<Each extends Edit>(
   steps: readonly Step<Each>[],
-  { base, working, isOld }: Sides<Each>,
+  { base, working, isOld, wasCommitted }: Sides<Each>,
   pace: Pace,
 ): Promise<Step<Each>[]> {
   const pairs = pairsOf(base);
@@ -40,12 +43,33 @@ export async function uncommittedAmong<Each extends Edit>(
   const gainOf = ({ key }: Line): number => (added.get(key) ?? 0) - (removed.get(key) ?? 0);
   const isMissing = (step: Step<Each>): boolean =>
     step.kind === 'rough' ||
+    (step.kind === 'update' &&
+      step.changes.some((change) => has(base, change, 'before') && has(nearest.file, change, 'after'))) ||
     linesIn(step, 'after').some((line) => gainOf(line) > 0 && there.has(line.key) && !inBase.has(line.key)) ||
     linesIn(step, 'before').some((line) => gainOf(line) < 0 && inBase.has(line.key) && !there.has(line.key));
+  // Someone has rewritten an insertion. Only the history tells that from one that was committed and reverted.
+  const isCovered = async (step: Step<Each>): Promise<boolean> => {
+    for (const change of step.kind === 'update' ? step.changes : []) {
+      const line = change.after.lines.find((each) => isTelling(each) && !inBase.has(each.key));
+      if (!line || !has(base, change, 'before') || has(nearest.file, change, 'before')) continue;
+      if ((await wasCommitted?.(line.text.trim())) === false) return true;
+    }
+    return false;
+  };
   const uncommitted: Step<Each>[] = [];
   for (const [index, step] of steps.entries())
-    if (index >= nearest.committed || isMissing(step) || !(await isOld(step.edit))) uncommitted.push(step);
+    if (index >= nearest.committed || isMissing(step) || !(await isOld(step.edit)) || (await isCovered(step)))
+      uncommitted.push(step);
   return uncommitted;
+}
+
+/** That side alone, between both of its neighbours. */
+function has(file: Lines | undefined, change: Change, side: keyof Change): boolean {
+  const isThere = (each: keyof Change): boolean => {
+    const place = file && locate(change[each], file);
+    return place !== undefined && hasBothNeighbours(place);
+  };
+  return isThere(side) && !isThere(side === 'after' ? 'before' : 'after');
 }
 
 /** Those with words. */

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { idOfFile } from '../../../extension/changes/account';
 import { claude } from '../../support/transcripts';
 import { claudeWritten, EditingClaude, numbered } from '../../support/editing';
 import { commit, git, read, write } from '../worktrees/repository';
@@ -34,7 +35,7 @@ test("a session's edits open as a diff: all, a turn's, a file's, or the others",
   const { home, window, ui, session } = await openEdited();
   await escapingFirst(window, 'showChanges', {}, 'Fix the cart');
   await window.run('showChanges', { session, turn: 2 });
-  await window.run('showChanges', { session, file: JSON.parse(ui.opened[0].diff[1].before.key).edited });
+  await window.run('showChanges', { session, file: idOfFile(join(home.shop, 'cart.ts')) });
   await window.run('showChanges', { session, others: true });
   expect(ui.opened.map(({ title, diff }) => [title, diff.length])).toEqual([
     ['Fix the cart (1 shell command not shown)', 2],

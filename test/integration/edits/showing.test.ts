@@ -40,6 +40,21 @@ test('a text that is asked for again leaves out what others have changed meanwhi
   expect(await shop.changes.diffs.text(JSON.parse(before.key))).toBe(FIRST.replace('line 15', 'mine'));
 });
 
+test("an open diff's other side stays a version of the file, which Revert may write", async () => {
+  const shop = openShop({ 'a.txt': FIRST });
+  shop.claude.prompt().edit('a.txt', 'line 5', 'five').edit('a.txt', 'line 15', 'fifteen');
+  const [{ before }] = await shop.changes.diffs.ofEdits(await shop.stored(shop.claude));
+  const otherSide = () => shop.changes.diffs.text(JSON.parse(before.key));
+  await shop.undo(shop.claude);
+  expect(await otherSide()).toBe(FIRST);
+  await shop.redo(shop.claude);
+  shop.byHand('a.txt', 'five', 'mine');
+  expect(await otherSide()).toBe(FIRST.replace('line 5', 'mine'));
+  rmSync(shop.claude.transcript);
+  shop.byHand('a.txt', 'mine', 'again');
+  expect(await otherSide()).toBe(shop.text('a.txt'));
+});
+
 test('edits that are overwritten, or whose folder is gone, show as they were recorded', async () => {
   const shop = openShop({ 'a.txt': FIRST });
   shop.codex
