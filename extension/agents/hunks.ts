@@ -11,8 +11,7 @@ export function loosely(line: string): string {
   return bare.startsWith('\t') ? bare.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length)) : bare;
 }
 
-export function hunksBetween(beforeText: string, afterText: string): Hunk[] {
-  const [before, after] = [linesOf(beforeText), linesOf(afterText)];
+export function hunksBetween(before: readonly string[], after: readonly string[]): Hunk[] {
   const signed = (sign: string, lines: readonly string[], from: number, to: number): string[] =>
     lines.slice(from, to).map((line) => sign + line);
   const hunks: Hunk[] = [];
@@ -63,7 +62,7 @@ export function hunksInDiff(diff: string, context: number): Hunk[] {
 }
 
 export function wholeEdit(path: string, change: 'add' | 'delete', text: string): Edit {
-  const hunks = change === 'add' ? hunksBetween('', text) : hunksBetween(text, '');
+  const hunks = change === 'add' ? hunksBetween([], linesOf(text)) : hunksBetween(linesOf(text), []);
   return { path, change, hunks };
 }
 

@@ -3,7 +3,7 @@ import type { Pace } from '../system/pace';
 import { digestOf } from '../system/digest';
 import { type Net, netOf } from './net';
 import { Alphabet, textOf, withoutReturns } from './separate/lines';
-import { stepsOf } from './separate/steps';
+import { type Step, stepsOf } from './separate/steps';
 import { isObstacle, takeOut } from './separate/takeOut';
 import type { Story } from './stories';
 import type { OwnEdit } from './turns';
@@ -70,11 +70,11 @@ async function separate(
     const { file, outcomes } = await takeOut(steps, working && alphabet.file(working.text), pace);
     const isSeparate = outcomes.every(({ fate }) => !isObstacle(fate));
     if (isSeparate && (outcomes.length === 0 ? working : outcomes.some(({ fate }) => fate === 'out'))) {
-      const base =
-        committed === undefined
-          ? undefined
-          : (await takeOut(steps, alphabet.file(committed), pace, { isCautious: true })).file;
-      const [before, baseText] = [file && textOf(file), base && textOf(base)];
+      const before = file && textOf(file);
+      const baseText =
+        committed === undefined || committed === before
+          ? committed
+          : await withoutEdits(committed, steps, alphabet, pace);
       // It wrote over a committed file, whose last commit is the best that is known of it.
       const hasReplaced = before === undefined && baseText !== undefined;
       const isAlone =
@@ -84,4 +84,14 @@ async function separate(
     return { ...common, isSeparate: false, before: file && textOf(file), isAlone: false };
   }
   return { ...common, isSeparate: false, isAlone: false };
+}
+
+async function withoutEdits(
+  committed: string,
+  steps: readonly Step[],
+  alphabet: Alphabet,
+  pace: Pace,
+): Promise<string | undefined> {
+  const { file } = await takeOut(steps, alphabet.file(committed), pace, { isCautious: true });
+  return file && textOf(file);
 }

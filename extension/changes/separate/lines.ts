@@ -15,6 +15,8 @@ export type Lines = readonly Line[];
 /** Stands before a file's first line and after its last, so that "at the very end" is a place like any other. */
 export const EDGE: Line = { text: '', key: -1 };
 
+const RETURN = 0x0d;
+
 /** Numbers the lines of one file's versions, since comparing numbers is what makes thousands of edits quick. */
 export class Alphabet {
   readonly #lines = new Map<string, Line>();
@@ -62,14 +64,15 @@ export function replaceLines(file: Line[], at: number, count: number, lines: Lin
   for (const part of [lines, rest]) for (const line of part) file.push(line);
 }
 
-/** But for carriage returns. */
-export function isAlike(version: Lines, recorded: Lines): boolean {
-  return (
-    version.length === recorded.length &&
-    version.every(
-      (line, index) => line === recorded[index] || withoutReturns(line.text) === recorded[index]?.text,
-    )
-  );
+/** Whether it is the recorded text, which lacks carriage returns. */
+export function isAlike(version: Lines, recorded: string): boolean {
+  let at = 0;
+  for (const { text } of version) {
+    const bare = text.charCodeAt(text.length - 2) === RETURN ? withoutReturns(text) : text;
+    if (!recorded.startsWith(bare, at)) return false;
+    at += bare.length;
+  }
+  return at === recorded.length;
 }
 
 export function textsOf(lines: Lines): string[] {

@@ -30,7 +30,7 @@ export function beforeRewrite(
   const same = known.find((version) =>
     before === undefined
       ? version.length === recorded.length && version.every(({ key }, index) => key === recorded[index]?.key)
-      : isAlike(version, recorded),
+      : isAlike(version, before),
   );
   if (same) return { file: same, isExact: true };
 

@@ -61,8 +61,9 @@ export async function stepsOf<Each extends Edit & { readonly turn: number }>(
       replayed = [...lines];
     } else if (edit.after === undefined) {
       const outline = outlines[index] ?? outlineOf([], alphabet);
-      const before = edit.before === undefined ? undefined : alphabet.file(edit.before);
-      const tried = before ? [known.find((each) => isAlike(each, before)) ?? before] : known;
+      const { before } = edit;
+      const tried =
+        before === undefined ? known : [known.find((each) => isAlike(each, before)) ?? alphabet.file(before)];
       const { file, ...update } = replay(outline, tried, replayed);
       steps.push({
         edit,

@@ -29,6 +29,7 @@ for (const [files, lines] of [
     const opening = await gauged(window, 'diff', async () => void (ms = await open(agent, 'changed1')));
     report('The first diff of a window, of one edit', oneFile, ' ms');
     report(`The diff of 2,000 edits in ${files} files`, ms, ' ms', 1000);
+    report("Of that, the extension host's thread", opening.threadMs, ' ms');
     reportStall('Opening it', opening);
   });
 }

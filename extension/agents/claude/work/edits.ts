@@ -17,7 +17,11 @@ export function editIn(done: Fields): Edit | undefined {
   const before = asText(done.originalFile ?? done.original_file)?.replaceAll('\r\n', '\n');
   const common = { path, change: 'update', lacksReturns: true, before } as const;
   if (before !== undefined && after)
-    return { ...common, after, hunks: hunksBetween(before, after.replaceAll('\r\n', '\n')) };
+    return {
+      ...common,
+      after,
+      hunks: hunksBetween(linesOf(before), linesOf(after.replaceAll('\r\n', '\n'))),
+    };
   if (!Array.isArray(done.structuredPatch)) return undefined;
   const patch = done.structuredPatch.map(asFields).map(({ oldStart, newStart, lines }) => {
     const printed = asList(lines).map((line) => asText(line)?.replace(/\r$/, '') ?? '');
@@ -28,8 +32,8 @@ export function editIn(done: Fields): Edit | undefined {
   const [oldString = '', newString = ''] = [asText(done.oldString), asText(done.newString)];
   if (oldString === '' && before === '') return { ...wholeEdit(path, 'add', newString), after: newString };
   const rebuilt = before && oldString && replaced(before, oldString, newString, done.replaceAll === true);
-  if (before && rebuilt && agrees(patch, before, rebuilt))
-    return { ...common, hunks: hunksBetween(before, rebuilt) };
+  const [old, now] = before && rebuilt ? [linesOf(before), linesOf(rebuilt)] : [];
+  if (old && now && agrees(patch, old, now)) return { ...common, hunks: hunksBetween(old, now) };
   return {
     ...common,
     hunks: spelled(patch, before ?? oldString, newString),
@@ -42,8 +46,7 @@ function replaced(text: string, oldString: string, newString: string, everywhere
 }
 
 /** What was written is not `newString` where the file has curly quotes, nor where that is empty. */
-function agrees(patch: readonly Hunk[], before: string, rebuilt: string): boolean {
-  const [old, now] = [linesOf(before), linesOf(rebuilt)];
+function agrees(patch: readonly Hunk[], old: readonly string[], now: readonly string[]): boolean {
   let grown = 0;
   const isEachThere = patch.every(({ newAt, lines }) => {
     const kept = lines.filter((line) => !line.startsWith('-'));
