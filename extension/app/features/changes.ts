@@ -1,3 +1,5 @@
-import { editActions } from '../../changes/actions';
+import { commitActions } from '../../changes/actions/commit';
+import { showActions } from '../../changes/actions/show';
+import { undoActions } from '../../changes/actions/undo';
 
-export const features = [editActions];
+export const features = [showActions, commitActions, undoActions];
