@@ -93,7 +93,7 @@ test('a tour of every view', async ({ editor, machine, models }, { outputDir }) 
     await mkdir(untrusted);
     await product.run('newClaudeTerminal', { name: 'vendor', cwd: untrusted });
     await expect(product.needs).toContainText('Asks something before it starts');
-    await product.send('lead', 'busy 30');
+    await product.send('lead', 'busy 15');
     await expect(product.row('lead')).toContainText('retrying');
     await camera.sidebar('held-up', dashboard);
     await camera.menu('menu', dashboard, product.title('api'), 'More');
