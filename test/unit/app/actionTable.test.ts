@@ -2,7 +2,9 @@ import { afterEach, expect, test, vi } from 'vitest';
 import * as vscode from 'vscode';
 import { ActionTable } from '../../../extension/app/actionTable';
 import { attentionActions } from '../../../extension/attention/actions';
-import { editActions } from '../../../extension/changes/actions';
+import { commitActions } from '../../../extension/changes/actions/commit';
+import { showActions } from '../../../extension/changes/actions/show';
+import { undoActions } from '../../../extension/changes/actions/undo';
 import { commentActions } from '../../../extension/changes/comments/actions';
 import { activationActions } from '../../../extension/launch/actions';
 import { newTerminalActions } from '../../../extension/launch/newTerminalActions';
@@ -30,7 +32,9 @@ const features = [
   newTerminalActions,
   landingActions,
   membershipActions,
-  editActions,
+  showActions,
+  commitActions,
+  undoActions,
   commentActions,
 ];
 const real = Object.assign({}, ...features.map((actionsOf) => actionsOf({})));
