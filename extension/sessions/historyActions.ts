@@ -187,6 +187,7 @@ export function historyActions(parts: Parts): Actions {
       title: 'Conversations That Edited This File',
       inPalette: 'withFile',
       menus: [{ on: 'file', group: '4_search@9' }],
+      secondClick: 'runs',
       argument: z.strictObject({ file: FilePath.optional() }),
       async run({ file }) {
         const edited =
