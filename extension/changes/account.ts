@@ -10,6 +10,7 @@ import { partOf, type Separation, type Separations } from './separation';
 import { type Story, storiesOf } from './stories';
 import type { Subject } from './subject';
 import type { OwnEdit } from './turns';
+import { commandsOf } from './words';
 import { tallyOf } from './work';
 
 export interface SeparatedFile extends Separation {
@@ -97,8 +98,7 @@ export async function accountOf(
       };
     }),
     turns: await editedTurns(subject),
-    shellCommands:
-      turn === undefined ? subject.tally.shellCommands : (subject.turns[turn - 1]?.shellCommands ?? 0),
+    shellCommands: commandsOf(subject, turn),
     otherFiles,
     problems,
   };

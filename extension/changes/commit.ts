@@ -7,7 +7,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import * as l10n from '@vscode/l10n';
 import { messageOf, unlessMissing } from '../system/errors';
 import { exists } from '../system/files';
-import { git, gitLine, GitRefusal, runGit } from '../worktrees/git';
+import { git, gitLine, GitRefusal, hookCall, runGit } from '../worktrees/git';
 import { checkHookChanges } from './hookChanges';
 import type { CommitPlan, PlannedFile } from './planCommit';
 import type { Repository } from './repository';
@@ -90,10 +90,6 @@ async function refuseIfRestaged({ repository, index, files }: CommitPlan): Promi
   const names = files.map(({ path }) => repository.nameOf(path));
   if (names.some((name) => now.get(name)?.hash !== index.get(name)?.hash))
     throw new Error(l10n.t('Something was staged at the same moment. Try again.'));
-}
-
-function hookCall(name: string, ...args: string[]): string[] {
-  return ['hook', 'run', '--ignore-missing', name, '--', ...args];
 }
 
 async function finalMessage(message: string, file: string, run: Run): Promise<string> {

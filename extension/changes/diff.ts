@@ -5,6 +5,7 @@ import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
 import type { History, StoredSession } from '../history/port';
 import { exists } from '../system/files';
+import { keepLatest } from '../system/iterables';
 import { paced } from '../system/pace';
 import type { DiffEntry, MadeText } from '../system/ui';
 import type { ChangedFile } from '../worktrees/changes';
@@ -130,12 +131,7 @@ export class Diffs {
       const files = await this.changes.filesOf(await this.changes.subjectOf(session, turn), { turn });
       return new Map(files.map((file) => [file.story.path, file]));
     };
-    const [key, reading] = [`${turn} ${id}`, { at: Date.now(), files: read() }];
-    this.#readings.delete(key);
-    this.#readings.set(key, reading);
-    const [oldest = key] = this.#readings.keys();
-    if (this.#readings.size > MOST_READINGS) this.#readings.delete(oldest);
-    return reading;
+    return keepLatest(this.#readings, `${turn} ${id}`, { at: Date.now(), files: read() }, MOST_READINGS);
   }
 }
 

@@ -4,6 +4,7 @@ import type { Counts, EditedFile } from '../../shared/changes';
 import type { Hunk } from '../agents';
 import { loosely } from '../agents/hunks';
 import { differences } from '../system/differences';
+import { sumOf } from '../system/iterables';
 import type { Story } from './stories';
 
 /** A record that names a later line is not believed. */
@@ -53,10 +54,9 @@ export function netOf({ edits, path, firstPath }: Story): Net {
   }
   const passages = isNew && isGone ? [] : sheets.flatMap(passagesOf);
   const all = passages.flatMap(({ before, after }) => differences(before, after));
-  const sum = (side: keyof Counts): number => all.reduce((total, each) => total + each[side], 0);
   const isChanged = all.length > 0 || path !== firstPath;
   const change = isNew ? (isGone ? undefined : 'add') : isGone ? 'delete' : isChanged ? 'update' : undefined;
-  return { change, added: sum('added'), removed: sum('removed'), passages };
+  return { change, added: sumOf(all, 'added'), removed: sumOf(all, 'removed'), passages };
 }
 
 /** Where it is recorded, unless that goes against what is known, or its lines are known to lie elsewhere. */

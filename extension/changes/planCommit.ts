@@ -3,6 +3,7 @@ import * as l10n from '@vscode/l10n';
 import type { Counts } from '../../shared/changes';
 import { differences, linesOf } from '../system/differences';
 import { messageOf } from '../system/errors';
+import { sumOf } from '../system/iterables';
 import { type Pace, paced } from '../system/pace';
 import { runGit } from '../worktrees/git';
 import { type Entry, EXECUTABLE, PLAIN, type Repository } from './repository';
@@ -167,7 +168,6 @@ async function planFile(
     return { turn: clash?.edit.turn, reason: l10n.t('other changes to the same lines are staged') };
 
   const changed = differences(linesOf(base ?? ''), linesOf(text ?? ''));
-  const sum = (side: keyof Counts): number => changed.reduce((total, each) => total + each[side], 0);
   return {
     path,
     movedFrom: from === path ? undefined : from,
@@ -177,8 +177,8 @@ async function planFile(
     working: working?.text,
     isVerbatim:
       entry !== undefined && base?.includes('\r\n') === true && (await repository.storedText(entry)) === base,
-    added: sum('added'),
-    removed: sum('removed'),
+    added: sumOf(changed, 'added'),
+    removed: sumOf(changed, 'removed'),
   };
 }
 

@@ -5,6 +5,7 @@ import type { History, StoredSession } from '../history/port';
 import { digestOf } from '../system/digest';
 import { disposeTogether, Emitter, type Event } from '../system/events';
 import { withLock } from '../system/lock';
+import { realFile } from '../system/paths';
 import type { Editor } from '../windows/editor';
 import {
   accountOf,
@@ -20,7 +21,6 @@ import { type CommitPlan, planCommit } from './planCommit';
 import { Separations } from './separation';
 import { type Subject, subjectOf, turnOf } from './subject';
 import { redoTurn, undoTurn } from './undo';
-import { realFile } from './workingFile';
 import type { Works } from './works';
 
 export interface ChangesParts {

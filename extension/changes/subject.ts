@@ -1,12 +1,12 @@
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import type { StoredSession } from '../history/port';
-import { isWithin } from '../system/paths';
+import { isWithin, realFile } from '../system/paths';
 import { Repositories, type Repository } from './repository';
 import type { Obstacle } from './separate/takeOut';
 import type { OwnEdit, Turn } from './turns';
 import type { Work } from './work';
-import { tryReadWorking, realFile } from './workingFile';
+import { tryReadWorking } from './workingFile';
 
 /** A session's work, placed on this machine: with real paths, and the checkouts that they lie in. */
 export interface Subject extends Work {

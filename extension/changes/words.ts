@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type { Counts, Tally } from '../../shared/changes';
 import type { AgentState } from '../sessions/state/agentState';
+import { sumOf } from '../system/iterables';
 import { shortList } from '../system/text';
 import type { Work } from './work';
 
@@ -10,8 +11,11 @@ export function tallyInWords({ files, added, removed }: Omit<Tally, 'shellComman
 }
 
 export function filesInWords(files: readonly Counts[]): string {
-  const sum = (side: keyof Counts): number => files.reduce((total, each) => total + each[side], 0);
-  return tallyInWords({ files: files.length, added: sum('added'), removed: sum('removed') });
+  return tallyInWords({
+    files: files.length,
+    added: sumOf(files, 'added'),
+    removed: sumOf(files, 'removed'),
+  });
 }
 
 /** Empty for none. */

@@ -1,5 +1,6 @@
 import type { Tally } from '../../shared/changes';
 import type { Deeds } from '../agents';
+import { sumOf } from '../system/iterables';
 import { paced } from '../system/pace';
 import { type Net, netOf } from './net';
 import { type Story, storiesOf } from './stories';
@@ -66,8 +67,4 @@ export function tallyOf(nets: readonly Counted[], shellCommands: number): Tally 
     removed: sumOf(changed, 'removed'),
     shellCommands,
   };
-}
-
-function sumOf<Key extends string>(all: readonly Readonly<Record<Key, number>>[], key: Key): number {
-  return all.reduce((sum, each) => sum + each[key], 0);
 }

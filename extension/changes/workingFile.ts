@@ -1,11 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, type Stats, statSync } from 'node:fs';
-import { realpath } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join } from 'node:path';
+import { isAbsolute } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import { isMissing } from '../system/errors';
 
-export const MAX_FILE_MB = 32;
+const MAX_FILE_MB = 32;
 
 export interface Content {
   readonly text: string;
@@ -55,10 +54,4 @@ export function textIn(bytes: Buffer): string {
 function refuseLarge(bytes: number): void {
   if (bytes > MAX_FILE_MB * 1024 * 1024)
     throw new Error(l10n.t('it is over the limit of {0} MB', MAX_FILE_MB));
-}
-
-/** Where its links lead, also for a file or a folder that is gone. */
-export async function realFile(path: string): Promise<string> {
-  if (!isAbsolute(path) || dirname(path) === path) return path;
-  return realpath(path).catch(async () => join(await realFile(dirname(path)), basename(path)));
 }

@@ -3,6 +3,7 @@ import type { DeedFollower, Detail } from '../agents';
 import type { History, StoredSession } from '../history/port';
 import { messageOf, type ReportError } from '../system/errors';
 import { type Disposable, disposeTogether, Emitter } from '../system/events';
+import { keepLatest } from '../system/iterables';
 import { Queue } from '../system/scheduling';
 import { PathWatcher } from '../system/watch';
 import { type ChangeNotes, notesFolderOf, openChangeNotes } from './notes';
@@ -105,12 +106,4 @@ export class Works implements Disposable {
       return followed.maker.make({ ...deeds, problems }, undone);
     });
   }
-}
-
-function keepLatest<Value>(all: Map<string, Value>, key: string, value: Value, most: number): Value {
-  all.delete(key);
-  all.set(key, value);
-  const [oldest = key] = all.keys();
-  if (all.size > most) all.delete(oldest);
-  return value;
 }

@@ -2,3 +2,16 @@ export async function first<Item>(items: AsyncIterable<Item>): Promise<Item | un
   for await (const item of items) return item;
   return undefined;
 }
+
+export function sumOf<Key extends string>(all: readonly Readonly<Record<Key, number>>[], key: Key): number {
+  return all.reduce((sum, each) => sum + each[key], 0);
+}
+
+/** Sets the key as the latest, and drops the oldest past `most`. */
+export function keepLatest<Value>(all: Map<string, Value>, key: string, value: Value, most: number): Value {
+  all.delete(key);
+  all.set(key, value);
+  const [oldest = key] = all.keys();
+  if (all.size > most) all.delete(oldest);
+  return value;
+}

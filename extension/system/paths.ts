@@ -1,5 +1,5 @@
 import { realpath } from 'node:fs/promises';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { unlessMissing } from './errors';
 
 export function expandHome(path: string, userHome: string): string {
@@ -22,6 +22,12 @@ export function dataFolderOf(
 /** One spelling for a folder that has several, such as a link and its target. */
 export async function realFolder(path: string): Promise<string> {
   return (await unlessMissing(realpath(path))) ?? path;
+}
+
+/** Where its links lead, also for a file or a folder that is gone. */
+export async function realFile(path: string): Promise<string> {
+  if (!isAbsolute(path) || dirname(path) === path) return path;
+  return realpath(path).catch(async () => join(await realFile(dirname(path)), basename(path)));
 }
 
 export async function isSameFolder(first: string, second: string): Promise<boolean> {

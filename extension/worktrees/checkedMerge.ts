@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import type { Checker, Recipe, Verdict } from './checker';
-import { git, gitLine, revisionExists, runGit } from './git';
+import { git, gitLine, hookCall, revisionExists, runGit } from './git';
 import { isMerged, type Merge, mergeArguments, refuseUnsafe } from './merge';
 
 /** Each time that the base moves during a check, the merge is made and checked again. */
@@ -57,7 +57,7 @@ async function concludeMerge(folder: string, { base, commit }: Merge): Promise<s
   if (await revisionExists(folder, 'MERGE_HEAD')) {
     const message = join(await gitLine(folder, 'rev-parse', '--absolute-git-dir'), 'MERGE_MSG');
     const hook = (name: string, ...args: string[]): Promise<string> =>
-      git(folder, 'hook', 'run', '--ignore-missing', name, '--', ...args);
+      git(folder, ...hookCall(name, ...args));
     await hook('pre-merge-commit');
     await hook('prepare-commit-msg', message, 'merge');
     await hook('commit-msg', message);

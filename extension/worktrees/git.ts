@@ -16,7 +16,7 @@ export interface Worktree {
 }
 
 /** Inherited from a hook or alias that started the editor, these would point Git at another repository. */
-const OVERRIDES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_COMMON_DIR', 'GIT_INDEX_FILE'];
+export const GIT_OVERRIDES = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_COMMON_DIR', 'GIT_INDEX_FILE'];
 
 export class GitMissing extends Error {}
 
@@ -53,7 +53,7 @@ export async function runGitForBytes(
 ): Promise<{ readonly yes: boolean; readonly output: Buffer }> {
   const executable = await which('git', { nothrow: true });
   if (!executable) throw new GitMissing(l10n.t('Git was not found. Install it to use worktrees.'));
-  const inherited = Object.entries(process.env).filter(([name]) => !OVERRIDES.includes(name));
+  const inherited = Object.entries(process.env).filter(([name]) => !GIT_OVERRIDES.includes(name));
   // Optional locks are off, so that reading a worktree never blocks its agent's commit.
   const env = {
     ...Object.fromEntries(inherited),
@@ -93,6 +93,11 @@ export async function gitLine(folder: string, ...args: string[]): Promise<string
 /** Runs a command that has `-z`, and returns its NUL-separated fields. */
 export async function gitList(folder: string, ...args: string[]): Promise<string[]> {
   return fieldsOf(await git(folder, ...args));
+}
+
+/** The arguments that run a hook, if the repository has it. They need Git 2.36. */
+export function hookCall(name: string, ...args: string[]): string[] {
+  return ['hook', 'run', '--ignore-missing', name, '--', ...args];
 }
 
 export function fieldsOf(output: string): string[] {

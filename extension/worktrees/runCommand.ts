@@ -6,6 +6,7 @@ import type { Processes } from '../system/processes';
 import { killFamily, killGroup } from '../system/processes/kill';
 import { shellKindOf } from '../system/shells/kind';
 import { endOf } from '../system/text';
+import { GIT_OVERRIDES } from './git';
 import type { Scratch } from './scratch';
 
 const OUTPUT_KEPT = 4000;
@@ -70,7 +71,7 @@ export async function runCommand(line: string, run: Run): Promise<Ending> {
 
 /** The first would make an Electron app take itself for Node, and the others point Git at another checkout. */
 function isOfTheEditor(variable: string): boolean {
-  return /^(?:ELECTRON_RUN_AS_NODE|GIT_(?:DIR|WORK_TREE|COMMON_DIR|INDEX_FILE))$/.test(variable);
+  return variable === 'ELECTRON_RUN_AS_NODE' || GIT_OVERRIDES.includes(variable);
 }
 
 function plain(printed: string): string {

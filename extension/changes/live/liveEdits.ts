@@ -7,9 +7,10 @@ import type { AgentState } from '../../sessions/state/agentState';
 import type { AgentStates } from '../../sessions/state/agentStates';
 import type { ReportError } from '../../system/errors';
 import { type Disposable, disposeTogether, Emitter } from '../../system/events';
+import { realFile } from '../../system/paths';
 import { Queue } from '../../system/scheduling';
 import type { Works } from '../works';
-import { type Location, locator, withoutLinks } from './locations';
+import { type Location, locator } from './locations';
 import { timed, Unhurried } from './unhurried';
 
 interface Parts {
@@ -123,7 +124,7 @@ export class LiveEdits implements Disposable {
     const [files, locate] = [new Map<string, TouchedFile>(), locator()];
     for (const [recorded, at] of latest)
       files.set(recorded, { ...(followed.work?.files.get(recorded) ?? (await locate(recorded))), at });
-    const work = { tally, files, folder: cwd && files.size > 0 ? await withoutLinks(cwd) : undefined };
+    const work = { tally, files, folder: cwd && files.size > 0 ? await realFile(cwd) : undefined };
     if (isDeepStrictEqual(work, followed.work)) return;
     followed.work = work;
     this.#changed.fire();

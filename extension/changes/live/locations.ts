@@ -1,6 +1,6 @@
-import { realpath } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { type Checkout, findCheckout } from '../../system/git';
+import { realFile } from '../../system/paths';
 
 /** Where a path that an agent has recorded leads. */
 export interface Location {
@@ -13,16 +13,9 @@ export interface Location {
 export function locator(): (recorded: string) => Promise<Location> {
   const checkouts = new Map<string, Checkout | undefined>();
   return async (recorded) => {
-    const path = await withoutLinks(recorded);
+    const path = await realFile(recorded);
     const folder = dirname(path);
     if (!checkouts.has(folder)) checkouts.set(folder, await findCheckout(folder).catch(() => undefined));
     return { path, checkout: checkouts.get(folder) };
   };
-}
-
-/** A file that has been deleted is known by the nearest folder that is still there. */
-export function withoutLinks(path: string): Promise<string> {
-  return realpath(path).catch(async () =>
-    dirname(path) === path ? path : join(await withoutLinks(dirname(path)), basename(path)),
-  );
 }
