@@ -82,12 +82,18 @@ export function plannedFrom(asked: readonly ItemRequest[], steps: readonly Step[
   });
 }
 
-/** A row that was made from a transcript alone has no flags or variables of its own. */
+/** A row has no flags or variables of its own if it was made from a transcript, or from a process that was ending. */
 async function withItsLastLaunch(item: RestoreItem, { pastLaunches }: PlanParts): Promise<RestoreItem> {
-  const isBare = !item.startedWith && item.args.length === 0 && item.note === undefined;
+  const isBare =
+    !item.startedWith?.sawEnvironment &&
+    !item.startedWith?.variables &&
+    item.args.length === 0 &&
+    item.note === undefined;
   const past = isBare ? await pastLaunches.find(item.agent, item.sessionId) : undefined;
   // Its flags were never meant for any other folder.
   if (past?.folder?.value !== item.cwd) return item;
+  // An earlier launch says nothing of a later one.
+  if (past.startedWith.at < (item.startedWith?.at ?? 0)) return item;
   const args = [
     ...past.flags,
     ...terminalAgentOf(item.agent).plainArguments({ kind: 'new' }, past.fullAccess),
