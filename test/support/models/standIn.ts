@@ -5,7 +5,9 @@ import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listenOnLoopback, LOOPBACK } from '../loopback';
 import { until } from '../until';
+import { accountIn } from './accounts';
 import { directiveIn } from './directives';
+import { inSeconds, isUsedUp, quotaHeaders, sendLimit, type StandInQuota } from './quota';
 
 /** The title that agents are given for every conversation. */
 export const GENERATED_TITLE = 'Stand-in title';
@@ -21,6 +23,10 @@ export interface ModelRequest {
   readonly toolResults?: readonly string[];
   readonly body: unknown;
   readonly userAgent?: string;
+  /** See `accounts.ts`. */
+  readonly account?: string;
+  /** It was answered with a usage limit, because its account's quota was used up. */
+  readonly wasRefused?: boolean;
 }
 
 export type Reply =
@@ -54,6 +60,7 @@ export class StandInModel {
   private readonly server = createServer((incoming, response) => void this.serve(incoming, response));
   private readonly held = new EventEmitter().setMaxListeners(0);
   private readonly scripts = new Map<string, { title: string; replies: Reply[] }>();
+  private readonly quotas = new Map<string | undefined, StandInQuota>();
   private port = 0;
   private hasRecovered = false;
 
@@ -94,6 +101,11 @@ export class StandInModel {
     this.scripts.set(prompt, { title, replies: [...replies] });
   }
 
+  /** What every response says from now on: to one account, or to all that have none of their own. */
+  setQuota(quota: StandInQuota, account?: string): void {
+    this.quotas.set(account, quota);
+  }
+
   /** From now on, `busy` is served. */
   recover(): void {
     this.hasRecovered = true;
@@ -117,7 +129,13 @@ export class StandInModel {
     }
     try {
       const request = this.dialect.read(await json(incoming));
-      this.requests.push({ ...request, userAgent: incoming.headers['user-agent'] });
+      const account = accountIn(incoming.headers);
+      const quota = this.quotas.get(account) ?? this.quotas.get(undefined) ?? {};
+      const wasRefused = isUsedUp(quota);
+      this.requests.push({ ...request, userAgent: incoming.headers['user-agent'], account, wasRefused });
+      if (wasRefused) return sendLimit(response, quota);
+      for (const [name, value] of Object.entries(quotaHeaders(quota)))
+        response.setHeader(name, String(value));
       await this.answer(request, response);
     } catch (error) {
       if (response.headersSent) response.destroy();
@@ -163,7 +181,7 @@ export class StandInModel {
       case 'busy':
         return this.hasRecovered ? say(echo) : sendBusy(response, directive.seconds);
       case 'limit':
-        return sendLimit(response, Math.ceil(Date.now() / 1000) + directive.seconds);
+        return sendLimit(response, { fiveHours: { percent: 100, resetsAt: inSeconds(directive.seconds) } });
       case 'fail':
         return sendError(response, 400, 'The prompt asked for a failure');
     }
@@ -196,23 +214,4 @@ function sendError(response: ServerResponse, status: number, message: string): v
 function sendBusy(response: ServerResponse, seconds: number): void {
   response.writeHead(429, { 'content-type': 'application/json', 'retry-after': String(seconds) });
   response.end(JSON.stringify({ type: 'error', error: { type: 'rate_limit_error', message: 'Busy' } }));
-}
-
-/** Claude reads the headers, and only on a subscription. Codex reads the body. */
-function sendLimit(response: ServerResponse, resetsAt: number): void {
-  response.writeHead(429, {
-    'content-type': 'application/json',
-    'x-should-retry': 'false',
-    'anthropic-ratelimit-unified-status': 'rejected',
-    'anthropic-ratelimit-unified-representative-claim': 'five_hour',
-    'anthropic-ratelimit-unified-reset': resetsAt,
-    'x-codex-primary-used-percent': 100,
-    'x-codex-primary-reset-at': resetsAt,
-  });
-  response.end(
-    JSON.stringify({
-      type: 'error',
-      error: { type: 'usage_limit_reached', message: 'Limit', resets_at: resetsAt },
-    }),
-  );
 }
