@@ -20,6 +20,7 @@ import type { Archive, Transcript } from './archive';
 import type { JoinedSession } from './asks';
 import type { AddedExtras, Address, Extra, ExtrasRequest, Inbox, Installation, Refusal } from './extras';
 import type { FlagGrammar } from './flagGrammar';
+import type { MeterReader } from './quota';
 
 export type { JoinedRequest, JoinedSession, Offer } from './asks';
 
@@ -85,6 +86,7 @@ export interface TerminalAgent extends Agent {
   readonly prompts?: PromptsCapability;
   readonly expiry?: ExpiryCapability;
   readonly plugins?: PluginsCapability;
+  readonly quota?: QuotaCapability;
 }
 
 export interface Mode {
@@ -160,6 +162,12 @@ interface ExpiryCapability {
     id: string,
     transcripts: () => Promise<readonly Transcript[]>,
   ): Promise<{ readonly parentId: string; readonly transcript: Transcript } | undefined>;
+}
+
+/** It tells how much of a subscription's limits is used. */
+interface QuotaCapability {
+  /** `meterFolder` is the one that this home's launches get with their extras. */
+  open(homeFolder: string, meterFolder: string): Promise<MeterReader>;
 }
 
 /** It runs our plugin, with the skills for threads and debates. */

@@ -10,6 +10,8 @@ export interface LaunchExtras {
   readonly role?: { readonly briefing: string; readonly tools: ToolServer };
   /** The program that passes a prompt on to the dashboard, unless the user has turned that off. */
   readonly relay?: Command;
+  /** Where to store the account's quota. It goes with the relay. */
+  readonly meterFolder?: string;
   /** The plugin's folder, or for an agent without such plugins, its tools alone. */
   readonly threads?: { readonly plugin: string; readonly tools: ToolServer };
   /** A server for the history tools alone. A role's server has them instead, and else that of `threads`, if it is used. */

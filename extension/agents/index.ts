@@ -17,6 +17,7 @@ export { appendMissing, firstUniqueLine, hasEveryRecordOf, startsEarlier } from 
 export type * from './descriptor';
 export * from './extras';
 export * from './findings';
+export * from './quota';
 export * from './relayFiles';
 export type * from './deeds';
 

@@ -10,6 +10,7 @@ import {
   EXTRAS_NAME,
   extrasNameOf,
   homeFolderOf,
+  meterFolderOf,
   PLUGIN_COPY_NAME,
   relayFolderIn,
   terminalAgentOf,
@@ -118,8 +119,9 @@ export class LaunchFiles {
     const relay = gets('hooks')
       ? await this.#program('prompt-relay.cjs', [relayFolderIn(dataFolder)])
       : undefined;
+    const meterFolder = relay && meterFolderOf(dataFolder, { agent, folder: homeFolder });
     const added = await extras?.add({
-      extras: { folder, answersFolder: this.#answersFolder, role, relay, threads, history },
+      extras: { folder, answersFolder: this.#answersFolder, role, relay, meterFolder, threads, history },
       flags,
       refused,
       cwd,

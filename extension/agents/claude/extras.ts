@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import { ensurePrivate, readText, writePrivate } from '../../system/files';
 import { formatJson } from '../../system/json';
-import { type Flag, wordOf, withoutRefused } from '../arguments';
+import { type Flag, nameOfFlag, wordOf, withoutRefused } from '../arguments';
 import {
   type AddedExtras,
   EXTRAS_NAME,
@@ -33,10 +33,18 @@ export const needs = {
 export async function addExtras(request: ExtrasRequest): Promise<AddedExtras | undefined> {
   const { flags } = request;
   const added = await addHooksAndRole(request);
-  const tools = await otherToolFlags(request);
-  if (tools.length === 0) return added;
+  const more = [...(await meterFlags(request)), ...(await otherToolFlags(request))];
+  if (more.length === 0) return added;
   const others = added ?? { flags, env: {}, outsideFiles: [] };
-  return { ...others, flags: [...others.flags, ...tools] };
+  return { ...others, flags: [...others.flags, ...more] };
+}
+
+async function meterFlags(request: ExtrasRequest): Promise<string[]> {
+  const { meterFolder } = request.extras;
+  if (meterFolder === undefined) return [];
+  // No flag came with mods, but this one came before them.
+  const predatesMods = request.refused.includes(nameOfFlag(FRESH_PROMPT));
+  return (await import('./meter/install')).installMeter(request, meterFolder, predatesMods);
 }
 
 async function otherToolFlags(request: ExtrasRequest): Promise<string[]> {

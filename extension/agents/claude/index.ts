@@ -65,4 +65,5 @@ export const claude: TerminalAgent = {
   prompts: { askOf, tellsStartedCalls: true, readRequest, forbidsAlways },
   expiry: { daysKept, sideFolderOf, findSubagent },
   plugins: { hostName: 'Claude Code', namesakes, install },
+  quota: { open: async (_, meterFolder) => new (await import('./meter/reader')).ClaudeMeter(meterFolder) },
 };

@@ -56,4 +56,5 @@ export const codex: TerminalAgent = {
     createSession: createThread,
   },
   prompts: { askOf, join: (homeFolder, sessionId) => new JoinedThread(homeFolder, sessionId) },
+  quota: { open: async (homeFolder) => new (await import('./meter')).CodexMeter(homeFolder) },
 };

@@ -12,6 +12,7 @@ export interface Meta {
   readonly role?: 'subagent' | 'script';
   readonly base?: { readonly rolloutId: string; readonly length: number };
   readonly forkedFrom?: string;
+  readonly createdAt?: number;
   /** With any, its messages are known to be recorded as events too. */
   readonly historyMode?: string;
 }
@@ -41,6 +42,7 @@ function metaOf(fields: Fields): Meta {
     role: 'subagent' in source ? 'subagent' : fields.source === 'exec' ? 'script' : undefined,
     base: hasBase && length >= 0 ? { rolloutId, length } : undefined,
     forkedFrom: asText(fields.forked_from_id),
+    createdAt: Date.parse(asText(fields.timestamp) ?? '') || undefined,
     historyMode: asText(fields.history_mode),
   };
 }
