@@ -7,6 +7,7 @@ import { useHasDetail } from './detail/selecting';
 import { NeedsYou } from './needs/NeedsYou';
 import { Notices } from './notices/Notices';
 import { PreviewCard } from './preview/PreviewCard';
+import { QuotaLine } from './quota/QuotaLine';
 import { Sessions } from './sessions/Sessions';
 import { RecoveryOffer } from './snapshots/RecoveryOffer';
 import { remember, usePage } from './store';
@@ -45,6 +46,7 @@ export function App(): ReactNode {
             isTab && <IconButton icon="add" label={l10n.t('New Agent')} onClick={() => run('newAgent')} />
           }
         >
+          <QuotaLine />
           <NeedsYou />
           <RecoveryOffer />
           <Notices notices={notices} />

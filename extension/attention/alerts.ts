@@ -117,10 +117,10 @@ export class Alerts implements Disposable {
 
   /** Nothing in a terminal says that a limit has passed. */
   #isOnScreen({ kind, state }: Alert): boolean {
-    return kind !== 'limitReset' && this.parts.isLookedAt(state);
+    return kind !== 'quota' && kind !== 'limitReset' && this.parts.isLookedAt(state);
   }
 }
 
 function isMuted({ state }: Alert): boolean {
-  return state.saved?.workspace.muted ?? false;
+  return state?.saved?.workspace.muted ?? false;
 }

@@ -1,11 +1,12 @@
 import * as l10n from '@vscode/l10n';
 import type { AgentSettings } from '../agents/settings';
+import type { AgentState } from '../sessions/state/agentState';
 import { digestOf } from '../system/digest';
 import { messageOf, type ReportError } from '../system/errors';
 import type { Notifier } from '../system/notifier';
 import { runLine } from '../system/runLine';
 import type { Ui } from '../system/ui';
-import type { Alert, AlertKind } from './planAlerts';
+import type { Alert } from './planAlerts';
 import type { SeenStore } from './seenStore';
 import { wordsFor } from './showAlert';
 
@@ -21,7 +22,7 @@ interface Parts {
 
 /** What the user's command reads. Its fields are a promise to scripts. */
 interface AlertJson {
-  readonly event: AlertKind;
+  readonly event: Alert['kind'];
   readonly message: string;
   readonly detail: string;
   readonly title: string;
@@ -78,7 +79,9 @@ export class OutsideAlerts {
 }
 
 function jsonOf(alert: Alert, focused: boolean): AlertJson {
-  const { title, saved, agent, sessionId, cwd } = alert.state;
+  const about: Partial<AgentState> & Pick<AgentState, 'title'> =
+    alert.kind === 'quota' ? { title: alert.account.label, agent: alert.account.agent } : alert.state;
+  const { title, saved, agent, sessionId, cwd } = about;
   const { message, quote } = wordsFor(alert);
   return {
     event: alert.kind,

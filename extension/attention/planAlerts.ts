@@ -1,10 +1,13 @@
 import { keyOfHome } from '../agents';
 import type { AgentState } from '../sessions/state/agentState';
 import { isInReach } from '../sessions/state/places';
+import type { QuotaAlert } from './quotaAlerts';
 
-export type AlertKind = 'waiting' | 'finished' | 'error' | 'limited' | 'limitReset' | 'contextFull';
+export type Alert = AgentAlert | QuotaAlert;
 
-export interface Alert {
+type AlertKind = 'waiting' | 'finished' | 'error' | 'limited' | 'limitReset' | 'contextFull';
+
+export interface AgentAlert {
   readonly kind: AlertKind;
   readonly state: AgentState;
   /** In percent. */
@@ -22,9 +25,9 @@ export function contextAlertKey(sessionId: string): string {
 }
 
 /** What the user could be told about an agent at this moment. */
-export function alertsFor(state: AgentState, contextUsed: number, now: number): Alert[] {
+export function alertsFor(state: AgentState, contextUsed: number, now: number): AgentAlert[] {
   const { id, status, resetsAt, since, finished, session, place, isSubagent, isInherited } = state;
-  const alert = (kind: AlertKind, ...parts: (string | number)[]): Alert => ({
+  const alert = (kind: AlertKind, ...parts: (string | number)[]): AgentAlert => ({
     kind,
     state,
     contextUsed,

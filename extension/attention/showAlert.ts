@@ -1,11 +1,13 @@
 import * as l10n from '@vscode/l10n';
+import { percentOf, timeInWords, windowInWords } from '../../shared/quota';
 import { labelOfAgent } from '../agents';
 import { folderName } from '../agents/defaultNames';
 import { canGoTo } from '../sessions/state/places';
 import { printable } from '../system/printable';
 import { shortened } from '../system/text';
 import type { Button, Ui } from '../system/ui';
-import type { Alert } from './planAlerts';
+import type { AgentAlert, Alert } from './planAlerts';
+import type { QuotaAlert } from './quotaAlerts';
 
 const LONGEST_NAME = 80;
 const LONGEST_QUOTE = 160;
@@ -20,34 +22,51 @@ interface Words {
 }
 
 export function showAlert(alert: Alert, ui: Ui): void {
+  // A toast outlives its prompt and cuts a command short, so it cannot allow anything.
+  const dashboard: Button = { title: l10n.t('Show in Dashboard'), action: 'openDashboard' };
+  if (alert.kind === 'quota') {
+    ui.notify('warning', wordsFor(alert).message, dashboard);
+    return;
+  }
   const { id, session, place } = alert.state;
   const title = canGoTo(place) ? l10n.t('Go to Terminal') : l10n.t('Open Transcript');
   const go: Button = session
     ? { title, action: 'goToSession', target: { session: id } }
     : { title, action: 'focusTerminal', target: { terminal: id } };
-  // A toast outlives its prompt and cuts a command short, so it cannot allow anything.
-  const answer: Button = { title: l10n.t('Show in Dashboard'), action: 'openDashboard' };
   const isGoodNews = alert.kind === 'finished' || alert.kind === 'limitReset';
   ui.notify(
     isGoodNews ? 'info' : 'warning',
     wordsFor(alert).message,
     go,
-    ...(alert.kind === 'waiting' ? [answer] : []),
+    ...(alert.kind === 'waiting' ? [dashboard] : []),
   );
 }
 
 export function wordsFor(alert: Alert): Words {
+  if (alert.kind === 'quota') return quotaWords(alert);
   const quote = printable(shortened(quoteOf(alert) ?? '', LONGEST_QUOTE));
   return { headline: sentenceFor(alert, '').trim(), quote, message: sentenceFor(alert, quote).trim() };
 }
 
-function quoteOf({ kind, state: { session, finished, detail } }: Alert): string | undefined {
+function quotaWords({ account, window }: QuotaAlert): Words {
+  const { resetsAt } = window;
+  const headline = l10n.t(
+    '{0} has used {1}% of its {2} quota.',
+    account.label,
+    percentOf(window),
+    windowInWords(window),
+  );
+  const quote = resetsAt === null ? '' : l10n.t('Next reset: {0}.', timeInWords(resetsAt, Date.now()));
+  return { headline, quote, message: `${headline} ${quote}`.trim() };
+}
+
+function quoteOf({ kind, state: { session, finished, detail } }: AgentAlert): string | undefined {
   if (kind === 'waiting') return session?.doing ?? detail;
   if (kind === 'finished') return finished?.text;
   return kind === 'error' || kind === 'limited' ? detail : undefined;
 }
 
-function sentenceFor({ kind, state, contextUsed }: Alert, quote: string): string {
+function sentenceFor({ kind, state, contextUsed }: AgentAlert, quote: string): string {
   const { title, saved, cwd, session } = state;
   const who = [title, saved?.workspace.name ?? (cwd && folderName(cwd))]
     .flatMap((name) => (name ? printable(shortened(name, LONGEST_NAME)) : []))

@@ -4,7 +4,7 @@ import { describeLack } from '../sessions/state/lack';
 import { areAllOlder, cameBefore, SETTLE_MS } from './clock';
 import { isUnderway, type Message } from './messageFile';
 
-export interface Recipient extends Pick<AgentState, 'phase' | 'status' | 'since' | 'lack'> {
+export interface Recipient extends Pick<AgentState, 'phase' | 'status' | 'since' | 'lack' | 'reserve'> {
   readonly sessionId: string;
   /** Its inbox needs this, and it is missing. */
   readonly lacks?: 'extras' | 'transcript';
@@ -19,6 +19,11 @@ export type Delivery =
 /** An agent may look at its inbox only every ten seconds. */
 export const PATIENCE_MS = 25_000;
 
+/** The reserve is kept for the user, so what they send themselves goes. */
+export function isReserved({ state, kind }: Message, { reserve }: Pick<AgentState, 'reserve'>): boolean {
+  return reserve !== undefined && state === 'queued' && (kind === 'dispatch' || kind === 'note');
+}
+
 /** The next step for one agent, given all the messages to it, oldest first. They go one at a time. */
 export function planDelivery(
   messages: readonly Message[],
@@ -26,7 +31,11 @@ export function planDelivery(
   now: number,
 ): Delivery | undefined {
   const { phase, since, sessionId } = recipient;
-  const message = messages.find(({ state }) => state === 'sent') ?? messages.find(isUnderway);
+  const underway = messages.filter(isUnderway);
+  const message =
+    underway.find(({ state }) => state === 'sent') ??
+    underway.find((each) => !isReserved(each, recipient)) ??
+    underway[0];
   if (!message) return undefined;
   const changes = [since, ...messages.map(({ deliveredAt = 0 }) => deliveredAt)];
   const hasRested = (times: readonly number[], ms: number): boolean =>
@@ -40,7 +49,8 @@ export function planDelivery(
   }
   if (message.answers !== undefined && message.answers !== sessionId)
     return { action: 'drop', message, reason: l10n.t('The terminal has another conversation by now.') };
-  const reason = obstacleTo(message, recipient, now);
+  const reason =
+    obstacleTo(message, recipient, now) ?? (isReserved(message, recipient) ? recipient.reserve : undefined);
   if (reason !== undefined) return { action: 'hold', message, reason };
   return { action: hasRested(changes, SETTLE_MS) ? 'send' : 'wait', message };
 }

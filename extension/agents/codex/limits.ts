@@ -44,7 +44,7 @@ export async function readingsIn(file: string, since = 0): Promise<QuotaReading[
   const meta = await readMeta(file);
   const sessionId = threadIdOf(file);
   if (!meta || sessionId === undefined) return [];
-  const copiedUntil = meta.forkedFrom && !meta.base ? (meta.createdAt ?? 0) + COPYING_MS : 0;
+  const copiedUntil = meta.forkedFrom ? (meta.createdAt ?? 0) + COPYING_MS : 0;
 
   const counts: Count[] = [];
   for await (const count of lastRecords([{ file, start: 0 }], Count, '"token_count"')) {
@@ -65,10 +65,10 @@ export async function readingsIn(file: string, since = 0): Promise<QuotaReading[
 function isNews({ payload }: Count, before: Count | undefined, hasBase: boolean): boolean {
   const { info, rate_limits: limits } = payload;
   const total = info?.total_token_usage?.total_tokens;
-  // What it repeats is in another file.
-  if (!before && hasBase) return false;
-  if (total !== undefined && total !== before?.payload.info?.total_token_usage?.total_tokens) return true;
   const hasWindows = (limits?.primary ?? limits?.secondary) !== undefined;
+  // The total that it might repeat is in another file.
+  if (!before && hasBase) return hasWindows;
+  if (total !== undefined && total !== before?.payload.info?.total_token_usage?.total_tokens) return true;
   return hasWindows && JSON.stringify(limits) !== JSON.stringify(before?.payload.rate_limits);
 }
 

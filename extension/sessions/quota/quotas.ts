@@ -1,0 +1,152 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as l10n from '@vscode/l10n';
+import type { SavedTerminal } from '../../../shared/model';
+import type { AccountQuota, QuotaState } from '../../../shared/quota';
+import {
+  findTerminalAgent,
+  type Home,
+  homeFolderOf,
+  keyOfHome,
+  labelOfAgent,
+  type Meter,
+  type MeterReader,
+} from '../../agents';
+import type { AgentSettings } from '../../agents/settings';
+import { messageOf, type ReportError } from '../../system/errors';
+import { type Disposable, disposeTogether, Emitter } from '../../system/events';
+import { coalesce, Throttle } from '../../system/scheduling';
+import { PathWatcher } from '../../system/watch';
+import type { Homes } from '../homes';
+import type { LiveSessions } from '../liveSessions';
+import type { Session } from '../session';
+import { openMeter } from './readQuotas';
+import { reserveReason, windowsDrawnOn } from './reserve';
+import { accountsOf, endOf, windowsIn } from './windows';
+
+interface Parts {
+  readonly dataFolder: string;
+  readonly userHome: string;
+  readonly homes: Pick<Homes, 'all'>;
+  readonly liveSessions: Pick<LiveSessions, 'all' | 'onDidChange'>;
+  readonly settings: Pick<AgentSettings, 'onDidChange' | 'quotaAlertPercent' | 'quotaReservePercent'>;
+  readonly reportError: ReportError;
+}
+
+interface Followed {
+  readonly home: Home;
+  readonly reader: MeterReader | undefined;
+  readonly meter: Meter;
+  readonly problem?: string;
+}
+
+/** Well within the time that an agent must have rested before it is sent a task. */
+const READ_AFTER_MS = 300;
+/** A timer stands still while the machine sleeps, and overflows after 24 days. */
+const LONGEST_WAIT_MS = 3_600_000;
+
+/** Keeps every account's quota up to date. */
+export class Quotas implements Disposable {
+  readonly #changed = new Emitter();
+  readonly onDidChange = this.#changed.event;
+
+  readonly #soon = new Throttle(READ_AFTER_MS, () => void this.refresh());
+  readonly #watcher: PathWatcher;
+  readonly #subscriptions: Disposable;
+  /** By the key of its home. */
+  #followed: ReadonlyMap<string, Followed> = new Map();
+  #accounts: readonly AccountQuota[] = [];
+  #told: unknown;
+  #atReset: NodeJS.Timeout | undefined;
+  #disposed = false;
+
+  constructor(private readonly parts: Parts) {
+    const soon = (): void => this.#soon.request();
+    this.#watcher = new PathWatcher(soon, parts.reportError, 0);
+    this.#subscriptions = disposeTogether(
+      parts.liveSessions.onDidChange(soon),
+      parts.settings.onDidChange(() => this.#review()),
+      this.#watcher,
+    );
+    soon();
+  }
+
+  get accounts(): readonly AccountQuota[] {
+    return this.#accounts;
+  }
+
+  get state(): QuotaState {
+    return { quotas: this.#accounts, quotaMark: this.parts.settings.quotaAlertPercent() || 100 };
+  }
+
+  contextWindowOf({ id, home }: Session): number | undefined {
+    return this.#followed.get(keyOfHome(home))?.meter.contextWindows?.get(id);
+  }
+
+  /** Why tasks for this agent are held, if they are. A sleeper has only its terminal. */
+  reserveOf(session: Session | undefined, terminal: SavedTerminal | undefined): string | undefined {
+    const { settings, userHome } = this.parts;
+    const saved = terminal?.kind === 'agent' ? terminal : undefined;
+    const agent = findTerminalAgent(session?.home.agent ?? saved?.agent);
+    const percent = agent?.quota ? settings.quotaReservePercent() : 0;
+    if (!agent || percent === 0) return undefined;
+    // Or a reload would let the held tasks through.
+    if (this.#followed.size === 0) return l10n.t('The quota is being read.');
+    const folder = session?.home.folder ?? homeFolderOf({ agent: agent.id, home: saved?.home }, userHome);
+    const { readings = [] } = this.#followed.get(keyOfHome({ agent: agent.id, folder }))?.meter ?? {};
+    const account = this.#accounts.find((each) => each.agent === agent.id && each.configFolder === folder);
+    const now = Date.now();
+    const { label } = account ?? labelOfAgent(agent.id);
+    return reserveReason(label, windowsDrawnOn(readings, session, now), percent, now);
+  }
+
+  /** Never rejects: an account that cannot be read keeps its last readings. */
+  readonly refresh = coalesce(async () => {
+    const followed = await Promise.all(this.parts.homes.all().map((home) => this.#read(home)));
+    this.#followed = new Map(followed.map((each) => [keyOfHome(each.home), each]));
+    this.#watcher.watchOnly(followed.flatMap(({ reader }) => reader?.watch ?? []));
+    this.#review();
+  });
+
+  dispose(): void {
+    this.#disposed = true;
+    this.#soon.cancel();
+    clearTimeout(this.#atReset);
+    this.#subscriptions.dispose();
+  }
+
+  async #read(home: Home): Promise<Followed> {
+    const { dataFolder, liveSessions, reportError } = this.parts;
+    const known = this.#followed.get(keyOfHome(home));
+    const live = liveSessions.all.filter((session) => keyOfHome(session.home) === keyOfHome(home));
+    let reader = known?.reader;
+    try {
+      reader ??= await openMeter(home, dataFolder);
+      const meter = await reader?.read(live.flatMap(({ file }) => file ?? []));
+      return { home, reader, meter: meter ?? { readings: [] } };
+    } catch (error) {
+      if (messageOf(error) !== known?.problem) reportError(error);
+      return { home, reader, meter: known?.meter ?? { readings: [] }, problem: messageOf(error) };
+    }
+  }
+
+  #review(): void {
+    if (this.#disposed) return;
+    const [followed, now] = [[...this.#followed.values()], Date.now()];
+    this.#accounts = accountsOf(
+      followed.map(({ home, meter }) => ({ home, windows: windowsIn(meter.readings, now) })),
+    );
+    // Of every reading, since a session may draw on a window that its account does not show.
+    const ends = followed.flatMap(({ meter }) =>
+      meter.readings.flatMap((reading) => windowsIn([reading], now).map(endOf)),
+    );
+    clearTimeout(this.#atReset);
+    if (ends.length > 0)
+      this.#atReset = setTimeout(() => this.#review(), Math.min(LONGEST_WAIT_MS, Math.min(...ends) - now));
+
+    const reserve = this.parts.settings.quotaReservePercent();
+    const told = [this.state, reserve, ends, followed.map(({ meter }) => meter)];
+    if (isDeepStrictEqual(told, this.#told)) return;
+    this.#told = told;
+    this.#changed.fire();
+  }
+}
