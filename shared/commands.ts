@@ -4,6 +4,7 @@ export const commandNames = [
   'openDashboard',
   'searchSessions',
   'openDashboardInEditor',
+  'showUsage',
   'installCommandLine',
   'createWorkspace',
   'renameWorkspace',

@@ -18,6 +18,7 @@ import type { RecoveryState } from './snapshots';
 import type { TeamsState } from './teams';
 import type { ThreadsState } from './threads';
 import { TranscriptIntent } from './transcript';
+import { type UsageState, UsageView } from './usage';
 import type { Notice, WorkspaceCard } from './view';
 
 /** From the page to the host. It names things by id only, so a page can never supply a path or a command line. */
@@ -28,6 +29,8 @@ export const Intent = z.discriminatedUnion('type', [
   /** Saying it again reads the members' changes afresh. */
   z.strictObject({ type: z.literal('showTeams'), shown: z.boolean() }),
   z.strictObject({ type: z.literal('showThreads'), shown: z.boolean() }),
+  /** Without a view, it is no longer shown. `session` is the selected conversation. */
+  z.strictObject({ type: z.literal('showUsage'), view: UsageView.optional(), session: SessionId.optional() }),
   /** The sessions whose rows are in sight. */
   z.strictObject({ type: z.literal('showTallies'), sessions: z.array(SessionId).max(MOST_IN_SIGHT) }),
   /** Without a session, the preview has closed. */
@@ -49,8 +52,8 @@ export const Intent = z.discriminatedUnion('type', [
     type: z.literal('select'),
     terminal: Id.optional(),
     session: SessionId.optional(),
-    /** The Changes tab is in front, so a reply is not being read. */
-    showsChanges: z.boolean().optional(),
+    /** Another tab than the conversation is in front, so a reply is not being read. */
+    isCovered: z.boolean().optional(),
   }),
   /** It names the session that the page showed, since another may have been selected by now. */
   z.strictObject({ type: z.literal('transcript'), session: SessionId, intent: TranscriptIntent }),
@@ -95,6 +98,7 @@ export type PageState = DashboardState &
   RequestedState &
   PinState &
   TallyState &
+  UsageState &
   TeamsState &
   RecoveryState &
   ThreadsState;

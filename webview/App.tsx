@@ -16,6 +16,8 @@ import { Threads } from './threads/Threads';
 import { Loading } from './ui/Loading';
 import { IconButton } from './ui/plainButtons';
 import { Tabs } from './ui/Tabs';
+import { useShowsUsage, useUsageFeed } from './usage/showing';
+import { UsageAlone } from './usage/Usage';
 import { Workspaces } from './workspaces/Workspaces';
 
 export function App(): ReactNode {
@@ -24,8 +26,18 @@ export function App(): ReactNode {
   const notices = usePage((page) => page.notices);
   const isTab = usePage((page) => page.isTab);
   const hasDetail = useHasDetail();
+  const isAllUsage = useShowsUsage() && !hasDetail;
+  useUsageFeed();
   if (!workspaces || !notices) {
     return <Loading>{l10n.t('Loading workspaces…')}</Loading>;
+  }
+  // A narrow tab has no room for the list beside it.
+  if (isAllUsage) {
+    return (
+      <main className="transcript-page" data-tab>
+        <UsageAlone />
+      </main>
+    );
   }
   return (
     <main data-tab={isTab || undefined} data-detail={hasDetail || undefined}>

@@ -1,6 +1,7 @@
 import type { CommandName } from '../shared/commands';
 import type { Intent, PageState, Target } from '../shared/protocol';
 import type { Choice, HistoryView } from '../shared/sessions';
+import type { UsageView } from '../shared/usage';
 import type { AgentMenu } from '../shared/view';
 import type { ViewerPlace } from './changes/place';
 import { openChannel } from './channel';
@@ -29,6 +30,7 @@ export interface Remembered {
   /** In the wide tab. */
   readonly selected: AgentMenu['target'];
   readonly viewerPlace: ViewerPlace;
+  readonly usageView: UsageView;
   /** By the id of a terminal. */
   readonly drafts: Readonly<Record<string, Draft>>;
   readonly historyShown: boolean;

@@ -5,6 +5,7 @@ import { connect } from './bridge';
 import { settleDrafts } from './detail/drafts';
 import { landOnRows } from './landing';
 import { remember, usePage } from './store';
+import { showUsage } from './usage/showing';
 
 window.addEventListener('message', ({ data }: MessageEvent<Partial<FocusSearch> | undefined>) => {
   if (data?.type !== 'focusSearch') return;
@@ -21,6 +22,7 @@ connect((slices) => {
   const isFirst = usePage.getState().workspaces === undefined;
   usePage.setState(slices);
   if (slices.replied !== undefined) settleDrafts(slices.replied);
+  if (slices.isUsageWanted) showUsage(true);
   if (isFirst) land();
 });
 mount(<App />);

@@ -19,6 +19,7 @@ export const usePage = create<Page>(() => ({
   closedShown: {},
   selected: {},
   viewerPlace: {},
+  usageView: { days: 7, by: 'session' },
   drafts: {},
   historyShown: false,
   filters: {},

@@ -2,7 +2,8 @@ import type { AgentId } from '../../shared/model';
 import type { SpokenMessage } from '../../shared/sessions';
 import type { FileChange, Step, ToolKind } from '../../shared/transcript';
 import type { Activity } from './activity';
-import type { Bookmark, Pass, Usage } from './findings';
+import type { Bookmark, Pass } from './findings';
+import type { SpendingReader } from './spending';
 import type { Deeds, Detail } from './deeds';
 
 /** A stored conversation, as far as a listing tells. */
@@ -121,13 +122,6 @@ export interface ReadOptions {
   readonly asWritten?: boolean;
 }
 
-export interface Tokens {
-  readonly input: number;
-  readonly output: number;
-}
-
-export type UsageOf = (transcript: Transcript) => Promise<readonly Usage[]>;
-
 export interface Listing {
   readonly transcripts: readonly Transcript[];
   /** Each names something that could not be read, and why. */
@@ -165,12 +159,11 @@ export interface Archive {
   label(transcript: Transcript): Promise<Label>;
   progress(transcript: Transcript): Promise<Progress>;
   read(transcript: Transcript, reading: ReadOptions): AsyncIterable<Entry>;
-  /** The one pass over a transcript. It goes on from a bookmark, unless the transcript has been rewritten since. */
+  /** The pass that a search needs. It goes on from a bookmark, unless the transcript has been rewritten since. */
   sift(transcript: Transcript, bookmark: Bookmark | undefined): Promise<Pass>;
   /** Right after a listing: those that it leaves out. It names the others' parents. */
   subagentsOf?(transcript: Transcript): readonly Transcript[];
-  /** With those of its subagents, and without what it inherited as a fork. `usageOf` has what the pass found. */
-  countTokens(transcript: Transcript, usageOf: UsageOf): Promise<Tokens>;
+  readSpending(): Promise<SpendingReader>;
   /** For an agent that records its edits. */
   followDeeds?(transcript: Transcript, detail: Detail): Promise<DeedFollower>;
   /** When each session was last prompted under this account. It tells apart accounts that share transcripts. */

@@ -1,4 +1,4 @@
-// What one pass over a transcript finds: all that search and the counting of tokens need of it.
+// What one pass over a transcript finds: all that a search needs of it.
 
 /** A `file` is one that an edit tool has changed. Cache files store a kind by its place here. */
 export const TEXT_KINDS = ['user', 'assistant', 'title', 'branch', 'file', 'command'] as const;
@@ -11,31 +11,23 @@ export interface FoundText {
   readonly text: string;
 }
 
-/** What one request cost. A later one with the same id replaces it. */
-export interface Usage {
-  readonly id: string;
-  /** With what was read from the model's cache, or written to it. */
-  readonly input: number;
-  readonly output: number;
-  /** A fork has it from its parent. */
-  readonly isInherited: boolean;
+export interface FoundTexts {
+  readonly texts: readonly FoundText[];
 }
 
 /** Where a pass has got to. Only the archive that made it knows what it holds, and it can be stored as JSON. */
 export type Bookmark = Readonly<Record<string, unknown>>;
 
-export interface Pass {
+export interface Pass<Part = FoundTexts> {
   /** It begins at the bookmark. If not, what was found before no longer counts. */
   readonly goesOn: boolean;
   /** Nothing is read until they are asked for. */
-  readonly findings: AsyncIterable<Findings>;
+  readonly findings: AsyncIterable<Findings<Part>>;
 }
 
 /** Of a stretch of the transcript. */
-export interface Findings {
-  readonly texts: readonly FoundText[];
-  readonly usage: readonly Usage[];
+export type Findings<Part = FoundTexts> = Part & {
   readonly bookmark: Bookmark;
   /** It reaches the end of the transcript. */
   readonly isLast?: boolean;
-}
+};

@@ -19,6 +19,7 @@ export * from './extras';
 export * from './findings';
 export * from './relayFiles';
 export type * from './deeds';
+export type * from './spending';
 
 export const terminalAgents: readonly TerminalAgent[] = [claude, codex];
 export const agents: readonly Agent[] = [...terminalAgents, bob];

@@ -23,7 +23,6 @@ import type {
   LiveRecords,
   ReadOptions,
   RecordedSession,
-  Tokens,
   Transcript,
 } from './archive';
 import { isFields } from './fields';
@@ -143,12 +142,6 @@ export function holdsAny({ bytes }: Block, markers: readonly Buffer[]): boolean 
 /** Bytes are found faster than text. */
 export function markersOf(...texts: string[]): Buffer[] {
   return texts.map((text) => Buffer.from(text));
-}
-
-export function sumOf(counts: Iterable<Tokens>): Tokens {
-  const sum = { input: 0, output: 0 };
-  for (const { input, output } of counts) [sum.input, sum.output] = [sum.input + input, sum.output + output];
-  return sum;
 }
 
 /** The records near the end of a conversation whose lines hold `marker`, the newest first. */

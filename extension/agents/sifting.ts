@@ -1,10 +1,10 @@
 import { type Block, endOfBlock, endsLine, jsonIn, linesIn, readBlocks } from '../system/lines';
 import { asCount, asFields, type Fields } from './fields';
-import type { Bookmark, Findings, FoundText, Pass, TextKind, Usage } from './findings';
+import type { Bookmark, Findings, FoundText, FoundTexts, Pass, TextKind } from './findings';
 import { GrowingFile, hasOnlyGrown } from './growingFile';
 import type { Segment } from './logs';
 
-// The one pass over a log of JSON lines.
+// A pass over a log of JSON lines.
 
 /** How much is found, or else read, before it is handed on and can be stored. */
 const MOST_CHARACTERS = 200_000;
@@ -12,15 +12,19 @@ const MOST_BYTES = 16 * 1024 * 1024;
 const MOST_REMEMBERED = 1000;
 
 /** An agent's part of the pass. It takes every line in turn. */
-export interface Sifter {
-  take(line: Block, position: number, found: Found): void;
+export interface Sifter<Into = Found> {
+  take(line: Block, position: number, found: Into): void;
   /** What it must know of the lines so far to go on after them. */
   readonly memory: Fields;
 }
 
+interface Gathering<Part> {
+  readonly isEnough: boolean;
+  takeAll(): Part;
+}
+
 export class Found {
   texts: FoundText[] = [];
-  usage: Usage[] = [];
   #characters = 0;
   readonly #known = new Set<string>();
 
@@ -42,42 +46,39 @@ export class Found {
     this.add(kind, position, text);
   }
 
-  addUsage(usage: Usage): void {
-    if (this.usage.at(-1)?.id === usage.id) this.usage.pop();
-    this.usage.push(usage);
-  }
-
-  takeAll(): Pick<Findings, 'texts' | 'usage'> {
-    const { texts, usage } = this;
-    [this.texts, this.usage, this.#characters] = [[], [], 0];
-    return { texts, usage };
+  takeAll(): FoundTexts {
+    const { texts } = this;
+    [this.texts, this.#characters] = [[], 0];
+    return { texts };
   }
 }
 
 /** `basis` is whatever else the reading depends on. A pass starts over when that differs. */
-export function siftLog(
+export function siftLog<Part, Into>(
   segments: readonly Segment[],
   basis: string,
   given: Bookmark | undefined,
-  makeSifter: (memory: Fields) => Sifter,
-): Pass {
+  found: Into & Gathering<Part>,
+  makeSifter: (memory: Fields) => Sifter<Into>,
+): Pass<Part> {
   const goesOn = given?.basis === basis && hasOnlyGrown(segments.at(-1)?.file ?? '', asFields(given.mark));
   const { position, memory } = goesOn ? given : {};
-  return { goesOn, findings: findingsIn(segments, basis, asCount(position), makeSifter(asFields(memory))) };
+  const sifter = makeSifter(asFields(memory));
+  return { goesOn, findings: findingsIn(segments, basis, asCount(position), found, sifter) };
 }
 
-async function* findingsIn(
+async function* findingsIn<Part, Into>(
   segments: readonly Segment[],
   basis: string,
   from: number,
-  sifter: Sifter,
-): AsyncGenerator<Findings> {
+  found: Into & Gathering<Part>,
+  sifter: Sifter<Into>,
+): AsyncGenerator<Findings<Part>> {
   const own = segments.at(-1);
   if (!own) return;
   const growing = new GrowingFile(own.file);
-  const found = new Found();
   let [position, handedOn] = [from, from];
-  const findings = (): Findings => {
+  const findings = (): Findings<Part> => {
     handedOn = position;
     const mark = growing.markAt(position - own.start);
     return { ...found.takeAll(), bookmark: { basis, position, mark, memory: sifter.memory } };

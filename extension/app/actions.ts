@@ -38,6 +38,12 @@ export function appActions({ installing, env, editor, ui }: Parts): Actions {
       run: () => ui.open({ page: 'dashboard' }),
     }),
 
+    showUsage: action({
+      title: 'Show Usage',
+      argument: nothing,
+      run: () => ui.open({ page: 'dashboard', part: 'usage' }),
+    }),
+
     installCommandLine: action({
       title: "Install 'ai-workspace' Command",
       argument: nothing,

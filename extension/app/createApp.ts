@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
 import { shareSettings } from '../agents/sharedSettings';
 import { Attention } from '../attention/attention';
 import { Collisions } from '../changes/live/collisions';
@@ -87,6 +86,7 @@ import { TrustedCommands } from '../terminals/startCommands/trust';
 import { syncTabs } from '../terminals/tabSync';
 import { ThreadMemory } from '../threads/memory';
 import { WindowThreads } from '../threads/windowThreads';
+import { keepCounting } from '../usage/upkeep';
 import { ViewModel } from '../view/viewModel';
 import { OtherWindows } from '../windows/otherWindows';
 import { PresenceFiles } from '../windows/presence';
@@ -134,7 +134,6 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const [windowId, editorId] = [randomUUID(), digestOf(editorStorage, 16)];
   const scope = JSON.stringify([editorStorage, ...editor.folders()]);
   const installing = { dataFolder, userHome, bundleFolder, platform, runtime: process.execPath };
-  const cacheFolder = join(dataFolder, 'cache');
 
   const moving = { editorStorage, dataFolder, editorId, ui };
   await moveOldStorage(moving);
@@ -173,7 +172,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
 
   // History
   const copies = new KeptCopies(dataFolder);
-  const reader = ports.offThread(openHistory({ homes: homes.all, cacheFolder }), cacheFolder);
+  const reader = ports.offThread(openHistory({ homes: homes.all, dataFolder }), dataFolder);
   const keptHistory = new KeptHistory(reader.history, copies, userHome);
   const history = withTerminalTitles(withGivenNames(keptHistory.history, notes), store);
   const search = openSearch({ history });
@@ -343,6 +342,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     startUpkeep({ dataFolder, store, window, otherWindows, liveSessions, recovery, backup, keptHistory, notes, settings, snapshotStore, reportError }),
     followGivenNames({ store, notes, keptHistory, liveSessions, userHome, reportError }),
     warnOfCollisions({ dataFolder, collisions, agentStates, settings, editor, ui, reportError }), collisions, liveEdits,
+    keepCounting({ history, dataFolder, reportError }),
     followOldWindows(otherWindows, moving, reportError),
     comments,
     settings.onDidChange(() => void shareSettings(settings, dataFolder, editorId).catch(reportError)),

@@ -9,5 +9,5 @@ export function offThreadIn(
   translations: WorkerData['translations'],
 ): Ports['offThread'] {
   const script = join(bundleFolder, 'history-worker.cjs');
-  return (history, cacheFolder) => new HistoryWorker(history, script, { cacheFolder, translations });
+  return (history, dataFolder) => new HistoryWorker(history, script, { dataFolder, translations });
 }

@@ -22,7 +22,7 @@ export interface Ports {
   readonly processes: Processes;
   readonly notifier: Notifier;
   /** The same history, with its long reading on another thread. */
-  readonly offThread: (history: History, cacheFolder: string) => Disposable & { readonly history: History };
+  readonly offThread: (history: History, dataFolder: string) => Disposable & { readonly history: History };
   readonly reportError: ReportError;
 }
 

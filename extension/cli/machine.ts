@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Workspace } from '../../shared/model';
 import { findTerminalAgent, homeFolderOf } from '../agents';
 import { SeenStore } from '../attention/seenStore';
@@ -42,7 +42,6 @@ export interface Machine {
   readonly userHome: string;
   readonly dataFolder: string;
   readonly processes: Processes;
-  readonly cacheFolder: string;
   readonly workspaces: readonly Workspace[];
   readonly history: History;
   readonly keptHistory: KeptHistory;
@@ -61,8 +60,7 @@ export async function openMachine(configFolders: readonly string[]): Promise<Mac
     if (terminal.kind === 'agent' && findTerminalAgent(terminal.agent))
       homes.add({ agent: terminal.agent, folder: homeFolderOf(terminal, userHome) });
   }
-  const cacheFolder = join(dataFolder, 'cache');
-  const originals = openHistory({ homes: homes.all, cacheFolder, listsOnce: true });
+  const originals = openHistory({ homes: homes.all, dataFolder, listsOnce: true });
   const keptHistory = new KeptHistory(originals, new KeptCopies(dataFolder), userHome);
   const unread: string[] = [];
   const all = await readNotes(dataFolder).catch(
@@ -76,7 +74,6 @@ export async function openMachine(configFolders: readonly string[]): Promise<Mac
     userHome,
     dataFolder,
     processes,
-    cacheFolder,
     history,
     keptHistory,
     findLive: () => scanOnce({ history, processes, dataFolder, workspaces }),

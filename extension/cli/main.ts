@@ -1,6 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import { DEFAULT_MINUTES } from '../../shared/snapshots';
+import { GROUPINGS } from '../../shared/usage';
 import { agents, terminalAgents } from '../agents';
 import { hasCode, messageOf } from '../system/errors';
 import { sameName } from '../workspaces/lookup';
@@ -14,6 +15,7 @@ import type { SearchOptions } from './search';
 import { listSessions, type SessionsOptions } from './sessions';
 import type { ShowOptions } from './show';
 import type { SnapshotOptions } from './snapshot';
+import type { UsageOptions } from './usage';
 
 const COULD_NOT = 1;
 const WRONG_USAGE = 2;
@@ -91,6 +93,15 @@ program
   .option('--file <path>', 'only those that edited this file; the end of a path will do', nonBlank)
   .action(async (words: string[], options: SearchOptions) =>
     (await import('./search')).searchSessions(await machine(), words.join(' '), { ...common(), ...options }),
+  );
+
+program
+  .command('usage')
+  .description("add up the tokens that agents have used, and show each account's quota")
+  .option('--since <date>', 'only those since 2026-03-04, today or 7d ago')
+  .option('--by <what>', `a row for each ${GROUPINGS.join(', ')}`, oneOf(GROUPINGS), 'day')
+  .action(async (options: UsageOptions) =>
+    (await import('./usage')).showUsage(await machine(), { ...common(), ...options }),
   );
 
 program

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { localTimeOf } from '../system/calendar';
 import { printable } from '../system/printable';
 
 /** Waits for a slow reader, so that long output does not pile up in memory. */
@@ -36,9 +37,7 @@ export async function printJsonArray(items: AsyncIterable<unknown> | Iterable<un
 
 /** In the user's time zone, to the minute. */
 export function formatTime(iso: string): string {
-  const time = new Date(iso);
-  const local = new Date(time.getTime() - time.getTimezoneOffset() * 60_000);
-  return local.toISOString().slice(0, 16).replace('T', ' ');
+  return localTimeOf(Date.parse(iso));
 }
 
 export class WrongUsage extends Error {}

@@ -1,5 +1,6 @@
 import type { SpokenMessage } from '../../shared/sessions';
-import { agentOf, type Tokens } from '../agents';
+import { allTokensIn, totalOf } from '../../shared/usage';
+import { agentOf } from '../agents';
 import { lastMessages } from '../history/messages';
 import type { History, StoredSession } from '../history/port';
 import { piecesOf } from '../system/pieces';
@@ -15,6 +16,12 @@ export interface ShowOptions {
   readonly json?: boolean;
 }
 
+/** `input` is all that was sent, whatever part the prompt cache had in it. */
+interface Tokens {
+  readonly input: number;
+  readonly output: number;
+}
+
 type Messages = AsyncIterable<SpokenMessage> | Iterable<SpokenMessage>;
 
 export async function showSession(
@@ -24,9 +31,17 @@ export async function showSession(
 ): Promise<void> {
   const { history } = machine;
   const { row, stored } = await findSession(machine, await machine.findLive(), typed.trim());
-  const tokens = stored ? await history.countTokens(stored) : { input: 0, output: 0 };
+  const tokens = stored ? await tokensOf(history, stored) : { input: 0, output: 0 };
   const messages = stored ? await messagesOf(history, stored, last) : [];
   await (json ? printAsJson : printAsText)(row, tokens, messages);
+}
+
+async function tokensOf(history: History, near: StoredSession): Promise<Tokens> {
+  const spans = [{ since: 0, step: 'month', sessionId: near.transcript.id }] as const;
+  const { cells, problems } = await history.countUsage({ spans, near });
+  problems.forEach(warn);
+  const total = totalOf(cells.flat());
+  return { input: allTokensIn(total) - total.output, output: total.output };
 }
 
 async function messagesOf(

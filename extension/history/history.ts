@@ -1,14 +1,19 @@
+import { join } from 'node:path';
 import { type Home, keyOfHome } from '../agents';
 import type { History, StoredSession } from './port';
 import { HomeHistory, type HomeHistoryOptions } from './homeHistory';
 import { scan } from './search/scan';
 import { newestFirst } from './updatedAt';
+import type { UsageCounter } from './usage/counter';
 
-interface Parts extends HomeHistoryOptions {
+interface Parts extends Omit<HomeHistoryOptions, 'cacheFolder'> {
+  readonly dataFolder: string;
   readonly homes: () => readonly Home[];
 }
 
-export function openHistory({ homes, ...options }: Parts): History {
+export function openHistory({ homes, dataFolder, listsOnce }: Parts): History {
+  const options = { cacheFolder: join(dataFolder, 'cache'), listsOnce };
+  let counter: UsageCounter | undefined;
   const byHome = new Map<string, HomeHistory>();
 
   function historyOf(home: Home): HomeHistory {
@@ -70,9 +75,9 @@ export function openHistory({ homes, ...options }: Parts): History {
     scan: (candidates, whole, signal) => scan(candidates, whole, historyOf, signal),
     followDeeds: async ({ home, transcript }, detail) =>
       historyOf(home).archive.followDeeds?.(transcript, detail),
-    countTokens({ home, transcript }) {
-      const { archive, index } = historyOf(home);
-      return archive.countTokens(transcript, (each) => index.usageOf(each));
+    async countUsage(query) {
+      const { UsageCounter } = await import('./usage/counter');
+      return (counter ??= new UsageCounter(homes, dataFolder)).count(query);
     },
   };
 }

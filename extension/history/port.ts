@@ -1,4 +1,6 @@
+import type { AgentId } from '../../shared/model';
 import type { Snippet, SpokenMessage } from '../../shared/sessions';
+import type { Amount } from '../../shared/usage';
 import type {
   DeedFollower,
   Detail,
@@ -7,9 +9,9 @@ import type {
   LiveRecords,
   ReadOptions,
   Summary,
-  Tokens,
   Transcript,
 } from '../agents';
+import type { Step } from '../system/calendar';
 
 /** A conversation on disk, live or past. */
 export interface StoredSession extends Summary {
@@ -43,6 +45,36 @@ export interface Place {
 export type Scanned =
   { readonly hit: number; readonly place?: Place } | { readonly done: number } | { readonly problem: string };
 
+export interface UsageSpan {
+  readonly since: number;
+  readonly step: Step;
+  /** Only this conversation or subagent, with the subagents that it started. */
+  readonly sessionId?: string;
+}
+
+export interface UsageQuery {
+  readonly spans: readonly UsageSpan[];
+  /** Reads only the transcripts that bear on this one. */
+  readonly near?: Pick<StoredSession, 'home' | 'transcript'>;
+  /** It is asked again and again, so what is found need not be saved each time. */
+  readonly isRepeated?: boolean;
+}
+
+/** What one conversation and its subagents spent with one model in one step. */
+export interface UsageCell extends Amount {
+  readonly from: number;
+  readonly agent: AgentId;
+  readonly sessionId: string;
+  readonly cwd: string | undefined;
+  readonly model: string | undefined;
+}
+
+export interface UsageCount {
+  /** For each span. */
+  readonly cells: readonly (readonly UsageCell[])[];
+  readonly problems: readonly string[];
+}
+
 /** Every conversation of every known config folder. */
 export interface History {
   homes(): readonly Home[];
@@ -56,7 +88,8 @@ export interface History {
   read(session: StoredSession, reading: ReadOptions): AsyncIterable<Entry>;
   /** The reading behind a search. `whole` is all that was typed, folded. */
   scan(candidates: readonly Candidate[], whole: string, signal?: AbortSignal): AsyncIterable<Scanned>;
-  countTokens(session: StoredSession): Promise<Tokens>;
+  /** Of all that has ever been counted, whether or not its transcript is still there. */
+  countUsage(query: UsageQuery): Promise<UsageCount>;
   /** Undefined if its agent records no edits. */
   followDeeds(session: StoredSession, detail: Detail): Promise<DeedFollower | undefined>;
 }

@@ -15,3 +15,13 @@ export function keepLatest<Value>(all: Map<string, Value>, key: string, value: V
   if (all.size > most) all.delete(oldest);
   return value;
 }
+
+/** `Map.groupBy` needs Node 21. */
+export function groupedBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}

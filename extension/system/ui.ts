@@ -72,7 +72,7 @@ export interface DiffEntry {
 }
 
 export type PageRequest =
-  | { readonly page: 'dashboard' }
+  | { readonly page: 'dashboard'; readonly part?: 'usage' }
   | {
       readonly page: 'transcript';
       readonly session: string;

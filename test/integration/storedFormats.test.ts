@@ -1,5 +1,5 @@
 // Users have files like these. A later format gets a sample of its own, and these stay as they are.
-// Those of workspaces, messages, proposals and threads are opened beside their features.
+// Those of workspaces, messages, proposals, threads and usage are opened beside their features.
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';

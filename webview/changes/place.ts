@@ -4,6 +4,8 @@ import type { Section } from './lines';
 export interface ViewerPlace {
   /** Set while Changes is the chosen tab: the conversation's last jump at that time. */
   readonly changesSince?: number;
+  /** In the wide tab, Usage is the chosen tab. */
+  readonly showsUsage?: boolean;
   readonly folded?: readonly Section[];
   readonly scrolled?: { readonly session: string; readonly top: number };
 }

@@ -10,10 +10,13 @@ import { remember, usePage } from '../store';
 import { Viewer } from '../transcript/Viewer';
 import { Icon } from '../ui/Icon';
 import { Loading } from '../ui/Loading';
+import { LinkButton } from '../ui/plainButtons';
+import { showUsage, useShowsUsage } from '../usage/showing';
+import { Usage, UsageAlone } from '../usage/Usage';
 import { Answering } from './Answering';
 import { isSame } from './selecting';
 
-/** The selected agent: its conversation and changes, what it asks, and a box to reply in. */
+/** The selected agent: its conversation, changes and usage, what it asks, and a box to reply in. */
 export function Detail(): ReactNode {
   const isSelected = useSelection();
   // Until the host has answered, it is the agent before, and what is typed would go to that one.
@@ -21,12 +24,18 @@ export function Detail(): ReactNode {
     detail && isSame(selected, detail.menu.target) ? detail : undefined,
   );
   const transcript = usePage((page) => page.transcript);
+  const showsUsage = useShowsUsage();
   return (
     <section className="agent-detail" aria-label={l10n.t('Selected agent')}>
-      {isSelected ? (
+      {showsUsage && !(isSelected && transcript?.header) ? (
+        <UsageAlone />
+      ) : isSelected ? (
         <Conversation transcript={transcript} detail={detail} />
       ) : (
-        <p className="placeholder">{l10n.t('Select an agent to read its conversation and reply.')}</p>
+        <p className="placeholder">
+          {l10n.t('Select an agent to read its conversation and reply.')}
+          <LinkButton onClick={() => showUsage(true)}>{l10n.t('Show Usage')}</LinkButton>
+        </p>
       )}
       {isSelected && detail && <Answering detail={detail} />}
     </section>
@@ -47,10 +56,12 @@ function useSelection(): boolean {
   useEffect(() => {
     if (first) remember({ selected: first });
   }, [first]);
-  const showsChanges = usePage(({ viewerPlace }) => viewerPlace.changesSince !== undefined);
+  const isCovered = usePage(
+    ({ viewerPlace }) => viewerPlace.changesSince !== undefined || viewerPlace.showsUsage === true,
+  );
   useEffect(() => {
-    send({ type: 'select', terminal, session, showsChanges });
-  }, [terminal, session, showsChanges]);
+    send({ type: 'select', terminal, session, isCovered });
+  }, [terminal, session, isCovered]);
   useEffect(() => () => send({ type: 'select' }), []);
   return isSelected;
 }
@@ -75,7 +86,16 @@ function Conversation({ transcript, detail }: ConversationProps): ReactNode {
   const place = usePage((page) => page.viewerPlace);
   const status = detail && <Status detail={detail} />;
   if (transcript?.header)
-    return <Viewer state={transcript} send={sendOn} status={status} place={place} keep={keep} />;
+    return (
+      <Viewer
+        state={transcript}
+        send={sendOn}
+        status={status}
+        usage={<Usage session={session} />}
+        place={place}
+        keep={keep}
+      />
+    );
   return (
     <div className="viewer">
       <header>

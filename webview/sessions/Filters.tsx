@@ -5,7 +5,7 @@ import type { Choice, SessionFilter } from '../../shared/sessions';
 import { type Filters as Chosen, send } from '../bridge';
 import { remember, usePage } from '../store';
 import { Icon } from '../ui/Icon';
-import { startOfDays } from './days';
+import { startOfDays } from '../../shared/days';
 import { Toggle } from './Toggle';
 
 export function useFilter(): SessionFilter {

@@ -5,7 +5,7 @@ import { remember, usePage } from '../store';
 import { Icon } from '../ui/Icon';
 import { Loading } from '../ui/Loading';
 import { VirtualList } from '../ui/VirtualList';
-import { dayInWords } from './days';
+import { dayInWords } from '../../shared/days';
 import { useFilter } from './Filters';
 import { KeepAllOffer } from './KeepAllOffer';
 import { Problems } from './Problems';

@@ -17,7 +17,11 @@ interface Props extends KeptPlace {
   readonly send: Send;
   /** Stands in place of the "live" mark. */
   readonly status?: ReactNode;
+  /** A further tab. */
+  readonly usage?: ReactNode;
 }
+
+const IN_FRONT = { changesSince: undefined, showsUsage: false };
 
 /** It fills the column that it is put in. Folds, Find and the reading place start anew with each conversation. */
 export function Viewer(props: Props): ReactNode {
@@ -28,23 +32,31 @@ function OneConversation({
   state: { header, window, find: found, problem, changes },
   send,
   status,
+  usage,
   place,
   keep,
 }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
-  const find = useFind(found, scroller, send, () => keep({ changesSince: undefined }));
+  const find = useFind(found, scroller, send, () => keep(IN_FRONT));
   const words = find.isOpen ? found?.text : undefined;
   const { serial = 0, position } = window?.jump ?? {};
   // Find, and a hit of a search, are about the conversation.
   const isCalledBack = position !== undefined && serial !== (place.changesSince ?? serial);
   useEffect(() => {
-    if (isCalledBack) keep({ changesSince: undefined });
+    if (isCalledBack) keep(IN_FRONT);
   }, [isCalledBack, keep]);
   return (
     <SendContext value={send}>
       <div className="viewer">
         <Header header={header} status={status} onFind={find.open} />
-        <ViewerTabs session={header.id} changes={changes} jumpSerial={serial} place={place} keep={keep}>
+        <ViewerTabs
+          session={header.id}
+          changes={changes}
+          usage={usage}
+          jumpSerial={serial}
+          place={place}
+          keep={keep}
+        >
           {find.isOpen && <FindBar find={find} found={found} />}
           {problem && (
             <p className="problem" role="alert">

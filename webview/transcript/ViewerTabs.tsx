@@ -8,29 +8,43 @@ import { Tabs } from '../ui/Tabs';
 interface Props extends KeptPlace {
   readonly session: string;
   readonly changes: ChangesPaneState | null;
+  readonly usage: ReactNode;
   readonly jumpSerial: number;
   /** The conversation. */
   readonly children: ReactNode;
 }
 
-/** The conversation stays laid out behind its changes, and so keeps its reading place. */
-export function ViewerTabs({ session, changes, jumpSerial, children, place, keep }: Props): ReactNode {
-  if (!changes) return children;
-  const showsChanges = place.changesSince !== undefined;
-  const count = changes.count > 0 && <span className="tab-note">{changes.count}</span>;
+/** The conversation stays laid out behind the other tabs, and so keeps its reading place. */
+export function ViewerTabs({ session, changes, usage, jumpSerial, children, place, keep }: Props): ReactNode {
+  if (!changes && !usage) return children;
+  const selected =
+    usage && place.showsUsage
+      ? 'usage'
+      : changes && place.changesSince !== undefined
+        ? 'changes'
+        : 'conversation';
+  const count = changes && changes.count > 0 && <span className="tab-note">{changes.count}</span>;
   return (
     <Tabs
       tabs={[
         { id: 'conversation', icon: 'comment-discussion', label: l10n.t('Conversation') },
-        { id: 'changes', icon: 'diff-multiple', label: l10n.t('Changes'), badge: count },
+        ...(changes
+          ? [{ id: 'changes', icon: 'diff-multiple', label: l10n.t('Changes'), badge: count }]
+          : []),
+        ...(usage ? [{ id: 'usage', icon: 'graph', label: l10n.t('Usage') }] : []),
       ]}
-      selected={showsChanges ? 'changes' : 'conversation'}
-      onSelect={(id) => keep({ changesSince: id === 'changes' ? jumpSerial : undefined })}
+      selected={selected}
+      onSelect={(id) =>
+        keep({ changesSince: id === 'changes' ? jumpSerial : undefined, showsUsage: id === 'usage' })
+      }
     >
-      <div className="talk" inert={showsChanges}>
+      <div className="talk" inert={selected !== 'conversation'}>
         {children}
       </div>
-      {showsChanges && <Changes session={session} state={changes} place={place} keep={keep} />}
+      {selected === 'changes' && changes && (
+        <Changes session={session} state={changes} place={place} keep={keep} />
+      )}
+      {selected === 'usage' && usage}
     </Tabs>
   );
 }

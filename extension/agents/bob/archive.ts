@@ -12,10 +12,10 @@ import type {
   Progress,
   ReadOptions,
   RecordedSession,
-  Tokens,
   Transcript,
 } from '../archive';
 import type { Pass } from '../findings';
+import type { SpendingReader } from '../spending';
 import { titleFrom } from '../words';
 import type { Deed, Deeds } from '../deeds';
 import { findingsIn } from './findings';
@@ -135,18 +135,8 @@ export class BobArchive implements Archive {
     return { read };
   }
 
-  async countTokens({ id }: Transcript): Promise<Tokens> {
-    let [input, output] = [0, 0];
-    const subagents = (await readDatabase(this.#file, (snapshot) => subagentsOf(snapshot, id))) ?? [];
-    for (const task of [id, ...subagents]) {
-      for await (const { data } of readMessages(this.#file, task, { messagesOnly: true })) {
-        input += data._meta?.spend?.input ?? 0;
-        output += data._meta?.spend?.output ?? 0;
-      }
-    }
-    if (input + output > 0) return { input, output };
-    const costs = (await this.#task(id))?.costs;
-    return { input: costs?.input ?? 0, output: costs?.output ?? 0 };
+  async readSpending(): Promise<SpendingReader> {
+    return new (await import('./spending')).BobSpendingReader(this.#file);
   }
 
   async scanLive(now: number): Promise<LiveRecords> {

@@ -3,7 +3,7 @@ import type { Act, Entry } from '../archive';
 import type { Findings } from '../findings';
 import { Found } from '../sifting';
 
-/** `entries` are detailed ones. Bob's tokens are counted from its database, and are not among these. */
+/** `entries` are detailed ones. */
 export async function* findingsIn(
   entries: AsyncIterable<Entry>,
   cwd: string | undefined,

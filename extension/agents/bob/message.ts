@@ -27,7 +27,9 @@ export const MessageData = z.object({
       mask: Text,
       model: Text,
       /** `input` includes what came from the cache. */
-      spend: lenient(z.object({ input: Count, output: Count, contextTokens: Count })),
+      spend: lenient(
+        z.object({ input: Count, output: Count, cacheRead: Count, cacheWrite: Count, contextTokens: Count }),
+      ),
     }),
   ),
 });

@@ -52,19 +52,29 @@ export function subagentsOf(snapshot: DatabaseCopy, id: string): string[] {
 
 /** The tasks that run, and the conversations that Bob's own history lists. Never archived ones. */
 export async function* shownTasks(file: string): AsyncGenerator<TaskHead[]> {
+  for await (const page of allTasks(file)) yield page.tasks.filter(page.isShown);
+}
+
+interface Page {
+  readonly tasks: readonly TaskHead[];
+  readonly isShown: (task: TaskHead) => boolean;
+  readonly last?: string;
+}
+
+export async function* allTasks(file: string): AsyncGenerator<Page> {
   let after = '';
   for (;;) {
     const page = await readDatabase(file, (snapshot) => readPage(snapshot, after));
     if (!page) return;
-    yield page.tasks;
+    yield page;
     if (page.last === undefined) return;
     after = page.last;
   }
 }
 
-function readPage(snapshot: DatabaseCopy, after: string): { tasks: TaskHead[]; last?: string } {
+function readPage(snapshot: DatabaseCopy, after: string): Page | undefined {
   // Bob has made the file but none of its tables yet.
-  if (snapshot.all('SELECT 1 FROM sqlite_schema LIMIT 1').length === 0) return { tasks: [] };
+  if (snapshot.all('SELECT 1 FROM sqlite_schema LIMIT 1').length === 0) return undefined;
   const rows = snapshot.all(
     `SELECT ${selectList(snapshot, 'tasks', Object.keys(TaskHead.shape))} FROM tasks
      WHERE id > ? AND typeof(id) = 'text' ORDER BY id LIMIT ${TASKS_PER_QUERY}`,
@@ -74,9 +84,8 @@ function readPage(snapshot: DatabaseCopy, after: string): { tasks: TaskHead[]; l
   const isConversation = (task: TaskHead): boolean =>
     task.task_type !== 'subagent' && (task.first_message !== undefined || !tellsDrafts);
   return {
-    tasks: recogniseRows(TaskHead, rows).filter(
-      (task) => !task.time_archived && (isRunning(task) || isConversation(task)),
-    ),
+    tasks: recogniseRows(TaskHead, rows),
+    isShown: (task) => !task.time_archived && (isRunning(task) || isConversation(task)),
     last: rows.length === TASKS_PER_QUERY ? String(rows.at(-1)?.id) : undefined,
   };
 }

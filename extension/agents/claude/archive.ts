@@ -12,14 +12,13 @@ import type {
   LiveRecords,
   Progress,
   ReadOptions,
-  Tokens,
   Transcript,
-  UsageOf,
 } from '../archive';
 import type { Fields } from '../fields';
 import type { Bookmark, Pass } from '../findings';
 import { inferLive, readEntries, statTranscript, unansweredCall } from '../logs';
-import { type Sifter, siftLog } from '../sifting';
+import { Found, type Sifter, siftLog } from '../sifting';
+import type { SpendingReader } from '../spending';
 import { titleFrom } from '../words';
 import type { Detail } from '../deeds';
 import { DroppedRecords } from './droppedRecords';
@@ -29,7 +28,7 @@ import { formatOf } from './records';
 import { findSubagent } from './sideFolder';
 import { ClaudeSifter } from './sifter';
 import { listSubagents, parentIdOf, readMeta, subagentFolder } from './subagents';
-import { countTokens, lastUsage } from './usage';
+import { lastUsage } from './usage';
 
 /** Old versions put subagents' files, named `agent-…`, among the conversations. */
 const CONVERSATION_NAME = /^(?!agent-|\.)(.+)\.jsonl$/;
@@ -99,15 +98,15 @@ export class ClaudeArchive implements Archive {
   sift({ id, file }: Transcript, bookmark: Bookmark | undefined): Promise<Pass> {
     const makeSifter = (memory: Fields): Sifter =>
       new ClaudeSifter(memory, id, parentIdOf(file) !== undefined);
-    return Promise.resolve(siftLog([{ file, start: 0 }], '', bookmark, makeSifter));
+    return Promise.resolve(siftLog([{ file, start: 0 }], '', bookmark, new Found(), makeSifter));
   }
 
   subagentsOf({ id, file }: Transcript): readonly Transcript[] {
     return this.#alone.has(file) ? [] : listSubagents(subagentFolder(file), id);
   }
 
-  async countTokens(transcript: Transcript, usageOf: UsageOf): Promise<Tokens> {
-    return countTokens(transcript, listSubagents(subagentFolder(transcript.file), transcript.id), usageOf);
+  async readSpending(): Promise<SpendingReader> {
+    return new (await import('./spending/reader')).ClaudeSpendingReader(this.folder);
   }
 
   async followDeeds({ id }: Transcript, detail: Detail): Promise<DeedFollower> {

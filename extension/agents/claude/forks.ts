@@ -29,7 +29,7 @@ export async function unmarkedCopies(
 }
 
 /** The transcripts beside this one that begin with the same record: its forks, and what it was forked from. */
-async function relativesOf(file: string): Promise<string[]> {
+export async function relativesOf(file: string): Promise<string[]> {
   const root = await firstUuid(file);
   const relatives: string[] = [];
   for (const name of root === undefined ? [] : await listFolder(dirname(file))) {

@@ -5,7 +5,6 @@ import { holdsAny, markersOf } from '../logs';
 import type { Found, Sifter } from '../sifting';
 import { blocksIn, contentsOf } from './records';
 import { EDIT_TOOLS, SHELL_TOOLS } from './tools';
-import { usageIn } from './usage';
 
 const RESULT_OF = /"tool_use_id":"([\w-]+)"/;
 /** These kinds, which can be large, hold nothing that the pass is after. */
@@ -51,8 +50,6 @@ export class ClaudeSifter implements Sifter {
       (record.sessionId ?? this.sessionId) === this.sessionId
     )
       found.addNew('title', position, asText(record.customTitle ?? record.aiTitle));
-    const usage = usageIn(record, position);
-    if (usage) found.addUsage(usage);
 
     // Old versions kept a subagent's records in its parent's file. Only their work counts.
     const isSpoken = !this.isSubagent && record.isSidechain !== true;

@@ -12,16 +12,15 @@ import type {
   LiveRecords,
   Progress,
   ReadOptions,
-  Tokens,
   Transcript,
-  UsageOf,
 } from '../archive';
 import { titlesOf } from '../defaultNames';
-import type { Bookmark, Pass, Usage } from '../findings';
-import { assertHasRecords, inferLive, statTranscript, sumOf } from '../logs';
+import type { Bookmark, Pass } from '../findings';
+import { assertHasRecords, inferLive, statTranscript } from '../logs';
+import type { SpendingReader } from '../spending';
 import { titleFrom } from '../words';
 import type { Detail } from '../deeds';
-import { type Meta, readMeta } from './meta';
+import type { Meta } from './meta';
 import { ThreadNames } from './names';
 import {
   dayFolder,
@@ -112,33 +111,12 @@ export class CodexArchive implements Archive {
     return (await this.#open(file)).sift(bookmark);
   }
 
-  async countTokens({ id, file }: Transcript, usageOf: UsageOf): Promise<Tokens> {
-    const children = new Map<string, [string, string][]>();
-    const rollouts = newestRollouts(await this.#sharedWalk());
-    const usageIn = (each: string, rollout = rollouts.get(each)): Promise<readonly Usage[]> => {
-      const transcript = rollout === undefined ? undefined : this.#stat(each, rollout);
-      return transcript ? usageOf(transcript) : Promise.resolve([]);
-    };
-    for (const [childId, childFile] of rollouts) {
-      const parentId = (await readMeta(childFile).catch(() => undefined))?.parentId;
-      if (parentId !== undefined)
-        children.set(parentId, [...(children.get(parentId) ?? []), [childId, childFile]]);
-    }
-    // The loop also visits what it adds: the subagents of subagents.
-    const family = new Map([[id, file]]);
-    const counts: Tokens[] = [];
-    for (const [memberId, memberFile] of family) {
-      const own = (await usageIn(memberId, memberFile)).filter(({ isInherited }) => !isInherited);
-      // An old fork begins with a copy of its parent's records, and so with the same totals.
-      const parentId = await (await this.#open(memberFile)).forkedFrom();
-      const parents = new Set(
-        (parentId === undefined ? [] : await usageIn(parentId)).map((usage) => usage.id),
-      );
-      const copied = own.findIndex((usage) => !parents.has(usage.id));
-      counts.push(sumOf(copied < 0 ? [] : own.slice(copied)));
-      for (const child of children.get(memberId) ?? []) family.set(...child);
-    }
-    return sumOf(counts);
+  async readSpending(): Promise<SpendingReader> {
+    const { CodexSpendingReader } = await import('./spending/reader');
+    return new CodexSpendingReader({
+      open: (file) => this.#open(file),
+      walk: (onError) => this.#walk(onError),
+    });
   }
 
   async followDeeds(_transcript: Transcript, detail: Detail): Promise<DeedFollower> {

@@ -1,12 +1,11 @@
 import { type Block, headOf, jsonIn } from '../../system/lines';
 import { wholePath } from '../acts';
 import type { Act, Content } from '../archive';
-import { asCount, asFields, type Fields } from '../fields';
+import { asFields, type Fields } from '../fields';
 import { holdsAny, markersOf } from '../logs';
 import type { Found, Sifter } from '../sifting';
 import { ActRecord, detailedCalls } from './acts';
 import { contentsOf, IDLE_KINDS, kindIn, payloadOf, type Speech } from './records';
-import { countIn } from './tokens';
 
 /** The output of a tool is parsed only if it has the user's answers, or lists the files that a patch has changed. */
 const WORTH_READING = markersOf('{\\"answers\\"', 'Updated the following files');
@@ -17,16 +16,9 @@ export interface Setting {
   readonly speech: Speech;
   readonly isSubagent: boolean;
   readonly cwd: string | undefined;
-  /** Where the thread's own records begin. A fork has those before from its parent. */
-  readonly ownFrom: number;
-  /** It has been forked, and its first total may hold its parent's. */
-  readonly isFork: boolean;
 }
 
 export class CodexSifter implements Sifter {
-  /** Codex keeps a running total. */
-  #total: { input: number; output: number };
-  #hasOwnCount: boolean;
   /** A patch has been asked for, and nothing has told what it changed. */
   #isPatching: boolean;
 
@@ -34,29 +26,22 @@ export class CodexSifter implements Sifter {
     memory: Fields,
     private readonly setting: Setting,
   ) {
-    const { input, output } = asFields(memory.total);
-    this.#total = { input: asCount(input), output: asCount(output) };
-    this.#hasOwnCount = memory.hasOwnCount === true;
     this.#isPatching = memory.isPatching === true;
   }
 
   get memory(): Fields {
-    return { total: this.#total, hasOwnCount: this.#hasOwnCount, isPatching: this.#isPatching };
+    return { isPatching: this.#isPatching };
   }
 
   take(line: Block, position: number, found: Found): void {
     const head = headOf(line);
     const kind = kindIn(head);
-    if (kind !== 'token_count' && IDLE_KINDS.has(kind)) return;
+    if (IDLE_KINDS.has(kind)) return;
     if (kind?.endsWith('_call_output') && !holdsAny(line, WORTH_READING)) return;
     if (kind === 'message' && this.setting.speech !== 'items' && head.includes('"role":"assistant"')) return;
 
     const json = jsonIn(line);
     const payload = payloadOf(json);
-    if (payload.type === 'token_count') {
-      this.#takeCount(payload, position, found);
-      return;
-    }
     const contents = contentsOf(payload, this.setting.speech, true);
     contents.forEach((content, index) => this.#takeContent(content, position + index, found));
     const hasEnded = ENDINGS.has(payload.type) || ENDINGS.has(asFields(payload.item).type);
@@ -91,18 +76,5 @@ export class CodexSifter implements Sifter {
     for (const { path, movedTo } of act?.files ?? [])
       for (const each of movedTo ? [path, movedTo] : [path])
         found.add('file', position, wholePath(this.setting.cwd, each));
-  }
-
-  #takeCount(payload: Fields, position: number, found: Found): void {
-    const { total, last } = countIn(payload) ?? {};
-    // A count is repeated when only the limits have changed, and by a fork as it opens.
-    if (!total || (total.input === this.#total.input && total.output === this.#total.output)) return;
-    const isInherited = position < this.setting.ownFrom;
-    const grown = { input: total.input - this.#total.input, output: total.output - this.#total.output };
-    const opensFork = this.setting.isFork && !isInherited && !this.#hasOwnCount;
-    const spent = grown.input < 0 || grown.output < 0 ? (last ?? total) : opensFork ? (last ?? grown) : grown;
-    found.addUsage({ id: `${total.input} ${total.output}`, ...spent, isInherited });
-    this.#total = total;
-    this.#hasOwnCount ||= !isInherited;
   }
 }

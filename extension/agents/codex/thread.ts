@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
 import type { SpokenMessage } from '../../../shared/sessions';
+import { allTokensIn, type Tokens } from '../../../shared/usage';
 import { type Block, isCompressed, linesIn, linesWith, readBlocks } from '../../system/lines';
 import type { Entry, Progress, ReadOptions } from '../archive';
 import type { Bookmark, Pass } from '../findings';
@@ -16,7 +17,7 @@ import {
   type Segment,
   unansweredCall,
 } from '../logs';
-import { siftLog } from '../sifting';
+import { Found, siftLog } from '../sifting';
 import { type Meta, readMeta } from './meta';
 import { folderToldIn, formatOf, type Speech } from './records';
 import { findRollbacks } from './rollbacks';
@@ -99,23 +100,20 @@ export class CodexThread {
     const { last, window } = (await lastTokenCount(this.segments)) ?? {};
     return {
       model: (await first(lastRecords(this.segments, TurnContext, '"turn_context"')))?.payload.model,
-      context: last && { used: last.input + last.output, window },
+      context: last && { used: allTokensIn(last), window },
       doing: await unansweredCall(this.read({ backwards: true, asWritten: true })),
     };
   }
 
   async sift(bookmark: Bookmark | undefined): Promise<Pass> {
-    const id = threadIdOf(this.segments.at(-1)?.file ?? '');
-    const ownFrom = this.segments.find(({ file }) => threadIdOf(file) === id)?.start ?? 0;
-    const setting = {
-      speech: await this.speech(),
-      isSubagent: this.isSubagent,
-      cwd: await this.folder(),
-      ownFrom,
-      isFork: this.hasInheritedRollouts || (await this.forkedFrom()) !== undefined,
-    };
+    const setting = { speech: await this.speech(), isSubagent: this.isSubagent, cwd: await this.folder() };
     const basis = JSON.stringify([setting, this.segments.length]);
-    return siftLog(this.segments, basis, bookmark, (memory) => new CodexSifter(memory, setting));
+    return siftLog(this.segments, basis, bookmark, new Found(), (memory) => new CodexSifter(memory, setting));
+  }
+
+  /** The running total that its last rollout took over. */
+  async tokensBefore(): Promise<Tokens | undefined> {
+    return (await lastTokenCount(this.segments.slice(0, -1)))?.total;
   }
 
   get isSubagent(): boolean {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import type { Tokens } from '../../../shared/usage';
 import { first } from '../../system/iterables';
-import type { Tokens } from '../archive';
 import { asCount, asFields, type Fields, isFields } from '../fields';
 import { lastRecords, type Segment } from '../logs';
 
@@ -21,8 +21,12 @@ export function countIn({ type, info }: Fields): TokenCount | undefined {
   };
 }
 
-function tokensIn(usage: Fields): Tokens {
-  return { input: asCount(usage.input_tokens), output: asCount(usage.output_tokens) };
+/** Codex's `input_tokens` includes what the cache had a part in. */
+export function tokensIn(usage: Fields): Tokens {
+  const cacheRead = asCount(usage.cached_input_tokens);
+  const cacheWrite = asCount(usage.cache_write_input_tokens);
+  const input = Math.max(0, asCount(usage.input_tokens) - cacheRead - cacheWrite);
+  return { input, output: asCount(usage.output_tokens), cacheRead, cacheWrite };
 }
 
 const CountRecord = z.unknown().transform((json) => countIn(asFields(asFields(json).payload)));

@@ -12,6 +12,7 @@ import { PageFeed } from './feed';
 import { onIntent } from './intents';
 import { OnDemand } from './onDemand';
 import { Selection, type SelectionParts } from './selection';
+import { UsagePane } from './usagePane';
 
 export interface DashboardParts extends SelectionParts, RequestSources, TeamsViewParts {
   readonly recovery: Recovery;
@@ -19,8 +20,12 @@ export interface DashboardParts extends SelectionParts, RequestSources, TeamsVie
   readonly threads: WindowThreads;
 }
 
+export interface Dashboard {
+  showUsage(): void;
+}
+
 /** Runs the dashboard in one view or tab: feeds it state, and acts on its intents. */
-export function hostDashboard(frame: Frame, isTab: boolean, parts: DashboardParts): void {
+export function hostDashboard(frame: Frame, isTab: boolean, parts: DashboardParts): Dashboard {
   const { viewModel, recovery, backup, threads, actions, reportError } = parts;
   const push = (): void => {
     if (frame.visible) feed.push();
@@ -30,8 +35,10 @@ export function hostDashboard(frame: Frame, isTab: boolean, parts: DashboardPart
   const teams = new OnDemand(() => new TeamsView(parts, push));
   const threadsView = new OnDemand(() => new ThreadsView(threads, push, reportError));
   const selection = new OnDemand(() => new Selection(parts, push));
+  const usage = new OnDemand(() => new UsagePane(parts, push));
+  let isUsageWanted = false;
   let replied: PageState['replied'] = null;
-  const shownParts = disposeTogether(selection, teams, threadsView, {
+  const shownParts = disposeTogether(selection, teams, threadsView, usage, {
     dispose() {
       requests.clear();
       tallies.show([]);
@@ -46,6 +53,8 @@ export function hostDashboard(frame: Frame, isTab: boolean, parts: DashboardPart
       ...(selection.current?.state ?? { detail: null, transcript: null }),
       isTab,
       replied,
+      usage: usage.current?.state ?? null,
+      isUsageWanted,
       ...(teams.current?.state ?? { teams: null, audit: null }),
       recovery: recovery.state,
       expiries: backup.state.expiries,
@@ -93,6 +102,13 @@ export function hostDashboard(frame: Frame, isTab: boolean, parts: DashboardPart
       case 'showTallies':
         tallies.show(frame.visible ? intent.sessions : []);
         break;
+      case 'showUsage': {
+        const { view, session } = intent;
+        const pane = usage.show(frame.visible && view !== undefined);
+        isUsageWanted = false;
+        push();
+        return view && pane?.show(view, session);
+      }
       case 'showThreads':
         threadsView.show(intent.shown);
         break;
@@ -110,4 +126,10 @@ export function hostDashboard(frame: Frame, isTab: boolean, parts: DashboardPart
     frame.onDidChangeVisibility(() => (frame.visible ? push() : shownParts.dispose())),
   );
   frame.onDidClose(() => subscriptions.dispose());
+  return {
+    showUsage() {
+      isUsageWanted = true;
+      push();
+    },
+  };
 }

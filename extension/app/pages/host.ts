@@ -5,7 +5,7 @@ import type { Disposable } from '../../system/events';
 import { notifyFailure, type PageRequest } from '../../system/ui';
 import type { ReviewParts } from '../../teams/review';
 import type { Frame, Frames, RevivedFrame, TabFrame } from '../ports';
-import type { DashboardParts } from './dashboard';
+import type { Dashboard, DashboardParts } from './dashboard';
 import type { TranscriptPane, TranscriptParts } from './transcriptPane';
 
 interface Parts extends DashboardParts, TranscriptParts, ReviewParts {
@@ -18,6 +18,7 @@ export class PageHost implements Disposable {
   /** By the page and what it shows. */
   readonly #tabs = new Map<string, TabFrame>();
   readonly #panes = new WeakMap<TabFrame, TranscriptPane>();
+  #dashboard: Dashboard | undefined;
   readonly #subscription: Disposable;
 
   constructor(private readonly parts: Parts) {
@@ -64,9 +65,9 @@ export class PageHost implements Disposable {
     else if (request.page === 'review') await this.#openReview(request.workspace, false);
     else {
       const { hostDashboard } = await import('./dashboard');
-      this.#show(request, l10n.t('AI Workspace'), (frame) => hostDashboard(frame, true, this.parts), {
-        revived,
-      });
+      const host = (frame: Frame): void => void (this.#dashboard = hostDashboard(frame, true, this.parts));
+      this.#show(request, l10n.t('AI Workspace'), host, { revived });
+      if (request.part === 'usage') this.#dashboard?.showUsage();
     }
   }
 

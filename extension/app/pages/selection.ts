@@ -76,7 +76,7 @@ export class Selection implements Disposable {
 
   #noteReading(): void {
     const pane = this.#pane?.id === this.#sessionId ? this.#pane : undefined;
-    const isCovered = this.#selected.showsChanges && pane?.changes;
+    const { isCovered } = this.#selected;
     this.parts.attention.noteShownInDashboard(isCovered ? undefined : pane?.id);
   }
 

@@ -9,8 +9,8 @@ import { hasCode } from '../../system/errors';
 // All is synchronous: for thousands of small files, the thread pool costs more than the work.
 
 /** Raise it when what any cache holds changes, as when the agents' readers do. It stands for the chunk before the first. */
-const FORMAT = 3;
-const MOST_SECTIONS = 3;
+const FORMAT = 4;
+const MOST_SECTIONS = 2;
 /** Its own checksum, the previous chunk's, the note's length, and each section's length and checksum. */
 const HEADER_BYTES = 4 * (3 + 2 * MOST_SECTIONS);
 const USUAL_NOTE_BYTES = 512;

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
-import type { Archive, Bookmark, Home, Transcript, Usage } from '../../agents';
+import type { Archive, Bookmark, Home, Transcript } from '../../agents';
 import { digestOf } from '../../system/digest';
 import { messageOf } from '../../system/errors';
 import { listFolder } from '../../system/files';
 import { cachePrefixOf } from '../cacheNames';
 import { type Chunk, ChunkFile, Damaged, Overtaken } from './chunkFile';
-import { type Section, SECTIONS, sectionsOf, usageIn } from './sections';
+import { type Section, SECTIONS, sectionsOf } from './sections';
 import { Signatures } from './signatures';
 
 /** A chunk's note. */
@@ -56,16 +56,6 @@ export class HomeIndex {
     } finally {
       cached.close();
     }
-  }
-
-  async usageOf(transcript: Transcript): Promise<Usage[]> {
-    let usage: Usage[][] = [];
-    const take: Visitor['take'] = (section, isFirst) => {
-      if (isFirst) usage = [];
-      usage.push(usageIn(section('usage')));
-    };
-    await this.visit(transcript, { take });
-    return usage.flat();
   }
 
   /** Removes the text of each transcript that is gone, and of each of the `changed` that has been rewritten. */
@@ -133,8 +123,8 @@ export class HomeIndex {
       visitor.onFirstReading?.();
     }
     if (!pass) return;
-    for await (const { texts, usage, bookmark, isLast } of pass.findings) {
-      for (const sections of sectionsOf(texts, usage)) {
+    for await (const { texts, bookmark, isLast } of pass.findings) {
+      for (const sections of sectionsOf(texts)) {
         const next: Note = {
           id,
           file,

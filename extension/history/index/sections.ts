@@ -1,13 +1,13 @@
 import { nextBoundary, oneLine } from '../../../shared/fold';
 import { OVERLAP } from '../../../shared/matches';
-import { type FoundText, TEXT_KINDS, type TextKind, type Usage } from '../../agents';
+import { type FoundText, TEXT_KINDS, type TextKind } from '../../agents';
 import { foldBytes, MOST_GROWTH } from './foldBytes';
 
 /**
  * How findings are stored. `folded` is searched as bytes, without being decoded: a line for each passage, led by
- * its kind. `texts` has the same passages as they were spelt, and `usage` is JSON.
+ * its kind. `texts` has the same passages as they were spelt.
  */
-export const SECTIONS = ['folded', 'texts', 'usage'] as const;
+export const SECTIONS = ['folded', 'texts'] as const;
 export type Section = (typeof SECTIONS)[number];
 export type Sections = Readonly<Record<Section, Buffer>>;
 
@@ -26,26 +26,22 @@ export function byteOfKind(kind: TextKind): number {
 
 let scratch: { readonly folded: Buffer; readonly texts: Buffer } | undefined;
 
-/** At least one. Each is overwritten by the next, and the last has the usage. */
-export function* sectionsOf(
-  found: readonly FoundText[],
-  usage: readonly Usage[],
-): Generator<Sections & { isLast: boolean }> {
+/** At least one. Each is overwritten by the next. */
+export function* sectionsOf(found: readonly FoundText[]): Generator<Sections & { isLast: boolean }> {
   const room = CHUNK_BYTES + 4 * (PASSAGE_LENGTH + OVERLAP);
   const { folded, texts } = (scratch ??= {
     folded: Buffer.allocUnsafe(MOST_GROWTH * room),
     texts: Buffer.allocUnsafe(room),
   });
   let [foldedEnd, textsEnd] = [0, 0];
-  const filled = (rows: string): Sections => ({
+  const filled = (): Sections => ({
     folded: folded.subarray(0, foldedEnd),
     texts: texts.subarray(0, textsEnd),
-    usage: Buffer.from(rows),
   });
   for (const { kind, position, text: whole } of found) {
     for (const text of whole.length > PASSAGE_LENGTH ? passagesOf(whole) : [whole]) {
       if (textsEnd > CHUNK_BYTES) {
-        yield { ...filled('[]'), isLast: false };
+        yield { ...filled(), isLast: false };
         foldedEnd = textsEnd = 0;
       }
       const start = textsEnd + HEAD_BYTES;
@@ -57,8 +53,7 @@ export function* sectionsOf(
       textsEnd = end;
     }
   }
-  const rows = usage.map(({ id, input, output, isInherited }): UsageRow => [id, input, output, isInherited]);
-  yield { ...filled(JSON.stringify(rows)), isLast: true };
+  yield { ...filled(), isLast: true };
 }
 
 function* passagesOf(whole: string): Generator<string> {
@@ -85,12 +80,4 @@ export function passageReader(folded: Buffer, texts: Buffer): (lineStart: number
       text: texts.toString('utf8', at + HEAD_BYTES, at + HEAD_BYTES + texts.readUInt32LE(at + 8)),
     };
   };
-}
-
-type UsageRow = readonly [id: string, input: number, output: number, isInherited: boolean];
-
-/** A section has passed its checksum, so it is as we wrote it. */
-export function usageIn(section: Buffer): Usage[] {
-  const rows = JSON.parse(section.toString()) as readonly UsageRow[];
-  return rows.map(([id, input, output, isInherited]) => ({ id, input, output, isInherited }));
 }

@@ -4,7 +4,7 @@ import type { Entry } from '../../agents';
 import { messageOf } from '../../system/errors';
 import type { Disposable } from '../../system/events';
 import { paced } from '../../system/pace';
-import type { History, Scanned, SessionList, StoredSession } from '../port';
+import type { History, Scanned, SessionList, StoredSession, UsageCount, UsageQuery } from '../port';
 import { type Answer, type Call, ITEMS_PER_PART, type Job, type Order, type WorkerData } from './protocol';
 
 /** Long enough to last from one word to the next. After that, its memory is worth more than its start. */
@@ -13,7 +13,7 @@ const IDLE_MS = 60_000;
 const resourceLimits = { maxYoungGenerationSizeMb: 8 };
 
 /**
- * Takes History's long reading off the extension host's thread: listings, searches and the viewer's pages.
+ * Takes History's long reading off the extension host's thread: listings, searches, the viewer's pages and usage.
  * What follows a live session reads little, and stays, so that no thread runs while none of those is used.
  */
 export class HistoryWorker implements Disposable {
@@ -31,6 +31,7 @@ export class HistoryWorker implements Disposable {
     this.history = {
       ...local,
       list: (only) => this.#list({ do: 'list', only }),
+      countUsage: (query) => this.#countUsage(query),
       scan: (candidates, whole, signal) => this.#run<Scanned>({ do: 'scan', whole }, candidates, signal),
       read: (session, reading) =>
         reading.detailed ? this.#read({ do: 'read', session, reading }) : local.read(session, reading),
@@ -49,6 +50,15 @@ export class HistoryWorker implements Disposable {
       problems.push(...part.problems);
     }
     return { sessions, problems };
+  }
+
+  async #countUsage(query: UsageQuery): Promise<UsageCount> {
+    const parts: UsageCount[] = [];
+    for await (const part of this.#run<UsageCount>({ do: 'countUsage', query })) parts.push(part);
+    return {
+      cells: query.spans.map((_, span) => parts.flatMap(({ cells }) => cells[span] ?? [])),
+      problems: parts.flatMap(({ problems }) => problems),
+    };
   }
 
   async *#read(job: Job): AsyncGenerator<Entry> {

@@ -10,15 +10,20 @@ import { type Answer, type Call, ITEMS_PER_PART, type Job, type Order, type Work
 
 const MOST_CHARACTERS = 500_000;
 
-const { cacheFolder, translations } = workerData as WorkerData;
+const { dataFolder, translations } = workerData as WorkerData;
 if (translations) l10n.config({ contents: translations });
 let homes: readonly Home[] = [];
-const history = openHistory({ homes: () => homes, cacheFolder });
+const history = openHistory({ homes: () => homes, dataFolder });
 
 async function* perform(job: Job, input: readonly unknown[], signal: AbortSignal): AsyncGenerator {
   if (job.do === 'scan') yield* history.scan(input as Candidate[], job.whole, signal);
   else if (job.do === 'read') yield* inParts(history.read(job.session, job.reading));
-  else {
+  else if (job.do === 'countUsage') {
+    const { cells, problems } = await history.countUsage(job.query);
+    yield { cells: cells.map(() => []), problems };
+    for (let at = 0; cells.some(({ length }) => at < length); at += ITEMS_PER_PART)
+      yield { cells: cells.map((each) => each.slice(at, at + ITEMS_PER_PART)), problems: [] };
+  } else {
     const { sessions, problems } = await history.list(job.only);
     yield { sessions: [], problems };
     for (let at = 0; at < sessions.length; at += ITEMS_PER_PART)

@@ -1,6 +1,6 @@
 import type { MessagePort } from 'node:worker_threads';
 import type { Home, ReadOptions } from '../../agents';
-import type { StoredSession } from '../port';
+import type { StoredSession, UsageQuery } from '../port';
 
 // Each job has a port of its own, and closing that cancels it. Long lists travel in parts, either way, since
 // a message is taken apart or put together in one go.
@@ -8,12 +8,13 @@ import type { StoredSession } from '../port';
 export const ITEMS_PER_PART = 500;
 
 export interface WorkerData {
-  readonly cacheFolder: string;
+  readonly dataFolder: string;
   readonly translations: Readonly<Record<string, string>> | undefined;
 }
 
 export type Job =
   | { readonly do: 'list'; readonly only: Home | undefined }
+  | { readonly do: 'countUsage'; readonly query: UsageQuery }
   | { readonly do: 'scan'; readonly whole: string }
   | { readonly do: 'read'; readonly session: StoredSession; readonly reading: ReadOptions };
 

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { HistoryGrant } from '../../../shared/historyTools';
 import type { Workspace } from '../../../shared/model';
 import { findTerminalAgent, type Home, homeFolderOf, keyOfHome, terminalAgentOf } from '../../agents';
@@ -36,8 +36,7 @@ export async function openPast(grant: HistoryGrant, env: NodeJS.ProcessEnv): Pro
   const { workspaces } = await readWorkspaces(dataFolder);
   const own = ownHome(grant, env, userHome);
   const homes = reach === 'ownAccount' ? [own] : await everyHome(own, configFolders, workspaces, userHome);
-  const cacheFolder = join(dataFolder, 'cache');
-  const originals = openHistory({ homes: () => homes, cacheFolder, listsOnce: true });
+  const originals = openHistory({ homes: () => homes, dataFolder, listsOnce: true });
   const { history } = new KeptHistory(originals, new KeptCopies(dataFolder), userHome);
   const notes = await readNotes(dataFolder).catch((): Notes => new Map());
   const repository = await rootOf(grant.cwd);

@@ -7,6 +7,7 @@ import { needleTurn, type Script, type SessionPlan, timestamps } from './plan';
 const BYTES_BETWEEN_COMPACTIONS = 4_000_000;
 const SCREENSHOT_BYTES = 300_000;
 const LONGEST_LINE_BYTES = 5_000_000;
+const MODEL = 'claude-sonnet-4-5';
 
 type Content = string | object[];
 
@@ -17,6 +18,7 @@ export class ClaudeScript implements Script {
   #lastUuid: string | null = null;
   #compactions = 0;
   #wroteLongestLine = false;
+  #tokens = 0;
 
   /** With an `agentId`, it is the transcript of one of the session's subagents. */
   constructor(
@@ -55,6 +57,7 @@ export class ClaudeScript implements Script {
     const { id: sessionId, needle, quirk, firstPrompt: lastPrompt } = this.plan;
     const records = needle ? this.#exchange(...needleTurn(this.plan)) : [];
     records.push(...this.#titles(), { type: 'last-prompt', lastPrompt, sessionId });
+    if (!quirk) records.push(this.#cost());
     if (quirk === 'hugeLastLine') records.push(...this.#toolCall([this.#picture(SCREENSHOT_BYTES)]));
     if (quirk === 'openQuestion') {
       const question = {
@@ -106,6 +109,12 @@ export class ClaudeScript implements Script {
     ];
   }
 
+  #cost(): object {
+    const [costUSD, startTime] = [this.#tokens / 2e6, this.plan.startedAt];
+    const modelUsage = { [MODEL]: { inputTokens: this.#tokens, costUSD } };
+    return { type: 'cost-state', sessionId: this.plan.id, totalCostUSD: costUSD, startTime, modelUsage };
+  }
+
   #titles(): object[] {
     if (this.agentId) return [];
     const { id: sessionId, generatedTitle: aiTitle, userTitle: customTitle } = this.plan;
@@ -127,7 +136,7 @@ export class ClaudeScript implements Script {
   #reply(block: object, stopReason: string | null): object {
     const { dice } = this;
     const message = {
-      model: 'claude-sonnet-4-5',
+      model: MODEL,
       id: `msg_${dice.hex(12)}`,
       type: 'message',
       role: 'assistant',
@@ -141,6 +150,7 @@ export class ClaudeScript implements Script {
         output_tokens: dice.below(1000),
       },
     };
+    this.#tokens += Object.values(message.usage).reduce((sum, count) => sum + count);
     return this.#link({ message, requestId: `req_${dice.hex(12)}`, type: 'assistant' });
   }
 

@@ -7,7 +7,7 @@ import { needleTurn, type Script, type SessionPlan, timestamps } from './plan';
 export class CodexScript implements Script {
   readonly file: string;
   readonly #now: () => string;
-  #inputTokens = 0;
+  #total = { input: 0, cached: 0, output: 0 };
 
   constructor(
     private readonly plan: SessionPlan,
@@ -75,15 +75,16 @@ export class CodexScript implements Script {
   }
 
   #tokenCount(): object {
-    const usage = (input: number): object => ({
+    const usage = ({ input, cached, output }): object => ({
       input_tokens: input,
-      cached_input_tokens: 0,
-      output_tokens: 500,
-      total_tokens: input + 500,
+      cached_input_tokens: cached,
+      output_tokens: output,
+      total_tokens: input + output,
     });
-    const last = this.dice.below(50_000);
-    this.#inputTokens += last;
-    const info = { total_token_usage: usage(this.#inputTokens), last_token_usage: usage(last) };
+    const input = this.dice.below(50_000);
+    const last = { input, cached: Math.floor(input * 0.8), output: 1 + (this.#total.input % 997) };
+    for (const kind of Object.keys(last)) this.#total[kind] += last[kind];
+    const info = { total_token_usage: usage(this.#total), last_token_usage: usage(last) };
     return this.#event('token_count', { info });
   }
 

@@ -7,7 +7,7 @@ export type { GeneratedSession };
 export { NEEDLE } from './plan';
 
 /** Raise it with any change to what is generated, or the copy in the cache stays in use. */
-const VERSION = 1;
+const VERSION = 2;
 const ANSWER_KEY = 'answerKey.json';
 
 export interface BigHistory {

@@ -115,8 +115,8 @@ test('the Changes pane follows while it is on screen, and runs no git while it i
 test('a reply behind the Changes tab stays unread', async () => {
   const { window } = await openScene();
   const agent = await startTalked(window, 'api');
-  const select = (showsChanges: boolean) =>
-    window.sidebar.send({ type: 'select', terminal: rowOf(window, 'api').id, showsChanges });
+  const select = (isCovered: boolean) =>
+    window.sidebar.send({ type: 'select', terminal: rowOf(window, 'api').id, isCovered });
   select(true);
   await eventually(() => expect(window.dashboard.transcript.header.id).toBe(agent.id));
   agent.write(claude.user('Again'), claude.reply('Done again.'));

@@ -11,7 +11,7 @@ export function openShop(files: Record<string, string | Buffer> = {}) {
   const { root, repo } = scratchRepository(files);
   const homes = ['claude', 'codex'].map((agent) => ({ agent, folder: join(root, `.${agent}`) }));
   const dataFolder = join(root, '.ai-workspace');
-  const history = openHistory({ homes: () => homes, cacheFolder: join(dataFolder, 'cache') });
+  const history = openHistory({ homes: () => homes, dataFolder });
   const editor = { trusted: true, open: [], isTrusted: () => editor.trusted, openFiles: () => editor.open };
   const reported = [];
   const works = new Works({

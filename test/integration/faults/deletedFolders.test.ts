@@ -34,7 +34,7 @@ it("an agent's config folder gets its kept conversation back, and is followed ag
   const homes = new Homes(() => ({ userHome, env: {}, further: [] }));
   const live = new LiveSessions({
     ...{ processes: createProcesses(platform), platform, userHome, homes, reportError },
-    history: openHistory({ homes: homes.all, cacheFolder: scratchFolder() }),
+    history: openHistory({ homes: homes.all, dataFolder: scratchFolder() }),
     stoppedTurns: new StoppedTurns(userHome, reportError),
   });
   onTestFinished(() => live.dispose());

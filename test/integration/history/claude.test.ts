@@ -103,7 +103,7 @@ test.for([
 });
 
 test("of a reply's repeated usage the last counts, and the context is that of the last reply", async () => {
-  const { history, claudeHome } = scratchHistory();
+  const { tokensOf, history, claudeHome } = scratchHistory();
   const reply = (id: string, input_tokens: number, output_tokens: number) =>
     claude.reply('part', {
       id,
@@ -112,7 +112,7 @@ test("of a reply's repeated usage the last counts, and the context is that of th
     });
   writeClaude(claudeHome, id, [prompt, reply('m1', 10, 1), reply('m1', 10, 7), reply('m2', 20, 3)]);
   const session = (await history.find(id))!;
-  expect(await history.countTokens(session)).toEqual({ input: 230, output: 10 });
+  expect(await tokensOf(id)).toMatchObject({ input: 30, cacheRead: 200, output: 10 });
   expect(session).toMatchObject({ model: 'opus', context: { used: 123 } });
 });
 

@@ -137,7 +137,7 @@ test('a subagent names its parent and is not listed', async () => {
 });
 
 test('tokens are the last running total', async () => {
-  const { history, codexHome } = scratchHistory();
+  const { tokensOf, history, codexHome } = scratchHistory();
   const count = (input_tokens: number) =>
     codex.event({
       type: 'token_count',
@@ -156,7 +156,7 @@ test('tokens are the last running total', async () => {
     codex.event({ type: 'token_count', info: null }),
   ]);
   const session = (await history.find(id))!;
-  expect(await history.countTokens(session)).toEqual({ input: 90, output: 5 });
+  expect(await tokensOf(id)).toMatchObject({ input: 90, output: 5 });
   expect(session.context).toEqual({ used: 42, window: 1000 });
 });
 

@@ -64,65 +64,6 @@ test('a call whose result was written first is not under way', async () => {
   expect((await history.find(a))?.doing).toBe('Slow');
 });
 
-test("a Claude fork's marked copies do not count, even with the parent gone", async () => {
-  const { history, claudeHome } = scratchHistory();
-  const reply = (id: string, fields: object) =>
-    claude.reply('ok', { id, usage: { input_tokens: 10, output_tokens: 1 } }, { sessionId: a, ...fields });
-  writeClaude(claudeHome, a, [
-    reply('m1', { requestSessionId: b }),
-    reply('m2', { forkedFrom: { sessionId: b } }),
-    reply('m3', {}),
-  ]);
-  expect(await history.countTokens((await history.find(a))!)).toEqual({ input: 10, output: 1 });
-});
-
-const spent = (total: number, last: number) =>
-  codex.event({
-    type: 'token_count',
-    info: { total_token_usage: { input_tokens: total }, last_token_usage: { input_tokens: last } },
-  });
-
-test.for([
-  [
-    'subagents count, and theirs',
-    [spent(100, 100)],
-    [{ parent_thread_id: a }, spent(20, 20)],
-    [{ parent_thread_id: b }, spent(3, 3)],
-    123,
-  ],
-  [
-    "a subagent's inheritance counts once",
-    [spent(100, 100)],
-    [{ parent_thread_id: a, forked_from_id: a }, spent(120, 20)],
-    [{}],
-    120,
-  ],
-  [
-    "an old fork's copied records count once",
-    [spent(60, 60), spent(100, 40)],
-    [{ parent_thread_id: a, forked_from_id: a }, spent(60, 60), spent(65, 5)],
-    [{}],
-    105,
-  ],
-] as const)('Codex: %s', async ([, own, second, third, input]) => {
-  const { history, codexHome } = scratchHistory();
-  writeCodex(codexHome, a, [codex.meta(a), ...own]);
-  for (const [id, [meta, ...records]] of [
-    [b, second],
-    [c, third],
-  ] as const)
-    writeCodex(codexHome, id, [codex.meta(id, meta), ...records]);
-  expect(await history.countTokens((await history.find(a))!)).toMatchObject({ input });
-});
-
-test("a Codex fork that begins by repeating its parent's count has spent none of it", async () => {
-  const { history, codexHome } = scratchHistory();
-  const parent = writeCodex(codexHome, a, [codex.meta(a), spent(100, 100)]);
-  const history_base = { thread_id: a, end_byte_offset: statSync(parent).size };
-  writeCodex(codexHome, b, [codex.meta(b, { history_base }), spent(100, 100), spent(105, 5)]);
-  expect(await history.countTokens((await history.find(b))!)).toMatchObject({ input: 5 });
-});
-
 test.for(['a listing', 'a look-up'])('%s removes the cached words of a deleted transcript', async (how) => {
   const { history, reopen, claudeHome, cacheFolder } = scratchHistory();
   const file = writeClaude(claudeHome, a, [claude.user('private words'), claude.reply('a needle')]);

@@ -14,7 +14,7 @@ import {
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { siftLog } from '../../../extension/agents/sifting';
+import { Found, siftLog } from '../../../extension/agents/sifting';
 import { openSearch } from '../../../extension/history/search';
 import { uuid } from '../../support/builders';
 import {
@@ -39,18 +39,14 @@ function overwrite(file: string, text: string, by: string) {
   closeSync(descriptor);
 }
 
-test('only what was appended is read, for search and tokens alike', async () => {
-  const { matches, reopen, claudeHome } = scratchSearch();
-  const paid = (id: string, text: string) =>
-    claude.reply(text, { id, usage: { input_tokens: 10, output_tokens: 1 } });
-  const file = writeClaude(claudeHome, uuid('a'), [paid('m1', 'ok'), ...around('walrus')]);
+test('only what was appended is read', async () => {
+  const { matches, claudeHome } = scratchSearch();
+  const file = writeClaude(claudeHome, uuid('a'), [claude.reply('ok'), ...around('walrus')]);
   expect(await matches('walrus')).toEqual(['walrus']);
   // No agent does this. It shows that the middle is not read again.
   overwrite(file, 'walrus', 'badger');
-  appendFileSync(file, jsonLines([paid('m1', 'needle'), paid('m2', 'ok')]));
+  appendFileSync(file, jsonLines([claude.reply('needle'), claude.reply('ok')]));
   expect([await matches('needle walrus'), await matches('badger')]).toEqual([['walrus'], []]);
-  const history = reopen();
-  expect(await history.countTokens((await history.find(uuid('a')))!)).toEqual({ input: 20, output: 2 });
 });
 
 test.for([
@@ -138,7 +134,7 @@ test('a long line that gets its end during the pass is read by the next', async 
   const taken = [];
   const sift = (bookmark) =>
     collect(
-      siftLog([{ file, start: 0 }], '', bookmark, () => ({
+      siftLog([{ file, start: 0 }], '', bookmark, new Found(), () => ({
         memory: {},
         take: ({ bytes }) => taken.push(bytes.length),
       })).findings,

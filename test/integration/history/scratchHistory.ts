@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Home, ReadOptions } from '../../../extension/agents';
 import { openHistory } from '../../../extension/history/history';
+import { totalOf } from '../../../shared/usage';
 import { scratchFolder } from '../../support/builders';
 
 export async function collect<Item>(items: AsyncIterable<Item>): Promise<Item[]> {
@@ -21,7 +22,7 @@ export function scratchHistory() {
     { agent: 'codex', folder: codexHome },
   ];
   /** As a new process would. */
-  const reopen = () => openHistory({ homes: () => homes, cacheFolder });
+  const reopen = () => openHistory({ homes: () => homes, dataFolder: root });
   const history = reopen();
   const entries = async (id: string, reading: ReadOptions = {}) =>
     collect(history.read((await history.find(id))!, reading));
@@ -29,5 +30,22 @@ export function scratchHistory() {
     (await entries(id, { messagesOnly: true })).map(
       (entry) => entry.kind === 'message' && `${entry.role}: ${entry.text}`,
     );
-  return { root, claudeHome, workHome, codexHome, cacheFolder, homes, history, reopen, entries, said };
+  const tokensOf = async (id: string) => {
+    const spans = [{ since: 0, step: 'day', sessionId: id }] as const;
+    const { cells } = await reopen().countUsage({ spans, near: await history.find(id) });
+    return totalOf(cells.flat());
+  };
+  return {
+    tokensOf,
+    root,
+    claudeHome,
+    workHome,
+    codexHome,
+    cacheFolder,
+    homes,
+    history,
+    reopen,
+    entries,
+    said,
+  };
 }

@@ -11,7 +11,7 @@ import { collect, scratchHistory } from './scratchHistory';
 function scratchWorker(script = join(PROJECT_ROOT, 'dist', 'history-worker.cjs')) {
   const parts = scratchHistory();
   const translations = { 'It holds no JSON records.': 'Translated.' };
-  const worker = new HistoryWorker(parts.history, script, { cacheFolder: parts.cacheFolder, translations });
+  const worker = new HistoryWorker(parts.history, script, { dataFolder: parts.root, translations });
   onTestFinished(() => worker.dispose());
   return { ...parts, worker, local: parts.history, history: worker.history };
 }

@@ -53,7 +53,7 @@ function scene(records: readonly unknown[] = [said(0), said(1)]) {
   const keepsAllTranscripts = vi.fn(() => false);
   const notes = { all: new Map(), problem: undefined };
   const homes = [{ agent: 'claude', folder }];
-  const originals = openHistory({ homes: () => homes, cacheFolder: join(userHome, 'cache') });
+  const originals = openHistory({ homes: () => homes, dataFolder: userHome });
   const copies = new KeptCopies(dataFolder);
   const kept = new KeptHistory(originals, copies, userHome);
   const backup = new TranscriptBackup({

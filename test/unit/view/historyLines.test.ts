@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { arrangeHistory } from '../../../extension/view/historyLines';
 import { HistoryView } from '../../../shared/sessions';
-import { dayInWords, startOfDays } from '../../../webview/sessions/days';
+import { dayInWords, startOfDays } from '../../../shared/days';
 
 const [shop, blog] = ['shop', 'blog'].map((label) => ({ id: label, label }));
 const at = (time: string) => Date.parse(`2026-03-${time}:00Z`);

@@ -10,7 +10,7 @@ import { shortLine } from '../../words';
 import { actOfCall, detailedResult } from '../acts';
 import { blocksIn, contentsOf } from '../records';
 import { EDIT_TOOLS, SHELL_TOOLS } from '../tools';
-import { isInherited } from '../usage';
+import { originOf } from '../usage';
 import { editIn } from './edits';
 
 const RESULT = markersOf('"tool_result"');
@@ -56,7 +56,7 @@ export class ClaudeDeedReader implements DeedReader {
     return blocksIn(record).flatMap((block): Deed[] => {
       const { type, name, id } = block;
       if (type !== 'tool_use' || typeof id !== 'string') return [];
-      if (isInherited(record)) return [{ kind: 'void', id }];
+      if (originOf(record) !== undefined) return [{ kind: 'void', id }];
       if (this.#open.size > MOST_OPEN_CALLS) this.#open.clear();
       if (EDIT_TOOLS.has(name)) this.#open.set(id, block);
       return SHELL_TOOLS.has(name) ? [{ kind: 'command', id, at: asTime(record.timestamp) }] : [];
