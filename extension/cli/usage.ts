@@ -1,4 +1,10 @@
+import { percentOf, type Quota, windowInWords } from '../../shared/quota';
 import { type Amount, type Grouping, totalOf, type UsageRow } from '../../shared/usage';
+import { labelOfAgent } from '../agents';
+import { readQuotas } from '../sessions/quota/readQuotas';
+import { localTimeOf } from '../system/calendar';
+import { messageOf } from '../system/errors';
+import { formatJson } from '../system/json';
 import { parseSince } from '../system/since';
 import { rowsOf, type Titles } from '../usage/rows';
 import type { Machine } from './machine';
@@ -27,9 +33,11 @@ export async function showUsage(machine: Machine, { json, since, by }: UsageOpti
     by,
     by === 'session' && !json ? await titlesIn(machine) : new Map(),
   );
-  await print(
-    json ? `${JSON.stringify({ rows: rows.map(asJson), quotas: [] }, undefined, 2)}\n` : asTable(rows, by),
+  const quotas = await readQuotas(machine.history.homes(), machine.dataFolder, (error) =>
+    warn(messageOf(error)),
   );
+  if (json) await print(formatJson({ rows: rows.map(asJson), quotas: quotas.map(quotaAsJson) }));
+  else await print(asTable(rows, by) + quotasAsTable(quotas));
 }
 
 async function titlesIn({ history }: Machine): Promise<Titles> {
@@ -37,9 +45,35 @@ async function titlesIn({ history }: Machine): Promise<Titles> {
   return new Map(sessions.map(({ transcript, title }) => [transcript.id, title]));
 }
 
-/** Its fields are a promise to scripts. */
+/** The fields of these two are a promise to scripts. */
 function asJson({ key, input, output, cacheRead, cacheWrite, cost }: UsageRow): object {
   return { key, input, output, cacheRead, cacheWrite, cost: cost && Number(cost.toFixed(COST_DIGITS)) };
+}
+
+function quotaAsJson({
+  agent,
+  configFolder,
+  name,
+  windowMinutes,
+  usedPercent,
+  resetsAt,
+  seenAt,
+}: Quota): object {
+  const times = { resetsAt: resetsAt === null ? null : new Date(resetsAt), seenAt: new Date(seenAt) };
+  return { agent, configFolder, name, windowMinutes, usedPercent, ...times };
+}
+
+function quotasAsTable(quotas: readonly Quota[]): string {
+  if (quotas.length === 0) return '';
+  const lines = quotas.map((quota) => [
+    labelOfAgent(quota.agent).label,
+    quota.configFolder,
+    windowInWords(quota),
+    `${percentOf(quota)}%`.padStart(4),
+    quota.resetsAt === null ? '' : localTimeOf(quota.resetsAt),
+    localTimeOf(quota.seenAt),
+  ]);
+  return `\n${formatTable([['QUOTA', 'CONFIG FOLDER', 'WINDOW', 'USED', 'RESETS', 'READ'], ...lines], { 1: 'path' })}`;
 }
 
 function asTable(rows: readonly UsageRow[], by: Grouping): string {

@@ -7,7 +7,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { PROJECT_ROOT } from '../support/project';
 import { claude, jsonLines, writeClaude } from '../support/transcripts';
 import { bigHistory, NEEDLE } from './history/index';
-import { compare, type Cost, measure, nodeProgram } from './measure';
+import { compare, measure, nodeProgram, report, seconds, verdict } from './measure';
 import { ripgrep, sdkLister } from './peers';
 import { buildPreviewer } from './previewer';
 
@@ -27,14 +27,6 @@ const withoutCache = (...args: string[]) => {
   rmSync(dataFolder, { recursive: true, force: true });
   return cli(...args);
 };
-const seconds = ({ cpu }: Cost) => `${cpu.toFixed(2)} s`;
-const verdict = (value: number, target: number) => `target ${target}${value > target ? ', MISSED' : ''}`;
-
-function report(what: string, ours: Cost, peer: Cost, target?: number): void {
-  const ratio = ours.cpu / peer.cpu;
-  const aim = target ? `; ${verdict(ratio, target)}` : '';
-  console.log(`${what}: ${ratio.toFixed(2)}× (${seconds(ours)} to ${seconds(peer)}${aim})`);
-}
 
 const lister = await sdkLister();
 const listing = compare(ROUNDS, {

@@ -44,3 +44,13 @@ export function compare<Name extends string>(rounds: number, runs: Record<Name, 
   });
   return Object.fromEntries(summaries);
 }
+
+export const seconds = ({ cpu }: Cost) => `${cpu.toFixed(2)} s`;
+export const verdict = (value: number, target: number) =>
+  `target ${target}${value > target ? ', MISSED' : ''}`;
+
+export function report(what: string, ours: Cost, peer: Cost, target?: number): void {
+  const ratio = ours.cpu / peer.cpu;
+  const aim = target ? `; ${verdict(ratio, target)}` : '';
+  console.log(`${what}: ${ratio.toFixed(2)}× (${seconds(ours)} to ${seconds(peer)}${aim})`);
+}

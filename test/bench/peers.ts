@@ -1,4 +1,4 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { chmod, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { installOnce } from '../support/setup/cache';
 import { findConda, installFromCondaForge } from '../support/setup/conda';
@@ -6,6 +6,7 @@ import { findOnPath, run } from '../support/setup/programs';
 
 export const SDK_VERSION = '0.3.358';
 const RIPGREP_VERSION = '15.2.0';
+const CCUSAGE_VERSION = '20.0.24';
 
 const LIST_SESSIONS = `import { listSessions } from '@anthropic-ai/claude-agent-sdk';
 console.log(JSON.stringify(await listSessions()));
@@ -33,4 +34,20 @@ export async function ripgrep(): Promise<string> {
     await installFromCondaForge(conda, `ripgrep=${RIPGREP_VERSION}`, folder);
   });
   return join(prefix, 'bin', 'rg');
+}
+
+/** The path of ccusage's native program, which spares it the start of its Node wrapper. */
+export async function ccusage(): Promise<string> {
+  const name = `@ccusage/ccusage-${process.platform}-${process.arch}`;
+  const root = await installOnce(`ccusage-${CCUSAGE_VERSION}`, async (folder) => {
+    await mkdir(folder);
+    await writeFile(
+      join(folder, 'package.json'),
+      JSON.stringify({ private: true, dependencies: { [name]: CCUSAGE_VERSION } }),
+    );
+    await run('npm', ['install', '--prefix', folder, '--no-audit', '--no-fund']);
+  });
+  const program = join(root, 'node_modules', name, 'bin', 'ccusage');
+  await chmod(program, 0o755);
+  return program;
 }

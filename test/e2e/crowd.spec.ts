@@ -4,7 +4,10 @@ import path from 'node:path';
 import { expect, test } from '../support/fixtures';
 import { Product, runningAgents, savedWorkspace, dataFolderOf } from './product';
 
-test('fifteen stay saved through three failed launches and a second crash', async ({ editor, machine }) => {
+test('fifteen stay saved through three failed launches and a second crash @extended', async ({
+  editor,
+  machine,
+}) => {
   const shop = await machine.addProject('shop');
   const session = () => ({ id: randomUUID(), recorded: false });
   const claude = (name: string, flags: string[] = []) => ({

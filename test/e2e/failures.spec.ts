@@ -124,7 +124,7 @@ test('a damaged workspace file is set aside and its last good version offered @e
   await expect(product.rowNames(name)).toHaveText(['dev']);
 });
 
-test('a restore that was refused does not push out a later conversation', async ({
+test('a restore that was refused does not push out a later conversation @extended', async ({
   editor,
   machine,
   models,

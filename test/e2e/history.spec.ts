@@ -135,7 +135,7 @@ test('a past conversation is found by filter, preview and search, and read in th
   });
 });
 
-test('a real conversation previews in its card, and resumes from History', async ({
+test('a real conversation previews in its card, and resumes from History @extended', async ({
   editor,
   machine,
   models,

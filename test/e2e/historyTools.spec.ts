@@ -4,7 +4,7 @@ import { THREAD_TOOLS } from '../../extension/agents/extras';
 import { expect, test } from '../support/fixtures';
 import { Product } from './product';
 
-test("an agent reads its project's past once the user, and not the project, allows it", async ({
+test("an agent reads its project's past once the user, and not the project, allows it @extended", async ({
   editor,
   machine,
   models,

@@ -49,10 +49,12 @@ for (const [system, { agent, prefix, direct, redo }] of Object.entries(SYSTEMS))
       userAgent: `Mozilla/5.0 (${agent}) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36`,
     });
 
+    const tag = system === 'Linux' ? [] : ['@extended'];
+
     test.describe(() => {
       test.use({ builtIns: true });
 
-      test("no key of ours starts like one of the editor's", async ({ editor }) => {
+      test("no key of ours starts like one of the editor's", { tag }, async ({ editor }) => {
         const all = await defaultKeys(await editor.open());
         expect(all).toContainEqual({ key: redo, command: 'redo' });
         const ours = all.filter(({ command }) => /^aiWorkspace\./.test(command));
@@ -63,7 +65,6 @@ for (const [system, { agent, prefix, direct, redo }] of Object.entries(SYSTEMS))
       });
     });
 
-    const tag = system === 'Linux' ? [] : ['@extended'];
     test(
       'every key works from a terminal, and none reaches its program',
       { tag },

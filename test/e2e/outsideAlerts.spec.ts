@@ -48,7 +48,7 @@ async function startAgent(editor: Editor, shop: string): Promise<Product> {
   return product;
 }
 
-test('an alert leaves two windows once, and reaches the desktop only while neither has focus', async ({
+test('an alert leaves two windows once, and reaches the desktop only while neither has focus @extended', async ({
   editor,
   machine,
   desktop,

@@ -7,7 +7,7 @@ import { Product } from './product';
 const CART = Array.from({ length: 30 }, (_, index) => `line ${index + 1}\n`).join('');
 const PATCH = '*** Begin Patch\n*** Update File: cart.js\n@@\n-line 25\n+by codex\n*** End Patch';
 
-test('rows count the edits of the real agents, two in one file are told of, and the Changes pane acts', async ({
+test('rows count the edits of the real agents, two in one file are told of, and the Changes pane acts @extended', async ({
   editor,
   machine,
   models,

@@ -8,7 +8,7 @@ import { claude, writeClaude } from '../support/transcripts';
 import { until } from '../support/until';
 import { dataFolderOf, Product } from './product';
 
-test('History is tidied from its rows, and a file leads to the conversations that edited it', async ({
+test('History is tidied from its rows, and a file leads to the conversations that edited it @extended', async ({
   editor,
   machine,
 }) => {

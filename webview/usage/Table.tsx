@@ -68,14 +68,14 @@ function Name({ label, note, session }: Pick<UsageRow, 'label' | 'note' | 'sessi
       {session !== undefined && isWide ? (
         <button
           type="button"
-          className="link"
+
           data-chosen={isChosen || undefined}
           onClick={() => remember({ selected: { session } })}
         >
           {label}
         </button>
       ) : (
-        label
+        <span>{label}</span>
       )}{' '}
       {note && <span className="muted">{note}</span>}
     </span>

@@ -81,6 +81,7 @@ function Report({ report, view, session }: ReportProps): ReactNode {
         />
       )}
       <div className="usage-period">
+        <strong>{l10n.t('All agents')}</strong>
         <Period view={view} />
         <p>{rows.length > 0 ? amountInWords(total) : l10n.t('Nothing was used in this period.')}</p>
       </div>

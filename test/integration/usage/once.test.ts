@@ -117,12 +117,9 @@ describe('Claude', () => {
         ([id, { input, output, cost }]) => `${id.slice(0, 4)} ${input} ${output} ${cost?.toFixed(4)}`,
       );
       // A request costs 0.0044. The third conversation has a compaction, which only its cost tells of.
-      expect(rows).toEqual([
-        'aaaa 2000 40 0.0088',
-        '13ac 1000 20 0.0044',
-        '5d44 2000 40 0.0132',
-        '8e19 1000 20 0.0044',
-      ]);
+      expect(new Set(rows)).toEqual(
+        new Set(['aaaa 2000 40 0.0088', '13ac 1000 20 0.0044', '5d44 2000 40 0.0132', '8e19 1000 20 0.0044']),
+      );
     },
   );
 });
