@@ -54,10 +54,11 @@ export class Recorder {
       const place = agentStates.ofSession(found.id)?.place;
       const basis = JSON.stringify([basisOf(found), found.owner, found.conversation?.mode?.fullAccess]);
       const known = this.#rows.get(found.id);
-      const row =
+      const read =
         known?.basis === basis
           ? known.row
           : await liveRowOf(found, { ...this.parts, flagSigner: await flagSigner() });
+      const row = showsLess(read, known?.row) ? known?.row : read;
       rows.set(found.id, { basis, row });
       const pid = found.owner && 'pid' in found.owner ? found.owner.pid : undefined;
       // A panel resumes its own conversation after a reload.
@@ -103,6 +104,14 @@ export class Recorder {
     }
     this.#snapped = next;
   }
+}
+
+/** A process that is ending shows neither its command line nor its variables, so what it showed before stands. */
+function showsLess(now: SnapshotSession | undefined, before: SnapshotSession | undefined): boolean {
+  if (!now?.startedWith || now.startedWith.at !== before?.startedWith?.at) return false;
+  const hasFlags = ({ flags = [] }: SnapshotSession): boolean => flags.length > 0;
+  const hasVariables = ({ startedWith }: SnapshotSession): boolean => startedWith?.sawEnvironment === true;
+  return [hasFlags, hasVariables].some((has) => has(before) && !has(now));
 }
 
 function basisOf({ host, cwd, title, branch, file }: Session): unknown[] {
