@@ -20,6 +20,7 @@ export * from './findings';
 export * from './quota';
 export * from './relayFiles';
 export type * from './deeds';
+export type * from './spending';
 
 export const terminalAgents: readonly TerminalAgent[] = [claude, codex];
 export const agents: readonly Agent[] = [...terminalAgents, bob];
