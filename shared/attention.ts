@@ -81,6 +81,8 @@ export interface Marks {
   readonly canContinue?: true;
   /** A reply of the user's that has not arrived. */
   readonly reply?: { readonly stuck: boolean; readonly text: string };
+  /** Why the tasks that are queued for it wait. */
+  readonly held?: string;
   /** Each says which live agents are editing which of its files. */
   readonly collisions?: readonly string[];
 }

@@ -6,6 +6,7 @@ import { commandNames } from './commands';
 import type { DetailState } from './detail';
 import { MAX_PATH_LENGTH, MAX_SEARCH_LENGTH } from './inputLimits';
 import { Id } from './model';
+import type { QuotaState } from './quota';
 import {
   HistoryView,
   type PinState,
@@ -97,6 +98,7 @@ export type PageState = DashboardState &
   DetailState &
   RequestedState &
   PinState &
+  QuotaState &
   TallyState &
   UsageState &
   TeamsState &

@@ -19,6 +19,10 @@ export interface AgentSettings {
   setKeepsAllTranscripts(keeps: boolean): Promise<void>;
   restoreOnStartup(): 'ask' | 'always' | 'never';
   wantsAlert(kind: string): boolean;
+  /** How much of a quota's window is used when the user is told. 0 for never. */
+  quotaAlertPercent(): number;
+  /** How much of each window queued tasks leave for the user. */
+  quotaReservePercent(): number;
   systemAlerts(): 'on' | 'sound' | 'off';
   /** A shell line from the user's own settings, never a project's. Empty for none. */
   alertCommand(): string;

@@ -44,6 +44,7 @@ import { LiveSessions } from '../sessions/liveSessions';
 import { ManualLaunches } from '../sessions/manualLaunches';
 import { SessionNavigator } from '../sessions/navigator';
 import { PastLaunches, recordLaunches } from '../sessions/pastLaunches';
+import { Quotas } from '../sessions/quota/quotas';
 import { ShellHomes } from '../sessions/shellHomes';
 import { followShownModes } from '../sessions/shownModes';
 import { AgentStates } from '../sessions/state/agentStates';
@@ -118,6 +119,7 @@ export interface App {
   readonly opener: Pick<Opener, 'open'>;
   readonly outcomes: Pick<Outcomes, 'all'>;
   readonly attention: Pick<Attention, 'waiting' | 'onDidChange'>;
+  readonly quotas: Pick<Quotas, 'state' | 'onDidChange'>;
   /** With a line for people, for each entry that this window adds to an audit log. */
   readonly onDidAudit: Event<string>;
   readonly shutDown: () => Promise<void>;
@@ -183,8 +185,9 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const stoppedTurns = new StoppedTurns(dataFolder, reportError);
   const liveSessions = new LiveSessions({ homes, history, stoppedTurns, userHome, processes, platform, reportError });
   const checkouts = new Checkouts(reportError);
+  const quotas = new Quotas({ dataFolder, userHome, homes, liveSessions, settings, reportError });
   const agentStates = new AgentStates({
-    store, window, presence, otherWindows, shells, tabs, liveSessions, outcomes, checkouts, apps,
+    store, window, presence, otherWindows, shells, tabs, liveSessions, outcomes, checkouts, quotas, apps,
   });
   const pastLaunches = new PastLaunches(dataFolder);
   const manualLaunches = new ManualLaunches({ store, privateValues, processes, userHome });
@@ -236,7 +239,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   // Attention and teams
   const attention = new Attention({
     dataFolder, agentStates, liveSessions, dismissals, navigator, history, audit, launchFiles, settings, editor, ui, reportError,
-    otherWindows, notifier, userHome, env,
+    otherWindows, quotas, notifier, userHome, env,
   });
   const roleSync = new RoleSync({
     agentStates, liveSessions, descriptions, runningLaunches, messageFiles, messageQueue, ui, reportError,
@@ -272,7 +275,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
 
   // Actions and pages. Their code loads when they are first used, and each takes what it needs of `parts`.
   const viewModel = new ViewModel({
-    store, window, liveSessions, agentStates, attention, collisions, messageFiles, recovery, outcomes, dismissals, installed,
+    store, window, liveSessions, agentStates, attention, collisions, messageFiles, recovery, outcomes, dismissals, installed, quotas,
   });
   const comments = commentsOnDemand({ ...ports, dataFolder });
   const parts = {
@@ -319,7 +322,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     agentStates.invalidate();
     await Promise.all([
       tracker.track(), messageFiles.reload(), proposals.files.reload(), agentsFiles.refresh(), audit.flush(), attention.rescan(),
-      palette.rescan().catch(reportError), notes.reload(), checker.scratches.sweep(),
+      palette.rescan().catch(reportError), notes.reload(), checker.scratches.sweep(), quotas.refresh(),
     ]);
     await presence.publish();
     await recovery.record();
@@ -347,7 +350,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     comments,
     settings.onDidChange(() => void shareSettings(settings, dataFolder, editorId).catch(reportError)),
     pages, palette, threads, recovery, proposals, roleSync, attention, checks, deliveryLoop, messageFiles, agentsFiles, descriptions, titleSync,
-    visits, identifier, tracker, agentStates, checkouts, liveSessions, adopter, reattacher, presence, otherWindows, notes, store, reader, works,
+    visits, identifier, tracker, agentStates, checkouts, quotas, liveSessions, adopter, reattacher, presence, otherWindows, notes, store, reader, works,
   );
   const isOpen = (id: string): boolean => Boolean(window.get(id)) || otherWindows.holdings.some(({ terminalId }) => terminalId === id);
   for (const work of [
@@ -357,7 +360,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   ]) work.catch(reportError);
 
   return {
-    actions, pages, palette, store, agentStates, opener, outcomes, attention,
+    actions, pages, palette, store, agentStates, opener, outcomes, attention, quotas,
     onDidAudit: (listener) =>
       audit.onDidRecord(({ workspaceId, entry }) => listener(describeEntry(store.get(workspaceId)?.name ?? workspaceId, entry))),
     async shutDown() {

@@ -9,6 +9,7 @@ import { type AuditLog, NO_WORKSPACE } from '../messages/auditLog';
 import type { Dismissals } from '../sessions/dismissals';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { SessionNavigator } from '../sessions/navigator';
+import type { Quotas } from '../sessions/quota/quotas';
 import type { AgentState } from '../sessions/state/agentState';
 import type { AgentStates } from '../sessions/state/agentStates';
 import type { ReportError } from '../system/errors';
@@ -25,6 +26,7 @@ import { JoinedSessions } from './joinedSessions';
 import { OutsideAlerts } from './outsideAlerts';
 import { alertsFor, claimsOf, contextAlertKey, NEARLY_FULL_PERCENT } from './planAlerts';
 import { Prompts } from './prompts';
+import { quotaAlertsFor } from './quotaAlerts';
 import { Relay } from './relay';
 import { SeenStore } from './seenStore';
 
@@ -35,6 +37,7 @@ interface Parts {
   readonly otherWindows: Pick<OtherWindows, 'refresh' | 'living'>;
   readonly agentStates: AgentStates;
   readonly liveSessions: LiveSessions;
+  readonly quotas: Pick<Quotas, 'accounts'>;
   readonly dismissals: Dismissals;
   readonly navigator: SessionNavigator;
   readonly history: History;
@@ -76,8 +79,10 @@ export class Attention implements Disposable {
       settings,
       editor,
       ui,
-      due: () =>
-        this.watched.flatMap((state) => alertsFor(state, this.contextUsedBy(state) ?? 0, Date.now())),
+      due: () => [
+        ...this.watched.flatMap((state) => alertsFor(state, this.contextUsedBy(state) ?? 0, Date.now())),
+        ...quotaAlertsFor(parts.quotas.accounts, settings.quotaAlertPercent(), seenStore.told),
+      ],
       isLookedAt: (state) => this.isLookedAt(state),
       async isAnotherFocused() {
         // A window that is killed changes no file, so only a new reading shows that it is gone.
@@ -115,9 +120,9 @@ export class Attention implements Disposable {
   }
 
   /** In percent. */
-  contextUsedBy({ id, session }: AgentState): number | undefined {
-    const size = session?.context?.window ?? this.#turnEnds.get(id)?.contextWindow;
-    return session?.context && size ? Math.round((100 * session.context.used) / size) : undefined;
+  contextUsedBy({ id, context }: AgentState): number | undefined {
+    const size = context?.window ?? this.#turnEnds.get(id)?.contextWindow;
+    return context && size ? Math.round((100 * context.used) / size) : undefined;
   }
 
   /** The end of a reply that the user has not seen. */

@@ -66,6 +66,10 @@ export class SeenStore implements Disposable {
     }));
   }
 
+  get told(): string[] {
+    return Object.keys(this.#file.get(ID).told);
+  }
+
   /** True for the one window that is first to ask. */
   claim(alert: string): Promise<boolean> {
     return this.#file.update(ID, (notes) =>

@@ -12,7 +12,7 @@ export const descriptions: Readonly<Record<ToolName, string>> = {
   wait:
     'Wait until the dispatches have their results, or one needs attention. States: queued, sent, working, checking and returning are under way. ' +
     'done has an outcome, a summary, files and any check. waiting_for_user needs the user in that terminal. ' +
-    'idle_without_report needs a follow-up from you. exited and held need the user, and a task of theirs that is not ' +
+    'idle_without_report needs a follow-up from you. exited and held need the user, unless detail says when it is sent, and a task of theirs that is not ' +
     'delivered yet stays queued, so do not send it again. undelivered, cancelled and superseded have ended ' +
     'without a result. A long wait costs nothing. A result that comes while you are not waiting is sent to you as a message.',
   report: 'Tell the user of a milestone or the final result. It is shown to them and kept in the audit log.',

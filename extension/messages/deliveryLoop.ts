@@ -12,7 +12,7 @@ import type { WorkspaceStore } from '../workspaces/store';
 import { planAroundCutOff } from './cutOff';
 import { type DeliveryParts, DeliverySteps } from './deliverySteps';
 import { asFailedForGood, isChecking, isOpen, isUnderway, type Message, withoutWaiting } from './messageFile';
-import type { Delivery } from './planDelivery';
+import { type Delivery, isReserved } from './planDelivery';
 
 interface Parts extends DeliveryParts {
   readonly store: WorkspaceStore;
@@ -97,7 +97,7 @@ export class DeliveryLoop implements Disposable {
     const { agentStates, messageQueue, opener } = this.parts;
     const waiting = this.#messagesTo(workspaceId, terminalId).filter(isUnderway);
     const state = agentStates.ofTerminal(terminalId);
-    if (!state?.saved || !canWake(state) || waiting.length === 0) return;
+    if (!state?.saved || !canWake(state) || waiting.every((each) => isReserved(each, state))) return;
     const { workspace } = state.saved;
     const places = agentStates.placesOf(workspace).map(({ kind }) => kind);
     const isOurs =

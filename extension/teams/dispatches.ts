@@ -11,6 +11,7 @@ import {
   type MessageFileEdit,
   withReturnSettled,
 } from '../messages/messageFile';
+import { isReserved } from '../messages/planDelivery';
 import type { AgentState } from '../sessions/state/agentState';
 import { quotedList, shortened } from '../system/text';
 import { checkRowOf } from './checks/row';
@@ -97,7 +98,8 @@ function dispatchStateOf(message: Message, worker: AgentState | undefined, now: 
   if (!worker || worker.phase === 'gone') return { state: 'exited', detail };
   const { phase, since, obstacle } = worker;
   if (phase === 'waiting') return { state: 'waiting_for_user', detail };
-  const reason = obstacle ?? (state === 'queued' ? message.reason : undefined);
+  const reserve = isReserved(message, worker) ? worker.reserve : undefined;
+  const reason = obstacle ?? reserve ?? (state === 'queued' ? message.reason : undefined);
   if (state !== 'delivered' && reason !== undefined) return { state: 'held', detail: reason };
   if (state !== 'delivered') return { state, detail: phase === 'starting' ? detail : undefined };
   if (phase === 'asleep') return { state: 'exited' };

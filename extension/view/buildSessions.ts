@@ -26,8 +26,8 @@ export function buildSessions(facts: SessionListFacts): SessionRow[] {
   }
 
   function rowOf(state: AgentState, session: Session): SessionRow {
-    const { title, cwd, branch, since } = state;
-    const { model, context, inferred } = session;
+    const { title, cwd, branch, since, context } = state;
+    const { model, inferred } = session;
     return {
       ...baseRow({ ...session, title, cwd, branch }),
       ...statusIn(state),

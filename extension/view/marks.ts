@@ -5,6 +5,7 @@ import type { Collision } from '../changes/live/findCollisions';
 import { crowdsOf, markInWords } from '../changes/live/words';
 import { canContinue, isContinue } from '../messages/cutOff';
 import { isUnderway, type Message } from '../messages/messageFile';
+import { isReserved } from '../messages/planDelivery';
 import type { AgentState, AllStates } from '../sessions/state/agentState';
 
 interface MarkFacts {
@@ -30,6 +31,9 @@ export function marksOf(
     contextFull: contextUsed >= NEARLY_FULL_PERCENT ? contextUsed : undefined,
     canContinue: (canContinue(state) && !isContinuing) || undefined,
     reply: reply && fateOf(reply, state),
+    held: messages.some((each) => each.to === state.saved?.terminal.id && isReserved(each, state))
+      ? state.reserve
+      : undefined,
     collisions,
   };
   return Object.values(marks).some((mark) => mark !== undefined) ? marks : undefined;

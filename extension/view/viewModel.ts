@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import type { AttentionState, Marks, Need } from '../../shared/attention';
 import type { AgentDetail } from '../../shared/detail';
 import type { DashboardState } from '../../shared/protocol';
+import type { QuotaState } from '../../shared/quota';
 import { labelOfAgent } from '../agents';
 import type { Attention } from '../attention/attention';
 import type { Collisions } from '../changes/live/collisions';
@@ -10,6 +11,7 @@ import { resultsOf } from '../launch/results';
 import { isUnderway, type Message, type MessageFiles } from '../messages/messageFile';
 import type { Dismissals } from '../sessions/dismissals';
 import type { LiveSessions } from '../sessions/liveSessions';
+import type { Quotas } from '../sessions/quota/quotas';
 import { type AgentState, type AllStates, projectNamerFor } from '../sessions/state/agentState';
 import type { AgentStates } from '../sessions/state/agentStates';
 import { canGoTo } from '../sessions/state/places';
@@ -36,6 +38,7 @@ interface Parts {
   readonly outcomes: Outcomes;
   readonly dismissals: Dismissals;
   readonly installed: InstalledAgents;
+  readonly quotas: Quotas;
 }
 
 /** Projects the agents' states into the slices that every dashboard shows. */
@@ -57,7 +60,7 @@ export class ViewModel {
     );
   };
 
-  build(): DashboardState & AttentionState {
+  build(): DashboardState & AttentionState & QuotaState {
     const { store, window, liveSessions, agentStates, attention, dismissals, installed } = this.parts;
     const facts = { ...this.#rowFacts, states: agentStates.current };
     const projectOf = projectNamerFor(facts.states);
@@ -79,6 +82,7 @@ export class ViewModel {
       needs: attention.waiting.map((state) => this.#needOf(state, facts, projectOf(state))),
       marks: this.#marks(facts.states),
       agents: installed.all,
+      ...this.parts.quotas.state,
     };
   }
 

@@ -13,6 +13,8 @@ const setting = (key: string): unknown => vscode.workspace.getConfiguration().ge
  */
 const usersOwn = (key: string): unknown => vscode.workspace.getConfiguration().inspect(key)?.globalValue;
 
+const Percent = z.number().min(0).max(99);
+
 export const agentSettings: AgentSettings = {
   onDidChange: (listener) => vscode.workspace.onDidChangeConfiguration(() => listener()),
   executableOf: (agent) =>
@@ -34,6 +36,12 @@ export const agentSettings: AgentSettings = {
   defaultHomeOf,
   restoreOnStartup,
   wantsAlert: (kind) => setting(`aiWorkspace.notify.${kind}`) !== false,
+  quotaAlertPercent() {
+    const value = setting('aiWorkspace.notify.quota');
+    // The settings beside it are turned off with `false`.
+    return value === false ? 0 : Percent.catch(80).parse(value);
+  },
+  quotaReservePercent: () => Percent.catch(0).parse(usersOwn('aiWorkspace.quotaReserve')),
   systemAlerts,
   alertCommand: () => z.string().trim().catch('').parse(usersOwn('aiWorkspace.notify.command')),
   setUpCommandFor(repository) {

@@ -20,6 +20,7 @@ import { EditorWindow } from './editorWindow';
 import { EditorFrames } from './frames';
 import { provideMadeTexts } from './madeTexts';
 import { followSituation } from './paletteContext';
+import { showQuotaMeter } from './quotaMeter';
 import { agentSettings } from './settings';
 import { Sidebar } from './sidebar';
 import { createUi } from './ui';
@@ -89,6 +90,7 @@ export async function startWindow(context: vscode.ExtensionContext): Promise<App
     frames.reviveTabs(pages),
     followSituation(app),
     showWaitingCount(app),
+    showQuotaMeter(app),
     provideConversationLinks(),
     pageRequests.event((request) => void pages.open(request)),
     app.onDidAudit((line) => auditChannel.appendLine(line)),

@@ -257,6 +257,7 @@ export async function runningAgents(machine: Machine): Promise<{ pid: number; co
       command: command
         .replace(/^(node )?\S*\//, '')
         .replace(/ --plugin-dir=\S*\/kits\/\S*/, '')
+        .replace(/ --(plugin-dir=\S*\/quota\/|settings=\S*\/kits\/)\S*/, '')
         .replace(/ --plugin-dir=\S*-launch-plugin --allowedTools=\S*/, ''),
     }));
 }

@@ -13,7 +13,7 @@ export function useMarks(sessionId: string | undefined): Marks {
 
 /** The lines under a row. */
 export function RowMarks({ sessionId }: { readonly sessionId: string | undefined }): ReactNode {
-  const { contextFull, reply, collisions } = useMarks(sessionId);
+  const { contextFull, reply, held, collisions } = useMarks(sessionId);
   const expiry = usePage(({ expiries }) => expiries?.[sessionId ?? '']);
   const thread = usePage(({ threadNames }) => threadNames?.[sessionId ?? '']);
   return (
@@ -37,6 +37,11 @@ export function RowMarks({ sessionId }: { readonly sessionId: string | undefined
       {reply && (
         <p className="mark" role="status">
           <Icon name={reply.stuck ? 'warning' : 'send'} /> {reply.text}
+        </p>
+      )}
+      {held && (
+        <p className="mark" role="status">
+          <Icon name="debug-pause" /> {held}
         </p>
       )}
       {contextFull !== undefined && (

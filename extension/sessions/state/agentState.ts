@@ -46,6 +46,10 @@ export interface AgentState extends PhasedStatus {
   readonly takesMessages: boolean;
   /** Why no message reaches it now. */
   readonly obstacle?: string;
+  /** Why tasks for it are held, while its account is down to the user's reserve. */
+  readonly reserve?: string;
+  /** Its session's, with the window's size if only the meter tells that. */
+  readonly context?: Session['context'];
 
   /** Set while it rests after a turn that ended well, and no subagent of its is at work. */
   readonly finished?: LiveSession['lastReply'];

@@ -13,6 +13,7 @@ import type { WorkspaceStore } from '../../workspaces/store';
 import type { AgentApps } from '../apps';
 import type { Checkouts } from '../checkouts';
 import type { LiveSessions } from '../liveSessions';
+import type { Quotas } from '../quota/quotas';
 import type { RunningSession } from '../session';
 import { type AgentState, type AllStates, sessionHere } from './agentState';
 import { deriveStates, type StateFacts } from './derive';
@@ -28,6 +29,7 @@ interface Parts {
   readonly liveSessions: LiveSessions;
   readonly outcomes: Outcomes;
   readonly checkouts: Checkouts;
+  readonly quotas: Quotas;
   readonly apps: Pick<AgentApps, 'has'>;
 }
 
@@ -47,7 +49,7 @@ export class AgentStates implements Disposable {
       checkouts.follow(new Set([...saved, ...liveSessions.all].flatMap(({ cwd }) => cwd ?? [])));
     };
     followFolders();
-    const watched = [store, window, otherWindows, liveSessions, outcomes, checkouts];
+    const watched = [store, window, otherWindows, liveSessions, outcomes, checkouts, parts.quotas];
     const changes: Event<unknown>[] = [
       ...watched.map(({ onDidChange }) => onDidChange),
       shells.onDidIdentify,
@@ -112,6 +114,7 @@ export class AgentStates implements Disposable {
       sessions: liveSessions,
       outcomes: outcomes.all,
       checkouts: checkouts.byFolder,
+      quotas: this.parts.quotas,
       apps: agents.flatMap(({ id }) => (apps.has(id) ? id : [])),
       now,
     };

@@ -10,6 +10,7 @@ import { terminalTitle } from '../../workspaces/titles';
 import type { CheckoutFacts } from '../checkouts';
 import type { LiveSessions } from '../liveSessions';
 import { evidenceOf, hasEnded, matchSessions } from '../matchSessions';
+import type { Quotas } from '../quota/quotas';
 import { isProved, type Session } from '../session';
 import type { AgentState, AllStates, PhasedStatus } from './agentState';
 import { withLack } from './lack';
@@ -27,6 +28,7 @@ export interface StateFacts {
   readonly outcomes: ReadonlyMap<string, Outcome>;
   /** By folder. */
   readonly checkouts: ReadonlyMap<string, CheckoutFacts>;
+  readonly quotas?: Pick<Quotas, 'reserveOf' | 'contextWindowOf'>;
   /** The agents whose own extension this window has. */
   readonly apps: readonly AgentId[];
   readonly now: number;
@@ -164,7 +166,7 @@ function describe(
   basis: Basis,
   subagents: readonly AgentState[],
   isSubagent: boolean,
-  { checkouts }: StateFacts,
+  { checkouts, quotas }: StateFacts,
 ): AgentState {
   const { saved, session, status } = basis;
   const terminal = saved?.terminal;
@@ -185,6 +187,8 @@ function describe(
     isInherited: session !== undefined && hasInherited(session),
     isSubagent,
     subagents,
+    reserve: quotas?.reserveOf(session, terminal),
+    context: session?.context && { window: quotas?.contextWindowOf(session), ...session.context },
   };
   return { ...state, ...reachOf(state) };
 }

@@ -19,6 +19,7 @@ async function windowWith(dataFolder: string, loadedAt = 0) {
     agentStates: { onDidChange: never, current },
     liveSessions: { running: sessions },
     dismissals: new Dismissals(),
+    quotas: { accounts: [] },
     navigator: { tabOf: () => undefined },
   });
   onTestFinished(() => attention.dispose());

@@ -69,6 +69,8 @@ export function fakeSettings(): AgentSettings {
     },
     restoreOnStartup: () => 'ask',
     wantsAlert: () => true,
+    quotaAlertPercent: () => 80,
+    quotaReservePercent: () => 0,
     systemAlerts: () => 'on',
     alertCommand: () => '',
     setUpCommandFor: () => '',
