@@ -17,10 +17,14 @@ type Notes = z.infer<typeof Notes>;
 
 const ID = 'notes';
 const KEPT = 1000;
+/** An alert for a quota stays due for days, in which a thousand others can come. */
+const LASTING = /^(\w+ )?quota /;
+const LASTING_KEPT = 100;
 
 function withTime(times: Notes['seen'], key: string, at: number): Notes['seen'] {
   const newestFirst = Object.entries({ ...times, [key]: at }).sort(([, a], [, b]) => b - a);
-  return Object.fromEntries(newestFirst.slice(0, KEPT));
+  const lasting = newestFirst.filter(([each]) => LASTING.test(each)).slice(0, LASTING_KEPT);
+  return Object.fromEntries([...newestFirst.slice(0, KEPT), ...lasting]);
 }
 
 /** What the user has seen and been told, shared by every window on the machine. */

@@ -118,6 +118,9 @@ for (const agents of ['current', 'old'] as const)
         await subscribeClaude(claudeFolder, undefined);
         await product.newAgent('Claude', { name: 'keyed', cwd: shop });
         await product.talk('keyed', 'keyed one', models.claude);
+        // The lead is still on the subscription.
+        await expect(line()).toHaveText('Claude 42% · Codex 7%');
+        await product.send('lead', '/exit');
         await expect(line()).toHaveText('Codex 7%');
         models.codex.setQuota({});
         await product.newAgent('Codex', { name: 'plain', cwd: shop, args: ['plain one'] });

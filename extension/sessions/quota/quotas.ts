@@ -16,6 +16,7 @@ import { messageOf, type ReportError } from '../../system/errors';
 import { type Disposable, disposeTogether, Emitter } from '../../system/events';
 import { coalesce, Throttle } from '../../system/scheduling';
 import { PathWatcher } from '../../system/watch';
+import { savedSessionIdOf } from '../../workspaces/lookup';
 import type { Homes } from '../homes';
 import type { LiveSessions } from '../liveSessions';
 import type { Session } from '../session';
@@ -42,14 +43,14 @@ interface Followed {
 /** Well within the time that an agent must have rested before it is sent a task. */
 const READ_AFTER_MS = 300;
 /** A timer stands still while the machine sleeps, and overflows after 24 days. */
-const LONGEST_WAIT_MS = 3_600_000;
+const LONGEST_WAIT_MS = 60_000;
 
 /** Keeps every account's quota up to date. */
 export class Quotas implements Disposable {
   readonly #changed = new Emitter();
   readonly onDidChange = this.#changed.event;
 
-  readonly #soon = new Throttle(READ_AFTER_MS, () => void this.refresh());
+  readonly #soon = new Throttle(READ_AFTER_MS, () => void this.#readAll());
   readonly #watcher: PathWatcher;
   readonly #subscriptions: Disposable;
   /** By the key of its home. */
@@ -57,11 +58,20 @@ export class Quotas implements Disposable {
   #accounts: readonly AccountQuota[] = [];
   #told: unknown;
   #atReset: NodeJS.Timeout | undefined;
+  /** Whether a watched folder may have changed. */
+  #isStale = true;
   #disposed = false;
 
   constructor(private readonly parts: Parts) {
     const soon = (): void => this.#soon.request();
-    this.#watcher = new PathWatcher(soon, parts.reportError, 0);
+    this.#watcher = new PathWatcher(
+      () => {
+        this.#isStale = true;
+        soon();
+      },
+      parts.reportError,
+      0,
+    );
     this.#subscriptions = disposeTogether(
       parts.liveSessions.onDidChange(soon),
       parts.settings.onDidChange(() => this.#review()),
@@ -92,16 +102,28 @@ export class Quotas implements Disposable {
     // Or a reload would let the held tasks through.
     if (this.#followed.size === 0) return l10n.t('The quota is being read.');
     const folder = session?.home.folder ?? homeFolderOf({ agent: agent.id, home: saved?.home }, userHome);
-    const { readings = [] } = this.#followed.get(keyOfHome({ agent: agent.id, folder }))?.meter ?? {};
+    const home = { agent: agent.id, folder };
+    const { readings = [] } = this.#followed.get(keyOfHome(home))?.meter ?? {};
     const account = this.#accounts.find((each) => each.agent === agent.id && each.configFolder === folder);
     const now = Date.now();
     const { label } = account ?? labelOfAgent(agent.id);
-    return reserveReason(label, windowsDrawnOn(readings, session, now), percent, now);
+    const savedId = savedSessionIdOf(saved);
+    // A sleeper has had no response since it was loaded.
+    const spender = session ?? (savedId === undefined ? undefined : { id: savedId, loadedAt: Infinity });
+    return reserveReason(label, windowsDrawnOn(readings, spender, now, this.#liveIn(home)), percent, now);
   }
 
   /** Never rejects: an account that cannot be read keeps its last readings. */
-  readonly refresh = coalesce(async () => {
-    const followed = await Promise.all(this.parts.homes.all().map((home) => this.#read(home)));
+  refresh(): Promise<void> {
+    this.#isStale = true;
+    return this.#readAll();
+  }
+
+  readonly #readAll = coalesce(async () => {
+    const [homes, isStale] = [this.parts.homes.all(), this.#isStale];
+    // A new folder can change before its watch begins.
+    this.#isStale = homes.some((home) => !this.#followed.has(keyOfHome(home)));
+    const followed = await Promise.all(homes.map((home) => this.#read(home, isStale)));
     this.#followed = new Map(followed.map((each) => [keyOfHome(each.home), each]));
     this.#watcher.watchOnly(followed.flatMap(({ reader }) => reader?.watch ?? []));
     this.#review();
@@ -114,14 +136,18 @@ export class Quotas implements Disposable {
     this.#subscriptions.dispose();
   }
 
-  async #read(home: Home): Promise<Followed> {
-    const { dataFolder, liveSessions, reportError } = this.parts;
+  #liveIn(home: Home): Session[] {
+    return this.parts.liveSessions.all.filter((session) => keyOfHome(session.home) === keyOfHome(home));
+  }
+
+  async #read(home: Home, isStale: boolean): Promise<Followed> {
+    const { dataFolder, reportError } = this.parts;
     const known = this.#followed.get(keyOfHome(home));
-    const live = liveSessions.all.filter((session) => keyOfHome(session.home) === keyOfHome(home));
+    if (known?.reader?.watch !== undefined && known.problem === undefined && !isStale) return known;
     let reader = known?.reader;
     try {
       reader ??= await openMeter(home, dataFolder);
-      const meter = await reader?.read(live.flatMap(({ file }) => file ?? []));
+      const meter = await reader?.read(this.#liveIn(home).flatMap(({ file }) => file ?? []));
       return { home, reader, meter: meter ?? { readings: [] } };
     } catch (error) {
       if (messageOf(error) !== known?.problem) reportError(error);
@@ -133,7 +159,10 @@ export class Quotas implements Disposable {
     if (this.#disposed) return;
     const [followed, now] = [[...this.#followed.values()], Date.now()];
     this.#accounts = accountsOf(
-      followed.map(({ home, meter }) => ({ home, windows: windowsIn(meter.readings, now) })),
+      followed.map(({ home, meter }) => ({
+        home,
+        windows: windowsIn(meter.readings, now, this.#liveIn(home)),
+      })),
     );
     // Of every reading, since a session may draw on a window that its account does not show.
     const ends = followed.flatMap(({ meter }) =>

@@ -1,20 +1,18 @@
 import * as l10n from '@vscode/l10n';
 import { generalOf, percentOf, type QuotaWindow, timeInWords, windowInWords } from '../../../shared/quota';
 import type { QuotaReading } from '../../agents';
-import { endOf, oldestFirst, saysNone, windowsIn } from './windows';
+import { endOf, oldestFirst, saysNone, type Spender, windowsIn } from './windows';
 
 /** One config folder can have sessions on its subscription beside sessions on an API key. */
 export function windowsDrawnOn(
   readings: readonly QuotaReading[],
-  session: { readonly id: string; readonly loadedAt?: number } | undefined,
+  session: Spender | undefined,
   now: number,
+  live: readonly Spender[] = [],
 ): QuotaWindow[] {
-  const own = oldestFirst(readings, now).findLast(
-    ({ sessionId, at }) => sessionId === session?.id && at >= (session.loadedAt ?? 0),
-  );
-  if (!own) return windowsIn(readings, now);
-  const metered = readings.filter((each) => !saysNone(each));
-  return saysNone(own) ? [] : windowsIn(metered, now);
+  // It comes back from a sleep or a restart with the variables that it had.
+  const own = oldestFirst(readings, now).findLast(({ sessionId }) => sessionId === session?.id);
+  return own && saysNone(own) ? [] : windowsIn(readings, now, session ? [session, ...live] : live);
 }
 
 /** Why a task must wait, if no more than `reservePercent` of a window is left. */

@@ -42,6 +42,21 @@ describe('the windows of an account', () => {
     ['an API key ends every limit', [reading(1, []), spark(2, 2), reading(9, [window(50)])], []],
     ['a subscription comes back', [reading(9, []), reading(1, [window(50)])], [50]],
     ['an empty side limit ends no other', [reading(1, [], { limit: 'x' }), reading(9, [window(50)])], [50]],
+    [
+      'a slow response does not take back what a quick one told',
+      [reading(1, [window(88)]), reading(9000, [window(91)], { sessionId: 'b' })],
+      [91],
+    ],
+    [
+      'a figure that has fallen since',
+      [reading(1, [window(20)]), reading(HOUR, [window(91)], { sessionId: 'b' })],
+      [20],
+    ],
+    [
+      'a period that was begun early',
+      [reading(1, [window(1, { resetsAt: NOW + 5 * HOUR })]), reading(9, [window(91)], { sessionId: 'b' })],
+      [1],
+    ],
     ['a clock that was set back', [reading(-HOUR, [window(10)]), reading(1, [window(20)])], [20]],
   ])('%s', (_, readings, expected) => expect(percents(windowsIn(readings, NOW))).toEqual(expected));
 
