@@ -99,6 +99,7 @@ export default defineConfig({
     client: pages(),
     ...toolServer(program),
     relay: program('extension/agents/claude/relay.ts', 'prompt-relay.cjs'),
+    statusLine: program('extension/agents/claude/meter/rechain.ts', 'status-line.cjs'),
     check: program('extension/launch/launchCheck.ts', 'launch-check.cjs'),
     chunks: chunks(),
     ...starters(),

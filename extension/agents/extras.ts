@@ -10,12 +10,23 @@ export interface LaunchExtras {
   readonly role?: { readonly briefing: string; readonly tools: ToolServer };
   /** The program that passes a prompt on to the dashboard, unless the user has turned that off. */
   readonly relay?: Command;
-  /** Where to store the account's quota. It goes with the relay. */
-  readonly meterFolder?: string;
+  /** It goes with the relay. */
+  readonly meter?: MeterPlace;
   /** The plugin's folder, or for an agent without such plugins, its tools alone. */
   readonly threads?: { readonly plugin: string; readonly tools: ToolServer };
   /** A server for the history tools alone. A role's server has them instead, and else that of `threads`, if it is used. */
   readonly history?: ToolServer;
+}
+
+/** For an agent that must be made to store its account's quota. */
+export interface MeterPlace {
+  /** Where to store it. */
+  readonly folder: string;
+  readonly userHome: string;
+  /** One of ours, by its name in the package. */
+  program(name: string): Promise<Command>;
+  /** What an alias adds before the launch's flags. Undefined behind a wrapper that might add anything. */
+  addedFlags(): Promise<readonly string[] | undefined>;
 }
 
 /** The parts of `LaunchExtras`, as the user is told of them. */

@@ -53,6 +53,8 @@ export interface LaunchLimits {
   readonly joinDaemon?: boolean;
   /** The names of the flags of ours that the agent is not to get. */
   readonly refused?: readonly string[];
+  /** Left out where the agent is started without the user's shell. */
+  readonly addedFlags?: () => Promise<readonly string[] | undefined>;
 }
 
 export interface Equipment extends Pick<AddedExtras, 'flags' | 'env'> {
@@ -88,7 +90,7 @@ export class LaunchFiles {
     terminal: AgentTerminal,
     briefing: Briefing | undefined,
     flags: readonly string[],
-    { joinDaemon = false, refused = [] }: LaunchLimits = {},
+    { joinDaemon = false, refused = [], addedFlags = () => Promise.resolve([]) }: LaunchLimits = {},
   ): Promise<Equipment> {
     const { dataFolder, userHome, platform, settings } = this.parts;
     const { id: terminalId, agent, cwd } = terminal;
@@ -119,9 +121,14 @@ export class LaunchFiles {
     const relay = gets('hooks')
       ? await this.#program('prompt-relay.cjs', [relayFolderIn(dataFolder)])
       : undefined;
-    const meterFolder = relay && meterFolderOf(dataFolder, { agent, folder: homeFolder });
+    const meter = relay && {
+      folder: meterFolderOf(dataFolder, { agent, folder: homeFolder }),
+      userHome,
+      program: (name: string) => this.#program(name, []),
+      addedFlags,
+    };
     const added = await extras?.add({
-      extras: { folder, answersFolder: this.#answersFolder, role, relay, meterFolder, threads, history },
+      extras: { folder, answersFolder: this.#answersFolder, role, relay, meter, threads, history },
       flags,
       refused,
       cwd,

@@ -82,7 +82,11 @@ export class LaunchPreparer {
     const ours = agent.trial.flags.map(nameOfFlag);
     const refusals = plain ? [] : await this.#refusalsOf(terminal, program);
     const refused = plain ? ours : refusals.map(({ flag }) => flag);
-    const { flags, env, missing } = await roleLaunch.addExtras(terminal, chosen, { ...launch, refused });
+    const { flags, env, missing } = await roleLaunch.addExtras(terminal, chosen, {
+      ...launch,
+      refused,
+      addedFlags: () => this.#addedFlags(terminal, program),
+    });
     const start = await this.#startOf(
       terminal,
       launch.start,
@@ -121,6 +125,20 @@ export class LaunchPreparer {
 
   #refusalsOf({ agent, home }: AgentTerminal, executable: string): Promise<Refusal[]> {
     return this.parts.refusedFlags.of({ agent: terminalAgentOf(agent), executable, home });
+  }
+
+  /** What its last run was seen to get counts too, since its shell may be another than the one that we ask. */
+  async #addedFlags(
+    { agent, startedWith }: AgentTerminal,
+    executable: string,
+  ): Promise<string[] | undefined> {
+    const { refusedFlags, privateValues } = this.parts;
+    const words = await refusedFlags.wordsAddedTo(executable);
+    if (!words) return undefined;
+    const { flags } = terminalAgentOf(agent).parseArguments(words);
+    const seen = await privateValues.reveal(startedWith?.aliasFlags ?? []);
+    // Plain words hold no private value.
+    return [...seen, ...flags.filter((flag) => typeof flag === 'string')];
   }
 
   #specOf(terminal: SavedTerminal): TabSpec {

@@ -18,10 +18,13 @@ export interface Installed {
 }
 
 const ANSWER_WITHIN_MS = 10_000;
+/** A shell can take a second to start, and its aliases seldom change. */
+const TRUST_SHELL_MS = 300_000;
 
 /** Learns which of the flags that we add an installed agent would exit on. Each binary is asked once. */
 export class RefusedFlags {
   readonly #known = new Map<string, Promise<Refusal[]>>();
+  readonly #added = new Map<string, { readonly at: number; readonly words: Promise<string[] | undefined> }>();
 
   constructor(private readonly parts: Parts) {}
 
@@ -34,9 +37,21 @@ export class RefusedFlags {
     return installed.agent.trial.complete?.(found, this.parts.platform) ?? found;
   }
 
+  /** What the user's alias adds to a command. Undefined if that cannot be known. */
+  wordsAddedTo(executable: string): Promise<string[] | undefined> {
+    const known = this.#added.get(executable);
+    if (known && Math.abs(Date.now() - known.at) < TRUST_SHELL_MS) return known.words;
+    const words = import('./wrappers')
+      .then(({ wordsAddedTo }) => wordsAddedTo(executable, this.parts))
+      .catch(() => undefined);
+    this.#added.set(executable, { at: Date.now(), words });
+    return words;
+  }
+
   /** Settings can change, and so can what a version manager's shim runs. */
   forget(): void {
     this.#known.clear();
+    this.#added.clear();
   }
 
   /** An agent complains of one flag at a time. */

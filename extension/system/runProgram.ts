@@ -16,15 +16,17 @@ export interface RunOptions {
   /** For a server, which stops at the end of its input. That stays open until this has been printed. */
   readonly awaits?: string;
   readonly windowsVerbatimArguments?: boolean;
+  /** For an interactive shell, which would take over our terminal. */
+  readonly detached?: boolean;
 }
 
 /** Runs a program that may be one of npm's Windows shims. Rejects only if it cannot be started. */
 export async function runProgram(
   executable: string,
   args: readonly string[],
-  { cwd, env, timeoutMs, input = '', awaits, windowsVerbatimArguments }: RunOptions,
+  { cwd, env, timeoutMs, input = '', awaits, windowsVerbatimArguments, detached }: RunOptions,
 ): Promise<Ended> {
-  const child = spawn(executable, args, { cwd, env, windowsHide: true, windowsVerbatimArguments });
+  const child = spawn(executable, args, { cwd, env, windowsHide: true, windowsVerbatimArguments, detached });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const)
     child[name]?.setEncoding('utf8').on('data', (text: string) => (output[name] += text));

@@ -40,11 +40,11 @@ export async function addExtras(request: ExtrasRequest): Promise<AddedExtras | u
 }
 
 async function meterFlags(request: ExtrasRequest): Promise<string[]> {
-  const { meterFolder } = request.extras;
-  if (meterFolder === undefined) return [];
+  const { meter } = request.extras;
+  if (!meter) return [];
   // No flag came with mods, but this one came before them.
   const predatesMods = request.refused.includes(nameOfFlag(FRESH_PROMPT));
-  return (await import('./meter/install')).installMeter(request, meterFolder, predatesMods);
+  return (await import('./meter/install')).installMeter(request, meter, predatesMods);
 }
 
 async function otherToolFlags(request: ExtrasRequest): Promise<string[]> {

@@ -1,12 +1,14 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, utimesSync, writeFileSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { meterFolderOf } from '../../../extension/agents';
 import { installMeter } from '../../../extension/agents/claude/meter/install';
 import { modSource } from '../../../extension/agents/claude/meter/mod';
 import { ClaudeMeter } from '../../../extension/agents/claude/meter/reader';
 import { FIXTURES, scratchFolder, uuid } from '../../support/builders';
+import { PROJECT_ROOT } from '../../support/project';
 
 const ID = uuid('a');
 const own = (command: string) => ({ statusLine: { type: 'command', command } });
@@ -17,17 +19,36 @@ function write(file: string, value: object): void {
 }
 
 function scene(files: Record<string, object> = {}) {
-  const root = join(scratchFolder(), "it's a $HOME");
-  const [meterFolder, cwd] = [join(root, 'meter'), join(root, 'shop')];
+  const root = join(realpathSync(scratchFolder()), "it's a $HOME");
+  const [meterFolder, cwd] = [join(root, 'quota', 'meter'), join(root, 'shop')];
   for (const folder of [cwd, join(meterFolder, 'readings')]) mkdirSync(folder, { recursive: true });
   for (const [name, value] of Object.entries(files)) write(join(root, name), value);
+  // Each start of Node leaves a line.
+  const program = async (name: string) => ({
+    executable: '/bin/sh',
+    args: [
+      '-c',
+      'echo >> "$0"; exec "$@"',
+      join(root, 'starts'),
+      process.execPath,
+      join(PROJECT_ROOT, 'dist', name),
+    ],
+    env: {},
+  });
   const request = { extras: { folder: join(root, 'kit') }, homeFolder: join(root, 'home'), cwd };
   return {
     root,
     cwd,
     readings: join(meterFolder, 'readings'),
-    install: (predatesMods: boolean, fields = {}) =>
-      installMeter({ ...request, flags: [], platform: 'linux', ...fields }, meterFolder, predatesMods),
+    install: (predatesMods: boolean, { added = [], ...fields } = {}) => {
+      const meter = {
+        folder: meterFolder,
+        userHome: root,
+        program,
+        addedFlags: async () => added ?? undefined,
+      };
+      return installMeter({ ...request, flags: [], platform: 'linux', ...fields }, meter, predatesMods);
+    },
     read: () => new ClaudeMeter(meterFolder).read(),
   };
 }
@@ -48,16 +69,24 @@ const noMods = {
   },
 };
 it.each([
-  ['the mod, with no status line', {}, false, {}, ['--plugin-dir']],
-  ["the mod, beside the user's", users, false, { platform: 'win32' }, ['--plugin-dir']],
-  ['a status line where mods are forbidden', { ...users, ...noMods }, false, {}, ['--settings']],
+  ['a status line, with none of its own', {}, false, {}, ['--settings']],
   ['a status line before mods', users, true, {}, ['--settings']],
-  ['none that would take a row', {}, true, {}, []],
-  ["none over a project's", { ...users, 'shop/.claude/settings.json': own('x') }, true, {}, []],
-  ['none over a local one', { ...users, 'shop/.claude/settings.local.json': own('x') }, true, {}, []],
-  ["none over the user's --settings", users, true, { flags: ['--settings=a.json'] }, []],
-  ['none with --setting-sources', users, true, { flags: ['--setting-sources=project'] }, []],
-  ['none for an unknown shell', users, true, { platform: 'win32' }, []],
+  ['a status line behind a plain alias', users, false, { added: ['--verbose'] }, ['--settings']],
+  ["the mod beside the user's --settings", users, false, { flags: ['--settings=a.json'] }, ['--plugin-dir']],
+  ["the mod beside an alias's --settings", users, false, { added: ['--settings=a.json'] }, ['--plugin-dir']],
+  ['the mod behind a wrapper', users, false, { added: null }, ['--plugin-dir']],
+  ['the mod with --restricted', users, false, { flags: ['--restricted'] }, ['--plugin-dir']],
+  [
+    'the mod under a managed status line',
+    { 'home/remote-settings.json': own('x') },
+    false,
+    {},
+    ['--plugin-dir'],
+  ],
+  ['the mod for an unknown shell', users, false, { platform: 'win32' }, ['--plugin-dir']],
+  ['no mod where they are forbidden', noMods, false, { added: null }, []],
+  ['no mod before there were any', users, true, { added: null }, []],
+  ['nothing with --bare', users, false, { flags: ['--bare'] }, []],
 ])('a launch gets %s', async (_, files, predatesMods, fields, expected) => {
   const flags = await scene(files).install(predatesMods, fields);
   expect(flags.map((flag) => flag.split('=')[0])).toEqual(expected);
@@ -173,16 +202,21 @@ describe('the status line', () => {
   function inputOf(session_id: string, spent: number, limits: object): string {
     const windows = Object.entries(limits).map(([kind, used_percentage]) => [kind, { used_percentage }]);
     const rate_limits = windows.length > 0 ? Object.fromEntries(windows) : undefined;
+    const others = {
+      workspace: { project_dir: 'PROJECT', added_dirs: [] },
+      context_window: { context_window_size: 200_000 },
+    };
     const session_name = 'Việt "rate_limits":{ \\n $(touch x) %s';
-    return `${JSON.stringify({ session_id, session_name, cost: { total_api_duration_ms: spent }, rate_limits })}\n`;
+    return `${JSON.stringify({ session_id, session_name, ...others, cost: { total_api_duration_ms: spent }, rate_limits })}\n`;
   }
 
   async function chained(command: string) {
     const all = scene({ 'home/settings.json': own(command) });
     const [flag] = await all.install(true);
     const ours = JSON.parse(readFileSync(flag.slice('--settings='.length), 'utf8')).statusLine.command;
-    const run = (input: string, line = ours) => {
-      const options = { cwd: all.cwd, env: { PATH: process.env.PATH, input: 'kept' }, input };
+    const run = (input: string, line = ours, more = {}) => {
+      const env = { PATH: process.env.PATH, input: 'kept', ...more };
+      const options = { cwd: all.cwd, env, input: input.replace('PROJECT', () => all.cwd) };
       const { stdout, stderr, status } = spawnSync('/bin/sh', ['-c', line], options);
       return { stdout: String(stdout), stderr: String(stderr), status };
     };
@@ -208,16 +242,31 @@ describe('the status line', () => {
     expect(existsSync(join(cwd, 'x'))).toBe(false);
   });
 
-  it('follows an edit of the settings, and outlasts a broken one', async () => {
+  it('starts Node only for a change of the settings, whatever their time', async () => {
     const { run, root } = await chained('echo before');
-    const file = join(root, 'home', 'settings.json');
-    const shownAfter = (text: string) => {
-      writeFileSync(file, text);
-      utimesSync(join(root, 'kit', 'status-line.command'), 1, 1);
-      return run(inputOf(ID, 1, A)).stdout;
-    };
-    expect(shownAfter('{')).toBe('before\n');
-    expect(shownAfter(JSON.stringify(own('echo after')))).toBe('after\n');
-    expect(shownAfter('{}')).toBe('');
+    const [file, starts] = [join(root, 'home', 'settings.json'), join(root, 'starts')];
+    const shown = () => run(inputOf(ID, 1, A)).stdout;
+    expect([shown(), shown(), existsSync(starts)]).toEqual(['before\n', 'before\n', false]);
+    write(file, own("echo 'it'\\''s'\necho after"));
+    utimesSync(file, 1, 1);
+    expect([shown(), shown()]).toEqual(["it's\nafter\n", "it's\nafter\n"]);
+    await rm(file);
+    expect([shown(), shown(), readFileSync(starts, 'utf8')]).toEqual(['', '', '\n\n']);
+  });
+
+  it('tells the size of the context before a response', async () => {
+    const { run, read } = await chained('true');
+    run(inputOf(ID, 9, {}));
+    expect(await read()).toEqual({ readings: [], contextWindows: new Map([[ID, 200_000]]) });
+  });
+
+  it('goes by the config folder that an rc file has given Claude', async () => {
+    const { run, root, read } = await chained('echo usual');
+    const folder = join(root, 'work');
+    write(join(folder, 'settings.json'), own('echo work'));
+    expect(run(inputOf(ID, 1, A), undefined, { CLAUDE_CONFIG_DIR: folder }).stdout).toBe('work\n');
+    expect((await read()).readings).toEqual([]);
+    const other = new ClaudeMeter(meterFolderOf(root, { agent: 'claude', folder }));
+    expect((await other.read()).readings).toHaveLength(1);
   });
 });

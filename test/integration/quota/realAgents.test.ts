@@ -12,6 +12,7 @@ import { Tmux } from '../../support/machine/tmux';
 import { subscribeClaude } from '../../support/models/accounts';
 import { inSeconds } from '../../support/models/quota';
 import { PROJECT_ROOT } from '../../support/project';
+import type { AgentAge } from '../../support/setup/agents';
 import { until } from '../../support/until';
 import { AGES, say } from '../mcp/realAgents';
 
@@ -28,8 +29,9 @@ async function open(agent: 'claude' | 'codex', age = AGES[0]) {
   };
 }
 
-it("Claude stores another account's quota, and its footer is as it would be without us", async () => {
-  const { machine, tmux, cwd, dataFolder, resetsAt, use, read } = await open('claude');
+const WAYS = [...AGES.map((age) => [age, []]), ['current', ['--settings={}']]] as [AgentAge, string[]][];
+it.each(WAYS)("the %s Claude stores another account's quota, given %j", async (age, own) => {
+  const { machine, tmux, cwd, dataFolder, resetsAt, use, read } = await open('claude', age);
   const home = await machine.addClaudeConfig('work');
   await subscribeClaude(home, 'work');
   use(42.5);
@@ -37,12 +39,15 @@ it("Claude stores another account's quota, and its footer is as it would be with
     ...{ editorId: undefined, userHome: machine.home, platform: process.platform },
     ...{ dataFolder, bundleFolder: join(PROJECT_ROOT, 'dist'), settings: fakeSettings() },
   });
-  const { flags } = await files.write(agentTerminal('one', { agent: 'claude', cwd, home }), undefined, []);
-  expect(terminalAgentOf('claude').parseArguments(flags).flags).toEqual([]);
+  const { flags } = await files.write(agentTerminal('one', { agent: 'claude', cwd, home }), undefined, own);
+  expect(terminalAgentOf('claude').parseArguments(flags).flags).toHaveLength(own.length);
   await tmux.open('ours', cwd, [`CLAUDE_CONFIG_DIR=${home}`, 'claude', ...flags, '--', 'hi']);
   await tmux.waitFor('ours', 'echo: hi');
-  // Any status line would put a row between the two, and hide the hint.
-  await tmux.waitFor('ours', '─\n  ⏸ manual mode on · ? for shortcuts');
+  // A status line puts a row between the two, and hides the hint. The mod does neither.
+  await tmux.waitFor(
+    'ours',
+    own.length > 0 ? '─\n  ⏸ manual mode on · ? for shortcuts' : '\n  ⏸ manual mode on',
+  );
   expect(await until('a reading', async () => (await read(home))[0])).toEqual({
     ...{ agent: 'claude', configFolder: home, windowMinutes: 300, usedPercent: 42.5 },
     ...{ resetsAt, seenAt: expect.closeTo(Date.now(), -5) },

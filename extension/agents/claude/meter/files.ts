@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { unlessMissing } from '../../../system/errors';
 import { listFolder } from '../../../system/files';
 
-/** Of the status line's input, which is stored as it came. Any other `.json` file is the mod's. */
+/** Of the status line's input, which is stored as it came. Any other `.json` file has a format of ours. */
 export const LINE_ENDING = '.line.json';
 const KEPT = 100;
 
