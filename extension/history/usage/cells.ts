@@ -1,7 +1,7 @@
 import { addTo, NO_TOKENS, type Sum } from '../../../shared/usage';
 import { stepAround } from '../../system/calendar';
 import type { UsageCell, UsageSpan } from '../port';
-import { type Costs, holds, type Rate, shareOutCosts } from './costs';
+import { type Costs, rateAt, shareOutCosts } from './costs';
 import { keyOf, type LedgerEntry } from './entry';
 import { type Counted, countOnce } from './once';
 import { AT, ROW_LENGTH, sumAt, tokensAt } from './rows';
@@ -20,7 +20,7 @@ export function cellsOf(entries: readonly LedgerEntry[], spans: readonly UsageSp
 function cellsIn(
   { since, step, sessionId }: UsageSpan,
   counted: readonly Counted[],
-  { rates, apart }: Costs,
+  { periods, apart }: Costs,
   families: Families,
 ): Cell[] {
   const cells = new Map<string, Cell>();
@@ -38,8 +38,7 @@ function cellsIn(
     // Most replies belong where the one before did.
     let [from, until] = [0, 0];
     let cell: Cell | undefined;
-    let rate: Rate | undefined;
-    const own = rates.get(group);
+    const own = periods.get(families.topOf(group.entry));
     for (let row = 0; row < rows.length; row += ROW_LENGTH) {
       const at = rows[row + AT] ?? 0;
       if (at < since) continue;
@@ -48,7 +47,7 @@ function cellsIn(
         cell = cellOf(group, from);
       }
       if (!cell) break;
-      if (own && !(rate && holds(rate, at))) rate = own.find((each) => holds(each, at));
+      const rate = own && rateAt(own, at, group.model);
       addTo(cell, tokensAt(rows, row), rate && rate.usdPerToken * sumAt(rows, row), rate?.lacksCost);
     }
   }

@@ -77,7 +77,8 @@ export function merged(known: LedgerEntry, news: LedgerEntry): LedgerEntry {
     else replies.push(group);
   }
   const costs = [...known.costs];
-  for (const cost of news.costs) if (!costs.some((each) => isDeepStrictEqual(each, cost))) costs.push(cost);
+  for (const cost of news.costs)
+    if (!costs.some((each) => each.at === cost.at && isDeepStrictEqual(each, cost))) costs.push(cost);
   return {
     ...known,
     ...news,

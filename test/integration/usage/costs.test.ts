@@ -60,6 +60,32 @@ test.for([
     { [a]: '9', [b]: '2', [c]: '4' },
   ],
   [
+    'also those that hold none of its replies, as after a compaction',
+    {
+      [a]: [...first, opus(0, 1.5, 150)],
+      [b]: [paid('m2', 100, 5), opus(0, 3.5, 250)],
+      [c]: [paid('m3', 100, 9), opus(0, 5.5, 250)],
+    },
+    { [a]: '1.5', [b]: '2', [c]: '4' },
+  ],
+  [
+    'or whose parent ended with an error',
+    {
+      [a]: [paid('m1', 100, 1), paid('error', 0, 2), opus(0, 1, 100)],
+      [b]: [copied(b), paid('m2', 100, 5), opus(0, 3, 200)],
+    },
+    { [a]: '1', [b]: '2' },
+  ],
+  [
+    'or was open again, after another fork had ended',
+    {
+      [a]: [...first, paid('m3', 100, 7)],
+      [b]: [copied(b), paid('m2', 100, 5), opus(0, 3, 200)],
+      [c]: [copied(c), paid('m3', 100, 7, { requestSessionId: a }), paid('m4', 100, 9), opus(0, 5, 200)],
+    },
+    { [a]: '1+', [b]: '2', [c]: '4' },
+  ],
+  [
     'a parent that was never seen gets its share',
     { [b]: [copied(b), paid('m2', 300, 5), opus(0, 4, 400)] },
     { [a]: '1', [b]: '3' },
