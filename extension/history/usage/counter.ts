@@ -117,10 +117,13 @@ export class UsageCounter {
       parts.push(part);
       ({ bookmark } = part);
     }
+    // A subagent's id used to be so short that one of another conversation can have it too.
+    const { parentId: knownOwner = ownerId } = this.#ledger.entries.get(keyOf({ agent, id })) ?? {};
+    const askedBy = knownOwner === ownerId ? undefined : ownerId;
     const replies = inGroups(
       parts.flatMap((part) => part.replies),
       modifiedAt,
-    );
+    ).map((group) => ({ ...group, askedBy: group.askedBy ?? askedBy }));
     const { cwd, parentId, isSubagent } =
       replies.length > 0 && !ownerId ? await archive.label(transcript) : {};
     const entry = {

@@ -69,6 +69,22 @@ describe('Claude', () => {
     expect(await tokensOf('s1')).toMatchObject({ input: 200 });
   });
 
+  test('subagents of two conversations can have one id, since it used to be short', async () => {
+    const { history, claudeHome } = scratchHistory();
+    for (const id of [a, b]) {
+      const file = writeClaude(claudeHome, id, [paid(id, 100)]);
+      writeOld(join(dirname(file), id, 'subagents', 'agent-a1b2c3d.jsonl'), jsonLines([paid(`s${id}`, 20)]));
+    }
+    expect(await inputs(history)).toEqual({ [a]: 120, [b]: 120 });
+  });
+
+  test('a reply counts wherever in its line the kind stands', async () => {
+    const { history, claudeHome } = scratchHistory();
+    const replies = Array.from({ length: 400 }, (_, at) => ({ slug: 'x'.repeat(at), ...paid(`m${at}`, 1) }));
+    writeClaude(claudeHome, a, replies);
+    expect(await inputs(history)).toEqual({ [a]: 400 });
+  });
+
   test('a reply that is counted while it streams ends with its last figures', async () => {
     const { history, reopen, claudeHome } = scratchHistory();
     const block = (output_tokens: number) =>
@@ -126,9 +142,9 @@ describe('Claude', () => {
 
 describe('Codex', () => {
   const turn = (turn_id: string) => codex.event({ type: 'task_started', turn_id });
-  const recorded = (response_id: string, input_tokens: number) => ({
+  const recorded = (response_id: string, input_tokens: number, thread_id?: string) => ({
     type: 'token_usage_record',
-    payload: { response_id, usage: { input_tokens } },
+    payload: { response_id, thread_id, usage: { input_tokens } },
   });
 
   test.for([
@@ -213,6 +229,29 @@ describe('Codex', () => {
     const history_base = { thread_id: a, end_byte_offset: statSync(parent).size };
     writeCodex(codexHome, b, [codex.meta(b, { history_base }), counted(100, 100), counted(105, 5)]);
     expect(await inputs(history)).toEqual({ [a]: 100, [b]: 5 });
+  });
+
+  test('and none of it if the parent has been deleted', async () => {
+    const { history, codexHome } = scratchHistory();
+    const meta = codex.meta(b, { history_base: { thread_id: a, end_byte_offset: 500 } });
+    writeCodex(codexHome, b, [meta, counted(100, 100), turn('2'), counted(105, 5)]);
+    expect(await inputs(history)).toEqual({ [b]: 5 });
+  });
+
+  test('a copied record counts for the thread that it names, though that was never seen', async () => {
+    const { history, codexHome } = scratchHistory();
+    const meta = codex.meta(b, { forked_from_id: a });
+    writeCodex(codexHome, b, [meta, recorded('r1', 60, a), recorded('r2', 5, b)]);
+    expect(await inputs(history)).toEqual({ [a]: 60, [b]: 5 });
+  });
+
+  test('an old fork of a fork that has been deleted counts its copies once', async () => {
+    const { history, codexHome } = scratchHistory();
+    const first = [turn(uuid('1')), counted(60, 60)];
+    writeCodex(codexHome, a, [codex.meta(a), ...first]);
+    const meta = codex.meta(c, { forked_from_id: b });
+    writeCodex(codexHome, c, [meta, ...first, turn(uuid('2')), counted(65, 5)], 1);
+    expect(await inputs(history)).toEqual({ [a]: 60, [c]: 5 });
   });
 
   test('a turn that was reverted has been paid for', async () => {

@@ -5,7 +5,8 @@ import type { CostSoFar, Spent } from '../../spending';
 import { originOf, tokensIn } from '../usage';
 import { usualReplyIn } from './usualReply';
 
-const OTHER_KIND = /^\{[^{]*?"type":"(?!assistant"|cost-state")/;
+/** The head of a line can end inside the kind. */
+const OTHER_KIND = /^\{[^{]*?"type":"(?!assistant"|cost-state")[^"]*"/;
 const TOKEN_FIELDS = ['inputTokens', 'outputTokens', 'cacheReadInputTokens', 'cacheCreationInputTokens'];
 
 export class SpendingSifter implements Sifter<Spent> {

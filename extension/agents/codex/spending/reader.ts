@@ -1,5 +1,6 @@
 import { NO_TOKENS } from '../../../../shared/usage';
 import { messageOf, type ReportError } from '../../../system/errors';
+import { groupedBy } from '../../../system/iterables';
 import type { Listing, Transcript } from '../../archive';
 import type { Bookmark, Pass } from '../../findings';
 import { statTranscript } from '../../logs';
@@ -44,8 +45,8 @@ export class CodexSpendingReader implements SpendingReader {
     return { transcripts: near ? await familyOf(near.id, transcripts) : transcripts, problems };
   }
 
-  async read({ file }: Transcript, bookmark: Bookmark | undefined): Promise<Pass<Spending>> {
-    const outset = await this.#outsetOf(file);
+  async read({ id, file }: Transcript, bookmark: Bookmark | undefined): Promise<Pass<Spending>> {
+    const outset = await this.#outsetOf(id, file);
     return siftLog(
       [{ file, start: 0 }],
       '',
@@ -55,17 +56,19 @@ export class CodexSpendingReader implements SpendingReader {
     );
   }
 
-  async #outsetOf(file: string): Promise<Outset> {
+  async #outsetOf(threadId: string, file: string): Promise<Outset> {
     const thread = await this.parts.open(file);
     const own = rolloutIdOf(file) ?? file;
-    if (thread.meta?.base) return { lineage: own, total: await thread.tokensBefore() };
+    if (thread.meta?.base)
+      return { threadId, lineage: own, hasBase: true, total: await thread.tokensBefore() };
     // An old fork begins with a copy of its parent's records.
     const line = new Set([own]);
     for (let meta = thread.meta; meta?.forkedFrom !== undefined && !line.has(meta.forkedFrom);) {
       line.add(meta.forkedFrom);
       meta = await metaOf(this.#files.get(meta.forkedFrom));
     }
-    return { lineage: [...line].at(-1) ?? own, total: line.size > 1 ? undefined : NO_TOKENS };
+    const total = line.size > 1 ? undefined : NO_TOKENS;
+    return { threadId, lineage: [...line].at(-1) ?? own, hasBase: false, total };
   }
 }
 
@@ -76,14 +79,14 @@ async function metaOf(file: string | undefined): Promise<Meta | undefined> {
 
 /** A thread's rollouts, those of its subagents at any depth, and those that they may hold copies from. */
 async function familyOf(id: string, all: readonly Transcript[]): Promise<Transcript[]> {
-  const metas: [string, Meta | undefined][] = [];
-  for (const each of all) metas.push([each.id, await metaOf(each.file)]);
+  const links: (Meta & { readonly id: string })[] = [];
+  for (const each of all) links.push({ ...(await metaOf(each.file)), id: each.id });
+  const [byParent, byId] = [groupedBy(links, (link) => link.parentId), groupedBy(links, (link) => link.id)];
   // These loops also visit what they add.
   const family = new Set([id]);
+  for (const member of family) for (const child of byParent.get(member) ?? []) family.add(child.id);
   for (const member of family)
-    for (const [each, meta] of metas) if (meta?.parentId === member) family.add(each);
-  for (const member of family)
-    for (const [each, meta] of metas)
-      if (each === member && meta?.forkedFrom !== undefined && !meta.base) family.add(meta.forkedFrom);
+    for (const { forkedFrom, base } of byId.get(member) ?? [])
+      if (forkedFrom !== undefined && !base) family.add(forkedFrom);
   return all.filter((each) => family.has(each.id));
 }

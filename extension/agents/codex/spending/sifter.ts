@@ -8,10 +8,16 @@ import { countIn, tokensIn } from '../tokens';
 const OTHER_KIND =
   /^\{[^{]*?"type":"(?:(?!event_msg"|turn_context"|token_usage_record")|event_msg","payload":\{"type":"(?!token_count"|task_started"))/;
 
+/** Older versions number the turns of each thread. */
+const UUID_LENGTH = 36;
+
 /** How a rollout begins. */
 export interface Outset {
+  readonly threadId: string;
   /** It is shared by the rollouts that may hold copies of one another's records. */
   readonly lineage: string;
+  /** It goes on from another rollout, and holds no copy of that. */
+  readonly hasBase: boolean;
   /** The running total before its first record. Undefined if it took over one that is not known. */
   readonly total: Tokens | undefined;
 }
@@ -54,7 +60,9 @@ export class SpendingSifter implements Sifter<Spent> {
       this.#model = asText(payload.model) ?? this.#model;
       this.#turn = asText(payload.turn_id) ?? this.#turn;
     } else if (record.type === 'token_usage_record' && id && isFields(payload.usage)) {
-      spent.addReply({ id, at, model: asText(payload.model) ?? this.#model, ...tokensIn(payload.usage) });
+      const [model = this.#model, asker] = [asText(payload.model), asText(payload.thread_id)];
+      const askedBy = asker === this.outset.threadId ? undefined : asker;
+      spent.addReply({ id, at, model, askedBy, ...tokensIn(payload.usage) });
       this.#isRecorded = true;
     } else this.#takeCount(payload, at, spent);
   }
@@ -64,8 +72,11 @@ export class SpendingSifter implements Sifter<Spent> {
     // A count is repeated when only the limits have changed, and by a fork as it opens.
     if (!total || (this.#total && allTokensIn(total) === allTokensIn(this.#total))) return;
     const tokens = (this.#total && growthOf(this.#total, total)) ?? last ?? total;
-    const id = [this.outset.lineage, this.#turn, allTokensIn(total), total.output].join(' ');
-    if (!this.#isRecorded) spent.addReply({ id, at, model: this.#model, ...tokens });
+    // A lineage breaks where a rollout is deleted, so it stands in only for a turn that has no id of its own.
+    const lineage = this.#turn?.length === UUID_LENGTH ? '' : this.outset.lineage;
+    const id = [lineage, this.#turn, allTokensIn(total), total.output].join(' ');
+    const isInherited = this.outset.hasBase && !this.#total && this.#turn === undefined;
+    if (!this.#isRecorded && !isInherited) spent.addReply({ id, at, model: this.#model, ...tokens });
     [this.#total, this.#isRecorded] = [total, false];
   }
 }
