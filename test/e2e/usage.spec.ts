@@ -44,6 +44,9 @@ test('Usage follows both agents as they spend, and keeps what has expired @exten
     await table('Usage').getByRole('button', { name: 'api' }).click();
     await expect(product.dashboard.locator('.usage-selected')).toHaveText('This conversation 1.02K tokens');
     await expect(table('Usage').getByRole('button', { name: 'api' })).toBeFocused();
+    await table('Spending now').getByRole('button', { name: 'lead' }).press('Enter');
+    await expect(product.dashboard.locator('.usage-selected')).toHaveText('This conversation 30K tokens');
+    await expect(table('Spending now').getByRole('button', { name: 'lead' })).toBeFocused();
     await expect(product.dashboard.getByRole('tab', { name: 'Usage' })).toHaveAttribute(
       'aria-selected',
       'true',

@@ -68,7 +68,6 @@ function Name({ label, note, session }: Pick<UsageRow, 'label' | 'note' | 'sessi
       {session !== undefined && isWide ? (
         <button
           type="button"
-
           data-chosen={isChosen || undefined}
           onClick={() => remember({ selected: { session } })}
         >

@@ -17,15 +17,17 @@ import { showUsage } from './showing';
 import { Table } from './Table';
 import { amountInWords } from './words';
 
-let place = { top: 0, hadFocus: false };
+let place: { readonly top: number; readonly focusedTable?: string | null } = { top: 0 };
 
-/** The tab is made anew with each conversation, which a click in its own table can select. */
+/** The tab is made anew with each conversation, which a click in one of its own tables can select. */
 function keepPlace(usage: HTMLDivElement): () => void {
+  const tables = (): HTMLTableElement[] => [...usage.querySelectorAll('table')];
   usage.scrollTop = place.top;
-  if (place.hadFocus)
-    [...usage.querySelectorAll<HTMLElement>('[data-chosen]')].at(-1)?.focus({ preventScroll: true });
+  const table = tables().find(({ ariaLabel }) => ariaLabel === place.focusedTable);
+  table?.querySelector<HTMLElement>('[data-chosen]')?.focus({ preventScroll: true });
   return () => {
-    place = { top: usage.scrollTop, hadFocus: usage.contains(document.activeElement) };
+    const focusedTable = tables().find((each) => each.contains(document.activeElement))?.ariaLabel;
+    place = { top: usage.scrollTop, focusedTable };
   };
 }
 
