@@ -8,6 +8,7 @@ import {
   type UsageReport,
   type UsageView,
 } from '../../shared/usage';
+import { QuotaWindows } from '../quota/QuotaWindows';
 import { Problems } from '../sessions/Problems';
 import { remember, usePage } from '../store';
 import { Loading } from '../ui/Loading';
@@ -34,10 +35,13 @@ function keepPlace(usage: HTMLDivElement): () => void {
 /** What the selected conversation has used, and then all agents. */
 export function Usage({ session }: { readonly session?: string }): ReactNode {
   const view = usePage((page) => page.usageView);
+  // The list has them under its tabs.
+  const hasNoList = usePage((page) => !page.isWide);
   const { report, problems = [] } = usePage((page) => page.usage) ?? {};
   return (
     <div className="usage" ref={keepPlace}>
       <Problems problems={problems} />
+      {hasNoList && <QuotaWindows />}
       {report && session !== undefined && (
         <p className="usage-selected">
           <strong>{l10n.t('This conversation')}</strong>{' '}

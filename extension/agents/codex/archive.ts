@@ -112,11 +112,7 @@ export class CodexArchive implements Archive {
   }
 
   async readSpending(): Promise<SpendingReader> {
-    const { CodexSpendingReader } = await import('./spending/reader');
-    return new CodexSpendingReader({
-      open: (file) => this.#open(file),
-      walk: (onError) => this.#walk(onError),
-    });
+    return new (await import('./spending/reader')).CodexSpendingReader(this.folder);
   }
 
   async followDeeds(_transcript: Transcript, detail: Detail): Promise<DeedFollower> {

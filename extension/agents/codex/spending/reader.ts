@@ -1,5 +1,5 @@
 import { NO_TOKENS } from '../../../../shared/usage';
-import { messageOf, type ReportError } from '../../../system/errors';
+import { messageOf } from '../../../system/errors';
 import { groupedBy } from '../../../system/iterables';
 import type { Listing, Transcript } from '../../archive';
 import type { Bookmark, Pass } from '../../findings';
@@ -7,26 +7,21 @@ import { statTranscript } from '../../logs';
 import { siftLog } from '../../sifting';
 import { type Spending, type SpendingReader, Spent } from '../../spending';
 import { type Meta, readMeta } from '../meta';
-import { rolloutIdOf, threadIdOf } from '../rolloutFiles';
-import type { CodexThread } from '../thread';
+import { listRollouts, rolloutFolders, rolloutIdOf, threadIdOf } from '../rolloutFiles';
+import { CodexThread } from '../thread';
 import { type Outset, SpendingSifter } from './sifter';
-
-interface Parts {
-  readonly open: (file: string) => Promise<CodexThread>;
-  readonly walk: (onError: ReportError) => Promise<string[]>;
-}
 
 /** Each rollout is read by itself, so the turns that a revert has left behind count too. */
 export class CodexSpendingReader implements SpendingReader {
   /** By rollout id, as of the last listing. */
   #files = new Map<string | undefined, string>();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly folder: string) {}
 
   async list(near?: Transcript): Promise<Listing> {
     const problems: string[] = [];
     const note = (error: unknown): [] => (problems.push(messageOf(error)), []);
-    const files = await this.parts.walk(note);
+    const files = await listRollouts(rolloutFolders(this.folder), note);
     // Of a file and its compressed twin, the readable one comes last and stays.
     this.#files = new Map(
       files
@@ -57,18 +52,19 @@ export class CodexSpendingReader implements SpendingReader {
   }
 
   async #outsetOf(threadId: string, file: string): Promise<Outset> {
-    const thread = await this.parts.open(file);
+    const thread = await CodexThread.open(file, (id) => Promise.resolve(this.#files.get(id)));
     const own = rolloutIdOf(file) ?? file;
     if (thread.meta?.base)
-      return { threadId, lineage: own, hasBase: true, total: await thread.tokensBefore() };
+      return { threadId, lineage: own, begins: 'on a base', total: await thread.tokensBefore() };
     // An old fork begins with a copy of its parent's records.
     const line = new Set([own]);
     for (let meta = thread.meta; meta?.forkedFrom !== undefined && !line.has(meta.forkedFrom);) {
       line.add(meta.forkedFrom);
       meta = await metaOf(this.#files.get(meta.forkedFrom));
     }
-    const total = line.size > 1 ? undefined : NO_TOKENS;
-    return { threadId, lineage: [...line].at(-1) ?? own, hasBase: false, total };
+    return line.size > 1
+      ? { threadId, lineage: [...line].at(-1) ?? own, begins: 'as a fork', total: undefined }
+      : { threadId, lineage: own, begins: 'anew', total: NO_TOKENS };
   }
 }
 

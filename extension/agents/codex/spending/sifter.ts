@@ -16,8 +16,8 @@ export interface Outset {
   readonly threadId: string;
   /** It is shared by the rollouts that may hold copies of one another's records. */
   readonly lineage: string;
-  /** It goes on from another rollout, and holds no copy of that. */
-  readonly hasBase: boolean;
+  /** A base is another rollout, of which it holds no copy. */
+  readonly begins: 'anew' | 'on a base' | 'as a fork';
   /** The running total before its first record. Undefined if it took over one that is not known. */
   readonly total: Tokens | undefined;
 }
@@ -61,7 +61,8 @@ export class SpendingSifter implements Sifter<Spent> {
       this.#turn = asText(payload.turn_id) ?? this.#turn;
     } else if (record.type === 'token_usage_record' && id && isFields(payload.usage)) {
       const [model = this.#model, asker] = [asText(payload.model), asText(payload.thread_id)];
-      const askedBy = asker === this.outset.threadId ? undefined : asker;
+      const askedBy =
+        this.outset.begins === 'as a fork' && asker !== this.outset.threadId ? asker : undefined;
       spent.addReply({ id, at, model, askedBy, ...tokensIn(payload.usage) });
       this.#isRecorded = true;
     } else this.#takeCount(payload, at, spent);
@@ -75,7 +76,7 @@ export class SpendingSifter implements Sifter<Spent> {
     // A lineage breaks where a rollout is deleted, so it stands in only for a turn that has no id of its own.
     const lineage = this.#turn?.length === UUID_LENGTH ? '' : this.outset.lineage;
     const id = [lineage, this.#turn, allTokensIn(total), total.output].join(' ');
-    const isInherited = this.outset.hasBase && !this.#total && this.#turn === undefined;
+    const isInherited = this.outset.begins === 'on a base' && !this.#total && this.#turn === undefined;
     if (!this.#isRecorded && !isInherited) spent.addReply({ id, at, model: this.#model, ...tokens });
     [this.#total, this.#isRecorded] = [total, false];
   }
