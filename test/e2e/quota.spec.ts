@@ -58,6 +58,8 @@ for (const agents of ['current', 'old'] as const)
         await product.talk('lead', 'lead one', models.claude);
         await window.terminal.waitFor(/^ {5}mine in shop/m);
         await expect(line()).toHaveText('Claude 42% · Codex 13%');
+        // The mod would give the same figures, at its cost.
+        expect(await machine.run('find', ['.ai-workspace/quota', '-name', '*.line.json'])).not.toBe('');
         await expect(window.statusBar).toContainText('Claude 42% · Codex 13%');
 
         await line().press('Enter');
@@ -123,7 +125,7 @@ for (const agents of ['current', 'old'] as const)
         await product.send('lead', '/exit');
         await expect(line()).toHaveText('Codex 7%');
         models.codex.setQuota({});
-        await product.newAgent('Codex', { name: 'plain', cwd: shop, args: ['plain one'] });
+        await tell('api five');
         await expect(line()).toBeHidden();
         await expect(window.statusBar).not.toContainText('Codex');
       });
