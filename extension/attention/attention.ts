@@ -5,11 +5,13 @@ import { findTerminalAgent, relayFolderIn, type TurnEnd } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import type { History } from '../history/port';
 import type { LaunchFiles } from '../launch/launchFiles';
+import { willContinue } from '../messages/atReset';
 import { type AuditLog, NO_WORKSPACE } from '../messages/auditLog';
+import type { MessageFiles } from '../messages/messageFile';
 import type { Dismissals } from '../sessions/dismissals';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { SessionNavigator } from '../sessions/navigator';
-import type { AgentState } from '../sessions/state/agentState';
+import { type AgentState, limitOf } from '../sessions/state/agentState';
 import type { AgentStates } from '../sessions/state/agentStates';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether, Emitter } from '../system/events';
@@ -39,6 +41,7 @@ interface Parts {
   readonly navigator: SessionNavigator;
   readonly history: History;
   readonly audit: AuditLog;
+  readonly messageFiles: MessageFiles;
   readonly launchFiles: LaunchFiles;
   readonly reportError: ReportError;
   readonly settings: AgentSettings;
@@ -77,7 +80,9 @@ export class Attention implements Disposable {
       editor,
       ui,
       due: () =>
-        this.watched.flatMap((state) => alertsFor(state, this.contextUsedBy(state) ?? 0, Date.now())),
+        this.watched
+          .filter((state) => !this.willContinue(state) || this.limitNeedsUser(state))
+          .flatMap((state) => alertsFor(state, this.contextUsedBy(state) ?? 0, Date.now())),
       isLookedAt: (state) => this.isLookedAt(state),
       async isAnotherFocused() {
         // A window that is killed changes no file, so only a new reading shows that it is gone.
@@ -92,8 +97,8 @@ export class Attention implements Disposable {
       ...[agentStates.onDidChange, relay.onDidChange, editor.onDidChangeFocus].map((changed) =>
         changed(review),
       ),
-      ...[agentStates, this.#prompts, joined, seenStore].map(({ onDidChange }) =>
-        onDidChange(() => this.#changed.fire()),
+      ...[agentStates, this.#prompts, joined, seenStore, parts.messageFiles, parts.dismissals].map(
+        ({ onDidChange }) => onDidChange(() => this.#changed.fire()),
       ),
       joined.onDidChange(review),
       joined,
@@ -103,11 +108,29 @@ export class Attention implements Disposable {
     );
   }
 
-  /** Longest waiting first. */
+  /** Those that ask something, then those at a usage limit. Of each, the longest waiting first. */
   get waiting(): AgentState[] {
-    return this.watched
-      .filter(({ status }) => status === 'waiting')
-      .sort((a, b) => a.since - b.since || a.id.localeCompare(b.id));
+    const all = this.watched.sort((a, b) => a.since - b.since || a.id.localeCompare(b.id));
+    return [
+      ...all.filter(({ status }) => status === 'waiting'),
+      ...all.filter((state) => this.limitNeedsUser(state)),
+    ];
+  }
+
+  limitNeedsUser(state: AgentState): boolean {
+    const limit = limitOf(state);
+    if (!limit || state.isSubagent) return false;
+    if (this.willContinue(state)) return limit.atDialog === true;
+    // An old conversation that ended at a limit has merely been opened.
+    return !(limit.inherited && (limit.resetsAt ?? 0) < (state.session?.loadedAt ?? 0));
+  }
+
+  /** The user has chosen to have it go on from its usage limit. */
+  willContinue(state: AgentState): boolean {
+    const { saved } = state;
+    return (
+      saved !== undefined && willContinue(state, this.parts.messageFiles.get(saved.workspace.id).messages)
+    );
   }
 
   promptsOf({ id }: AgentState): readonly Prompt[] {

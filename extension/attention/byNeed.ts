@@ -3,16 +3,20 @@ import type { AgentState } from '../sessions/state/agentState';
 type Sortable = Pick<AgentState, 'id' | 'status' | 'since'>;
 
 /** Those that cannot go on without the user, the most urgent first. */
-const NEEDS = ['waiting', 'error', 'interrupted', 'unread'];
-const ORDER = [...NEEDS, 'limited', 'working', 'loading', 'idle', 'open', 'closed'];
+const NEEDS = ['waiting', 'limited', 'error', 'interrupted', 'unread'];
+const ORDER = [...NEEDS, 'settled', 'working', 'loading', 'idle', 'open', 'closed'];
 
 /** Of two with one need, the older comes first. Of two with none, the newer. */
 export function sortByNeed<State extends Sortable>(
   states: readonly State[],
   isUnread: (state: State) => boolean,
+  /** Of one at a usage limit: nothing is left for the user to choose. */
+  isSettled: (state: State) => boolean,
 ): { readonly needing: State[]; readonly others: State[] } {
-  const rankOf = (state: State): number =>
-    ORDER.indexOf(state.status === 'idle' && isUnread(state) ? 'unread' : state.status);
+  const rankOf = (state: State): number => {
+    if (state.status === 'limited' && isSettled(state)) return ORDER.indexOf('settled');
+    return ORDER.indexOf(state.status === 'idle' && isUnread(state) ? 'unread' : state.status);
+  };
   const sorted = (needs: boolean): State[] =>
     states
       .filter((state) => rankOf(state) < NEEDS.length === needs)

@@ -6,10 +6,10 @@ import { hasFailed, isUnderway, type Message } from './messageFile';
 import { type Delivery, planDelivery, type Recipient } from './planDelivery';
 import type { NewMessage } from './queue';
 
-const PREFIX = 'continue-';
+export const CONTINUE_PREFIX = 'continue-';
 
 export function isContinue({ id }: Pick<Message, 'id'>): boolean {
-  return id.startsWith(PREFIX);
+  return id.startsWith(CONTINUE_PREFIX);
 }
 
 export function canContinue({ status, isOpen, place }: AgentState): boolean {
@@ -22,7 +22,7 @@ export function continueMessage(
   turn: { readonly sessionId: string; readonly cutOffAt: number },
   messages: readonly Message[],
 ): NewMessage {
-  const stem = `${PREFIX}${digestOf(`${to.id} ${turn.sessionId} ${turn.cutOffAt}`, 12)}-`;
+  const stem = `${CONTINUE_PREFIX}${digestOf(`${to.id} ${turn.sessionId} ${turn.cutOffAt}`, 12)}-`;
   const last = messages.findLast(({ id }) => id.startsWith(stem));
   const attempt = Number(last?.id.slice(stem.length) ?? 1) + Number(last !== undefined && hasFailed(last));
   const text = 'Your last turn was cut off. Check what was already done, then continue where you left off.';

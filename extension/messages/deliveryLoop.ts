@@ -3,16 +3,17 @@ import type { Workspace } from '../../shared/model';
 import { terminalAgentOf } from '../agents';
 import type { Opener } from '../launch/opener';
 import type { RunningLaunches } from '../launch/runningLaunches';
-import { canWake, sessionHere } from '../sessions/state/agentState';
+import { canWake, limitOf, sessionHere } from '../sessions/state/agentState';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
 import { Throttle } from '../system/scheduling';
 import { memberOf } from '../workspaces/roles';
 import type { WorkspaceStore } from '../workspaces/store';
-import { planAroundCutOff } from './cutOff';
+import { continueAgain, type PacedDelivery, planAroundLimit } from './atReset';
 import { type DeliveryParts, DeliverySteps } from './deliverySteps';
 import { asFailedForGood, isChecking, isOpen, isUnderway, type Message, withoutWaiting } from './messageFile';
 import type { Delivery } from './planDelivery';
+import type { NewMessage } from './queue';
 
 interface Parts extends DeliveryParts {
   readonly store: WorkspaceStore;
@@ -22,15 +23,21 @@ interface Parts extends DeliveryParts {
 }
 
 const TICK_MS = 500;
+/** For a wait that can take days. No timer is set for its end, since timers stand still while the machine sleeps. */
+const SLOW_TICK_MS = 10_000;
+/** Rescans bring a round more often than this, so a longer gap was a sleep. */
+const SLEEP_MS = 45_000;
 
 /** Takes the next step for each of this window's agents that has a message under way. */
 export class DeliveryLoop implements Disposable {
   readonly #soon = new Throttle(0, () => this.#round());
   readonly #tick = new Throttle(TICK_MS, () => this.#round());
+  readonly #slowTick = new Throttle(SLOW_TICK_MS, () => this.#round());
   readonly #subscriptions: Disposable;
   /** Ids of the terminals that a step is under way for. */
   readonly #busy = new Set<string>();
   #disposed = false;
+  #awake = { since: Date.now(), until: Date.now() };
 
   constructor(private readonly parts: Parts) {
     this.#followFiles();
@@ -43,15 +50,19 @@ export class DeliveryLoop implements Disposable {
 
   dispose(): void {
     this.#disposed = true;
+    this.#slowTick.cancel();
     this.#subscriptions.dispose();
   }
 
   #round(): void {
     const { messageFiles, reportError } = this.parts;
     if (this.#disposed) return;
+    this.#awakeSince();
     this.#followFiles();
     for (const workspaceId of messageFiles.followed) {
-      const open = messageFiles.get(workspaceId).messages.filter(isOpen);
+      const open = messageFiles
+        .get(workspaceId)
+        .messages.filter((each) => isOpen(each) || (each.limit && this.#continueAgain(workspaceId, each.to)));
       for (const to of new Set(open.map((message) => message.to))) {
         if (this.#busy.has(to)) {
           this.#tick.request();
@@ -65,6 +76,17 @@ export class DeliveryLoop implements Disposable {
     }
   }
 
+  #awakeSince(): number {
+    const [{ since, until }, now] = [this.#awake, Date.now()];
+    this.#awake = { since: now - until > SLEEP_MS ? now : Math.min(since, now), until: now };
+    return this.#awake.since;
+  }
+
+  #continueAgain(workspaceId: string, terminalId: string): NewMessage | undefined {
+    const state = this.parts.agentStates.ofTerminal(terminalId);
+    return state && sessionHere(state) && continueAgain(state, this.#allTo(workspaceId, terminalId));
+  }
+
   /** A message is followed to its end, whichever window delivers it. */
   #followFiles(): void {
     const { store, agentStates, messageFiles } = this.parts;
@@ -76,19 +98,23 @@ export class DeliveryLoop implements Disposable {
   }
 
   async #serve(workspaceId: string, terminalId: string): Promise<void> {
-    const { agentStates, liveSessions } = this.parts;
+    const { agentStates, liveSessions, messageQueue } = this.parts;
     await this.#cancelOrphans(workspaceId, terminalId);
     await this.#wake(workspaceId, terminalId);
+    const again = this.#continueAgain(workspaceId, terminalId);
+    if (again) await messageQueue.post(workspaceId, again);
     const session = sessionHere(agentStates.ofTerminal(terminalId));
     if (!session || !this.#messagesTo(workspaceId, terminalId).some(isUnderway)) return;
+    let tick = this.#tick;
     try {
       const sent = this.#messagesTo(workspaceId, terminalId).find(({ state }) => state === 'sent');
       if (sent?.sent && (await new DeliverySteps(workspaceId, sent, this.parts).confirm(sent.sent))) return;
       if ((await this.#plan(workspaceId, terminalId))?.action === 'send') await liveSessions.refresh();
       const delivery = await this.#plan(workspaceId, terminalId);
+      if (delivery?.isLong) tick = this.#slowTick;
       if (delivery) await this.#carryOut(workspaceId, delivery);
     } finally {
-      this.#tick.request();
+      tick.request();
     }
   }
 
@@ -114,7 +140,7 @@ export class DeliveryLoop implements Disposable {
     return this.parts.messageFiles.get(workspaceId).messages.filter(({ to }) => to === terminalId);
   }
 
-  async #plan(workspaceId: string, terminalId: string): Promise<Delivery | undefined> {
+  async #plan(workspaceId: string, terminalId: string): Promise<PacedDelivery | undefined> {
     const { agentStates, runningLaunches, store } = this.parts;
     const launch = await runningLaunches.of(terminalId);
     const state = agentStates.ofTerminal(terminalId);
@@ -124,10 +150,12 @@ export class DeliveryLoop implements Disposable {
     const recipient = {
       ...state,
       sessionId: session.id,
+      limit: limitOf(state),
+      awakeSince: this.#awakeSince(),
       lacks: (needs === 'extras' ? launch : session.conversation) ? undefined : needs,
       hasItsTools: launch?.kind === memberOf(store.locate(terminalId))?.role.kind,
     };
-    return planAroundCutOff(this.#messagesTo(workspaceId, terminalId), recipient, Date.now());
+    return planAroundLimit(this.#messagesTo(workspaceId, terminalId), recipient, Date.now());
   }
 
   async #carryOut(workspaceId: string, delivery: Delivery): Promise<void> {

@@ -1,15 +1,19 @@
 import * as l10n from '@vscode/l10n';
 import type { AgentStatus } from '../../shared/status';
 import type { AgentMenu, Occupation } from '../../shared/view';
+import type { Home } from '../agents';
 import { resumingAgentOf } from '../history/knownSession';
+import { canContinueAtReset } from '../messages/atReset';
 import type { Host } from '../sessions/session';
-import type { AgentState } from '../sessions/state/agentState';
+import { type AgentState, movableSessionOf } from '../sessions/state/agentState';
 import { lastWords } from './lastWords';
 
 /** What the lists show of agents beyond their states. */
 export interface RowFacts {
   readonly isReadOnly: (workspaceId: string) => boolean;
   readonly isUnread: (state: AgentState) => boolean;
+  readonly willContinue: (state: AgentState) => boolean;
+  readonly hasOtherAccount: (home: Home) => boolean;
 }
 
 export function statusIn({
@@ -40,17 +44,20 @@ export function occupationOf(state: AgentState, { isUnread }: RowFacts): Occupat
   };
 }
 
-export function menuOf(state: AgentState, { isReadOnly, isUnread }: RowFacts): AgentMenu {
+export function menuOf(state: AgentState, facts: RowFacts): AgentMenu {
+  const { isReadOnly, isUnread, willContinue, hasOtherAccount } = facts;
   const { saved, session, sessionId, place, phase, status, isOpen } = state;
   const terminal = saved?.terminal;
   const isAgent = terminal?.kind === 'agent';
   const isHere = isOpen && place.kind === 'tab';
   const isRecorded = isAgent && terminal.session?.recorded === true;
+  const editable = saved !== undefined && !isReadOnly(saved.workspace.id);
+  const movable = editable ? movableSessionOf(state) : undefined;
   return {
     target: { terminal: terminal?.id, session: sessionId },
     conditions: {
       saved: saved !== undefined,
-      editable: saved !== undefined && !isReadOnly(saved.workspace.id),
+      editable,
       isAgent,
       isOpen,
       isHere,
@@ -62,6 +69,8 @@ export function menuOf(state: AgentState, { isReadOnly, isUnread }: RowFacts): A
       resumable: session ? resumingAgentOf(session) !== undefined : isRecorded,
       unread: isUnread(state),
       canReply: state.takesMessages && (phase === 'resting' || phase === 'working' || phase === 'asleep'),
+      canContinueAtReset: canContinueAtReset(state) && !willContinue(state),
+      canContinueInAccount: movable !== undefined && hasOtherAccount(movable.home),
       canSleep: isHere && session !== undefined && phase === 'resting' && status !== 'limited',
     },
   };

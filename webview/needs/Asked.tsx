@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Need } from '../../shared/attention';
 import { run, send } from '../bridge';
 import { Button } from '../ui/Button';
+import { LimitChoices } from './LimitChoices';
 import { PromptView } from './PromptView';
 
 export function goToNeed({ menu: { target, conditions } }: Need): void {
@@ -13,6 +14,7 @@ export function goToNeed({ menu: { target, conditions } }: Need): void {
 /** What a waiting agent asks, with the means to answer it or to go there. */
 export function Asked({ need, isSteady }: { readonly need: Need; readonly isSteady: boolean }): ReactNode {
   const { uncertain, detail, where, prompts, canJoin, agent } = need;
+  if (need.limit) return <LimitChoices needs={[need]} isSteady={isSteady} />;
   return (
     <div className="asked">
       {(uncertain || prompts.length === 0) && (

@@ -14,7 +14,7 @@ import { useCountedInSight } from './inSight';
 import { Place } from './Place';
 import { RowMarks, useMarks } from './RowMarks';
 import type { RowFacts } from './sameFacts';
-import { useLook } from './statusLook';
+import { useHasReset, useLook } from './statusLook';
 import { TallyButton } from './TallyButton';
 
 interface Row extends AgentStatus, Occupation, RowFacts {
@@ -146,6 +146,7 @@ interface SecondLineProps {
 function SecondLine({ row, words, note, isHidden, onClick }: SecondLineProps): ReactNode {
   const { status, uncertain, doing, said, detail, remedy, menu } = row;
   const { unread, canContinue } = useMarks(menu.target.session);
+  const hasReset = useHasReset(row.resetsAt);
   const text = status === 'waiting' && (uncertain || !doing) ? detail : (doing ?? said);
   const clickBesideLinks = (event: MouseEvent): void => {
     if (!(event.target instanceof HTMLButtonElement)) onClick(event);
@@ -156,6 +157,11 @@ function SecondLine({ row, words, note, isHidden, onClick }: SecondLineProps): R
       {canContinue && (
         <span>
           <LinkButton onClick={() => run('continueAgent', menu.target)}>{l10n.t('Continue')}</LinkButton>
+        </span>
+      )}
+      {hasReset && menu.conditions.canContinueAtReset && (
+        <span>
+          <LinkButton onClick={() => run('continueAtReset', menu.target)}>{l10n.t('Continue')}</LinkButton>
         </span>
       )}
       {remedy === 'run' && (

@@ -34,6 +34,7 @@ export function RowMarks({ sessionId }: { readonly sessionId: string | undefined
           <Icon name={expiry.kept ? 'archive' : 'warning'} /> {expiryInWords(expiry)}
         </p>
       )}
+      <AtResetMark sessionId={sessionId} />
       {reply && (
         <p className="mark" role="status">
           <Icon name={reply.stuck ? 'warning' : 'send'} /> {reply.text}
@@ -45,6 +46,19 @@ export function RowMarks({ sessionId }: { readonly sessionId: string | undefined
         </p>
       )}
     </>
+  );
+}
+
+export function AtResetMark({ sessionId }: { readonly sessionId: string | undefined }): ReactNode {
+  const { atReset } = useMarks(sessionId);
+  if (!atReset) return null;
+  return (
+    <p className="mark" role="status">
+      <Icon name={atReset.stuck ? 'warning' : 'debug-continue'} /> {atReset.text}{' '}
+      <LinkButton onClick={() => run('cancelContinueAtReset', { session: sessionId })}>
+        {l10n.t('Cancel')}
+      </LinkButton>
+    </p>
   );
 }
 

@@ -4,9 +4,13 @@ import { type Look, lookOf } from '../../shared/statusLook';
 import { usePage } from '../store';
 import { useMarks } from './RowMarks';
 
+export function useHasReset(resetsAt = Infinity): boolean {
+  return usePage(({ now }) => now >= resetsAt);
+}
+
 export function useLook(row: AgentStatus, sessionId: string | undefined): Look {
   const { unread } = useMarks(sessionId);
-  const hasReset = usePage(({ now }) => now >= (row.resetsAt ?? Infinity));
+  const hasReset = useHasReset(row.resetsAt);
   return row.status === 'limited' && hasReset
     ? { icon: 'debug-continue', words: l10n.t('limit has reset') }
     : lookOf(row, unread);

@@ -1,6 +1,6 @@
 import type { AgentId } from '../../../shared/model';
 import type { AgentStatus } from '../../../shared/status';
-import type { LiveSession } from '../../agents';
+import { findTerminalAgent, type Limit, type LiveSession } from '../../agents';
 import { type Project, projectNamer, type Projects } from '../../system/projects';
 import type { Lack } from '../../windows/terminalState';
 import type { Located } from '../../workspaces/lookup';
@@ -77,6 +77,18 @@ export function projectNamerFor(states: AllStates): (state: AgentState) => strin
 /** The session in a saved terminal of this window. */
 export function sessionHere(state: AgentState | undefined): RunningSession | undefined {
   return state?.isOpen && state.place.kind === 'tab' && isProved(state.session) ? state.session : undefined;
+}
+
+/** The usage limit that has stopped it. */
+export function limitOf({ status, session }: AgentState): Limit | undefined {
+  return status === 'limited' && session?.activity?.state === 'limited' ? session.activity : undefined;
+}
+
+/** Its session, if that can go on in another account: it rests in this window, and ends with its terminal. */
+export function movableSessionOf(state: AgentState | undefined): RunningSession | undefined {
+  const session = sessionHere(state);
+  const canStop = state?.phase === 'resting' && session?.owner.kind === 'interactive';
+  return canStop && session.conversation && findTerminalAgent(session.agent)?.accounts ? session : undefined;
 }
 
 /** It is asleep, and nothing stands in the way of opening it. A failed attempt does, until it is dismissed. */

@@ -189,7 +189,13 @@ it('gives one agent one status and one age in every list, every window and the c
   );
   const signal = fc.constantFrom(idle, working, permission, { state: 'error' }, undefined);
   const time = fc.nat(10_000);
-  const rowFacts = { isReadOnly: () => false, isUnread: () => false, isDismissed: () => false };
+  const rowFacts = {
+    isReadOnly: () => false,
+    isUnread: () => false,
+    willContinue: () => false,
+    hasOtherAccount: () => false,
+    isDismissed: () => false,
+  };
   const cardFacts = {
     ...rowFacts,
     storeProblems: [],
