@@ -1,4 +1,5 @@
 import { type Home, keyOfHome } from '../agents';
+import { compareCopies, type Copy, copyIn } from './copies';
 import type { History, StoredSession } from './port';
 import { HomeHistory, type HomeHistoryOptions } from './homeHistory';
 import { scan } from './search/scan';
@@ -17,7 +18,9 @@ export function openHistory({ homes, ...options }: Parts): History {
     return history;
   }
 
-  /** Of copies, the last written. Accounts that share their transcripts have the same, and their prompts decide. */
+  const copyOf = ({ home, transcript }: StoredSession): Copy => copyIn(historyOf(home).archive, transcript);
+
+  /** Of copies, the one that has come furthest. Between equals, as where accounts share a folder, their prompts decide. */
   async function oneOfEach(copies: readonly StoredSession[]): Promise<StoredSession[]> {
     const promptTimes = new Map<Home, ReadonlyMap<string, number> | undefined>();
     const promptedAt = async ({ home, transcript }: StoredSession): Promise<number> => {
@@ -30,14 +33,21 @@ export function openHistory({ homes, ...options }: Parts): History {
         );
       return promptTimes.get(home)?.get(transcript.id) ?? -1;
     };
+    const leadOf = async (a: StoredSession, b: StoredSession): Promise<number> => {
+      const written = a.transcript.modifiedAt - b.transcript.modifiedAt;
+      // Within one account, the agent takes the last written.
+      if (keyOfHome(a.home) === keyOfHome(b.home)) return written;
+      return (
+        (await compareCopies(copyOf(a), copyOf(b)).catch(() => 0)) ||
+        (a.updatedAt ?? 0) - (b.updatedAt ?? 0) ||
+        (await promptedAt(a)) - (await promptedAt(b)) ||
+        written
+      );
+    };
     const chosen = new Map<string, StoredSession>();
     for (const copy of copies) {
       const rival = chosen.get(copy.transcript.id);
-      const isBetter =
-        !rival ||
-        (copy.transcript.modifiedAt - rival.transcript.modifiedAt ||
-          (await promptedAt(copy)) - (await promptedAt(rival))) > 0;
-      if (isBetter) chosen.set(copy.transcript.id, copy);
+      if (!rival || (await leadOf(copy, rival)) > 0) chosen.set(copy.transcript.id, copy);
     }
     return newestFirst([...chosen.values()]);
   }

@@ -2,12 +2,20 @@ import type { AgentId, AgentTerminal, Dated, SavedTerminal } from '../../shared/
 import { type Choices, type LiveSession, MODE_LIMIT, type Start, type StoredConversation } from '../agents';
 import type { Holding } from '../windows/otherWindows';
 
+/** Why it is not clear which account's copy of a conversation to resume. `folder` has the latest that is left. */
+export type AccountDoubt =
+  | { readonly kind: 'diverged'; readonly folder: string; readonly own: string }
+  | { readonly kind: 'expired'; readonly folder: string; readonly goneFrom: string };
+
 /** A saved terminal, with what was found out about it just now. */
 export interface Candidate {
   readonly terminal: SavedTerminal;
   /** What the user has just asked for, in place of the saved conversation. */
   readonly chosen?: Start;
   readonly onlyConfirmed?: boolean;
+  /** The user has just chosen its account, whatever another has of the conversation. */
+  readonly inOwnAccount?: boolean;
+  readonly doubt?: AccountDoubt;
   readonly folderExists: boolean;
   /** Its agent runs, or is starting, in that folder already. */
   readonly folderInUse?: boolean;
@@ -41,7 +49,7 @@ type Decision =
   /** `holder` is the terminal that has it, if that is one of ours. */
   | { readonly action: 'elsewhere'; readonly holder?: string }
   | { readonly action: 'resume' | 'fresh'; readonly launch?: AgentLaunch }
-  | { readonly action: 'ask'; readonly question: RestoreQuestion }
+  | { readonly action: 'ask'; readonly question: RestoreQuestion | AccountDoubt }
   | { readonly action: 'skip'; readonly cause: 'not-installed'; readonly agent: AgentId }
   | { readonly action: 'skip'; readonly cause: 'unreadable'; readonly reason: string };
 
@@ -91,6 +99,7 @@ function decide(candidate: Candidate, facts: RestoreFacts, holdings: readonly Ho
   }
   if (!folderExists) return { action: 'ask', question: 'folder' };
   if (terminal.kind === 'plain') return { action: 'fresh' };
+  if (candidate.doubt) return { action: 'ask', question: candidate.doubt };
   return decideConversation(terminal, candidate, {
     asks: facts.askEveryTime.includes(terminal.agent),
     inDaemon: owners.length > 0,

@@ -1,23 +1,32 @@
+import { isAbsolute, resolve } from 'node:path';
 import type { AgentId, AgentTerminal } from '../../shared/model';
-import { findTerminalAgent, homeFolderOf, terminalAgentOf } from '../agents';
+import {
+  type Archive,
+  findTerminalAgent,
+  homeFolderOf,
+  homeVariableFor,
+  keyOfHome,
+  terminalAgentOf,
+} from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import type { KeptHistory } from '../history/kept/keptHistory';
 import type { LiveSessions } from '../sessions/liveSessions';
-import type { PastLaunches } from '../sessions/pastLaunches';
+import type { PastLaunch, PastLaunches } from '../sessions/pastLaunches';
 import { messageOf } from '../system/errors';
 import { isFolder } from '../system/files';
-import { isSameFolder } from '../system/paths';
+import { expandHome, isSameFolder } from '../system/paths';
 import type { OtherWindows } from '../windows/otherWindows';
 import type { ThisWindow } from '../windows/thisWindow';
 import { launchFolderOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import { locateExecutable } from './executables';
+import { lastAccountOf } from './lastAccount';
 import { asItLastRan } from './lastRun';
-import { type Candidate, type RestoreFacts, wantedSessionId } from './planRestore';
+import { type AccountDoubt, type Candidate, type RestoreFacts, wantedSessionId } from './planRestore';
 
 export interface RestoreFactsParts {
   /** `putBack` restores a transcript that is gone, or has lost its start. False if there is no copy. */
-  readonly keptCopies: Pick<KeptHistory, 'putBack'>;
+  readonly keptCopies: Pick<KeptHistory, 'putBack' | 'copyOf'>;
   readonly store: Pick<WorkspaceStore, 'locate'>;
   readonly window: ThisWindow;
   readonly otherWindows: OtherWindows;
@@ -27,7 +36,7 @@ export interface RestoreFactsParts {
   readonly userHome: string;
 }
 
-export type RestoreRequest = Pick<Candidate, 'terminal' | 'chosen' | 'onlyConfirmed'>;
+export type RestoreRequest = Pick<Candidate, 'terminal' | 'chosen' | 'onlyConfirmed' | 'inOwnAccount'>;
 
 export interface GatheredFacts {
   readonly candidates: readonly Candidate[];
@@ -54,9 +63,11 @@ export async function gatherRestoreFacts(
     const executable = await locateExecutable(terminalAgentOf(agent), settings.executableOf(agent), userHome);
     if (executable !== undefined) executables.set(agent, executable);
   }
+  // Terminals of one account share a walk of it.
+  const archives = new Map<string, Archive>();
   return {
     executables,
-    candidates: await Promise.all(requests.map((request) => examine(request, parts))),
+    candidates: await Promise.all(requests.map((request) => examine(request, parts, archives))),
     facts: {
       here: window.terminals.map(({ id, sessionId }) => ({ terminalId: id, sessionId })),
       elsewhere,
@@ -67,14 +78,22 @@ export async function gatherRestoreFacts(
   };
 }
 
-async function examine(request: RestoreRequest, parts: RestoreFactsParts): Promise<Candidate> {
-  const { terminal, chosen } = request;
+async function examine(
+  request: RestoreRequest,
+  parts: RestoreFactsParts,
+  archives: Map<string, Archive>,
+): Promise<Candidate> {
+  const { terminal: saved, chosen } = request;
   try {
-    if (terminal.kind === 'plain')
-      return { ...request, folderExists: await isFolder(launchFolderOf(terminal)) };
+    if (saved.kind === 'plain') return { ...request, folderExists: await isFolder(launchFolderOf(saved)) };
+    const id = chosen?.kind === 'fork' ? chosen.of : wantedSessionId(saved, chosen);
+    const past = id === undefined ? undefined : await parts.pastLaunches.find(saved.agent, id);
+    const { terminal, doubt } =
+      id === undefined || request.inOwnAccount
+        ? { terminal: saved }
+        : await inLastAccount(saved, { id, past, archives }, parts);
     const problem = parts.liveSessions.observe(terminal);
     const home = parts.liveSessions.homeIn(terminal.agent, homeFolderOf(terminal, parts.userHome));
-    const id = chosen?.kind === 'fork' ? chosen.of : wantedSessionId(terminal, chosen);
     let conversation = id === undefined ? undefined : await home.findConversation(id);
     // The file of a running agent is left alone, unless a fork needs all of its turns.
     const isRunning =
@@ -82,17 +101,46 @@ async function examine(request: RestoreRequest, parts: RestoreFactsParts): Promi
     if (
       id !== undefined &&
       !isRunning &&
+      !doubt &&
       (await parts.keptCopies.putBack(id, homeFolderOf(terminal, parts.userHome)))
     )
       conversation = (await home.findConversation(id)) ?? {};
-    const past = id === undefined ? undefined : await parts.pastLaunches.find(terminal.agent, id);
     const moved = await asItLastRan(terminal, conversation, past);
     const folderInUse = chosen?.kind === 'last' && (await isInUse(terminal, parts));
     const folderExists = await isFolder(moved.cwd);
-    return { ...request, terminal: moved, folderExists, folderInUse, conversation, problem };
+    return { ...request, terminal: moved, folderExists, folderInUse, conversation, doubt, problem };
   } catch (error) {
     return { ...request, folderExists: false, problem: messageOf(error) };
   }
+}
+
+/** A conversation that has gone on in another account comes back there, and never from the file that it left. */
+async function inLastAccount(
+  terminal: AgentTerminal,
+  { id, past, archives }: { id: string; past: PastLaunch | undefined; archives: Map<string, Archive> },
+  { liveSessions, keptCopies, userHome }: RestoreFactsParts,
+): Promise<{ terminal: AgentTerminal; doubt?: AccountDoubt }> {
+  const agent = findTerminalAgent(terminal.agent);
+  if (!agent) return { terminal };
+  // No setting may name the folder that it was last seen to run in.
+  const lastSeenIn = expandHome(past?.startedWith.variables?.[agent.homeVariable] ?? '', userHome);
+  const { folder, doubt } = await lastAccountOf(terminal, id, {
+    folders: [...liveSessions.foldersOf(agent.id), ...(isAbsolute(lastSeenIn) ? [resolve(lastSeenIn)] : [])],
+    kept: agent.expiry && (await keptCopies.copyOf(id)),
+    archiveIn(each) {
+      const key = keyOfHome({ agent: agent.id, folder: each });
+      const archive = archives.get(key) ?? agent.openArchive(each);
+      archives.set(key, archive);
+      return archive;
+    },
+    userHome,
+  });
+  if (folder === homeFolderOf(terminal, userHome)) return { terminal, doubt };
+  const moved = { ...terminal, home: homeVariableFor(agent.id, folder, userHome) };
+  // It may be running there.
+  liveSessions.observe(moved);
+  await liveSessions.refresh();
+  return { terminal: moved };
 }
 
 async function isInUse(

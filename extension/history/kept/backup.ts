@@ -19,6 +19,7 @@ import type { History } from '../port';
 import { expires, Retention } from './expiry';
 import type { KeptCopies } from './keptCopies';
 import { isKept } from './keptHistory';
+import { locateLatest } from './latest';
 import { PinHomes } from './pinHomes';
 import { bytesOfConversation } from './sideFiles';
 import { SpareCopies } from './spareCopies';
@@ -157,10 +158,10 @@ export class TranscriptBackup implements Disposable {
   async #locate(
     homes: ReadonlyMap<string, Home>,
   ): Promise<{ id: string; home: Home; transcript: Transcript | undefined }[]> {
-    const { history, reportError } = this.parts;
+    const { reportError } = this.parts;
     const locating = [...homes].map(([id, home]) =>
-      history.locate(id, home).then(
-        (transcript) => [{ id, home, transcript }],
+      locateLatest(id, home, this.parts).then(
+        (found) => [{ id, ...found }],
         (error: unknown) => (reportError(error), []),
       ),
     );

@@ -21,6 +21,7 @@ import { withLock } from '../../system/lock';
 import { paced } from '../../system/pace';
 import { isWithin } from '../../system/paths';
 import { moveToTrash } from '../../system/trash';
+import { type Copy, copyIn, standingOf } from '../copies';
 import { endDigestOf, hasTimeOf, isPrefix, statNow, throughPart } from './copying';
 import {
   copySideFile,
@@ -112,6 +113,25 @@ export class KeptCopies {
   async hasEarlierTurnsThan(sessionId: string, transcript: string): Promise<boolean> {
     const [ours, theirs] = [await firstUniqueLine(this.fileOf(sessionId)), await firstUniqueLine(transcript)];
     return ours !== undefined && ours.key !== theirs?.key && !startsEarlier(theirs, ours);
+  }
+
+  /** For comparing it with an agent's files. */
+  asCopy(sessionId: string, file = this.fileOf(sessionId)): Copy {
+    return copyIn(defaultAgent.openArchive(this.dataFolder), {
+      id: sessionId,
+      file,
+      stamp: '',
+      modifiedAt: 0,
+    });
+  }
+
+  /** The other account that the copy was made in, if the conversation went on there past `transcript`. */
+  async homeAheadOf(sessionId: string, transcript: string, homeFolder: string): Promise<string | undefined> {
+    const noted = this.homeFolderOf(sessionId);
+    if (noted === undefined || noted === homeFolder || !(await this.sizeOf(sessionId))) return undefined;
+    return (await standingOf(this.asCopy(sessionId, transcript), this.asCopy(sessionId))) === 'current'
+      ? undefined
+      : noted;
   }
 
   /** Adds what is new in `transcript` to the copy. */

@@ -13,6 +13,7 @@ import {
 import { messageOf } from '../../system/errors';
 import { Emitter } from '../../system/events';
 import { paced } from '../../system/pace';
+import type { Copy as Comparable } from '../copies';
 import { LabelCache } from '../labelCache';
 import type { History, SessionList, StoredSession } from '../port';
 import { newestFirst } from '../updatedAt';
@@ -27,6 +28,8 @@ interface Copy {
   readonly home: Home;
   /** The agent's own file. */
   readonly original?: Transcript;
+  /** Only this account was asked for, so what the conversation went on to in another is left out. */
+  readonly isAlone: boolean;
 }
 
 /** A conversation that is read from our copy, since its agent has deleted all or the start of it. */
@@ -82,9 +85,16 @@ export class KeptHistory {
     return (await this.#has(sessionId)) && this.copies.putBack(sessionId, homeFolder);
   }
 
+  /** With the config folder that it was made in. */
+  async copyOf(sessionId: string): Promise<{ copy: Comparable; homeFolder: string | undefined } | undefined> {
+    if (!(await this.#has(sessionId))) return undefined;
+    return { copy: this.copies.asCopy(sessionId), homeFolder: this.copies.homeFolderOf(sessionId) };
+  }
+
   /** For a plan that changes nothing: it only says whether there is a copy. */
-  readonly dryRun: Pick<KeptHistory, 'putBack'> = {
+  readonly dryRun: Pick<KeptHistory, 'putBack' | 'copyOf'> = {
     putBack: (sessionId) => this.#has(sessionId),
+    copyOf: (sessionId) => this.copyOf(sessionId),
   };
 
   async #has(sessionId: string): Promise<boolean> {
@@ -184,7 +194,7 @@ export class KeptHistory {
     const home = found?.home ?? this.#homeOf(id);
     return only && keyOfHome(only) !== keyOfHome(home)
       ? undefined
-      : { id, home, original: found?.transcript };
+      : { id, home, original: found?.transcript, isAlone: only !== undefined };
   }
 
   #homeOf(id: string): Home {
@@ -197,22 +207,31 @@ export class KeptHistory {
   }
 
   /** Undefined if the agent's own file is whole. */
-  async #sessionOf({ id, home, original }: Copy): Promise<KeptSession | undefined> {
+  async #sessionOf({ id, home, original, isAlone }: Copy): Promise<KeptSession | undefined> {
     const statCopy = (): Promise<Transcript | undefined> => this.#archive.restat(this.#unstated(id));
     let transcript = await statCopy();
-    const basis = [keyOfHome(home), original?.file, original?.stamp, transcript?.stamp].join('\0');
+    const basis = [keyOfHome(home), isAlone, original?.file, original?.stamp, transcript?.stamp].join('\0');
     const known = this.#known.get(id);
     if (known?.basis === basis) return known.session;
 
     let session: KeptSession | undefined;
-    if (!original || (await this.copies.hasEarlierTurnsThan(id, original.file))) {
-      if (original) {
+    const wentOnIn = original && (await this.copies.homeAheadOf(id, original.file, home.folder));
+    const isNeeded = wentOnIn
+      ? !isAlone
+      : !original || (await this.copies.hasEarlierTurnsThan(id, original.file));
+    if (isNeeded) {
+      if (original && !wentOnIn) {
         // A running agent is followed through this, so the copy must have its newest turns too.
         await this.copies.keep(id, original.file, home.folder);
         transcript = await statCopy();
       }
       const label = transcript && (this.#labels.get(transcript) ?? (await this.#archive.label(transcript)));
-      session = transcript && { ...label, home, transcript, kept: true };
+      session = transcript && {
+        ...label,
+        home: { ...home, folder: wentOnIn ?? home.folder },
+        transcript,
+        kept: true,
+      };
       if (session && label) this.#labelOf.set(session, label);
     }
     this.#known.set(id, { basis, session });

@@ -1,0 +1,115 @@
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { carryConversation } from '../../../extension/history/carry';
+import { uuid } from '../../support/builders';
+import {
+  claude,
+  codex,
+  jsonLines,
+  rolloutFile,
+  writeClaude,
+  writeCodex,
+  writeOld,
+} from '../../support/transcripts';
+import { scratchHistory } from './scratchHistory';
+
+const id = uuid('a');
+const read = (file: string) => readFileSync(file, 'utf8');
+const at = (minute: number) => ({ timestamp: `2026-03-05T10:0${minute}:00.000Z` });
+const [one, two, other] = [claude.user('one', at(1)), claude.user('two', at(2)), claude.user('other', at(3))];
+const exit = claude.user('<command-name>/exit</command-name>', at(9));
+const call = { ...claude.call('c', 'Bash', { command: 'ls' }), ...at(2) };
+
+test.each([
+  ['is a start of it', [one], [one, two]],
+  ['lacks only a call', [one, claude.userTitle('x')], [one, call]],
+  ['was looked at since', [one, exit], [one, two]],
+  ['went on too, but earlier', [one, two], [one, other]],
+  ['is a start of it, and the clock was set back', [other], [other, one]],
+])('a conversation is shown from its latest copy, when a newer file %s', async (_, stale, latest) => {
+  const { history, claudeHome, workHome } = scratchHistory();
+  writeClaude(workHome, id, latest);
+  utimesSync(writeClaude(claudeHome, id, stale), new Date(), new Date());
+  expect((await history.list()).sessions.map(({ home }) => home.folder)).toEqual([workHome]);
+  expect((await history.find(id)).home.folder).toBe(workHome);
+});
+
+test('Claude is carried with its side files, there and back', async () => {
+  const { claudeHome, workHome } = scratchHistory();
+  const file = writeClaude(claudeHome, id, [one]);
+  const sides = [`${id}/subagents/agent-1.jsonl`, `${id}/tool-results/a.txt`].map((name) =>
+    join(dirname(file), name),
+  );
+  sides.push(join(claudeHome, 'file-history', id, 'a@v1'), join(claudeHome, 'tasks', id, '1.json'));
+  for (const side of sides) writeOld(side, side);
+  const there = (path: string) => path.replace(claudeHome, workHome);
+  await carryConversation(id, { agent: 'claude', folder: claudeHome }, workHome);
+  expect([file, ...sides].map(there).map(read)).toEqual([file, ...sides].map(read));
+  expect(statSync(there(file)).mode & 0o777).toBe(0o600);
+
+  appendFileSync(there(file), jsonLines([two]));
+  appendFileSync(file, jsonLines([exit]));
+  await carryConversation(id, { agent: 'claude', folder: workHome }, claudeHome);
+  expect(read(file)).toBe(jsonLines([one, two]));
+  const aside = readdirSync(dirname(file)).filter((name) => name.endsWith('.replaced'));
+  expect(aside.map((name) => read(join(dirname(file), name)))).toEqual([jsonLines([one, exit])]);
+});
+
+test.each([
+  ['other turns', [one, two], [one, other]],
+  ['more turns', [one], [one, two]],
+])('an account that has %s is left as it is', async (_, ours, theirs) => {
+  const { claudeHome, workHome } = scratchHistory();
+  writeClaude(claudeHome, id, ours);
+  writeOld(join(claudeHome, 'file-history', id, 'a@v1'), 'a');
+  const file = writeClaude(workHome, id, theirs);
+  await expect(carryConversation(id, { agent: 'claude', folder: claudeHome }, workHome)).rejects.toThrow(
+    file,
+  );
+  expect([read(file), readdirSync(workHome)]).toEqual([jsonLines(theirs), ['projects']]);
+});
+
+test('accounts that share their transcripts need no copy', async () => {
+  const { claudeHome, workHome } = scratchHistory();
+  const file = writeClaude(claudeHome, id, [one]);
+  mkdirSync(workHome);
+  symlinkSync(join(claudeHome, 'projects'), join(workHome, 'projects'));
+  const { ino, mtimeMs } = statSync(file);
+  await carryConversation(id, { agent: 'claude', folder: claudeHome }, workHome);
+  expect(statSync(file)).toMatchObject({ ino, mtimeMs });
+});
+
+test("Codex is carried with its subagents, and with as much of a fork's parent as it began with", async () => {
+  const { codexHome, workHome } = scratchHistory();
+  const [parent, child, stranger] = ['b', 'c', 'd'].map((each) => uuid(each));
+  const start = [codex.meta(parent), codex.user('shared')];
+  writeCodex(codexHome, parent, [...start, codex.user('private')]);
+  const base = { thread_id: parent, end_byte_offset: jsonLines(start).length };
+  const file = writeCodex(codexHome, id, [codex.meta(id, { history_base: base }), codex.user('forked')]);
+  writeCodex(codexHome, child, [codex.meta(child, { parent_thread_id: id })]);
+  writeCodex(codexHome, stranger, [codex.meta(stranger)]);
+  const carry = () => carryConversation(id, { agent: 'codex', folder: codexHome }, workHome);
+  await carry();
+  expect([id, parent].map((each) => read(rolloutFile(workHome, each)))).toEqual([
+    read(file),
+    jsonLines(start),
+  ]);
+  expect([child, stranger].map((each) => existsSync(rolloutFile(workHome, each)))).toEqual([true, false]);
+
+  // Its databases point into its files, so one that differs is never replaced.
+  appendFileSync(rolloutFile(workHome, id), jsonLines([codex.event({ type: 'there' })]));
+  appendFileSync(file, jsonLines([codex.event({ type: 'here' })]));
+  await expect(carry()).rejects.toThrow('another version');
+  writeOld(rolloutFile(codexHome, `${id}_${uuid('e')}`, 1), read(file));
+  await expect(carry()).rejects.toThrow('rewound');
+});
