@@ -7,6 +7,7 @@ import { useHasDetail } from './detail/selecting';
 import { NeedsYou } from './needs/NeedsYou';
 import { Notices } from './notices/Notices';
 import { PreviewCard } from './preview/PreviewCard';
+import { QuotaLine } from './quota/QuotaLine';
 import { Sessions } from './sessions/Sessions';
 import { RecoveryOffer } from './snapshots/RecoveryOffer';
 import { remember, usePage } from './store';
@@ -16,6 +17,8 @@ import { Threads } from './threads/Threads';
 import { Loading } from './ui/Loading';
 import { IconButton } from './ui/plainButtons';
 import { Tabs } from './ui/Tabs';
+import { useShowsUsage, useUsageFeed } from './usage/showing';
+import { UsageAlone } from './usage/Usage';
 import { Workspaces } from './workspaces/Workspaces';
 
 export function App(): ReactNode {
@@ -24,8 +27,18 @@ export function App(): ReactNode {
   const notices = usePage((page) => page.notices);
   const isTab = usePage((page) => page.isTab);
   const hasDetail = useHasDetail();
+  const isAllUsage = useShowsUsage() && !hasDetail;
+  useUsageFeed();
   if (!workspaces || !notices) {
     return <Loading>{l10n.t('Loading workspaces…')}</Loading>;
+  }
+  // A narrow tab has no room for the list beside it.
+  if (isAllUsage) {
+    return (
+      <main className="transcript-page" data-tab>
+        <UsageAlone />
+      </main>
+    );
   }
   return (
     <main data-tab={isTab || undefined} data-detail={hasDetail || undefined}>
@@ -45,6 +58,7 @@ export function App(): ReactNode {
             isTab && <IconButton icon="add" label={l10n.t('New Agent')} onClick={() => run('newAgent')} />
           }
         >
+          <QuotaLine />
           <NeedsYou />
           <RecoveryOffer />
           <Notices notices={notices} />
