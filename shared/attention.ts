@@ -69,6 +69,17 @@ export interface Need {
   readonly prompts: readonly Prompt[];
   /** They can be answered here once the user lets us join its daemon. */
   readonly canJoin?: boolean;
+  /** A usage limit has stopped it, and it asks nothing. */
+  readonly limit?: {
+    /** The same for all that this limit has stopped. */
+    readonly key: string;
+    readonly resetsAt?: number;
+    /** If its agent has several. */
+    readonly account?: string;
+    readonly goesOnItself?: boolean;
+    /** What keeps it from continuing. */
+    readonly problem?: string;
+  };
 }
 
 /** What a row shows beyond its status. */
@@ -79,6 +90,8 @@ export interface Marks {
   readonly contextFull?: number;
   /** Its turn was cut off, and Continue can reach it. */
   readonly canContinue?: true;
+  /** Its Continue at Reset, which can still be cancelled. */
+  readonly atReset?: { readonly stuck: boolean; readonly text: string };
   /** A reply of the user's that has not arrived. */
   readonly reply?: { readonly stuck: boolean; readonly text: string };
   /** Why the tasks that are queued for it wait. */
@@ -88,7 +101,7 @@ export interface Marks {
 }
 
 export interface AttentionState {
-  /** Longest waiting first. */
+  /** Those that ask, then those at a limit. Of each, the longest waiting first. */
   readonly needs: readonly Need[];
   /** By session id. */
   readonly marks: Readonly<Record<string, Marks>>;

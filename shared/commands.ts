@@ -56,6 +56,8 @@ export const commandNames = [
   'reply',
   'continueAgent',
   'continueAll',
+  'continueAtReset',
+  'cancelContinueAtReset',
   'sleepAgent',
   'restartAgent',
   'recoverAll',
@@ -106,6 +108,7 @@ export const commandNames = [
   'snapshotToWorkspace',
   'importWorkspaces',
   'showDiagnostics',
+  'continueInAccount',
 ] as const;
 
 export type CommandName = (typeof commandNames)[number];

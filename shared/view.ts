@@ -22,6 +22,8 @@ export type MenuCondition =
   | 'resumable'
   | 'unread'
   | 'canReply'
+  | 'canContinueAtReset'
+  | 'canContinueInAccount'
   | 'canSleep';
 
 /** What an agent is doing now, or else what it said last. */

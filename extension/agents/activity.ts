@@ -1,3 +1,20 @@
+/** Stopped by a usage limit. */
+export interface Limit {
+  readonly state: 'limited';
+  /** When it stopped the turn. It stays the same if the agent tries again unprompted, and is refused. */
+  readonly hitAt: number;
+  /** The latest refusal. */
+  readonly triedAt: number;
+  readonly resetsAt?: number;
+  readonly reason?: string;
+  /** An earlier process hit it. */
+  readonly inherited?: true;
+  /** The agent has set itself to continue after the reset. */
+  readonly goesOnItself?: true;
+  /** Its terminal shows a menu, such as of what to do about the limit. */
+  readonly atDialog?: true;
+}
+
 export type Activity =
   /** Both times are those of the last record of a turn that its files leave unfinished. */
   | {
@@ -13,12 +30,5 @@ export type Activity =
       readonly on: 'permission' | 'question' | 'dialog';
       readonly uncertain?: boolean;
     }
-  /** Stopped by a usage limit. */
-  | {
-      readonly state: 'limited';
-      readonly resetsAt?: number;
-      readonly reason?: string;
-      /** An earlier process hit it. */
-      readonly inherited?: true;
-    }
+  | Limit
   | { readonly state: 'error'; readonly reason?: string };

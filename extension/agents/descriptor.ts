@@ -18,6 +18,7 @@ import type {
 import type { EditorApp } from './app';
 import type { Archive, Transcript } from './archive';
 import type { JoinedSession } from './asks';
+import type { AccountsCapability } from './carrying';
 import type { AddedExtras, Address, Extra, ExtrasRequest, Inbox, Installation, Refusal } from './extras';
 import type { FlagGrammar } from './flagGrammar';
 import type { MeterReader } from './quota';
@@ -84,6 +85,7 @@ export interface TerminalAgent extends Agent {
   readonly extras?: ExtrasCapability;
   readonly inbox?: InboxCapability;
   readonly prompts?: PromptsCapability;
+  readonly accounts?: AccountsCapability;
   readonly expiry?: ExpiryCapability;
   readonly plugins?: PluginsCapability;
   readonly quota?: QuotaCapability;

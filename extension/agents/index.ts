@@ -12,6 +12,7 @@ export type * from './activity';
 export type * from './agent';
 export type * from './archive';
 export { flagsNamedIn, isFlag, nameOfFlag, readFlag } from './arguments';
+export type * from './carrying';
 export { MODE_LIMIT } from './choices';
 export { appendMissing, firstUniqueLine, hasEveryRecordOf, startsEarlier } from './claude/transcriptMerge';
 export type * from './descriptor';

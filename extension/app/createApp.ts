@@ -217,7 +217,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const launcher = new Launcher({ tabs, shells, store, window, presence, processes, platform });
   const restorer = new Restorer({
     store, window, shells, tracker, reattacher, leftovers, executor, launcher, refusedFlags, outcomes, startCommands, targets, ui,
-    reportError,
+    userHome, reportError,
   });
   const opener = new Opener({ store, window, otherWindows, restorer, reattacher, outcomes, ui, reportError });
   const newTerminals = new NewTerminals({ store, privateValues, history, targets, opener, worktrees, settings, userHome, editor, ui });
@@ -239,7 +239,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   // Attention and teams
   const attention = new Attention({
     dataFolder, agentStates, liveSessions, dismissals, navigator, history, audit, launchFiles, settings, editor, ui, reportError,
-    otherWindows, quotas, notifier, userHome, env,
+    otherWindows, quotas, notifier, userHome, env, messageFiles,
   });
   const roleSync = new RoleSync({
     agentStates, liveSessions, descriptions, runningLaunches, messageFiles, messageQueue, ui, reportError,
@@ -276,13 +276,14 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   // Actions and pages. Their code loads when they are first used, and each takes what it needs of `parts`.
   const viewModel = new ViewModel({
     store, window, liveSessions, agentStates, attention, collisions, messageFiles, recovery, outcomes, dismissals, installed, quotas,
+    homes,
   });
   const comments = commentsOnDemand({ ...ports, dataFolder });
   const parts = {
     ...ports, ...places, installing, pluginSource: installing,
     store, files, privateValues, window, otherWindows, targets, shells, scope, outcomes, adopter,
     history, keptHistory, notes, askedFiles, search, backup,
-    liveSessions, agentStates, assigner, identifier, dismissals, navigator, sessionTargets,
+    homes, restorer, liveSessions, agentStates, assigner, identifier, dismissals, navigator, sessionTargets,
     worktrees, installed, descriptions, launchFiles, runningLaunches, opener, newTerminals, setupMemory, sessionOpener,
     messageFiles, messageQueue, audit, attention, roleSync, proposals, builder, checker, works, changes,
     snapshots, snapshotStore, snapshotTerminals, snapshotOpener, recovery, threads, liveEdits, collisions, viewModel,

@@ -30,6 +30,7 @@ const ROUND_MS = 30_000;
 export function goToActions(parts: Parts): Actions {
   const { agentStates, attention, sessionTargets, opener, sessionOpener, ui } = parts;
   const isUnread = (state: AgentState): boolean => attention.unreadOf(state) !== undefined;
+  const isSettled = (state: AgentState): boolean => !attention.limitNeedsUser(state);
   const keyOf = ({ id, status }: AgentState): string => `${id} ${status}`;
   let round = { visited: [] as AgentState[], at: 0 };
 
@@ -40,7 +41,7 @@ export function goToActions(parts: Parts): Actions {
   }
 
   function nextInRound(): AgentState | undefined {
-    const { needing } = sortByNeed(attention.watched, isUnread);
+    const { needing } = sortByNeed(attention.watched, isUnread, isSettled);
     const last = round.visited.at(-1);
     const goesOn = last && (Math.abs(Date.now() - round.at) < ROUND_MS || attention.isLookedAt(last));
     const visited = [
@@ -56,7 +57,7 @@ export function goToActions(parts: Parts): Actions {
   function switcherItems(): (PickItem & Destination)[] {
     const projectOf = projectNamerFor(agentStates.current);
     const agents = attention.watched.filter(({ agent, isSubagent }) => agent !== undefined && !isSubagent);
-    const { needing, others } = sortByNeed(agents, isUnread);
+    const { needing, others } = sortByNeed(agents, isUnread, isSettled);
     const itemOf = (state: AgentState, group: string): PickItem & Destination => {
       const { id, saved, session, title, branch, agent = '' } = state;
       const { icon, words } = lookOf(state, isUnread(state));

@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import { percentOf, timeInWords, windowInWords } from '../../shared/quota';
 import { labelOfAgent } from '../agents';
 import { folderName } from '../agents/defaultNames';
+import { canContinueAtReset } from '../messages/atReset';
 import { canGoTo } from '../sessions/state/places';
 import { printable } from '../system/printable';
 import { shortened } from '../system/text';
@@ -33,12 +34,19 @@ export function showAlert(alert: Alert, ui: Ui): void {
   const go: Button = session
     ? { title, action: 'goToSession', target: { session: id } }
     : { title, action: 'focusTerminal', target: { terminal: id } };
+  const isLimit = alert.kind === 'limited' || alert.kind === 'limitReset';
+  const goOn: Button = {
+    title: alert.kind === 'limited' ? l10n.t('Continue at Reset') : l10n.t('Continue'),
+    action: 'continueAtReset',
+    target: { session: id },
+  };
   const isGoodNews = alert.kind === 'finished' || alert.kind === 'limitReset';
   ui.notify(
     isGoodNews ? 'info' : 'warning',
     wordsFor(alert).message,
     go,
-    ...(alert.kind === 'waiting' ? [dashboard] : []),
+    ...(isLimit && canContinueAtReset(alert.state) ? [goOn] : []),
+    ...(alert.kind === 'waiting' || isLimit ? [dashboard] : []),
   );
 }
 

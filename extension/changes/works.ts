@@ -27,6 +27,9 @@ interface Followed {
   maker?: WorkMaker;
 }
 
+/** A follower reads one account's files, and a conversation can go on in another. */
+const keyOf = ({ home, transcript }: StoredSession): string => `${home.folder}\0${transcript.id}`;
+
 /** What each session has done to files, by its records. It starts no process. */
 export class Works implements Disposable {
   readonly #changed = new Emitter();
@@ -65,7 +68,7 @@ export class Works implements Disposable {
     ]);
     const known = this.#tallies.get(id);
     if (known?.stamp === stamp) return known.tally;
-    const followed = this.#followed.hunks.get(id) ?? this.#open(session, 'hunks');
+    const followed = this.#followed.hunks.get(keyOf(session)) ?? this.#open(session, 'hunks');
     const { tally } = await this.#read(session, 'hunks', followed);
     keepLatest(this.#tallies, id, { stamp, tally }, MOST_TALLIES);
     return tally;
@@ -80,7 +83,7 @@ export class Works implements Disposable {
   }
 
   #follow(session: StoredSession, detail: Detail): Followed {
-    const [all, { id }] = [this.#followed[detail], session.transcript];
+    const [all, id] = [this.#followed[detail], keyOf(session)];
     return keepLatest(all, id, all.get(id) ?? this.#open(session, detail), MOST_FOLLOWED[detail]);
   }
 

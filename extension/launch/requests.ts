@@ -8,6 +8,8 @@ export interface LaunchRequest {
   readonly once: readonly string[];
   /** The user has only agreed to the saved conversation, and asked for nothing more. */
   readonly onlyConfirmed?: boolean;
+  /** The user has just chosen its account. */
+  readonly inOwnAccount?: boolean;
 }
 
 /**

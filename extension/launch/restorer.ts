@@ -18,10 +18,11 @@ import { launchFolderOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { Targets } from '../workspaces/targets';
 import { terminalTitle } from '../workspaces/titles';
+import { settleAccount } from './accountQuestion';
 import { askStart } from './agentQuestions';
 import type { Claim, ClaimedPlan, LaunchExecutor } from './executor';
 import type { Launcher } from './launcher';
-import { type RestoreQuestion } from './planRestore';
+import type { AccountDoubt, RestoreQuestion } from './planRestore';
 import { mayRepeat, mayRetryPlain, requestAgain, whenEndsUnstarted } from './plainRetry';
 import type { LaunchOptions, Prepared } from './prepareLaunch';
 import type { RefusedFlags } from './refusedFlags';
@@ -43,6 +44,7 @@ interface Parts {
   readonly startCommands: StartCommandRunner;
   readonly reportError: ReportError;
   readonly targets: Pick<Targets, 'pickFolder'>;
+  readonly userHome: string;
   readonly ui: Ui;
 }
 
@@ -166,8 +168,8 @@ export class Restorer {
   #requestsFor(terminalIds: readonly string[]): RestoreRequest[] {
     return terminalIds.flatMap((id) => {
       const terminal = this.parts.store.locate(id)?.terminal;
-      const { start: chosen, onlyConfirmed } = this.#requests.get(id) ?? {};
-      return terminal ? [{ terminal, chosen, onlyConfirmed }] : [];
+      const { start: chosen, onlyConfirmed, inOwnAccount } = this.#requests.get(id) ?? {};
+      return terminal ? [{ terminal, chosen, onlyConfirmed, inOwnAccount }] : [];
     });
   }
 
@@ -196,7 +198,7 @@ export class Restorer {
     if (await launcher.launch(run, prepared)) this.#requests.delete(run.id);
   }
 
-  async #ask(terminal: SavedTerminal, question: RestoreQuestion): Promise<void> {
+  async #ask(terminal: SavedTerminal, question: RestoreQuestion | AccountDoubt): Promise<void> {
     const { outcomes, window } = this.parts;
     try {
       const answered = await this.#asking.run(
@@ -209,8 +211,13 @@ export class Restorer {
     }
   }
 
-  async #takeAnswer(terminal: SavedTerminal, question: RestoreQuestion): Promise<boolean> {
+  async #takeAnswer(terminal: SavedTerminal, question: RestoreQuestion | AccountDoubt): Promise<boolean> {
     const { targets, ui, store } = this.parts;
+    if (typeof question === 'object') {
+      const request = await settleAccount(terminal, question, this.#requests.get(terminal.id), this.parts);
+      if (request) this.request(terminal.id, request);
+      return request !== undefined;
+    }
     if (question === 'folder') {
       const cwd = await targets.pickFolder(
         l10n.t('The folder of "{0}" is gone: {1}', terminalTitle(terminal), launchFolderOf(terminal)),

@@ -3,8 +3,9 @@ import type { SavedTerminal } from '../../shared/model';
 import { terminalAgentOf } from '../agents';
 import type { Outcome } from '../terminals/outcomes';
 import { launchFolderOf } from '../workspaces/lookup';
+import { doubtInWords } from './accountQuestion';
 import { notInstalledMessage } from './executables';
-import type { RestoreQuestion, Step } from './planRestore';
+import type { AccountDoubt, RestoreQuestion, Step } from './planRestore';
 
 export function outcomeOf(step: Step): Outcome {
   switch (step.action) {
@@ -29,7 +30,11 @@ export function outcomeOf(step: Step): Outcome {
   }
 }
 
-export function outcomeOfDeclining(terminal: SavedTerminal, question: RestoreQuestion): Outcome {
+export function outcomeOfDeclining(
+  terminal: SavedTerminal,
+  question: RestoreQuestion | AccountDoubt,
+): Outcome {
+  if (typeof question === 'object') return { kind: 'failed', reason: doubtInWords(question) };
   if (question === 'folder')
     return { kind: 'failed', reason: l10n.t('Its folder is gone: {0}', launchFolderOf(terminal)) };
   if (question === 'lost-conversation') return { kind: 'failed', reason: l10n.t('Its transcript is gone.') };

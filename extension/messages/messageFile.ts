@@ -41,6 +41,10 @@ const Message = z.looseObject({
   text: z.string(),
   /** The conversation that a reply is meant for. No other gets it. */
   answers: Id.optional(),
+  /** It continues the turn that a usage limit stopped at `hitAt`, after `tries` like it that were refused. */
+  limit: z
+    .looseObject({ hitAt: z.number(), tries: z.int().nonnegative(), inOtherAccount: z.boolean().optional() })
+    .optional(),
   createdAt: z.number(),
   state: z.enum(['queued', 'sent', 'delivered', 'done', 'undelivered', 'cancelled', 'superseded']),
   /** Why it is held back, or has ended without a result. */

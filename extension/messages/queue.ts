@@ -24,6 +24,7 @@ export interface NewMessage {
   readonly to: SavedTerminal;
   readonly text: string;
   readonly after?: string[];
+  readonly limit?: Message['limit'];
 }
 
 const MAX_OPEN = 50;
@@ -67,6 +68,7 @@ export class MessageQueue {
       text,
       answers: kind === 'reply' ? savedSessionIdOf(to) : undefined,
       ...(after && { after }),
+      ...(newMessage.limit && { limit: newMessage.limit }),
       createdAt: Date.now(),
       state: 'queued',
     };

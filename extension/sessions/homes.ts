@@ -1,9 +1,10 @@
 import { isAbsolute, join, resolve } from 'node:path';
 import * as l10n from '@vscode/l10n';
-import { agents, type Home, keyOfHome } from '../agents';
+import { agentOf, agents, type Home, keyOfHome } from '../agents';
 import { messageOf } from '../system/errors';
 import { isFolder } from '../system/files';
 import { expandHome, realFolder, unquote } from '../system/paths';
+import { shortNames } from '../system/shortNames';
 
 interface Whereabouts {
   readonly userHome: string;
@@ -20,6 +21,8 @@ export interface FoundHomes {
 /** The config folders that a window reads: the usual ones, those of the settings, and those that terminals use. */
 export class Homes {
   #configured: FoundHomes = { homes: [], problems: [] };
+  /** Those that exist, of the agents that have several. */
+  #accounts: readonly Home[] = [];
   readonly #inUse = new Map<string, Home>();
 
   constructor(private readonly whereabouts: () => Whereabouts) {}
@@ -40,6 +43,31 @@ export class Homes {
 
   async refresh(): Promise<void> {
     this.#configured = await findHomes(this.whereabouts());
+    const all = this.all();
+    const accounts: Home[] = [];
+    for (const home of all) {
+      const isOneOfSeveral = all.some((other) => other !== home && other.agent === home.agent);
+      if (
+        isOneOfSeveral &&
+        (await agentOf(home.agent)
+          .isHome(home.folder)
+          .catch(() => false))
+      )
+        accounts.push(home);
+    }
+    this.#accounts = await withoutAliases(accounts);
+  }
+
+  /** The agent's other config folders, as of the last refresh. */
+  accountsBeside({ agent, folder }: Home): Home[] {
+    const accounts = this.#accounts.filter((each) => each.agent === agent);
+    return accounts.length > 1 ? accounts.filter((each) => each.folder !== folder) : [];
+  }
+
+  /** Undefined for an agent's only account. */
+  nameOf(home: Home): string | undefined {
+    const others = this.accountsBeside(home).map(({ folder }) => folder);
+    return others.length > 0 ? shortNames([home.folder, ...others]).get(home.folder) : undefined;
   }
 }
 

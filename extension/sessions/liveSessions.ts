@@ -111,6 +111,10 @@ export class LiveSessions implements Disposable {
     return this.#watch(home).last.failure;
   }
 
+  foldersOf(agent: AgentId): string[] {
+    return this.parts.homes.all().flatMap((home) => (home.agent === agent ? home.folder : []));
+  }
+
   homeIn(agent: AgentId, folder: string): AgentHome {
     const { processes, platform } = this.parts;
     return (

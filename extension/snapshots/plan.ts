@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
 import { homeVariableFor, terminalAgentOf } from '../agents';
 import type { History } from '../history/port';
+import { doubtInWords } from '../launch/accountQuestion';
 import { notInstalledMessage } from '../launch/executables';
 import { isLaunch, type LaunchStep, planRestore, type Step } from '../launch/planRestore';
 import { gatherRestoreFacts, type RestoreFactsParts, type RestoreRequest } from '../launch/restoreFacts';
@@ -116,6 +117,7 @@ export function whySkipped(step: Step, all: readonly Step[]): string {
   if (step.action === 'skip')
     return step.cause === 'unreadable' ? step.reason : notInstalledMessage(terminalAgentOf(step.agent));
   if (step.action === 'ask') {
+    if (typeof step.question === 'object') return doubtInWords(step.question);
     return step.question === 'folder'
       ? l10n.t('Its folder is gone: {0}', step.terminal.cwd)
       : l10n.t('Its transcript is gone.');

@@ -7,6 +7,7 @@ import { canContinue, isContinue } from '../messages/cutOff';
 import { isUnderway, type Message } from '../messages/messageFile';
 import { isReserved } from '../messages/planDelivery';
 import type { AgentState, AllStates } from '../sessions/state/agentState';
+import { atResetMarkOf } from './limits';
 
 interface MarkFacts {
   readonly unread?: boolean;
@@ -23,13 +24,17 @@ export function marksOf(
   const isInterrupted = state.status === 'interrupted';
   const reply = messages.findLast(
     (each) =>
-      each.kind === 'reply' && each.to === state.saved?.terminal.id && (isInterrupted || !isContinue(each)),
+      each.kind === 'reply' &&
+      each.to === state.saved?.terminal.id &&
+      !each.limit &&
+      (isInterrupted || !isContinue(each)),
   );
   const isContinuing = reply !== undefined && isContinue(reply) && isUnderway(reply);
   const marks = {
     unread: unread === true || undefined,
     contextFull: contextUsed >= NEARLY_FULL_PERCENT ? contextUsed : undefined,
     canContinue: (canContinue(state) && !isContinuing) || undefined,
+    atReset: atResetMarkOf(state, messages, Date.now()),
     reply: reply && fateOf(reply, state),
     held: messages.some((each) => each.to === state.saved?.terminal.id && isReserved(each, state))
       ? state.reserve

@@ -10,6 +10,7 @@ import type { InstalledAgents } from '../launch/installed';
 import { resultsOf } from '../launch/results';
 import { isUnderway, type Message, type MessageFiles } from '../messages/messageFile';
 import type { Dismissals } from '../sessions/dismissals';
+import type { Homes } from '../sessions/homes';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { Quotas } from '../sessions/quota/quotas';
 import { type AgentState, type AllStates, projectNamerFor } from '../sessions/state/agentState';
@@ -24,11 +25,13 @@ import { detailOf } from './agentDetail';
 import { menuOf, type RowFacts } from './agentRows';
 import { buildSessions } from './buildSessions';
 import { buildView } from './buildView';
+import { limitNeedOf } from './limits';
 import { collisionMarks, marksOf } from './marks';
 
 interface Parts {
   readonly store: WorkspaceStore;
   readonly window: ThisWindow;
+  readonly homes: Homes;
   readonly liveSessions: LiveSessions;
   readonly agentStates: AgentStates;
   readonly attention: Attention;
@@ -46,6 +49,8 @@ export class ViewModel {
   readonly #rowFacts: RowFacts = {
     isReadOnly: (id) => this.parts.store.isReadOnly(id),
     isUnread: (state) => this.parts.attention.unreadOf(state) !== undefined,
+    willContinue: (state) => this.parts.attention.willContinue(state),
+    hasOtherAccount: (home) => this.parts.homes.accountsBeside(home).length > 0,
   };
 
   constructor(private readonly parts: Parts) {}
@@ -113,6 +118,8 @@ export class ViewModel {
           ? l10n.t('Its window is closed.')
           : l10n.t('It runs outside the editor.'),
       prompts: this.parts.attention.promptsOf(state),
+      limit:
+        session && limitNeedOf(state, this.#messagesAround(state), this.parts.homes.nameOf(session.home)),
       canJoin: session && this.parts.attention.joined.awaitsConsent(session),
     };
   }

@@ -4,7 +4,7 @@ import type { AgentDetail, PendingReply } from '../../shared/detail';
 import { run } from '../bridge';
 import { Asked } from '../needs/Asked';
 import { useSteady } from '../needs/useSteady';
-import { useMarks } from '../rows/RowMarks';
+import { AtResetMark, useMarks } from '../rows/RowMarks';
 import { usePage } from '../store';
 import { Icon } from '../ui/Icon';
 import { LinkButton } from '../ui/plainButtons';
@@ -28,6 +28,7 @@ export function Answering({ detail }: { readonly detail: AgentDetail }): ReactNo
         </div>
       )}
       {status === 'error' && <p className="muted">{detail.detail}</p>}
+      <AtResetMark sessionId={session} />
       {canContinue && (
         <p>
           {l10n.t('Its turn was cut off.')}{' '}

@@ -110,7 +110,12 @@ function WholeCard({ card }: { readonly card: WorkspaceCard }): ReactNode {
 function Counts({ card, isOpen }: { readonly card: WorkspaceCard; readonly isOpen: boolean }): ReactNode {
   const { terminals, lastActiveAt } = card;
   const count = (wanted: Status): number => terminals.filter(({ status }) => status === wanted).length;
-  const [waiting, working] = [count('waiting'), count('working')];
+  const atLimit = usePage(
+    ({ needs = [] }) =>
+      needs.filter(({ limit, menu }) => limit && terminals.some(({ id }) => id === menu.target.terminal))
+        .length,
+  );
+  const [waiting, working] = [count('waiting') + atLimit, count('working')];
   if (waiting + working > 0) {
     return (
       <span className="counts">

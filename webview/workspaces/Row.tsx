@@ -55,6 +55,13 @@ export function Row({ row, same, workspace, readOnly, isFolded }: Props): ReactN
               onClick={() => run('reply', { terminals: rowsCarriedWith(id) })}
             />
           )}
+          {menu.conditions.canContinueAtReset && (
+            <IconButton
+              icon="debug-continue"
+              label={isSelected ? l10n.t('Continue Selected at Reset') : l10n.t('Continue at Reset')}
+              onClick={() => run('continueAtReset', { terminals: rowsCarriedWith(id) })}
+            />
+          )}
           {remedy === 'resume' && (
             <IconButton
               icon="debug-restart"

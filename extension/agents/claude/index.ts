@@ -63,6 +63,10 @@ export const claude: TerminalAgent = {
     whyNotTaken: () => l10n.t('Claude did not take it. Messages arrive through a hook, so hooks must be on.'),
   },
   prompts: { askOf, tellsStartedCalls: true, readRequest, forbidsAlways },
+  accounts: {
+    filesToCarry: async (...given) => (await import('./carrying')).filesToCarry(...given),
+    mayReplace: true,
+  },
   expiry: { daysKept, sideFolderOf, findSubagent },
   plugins: { hostName: 'Claude Code', namesakes, install },
   quota: { open: async (_, meterFolder) => new (await import('./meter/reader')).ClaudeMeter(meterFolder) },

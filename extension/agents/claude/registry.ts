@@ -98,8 +98,17 @@ export function activityOf(
       ? waitingOn(record.waitingFor) === 'dialog'
       : record.status !== undefined && record.status !== 'busy';
   if (transcript?.last?.kind === 'limit' && transcript.openTurnAt === undefined && isStopped) {
-    const { resetsAt, reason } = transcript.last;
-    return { state: 'limited', resetsAt, reason, inherited: last ? undefined : true };
+    const { at: triedAt, hitAt = triedAt, resetsAt, reason } = transcript.last;
+    return {
+      state: 'limited',
+      hitAt,
+      triedAt,
+      resetsAt,
+      reason,
+      inherited: last ? undefined : true,
+      goesOnItself: (transcript.timerSetAt ?? -1) >= loadedAtOf(record) || undefined,
+      atDialog: record.status === 'waiting' || undefined,
+    };
   }
   switch (record.status) {
     case undefined:

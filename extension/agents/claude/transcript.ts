@@ -10,6 +10,7 @@ import { lenient } from '../lenient';
 import { statTranscript } from '../logs';
 import { Timestamp } from '../timestamp';
 import { endOfReply } from '../words';
+import { timerAfter } from './autoContinue';
 
 export interface TranscriptState extends Conversation {
   readonly startedCalls?: readonly string[];
@@ -17,11 +18,15 @@ export interface TranscriptState extends Conversation {
   readonly openTurnAt?: number;
   /** The request to the model that has had no answer yet. */
   readonly request?: { readonly retriedAt?: number };
+  /** When Claude set itself to go on after a usage limit. */
+  readonly timerSetAt?: number;
   readonly last?: {
     readonly kind: 'prompt' | 'reply' | 'failure' | 'limit';
     readonly at: number;
     readonly reason?: string;
     readonly resetsAt?: number;
+    /** Of limits in a row, the time of the first. */
+    readonly hitAt?: number;
     /** Of a reply in words. */
     readonly text?: string;
   };
@@ -67,7 +72,9 @@ const MOST_CALLS_AT_ONCE = 20;
 /** Older versions say it only in words, the oldest with the time after a bar. */
 const LIMIT = /hit your .{0,20}limit|(usage|hour|weekly) limit reached/i;
 
-export function foldTranscript(state: TranscriptState, line: string): TranscriptState {
+export function foldTranscript(before: TranscriptState, line: string): TranscriptState {
+  const timerSetAt = timerAfter(line, before.timerSetAt);
+  const state = timerSetAt === before.timerSetAt ? before : { ...before, timerSetAt };
   const record = tryParseJson(TranscriptRecord, line);
   if (!record || isFiller(record)) return state;
   return {
@@ -135,12 +142,18 @@ function foldRecord(state: TranscriptState, record: TranscriptRecord): Transcrip
     case 'assistant': {
       const at = record.timestamp;
       const words = record.message.content[0]?.text;
-      if (!record.isApiErrorMessage)
-        return { ...state, last: { kind: 'reply', at, text: words && endOfReply(words) } };
+      if (!record.isApiErrorMessage) {
+        const timerSetAt = state.last?.kind === 'prompt' ? undefined : state.timerSetAt;
+        return { ...state, timerSetAt, last: { kind: 'reply', at, text: words && endOfReply(words) } };
+      }
       if (!record.quotaLimits && !LIMIT.test(words ?? ''))
         return { ...state, last: { kind: 'failure', at, reason: words } };
       const seconds = record.quotaLimits?.resetsAt ?? Number(/\|(\d{10})$/.exec(words ?? '')?.[1]);
-      return { ...state, last: { kind: 'limit', at, resetsAt: seconds * 1000 || undefined, reason: words } };
+      const hitAt = state.last?.hitAt ?? at;
+      return {
+        ...state,
+        last: { kind: 'limit', at, hitAt, resetsAt: seconds * 1000 || undefined, reason: words },
+      };
     }
   }
 }

@@ -48,6 +48,10 @@ export const codex: TerminalAgent = {
     keepsFirstBriefing: true,
     keepAnswers: gatherAnswers,
   },
+  accounts: {
+    filesToCarry: async (...given) => (await import('./carrying')).filesToCarry(...given),
+    mayReplace: false,
+  },
   inbox: {
     needs: 'transcript',
     open: openInbox,

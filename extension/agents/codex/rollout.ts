@@ -107,7 +107,7 @@ export function foldRollout(state: RolloutState, line: string): RolloutState {
     }
     case 'task_complete': {
       const { error, last_agent_message: words } = payload;
-      if (error) return turn(failureOf(error, state));
+      if (error) return turn(failureOf(error, at, state));
       return {
         ...turn({ state: 'idle' }),
         turn: { activity: { state: 'idle' }, at, reply: words && endOfReply(words) },
@@ -158,10 +158,16 @@ function withJobs(state: RolloutState, ids: readonly string[], since: number): R
   };
 }
 
-function failureOf(error: NonNullable<Payload['error']>, { limitEndsAt }: RolloutState): Activity {
+function failureOf(
+  error: NonNullable<Payload['error']>,
+  at: number,
+  { limitEndsAt }: RolloutState,
+): Activity {
   const reason = plainMessage(error.message);
   const isLimit = error.codex_error_info === 'usage_limit_exceeded' || /hit your usage limit/i.test(reason);
-  return isLimit ? { state: 'limited', resetsAt: limitEndsAt, reason } : { state: 'error', reason };
+  return isLimit
+    ? { state: 'limited', hitAt: at, triedAt: at, resetsAt: limitEndsAt, reason }
+    : { state: 'error', reason };
 }
 
 function dialogRaisedBy(call: Payload): Activity | undefined {

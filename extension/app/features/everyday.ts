@@ -1,5 +1,6 @@
 import { attentionActions } from '../../attention/actions';
 import { goToActions } from '../../attention/goToActions';
+import { limitActions } from '../../attention/limitActions';
 import { replyActions } from '../../attention/replyActions';
 import { sleepActions } from '../../attention/sleepActions';
 import { activationActions } from '../../launch/actions';
@@ -32,6 +33,7 @@ export const features = [
   attentionActions,
   goToActions,
   replyActions,
+  limitActions,
   sleepActions,
   recoveryActions,
 ];

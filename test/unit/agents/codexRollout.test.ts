@@ -55,7 +55,17 @@ describe('folding a Codex rollout', () => {
     ['after a call', [started, question, output('q')], cutOff],
     ['after Esc', [started, question, output('q'), event('turn_aborted')], { state: 'idle' }],
     ['finished', [started, reply, event('task_complete')], { state: 'idle' }],
-    ['at a limit', [started, limit], { state: 'limited', reason: expect.any(String), inherited: true }],
+    [
+      'at a limit',
+      [started, limit],
+      {
+        state: 'limited',
+        hitAt: Date.parse(timestamp),
+        triedAt: Date.parse(timestamp),
+        reason: expect.any(String),
+        inherited: true,
+      },
+    ],
   ])('a turn that an earlier process left %s', (_, lines, activity) => {
     expect(activityOf(fold(lines), Date.parse(timestamp) + 1)).toEqual(activity);
   });
