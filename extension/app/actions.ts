@@ -40,6 +40,8 @@ export function appActions({ installing, env, editor, ui }: Parts): Actions {
 
     showUsage: action({
       title: 'Show Usage',
+      inPalette: 'hasWorkspace',
+      menus: [{ on: 'dashboard', group: '4_usage' }],
       argument: nothing,
       run: () => ui.open({ page: 'dashboard', part: 'usage' }),
     }),

@@ -25,6 +25,7 @@ test('Usage follows both agents as they spend, and keeps what has expired @exten
   const rows = (name: string) => table(name).locator('tbody tr');
 
   await test.step('it opens from the palette, with no agent running', async () => {
+    await product.run('createWorkspace', { name: 'shop' });
     await window.commandResult('workbench.action.closeAuxiliaryBar');
     await window.quickInput.palette('AI Workspace: Show Usage');
     await findTab();
@@ -33,7 +34,6 @@ test('Usage follows both agents as they spend, and keeps what has expired @exten
   });
 
   await test.step('real agents show as spending now, and their rows lead to them', async () => {
-    await product.run('createWorkspace', { name: 'shop' });
     await product.run('newClaudeTerminal', { name: 'lead', cwd: shop, args: ['tokens 30000'] });
     await product.run('newCodexTerminal', { name: 'api', cwd: shop, args: ['hold'] });
     await product.run('showUsage');

@@ -83,6 +83,7 @@ test('the palette lists a command only once there is something for it to act on'
         'renameTerminal',
         'renameWorkspace',
         'reply',
+        'showUsage',
         'sleepAgent',
       ],
     ]),
