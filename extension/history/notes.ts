@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
+import { Id } from '../../shared/model';
 import { Documents } from '../system/documents';
 import type { ReportError } from '../system/errors';
 import type { Disposable, Event } from '../system/events';
@@ -8,12 +9,27 @@ import { readText } from '../system/files';
 import { parseJson } from '../system/json';
 import type { StoredSession } from './port';
 
+/** The conversation that this one has taken over from. It is written before this one starts. */
+const HandedFrom = z.looseObject({
+  session: z.string(),
+  agent: z.string(),
+  /** This one's agent, and the workspace whose messages have the brief. */
+  to: z.string(),
+  workspace: Id,
+  at: z.number(),
+  isQueued: z.literal(true).optional(),
+  /** Its transcript has shown the brief. */
+  hasArrived: z.literal(true).optional(),
+});
+export type HandedFrom = z.infer<typeof HandedFrom>;
+
 const Note = z.looseObject({
   /** In this config folder, where it is looked for to be copied. */
   pinned: z.looseObject({ agent: z.string(), folder: z.string() }).optional(),
   hidden: z.boolean().optional(),
   /** `replaces` is the name that it had in its agent. Once it has another there, that one is the newer. */
   name: z.looseObject({ text: z.string(), replaces: z.string().optional() }).optional(),
+  handedFrom: HandedFrom.optional(),
 });
 export type Note = z.infer<typeof Note>;
 
@@ -31,7 +47,7 @@ export type Notes = ReadonlyMap<string, Note>;
 const ID = 'notes';
 const fileIn = (dataFolder: string): string => join(dataFolder, 'history', 'notes.json');
 
-/** What the user has pinned, renamed and hidden, shared by every window on the machine. */
+/** What the user has pinned, renamed, hidden and handed over, shared by every window on the machine. */
 export class ConversationNotes implements Disposable {
   readonly onDidChange: Event;
   readonly #file: Documents<NotesFile>;

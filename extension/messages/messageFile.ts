@@ -200,6 +200,15 @@ export const addMessage =
     return { ...file, messages: [...kept.reverse(), message] };
   };
 
+/** Moves a message before all that are under way to its terminal. */
+export const putFirst =
+  (message: Message): MessageFileEdit =>
+  (file) => {
+    const others = file.messages.filter(({ id }) => id !== message.id);
+    const index = others.findIndex((each) => each.to === message.to && isUnderway(each));
+    return index < 0 ? file : { ...file, messages: others.toSpliced(index, 0, message) };
+  };
+
 /** It takes effect only from the state `from`, since another window may have been quicker. */
 export const changeMessage =
   (id: string, from: Message['state'], change: Partial<Message>): MessageFileEdit =>

@@ -6,7 +6,7 @@ import type { InstalledAgents } from '../launch/installed';
 import type { LaunchFiles } from '../launch/launchFiles';
 import { savedSessionIdOf } from '../workspaces/lookup';
 import type { AuditLog } from './auditLog';
-import { addMessage, changeMessage, isOpen, type Message, type MessageFiles, type Sent } from './messageFile';
+import { addMessage, changeMessage, isOpen, type Message, type MessageFiles, putFirst, type Sent } from './messageFile';
 import { plainText } from './wording';
 
 interface Parts {
@@ -24,6 +24,8 @@ export interface NewMessage {
   readonly to: SavedTerminal;
   readonly text: string;
   readonly after?: string[];
+  /** The new conversation that it is to be the first message of. It passes all that is queued, and no limit stops it. */
+  readonly opens?: string;
 }
 
 const MAX_OPEN = 50;
@@ -56,7 +58,7 @@ export class MessageQueue {
   /** The message is on disk when this resolves. */
   async post(workspaceId: string, newMessage: NewMessage): Promise<Message> {
     const { messageFiles, audit } = this.parts;
-    const { id = randomBytes(6).toString('hex'), kind, from = 'AI Workspace', to, after } = newMessage;
+    const { id = randomBytes(6).toString('hex'), kind, from = 'AI Workspace', to, after, opens } = newMessage;
     const text = plainText(newMessage.text);
     const message: Message = {
       id,
@@ -65,7 +67,7 @@ export class MessageQueue {
       to: to.id,
       toName: to.name,
       text,
-      answers: kind === 'reply' ? savedSessionIdOf(to) : undefined,
+      answers: kind === 'reply' ? savedSessionIdOf(to) : opens,
       ...(after && { after }),
       createdAt: Date.now(),
       state: 'queued',
@@ -73,6 +75,7 @@ export class MessageQueue {
     this.#posted.add(id);
     const isNew = await messageFiles.update(workspaceId, (file) => {
       const added = addMessage(message)(file);
+      if (opens !== undefined) return added === file ? file : putFirst(message)(added);
       const open = added.messages.filter(isOpen);
       if (open.length > MAX_OPEN)
         throw new Error(l10n.t('{0} messages are open already, which is the limit.', MAX_OPEN));

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import { type DispatchRow, hasSucceeded } from '../../shared/teams';
+import { isBrief } from '../messages/briefMessage';
 import { areAllOlder, SETTLE_MS } from '../messages/clock';
 import {
   awaitedBy,
@@ -37,8 +38,10 @@ export function dispatchDescriber(
     // Set first, so that even a cycle in an edited file ends.
     rows.set(message, alone);
     const note = messages.find(({ id }) => id === message.check?.returnId);
+    const brief = messages.findLast((each) => isBrief(each) && each.to === message.to);
     const row = {
       ...alone,
+      ...(brief && alone.state === 'idle_without_report' && handoverStateOf(brief, worker, now)),
       ...(note && message.state === 'delivered' && returnStateOf(note, worker, now)),
       ...(alone.state !== 'exited' && followerStateOf(awaitedBy(message, messages).map(describe))),
     };
@@ -70,6 +73,14 @@ function returnStateOf(note: Message, worker: AgentState | undefined, now: numbe
   const { state, detail } = dispatchStateOf(note, worker, now);
   const isOnItsWay = isUnderway(note) ? state === 'queued' || state === 'sent' : note.state !== 'delivered';
   return { state: isOnItsWay ? 'returning' : state, detail };
+}
+
+/** An agent that has taken over rests until it has its brief, and has not given the task up. */
+function handoverStateOf(brief: Message, worker: AgentState | undefined, now: number): Standing | undefined {
+  const { state, detail } = dispatchStateOf(brief, worker, now);
+  if (state === 'queued' || state === 'sent')
+    return { state: 'working', detail: l10n.t('It is being handed over to another agent.') };
+  return state === 'held' || state === 'working' ? { state, detail } : undefined;
 }
 
 /** Held while one that it follows needs attention, or a wait for it would only run out. */

@@ -1,0 +1,3 @@
+import { handoverActions } from '../../handover/actions';
+
+export const features = [handoverActions];
