@@ -29,7 +29,11 @@ export function handoverActions(given: Parts): Actions {
   const sending = new Set<string>();
 
   /** A terminal outranks a session, since its row may be behind a `/clear`. */
-  async function sourceOf({ session, terminal, workspace }: z.infer<typeof Argument>): Promise<Source | undefined> {
+  async function sourceOf({
+    session,
+    terminal,
+    workspace,
+  }: z.infer<typeof Argument>): Promise<Source | undefined> {
     if (terminal === undefined) {
       const id = session ?? (await sessionTargets.session(undefined))?.known.id;
       return id === undefined ? undefined : findSource(id, undefined, parts);
@@ -85,7 +89,13 @@ export function handoverActions(given: Parts): Actions {
         const edits = await editsToKeep(earlier);
         if (!edits) return;
         const draft: Draft = {
-          ...(earlier ?? { version: 1, session: source.id, name: draftNameOf(source.title), digest: '', stamp: '' }),
+          ...(earlier ?? {
+            version: 1,
+            session: source.id,
+            name: draftNameOf(source.title),
+            digest: '',
+            stamp: '',
+          }),
           ...{ terminal: source.slot?.terminal.id, agent: agent.id, askedAt: Date.now() },
         };
         await showDraft(await bringUpToDate(draft, edits.text, { ...standing, source }, parts), parts);

@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import type { HandoverLink } from '../../shared/handover';
 import { labelOfAgent } from '../agents';
 import { briefFor } from '../messages/briefMessage';
+import { isProved } from '../sessions/session';
 import type { AgentStates } from '../sessions/state/agentStates';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether, type Event } from '../system/events';
@@ -20,7 +21,6 @@ interface Parts extends SettlingParts {
 export class Handovers implements Disposable {
   readonly onDidChange: Event;
   readonly #subscriptions: Disposable;
-  readonly #startedAt = Date.now();
   /** The runs that the user has been told of, and the handovers that could not be finished. */
   readonly #known = new Set<string>();
 
@@ -69,15 +69,20 @@ export class Handovers implements Disposable {
     const { agentStates, ui } = this.parts;
     for (const { session, from } of this.#all.reverse()) {
       const state = agentStates.ofSession(from.session);
-      const loadedAt = state?.session?.loadedAt ?? 0;
+      if (!state || !isProved(state.session) || !['tab', 'app'].includes(state.place.kind)) continue;
+      const { loadedAt, lastReply } = state.session;
       const run = `${from.session} ${loadedAt}`;
-      const isHere = state?.place.kind === 'tab' || state?.place.kind === 'app';
-      if (!isHere || loadedAt < Math.max(from.at, this.#startedAt) || this.#known.has(run)) continue;
+      // One that has replied since is in use again on purpose.
+      if ((lastReply?.at ?? 0) > from.at || this.#known.has(run)) continue;
       this.#known.add(run);
       const { label } = labelOfAgent(from.to);
       ui.notify(
         'warning',
-        l10n.t('"{0}" was handed over to {1}. It does not know what has been done there.', state.title, label),
+        l10n.t(
+          '"{0}" was handed over to {1}. It does not know what has been done there.',
+          state.title,
+          label,
+        ),
         { title: l10n.t('Go to {0}', label), action: 'goToSession', target: { session } },
       );
     }

@@ -22,7 +22,11 @@ export function handoversIn(notes: Notes, workspaces: readonly Workspace[]): Han
 }
 
 /** The latest handover of a conversation. */
-export function handoverOf(sourceId: string, notes: Notes, workspaces: readonly Workspace[]): Handover | undefined {
+export function handoverOf(
+  sourceId: string,
+  notes: Notes,
+  workspaces: readonly Workspace[],
+): Handover | undefined {
   return handoversIn(notes, workspaces).findLast(({ from }) => from.session === sourceId);
 }
 

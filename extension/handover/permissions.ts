@@ -31,7 +31,15 @@ export async function leewayOf({ id, home, cwd, slot }: Source, parts: Permissio
   if (!agent?.leeway) return 'ask';
   const past = await parts.pastLaunches.find(agent.id, id);
   const saved: AgentTerminal = slot?.terminal ?? {
-    ...{ kind: 'agent', id, name: id, cwd, agent: agent.id, home: home.folder, session: { id, recorded: true } },
+    ...{
+      kind: 'agent',
+      id,
+      name: id,
+      cwd,
+      agent: agent.id,
+      home: home.folder,
+      session: { id, recorded: true },
+    },
     ...{ flags: past?.flags ?? [], fullAccess: past?.fullAccess ?? false, startedWith: past?.startedWith },
   };
   const conversation = await parts.liveSessions

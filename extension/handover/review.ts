@@ -63,7 +63,10 @@ export async function showDraft(draft: Draft, parts: ReviewParts, news?: string)
   parts.ui.notify(
     news === undefined ? 'info' : 'warning',
     news ??
-      l10n.t('Read and edit this brief. It goes to {0}, and so to another provider, only when you send it.', label),
+      l10n.t(
+        'Read and edit this brief. It goes to {0}, and so to another provider, only when you send it.',
+        label,
+      ),
     { title: l10n.t('Send to {0}…', label), action: 'sendBrief', target: { session: draft.session } },
   );
 }

@@ -62,7 +62,8 @@ export async function sendDraft(draft: Draft, parts: SendingParts): Promise<void
   if (!isInTurn(asked.source) && (await showsNews(draft, text, asked, parts))) return;
   const { agent, source } = asked;
   const question = l10n.t('Continue "{0}" in {1}?', source.title, agent.label);
-  if (!(await ui.confirm(question, await consequencesOf(asked, parts), l10n.t('Send to {0}', agent.label)))) return;
+  if (!(await ui.confirm(question, await consequencesOf(asked, parts), l10n.t('Send to {0}', agent.label))))
+    return;
 
   const sessionId = await ui.progress(l10n.t('Handing over to {0}', agent.label), () =>
     drafts.locked(draft.session, () => handOver(draft, text, asked, parts)),
@@ -77,14 +78,21 @@ export async function sendDraft(draft: Draft, parts: SendingParts): Promise<void
 }
 
 /** Returns the new conversation's id, unless the brief has to be read again. */
-async function handOver(draft: Draft, text: string, asked: Plan, parts: SendingParts): Promise<string | undefined> {
+async function handOver(
+  draft: Draft,
+  text: string,
+  asked: Plan,
+  parts: SendingParts,
+): Promise<string | undefined> {
   // The question may have been up for long.
   const plan = await planFor(draft, parts);
   const { source, agent, stopping } = plan;
   if (!isInTurn(asked.source) && (await showsNews(draft, text, plan, parts))) return undefined;
   const isMore = stopping.way !== asked.stopping.way && stopping.way !== 'none';
   if (isMore || plan.mode.id !== asked.mode.id || (isInTurn(source) && !isInTurn(asked.source)))
-    throw new Error(l10n.t('"{0}" has changed meanwhile, and nothing was sent. Send the brief again.', source.title));
+    throw new Error(
+      l10n.t('"{0}" has changed meanwhile, and nothing was sent. Send the brief again.', source.title),
+    );
 
   // While the source still runs, since this can fail. A brief that is out of date gets no conversation.
   const successor = plan.stamp === draft.stamp ? await makeSuccessor(agent, plan, parts) : undefined;
@@ -94,12 +102,17 @@ async function handOver(draft: Draft, text: string, asked: Plan, parts: SendingP
   const standing = await standingOf(ended, parts);
   const facts = { ...standing.facts, isInTurn: plan.facts.isInTurn };
   if (!successor || standing.stamp !== draft.stamp) {
-    const news = l10n.t('"{0}" has stopped. It had gone on, so read the updated brief and send it again.', source.title);
+    const news = l10n.t(
+      '"{0}" has stopped. It had gone on, so read the updated brief and send it again.',
+      source.title,
+    );
     await showAgain(draft, text, { ...standing, facts, source: ended }, news, parts);
     return undefined;
   }
   if (isHeld(ended, parts))
-    throw new Error(l10n.t('"{0}" has not ended, so nothing else was started. Your brief is kept.', source.title));
+    throw new Error(
+      l10n.t('"{0}" has not ended, so nothing else was started. Your brief is kept.', source.title),
+    );
 
   // Without its id, a worker could not report.
   const reminder = facts.task && !text.includes(facts.task.id) ? `\n\n${reportingLine(facts.task.id)}` : '';
@@ -113,7 +126,8 @@ async function handOver(draft: Draft, text: string, asked: Plan, parts: SendingP
 async function planFor(draft: Draft, parts: SendingParts): Promise<Plan> {
   const { store, notes, agentStates, identifier } = parts;
   await Promise.all([notes.reload(), parts.otherWindows.refresh()]);
-  if (draft.terminal !== undefined && parts.window.get(draft.terminal)) await identifier.sweep([draft.terminal]);
+  if (draft.terminal !== undefined && parts.window.get(draft.terminal))
+    await identifier.sweep([draft.terminal]);
   const source = await findSource(draft.session, draft.terminal, parts);
   if ((handoverOf(source.id, notes.all, store.workspaces)?.from.at ?? 0) >= draft.askedAt)
     throw new Error(l10n.t('"{0}" has been handed over already.', source.title));
@@ -132,7 +146,10 @@ async function planFor(draft: Draft, parts: SendingParts): Promise<Plan> {
 
 async function showsNews(draft: Draft, text: string, plan: Plan, parts: SendingParts): Promise<boolean> {
   if (plan.stamp === draft.stamp) return false;
-  const news = l10n.t('"{0}" has gone on, and nothing was sent. Read the updated brief and send it again.', plan.source.title);
+  const news = l10n.t(
+    '"{0}" has gone on, and nothing was sent. Read the updated brief and send it again.',
+    plan.source.title,
+  );
   await showAgain(draft, text, plan, news, parts);
   return true;
 }
@@ -145,19 +162,35 @@ async function showAgain(
   parts: SendingParts,
 ): Promise<void> {
   const latest = (await currentText(draft, parts)) ?? text;
-  await showDraft(await bringUpToDate(draft, isEdited(draft, latest) ? latest : undefined, now, parts), parts, news);
+  await showDraft(
+    await bringUpToDate(draft, isEdited(draft, latest) ? latest : undefined, now, parts),
+    parts,
+    news,
+  );
 }
 
 async function consequencesOf({ source, agent, mode, stopping }: Plan, parts: SendingParts): Promise<string> {
   const { agentLabel, slot, id } = source;
   const lines = [
-    l10n.t('The brief goes to {0}, and so to another provider. Its permissions: {1}.', agent.label, mode.label),
+    l10n.t(
+      'The brief goes to {0}, and so to another provider. Its permissions: {1}.',
+      agent.label,
+      mode.label,
+    ),
   ];
   if (stopping.way === 'trust')
-    lines.push(l10n.t('This editor cannot stop {0}. Make sure that it does not go on with the task.', agentLabel));
+    lines.push(
+      l10n.t('This editor cannot stop {0}. Make sure that it does not go on with the task.', agentLabel),
+    );
   else if (isInTurn(source))
-    lines.push(l10n.t('{0} is stopped in the middle of its turn. If it has done more, you see the brief again.', agentLabel));
-  else if (stopping.way !== 'none') lines.push(l10n.t('{0} is stopped. Its conversation is kept.', agentLabel));
+    lines.push(
+      l10n.t(
+        '{0} is stopped in the middle of its turn. If it has done more, you see the brief again.',
+        agentLabel,
+      ),
+    );
+  else if (stopping.way !== 'none')
+    lines.push(l10n.t('{0} is stopped. Its conversation is kept.', agentLabel));
   if (slot && parts.window.get(slot.terminal.id) && (!source.live || (await hasWorkLeft(slot, parts))))
     lines.push(l10n.t('Whatever else runs in its terminal stops too.'));
 
@@ -166,7 +199,9 @@ async function consequencesOf({ source, agent, mode, stopping }: Plan, parts: Se
     const { messages } = await parts.messageFiles.read(workspace.id);
     waiting.push(...messages.filter((each) => each.to === terminal.id && isUnderway(each)));
   }
-  const asked = waiting.filter((each) => !isContinue(each) && (each.kind === 'reply' || each.kind === 'dispatch'));
+  const asked = waiting.filter(
+    (each) => !isContinue(each) && (each.kind === 'reply' || each.kind === 'dispatch'),
+  );
   const following = asked.filter(({ to }) => to === slot?.terminal.id).length;
   const dropped = asked.filter(({ to, kind }) => to !== slot?.terminal.id && kind === 'reply').length;
   if (waiting.some(isContinue)) lines.push(l10n.t('Its pending Continue is cancelled.'));

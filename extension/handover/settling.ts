@@ -41,12 +41,18 @@ export async function settle(sessionId: string, parts: SettlingParts): Promise<v
     await queueBrief(sessionId, from, holder, parts);
     const [before, after] = [from.agent, from.to].map((agent) => labelOfAgent(agent).label);
     const text = `${before} (${from.session}) was handed over to ${after} (${sessionId}).`;
-    await parts.audit.record(holder.workspace.id, { event: 'handover', from: 'the user', to: holder.terminal.name, text });
+    await parts.audit.record(holder.workspace.id, {
+      event: 'handover',
+      from: 'the user',
+      to: holder.terminal.name,
+      text,
+    });
     await notes.change(sessionId, { handedFrom: { ...from, isQueued: true } });
   } else if (briefFor(sessionId, (await messageFiles.read(from.workspace)).messages)?.state === 'delivered') {
     const drafts = new Drafts(parts.dataFolder);
     // One that was asked for since belongs to the next handover.
-    if (((await drafts.find(from.session))?.askedAt ?? Infinity) <= from.at) await drafts.remove(from.session);
+    if (((await drafts.find(from.session))?.askedAt ?? Infinity) <= from.at)
+      await drafts.remove(from.session);
     await notes.change(sessionId, { handedFrom: { ...from, isQueued: true, hasArrived: true } });
   }
 }
@@ -62,7 +68,14 @@ export async function queueBrief(
   const text = (await new Drafts(dataFolder).find(from.session))?.approved;
   if (text === undefined) throw new Error(l10n.t('The brief is gone. Hand the conversation over again.'));
   const id = briefIdOf(sessionId, failed);
-  await messageQueue.post(workspace.id, { id, kind: 'note', from: BRIEF_SENDER, to: terminal, text, opens: sessionId });
+  await messageQueue.post(workspace.id, {
+    id,
+    kind: 'note',
+    from: BRIEF_SENDER,
+    to: terminal,
+    text,
+    opens: sessionId,
+  });
 }
 
 async function redirectMessages(

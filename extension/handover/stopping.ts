@@ -37,7 +37,9 @@ export function planStop(source: Source, slotState: AgentState | undefined): Sto
     if (slotState.place.kind !== 'tab')
       return refuse(l10n.t('The terminal of "{0}" is open in another window. Close it there first.', title));
     if (slotState.phase !== 'gone')
-      return refuse(l10n.t('It is not clear yet what runs in the terminal of "{0}". Look there first.', title));
+      return refuse(
+        l10n.t('It is not clear yet what runs in the terminal of "{0}". Look there first.', title),
+      );
   }
   if (!live) return { way: 'none' };
   if (isClosable(live)) return { way: 'close' };
@@ -45,10 +47,15 @@ export function planStop(source: Source, slotState: AgentState | undefined): Sto
     return { way: 'interrupt' };
   if (live.session?.owner)
     return refuse(
-      l10n.t('"{0}" runs where this editor cannot stop it, and could do the task too. Quit it there first.', title),
+      l10n.t(
+        '"{0}" runs where this editor cannot stop it, and could do the task too. Quit it there first.',
+        title,
+      ),
     );
   return isInTurn(source)
-    ? refuse(l10n.t('"{0}" is at work, and this editor cannot stop {1}. Stop it there first.', title, agentLabel))
+    ? refuse(
+        l10n.t('"{0}" is at work, and this editor cannot stop {1}. Stop it there first.', title, agentLabel),
+      )
     : { way: 'trust' };
 }
 

@@ -64,17 +64,22 @@ export async function assertCanTakeOver(
       { title: l10n.t('Open Settings'), run: () => ui.open({ setting: `aiWorkspace.${name}` }) },
     ]);
   if (slot && store.isReadOnly(slot.workspace.id))
-    throw new Error(l10n.t('{0} was saved by a newer AI Workspace and is read-only here.', slot.workspace.name));
+    throw new Error(
+      l10n.t('{0} was saved by a newer AI Workspace and is read-only here.', slot.workspace.name),
+    );
   if (!(await isFolder(cwd))) throw new Error(l10n.t('The folder of "{0}" is gone: {1}', title, cwd));
   const executable = await installed.executableOf(id);
   if (executable === undefined)
-    throw withSetting(l10n.t('{0} was not found. Install it with: {1}', label, agent.installCommand), `${id}.path`);
+    throw withSetting(l10n.t('{0} is not installed. Run: {1}', label, agent.installCommand), `${id}.path`);
 
   const isMember = memberOf(slot) !== undefined;
   const usesHooks = inbox?.needs === 'extras';
   if (usesHooks && !isMember && !settings.usesHooks(id))
     throw withSetting(l10n.t('{0} gets the brief through our hooks, which are turned off.', label), id);
-  const needed = [...(usesHooks ? (extras?.needs.hooks ?? []) : []), ...(isMember ? (extras?.needs.role ?? []) : [])];
+  const needed = [
+    ...(usesHooks ? (extras?.needs.hooks ?? []) : []),
+    ...(isMember ? (extras?.needs.role ?? []) : []),
+  ];
   const refusals = await refusedFlags.of({ agent, executable, home: homeOf(agent, source, settings) });
   const refused = refusals.find(({ flag }) => needed.includes(flag));
   if (refused)
@@ -91,7 +96,11 @@ export async function makeSuccessor(
   const { cwd } = source;
   const home = homeOf(agent, source, settings);
   const name = shortened(printable(source.title), MAX_NAME_LENGTH).trim();
-  const installation = { executable, platform, homeFolder: homeFolderOf({ agent: agent.id, home }, userHome) };
+  const installation = {
+    executable,
+    platform,
+    homeFolder: homeFolderOf({ agent: agent.id, home }, userHome),
+  };
   const stored = await agent.inbox?.createSession?.(installation, cwd, name);
   const session = { id: stored ?? randomUUID(), recorded: stored !== undefined };
   const { flags, fullAccess } = agent.parseArguments(mode.args);

@@ -35,7 +35,10 @@ export async function emptyInbox({ id, slot }: Source, parts: SwitchingParts): P
     if (to !== slot.terminal.id || state !== 'sent' || sent?.sessionId !== id) continue;
     if (await new DeliverySteps(workspaceId, message, parts).confirm(sent)) continue;
     await (await messageQueue.inboxOf(to, sent)).withdraw(message.id);
-    await messageFiles.update(workspaceId, changeMessage(message.id, 'sent', { state: 'queued', sent: undefined }));
+    await messageFiles.update(
+      workspaceId,
+      changeMessage(message.id, 'sent', { state: 'queued', sent: undefined }),
+    );
   }
 }
 
@@ -48,7 +51,13 @@ export async function switchOver(source: Source, successor: Successor, parts: Sw
   const { id: session, home, slot, cwd, title } = source;
   if (slot) await bequeath(source, slot, parts);
   const workspace = slot?.workspace ?? (await targets.workspaceFor(cwd));
-  const handedFrom = { session, agent: home.agent, to: successor.agent, workspace: workspace.id, at: Date.now() };
+  const handedFrom = {
+    session,
+    agent: home.agent,
+    to: successor.agent,
+    workspace: workspace.id,
+    at: Date.now(),
+  };
   await notes.change(successor.session.id, { handedFrom });
   await store.update(
     workspace.id,
@@ -56,7 +65,9 @@ export async function switchOver(source: Source, successor: Successor, parts: Sw
       ? takeOver(slot.terminal.id, source, successor)
       : (saved) => {
           const name = terminalNameFrom(title, saved);
-          return addTerminal({ ...successor, kind: 'agent', id: randomUUID(), name, namedBy: 'default' })(saved);
+          return addTerminal({ ...successor, kind: 'agent', id: randomUUID(), name, namedBy: 'default' })(
+            saved,
+          );
         },
   );
   if (holdersOf(successor.session.id, store.workspaces).length === 0)
@@ -73,7 +84,9 @@ export const takeOver =
     if (old.flags.every((flag) => typeof flag === 'string') || !old.session?.recorded) return switched;
     const name = terminalNameFrom(`${source.agentLabel} ${old.name}`, workspace);
     const ofTeam = { roleId: undefined, baseBranch: undefined };
-    return addTerminal({ ...old, ...ofTeam, id: randomUUID(), name, namedBy: 'default', asleep: true })(switched);
+    return addTerminal({ ...old, ...ofTeam, id: randomUUID(), name, namedBy: 'default', asleep: true })(
+      switched,
+    );
   };
 
 /** What only its terminal knew of the source goes where History looks for it: its name and its flags. */
@@ -91,6 +104,11 @@ async function bequeath(
   // A later run outside this terminal has left its own.
   if (past && past.startedWith.at > startedWith.at) return;
   const invocation = { start: { kind: 'resume', id }, flags: plain, fullAccess, once: [] } as const;
-  await pastLaunches.save(terminal.agent, id, { invocation, startedWith: { ...past?.startedWith, ...startedWith } }, cwd);
+  await pastLaunches.save(
+    terminal.agent,
+    id,
+    { invocation, startedWith: { ...past?.startedWith, ...startedWith } },
+    cwd,
+  );
   if (shownMode) await pastLaunches.saveShownMode(terminal.agent, id, shownMode);
 }

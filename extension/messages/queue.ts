@@ -6,7 +6,15 @@ import type { InstalledAgents } from '../launch/installed';
 import type { LaunchFiles } from '../launch/launchFiles';
 import { savedSessionIdOf } from '../workspaces/lookup';
 import type { AuditLog } from './auditLog';
-import { addMessage, changeMessage, isOpen, type Message, type MessageFiles, putFirst, type Sent } from './messageFile';
+import {
+  addMessage,
+  changeMessage,
+  isOpen,
+  type Message,
+  type MessageFiles,
+  putFirst,
+  type Sent,
+} from './messageFile';
 import { plainText } from './wording';
 
 interface Parts {

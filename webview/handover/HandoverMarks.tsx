@@ -12,13 +12,17 @@ export function HandoverMarks({ sessionId }: { readonly sessionId: string | unde
     <Fragment key={way}>
       <p className="mark">
         <Icon name={way === 'to' ? 'arrow-right' : 'arrow-left'} />{' '}
-        <LinkButton onClick={() => run(isLive ? 'goToSession' : 'openTranscript', { session })}>{text}</LinkButton>
+        <LinkButton onClick={() => run(isLive ? 'goToSession' : 'openTranscript', { session })}>
+          {text}
+        </LinkButton>
       </p>
       {brief && (
         <p className="mark" role="status">
           <Icon name={brief.state === 'underway' ? 'send' : 'warning'} /> {brief.text}{' '}
           {brief.state === 'failed' && (
-            <LinkButton onClick={() => run('resendBrief', { session: sessionId })}>{l10n.t('Send Again')}</LinkButton>
+            <LinkButton onClick={() => run('resendBrief', { session: sessionId })}>
+              {l10n.t('Send Again')}
+            </LinkButton>
           )}
         </p>
       )}

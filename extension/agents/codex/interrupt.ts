@@ -20,7 +20,9 @@ export async function interrupt(homeFolder: string, threadId: string): Promise<v
       const [turn] = (await daemon.call('thread/turns/list', { threadId, limit: 1 }, Turns)).data;
       // It refuses if the turn has just ended, which the next reading shows.
       if (turn?.status === 'inProgress' && turn.id !== asked)
-        await daemon.call('turn/interrupt', { threadId, turnId: (asked = turn.id) }, z.unknown()).catch(ignore);
+        await daemon
+          .call('turn/interrupt', { threadId, turnId: (asked = turn.id) }, z.unknown())
+          .catch(ignore);
       await delay(CHECK_MS);
     }
     // Commands that outlived their call. Older versions cannot be asked.

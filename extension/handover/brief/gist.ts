@@ -53,7 +53,7 @@ const LONGEST = { text: 4000, line: 160, inherited: 200_000 };
 
 const BRIEF_LEAD = `From ${BRIEF_SENDER}.\n\n`;
 /** What Continue sends. It asks for nothing new, so the turn before it goes on. */
-const NUDGE = /^Your last turn was (cut off|stopped)\b[^\n]*continue where you left off\.$/;
+const NUDGE = /^.{0,60}\. Check what was already done, then continue where you left off\.$/;
 
 /** `entries` come oldest first, read with `detailed` and without rewound turns. */
 export async function gistOf(entries: AsyncIterable<Entry> | Iterable<Entry>): Promise<Gist> {
@@ -84,7 +84,8 @@ class GistReader {
     const { gist } = this;
     const text = clipped(whole, LONGEST.text);
     if (via === 'tool') this.#add({ kind: 'answer', text });
-    else if (text.startsWith('!')) this.#push({ kind: 'shell', text: shortened(text.slice(1), LONGEST.line) });
+    else if (text.startsWith('!'))
+      this.#push({ kind: 'shell', text: shortened(text.slice(1), LONGEST.line) });
     else if (text.startsWith('/goal ')) gist.goal = { from: 'user', text: text.slice('/goal '.length) };
     else if (via === 'command') return;
     else if (NUDGE.test(text)) this.#turn.isAnswered = false;
@@ -124,7 +125,8 @@ class GistReader {
     }
     if (call.line.state === 'open' || result.isRecord)
       call.line.state = outcome === 'refused' || outcome === 'running' ? outcome : failed ? 'failed' : 'done';
-    if (call.act?.tool === 'plan' && this.gist.plan) this.gist.plan.verdict = failed ? 'rejected' : 'approved';
+    if (call.act?.tool === 'plan' && this.gist.plan)
+      this.gist.plan.verdict = failed ? 'rejected' : 'approved';
     if (!failed) this.#takeSteps(result.act?.steps ?? call.act?.steps);
   }
 
@@ -146,7 +148,8 @@ class GistReader {
     if (gist.turns.push(turn) <= MOST.turns) return turn;
     const old = gist.turns.shift()?.prompt;
     gist.earlierTurns++;
-    if (old?.from === 'user' && old !== gist.goal) gist.earlierPrompts.push(shortened(old.text, LONGEST.line));
+    if (old?.from === 'user' && old !== gist.goal)
+      gist.earlierPrompts.push(shortened(old.text, LONGEST.line));
     if (gist.earlierPrompts.length > MOST.prompts) gist.earlierPrompts.shift();
     return turn;
   }

@@ -13,6 +13,7 @@ export const HEADINGS = {
 /** The text under each heading. */
 export type Sections = Partial<Record<keyof typeof HEADINGS, string>>;
 
+export const TITLE = '# Handover from';
 export const TURN_HEADING = '### Turn';
 export const UPDATE_HEADING = '# Since the above was written';
 
@@ -24,12 +25,13 @@ export function joinSections(sections: Sections): string {
 
 /**
  * Reads a brief back as the user sent it, so that what they took out stays out. A section of their own joins
- * the goal, as does the whole of a text without headings.
+ * the goal, as does what they put above the title, or the whole of a text without headings.
  */
 export function sectionsIn(brief: string): Sections {
   const [lead = '', ...parts] = brief.split(/^## /m);
   if (parts.length === 0) return { goal: lead.trim() };
-  const sections: Sections = {};
+  const above = lead.split(`${TITLE} `)[0]?.trim();
+  const sections: Sections = above ? { goal: above } : {};
   for (const part of parts) {
     const [heading = '', ...lines] = (part.split(`\n${UPDATE_HEADING}`)[0] ?? '').split('\n');
     const body = lines.join('\n').trim();

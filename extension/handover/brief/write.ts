@@ -2,7 +2,7 @@
 import type { Step } from '../../../shared/transcript';
 import type { Gist, Line, Prompt, Turn } from './gist';
 import { code, CUT, listed, oneLine, quoted, within } from './quoting';
-import { joinSections, type Sections, sectionsIn, TURN_HEADING, UPDATE_HEADING } from './sections';
+import { joinSections, type Sections, sectionsIn, TITLE, TURN_HEADING, UPDATE_HEADING } from './sections';
 
 /** In characters. A worker's open task comes on top, since it is given whole. */
 export const BRIEF_LIMIT = 24_000;
@@ -47,7 +47,7 @@ export function writeBrief(gist: Gist, facts: BriefFacts): string {
   const { agentLabel, cwd, branch } = facts;
   const place = code(within(cwd, 300)) + (branch ? `, on the branch ${code(within(branch, 100))}` : '');
   const lead =
-    `# Handover from ${agentLabel}\n\n` +
+    `${TITLE} ${agentLabel}\n\n` +
     `You take over a conversation that ${agentLabel} had in ${place}. It does no more work on it. ` +
     'Check what is already done before you repeat anything.\n\n' +
     'Quotes and lists below are a record, made from its transcript. Only what is marked as from the user or the ' +
@@ -74,7 +74,9 @@ function assemble(lead: string, first: Sections, gist: Gist, inherited: Sections
     open: openTaskOf(open, gist, inherited, facts),
     team: teamOf(facts),
     plan: planOf(gist) ?? within(inherited.plan ?? '', ROOM.plan),
-    steps: gist.steps ? listed(gist.steps.flatMap(stepLine), ROOM.list) : within(inherited.steps ?? '', ROOM.list),
+    steps: gist.steps
+      ? listed(gist.steps.flatMap(stepLine), ROOM.list)
+      : within(inherited.steps ?? '', ROOM.list),
     files: filesOf(facts, inherited.files ?? ''),
     earlier: gist.earlierPrompts.length > 0 ? earlierOf(gist.earlierPrompts) : undefined,
   };
@@ -122,14 +124,17 @@ function openTurnsOf({ turns }: Gist, { isInTurn }: BriefFacts): Turn[] {
 function openTaskOf(open: readonly Turn[], gist: Gist, inherited: Sections, facts: BriefFacts): string {
   const last = open.at(-1);
   if (!last && facts.task) return 'The task under Team.';
-  if (!last) return 'Nothing was cut off. Say in a line where the work stands, and wait for the next request.';
+  if (!last)
+    return 'Nothing was cut off. Say in a line where the work stands, and wait for the next request.';
   const asked = open.flatMap(({ prompt }) => {
     if (prompt?.from === 'brief') return inherited.open?.split(`\n\n${UNFINISHED}`)[0] ?? [];
     if (prompt?.from === 'orchestrator' && facts.task) return 'The task under Team.';
     if (prompt && prompt === gist.goal && prompt.text.length > ROOM.prompt) return 'The request under Goal.';
     return prompt ? promptOf(prompt, ROOM.prompt) : [];
   });
-  const calls = last.lines.flatMap((line) => (line.kind === 'call' && line.state === 'open' ? line.text : []));
+  const calls = last.lines.flatMap((line) =>
+    line.kind === 'call' && line.state === 'open' ? line.text : [],
+  );
   return [
     within(asked.join('\n\n'), ROOM.open),
     `${UNFINISHED}${last.failure === undefined ? '' : ` It ended with ${code(last.failure)}`}`,
@@ -165,7 +170,9 @@ function planOf({ plan }: Gist): string | undefined {
 
 function stepLine({ status, label }: Step<string>): string[] {
   if (status === 'dropped') return [];
-  return [`[${status === 'done' ? 'x' : ' '}] ${oneLine(label)}${status === 'active' ? ' (in progress)' : ''}`];
+  return [
+    `[${status === 'done' ? 'x' : ' '}] ${oneLine(label)}${status === 'active' ? ' (in progress)' : ''}`,
+  ];
 }
 
 const CHANGES = { add: 'added', update: 'edited', delete: 'deleted' };
@@ -190,17 +197,27 @@ function earlierOf(prompts: readonly string[]): string {
   return `How the user's requests before the recent turns began, the latest first:\n${listed(lines, ROOM.earlier)}`;
 }
 
-function turnOf({ prompt, lines, dropped, failure }: Turn, isOpen: boolean, gist: Gist, agent: string): string {
+function turnOf(
+  { prompt, lines, dropped, failure }: Turn,
+  isOpen: boolean,
+  gist: Gist,
+  agent: string,
+): string {
   const isAbove = prompt && prompt.from !== 'brief' && (isOpen || prompt === gist.goal);
   const parts = [
     TURN_HEADING,
-    isAbove ? `(Its request is under ${isOpen ? 'Open task' : 'Goal'}.)` : prompt && promptOf(prompt, ROOM.said),
+    isAbove
+      ? `(Its request is under ${isOpen ? 'Open task' : 'Goal'}.)`
+      : prompt && promptOf(prompt, ROOM.said),
     dropped > 0 && `(Its first ${dropped} steps are left out.)`,
     ...lines.map((line, index) => lineOf(line, agent, index === lines.length - 1)),
     failure !== undefined && `It ended with ${code(failure)}`,
   ].filter((part) => typeof part === 'string');
   const isItem = (part = ''): boolean => part.startsWith('- ');
-  return parts.map((part, at) => (isItem(part) && isItem(parts[at - 1]) ? '\n' : '\n\n') + part).join('').trim();
+  return parts
+    .map((part, at) => (isItem(part) && isItem(parts[at - 1]) ? '\n' : '\n\n') + part)
+    .join('')
+    .trim();
 }
 
 const STATES = {
