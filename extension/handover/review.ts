@@ -22,7 +22,7 @@ function tabsOf(draft: Draft, { drafts, editor }: ReviewParts): OpenFile[] {
 /** As the user sees it, saved or not. Undefined if its file is gone. */
 export async function currentText(draft: Draft, parts: ReviewParts): Promise<string | undefined> {
   for (const tab of tabsOf(draft, parts))
-    if (tab.isUnsaved && !(await tab.save())) throw new Error(l10n.t('The brief could not be saved.'));
+    if (!(await tab.save())) throw new Error(l10n.t('The brief could not be saved.'));
   return parts.drafts.textOf(draft);
 }
 
