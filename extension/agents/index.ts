@@ -17,8 +17,10 @@ export { appendMissing, firstUniqueLine, hasEveryRecordOf, startsEarlier } from 
 export type * from './descriptor';
 export * from './extras';
 export * from './findings';
+export * from './quota';
 export * from './relayFiles';
 export type * from './deeds';
+export type * from './spending';
 
 export const terminalAgents: readonly TerminalAgent[] = [claude, codex];
 export const agents: readonly Agent[] = [...terminalAgents, bob];
