@@ -40,7 +40,8 @@ export async function standingOf(source: Source, parts: BriefingParts): Promise<
   const facts = {
     ...{ sessionId, agentLabel, cwd, branch, ...edits, ...team },
     isInTurn: isInTurn(source) || live?.status === 'interrupted',
-    hasHistoryTools: parts.settings.historyTools() !== 'off',
+    // With less, they reach only the new agent's own config folder.
+    hasHistoryTools: parts.settings.historyTools() === 'allAccounts',
   };
   const tasks = [team.task, ...(team.dispatched ?? [])].map((task) => task?.id);
   const basis = [last?.position, last?.kind === 'message' && last.text, edits.files, edits.undone, tasks];

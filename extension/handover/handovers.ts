@@ -23,6 +23,7 @@ export class Handovers implements Disposable {
   readonly #subscriptions: Disposable;
   /** The runs that the user has been told of, and the handovers that could not be finished. */
   readonly #known = new Set<string>();
+  readonly #read = new Set<string>();
 
   constructor(private readonly parts: Parts) {
     const { notes, store, messageFiles, agentStates, reportError } = parts;
@@ -56,6 +57,11 @@ export class Handovers implements Disposable {
     const { messageFiles, reportError } = this.parts;
     for (const { session, from } of this.#all) {
       if (from.hasArrived) continue;
+      // Nobody follows the messages of a closed workspace until they have been read once.
+      if (from.isQueued && !this.#read.has(session)) {
+        this.#read.add(session);
+        await messageFiles.update(from.workspace, (file) => file).catch(reportError);
+      }
       const brief = briefFor(session, messageFiles.get(from.workspace).messages);
       if (from.isQueued && brief?.state !== 'delivered') continue;
       await (await import('./settling')).settleLocked(session, from, this.parts).catch((error: unknown) => {
@@ -76,6 +82,8 @@ export class Handovers implements Disposable {
       if ((lastReply?.at ?? 0) > from.at || this.#known.has(run)) continue;
       this.#known.add(run);
       const { label } = labelOfAgent(from.to);
+      // Going to one that is closed would resume it.
+      const action = agentStates.ofSession(session) ? 'goToSession' : 'openTranscript';
       ui.notify(
         'warning',
         l10n.t(
@@ -83,7 +91,7 @@ export class Handovers implements Disposable {
           state.title,
           label,
         ),
-        { title: l10n.t('Go to {0}', label), action: 'goToSession', target: { session } },
+        { title: l10n.t('Go to {0}', label), action, target: { session } },
       );
     }
   }

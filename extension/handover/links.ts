@@ -52,7 +52,7 @@ export function linksOf(
     back.set(session, {
       ...{ way: 'from', session: from.session, isLive: isLive(from.session) },
       text: hasArrived ? l10n.t('Continued from {0}', before) : l10n.t('Takes over from {0}', before),
-      ...(!hasArrived && { brief: fateOf(brief, isLive(session)) }),
+      ...(!hasArrived && { brief: fateOf(brief, from, isLive(session)) }),
     });
   }
   const ids = new Set([...back.keys(), ...onward.keys()]);
@@ -61,11 +61,11 @@ export function linksOf(
   );
 }
 
-function fateOf(brief: Message | undefined, isLive: boolean): HandoverLink['brief'] {
+function fateOf(brief: Message | undefined, from: HandedFrom, isLive: boolean): HandoverLink['brief'] {
   if (brief && isUnderway(brief) && brief.reason === undefined) {
     const text = isLive ? l10n.t('The brief is on its way.') : l10n.t('The brief waits for it to start.');
     return { state: 'underway', text };
   }
   const text = l10n.t('The brief has not arrived. {0}', brief?.reason ?? '').trim();
-  return { state: brief && hasFailed(brief) ? 'failed' : 'held', text };
+  return { state: (brief ? hasFailed(brief) : from.isQueued) ? 'failed' : 'held', text };
 }

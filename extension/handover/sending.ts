@@ -28,8 +28,8 @@ export type SendingParts = SourceParts &
   PermissionParts &
   SleeperParts & { readonly identifier: SessionIdentifier; readonly opener: Opener };
 
-/** More would fill most of a model's context. */
-const MAX_KB = 500;
+/** An agent may cut the middle out of a message of 100,000, and its transcript would still show the marker. */
+const MAX_CHARACTERS = 95_000;
 
 /** All that the user is asked to agree to. */
 interface Plan extends Standing {
@@ -43,8 +43,12 @@ interface Plan extends Standing {
 /** Why this text could not arrive as it is. */
 export function problemOfBrief(text: string): string | undefined {
   if (text.trim() === '') return l10n.t('The brief is empty.');
-  const kilobytes = Math.ceil(Buffer.byteLength(text) / 1000);
-  if (kilobytes > MAX_KB) return l10n.t('The brief has {0} kB, and the limit is {1} kB.', kilobytes, MAX_KB);
+  if (text.length > MAX_CHARACTERS)
+    return l10n.t(
+      'The brief has {0} characters, and only {1} are sure to arrive whole. Shorten it.',
+      text.length,
+      MAX_CHARACTERS,
+    );
   const line = text.split('\n').findIndex((each) => plainText(each) !== each);
   return line < 0
     ? undefined
@@ -185,12 +189,12 @@ async function consequencesOf({ source, agent, mode, stopping }: Plan, parts: Se
   else if (isInTurn(source))
     lines.push(
       l10n.t(
-        '{0} is stopped in the middle of its turn. If it has done more, you see the brief again.',
+        '{0} will be stopped in the middle of its turn. If it has done more, you see the brief again.',
         agentLabel,
       ),
     );
   else if (stopping.way !== 'none')
-    lines.push(l10n.t('{0} is stopped. Its conversation is kept.', agentLabel));
+    lines.push(l10n.t('{0} will be stopped. Its conversation is kept.', agentLabel));
   if (slot && parts.window.get(slot.terminal.id) && (!source.live || (await hasWorkLeft(slot, parts))))
     lines.push(l10n.t('Whatever else runs in its terminal stops too.'));
 

@@ -81,12 +81,16 @@ export async function stop(source: Source, { way }: Stop, parts: StoppingParts):
   await tracker.whenClosedSessionsEnd();
 
   // A process that dies releases its locks without touching a file.
-  for (const deadline = Date.now() + END_MS; ; await delay(CHECK_MS)) {
+  const deadline = Date.now() + END_MS;
+  for (;;) {
     await Promise.all([otherWindows.refresh(), liveSessions.refresh()]);
-    if (!isHeld(source, parts)) return interrupt();
+    if (!isHeld(source, parts)) break;
     if (Date.now() > deadline)
       throw new Error(l10n.t('"{0}" has not ended, so nothing else was started. Your brief is kept.', title));
+    await delay(CHECK_MS);
   }
+  // Its client may have begun a turn before it closed.
+  await interrupt();
 }
 
 /** A daemon keeps a conversation loaded for a while, and starts no turn by itself. */

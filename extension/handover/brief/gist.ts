@@ -102,7 +102,10 @@ class GistReader {
   }
 
   #takeCall({ callId, summary, act }: Call): void {
-    if (callId === '') return this.#takeSteps(act?.steps);
+    if (callId === '') {
+      this.#takeSteps(act?.steps);
+      return;
+    }
     const line: CallLine = { kind: 'call', text: shortened(summary, LONGEST.line), state: 'open' };
     keepLatest(this.#calls, callId, { line, act: act && { tool: act.tool, steps: act.steps } }, MOST.calls);
     if (act?.tool === 'todos') this.#turn.isAnswered = false;

@@ -1,9 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { changeMessage } from '../../../extension/messages/messageFile';
 import type { AppWindow, ScratchHome } from '../../support/app';
+import { claudeWritten } from '../../support/editing';
 import { claude, codex, writeCodex } from '../../support/transcripts';
 import { until } from '../../support/until';
 import { mailboxIn } from '../teams/scene';
@@ -14,6 +23,7 @@ import {
   expectRefusals,
   lastToast,
   makeBusy,
+  makeRepository,
   openScene,
   openShop,
   rowShows,
@@ -251,4 +261,42 @@ test('a brief that never arrived can be sent again, as it was edited', async () 
   await eventually(() => expect(linksOf(window, THREAD)).toMatchObject([{ brief: { state: 'failed' } }]));
   await Promise.all([1, 2].map(() => window.run('resendBrief', { session: THREAD })));
   expect(messages()).toMatchObject([{ state: 'undelivered' }, { state: 'queued', text: 'My words' }]);
+});
+
+test("a reply that lies in the source's inbox is taken back, and follows the brief", async () => {
+  const { window, agent, messages } = await openWithSource();
+  await window.run('reply', { terminal: 'api', text: 'And the tax' });
+  await until('the reply in its inbox', () => messages()[0].sent?.inInbox);
+  await window.run('continueInAgent', { terminal: 'api' });
+  await answering(window, 'sendBrief', { session: agent.id }, 'Send to Codex');
+  expect(messages()).toMatchObject([
+    { kind: 'note' },
+    { text: 'And the tax', state: 'queued', answers: THREAD },
+  ]);
+  const files = readdirSync(join(window.places.dataFolder, 'kits'), { recursive: true, encoding: 'utf8' });
+  expect(files.filter((name) => name.includes(messages()[1].id))).toEqual([]);
+});
+
+test('an undone turn makes a brief out of date, and a cleared conversation voids it', async () => {
+  const { home, window, agent } = await openWithSource();
+  makeRepository(home);
+  const file = join(home.shop, 'a.txt');
+  writeFileSync(file, 'a\n');
+  const result = { ...claude.result('c', 'Done'), toolUseResult: claudeWritten(file, undefined, 'a\n') };
+  agent.write(claude.call('c', 'Write', {}), result, claude.reply('Written.'));
+  await window.run('continueInAgent', { terminal: 'api' });
+  expect(briefText(window)).toContain('- `a.txt`: added, +1 -0');
+  await window.run('undoTurn', { terminal: 'api', turn: 1 });
+  await window.run('sendBrief', { session: agent.id });
+  expect(briefText(window)).toMatch(/No edit is on record.\n\nThe user has undone .*`a.txt`/);
+
+  const cleared = randomUUID();
+  agent.register({ sessionId: cleared });
+  await rowShows(window, 'api', { sessionId: cleared });
+  await expect(window.run('sendBrief', { session: agent.id })).rejects.toThrow('another conversation by now');
+  await expectRefusals(window, [
+    'continueInAgent',
+    { terminal: 'api', session: agent.id },
+    'Nothing has been said',
+  ]);
 });

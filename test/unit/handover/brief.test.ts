@@ -201,7 +201,7 @@ describe('a conversation that was itself handed over', () => {
 it.each([
   [' \n', 'empty'],
   ['one\ntwo \u001b[2J', 'Line 2'],
-  ['é'.repeat(250_001), '501 kB'],
+  ['é'.repeat(95_001), '95001 characters'],
 ])('refuses a text that could not arrive as it is (%#)', (text, words) => {
   expect(problemOfBrief(text)).toContain(words);
 });
