@@ -8,6 +8,7 @@ import {
   type UsageReport,
   type UsageView,
 } from '../../shared/usage';
+import { QuotaWindows } from '../quota/QuotaWindows';
 import { Problems } from '../sessions/Problems';
 import { remember, usePage } from '../store';
 import { Loading } from '../ui/Loading';
@@ -17,25 +18,30 @@ import { showUsage } from './showing';
 import { Table } from './Table';
 import { amountInWords } from './words';
 
-let place = { top: 0, hadFocus: false };
+let place: { readonly top: number; readonly focusedTable?: string | null } = { top: 0 };
 
-/** The tab is made anew with each conversation, which a click in its own table can select. */
+/** The tab is made anew with each conversation, which a click in one of its own tables can select. */
 function keepPlace(usage: HTMLDivElement): () => void {
+  const tables = (): HTMLTableElement[] => [...usage.querySelectorAll('table')];
   usage.scrollTop = place.top;
-  if (place.hadFocus)
-    [...usage.querySelectorAll<HTMLElement>('[data-chosen]')].at(-1)?.focus({ preventScroll: true });
+  const table = tables().find(({ ariaLabel }) => ariaLabel === place.focusedTable);
+  table?.querySelector<HTMLElement>('[data-chosen]')?.focus({ preventScroll: true });
   return () => {
-    place = { top: usage.scrollTop, hadFocus: usage.contains(document.activeElement) };
+    const focusedTable = tables().find((each) => each.contains(document.activeElement))?.ariaLabel;
+    place = { top: usage.scrollTop, focusedTable };
   };
 }
 
 /** What the selected conversation has used, and then all agents. */
 export function Usage({ session }: { readonly session?: string }): ReactNode {
   const view = usePage((page) => page.usageView);
+  // The list has them under its tabs.
+  const hasNoList = usePage((page) => !page.isWide);
   const { report, problems = [] } = usePage((page) => page.usage) ?? {};
   return (
     <div className="usage" ref={keepPlace}>
       <Problems problems={problems} />
+      {hasNoList && <QuotaWindows />}
       {report && session !== undefined && (
         <p className="usage-selected">
           <strong>{l10n.t('This conversation')}</strong>{' '}
