@@ -3,6 +3,7 @@ import { terminalAgentOf } from '../../../extension/agents';
 import { draftNameOf } from '../../../extension/handover/drafts';
 import { modeWithin } from '../../../extension/handover/permissions';
 import { planStop } from '../../../extension/handover/stopping';
+import { planDelivery } from '../../../extension/messages/planDelivery';
 import { dispatchDescriber } from '../../../extension/teams/dispatches';
 
 it.each([
@@ -71,3 +72,12 @@ it.each([
   ['Sửa giỏ hàng', 'Continue-Sửa-giỏ-hàng.brief.md'],
   ['😀', 'Continue.brief.md'],
 ])('the brief of %s is the file %s', (title, name) => expect(draftNameOf(title)).toBe(name));
+
+it('the reserve holds no brief, so no reply passes it', () => {
+  const messages = [
+    { id: 'brief-1', kind: 'note', state: 'queued' },
+    { id: 'r', kind: 'reply', state: 'queued' },
+  ];
+  const recipient = { phase: 'resting', status: 'idle', since: 1, hasItsTools: true, reserve: 'Held' };
+  expect(planDelivery(messages, recipient, 100_000)).toMatchObject({ action: 'send', message: messages[0] });
+});
