@@ -4,6 +4,7 @@ import { type AttentionState, Decision } from './attention';
 import { MOST_IN_SIGHT, type TallyState } from './changesPane';
 import { commandNames } from './commands';
 import type { DetailState } from './detail';
+import type { HandoverState } from './handover';
 import { MAX_PATH_LENGTH, MAX_SEARCH_LENGTH } from './inputLimits';
 import { Id } from './model';
 import type { QuotaState } from './quota';
@@ -96,6 +97,7 @@ export interface DashboardState {
 export type PageState = DashboardState &
   AttentionState &
   DetailState &
+  HandoverState &
   RequestedState &
   PinState &
   QuotaState &

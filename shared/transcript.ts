@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { ChangesIntent, type ChangesPaneState } from './changesPane';
+import type { HandoverLink } from './handover';
 import { MAX_SEARCH_LENGTH } from './inputLimits';
 import type { Snippet, SpokenMessage } from './sessions';
 
@@ -21,6 +22,7 @@ export const TranscriptIntent = z.discriminatedUnion('type', [
     near: z.number().optional(),
   }),
   z.strictObject({ type: z.literal('findNext'), backwards: z.boolean() }),
+  z.strictObject({ type: z.literal('openLinked'), way: z.enum(['from', 'to']) }),
   z.strictObject({ type: z.literal('changes'), intent: ChangesIntent }),
   z.strictObject({
     type: z.literal('command'),
@@ -40,6 +42,7 @@ export interface TranscriptHeader {
   readonly model?: string;
   readonly live: boolean;
   readonly resumable: boolean;
+  readonly links?: readonly HandoverLink[];
 }
 
 /** The beginning of one of an entry's texts. */

@@ -20,6 +20,7 @@ import type { Archive, Transcript } from './archive';
 import type { JoinedSession } from './asks';
 import type { AddedExtras, Address, Extra, ExtrasRequest, Inbox, Installation, Refusal } from './extras';
 import type { FlagGrammar } from './flagGrammar';
+import type { LeewayCapability } from './leeway';
 import type { MeterReader } from './quota';
 
 export type { JoinedRequest, JoinedSession, Offer } from './asks';
@@ -87,6 +88,9 @@ export interface TerminalAgent extends Agent {
   readonly expiry?: ExpiryCapability;
   readonly plugins?: PluginsCapability;
   readonly quota?: QuotaCapability;
+  readonly leeway?: LeewayCapability;
+  /** Ends the turn of a session that its daemon runs. It resolves once that is at rest. */
+  readonly interrupt?: (homeFolder: string, sessionId: string) => Promise<void>;
 }
 
 export interface Mode {

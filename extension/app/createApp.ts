@@ -6,6 +6,7 @@ import { LiveEdits } from '../changes/live/liveEdits';
 import { warnOfCollisions } from '../changes/live/warnings';
 import { ChangesOnDemand } from '../changes/onDemand';
 import { Works } from '../changes/works';
+import { Handovers } from '../handover/handovers';
 import { withGivenNames } from '../history/givenNames';
 import { openHistory } from '../history/history';
 import { TranscriptBackup } from '../history/kept/backup';
@@ -235,6 +236,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const deliveryLoop = new DeliveryLoop({
     store, messageFiles, messageQueue, audit, liveSessions, agentStates, runningLaunches, opener, reportError,
   });
+  const handovers = new Handovers({ dataFolder, store, notes, messageFiles, messageQueue, audit, agentStates, ui, reportError });
 
   // Attention and teams
   const attention = new Attention({
@@ -286,6 +288,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     worktrees, installed, descriptions, launchFiles, runningLaunches, opener, newTerminals, setupMemory, sessionOpener,
     messageFiles, messageQueue, audit, attention, roleSync, proposals, builder, checker, works, changes,
     snapshots, snapshotStore, snapshotTerminals, snapshotOpener, recovery, threads, liveEdits, collisions, viewModel,
+    handovers, tracker, pastLaunches, refusedFlags,
     reply: (argument: object): Promise<unknown> => actions.run('reply', argument),
   };
   const actions = new ActionTable([
@@ -308,6 +311,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
       const { features, replierOf } = await import('./features/comments');
       return features.map((make) => make({ ...parts, comments, replier: replierOf(parts) }));
     },
+    async () => (await import('./features/handover')).features.map((make) => make(parts)),
     async () => (await import('./features/rare')).features.map((make) => make(parts)),
   ], ports);
   const pages = new PageHost({ ...parts, actions });
@@ -347,7 +351,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     warnOfCollisions({ dataFolder, collisions, agentStates, settings, editor, ui, reportError }), collisions, liveEdits,
     keepCounting({ history, dataFolder, reportError }),
     followOldWindows(otherWindows, moving, reportError),
-    comments,
+    comments, handovers,
     settings.onDidChange(() => void shareSettings(settings, dataFolder, editorId).catch(reportError)),
     pages, palette, threads, recovery, proposals, roleSync, attention, checks, deliveryLoop, messageFiles, agentsFiles, descriptions, titleSync,
     visits, identifier, tracker, agentStates, checkouts, quotas, liveSessions, adopter, reattacher, presence, otherWindows, notes, store, reader, works,

@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type { AgentState } from '../sessions/state/agentState';
 import { describeLack } from '../sessions/state/lack';
+import { isBrief } from './briefMessage';
 import { areAllOlder, cameBefore, SETTLE_MS } from './clock';
 import { isUnderway, type Message } from './messageFile';
 
@@ -20,7 +21,8 @@ export type Delivery =
 export const PATIENCE_MS = 25_000;
 
 /** The reserve is kept for the user, so what they send themselves goes. */
-export function isReserved({ state, kind }: Message, { reserve }: Pick<AgentState, 'reserve'>): boolean {
+export function isReserved({ id, state, kind }: Message, { reserve }: Pick<AgentState, 'reserve'>): boolean {
+  if (isBrief({ id })) return false;
   return reserve !== undefined && state === 'queued' && (kind === 'dispatch' || kind === 'note');
 }
 

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 
 export interface MenuEntry {
-  /** A kind of row on the dashboard, the More of an agent's row, the dashboard's title bar, a terminal's tab, a file, the title bar of an agent's diff, or a comment in one. */
+  /** A kind of row on the dashboard, the More of an agent's row, the dashboard's title bar, a terminal's tab, a file, the title bar of a brief or of an agent's diff, or a comment in one. */
   readonly on:
     | 'workspace'
     | 'agent'
@@ -13,6 +13,7 @@ export interface MenuEntry {
     | 'dashboard'
     | 'terminalTab'
     | 'file'
+    | 'brief'
     | 'diff'
     | 'newComment'
     | 'comment'
@@ -59,8 +60,8 @@ export type Situation =
 export interface Action<Argument extends z.ZodObject = z.ZodObject> {
   /** It is the command `aiWorkspace.<name>` if it has a title. */
   readonly title?: string;
-  /** By default it is always there. False for one that acts on a row, whose menu has it. `withFile`: a file is in front. `withComments`: some are unsent. */
-  readonly inPalette?: false | 'withFile' | 'withComments' | Situation;
+  /** By default it is always there. False for one that acts on a row, whose menu has it. `withFile`: a file is in front. `withBrief`: a brief is. `withComments`: some are unsent. */
+  readonly inPalette?: false | 'withFile' | 'withBrief' | 'withComments' | Situation;
   readonly icon?: string;
   readonly keys?: Keys;
   readonly menus?: readonly MenuEntry[];

@@ -55,7 +55,7 @@ function targetIn({ menus = [] }: Action, input: unknown, front: DiffTarget | un
   if (input === undefined) return inDiff;
   if (!(input instanceof vscode.Uri)) return undefined;
   if (onDiff) return inDiff ?? {};
-  return menus.some(({ on }) => on === 'file') ? { file: input.fsPath } : undefined;
+  return menus.some(({ on }) => on === 'file' || on === 'brief') ? { file: input.fsPath } : undefined;
 }
 
 const MenuClick = z.object({ webviewSection: z.string(), target: z.looseObject({}) });

@@ -1,5 +1,8 @@
-import { commands, TabInputText, Uri, window } from 'vscode';
+import { setTimeout as delay } from 'node:timers/promises';
+import { commands, TabInputText, Uri, window, workspace } from 'vscode';
 import type { OpenFile } from '../windows/editor';
+
+const [SAVE_TRIES, SAVE_AGAIN_MS] = [5, 200];
 
 export function openFiles(): OpenFile[] {
   const tabs = window.tabGroups.all.flatMap((group) => group.tabs);
@@ -18,6 +21,19 @@ export function openFiles(): OpenFile[] {
       const isSameTab = process.platform !== 'linux' && path.toLowerCase() === uri.fsPath.toLowerCase();
       if (!isSameTab) await window.tabGroups.close(stale, true);
     };
-    return { path: uri.fsPath, isUnsaved: isDirty, followTo };
+    const save = async (): Promise<boolean> => {
+      const document = workspace.textDocuments.find((each) => each.uri.toString() === uri.toString());
+      // It reports a failure while an automatic save is under way.
+      for (let tries = 0; document?.isDirty && tries < SAVE_TRIES; tries++)
+        if (!(await document.save())) await delay(SAVE_AGAIN_MS);
+      return !document?.isDirty;
+    };
+    const close = async (): Promise<void> => {
+      const own = window.tabGroups.all
+        .flatMap((each) => each.tabs)
+        .filter((each) => each.input instanceof TabInputText && each.input.uri.fsPath === uri.fsPath);
+      await window.tabGroups.close(own, true);
+    };
+    return { path: uri.fsPath, isUnsaved: isDirty, followTo, save, close };
   });
 }

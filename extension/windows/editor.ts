@@ -7,6 +7,10 @@ export interface OpenFile {
   readonly isUnsaved: boolean;
   /** Its tab gives way to one for the file's new place. */
   followTo(path: string): Promise<void>;
+  /** False if changes are left unsaved. */
+  save(): Promise<boolean>;
+  /** Closes every tab of the file. */
+  close(): Promise<void>;
 }
 
 /** The port to the editor window that the app runs in. */

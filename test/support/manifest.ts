@@ -12,7 +12,8 @@ const ON_DASHBOARD = String.raw`webviewId =~ /^aiWorkspace\./`;
 const IS_FILE = 'resourceScheme =~ /^(file|vscode-remote)$/';
 const IN_DIFF = "activeEditor == 'multiDiffEditor' && aiWorkspace.inDiff";
 const OUR_COMMENT = "commentController == 'aiWorkspace.review'";
-const IN_PALETTE = { withFile: IS_FILE, withComments: 'aiWorkspace.hasComments' };
+const IS_BRIEF = String.raw`resourcePath =~ /handovers.[0-9a-f]{16}.[^.]+\.brief\.md$/`;
+const IN_PALETTE = { withFile: IS_FILE, withBrief: IS_BRIEF, withComments: 'aiWorkspace.hasComments' };
 const MORE = 'aiWorkspace.more';
 
 const onRow = (section: string, when?: string) =>
@@ -28,6 +29,7 @@ function placesOf({ on, when }: MenuEntry): [string, string | undefined][] {
       ['editor/title/context', IS_FILE],
       ['explorer/context', `${IS_FILE} && !explorerResourceIsFolder`],
     ];
+  if (on === 'brief') return [['editor/title', IS_BRIEF]];
   if (on === 'diff') return [['editor/title', [IN_DIFF, when].filter(Boolean).join(' && ')]];
   if (on === 'newComment')
     return [['comments/commentThread/context', `${OUR_COMMENT} && commentThreadIsEmpty`]];

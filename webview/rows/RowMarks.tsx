@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Marks } from '../../shared/attention';
 import type { Expiry } from '../../shared/snapshots';
 import { run } from '../bridge';
+import { HandoverMarks } from '../handover/HandoverMarks';
 import { usePage } from '../store';
 import { Icon } from '../ui/Icon';
 import { LinkButton } from '../ui/plainButtons';
@@ -23,6 +24,7 @@ export function RowMarks({ sessionId }: { readonly sessionId: string | undefined
           <Icon name="warning" /> {text}
         </p>
       ))}
+      <HandoverMarks sessionId={sessionId} />
       {thread && (
         <p className="mark">
           <Icon name="notebook" label={l10n.t('Thread')} />{' '}

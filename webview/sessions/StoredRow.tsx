@@ -4,6 +4,7 @@ import { MAX_SEARCH_LENGTH } from '../../shared/inputLimits';
 import type { ListedRow, SearchHit, Snippet } from '../../shared/sessions';
 import { run } from '../bridge';
 import { useHasDetail, useOpening } from '../detail/selecting';
+import { HandoverMarks } from '../handover/HandoverMarks';
 import { usePreviewTrigger } from '../preview/trigger';
 import { useAgentMenu, useStoredMenu } from '../rows/agentMenu';
 import { useCountedInSight } from '../rows/inSight';
@@ -108,6 +109,7 @@ export function StoredRow({ row, hit, underRepository = false }: Props): ReactNo
         </div>
         <TallyButton session={id} />
       </div>
+      <HandoverMarks sessionId={id} />
     </div>
   );
 }

@@ -80,7 +80,7 @@ interface HeaderProps extends Pick<Props, 'status'> {
 }
 
 function Header({ header, status, onFind }: HeaderProps): ReactNode {
-  const { title, agentLabel, cwd, project, branch, model, live, resumable } = header;
+  const { title, agentLabel, cwd, project, branch, model, live, resumable, links } = header;
   const send = useSend();
   const button = (
     icon: string,
@@ -111,6 +111,12 @@ function Header({ header, status, onFind }: HeaderProps): ReactNode {
             </>
           )}
           {[branch, model].map((fact) => (fact ? ` · ${fact}` : '')).join('')}
+          {links?.map(({ way, text }) => (
+            <span key={way}>
+              {' · '}
+              <LinkButton onClick={() => send({ type: 'openLinked', way })}>{text}</LinkButton>
+            </span>
+          ))}
         </p>
       </div>
     </header>

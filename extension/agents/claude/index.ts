@@ -9,6 +9,7 @@ import { grammar } from './grammar';
 import { ClaudeHome, isClaudeHome } from './home';
 import { readTurnEnd } from './hooks';
 import { openInbox } from './inbox';
+import { leeway } from './leeway';
 import { install, namesakes } from './plugins';
 import { records } from './recordTypes';
 import { daysKept } from './retention';
@@ -45,6 +46,7 @@ export const claude: TerminalAgent = {
   acceptsSessionId: true,
   modelAliases: ['opus', 'sonnet', 'haiku'],
   modes,
+  leeway,
   parseArguments,
   isVital,
   withChoices,

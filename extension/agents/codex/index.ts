@@ -10,6 +10,7 @@ import { grammar } from './grammar';
 import { CodexHome, isCodexHome } from './home';
 import { createThread, openInbox } from './inbox';
 import { JoinedThread } from './joinedThread';
+import { leeway } from './leeway';
 import { records } from './recordTypes';
 import { createSignalReader, noticeShownIn } from './signals';
 import { isVital, variables } from './variables';
@@ -30,6 +31,7 @@ export const codex: TerminalAgent = {
   acceptsSessionId: false,
   modelAliases: [],
   modes,
+  leeway,
   parseArguments,
   isVital,
   withChoices,
@@ -37,6 +39,7 @@ export const codex: TerminalAgent = {
   launchArguments,
   trial: { flags: ['--no-daemon', '--profile=trial'], command: ['--help'] },
   mayBeClient,
+  interrupt: async (homeFolder, sessionId) => (await import('./interrupt')).interrupt(homeFolder, sessionId),
   isHome: isCodexHome,
   openArchive: (folder) => new CodexArchive(folder),
   records,

@@ -61,6 +61,7 @@ export function hostDashboard(frame: Frame, isTab: boolean, parts: DashboardPart
       threads: threadsView.current?.state ?? null,
       threadAgents: threadsView.current?.agents ?? {},
       threadNames: threads.names,
+      handovers: parts.handovers.links,
     }),
     (message) => frame.post(message),
   );
@@ -122,7 +123,7 @@ export function hostDashboard(frame: Frame, isTab: boolean, parts: DashboardPart
     tallies,
     shownParts,
     onIntent(frame, Intent, receive, parts),
-    ...[viewModel, recovery, backup, threads].map(({ onDidChange }) => onDidChange(push)),
+    ...[viewModel, recovery, backup, threads, parts.handovers].map(({ onDidChange }) => onDidChange(push)),
     frame.onDidChangeVisibility(() => (frame.visible ? push() : shownParts.dispose())),
   );
   frame.onDidClose(() => subscriptions.dispose());

@@ -25,6 +25,7 @@ export function hostTranscript(
   const subscriptions = disposeTogether(
     pane,
     parts.agentStates.onDidChange(push),
+    parts.handovers.onDidChange(push),
     frame.onDidChangeVisibility(() => {
       pane.reader.watch(frame.visible);
       if (!frame.visible) pane.changes?.hide();

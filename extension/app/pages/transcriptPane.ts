@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import { z } from 'zod';
 import type { TranscriptIntent, TranscriptPageState } from '../../../shared/transcript';
 import { hasOwnChanges } from '../../changes/live/liveEdits';
+import type { Handovers } from '../../handover/handovers';
 import type { History, StoredSession } from '../../history/port';
 import { TranscriptFinder } from '../../history/transcripts/finder';
 import { headerOf } from '../../history/transcripts/header';
@@ -14,6 +15,7 @@ import { ChangesPane, type ChangesParts } from './changesPane';
 export interface TranscriptParts extends ChangesParts {
   readonly history: History;
   readonly agentStates: AgentStates;
+  readonly handovers: Handovers;
 }
 
 /** The key of an entry that is too long for the page. */
@@ -57,7 +59,11 @@ export class TranscriptPane implements Disposable {
     const { session, window, problem } = this.reader;
     const isLive = this.parts.agentStates.ofSession(this.id) !== undefined;
     return {
-      header: { ...headerOf(session, isLive), project: this.#project },
+      header: {
+        ...headerOf(session, isLive),
+        project: this.#project,
+        links: this.parts.handovers.links[this.id],
+      },
       window,
       find: this.#finder.state,
       problem,
@@ -94,6 +100,10 @@ export class TranscriptPane implements Disposable {
         return this.changes?.handle(intent.intent);
       case 'command':
         return this.parts.actions.click(intent.command, { session });
+      case 'openLinked': {
+        const link = this.state.header.links?.find(({ way }) => way === intent.way);
+        return link && this.parts.actions.click('openTranscript', { session: link.session });
+      }
       case 'showWhole': {
         const key = JSON.stringify({ session, position: intent.position });
         return this.parts.ui.open({ made: { path: `/${l10n.t('Full text')}`, key } });
