@@ -12,10 +12,10 @@ import type {
   Progress,
   ReadOptions,
   RecordedSession,
+  SpendingReader,
   Transcript,
 } from '../archive';
 import type { Pass } from '../findings';
-import type { SpendingReader } from '../spending';
 import { titleFrom } from '../words';
 import type { Deed, Deeds } from '../deeds';
 import { findingsIn } from './findings';

@@ -12,13 +12,13 @@ import type {
   LiveRecords,
   Progress,
   ReadOptions,
+  SpendingReader,
   Transcript,
 } from '../archive';
 import type { Fields } from '../fields';
 import type { Bookmark, Pass } from '../findings';
 import { inferLive, readEntries, statTranscript, unansweredCall } from '../logs';
 import { Found, type Sifter, siftLog } from '../sifting';
-import type { SpendingReader } from '../spending';
 import { titleFrom } from '../words';
 import type { Detail } from '../deeds';
 import { DroppedRecords } from './droppedRecords';

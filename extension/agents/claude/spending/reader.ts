@@ -1,11 +1,11 @@
 import { basename, join, sep } from 'node:path';
 import { messageOf } from '../../../system/errors';
 import { listFolder } from '../../../system/files';
-import type { Listing, Transcript } from '../../archive';
+import type { Listing, SpendingReader, Transcript } from '../../archive';
 import type { Bookmark, Pass } from '../../findings';
 import { statTranscript } from '../../logs';
 import { siftLog } from '../../sifting';
-import { type Spending, type SpendingReader, Spent } from '../../spending';
+import { type Spending, Spent } from '../../spending';
 import { relativesOf } from '../forks';
 import { listSubagents, parentIdOf, subagentFolder } from '../subagents';
 import { SpendingSifter } from './sifter';

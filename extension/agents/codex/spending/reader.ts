@@ -1,11 +1,11 @@
 import { NO_TOKENS } from '../../../../shared/usage';
 import { messageOf } from '../../../system/errors';
 import { groupedBy } from '../../../system/iterables';
-import type { Listing, Transcript } from '../../archive';
+import type { Listing, SpendingReader, Transcript } from '../../archive';
 import type { Bookmark, Pass } from '../../findings';
 import { statTranscript } from '../../logs';
 import { siftLog } from '../../sifting';
-import { type Spending, type SpendingReader, Spent } from '../../spending';
+import { type Spending, Spent } from '../../spending';
 import { type Meta, readMeta } from '../meta';
 import { listRollouts, rolloutFolders, rolloutIdOf, threadIdOf } from '../rolloutFiles';
 import { CodexThread } from '../thread';
