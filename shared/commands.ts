@@ -56,6 +56,8 @@ export const commandNames = [
   'reply',
   'continueAgent',
   'continueAll',
+  'continueAtReset',
+  'cancelContinueAtReset',
   'sleepAgent',
   'restartAgent',
   'recoverAll',
@@ -99,6 +101,9 @@ export const commandNames = [
   'deleteComment',
   'sendReview',
   'discardReview',
+  'continueInAgent',
+  'sendBrief',
+  'resendBrief',
   'takeSnapshot',
   'saveSnapshotAs',
   'deleteSnapshot',
@@ -106,6 +111,7 @@ export const commandNames = [
   'snapshotToWorkspace',
   'importWorkspaces',
   'showDiagnostics',
+  'continueInAccount',
 ] as const;
 
 export type CommandName = (typeof commandNames)[number];

@@ -1,6 +1,4 @@
 import { allTokensIn, type Tokens } from '../../shared/usage';
-import type { Listing, Transcript } from './archive';
-import type { Bookmark, Pass } from './findings';
 
 // What a transcript says was spent.
 
@@ -27,13 +25,6 @@ export interface CostSoFar {
 export interface Spending {
   readonly replies: readonly Reply[];
   readonly costs: readonly CostSoFar[];
-}
-
-/** Reads what the conversations of one config folder have spent. */
-export interface SpendingReader {
-  /** Every transcript that can hold a reply, or only those that bear on what one conversation has spent. */
-  list(near?: Transcript): Promise<Listing>;
-  read(transcript: Transcript, bookmark: Bookmark | undefined): Promise<Pass<Spending>>;
 }
 
 export class Spent {

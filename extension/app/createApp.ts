@@ -6,6 +6,7 @@ import { LiveEdits } from '../changes/live/liveEdits';
 import { warnOfCollisions } from '../changes/live/warnings';
 import { ChangesOnDemand } from '../changes/onDemand';
 import { Works } from '../changes/works';
+import { Handovers } from '../handover/handovers';
 import { withGivenNames } from '../history/givenNames';
 import { openHistory } from '../history/history';
 import { TranscriptBackup } from '../history/kept/backup';
@@ -217,7 +218,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const launcher = new Launcher({ tabs, shells, store, window, presence, processes, platform });
   const restorer = new Restorer({
     store, window, shells, tracker, reattacher, leftovers, executor, launcher, refusedFlags, outcomes, startCommands, targets, ui,
-    reportError,
+    userHome, reportError,
   });
   const opener = new Opener({ store, window, otherWindows, restorer, reattacher, outcomes, ui, reportError });
   const newTerminals = new NewTerminals({ store, privateValues, history, targets, opener, worktrees, settings, userHome, editor, ui });
@@ -235,11 +236,12 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const deliveryLoop = new DeliveryLoop({
     store, messageFiles, messageQueue, audit, liveSessions, agentStates, runningLaunches, opener, reportError,
   });
+  const handovers = new Handovers({ dataFolder, store, notes, messageFiles, messageQueue, audit, agentStates, ui, reportError });
 
   // Attention and teams
   const attention = new Attention({
     dataFolder, agentStates, liveSessions, dismissals, navigator, history, audit, launchFiles, settings, editor, ui, reportError,
-    otherWindows, quotas, notifier, userHome, env,
+    otherWindows, quotas, notifier, userHome, env, messageFiles,
   });
   const roleSync = new RoleSync({
     agentStates, liveSessions, descriptions, runningLaunches, messageFiles, messageQueue, ui, reportError,
@@ -276,16 +278,18 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   // Actions and pages. Their code loads when they are first used, and each takes what it needs of `parts`.
   const viewModel = new ViewModel({
     store, window, liveSessions, agentStates, attention, collisions, messageFiles, recovery, outcomes, dismissals, installed, quotas,
+    homes,
   });
   const comments = commentsOnDemand({ ...ports, dataFolder });
   const parts = {
     ...ports, ...places, installing, pluginSource: installing,
     store, files, privateValues, window, otherWindows, targets, shells, scope, outcomes, adopter,
     history, keptHistory, notes, askedFiles, search, backup,
-    liveSessions, agentStates, assigner, identifier, dismissals, navigator, sessionTargets,
+    homes, restorer, liveSessions, agentStates, assigner, identifier, dismissals, navigator, sessionTargets,
     worktrees, installed, descriptions, launchFiles, runningLaunches, opener, newTerminals, setupMemory, sessionOpener,
     messageFiles, messageQueue, audit, attention, roleSync, proposals, builder, checker, works, changes,
     snapshots, snapshotStore, snapshotTerminals, snapshotOpener, recovery, threads, liveEdits, collisions, viewModel,
+    handovers, tracker, pastLaunches, refusedFlags,
     reply: (argument: object): Promise<unknown> => actions.run('reply', argument),
   };
   const actions = new ActionTable([
@@ -308,6 +312,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
       const { features, replierOf } = await import('./features/comments');
       return features.map((make) => make({ ...parts, comments, replier: replierOf(parts) }));
     },
+    async () => (await import('./features/handover')).features.map((make) => make(parts)),
     async () => (await import('./features/rare')).features.map((make) => make(parts)),
   ], ports);
   const pages = new PageHost({ ...parts, actions });
@@ -347,7 +352,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     warnOfCollisions({ dataFolder, collisions, agentStates, settings, editor, ui, reportError }), collisions, liveEdits,
     keepCounting({ history, dataFolder, reportError }),
     followOldWindows(otherWindows, moving, reportError),
-    comments,
+    comments, handovers,
     settings.onDidChange(() => void shareSettings(settings, dataFolder, editorId).catch(reportError)),
     pages, palette, threads, recovery, proposals, roleSync, attention, checks, deliveryLoop, messageFiles, agentsFiles, descriptions, titleSync,
     visits, identifier, tracker, agentStates, checkouts, quotas, liveSessions, adopter, reattacher, presence, otherWindows, notes, store, reader, works,

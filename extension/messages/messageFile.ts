@@ -41,6 +41,10 @@ const Message = z.looseObject({
   text: z.string(),
   /** The conversation that a reply is meant for. No other gets it. */
   answers: Id.optional(),
+  /** It continues the turn that a usage limit stopped at `hitAt`, after `tries` like it that were refused. */
+  limit: z
+    .looseObject({ hitAt: z.number(), tries: z.int().nonnegative(), inOtherAccount: z.boolean().optional() })
+    .optional(),
   createdAt: z.number(),
   state: z.enum(['queued', 'sent', 'delivered', 'done', 'undelivered', 'cancelled', 'superseded']),
   /** Why it is held back, or has ended without a result. */
@@ -198,6 +202,15 @@ export const addMessage =
       return fits || current.includes(each) || each.unheard || owed.has(each.id) ? settled : [];
     });
     return { ...file, messages: [...kept.reverse(), message] };
+  };
+
+/** Moves a message before all that are under way to its terminal. */
+export const putFirst =
+  (message: Message): MessageFileEdit =>
+  (file) => {
+    const others = file.messages.filter(({ id }) => id !== message.id);
+    const index = others.findIndex((each) => each.to === message.to && isUnderway(each));
+    return index < 0 ? file : { ...file, messages: others.toSpliced(index, 0, message) };
   };
 
 /** It takes effect only from the state `from`, since another window may have been quicker. */

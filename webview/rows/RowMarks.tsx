@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Marks } from '../../shared/attention';
 import type { Expiry } from '../../shared/snapshots';
 import { run } from '../bridge';
+import { HandoverMarks } from '../handover/HandoverMarks';
 import { usePage } from '../store';
 import { Icon } from '../ui/Icon';
 import { LinkButton } from '../ui/plainButtons';
@@ -23,6 +24,7 @@ export function RowMarks({ sessionId }: { readonly sessionId: string | undefined
           <Icon name="warning" /> {text}
         </p>
       ))}
+      <HandoverMarks sessionId={sessionId} />
       {thread && (
         <p className="mark">
           <Icon name="notebook" label={l10n.t('Thread')} />{' '}
@@ -34,6 +36,7 @@ export function RowMarks({ sessionId }: { readonly sessionId: string | undefined
           <Icon name={expiry.kept ? 'archive' : 'warning'} /> {expiryInWords(expiry)}
         </p>
       )}
+      <AtResetMark sessionId={sessionId} />
       {reply && (
         <p className="mark" role="status">
           <Icon name={reply.stuck ? 'warning' : 'send'} /> {reply.text}
@@ -50,6 +53,19 @@ export function RowMarks({ sessionId }: { readonly sessionId: string | undefined
         </p>
       )}
     </>
+  );
+}
+
+export function AtResetMark({ sessionId }: { readonly sessionId: string | undefined }): ReactNode {
+  const { atReset } = useMarks(sessionId);
+  if (!atReset) return null;
+  return (
+    <p className="mark" role="status">
+      <Icon name={atReset.stuck ? 'warning' : 'debug-continue'} /> {atReset.text}{' '}
+      <LinkButton onClick={() => run('cancelContinueAtReset', { session: sessionId })}>
+        {l10n.t('Cancel')}
+      </LinkButton>
+    </p>
   );
 }
 

@@ -9,6 +9,7 @@ import { grammar } from './grammar';
 import { ClaudeHome, isClaudeHome } from './home';
 import { readTurnEnd } from './hooks';
 import { openInbox } from './inbox';
+import { leeway } from './leeway';
 import { install, namesakes } from './plugins';
 import { records } from './recordTypes';
 import { daysKept } from './retention';
@@ -45,6 +46,7 @@ export const claude: TerminalAgent = {
   acceptsSessionId: true,
   modelAliases: ['opus', 'sonnet', 'haiku'],
   modes,
+  leeway,
   parseArguments,
   isVital,
   withChoices,
@@ -63,6 +65,10 @@ export const claude: TerminalAgent = {
     whyNotTaken: () => l10n.t('Claude did not take it. Messages arrive through a hook, so hooks must be on.'),
   },
   prompts: { askOf, tellsStartedCalls: true, readRequest, forbidsAlways },
+  accounts: {
+    filesToCarry: async (...given) => (await import('./carrying')).filesToCarry(...given),
+    mayReplace: true,
+  },
   expiry: { daysKept, sideFolderOf, findSubagent },
   plugins: { hostName: 'Claude Code', namesakes, install },
   quota: { open: async (_, meterFolder) => new (await import('./meter/reader')).ClaudeMeter(meterFolder) },

@@ -12,12 +12,12 @@ import type {
   LiveRecords,
   Progress,
   ReadOptions,
+  SpendingReader,
   Transcript,
 } from '../archive';
 import { titlesOf } from '../defaultNames';
 import type { Bookmark, Pass } from '../findings';
 import { assertHasRecords, inferLive, statTranscript } from '../logs';
-import type { SpendingReader } from '../spending';
 import { titleFrom } from '../words';
 import type { Detail } from '../deeds';
 import type { Meta } from './meta';
