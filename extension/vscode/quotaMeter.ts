@@ -16,7 +16,7 @@ import { type Disposable, disposeTogether } from '../system/events';
 export function showQuotaMeter({ quotas }: App): Disposable {
   const item = vscode.window.createStatusBarItem('aiWorkspace.quota', vscode.StatusBarAlignment.Left);
   item.name = l10n.t('Agent quota');
-  item.command = 'aiWorkspace.openDashboard';
+  item.command = 'aiWorkspace.showUsage';
   const update = (): void => {
     const { quotas: accounts, quotaMark } = quotas.state;
     const isMarked = accounts.some((account) => fullestPercentOf(account) >= quotaMark);

@@ -11,50 +11,32 @@ import { call, reporting } from './team';
 for (const agents of ['current', 'old'] as const)
   test.describe(() => {
     test.use({ agents });
-    test(`the quota of the ${agents} agents is shown, warned of and kept in reserve @extended`, async ({
-      editor,
-      machine,
-      models,
-    }) => {
-      test.setTimeout(240_000);
-      const shop = await machine.addProject('shop', { branch: 'main' });
-      const claudeFolder = path.join(machine.home, '.claude');
-      const settings = path.join(claudeFolder, 'settings.json');
-      const setStatusLine = async (word: string) => {
-        const command = `printf '${word} in %s' "$(grep -o '"project_dir":"[^"]*' | sed 's|.*/||')"`;
-        const statusLine = { type: 'command', command, padding: 3 };
-        await writeJson(settings, { ...(await readJson<object>(settings)), statusLine });
-      };
-      const [resetsAt, week] = [inSeconds(3000), { percent: 7.5, resetsAt: inSeconds(300_000) }];
-      await subscribeClaude(claudeFolder, 'own');
-      await setStatusLine('mine');
-      models.claude.setQuota({ fiveHours: { percent: 42, resetsAt }, week });
-      models.codex.setQuota({ fiveHours: { percent: 13, resetsAt }, week });
+    const tag = agents === 'old' ? ['@extended'] : [];
+    test(
+      `the meter has the ${agents} agents, and the user has their own status line`,
+      { tag },
+      async ({ editor, machine, models }) => {
+        const shop = await machine.addProject('shop', { branch: 'main' });
+        const claudeFolder = path.join(machine.home, '.claude');
+        const settings = path.join(claudeFolder, 'settings.json');
+        const setStatusLine = async (word: string) => {
+          const command = `printf '${word} in %s' "$(grep -o '"project_dir":"[^"]*' | sed 's|.*/||')"`;
+          const statusLine = { type: 'command', command, padding: 3 };
+          await writeJson(settings, { ...(await readJson<object>(settings)), statusLine });
+        };
+        const [resetsAt, week] = [inSeconds(3000), { percent: 7.5, resetsAt: inSeconds(300_000) }];
+        await subscribeClaude(claudeFolder, 'own');
+        await setStatusLine('mine');
+        models.claude.setQuota({ fiveHours: { percent: 42, resetsAt }, week });
+        models.codex.setQuota({ fiveHours: { percent: 13, resetsAt }, week });
 
-      const product = await Product.open(editor, shop);
-      const { window } = product;
-      const line = () => product.dashboard.locator('.quota-line');
-      const lead = (tool: string, input = {}) => call(product, 'lead', models.claude, tool, input);
-      const tell = (text: string) => product.run('reply', { terminal: 'api', text });
-      const alerts = async () =>
-        (await readFile(path.join(machine.home, 'alerts'), 'utf8').catch(() => ''))
-          .split('\n')
-          .filter((each) => each.includes('"event":"quota"'))
-          .map((each) => JSON.parse(each));
-
-      await test.step('the meter has both agents, and the user has their own status line', async () => {
-        await window.changeSettings({
-          'aiWorkspace.notify.finished': false,
-          'aiWorkspace.notify.command': 'cat >> alerts',
-        });
+        const product = await Product.open(editor, shop);
+        const { window } = product;
+        const line = () => product.dashboard.locator('.quota-line');
         await product.run('createWorkspace', { name: 'shop' });
-        await product.run('addRole', { name: 'boss', kind: 'orchestrator', description: 'Lead.' });
-        await product.run('addRole', { name: 'hand', kind: 'worker', description: 'Work.' });
-        await product.newAgent('Claude', { name: 'lead', cwd: shop, role: 'boss' });
-        await product.pressInToast('into AGENTS.md', 'No');
-        await product.newAgent('Codex', { name: 'api', cwd: shop, role: 'hand' });
-        await expect(line()).toBeHidden();
-        await tell('api one');
+        await product.run('newCodexTerminal', { name: 'api', cwd: shop, args: ['api one'] });
+        await product.newAgent('Claude', { name: 'lead', cwd: shop });
+        await expect(line()).toHaveText('Codex 13%');
         await product.talk('lead', 'lead one', models.claude);
         await window.terminal.waitFor(/^ {5}mine in shop/m);
         await expect(line()).toHaveText('Claude 42% · Codex 13%');
@@ -72,6 +54,55 @@ for (const agents of ['current', 'old'] as const)
         await setStatusLine('edited');
         await product.talk('lead', 'lead two', models.claude);
         await window.terminal.waitFor('edited in shop');
+
+        await window.statusBar.getByText('Claude 42%').click();
+        const usage = await window.webview('.usage');
+        await expect(usage.getByRole('table', { name: 'Spending now' }).locator('tbody th')).toHaveText([
+          /^lead/,
+          /^api/,
+        ]);
+      },
+    );
+
+    test(`the quota of the ${agents} agents is warned of and kept in reserve @extended`, async ({
+      editor,
+      machine,
+      models,
+    }) => {
+      test.setTimeout(240_000);
+      const shop = await machine.addProject('shop', { branch: 'main' });
+      const claudeFolder = path.join(machine.home, '.claude');
+      const [resetsAt, week] = [inSeconds(3000), { percent: 7.5, resetsAt: inSeconds(300_000) }];
+      await subscribeClaude(claudeFolder, 'own');
+      models.claude.setQuota({ fiveHours: { percent: 42, resetsAt }, week });
+      models.codex.setQuota({ fiveHours: { percent: 13, resetsAt }, week });
+
+      const product = await Product.open(editor, shop);
+      const { window } = product;
+      const line = () => product.dashboard.locator('.quota-line');
+      const lead = (tool: string, input = {}) => call(product, 'lead', models.claude, tool, input);
+      const tell = (text: string) => product.run('reply', { terminal: 'api', text });
+      const alerts = async () =>
+        (await readFile(path.join(machine.home, 'alerts'), 'utf8').catch(() => ''))
+          .split('\n')
+          .filter((each) => each.includes('"event":"quota"'))
+          .map((each) => JSON.parse(each));
+
+      await test.step('a team starts', async () => {
+        await window.changeSettings({
+          'aiWorkspace.notify.finished': false,
+          'aiWorkspace.notify.command': 'cat >> alerts',
+        });
+        await product.run('createWorkspace', { name: 'shop' });
+        await product.run('addRole', { name: 'boss', kind: 'orchestrator', description: 'Lead.' });
+        await product.run('addRole', { name: 'hand', kind: 'worker', description: 'Work.' });
+        await product.newAgent('Claude', { name: 'lead', cwd: shop, role: 'boss' });
+        await product.pressInToast('into AGENTS.md', 'No');
+        await product.newAgent('Codex', { name: 'api', cwd: shop, role: 'hand' });
+        await expect(line()).toBeHidden();
+        await tell('api one');
+        await product.talk('lead', 'lead one', models.claude);
+        await expect(line()).toHaveText('Claude 42% · Codex 13%');
       });
 
       await test.step('the threshold raises one alert', async () => {

@@ -1,6 +1,9 @@
 // The scene of the manual's pictures.
+import path from 'node:path';
 import { Product } from '../e2e/product';
 import { expect, test } from '../support/fixtures';
+import { subscribeClaude } from '../support/models/accounts';
+import { inSeconds } from '../support/models/quota';
 import { Camera } from './camera';
 import { makeRepositories, startAgents } from './day';
 import { writePast } from './past';
@@ -11,6 +14,10 @@ test("a day's work", async ({ editor, machine }, { outputDir }) => {
   const repositories = await makeRepositories(machine);
   const { shop } = repositories;
   const session = writePast(machine, Object.values(repositories));
+  const [resetsAt, week] = [inSeconds(7000), { percent: 8, resetsAt: inSeconds(300_000) }];
+  await subscribeClaude(path.join(machine.home, '.claude'), 'own');
+  machine.models.claude.setQuota({ fiveHours: { percent: 42, resetsAt }, week });
+  machine.models.codex.setQuota({ fiveHours: { percent: 13, resetsAt }, week });
   const product = await Product.open(editor, shop);
   const { window, dashboard } = product;
   const camera = new Camera(window, outputDir);
@@ -70,4 +77,13 @@ test("a day's work", async ({ editor, machine }, { outputDir }) => {
   await wide.getByRole('tab', { name: 'Conversation' }).click();
   await product.showTab('Sessions');
   await camera.editorTab('Sessions', wide);
+
+  machine.models.claude.setQuota({ fiveHours: { percent: 100, resetsAt }, week });
+  await product.run('reply', { terminal: 'blog 2', text: 'Yes, on Monday.' });
+  await product.showTab('Workspaces');
+  await expect(wide.getByRole('button', { name: 'Continue at Reset' }).first()).toBeVisible();
+  await wide.locator('.quota-line').click();
+  await wide.getByRole('tab', { name: 'Usage' }).click();
+  await expect(wide.getByRole('table', { name: 'Spending now' })).toBeVisible();
+  await camera.editorTab('usage', wide);
 });
