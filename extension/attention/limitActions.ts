@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import { continueAtResetIn, continueAtResetMessage } from '../messages/atReset';
+import { continueAtResetIn, continueAtResetMessage, willContinue } from '../messages/atReset';
 import { limitOf } from '../sessions/state/agentState';
 import { action, type Actions } from '../system/action';
 import { onAgents } from '../workspaces/arguments';
@@ -23,6 +23,7 @@ export function limitActions(parts: Parts): Actions {
     const limit = state && limitOf(state);
     if (!limit) return;
     const { messages } = await messageFiles.read(workspace.id);
+    if (willContinue(state, messages)) return;
     const message = continueAtResetMessage(terminal, { ...limit, sessionId: state.id }, messages);
     await messageQueue.post(workspace.id, message);
   }

@@ -26,7 +26,21 @@ export function continueAtResetIn(messages: readonly Message[], terminalId?: str
 /** The user has chosen to have it go on from the limit that it is at. */
 export function willContinue(state: AgentState, messages: readonly Message[]): boolean {
   const chosen = continueAtResetIn(messages, state.saved?.terminal.id);
-  return chosen !== undefined && chosen.limit?.hitAt === limitOf(state)?.hitAt;
+  return chosen !== undefined && isStillAt(limitOf(state), chosen, messages);
+}
+
+function hasRefused({ triedAt }: Limit, { sent, deliveredAt = Infinity }: Message): boolean {
+  return sent !== undefined && triedAt >= sent.at && triedAt <= deliveredAt + REFUSAL_MS;
+}
+
+/** Whether it has done no work since `chosen`. A reply that is refused meanwhile can look like a new limit. */
+function isStillAt(limit: Limit | undefined, chosen: Message, messages: readonly Message[]): boolean {
+  if (!limit) return false;
+  const since = messages.slice(messages.indexOf(chosen) + 1);
+  return (
+    limit.hitAt === chosen.limit?.hitAt ||
+    since.some((each) => each.to === chosen.to && hasRefused(limit, each))
+  );
 }
 
 export function canContinueAtReset(state: AgentState): boolean {
@@ -53,11 +67,19 @@ export function continueAtResetMessage(
 /** The user's choice holds until the agent has got past the limit, so a Continue that it refused is made anew. */
 export function continueAgain(state: AgentState, messages: readonly Message[]): NewMessage | undefined {
   const [limit, terminal] = [limitOf(state), state.saved?.terminal];
-  const last = messages.findLast((each) => each.to === terminal?.id && (each.limit ?? each.sent));
+  const timeOf = ({ sent, createdAt }: Message): number => sent?.at ?? createdAt;
+  const last = messages
+    .filter((each) => each.to === terminal?.id && (each.limit ?? each.sent))
+    .sort((a, b) => timeOf(a) - timeOf(b))
+    .at(-1);
   if (!limit || !terminal || !last?.limit || !last.sent || last.deliveredAt === undefined) return undefined;
   const { tries, inOtherAccount } = last.limit;
-  const wasRefused = limit.triedAt >= last.sent.at && limit.triedAt <= last.deliveredAt + REFUSAL_MS;
-  if (!wasRefused || inOtherAccount || last.sent.sessionId !== state.id || tries + 1 >= MOST_TRIES)
+  if (
+    !hasRefused(limit, last) ||
+    inOtherAccount ||
+    last.sent.sessionId !== state.id ||
+    tries + 1 >= MOST_TRIES
+  )
     return undefined;
   return continueAtResetMessage(terminal, { ...limit, sessionId: state.id }, messages, tries + 1);
 }
@@ -103,7 +125,7 @@ export function planAroundLimit(
       ? planAtLimit(messages, recipient, limit, now)
       : planAroundCutOff(messages, recipient, now);
 
-  const hasGoneOn = phase !== 'starting' && limit?.hitAt !== message.limit.hitAt;
+  const hasGoneOn = phase !== 'starting' && !isStillAt(limit, message, messages);
   if (sent) return hasGoneOn ? { action: 'recall', message } : planDelivery(messages, recipient, now);
   // An agent also looks busy as it starts, or runs a command of its own.
   if (phase === 'starting' || phase === 'working') return { action: 'wait', message };
@@ -112,7 +134,13 @@ export function planAroundLimit(
 
   const left = dueAt(limit, message.limit, awakeSince) - now;
   if (left <= 0) return planDelivery([message], { ...recipient, status: 'idle' }, now);
-  const next = messages.find((each) => each !== message && isUnderway(each));
+  const others = messages.filter((each) => each !== message && isUnderway(each));
+  // What the user says now is their own try, as it is with no Continue.
+  const reply = others.find(
+    (each) => each.kind === 'reply' && !each.limit && each.createdAt >= recipient.since,
+  );
+  if (reply) return planDelivery([reply], recipient, now);
+  const [next] = others;
   const isLong = left > MINUTE;
   return next && message.reason === undefined
     ? { action: 'hold', message: next, reason: behindLimit(), isLong }

@@ -34,7 +34,8 @@ test('each agent goes on once at the reset, by itself or through us @extended', 
   const names = ['own', 'esc', 'codex'];
   for (const name of names)
     await product.newAgent(name === 'codex' ? 'Codex' : 'Claude', { name, cwd: shop });
-  const quota = usedUpFor(75);
+  const modelOf = (name: string) => (name === 'codex' ? models.codex : models.claude);
+  const quota = usedUpFor(90);
   for (const model of [models.claude, models.codex]) model.setQuota(quota);
   for (const name of names) {
     await product.send(name, `${name} task`);
@@ -51,27 +52,27 @@ test('each agent goes on once at the reset, by itself or through us @extended', 
     await expect(product.needs).toContainText('Claude is set to go on by itself');
     await Promise.all([...names, ...names].map((terminal) => product.run('continueAtReset', { terminal })));
     await expect(product.needs).toBeHidden();
-    for (const terminal of names)
-      for (const text of ['second', 'third']) await product.run('reply', { terminal, text });
   });
 
-  await test.step('the choice outlives a reload, and the queue follows in order', async () => {
-    await product.reload();
-    await expect(product.row('esc')).toContainText('Continues at the reset');
-    await until(
-      'all to have gone on',
-      () =>
-        names.every((name) =>
-          promptsIn(name === 'codex' ? models.codex : models.claude, `${name} task`)
-            .at(-1)
-            ?.includes('third'),
+  await test.step('a reply is tried at once', async () => {
+    for (const terminal of ['own', 'codex']) {
+      await product.run('reply', { terminal, text: 'second' });
+      await until('its refusal', () =>
+        modelOf(terminal).requests.some(
+          ({ wasRefused, prompts }) => wasRefused && prompts.at(-1)?.includes('second'),
         ),
-      240_000,
-    );
-    expect(promptsIn(models.codex, 'codex task')).toEqual(containing(OURS, 'second', 'third'));
-    expect(promptsIn(models.claude, 'esc task')).toEqual(containing(OURS, 'second', 'third'));
-    expect(promptsIn(models.claude, 'own task')).toEqual(
-      containing('usage limit has reset', 'second', 'third'),
+      );
+    }
+  });
+
+  await test.step('the choice outlives that and a reload', async () => {
+    await product.reload();
+    for (const name of names) await expect(product.row(name)).toContainText('Continues at the reset');
+    const servedTo = (name: string) => promptsIn(modelOf(name), `${name} task`);
+    await until('all to have gone on', () => names.every((name) => servedTo(name).length > 0), 240_000);
+    await delay(5000);
+    expect(names.map(servedTo)).toEqual(
+      ['usage limit has reset', OURS, OURS].map((text) => containing(text)),
     );
   });
 

@@ -91,10 +91,20 @@ it.each([
 
 const moved = goOn({ limit: { hitAt: HIT, tries: 0, inOtherAccount: true } });
 const later = { createdAt: HIT + 1 };
+const refused = message('try', { ...delivered, sent: { ...sent, at: HIT + 2 }, deliveredAt: HIT + 3 });
+const anew = (at) => ({ hitAt: at, triedAt: at });
 it.each([
-  ['a reply waits behind a Continue', [goOn(), message('new', later)], {}, 'hold new'],
-  ['without one it is a try of the user', [message('old'), message('new', later)], {}, 'send new'],
-  ['but a task waits', [message('new', { ...later, kind: 'dispatch' })], {}, 'hold new'],
+  ['a new reply is a try of the user', [message('old'), message('new', later)], {}, 'send new'],
+  ['and passes a Continue', [message('old'), goOn(), message('new', later)], {}, 'send new'],
+  ['which stays if the limit refuses that', [goOn(), refused], anew(HIT + 4), 'wait continue'],
+  ['but not if it led to work', [goOn(), refused], anew(HIT + MINUTE), 'drop continue'],
+  [
+    'a task waits behind a Continue',
+    [goOn(), message('new', { ...later, kind: 'dispatch' })],
+    {},
+    'hold new',
+  ],
+  ['and without one', [message('new', { ...later, kind: 'dispatch' })], {}, 'hold new'],
   ['another account need not wait', [moved], { inherited: true }, 'send continue'],
 ])('before the reset, %s', (_, messages, fields, expected) => {
   expect(plan(messages, HIT + MINUTE, fields)).toBe(expected);
@@ -111,11 +121,12 @@ it.each([
 
 it.each([
   ['was refused', [goOn(delivered)], RESET + 1, 1],
+  ['was refused, as a reply had been', [goOn(delivered), refused], RESET + 1, 1],
   ['led to work', [goOn(delivered)], RESET + 5 * MINUTE, undefined],
   ['was followed by a task', [goOn(delivered), message('next', delivered)], RESET + 1, undefined],
   [
     'was refused, and the next one cancelled',
-    [goOn(delivered), goOn({ state: 'cancelled' })],
+    [goOn(delivered), goOn({ state: 'cancelled', createdAt: RESET + 2000 })],
     RESET + 1,
     undefined,
   ],
