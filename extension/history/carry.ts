@@ -4,7 +4,8 @@ import { stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import * as l10n from '@vscode/l10n';
-import { type CarriedFile, type Home, terminalAgentOf } from '../agents';
+import { type CarriedFile, type Home, meterFolderOf, terminalAgentOf } from '../agents';
+import { noteCarried } from '../sessions/quota/carried';
 import { unlessMissing } from '../system/errors';
 import { makePrivateFolder, renameFile, touch } from '../system/files';
 import { realFile } from '../system/paths';
@@ -23,7 +24,12 @@ interface Step extends CarriedFile {
  * Gives another account of its agent all that a conversation needs. The first account's files are only read. In
  * the other, a file is replaced only by one that starts with every byte of it. Nothing is written if it refuses.
  */
-export async function carryConversation(id: string, from: Home, toFolder: string): Promise<void> {
+export async function carryConversation(
+  id: string,
+  from: Home,
+  toFolder: string,
+  dataFolder: string,
+): Promise<void> {
   const agent = terminalAgentOf(from.agent);
   if (!agent.accounts) throw new Error(l10n.t('{0} cannot continue in another account.', agent.label));
   const copyAt = async (folder: string): Promise<ReturnType<typeof copyIn> | undefined> => {
@@ -40,7 +46,11 @@ export async function carryConversation(id: string, from: Home, toFolder: string
     if (step?.setsAside && !agent.accounts.mayReplace) throw new Error(hasOtherTurns(file.to));
     if (step) steps.push(step);
   }
-  for (const step of steps) await copy(step);
+  const meterFolder = meterFolderOf(dataFolder, { ...from, folder: toFolder });
+  for (const step of steps) {
+    if (step.readingsOf !== undefined) await noteCarried(meterFolder, step.readingsOf);
+    await copy(step);
+  }
 }
 
 function hasOtherTurns(file: string): string {

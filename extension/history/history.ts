@@ -42,8 +42,9 @@ export function openHistory({ homes, dataFolder, listsOnce }: Parts): History {
       const written = a.transcript.modifiedAt - b.transcript.modifiedAt;
       // Within one account, the agent takes the last written.
       if (keyOfHome(a.home) === keyOfHome(b.home)) return written;
+      const isSame = a.transcript.stamp === b.transcript.stamp;
       return (
-        (await compareCopies(copyOf(a), copyOf(b)).catch(() => 0)) ||
+        (isSame ? 0 : await compareCopies(copyOf(a), copyOf(b)).catch(() => 0)) ||
         (a.updatedAt ?? 0) - (b.updatedAt ?? 0) ||
         (await promptedAt(a)) - (await promptedAt(b)) ||
         written

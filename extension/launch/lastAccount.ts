@@ -6,6 +6,8 @@ import type { AccountDoubt } from './planRestore';
 export interface AccountFacts {
   /** Its agent's config folders. */
   readonly folders: readonly string[];
+  /** The one that it was last seen to run in. */
+  readonly ranIn: string | undefined;
   readonly kept?: { readonly copy: Copy; readonly homeFolder: string | undefined };
   readonly archiveIn: (folder: string) => Archive;
   readonly userHome: string;
@@ -18,11 +20,19 @@ const PROMPT_SLACK_MS = 60_000;
 export async function lastAccountOf(
   terminal: AgentTerminal,
   id: string,
-  { folders, kept, archiveIn, userHome }: AccountFacts,
+  { folders, ranIn, kept, archiveIn, userHome }: AccountFacts,
 ): Promise<{ readonly folder: string; readonly doubt?: AccountDoubt }> {
-  const own = homeFolderOf(terminal, userHome);
-  const all = new Set([own, ...folders, kept?.homeFolder ?? own]);
-  if (all.size === 1 || !terminalAgentOf(terminal.agent).accounts) return { folder: own };
+  const saved = homeFolderOf(terminal, userHome);
+  const known = [saved, ...folders, ranIn ?? saved, kept?.homeFolder ?? saved];
+  if (new Set(known).size === 1 || !terminalAgentOf(terminal.agent).accounts) return { folder: saved };
+  // The file that a move leaves behind is the first to expire.
+  const hasLeft =
+    ranIn !== undefined &&
+    ranIn !== saved &&
+    !(await archiveIn(saved).find(id)) &&
+    (await archiveIn(ranIn).find(id));
+  const own = hasLeft ? ranIn : saved;
+  const all = new Set([own, ...known]);
 
   const copies: { folder: string; copy: Copy }[] = [];
   for (const folder of all) {
@@ -43,7 +53,7 @@ export async function lastAccountOf(
 
   const { folder } = latest;
   if (first.folder !== own) return { folder: own, doubt: { kind: 'expired', folder, goneFrom: own } };
-  if (hasDiverged) return { folder: own, doubt: { kind: 'diverged', folder, own } };
+  if (hasDiverged) return { folder: saved, doubt: { kind: 'diverged', folder, own } };
   for (const goneFrom of all) {
     if (copies.some((each) => each.folder === goneFrom)) continue;
     const promptedAt = (
@@ -52,7 +62,7 @@ export async function lastAccountOf(
         .catch(() => undefined)
     )?.get(id);
     if (promptedAt !== undefined && promptedAt > (await lastWorkAt(latest.copy)) + PROMPT_SLACK_MS)
-      return { folder: own, doubt: { kind: 'expired', folder, goneFrom } };
+      return { folder: saved, doubt: { kind: 'expired', folder, goneFrom } };
   }
   return { folder };
 }

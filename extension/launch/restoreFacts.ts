@@ -123,9 +123,12 @@ async function inLastAccount(
   const agent = findTerminalAgent(terminal.agent);
   if (!agent) return { terminal };
   // No setting may name the folder that it was last seen to run in.
-  const lastSeenIn = expandHome(past?.startedWith.variables?.[agent.homeVariable] ?? '', userHome);
+  const { variables, sawEnvironment } = past?.startedWith ?? {};
+  const unset = sawEnvironment ? homeFolderOf({ agent: agent.id }, userHome) : '';
+  const ranIn = expandHome(variables?.[agent.homeVariable] ?? unset, userHome);
   const { folder, doubt } = await lastAccountOf(terminal, id, {
-    folders: [...liveSessions.foldersOf(agent.id), ...(isAbsolute(lastSeenIn) ? [resolve(lastSeenIn)] : [])],
+    folders: liveSessions.foldersOf(agent.id),
+    ranIn: isAbsolute(ranIn) ? resolve(ranIn) : undefined,
     kept: agent.expiry && (await keptCopies.copyOf(id)),
     archiveIn(each) {
       const key = keyOfHome({ agent: agent.id, folder: each });

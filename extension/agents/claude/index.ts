@@ -66,6 +66,7 @@ export const claude: TerminalAgent = {
   accounts: {
     filesToCarry: async (...given) => (await import('./carrying')).filesToCarry(...given),
     mayReplace: true,
+    tyingVariables: ['ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN', 'CLAUDE_SECURESTORAGE_CONFIG_DIR'],
   },
   expiry: { daysKept, sideFolderOf, findSubagent },
   plugins: { hostName: 'Claude Code', namesakes, install },

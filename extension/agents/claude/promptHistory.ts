@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { linesWith, readBlocks, recordIn } from '../../system/lines';
+import { coalesce } from '../../system/scheduling';
 import { statTranscript } from '../logs';
 
 const Prompt = z.object({ sessionId: z.string(), timestamp: z.number().catch(0) });
@@ -11,8 +12,8 @@ export class PromptHistory {
 
   constructor(private readonly file: string) {}
 
-  /** When each session was last prompted. */
-  async read(): Promise<ReadonlyMap<string, number>> {
+  /** When each session was last prompted. Those who ask together share one reading. */
+  readonly read = coalesce(async (): Promise<ReadonlyMap<string, number>> => {
     const stamp = statTranscript('', this.file)?.stamp;
     if (stamp === this.#stamp) return this.#times;
     const times = new Map<string, number>();
@@ -24,5 +25,5 @@ export class PromptHistory {
     }
     [this.#stamp, this.#times] = [stamp, times];
     return times;
-  }
+  });
 }

@@ -3,7 +3,14 @@ import * as l10n from '@vscode/l10n';
 import { isCompressed } from '../../system/lines';
 import type { CarriedFile } from '../carrying';
 import { readMeta } from './meta';
-import { listRollouts, newestRollout, newestRollouts, rolloutFolders, rolloutIdOf } from './rolloutFiles';
+import {
+  listRollouts,
+  newestRollout,
+  newestRollouts,
+  rolloutFolders,
+  rolloutIdOf,
+  threadIdOf,
+} from './rolloutFiles';
 
 // Codex 0.177.3 resumes a rollout that was put in its sessions folder, or has grown there, and brings its databases
 // up to date by itself. It refuses a fork whose parent's rollout is missing.
@@ -22,7 +29,12 @@ export async function filesToCarry(id: string, fromHome: string, toHome: string)
     const added = files.get(from);
     if (added && (added.length ?? Infinity) >= (length ?? Infinity)) return;
     const to = targets.get(rolloutIdOf(from)) ?? join(toHome, relative(fromHome, from));
-    files.set(from, { from, to, length: isCompressed(from) ? undefined : length });
+    files.set(from, {
+      from,
+      to,
+      length: isCompressed(from) ? undefined : length,
+      readingsOf: threadIdOf(from),
+    });
     const base = added ? undefined : (await readMeta(from))?.base;
     if (!base) return;
     const baseFile = sources.get(base.rolloutId);

@@ -79,12 +79,14 @@ function usersProfileIn(flags: readonly string[]): string | undefined {
   return flags.findLast((flag) => flag.startsWith(PROFILE))?.slice(PROFILE.length);
 }
 
-async function usersConfigs({ flags, homeFolder }: ExtrasRequest): Promise<[base: Config, profile: Config]> {
+export function usersProfileFileIn(homeFolder: string, flags: readonly string[]): string | undefined {
   const name = usersProfileIn(flags);
-  return [
-    await readConfig(configFileOf(homeFolder)),
-    name === undefined ? {} : await readConfig(configFileOf(homeFolder, name)),
-  ];
+  return name === undefined ? undefined : configFileOf(homeFolder, name);
+}
+
+async function usersConfigs({ flags, homeFolder }: ExtrasRequest): Promise<[base: Config, profile: Config]> {
+  const file = usersProfileFileIn(homeFolder, flags);
+  return [await readConfig(configFileOf(homeFolder)), file === undefined ? {} : await readConfig(file)];
 }
 
 function serverOf(tools: ToolServer): object {

@@ -5,7 +5,7 @@ import { CodexArchive } from './archive';
 import { launchArguments, mayBeClient, parseArguments, plainArguments } from './arguments';
 import { askOf } from './asks';
 import { modes, modeShownIn, withChoices } from './choices';
-import { addExtras } from './extras';
+import { addExtras, usersProfileFileIn } from './extras';
 import { grammar } from './grammar';
 import { CodexHome, isCodexHome } from './home';
 import { createThread, openInbox } from './inbox';
@@ -51,6 +51,9 @@ export const codex: TerminalAgent = {
   accounts: {
     filesToCarry: async (...given) => (await import('./carrying')).filesToCarry(...given),
     mayReplace: false,
+    // Its database names the rollout that a thread goes on in.
+    tyingVariables: ['CODEX_ACCESS_TOKEN', 'CODEX_SQLITE_HOME'],
+    profileIn: usersProfileFileIn,
   },
   inbox: {
     needs: 'transcript',

@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import { type Home, keyOfHome, labelOfAgent, terminalAgentOf } from '../../agents';
+import { type Home, keyOfHome, labelOfAgent } from '../../agents';
 import type { Homes } from '../../sessions/homes';
 import { limitOf } from '../../sessions/state/agentState';
 import { action, type Actions } from '../../system/action';
@@ -13,6 +13,7 @@ import { terminalTitle } from '../../workspaces/titles';
 import { chosenAgents, tryEach } from '../chosenAgents';
 import { hasWorkLeft } from '../putToSleep';
 import { type MoveParts, moveToAccount, sessionToMove } from './move';
+import { payingVariablesOf } from './ties';
 
 interface Parts extends MoveParts {
   readonly homes: Homes;
@@ -45,13 +46,7 @@ export function accountActions(parts: Parts): Actions {
   }
 
   async function confirm(chosen: readonly Located[], to: PickItem & Home): Promise<boolean> {
-    const { homeVariable } = terminalAgentOf(to.agent);
-    const variables = new Set(
-      chosen.flatMap(({ terminal }) => {
-        const { keys, variables } = (terminal.kind === 'agent' ? terminal.startedWith : undefined) ?? {};
-        return Object.keys({ ...keys, ...variables }).filter((name) => name !== homeVariable);
-      }),
-    );
+    const variables = new Set(chosen.flatMap(({ terminal }) => payingVariablesOf(terminal)));
     const hasJobs = (await Promise.all(chosen.map((each) => hasWorkLeft(each, parts)))).includes(true);
     const detail = [
       l10n.t(

@@ -16,12 +16,14 @@ import type { Outcomes } from '../../terminals/outcomes';
 import { changeAgent } from '../../workspaces/edits';
 import { holdersOf, type Located } from '../../workspaces/lookup';
 import type { SleeperParts } from '../putToSleep';
+import { assertProfileIn, assertUntied } from './ties';
 
 export interface MoveParts extends SleeperParts {
   readonly restorer: Restorer;
   readonly outcomes: Outcomes;
   readonly messageQueue: MessageQueue;
   readonly userHome: string;
+  readonly dataFolder: string;
   readonly reportError: ReportError;
 }
 
@@ -37,6 +39,7 @@ export function sessionToMove({ workspace, terminal }: Located, parts: MoveParts
   const session = movableSessionOf(state);
   if (!session) throw new Error(whyNotMovable(state));
   if (parts.store.isReadOnly(workspace.id)) throw new Error(l10n.t('Its workspace is read-only here.'));
+  assertUntied(terminal);
   return session;
 }
 
@@ -53,14 +56,15 @@ function whyNotMovable(state: AgentState | undefined): string {
  * The saved terminal changes only once the copy is whole, so a crash at any point leaves it with all its turns.
  */
 export async function moveToAccount(located: Located, folder: string, parts: MoveParts): Promise<void> {
-  const { store, messageFiles, liveSessions, userHome, reportError } = parts;
+  const { store, messageFiles, liveSessions, userHome, dataFolder, reportError } = parts;
   const { id: terminalId } = located.terminal;
   const { id, home } = sessionToMove(located, parts);
   const setHome = (terminal: string, to: string): Promise<unknown> =>
     store.updateTerminal(terminal, changeAgent({ home: homeVariableFor(home.agent, to, userHome) }));
 
+  await assertProfileIn(folder, located.terminal);
   // Whatever keeps it from being copied shows while the agent still runs.
-  await carryConversation(id, home, folder);
+  await carryConversation(id, home, folder, dataFolder);
   await store.flush();
   // Such a message would stay in the first account's inbox, and arrive whenever the conversation went back there.
   const isSending = (): boolean =>
@@ -79,16 +83,17 @@ export async function moveToAccount(located: Located, folder: string, parts: Mov
   let takeBack: (() => Promise<unknown>) | undefined;
   try {
     await untilEnded(session, parts);
-    await carryConversation(id, home, folder);
+    await carryConversation(id, home, folder, dataFolder);
     await setHome(terminalId, folder);
     // Before the launch, since the other account may first ask whether to trust the folder.
     takeBack = await queueContinue(located, session, parts);
-    await resume(terminalId, id, parts);
+    await resume(terminalId, id, { inOwnAccount: true }, parts);
   } catch (cause) {
     stop(terminalId, parts);
     await takeBack?.().catch(reportError);
     await setHome(terminalId, home.folder).catch(reportError);
-    await resume(terminalId, id, parts).catch(reportError);
+    // Like any restore, in case it has had a turn there after all.
+    await resume(terminalId, id, { inOwnAccount: false }, parts).catch(reportError);
     throw cause;
   }
   for (const { terminal } of holdersOf(id, store.workspaces))
@@ -140,10 +145,15 @@ async function queueContinue(
   return () => change(chosen.limit);
 }
 
-async function resume(terminalId: string, sessionId: string, parts: MoveParts): Promise<void> {
+async function resume(
+  terminalId: string,
+  sessionId: string,
+  { inOwnAccount }: { readonly inOwnAccount: boolean },
+  parts: MoveParts,
+): Promise<void> {
   const { restorer, outcomes, window } = parts;
   const start = { kind: 'resume', id: sessionId } as const;
-  restorer.request(terminalId, { start, once: [], onlyConfirmed: true, inOwnAccount: true });
+  restorer.request(terminalId, { start, once: [], onlyConfirmed: true, inOwnAccount });
   // A restore leaves a pending terminal to whoever made it so.
   outcomes.dismiss([terminalId]);
   await restorer.restore([terminalId]);

@@ -1,11 +1,14 @@
 import type { Quota } from '../../../shared/quota';
 import { findTerminalAgent, type Home, meterFolderOf, type MeterReader } from '../../agents';
 import type { ReportError } from '../../system/errors';
+import { withoutCarried } from './carried';
 import { accountsOf, windowsIn } from './windows';
 
 /** Undefined for an agent without a quota. */
 export async function openMeter(home: Home, dataFolder: string): Promise<MeterReader | undefined> {
-  return findTerminalAgent(home.agent)?.quota?.open(home.folder, meterFolderOf(dataFolder, home));
+  const folder = meterFolderOf(dataFolder, home);
+  const reader = await findTerminalAgent(home.agent)?.quota?.open(home.folder, folder);
+  return reader && withoutCarried(reader, folder);
 }
 
 /** Every account's windows, once. An account that cannot be read goes to `onError`, and hides no other. */

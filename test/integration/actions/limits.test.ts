@@ -160,6 +160,30 @@ test('a move that fails leaves it in its account, with its choice', async () => 
   ]);
 });
 
+test('an agent that runs on a token of its own is not said to be in another account', async () => {
+  const { home, window } = await openAccounts();
+  Object.assign(home.env, { CLAUDE_CODE_OAUTH_TOKEN: 'first-account' });
+  await startTalked(window, 'web');
+  await until('its variables', () => window.terminal('web').startedWith.sawEnvironment);
+  window.ui.willAnswer('Continue');
+  await expectRefusals(window, ['continueInAccount', { terminal: 'web' }, 'CLAUDE_CODE_OAUTH_TOKEN']);
+});
+
+test('a move that is given up after a turn there does not go back to the stale file', async () => {
+  const { window, ui, work, api, runningIn, copy } = await openAccounts();
+  const broken = join(work, 'broken');
+  writeFileSync(broken, '');
+  const failing = window.tabs.onDidStartCommand(({ tab }) => {
+    failing.dispose();
+    appendFileSync(copy, later('There', 1));
+    setImmediate(() => tab.close());
+    setImmediate(() => rmSync(broken));
+  });
+  ui.willAnswer('Continue');
+  await expect(window.run('continueInAccount', { terminal: 'api' })).rejects.toThrow();
+  await runningIn(work, api);
+});
+
 test('a copy that was left behind is not resumed, though its file is the newer', async () => {
   const { home, window, work, api, runningIn, close, first, copy } = await openAccounts();
   await runCli(home, 'snapshot');
@@ -172,6 +196,20 @@ test('a copy that was left behind is not resumed, though its file is the newer',
   await window.run('activateTerminal', { terminal: 'api' });
   await runningIn(work, api);
   await eventually(() => expect(window.terminal('api').home).toBe(work));
+});
+
+test('once the copy that was left behind has expired, a terminal of its account resumes the one that went on', async () => {
+  const { window, work, api, runningIn, close, first } = await openAccounts();
+  await answering(window, 'continueInAccount', { terminal: 'api' }, 'Continue');
+  const next = await runningIn(work, api);
+  const launch = join(window.places.dataFolder, 'launches', `claude-${api.id}.json`);
+  await eventually(() => expect(readFileSync(launch, 'utf8')).toContain(work));
+  await close();
+  rmSync(first);
+  // As an old snapshot has it.
+  await window.app.store.updateTerminal(window.terminal('api').id, (each) => ({ ...each, home: undefined }));
+  await window.run('activateTerminal', { terminal: 'api' });
+  await runningIn(work, next);
 });
 
 test('copies that have both gone on are asked about', async () => {

@@ -10,8 +10,11 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { assertProfileIn } from '../../../extension/attention/accounts/ties';
 import { carryConversation } from '../../../extension/history/carry';
-import { uuid } from '../../support/builders';
+import { withoutCarried } from '../../../extension/sessions/quota/carried';
+import { readQuotas } from '../../../extension/sessions/quota/readQuotas';
+import { agentTerminal, FIXTURES, scratchFolder, uuid } from '../../support/builders';
 import {
   claude,
   codex,
@@ -53,13 +56,13 @@ test('Claude is carried with its side files, there and back', async () => {
   sides.push(join(claudeHome, 'file-history', id, 'a@v1'), join(claudeHome, 'tasks', id, '1.json'));
   for (const side of sides) writeOld(side, side);
   const there = (path: string) => path.replace(claudeHome, workHome);
-  await carryConversation(id, { agent: 'claude', folder: claudeHome }, workHome);
+  await carryConversation(id, { agent: 'claude', folder: claudeHome }, workHome, scratchFolder());
   expect([file, ...sides].map(there).map(read)).toEqual([file, ...sides].map(read));
   expect(statSync(there(file)).mode & 0o777).toBe(0o600);
 
   appendFileSync(there(file), jsonLines([two]));
   appendFileSync(file, jsonLines([exit]));
-  await carryConversation(id, { agent: 'claude', folder: workHome }, claudeHome);
+  await carryConversation(id, { agent: 'claude', folder: workHome }, claudeHome, scratchFolder());
   expect(read(file)).toBe(jsonLines([one, two]));
   const aside = readdirSync(dirname(file)).filter((name) => name.endsWith('.replaced'));
   expect(aside.map((name) => read(join(dirname(file), name)))).toEqual([jsonLines([one, exit])]);
@@ -73,9 +76,9 @@ test.each([
   writeClaude(claudeHome, id, ours);
   writeOld(join(claudeHome, 'file-history', id, 'a@v1'), 'a');
   const file = writeClaude(workHome, id, theirs);
-  await expect(carryConversation(id, { agent: 'claude', folder: claudeHome }, workHome)).rejects.toThrow(
-    file,
-  );
+  await expect(
+    carryConversation(id, { agent: 'claude', folder: claudeHome }, workHome, scratchFolder()),
+  ).rejects.toThrow(file);
   expect([read(file), readdirSync(workHome)]).toEqual([jsonLines(theirs), ['projects']]);
 });
 
@@ -85,7 +88,7 @@ test('accounts that share their transcripts need no copy', async () => {
   mkdirSync(workHome);
   symlinkSync(join(claudeHome, 'projects'), join(workHome, 'projects'));
   const { ino, mtimeMs } = statSync(file);
-  await carryConversation(id, { agent: 'claude', folder: claudeHome }, workHome);
+  await carryConversation(id, { agent: 'claude', folder: claudeHome }, workHome, scratchFolder());
   expect(statSync(file)).toMatchObject({ ino, mtimeMs });
 });
 
@@ -98,7 +101,7 @@ test("Codex is carried with its subagents, and with as much of a fork's parent a
   const file = writeCodex(codexHome, id, [codex.meta(id, { history_base: base }), codex.user('forked')]);
   writeCodex(codexHome, child, [codex.meta(child, { parent_thread_id: id })]);
   writeCodex(codexHome, stranger, [codex.meta(stranger)]);
-  const carry = () => carryConversation(id, { agent: 'codex', folder: codexHome }, workHome);
+  const carry = () => carryConversation(id, { agent: 'codex', folder: codexHome }, workHome, scratchFolder());
   await carry();
   expect([id, parent].map((each) => read(rolloutFile(workHome, each)))).toEqual([
     read(file),
@@ -112,4 +115,42 @@ test("Codex is carried with its subagents, and with as much of a fork's parent a
   await expect(carry()).rejects.toThrow('another version');
   writeOld(rolloutFile(codexHome, `${id}_${uuid('e')}`, 1), read(file));
   await expect(carry()).rejects.toThrow('rewound');
+});
+
+test("a carried rollout's readings stay with the account that they were of", async () => {
+  const { root, codexHome, workHome } = scratchHistory();
+  const count = (used_percent: number, ahead: number) => ({
+    ...codex.event({
+      type: 'token_count',
+      info: { total_token_usage: { total_tokens: used_percent } },
+      rate_limits: { primary: { used_percent, window_minutes: 300 } },
+    }),
+    timestamp: new Date(Date.now() + ahead).toISOString(),
+  });
+  const [own, child] = [uuid('b'), uuid('c')];
+  writeCodex(workHome, own, [codex.meta(own), count(10, -9000)]);
+  writeCodex(codexHome, child, [codex.meta(child, { parent_thread_id: id }), count(99, -2000)]);
+  writeCodex(codexHome, id, [codex.meta(id), count(100, -1000)]);
+  const homes = [codexHome, workHome].map((folder) => ({ agent: 'codex', folder }));
+  const used = async () =>
+    (await readQuotas(homes, root, (error) => expect.fail(String(error)))).map((each) => each.usedPercent);
+  await carryConversation(id, homes[0], workHome, root);
+  expect(await used()).toEqual([100, 10]);
+  appendFileSync(rolloutFile(workHome, id), jsonLines([count(11, 1)]));
+  expect(await used()).toEqual([100, 11]);
+});
+
+test('a note of a carried session opens in its first format', async () => {
+  const readings = [1798803000000, 1798803000001].map((at) => ({ sessionId: uuid('b'), at, windows: [] }));
+  const reader = withoutCarried({ read: async () => ({ readings }) }, join(FIXTURES, 'stored', 'quota-v1'));
+  expect((await reader.read([])).readings).toEqual([readings[1]]);
+});
+
+test('Codex does not go to an account that lacks its profile', async () => {
+  const { workHome } = scratchHistory();
+  const terminal = agentTerminal('api', { agent: 'codex', flags: ['--profile=careful'] });
+  const file = join(workHome, 'careful.config.toml');
+  await expect(assertProfileIn(workHome, terminal)).rejects.toThrow(file);
+  writeOld(file, '');
+  await expect(assertProfileIn(workHome, terminal)).resolves.toBeUndefined();
 });
