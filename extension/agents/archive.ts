@@ -16,6 +16,8 @@ export interface Transcript {
   readonly modifiedAt: number;
   /** The conversation that it is stored under, and is deleted with. No listing has such a transcript. */
   readonly ownerId?: string;
+  /** When a rewind began this file, which leaves no entry. */
+  readonly rewoundAt?: number;
 }
 
 /** What a list shows of a conversation. */

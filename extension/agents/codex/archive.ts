@@ -29,6 +29,7 @@ import {
   newestRollout,
   newestRollouts,
   passOverDenied,
+  revertedAt,
   rolloutFolders,
   rolloutIdOf,
 } from './rolloutFiles';
@@ -141,7 +142,9 @@ export class CodexArchive implements Archive {
 
   #stat(id: string, file: string): Transcript | undefined {
     const transcript = statTranscript(id, file);
-    return transcript && { ...transcript, stamp: `${transcript.stamp}:${this.#names.of(id) ?? ''}` };
+    if (!transcript) return undefined;
+    const stamp = `${transcript.stamp}:${this.#names.of(id) ?? ''}`;
+    return { ...transcript, stamp, rewoundAt: revertedAt(file) };
   }
 
   readonly #sharedWalk = coalesce(() => this.#walk());

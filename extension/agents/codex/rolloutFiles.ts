@@ -51,6 +51,12 @@ export function rolloutIdOf(file: string): string | undefined {
   return ownId ?? threadId;
 }
 
+/** For the file of a revert, the local time in its name. */
+export function revertedAt(file: string): number | undefined {
+  const [, day, time] = /^rollout-(.{10})T(.{8})-.{36}_/.exec(basename(file)) ?? [];
+  return time === undefined ? undefined : Date.parse(`${day}T${time.replaceAll('-', ':')}`);
+}
+
 export function newestRollout(files: readonly string[], threadId: string): string | undefined {
   return newestRollouts(files.filter((file) => file.includes(threadId))).get(threadId);
 }

@@ -10,8 +10,10 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { terminalAgentOf } from '../../../extension/agents';
 import { assertProfileIn } from '../../../extension/attention/accounts/ties';
 import { carryConversation } from '../../../extension/history/carry';
+import { lastAccountOf } from '../../../extension/launch/lastAccount';
 import { withoutCarried } from '../../../extension/sessions/quota/carried';
 import { readQuotas } from '../../../extension/sessions/quota/readQuotas';
 import { agentTerminal, FIXTURES, scratchFolder, uuid } from '../../support/builders';
@@ -138,6 +140,26 @@ test("a carried rollout's readings stay with the account that they were of", asy
   expect(await used()).toEqual([100, 10]);
   appendFileSync(rolloutFile(workHome, id), jsonLines([count(11, 1)]));
   expect(await used()).toEqual([100, 11]);
+});
+
+test('a thread that was rewound after its move is not taken back by the turns that it gave up', async () => {
+  const { root, codexHome, workHome, homes, history } = scratchHistory();
+  const said = (text: string, day: number) => ({
+    ...codex.user(text),
+    timestamp: `2020-01-0${day}T10:00:00Z`,
+  });
+  const start = [codex.meta(id), said('one', 1)];
+  for (const home of [codexHome, workHome]) writeCodex(home, id, [...start, said('two', 2)]);
+  const history_base = { thread_id: id, end_byte_offset: jsonLines(start).length };
+  writeOld(rolloutFile(workHome, `${id}_${uuid('e')}`, 1), jsonLines([codex.meta(id, { history_base })]));
+  const folders = [codexHome, workHome];
+  const facts = { folders, archiveIn: terminalAgentOf('codex').openArchive, userHome: root };
+  for (const home of folders)
+    expect(await lastAccountOf(agentTerminal('api', { agent: 'codex', home }), id, facts)).toEqual({
+      folder: workHome,
+    });
+  homes.push({ agent: 'codex', folder: workHome });
+  expect((await history.find(id)).home.folder).toBe(workHome);
 });
 
 test('a note of a carried session opens in its first format', async () => {
