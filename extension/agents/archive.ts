@@ -3,7 +3,7 @@ import type { SpokenMessage } from '../../shared/sessions';
 import type { FileChange, Step, ToolKind } from '../../shared/transcript';
 import type { Activity } from './activity';
 import type { Bookmark, Pass } from './findings';
-import type { SpendingReader } from './spending';
+import type { Spending } from './spending';
 import type { Deeds, Detail } from './deeds';
 
 /** A stored conversation, as far as a listing tells. */
@@ -148,6 +148,13 @@ export interface LiveRecords {
 export interface DeedFollower {
   /** Without `thorough`, a subagent that has long been quiet is looked at once a minute at most. */
   read(transcript: Transcript, thorough: boolean): Promise<Deeds>;
+}
+
+/** Reads what the conversations of one config folder have spent. */
+export interface SpendingReader {
+  /** Every transcript that can hold a reply, or only those that bear on what one conversation has spent. */
+  list(near?: Transcript): Promise<Listing>;
+  read(transcript: Transcript, bookmark: Bookmark | undefined): Promise<Pass<Spending>>;
 }
 
 /** The conversations of one config folder. It is only ever read, and never a whole one into memory. */

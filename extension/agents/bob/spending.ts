@@ -1,9 +1,9 @@
 import { NO_TOKENS } from '../../../shared/usage';
 import { messageOf } from '../../system/errors';
 import { readDatabase } from '../../system/sqlite';
-import type { Listing, Transcript } from '../archive';
+import type { Listing, SpendingReader, Transcript } from '../archive';
 import type { Findings, Pass } from '../findings';
-import type { Reply, Spending, SpendingReader } from '../spending';
+import type { Reply, Spending } from '../spending';
 import { readMessages } from './messages';
 import { activeAt, allTasks, findTask, isRunning, subagentsOf, transcriptsOf } from './tasks';
 
