@@ -81,7 +81,8 @@ test("a day's work", async ({ editor, machine }, { outputDir }) => {
   machine.models.claude.setQuota({ fiveHours: { percent: 100, resetsAt }, week });
   await product.run('reply', { terminal: 'blog 2', text: 'Yes, on Monday.' });
   await product.showTab('Workspaces');
-  await expect(wide.getByRole('button', { name: 'Continue at Reset' }).first()).toBeVisible();
+  await product.titled('Draft the release').locator('.name').click();
+  await expect(wide.getByRole('button', { name: 'Continue at Reset' })).toBeVisible();
   await wide.locator('.quota-line').click();
   await wide.getByRole('tab', { name: 'Usage' }).click();
   await expect(wide.getByRole('table', { name: 'Spending now' })).toBeVisible();
