@@ -20,6 +20,7 @@ async function windowWith(dataFolder: string, loadedAt = 0) {
     liveSessions: { running: sessions },
     dismissals: new Dismissals(),
     quotas: { accounts: [] },
+    messageFiles: { onDidChange: never },
     navigator: { tabOf: () => undefined },
   });
   onTestFinished(() => attention.dispose());
