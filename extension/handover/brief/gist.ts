@@ -49,7 +49,7 @@ export interface Gist {
 }
 
 const MOST = { turns: 10, lines: 14, prompts: 10, steps: 100, calls: 200 };
-const LONGEST = { text: 4000, line: 160, inherited: 200_000 };
+const LONGEST = { greeting: 12, text: 4000, line: 160, inherited: 200_000 };
 
 const BRIEF_LEAD = `From ${BRIEF_SENDER}.\n\n`;
 /** What Continue sends. It asks for nothing new, so the turn before it goes on. */
@@ -97,6 +97,8 @@ class GistReader {
       // A worker's goal is its latest task, and anyone else's what the user asked first.
       const isFirst = prompt.from === 'user' && !gist.goal && gist.inherited === undefined;
       if (isFirst || prompt.from === 'orchestrator') gist.goal = prompt;
+      else if (prompt.from === 'user' && this.#isGreeted)
+        gist.goal = { from: 'user', text: `${gist.goal?.text}\n\n${text}` };
       this.#begin(prompt);
     }
   }
@@ -155,6 +157,12 @@ class GistReader {
       gist.earlierPrompts.push(shortened(old.text, LONGEST.line));
     if (gist.earlierPrompts.length > MOST.prompts) gist.earlierPrompts.shift();
     return turn;
+  }
+
+  /** A first prompt such as "hi" says too little by itself. */
+  get #isGreeted(): boolean {
+    const { goal, turns } = this.gist;
+    return goal !== undefined && goal === turns.at(-1)?.prompt && goal.text.length <= LONGEST.greeting;
   }
 
   get #turn(): Turn {

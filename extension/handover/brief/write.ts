@@ -59,7 +59,9 @@ export function writeBrief(gist: Gist, facts: BriefFacts): string {
 /** Goes below a brief that the user has edited. `gist` is of the entries that came after it. */
 export function writeUpdate(gist: Gist, facts: BriefFacts): string {
   const lead = `${UPDATE_HEADING}\n\nThe conversation has changed. Where the two differ, this part holds.`;
-  return assemble(lead, {}, gist, {}, facts);
+  // It has no goal to refer to, and ends no open task unless something was said.
+  const open = gist.turns.length === 0 && { open: undefined };
+  return assemble(lead, { ...open }, { ...gist, goal: undefined }, {}, facts);
 }
 
 export function reportingLine(id: string): string {
@@ -67,10 +69,9 @@ export function reportingLine(id: string): string {
 }
 
 /** The recent turns get the room that the rest leaves, the newest first. */
-function assemble(lead: string, first: Sections, gist: Gist, inherited: Sections, facts: BriefFacts): string {
+function assemble(lead: string, given: Sections, gist: Gist, inherited: Sections, facts: BriefFacts): string {
   const open = openTurnsOf(gist, facts);
   const fixed: Sections = {
-    ...first,
     open: openTaskOf(open, gist, inherited, facts),
     team: teamOf(facts),
     plan: planOf(gist) ?? within(inherited.plan ?? '', ROOM.plan),
@@ -79,6 +80,7 @@ function assemble(lead: string, first: Sections, gist: Gist, inherited: Sections
       : within(inherited.steps ?? '', ROOM.list),
     files: filesOf(facts, inherited.files ?? ''),
     earlier: gist.earlierPrompts.length > 0 ? earlierOf(gist.earlierPrompts) : undefined,
+    ...given,
   };
   const carried = gist.earlierTurns > 0 ? [] : (inherited.turns ?? '').split(/^(?=### )/m);
   const all = [
@@ -116,9 +118,9 @@ function goalOf({ goal }: Gist, inherited: Sections, { task }: BriefFacts): stri
 
 /** A prompt such as "go on" after a failure means the prompt that failed. */
 function openTurnsOf({ turns }: Gist, { isInTurn }: BriefFacts): Turn[] {
-  const [last, before] = [turns.at(-1), turns.at(-2)];
+  const last = turns.at(-1);
   if (!last || (last.isAnswered && !isInTurn)) return [];
-  return before?.failure === undefined ? [last] : [before, last];
+  return turns.slice(turns.findLastIndex((turn) => turn !== last && turn.failure === undefined) + 1);
 }
 
 function openTaskOf(open: readonly Turn[], gist: Gist, inherited: Sections, facts: BriefFacts): string {
@@ -130,7 +132,7 @@ function openTaskOf(open: readonly Turn[], gist: Gist, inherited: Sections, fact
     if (prompt?.from === 'brief') return inherited.open?.split(`\n\n${UNFINISHED}`)[0] ?? [];
     if (prompt?.from === 'orchestrator' && facts.task) return 'The task under Team.';
     if (prompt && prompt === gist.goal && prompt.text.length > ROOM.prompt) return 'The request under Goal.';
-    return prompt ? promptOf(prompt, ROOM.prompt) : [];
+    return prompt ? promptOf(prompt, Math.min(ROOM.prompt, ROOM.open / open.length - 50)) : [];
   });
   const calls = last.lines.flatMap((line) =>
     line.kind === 'call' && line.state === 'open' ? line.text : [],

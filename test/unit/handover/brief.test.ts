@@ -39,6 +39,11 @@ describe('the open task', () => {
     ['a local command', [user('/model opus', { via: 'command' }), user('!ls')], /^Nothing was cut off/],
     ['a prompt at a limit', [user('Add tax'), limit], /> Add tax\n\n.*did not finish.*hit your limit/],
     ['"go on" after a limit', [user('Add tax'), limit, user('go on'), limit], /> Add tax.*> go on/s],
+    [
+      '"go on" twice after a limit',
+      [user('Add tax'), limit, user('go on'), limit, user('now?'), limit],
+      /> Add tax.*> go on.*> now/s,
+    ],
     ['Continue', [user('Add tax'), call('a', 'Bash ls'), nudge], /^From the user:\n> Add tax\n\nThe last/],
     [
       'a prompt that was given up',
@@ -72,13 +77,30 @@ describe('the goal', () => {
   it.each([
     [
       'the first prompt',
-      [user('/model x', { via: 'command' }), user('One'), user('Two')],
-      'From the user:\n> One',
+      [user('/model x', { via: 'command' }), user('Build the cart'), user('Two')],
+      'From the user:\n> Build the cart',
+    ],
+    [
+      'more than a greeting',
+      [user('hi'), reply('Hello.'), user('Build the cart'), user('Two')],
+      'From the user:\n> hi\n>\n> Build the cart',
     ],
     ['a set goal', [user('One'), user('/goal Ship', { via: 'command' })], 'From the user:\n> Ship'],
     ['no notice', [message('note', 'AI Workspace', 'A role'), user('One')], 'From the user:\n> One'],
     ['a reply from the dashboard', [message('reply', 'the user', 'One')], 'From the user:\n> One'],
   ])('is %s', async (_, entries, expected) => expect((await sectionsOf(entries)).goal).toBe(expected));
+});
+
+describe('an update', () => {
+  it('quotes a request that was answered, since it has no goal to refer to', async () => {
+    expect(writeUpdate(await gistOf([user('Add the fees'), reply('Added.')]), FACTS)).toContain(
+      '> Add the fees',
+    );
+  });
+
+  it('leaves the open task as it is if nothing was said', async () => {
+    expect(writeUpdate(await gistOf([]), { ...FACTS, undone: ['a.ts'] })).not.toContain('## Open task');
+  });
 });
 
 it('keeps the to-do list and the plan as they last stood', async () => {
@@ -164,7 +186,7 @@ it("gives a worker its task whole and once, with the task's id", async () => {
 
 describe('a conversation that was itself handed over', () => {
   const first = () =>
-    briefOf([user('Build'), reply('Built.'), user('Add tax'), limit], { files: [file('a.ts')] });
+    briefOf([user('Build the cart'), reply('Built.'), user('Add tax'), limit], { files: [file('a.ts')] });
   const after = (brief: string, ...entries) => [message('note', BRIEF_SENDER, brief), ...entries];
 
   it('passes on the goal, the open task and the files, and stops growing', async () => {
@@ -178,14 +200,14 @@ describe('a conversation that was itself handed over', () => {
     expect(brief.match(/^(> *)*#{1,2} (Handover|Goal)/gm)).toEqual(['# Handover', '## Goal']);
     expect(brief).not.toMatch(/^> >/m);
     expect(sectionsIn(brief)).toMatchObject({
-      goal: 'From the user:\n> Build',
+      goal: 'From the user:\n> Build the cart',
       open: expect.stringMatching(/^From the user:\n> Add tax\n\nThe last turn did not finish[^\n]*$/),
       files: '- `b.ts`: edited, +2 -1\n- `a.ts`: edited, +2 -1',
     });
   });
 
   it('goes by the brief as the user sent it', async () => {
-    const edited = `Be brief.\n${(await first()).replace('> Build', '> Build less')}\n## Notes\n\nUse tabs.`;
+    const edited = `Be brief.\n${(await first()).replace('> Build the cart', '> Build less')}\n## Notes\n\nUse tabs.`;
     const { goal, open } = await sectionsOf(after(edited, reply('Added.'), user('Now fees')));
     expect(goal).toBe('Be brief.\n\nFrom the user:\n> Build less\n\nNotes:\n\nUse tabs.');
     expect(open).toMatch(/^From the user:\n> Now fees/);
