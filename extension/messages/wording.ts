@@ -1,5 +1,8 @@
 import type { Message } from './messageFile';
 
+/** Without its envelope. An agent may cut the middle out of 100,000 characters, and still show the marker. */
+export const MAX_MESSAGE_LENGTH = 95_000;
+
 /** Escape sequences would drive the agent's terminal, and half a character is not valid JSON to every agent. */
 export function plainText(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]|\p{Cs}/gu, '\ufffd');

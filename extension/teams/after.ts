@@ -1,8 +1,7 @@
 import { hasSucceeded } from '../../shared/teams';
 import { awaitsOthers, isOpen, type Message, type MessageFileEdit } from '../messages/messageFile';
-import { plainText } from '../messages/wording';
-import { checkRowOf } from './checks/row';
-import { resultForModel } from './forModel';
+import { MAX_MESSAGE_LENGTH, plainText } from '../messages/wording';
+import { resultLine } from './forModel';
 
 // A dispatch with `after` stays queued until those that it follows have succeeded.
 
@@ -47,25 +46,15 @@ export const settleFollowers =
         const ended = { ...task, state: 'cancelled', reason, endedAt: now, unheard: true } as const;
         messages = messages.map((each) => (each === task ? ended : each));
       } else if (earlier.every(hasSucceeded)) {
-        const ready = { ...task, given: givenBy(earlier) };
+        const ready = { ...task, given: givenBy(earlier, MAX_MESSAGE_LENGTH - task.text.length) };
         messages = messages.map((each) => (each === task ? ready : each));
       }
     }
     return messages === file.messages ? file : { ...file, messages };
   };
 
-function givenBy(earlier: readonly Message[]): string {
-  const lines = earlier.map((task) => {
-    const { id, toName, result, work } = task;
-    const leftOut = (result?.files.length ?? 0) - FILES_GIVEN;
-    return JSON.stringify({
-      dispatch_id: id,
-      agent: toName,
-      ...resultForModel({ result, check: checkRowOf(task) }),
-      ...(leftOut > 0 && { files: result?.files.slice(0, FILES_GIVEN), more_files: leftOut }),
-      ...work,
-    });
-  });
+function givenBy(earlier: readonly Message[], room: number): string {
+  const lines = earlier.map((task) => resultLine(task, room / earlier.length, FILES_GIVEN));
   const reaching = earlier.some(({ work }) => work)
     ? [
         'Their work may not be in your folder yet. In a worktree of the same repository, `git merge <commit>` brings ' +

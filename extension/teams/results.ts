@@ -13,7 +13,7 @@ import {
   type MessageFiles,
 } from '../messages/messageFile';
 import type { MessageQueue } from '../messages/queue';
-import { plainText } from '../messages/wording';
+import { MAX_MESSAGE_LENGTH, plainText } from '../messages/wording';
 import { canWake, sessionHere } from '../sessions/state/agentState';
 import type { AgentStates } from '../sessions/state/agentStates';
 import type { ReportError } from '../system/errors';
@@ -21,8 +21,7 @@ import { type Disposable, disposeTogether } from '../system/events';
 import { coalesce } from '../system/scheduling';
 import { orchestratorOf } from '../workspaces/roles';
 import type { WorkspaceStore } from '../workspaces/store';
-import { checkRowOf } from './checks/row';
-import { resultForModel } from './forModel';
+import { resultLine } from './forModel';
 
 // A result reaches the orchestrator through a wait or as a message. One edit of the message file decides which.
 
@@ -113,12 +112,11 @@ const queueResult =
   };
 
 /** One without a result followed a task that did not succeed. */
-function newsOf(task: Message): string {
+export function newsOf(task: Message): string {
   const { id, toName, state, reason, result } = task;
-  const which = { dispatch_id: id, agent: toName };
   return result
-    ? `A worker has reported while you were not waiting: ${JSON.stringify({ ...which, ...resultForModel({ result, check: checkRowOf(task) }) })}`
-    : `A task has ended while you were not waiting: ${JSON.stringify({ ...which, state, detail: reason })}`;
+    ? `A worker has reported while you were not waiting: ${resultLine({ ...task, work: undefined }, MAX_MESSAGE_LENGTH)}`
+    : `A task has ended while you were not waiting: ${JSON.stringify({ dispatch_id: id, agent: toName, state, detail: reason })}`;
 }
 
 /** Its result has come by neither way, and no message with it has been handed over. */

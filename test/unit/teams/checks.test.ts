@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
 import { addMessage, withoutWaiting } from '../../../extension/messages/messageFile';
+import { envelopeOf } from '../../../extension/messages/wording';
 import { settleFollowers, whyNeverAfter } from '../../../extension/teams/after';
 import { recordOutcome, settleReturns } from '../../../extension/teams/checks/verdicts';
 import { dispatchDescriber } from '../../../extension/teams/dispatches';
 import { recordResult } from '../../../extension/teams/recordResult';
+import { newsOf } from '../../../extension/teams/results';
 
 const NOW = 1_000_000;
 const report = { outcome: 'succeeded', summary: 'Built', files: [] };
@@ -104,4 +106,21 @@ test.each([
   const next = queued('b');
   const describe = dispatchDescriber([returned, next, back(fields)], () => worker, NOW);
   expect([returned, next].map((each) => describe(each).state)).toEqual(states);
+});
+
+test('results are shortened to what an agent takes whole, and say so', () => {
+  const files = Array.from({ length: 500 }, () => 'f'.repeat(500));
+  const result = { ...report, summary: 'A "word". '.repeat(800), files };
+  const passed = check({ state: 'passed', output: 'A line\n'.repeat(600) });
+  const earlier = [...'0123456789'].map((id) => task(id, { state: 'done', result, check: passed }));
+  const follower = queued('b', { text: 'x'.repeat(64_000), after: earlier.map(({ id }) => id) });
+  const ready = settleFollowers(NOW)(fileOf(...earlier, follower)).messages.at(-1);
+  expect(envelopeOf(ready).length).toBeLessThan(96_000);
+  const given = ready.given.split('\n').slice(1).map(JSON.parse);
+  expect(given).toMatchObject(earlier.map(({ id }) => ({ dispatch_id: id, shortened: true })));
+  expect(given[0].files.length + given[0].more_files).toBe(500);
+
+  expect(newsOf(earlier[0]).length).toBeLessThan(96_000);
+  expect(newsOf(earlier[0])).toContain('"more_files"');
+  expect(newsOf(task('a', done('succeeded')))).not.toMatch(/more_files|shortened/);
 });
