@@ -79,7 +79,7 @@ export function handoverActions(given: Parts): Actions {
       async run(argument) {
         const source = await sourceOf(argument);
         if (!source) return;
-        const standing = await standingOf(source, parts);
+        const standing = await ui.progress(l10n.t('Writing the brief'), () => standingOf(source, parts));
         const agent = await chooseAgent(source, argument.agent, ui);
         if (!agent) return;
         await assertCanTakeOver(agent, source, parts);

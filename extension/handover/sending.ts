@@ -4,8 +4,9 @@ import { hasWorkLeft, type SleeperParts } from '../attention/putToSleep';
 import type { Opener } from '../launch/opener';
 import { isContinue } from '../messages/cutOff';
 import { isUnderway } from '../messages/messageFile';
-import { plainText } from '../messages/wording';
+import { MAX_MESSAGE_LENGTH, plainText } from '../messages/wording';
 import type { SessionIdentifier } from '../sessions/identifier';
+import type { Outcomes } from '../terminals/outcomes';
 import { holdersOf, savedSessionIdOf } from '../workspaces/lookup';
 import { reportingLine } from './brief/write';
 import { type Standing, standingOf } from './briefing';
@@ -26,10 +27,11 @@ export type SendingParts = SourceParts &
   SwitchingParts &
   SettlingParts &
   PermissionParts &
-  SleeperParts & { readonly identifier: SessionIdentifier; readonly opener: Opener };
-
-/** An agent may cut the middle out of a message of 100,000, and its transcript would still show the marker. */
-const MAX_CHARACTERS = 95_000;
+  SleeperParts & {
+    readonly identifier: SessionIdentifier;
+    readonly opener: Opener;
+    readonly outcomes: Outcomes;
+  };
 
 /** All that the user is asked to agree to. */
 interface Plan extends Standing {
@@ -43,11 +45,11 @@ interface Plan extends Standing {
 /** Why this text could not arrive as it is. */
 export function problemOfBrief(text: string): string | undefined {
   if (text.trim() === '') return l10n.t('The brief is empty.');
-  if (text.length > MAX_CHARACTERS)
+  if (text.length > MAX_MESSAGE_LENGTH)
     return l10n.t(
       'The brief has {0} characters, and only {1} are sure to arrive whole. Shorten it.',
       text.length,
-      MAX_CHARACTERS,
+      MAX_MESSAGE_LENGTH,
     );
   const line = text.split('\n').findIndex((each) => plainText(each) !== each);
   return line < 0
@@ -57,7 +59,7 @@ export function problemOfBrief(text: string): string | undefined {
 
 /** Nothing is stopped or changed before the user has said yes. */
 export async function sendDraft(draft: Draft, parts: SendingParts): Promise<void> {
-  const { drafts, store, opener, ui } = parts;
+  const { drafts, store, opener, outcomes, ui } = parts;
   const text = (await currentText(draft, parts)) ?? '';
   const asked = await planFor(draft, parts);
   const problem = problemOfBrief(text);
@@ -69,12 +71,23 @@ export async function sendDraft(draft: Draft, parts: SendingParts): Promise<void
   if (!(await ui.confirm(question, await consequencesOf(asked, parts), l10n.t('Send to {0}', agent.label))))
     return;
 
-  const sessionId = await ui.progress(l10n.t('Handing over to {0}', agent.label), () =>
-    drafts.locked(draft.session, () => handOver(draft, text, asked, parts)),
-  );
+  const loading: string[] = [];
+  const showAsLoading = (terminalId: string): void => {
+    loading.push(terminalId);
+    outcomes.set(terminalId, { kind: 'pending', isNew: true });
+  };
+  let sessionId: string | undefined;
+  try {
+    sessionId = await ui.progress(l10n.t('Handing over to {0}', agent.label), () =>
+      drafts.locked(draft.session, () => handOver(draft, text, asked, showAsLoading, parts)),
+    );
+    if (sessionId !== undefined) await closeTabs(draft, parts);
+  } finally {
+    // A restore leaves a pending terminal to whoever made it so.
+    outcomes.dismiss(loading);
+  }
   const [holder] = holdersOf(sessionId ?? '', store.workspaces);
   if (sessionId === undefined || holder?.terminal.kind !== 'agent') return;
-  await closeTabs(draft, parts);
   const { workspace, terminal } = holder;
   const start = { kind: terminal.session?.recorded ? 'resume' : 'new', id: sessionId } as const;
   const requests = { [terminal.id]: { start, once: [], onlyConfirmed: true } };
@@ -86,6 +99,7 @@ async function handOver(
   draft: Draft,
   text: string,
   asked: Plan,
+  showAsLoading: (terminalId: string) => void,
   parts: SendingParts,
 ): Promise<string | undefined> {
   // The question may have been up for long.
@@ -100,6 +114,8 @@ async function handOver(
 
   // While the source still runs, since this can fail. A brief that is out of date gets no conversation.
   const successor = plan.stamp === draft.stamp ? await makeSuccessor(agent, plan, parts) : undefined;
+  // Or a click could open it, and an orchestrator be told that it has exited and give its task to another.
+  if (source.slot) showAsLoading(source.slot.terminal.id);
   await stop(source, stopping, parts);
   await emptyInbox(source, parts);
   const ended = await findSource(source.id, source.slot?.terminal.id, parts);

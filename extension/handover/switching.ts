@@ -5,6 +5,7 @@ import { findTerminalAgent } from '../agents';
 import type { ConversationNotes } from '../history/notes';
 import { type DeliveryParts, DeliverySteps } from '../messages/deliverySteps';
 import { changeMessage } from '../messages/messageFile';
+import type { Homes } from '../sessions/homes';
 import type { PastLaunches } from '../sessions/pastLaunches';
 import { terminalNameFrom } from '../workspaces/create';
 import { addTerminal, becomeAgent, type Edit, editTerminal } from '../workspaces/edits';
@@ -20,6 +21,7 @@ export interface SwitchingParts extends DeliveryParts {
   readonly notes: ConversationNotes;
   readonly pastLaunches: PastLaunches;
   readonly targets: Targets;
+  readonly homes: Homes;
 }
 
 /**
@@ -62,7 +64,7 @@ export async function switchOver(source: Source, successor: Successor, parts: Sw
   await store.update(
     workspace.id,
     slot
-      ? takeOver(slot.terminal.id, source, successor)
+      ? takeOver(slot.terminal.id, source, successor, parts.homes.isConfigured(home))
       : (saved) => {
           const name = terminalNameFrom(title, saved);
           return addTerminal({ ...successor, kind: 'agent', id: randomUUID(), name, namedBy: 'default' })(
@@ -74,14 +76,23 @@ export async function switchOver(source: Source, successor: Successor, parts: Sw
     throw new Error(l10n.t('The terminal has another conversation by now.'));
 }
 
-/** History keeps no flag that may hold a key, so a source with one keeps a row of its own, asleep. */
+/**
+ * History keeps no flag that may hold a key, and reads no account that nothing names. A source with either keeps a
+ * row of its own, asleep.
+ */
 export const takeOver =
-  (terminalId: string, source: Pick<Source, 'id' | 'agentLabel'>, successor: Successor): Edit =>
+  (
+    terminalId: string,
+    source: Pick<Source, 'id' | 'agentLabel'>,
+    successor: Successor,
+    isHomeKnown: boolean,
+  ): Edit =>
   (workspace) => {
     const old = workspace.terminals.find(({ id }) => id === terminalId);
     if (old?.kind !== 'agent' || savedSessionIdOf(old) !== source.id) return workspace;
     const switched = editTerminal(terminalId, becomeAgent(successor))(workspace);
-    if (old.flags.every((flag) => typeof flag === 'string') || !old.session?.recorded) return switched;
+    const isInHistory = isHomeKnown && old.flags.every((flag) => typeof flag === 'string');
+    if (isInHistory || !old.session?.recorded) return switched;
     const name = terminalNameFrom(`${source.agentLabel} ${old.name}`, workspace);
     const ofTeam = { roleId: undefined, baseBranch: undefined };
     return addTerminal({ ...old, ...ofTeam, id: randomUUID(), name, namedBy: 'default', asleep: true })(

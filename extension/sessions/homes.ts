@@ -41,6 +41,11 @@ export class Homes {
     this.#inUse.set(keyOfHome(home), home);
   }
 
+  /** It is read even while no terminal uses it. */
+  isConfigured(home: Home): boolean {
+    return this.#configured.homes.some((each) => keyOfHome(each) === keyOfHome(home));
+  }
+
   async refresh(): Promise<void> {
     this.#configured = await findHomes(this.whereabouts());
     const all = this.all();

@@ -11,9 +11,10 @@ import {
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { changeMessage } from '../../../extension/messages/messageFile';
+import { addTerminal } from '../../../extension/workspaces/edits';
 import type { AppWindow, ScratchHome } from '../../support/app';
 import { claudeWritten } from '../../support/editing';
-import { claude, codex, writeCodex } from '../../support/transcripts';
+import { claude, codex, writeClaude, writeCodex } from '../../support/transcripts';
 import { until } from '../../support/until';
 import { mailboxIn } from '../teams/scene';
 import {
@@ -26,6 +27,7 @@ import {
   makeRepository,
   openScene,
   openShop,
+  openTeam,
   rowShows,
   standInFor,
   startOutside,
@@ -299,4 +301,40 @@ test('an undone turn makes a brief out of date, and a cleared conversation voids
     { terminal: 'api', session: agent.id },
     'Nothing has been said',
   ]);
+});
+
+test("a worker's task never counts as left while its agents change places", async () => {
+  const { home, window, api } = await openTeam();
+  giveCodex(home);
+  const { messageQueue, messages } = mailboxIn(window.places.dataFolder);
+  const { id } = window.workspace('shop');
+  const to = window.terminal('api');
+  await messageQueue.post(id, { kind: 'dispatch', from: 'lead', to, text: 'Build' });
+  api.write(claude.user(await api.takeMessage()));
+  await until('its delivery', () => messages(id).at(-1).state === 'delivered');
+  await makeBusy(window, 'api', api);
+  await window.run('continueInAgent', { terminal: 'api' });
+  const phases = new Set<string>();
+  window.app.agentStates.onDidChange(() => phases.add(window.stateOf('api').phase));
+  await answering(window, 'sendBrief', { session: api.id }, 'Send to Codex');
+  expect(window.terminal('api').agent).toBe('codex');
+  expect([...phases]).toContain('starting');
+  expect([...phases]).not.toContain('gone');
+});
+
+test('a source in an account that only its terminal named is still found after a reload', async () => {
+  const { home, window: first } = await openShop();
+  giveCodex(home);
+  const [work, id] = [join(home.folder, 'work'), randomUUID()];
+  writeClaude(work, id, [claude.user('Fix the timer', { cwd: home.shop })]);
+  const terminal = { kind: 'agent', id: randomUUID(), name: 'api', cwd: home.shop, agent: 'claude' } as const;
+  const fields = { home: work, session: { id, recorded: true }, flags: [], fullAccess: false };
+  await first.app.store.update(first.workspace('shop').id, addTerminal({ ...terminal, ...fields }));
+  const window = await first.reload();
+  await window.run('continueInAgent', { terminal: 'api' });
+  await answering(window, 'sendBrief', { session: id }, 'Send to Codex');
+  const later = await window.reload();
+  await expectEscape(later, 'continueInAgent', { session: id });
+  expect(later.ui.asked.at(-1).title).toContain('handed over already');
+  expect(later.terminal('Claude api')).toMatchObject({ ...fields, asleep: true });
 });
