@@ -11,6 +11,7 @@ import { dataFolderOf } from '../system/paths';
 import { createProcesses } from '../system/processes';
 import type { PageRequest } from '../system/ui';
 import { agentApps } from './agentApps';
+import { provideBriefLens } from './briefLens';
 import { registerCommands } from './commands';
 import { provideConversationLinks } from './conversationLinks';
 import { EditorDiffsOnDemand } from './diffs/onDemand';
@@ -92,6 +93,7 @@ export async function startWindow(context: vscode.ExtensionContext): Promise<App
     showWaitingCount(app),
     showQuotaMeter(app),
     provideConversationLinks(),
+    provideBriefLens(),
     pageRequests.event((request) => void pages.open(request)),
     app.onDidAudit((line) => auditChannel.appendLine(line)),
     provideMadeTexts((key) => pages.readText(key)),

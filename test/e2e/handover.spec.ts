@@ -5,6 +5,7 @@ import { expectAccessible } from '../support/editor/accessibility';
 import type { Editor } from '../support/editor/editor';
 import { expect, test } from '../support/fixtures';
 import { subscribeClaude } from '../support/models/accounts';
+import { inSeconds } from '../support/models/quota';
 import type { StandInModel } from '../support/models/standIn';
 import { until } from '../support/until';
 import { dataFolderOf, Product, runningAgents, savedTerminal } from './product';
@@ -133,6 +134,62 @@ test('Claude at its limit goes on in Codex, and that in Claude @extended', async
     );
   });
 });
+
+for (const agents of ['current', 'old'] as const)
+  test.describe(`with the ${agents} agents`, () => {
+    if (agents === 'old') test.use({ agents });
+
+    test('a handover from Needs you leaves nothing of the limit behind @extended', async ({
+      editor,
+      machine,
+      models,
+    }) => {
+      test.setTimeout(300_000);
+      const shop = await machine.addProject('shop', { branch: 'main' });
+      await subscribeClaude(path.join(machine.home, '.claude'), 'home');
+      const product = await Product.open(editor, shop);
+      const { window } = product;
+      await product.run('createWorkspace', { name: 'shop' });
+      await product.run('addRole', { name: 'boss', kind: 'orchestrator' });
+      await product.run('addRole', { name: 'hand', kind: 'worker' });
+      await product.newAgent('Codex', { name: 'lead', cwd: shop, role: 'boss' });
+      await product.pressInToast('into AGENTS.md', 'No');
+      await product.newAgent('Claude', { name: 'api', cwd: shop, role: 'hand' });
+      const dispatch = async (task: string) =>
+        (await call(product, 'lead', models.codex, 'dispatch', { agent: 'api', task })).dispatch_id;
+      models.claude.setQuota({ fiveHours: { percent: 100, resetsAt: inSeconds(3000) } });
+      const first = await dispatch('Build the cart');
+      await product.expectStatus('api', 'limited');
+      const second = await dispatch(`Add the tax\n${reporting('Tax added')}`);
+      const source = await product.sessionOf('api');
+
+      await product.run('openDashboardInEditor');
+      await product.needs.getByRole('button', { name: 'In Another Agent…' }).click();
+      const file = await briefFile(editor);
+      await writeFile(file, `${await readFile(file, 'utf8')}\n${reporting('Cart built')}\n`);
+      await product.needs.getByRole('button', { name: 'Continue at Reset' }).click();
+      await expect(product.row('api')).toContainText('Continues at the reset');
+      const lens = window.page.locator('.codelens-decoration');
+      await expect(lens).toContainText('another provider');
+      await lens.getByText('Send Brief…').click();
+      expect(await window.answerModal('Send to Codex')).toMatch(
+        /Continue is cancelled.*follow the brief: 1/s,
+      );
+
+      for (const id of [first, second]) await models.codex.received(`not waiting: {"dispatch_id":"${id}"`);
+      await product.expectStatus('api', 'idle');
+      await expect(product.needs.getByRole('button', { name: /Continue|In Another/ })).toHaveCount(0);
+      await expect(product.row('api')).not.toContainText(/reset|limit/);
+      // Its own timer has ended with it.
+      expect((await runningAgents(machine)).filter(({ command }) => command.includes(source))).toEqual([]);
+      expect(briefsTo(models.codex)).toHaveLength(1);
+      const log = await auditLog(editor, 'shop');
+      expect(log.filter(({ event }) => event === 'result').map(({ id }) => id)).toEqual([first, second]);
+      expect(log.filter(({ event }) => event === 'cancelled')).toMatchObject([
+        { id: expect.stringMatching(/^continue-/) },
+      ]);
+    });
+  });
 
 test('a worker and its orchestrator are handed over in the middle of a task @extended', async ({
   editor,
