@@ -165,12 +165,13 @@ for (const agents of ['current', 'old'] as const)
 
       await product.run('openDashboardInEditor');
       await product.needs.getByRole('button', { name: 'In Another Agent…' }).click();
+      // Before the next click, since an editor that loses the focus stops asking for lenses.
+      const lens = window.page.locator('.codelens-decoration');
+      await expect(lens).toContainText('another provider');
       const file = await briefFile(editor);
       await writeFile(file, `${await readFile(file, 'utf8')}\n${reporting('Cart built')}\n`);
       await product.needs.getByRole('button', { name: 'Continue at Reset' }).click();
       await expect(product.row('api')).toContainText('Continues at the reset');
-      const lens = window.page.locator('.codelens-decoration');
-      await expect(lens).toContainText('another provider');
       await lens.getByText('Send Brief…').click();
       expect(await window.answerModal('Send to Codex')).toMatch(
         /Continue is cancelled.*follow the brief: 1/s,
