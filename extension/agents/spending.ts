@@ -22,13 +22,22 @@ export interface CostSoFar {
   readonly parts: readonly { readonly model?: string; readonly usd: number; readonly tokens: number }[];
 }
 
+export interface SpendingPlace {
+  readonly cwd?: string;
+  /** Of a subagent, where a listing does not tell. */
+  readonly parentId?: string;
+}
+
 export interface Spending {
+  /** Where this part of the transcript tells it. */
+  readonly place?: SpendingPlace;
   readonly replies: readonly Reply[];
   readonly costs: readonly CostSoFar[];
 }
 
 export class Spent {
   readonly isEnough = false;
+  place: SpendingPlace | undefined;
   #replies: Reply[] = [];
   #costs: CostSoFar[] = [];
 
@@ -44,7 +53,7 @@ export class Spent {
   }
 
   takeAll(): Spending {
-    const all = { replies: this.#replies, costs: this.#costs };
+    const all = { place: this.place, replies: this.#replies, costs: this.#costs };
     [this.#replies, this.#costs] = [[], []];
     return all;
   }

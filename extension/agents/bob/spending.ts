@@ -4,6 +4,7 @@ import { readDatabase } from '../../system/sqlite';
 import type { Listing, SpendingReader, Transcript } from '../archive';
 import type { Findings, Pass } from '../findings';
 import type { Reply, Spending } from '../spending';
+import { folderOf } from './folder';
 import { readMessages } from './messages';
 import { activeAt, allTasks, findTask, isRunning, subagentsOf, transcriptsOf } from './tasks';
 
@@ -32,7 +33,12 @@ export class BobSpendingReader implements SpendingReader {
 
   async *#findingsIn(id: string): AsyncGenerator<Findings<Spending>> {
     const replies = await this.#repliesOf(id);
-    yield { replies: replies.length > 0 ? replies : await this.#totalOf(id), costs: [], bookmark: {} };
+    const task = await readDatabase(this.file, (snapshot) => findTask(snapshot, id));
+    const place = task && {
+      cwd: folderOf(task),
+      parentId: task.task_type === 'subagent' ? task.parent_id : undefined,
+    };
+    yield { place, replies: replies.length > 0 ? replies : await this.#totalOf(id), costs: [], bookmark: {} };
   }
 
   async #repliesOf(id: string): Promise<Reply[]> {

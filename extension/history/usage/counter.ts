@@ -4,7 +4,6 @@ import * as l10n from '@vscode/l10n';
 import type { AgentId } from '../../../shared/model';
 import {
   agentOf,
-  type Archive,
   type Bookmark,
   defaultAgent,
   type Home,
@@ -19,6 +18,7 @@ import { KeptCopies } from '../kept/keptCopies';
 import type { UsageCount, UsageQuery } from '../port';
 import { cellsOf } from './cells';
 import { inGroups, keyOf } from './entry';
+import { LastAnswer } from './lastAnswer';
 import { Ledger } from './ledger';
 
 /** While a page follows working agents. What is unsaved at the end is read from the transcripts again. */
@@ -26,7 +26,6 @@ const SAVE_EVERY_MS = 300_000;
 
 interface Shelf {
   readonly agent: AgentId;
-  readonly archive: Archive;
   readonly reader: SpendingReader;
   readonly transcripts: readonly Transcript[];
 }
@@ -46,22 +45,29 @@ export class UsageCounter {
 
   count({ spans, near, isRepeated }: UsageQuery): Promise<UsageCount> {
     return this.#turns.run(async () => {
-      const problems = await this.#ledger.refresh();
+      const problems: string[] = [];
       const shelves: Shelf[] = [];
       for (const { agent, folder } of near ? [near.home] : this.homes()) {
-        const archive = agentOf(agent).openArchive(folder);
-        const reader = await archive.readSpending();
+        const reader = await agentOf(agent).openArchive(folder).readSpending();
         const listing = await reader.list(near?.transcript);
         problems.push(...listing.problems);
-        shelves.push({ agent, archive, reader, transcripts: listing.transcripts });
+        shelves.push({ agent, reader, transcripts: listing.transcripts });
       }
       if (!near) shelves.push(await this.#keptCopies(shelves, problems));
+      const listed = shelves.flatMap(({ transcripts }) => transcripts);
+      const answer = isRepeated || near ? undefined : new LastAnswer(this.dataFolder, spans, listed);
+      const known = answer?.find(await this.#ledger.stampsOnDisk());
+      if (known) return { cells: known, problems };
+
+      problems.push(...(await this.#ledger.refresh()));
       for (const shelf of shelves) await this.#readAll(shelf, problems);
       if (!isRepeated || performance.now() - this.#savedAt > SAVE_EVERY_MS) {
         problems.push(...(await this.#ledger.save()));
         this.#savedAt = performance.now();
       }
-      return { cells: cellsOf([...this.#ledger.entries.values()], spans), problems };
+      const cells = cellsOf([...this.#ledger.entries.values()], spans);
+      if (problems.length === 0) answer?.keep(this.#ledger.stamps, cells);
+      return { cells, problems };
     });
   }
 
@@ -86,7 +92,6 @@ export class UsageCounter {
     }
     return {
       agent: defaultAgent.id,
-      archive,
       reader: await archive.readSpending(),
       transcripts: transcripts.flat(),
     };
@@ -105,11 +110,7 @@ export class UsageCounter {
     }
   }
 
-  async #read(
-    { agent, archive, reader }: Shelf,
-    transcript: Transcript,
-    from: Bookmark | undefined,
-  ): Promise<void> {
+  async #read({ agent, reader }: Shelf, transcript: Transcript, from: Bookmark | undefined): Promise<void> {
     const { id, file, stamp, modifiedAt, ownerId } = transcript;
     let bookmark = from ?? {};
     const parts: Spending[] = [];
@@ -124,12 +125,11 @@ export class UsageCounter {
       parts.flatMap((part) => part.replies),
       modifiedAt,
     ).map((group) => ({ ...group, askedBy: group.askedBy ?? askedBy }));
-    const { cwd, parentId, isSubagent } =
-      replies.length > 0 && !ownerId ? await archive.label(transcript) : {};
+    const { cwd, parentId } = parts.at(-1)?.place ?? {};
     const entry = {
       agent,
       id,
-      parentId: ownerId ?? (isSubagent ? parentId : undefined),
+      parentId: ownerId ?? parentId,
       cwd,
       bornAt: statSync(file).birthtimeMs,
       files: { [file]: { stamp, bookmark } },

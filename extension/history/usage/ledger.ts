@@ -37,6 +37,18 @@ export class Ledger {
 
   constructor(private readonly folder: string) {}
 
+  /** Of its files, as it has read or written them. */
+  get stamps(): string[] {
+    return [...this.#months.values()].flatMap(({ stamp }) => stamp ?? []).sort();
+  }
+
+  /** The same as `stamps`, for as long as nobody has changed a file. It reads none. */
+  async stampsOnDisk(): Promise<string[]> {
+    const names = (await listFolder(this.folder).catch(() => [])).filter((name) => MONTH_NAME.test(name));
+    const stamps = names.map((name) => stampOf(join(this.folder, name)).catch(() => undefined));
+    return (await Promise.all(stamps)).map((stamp) => stamp ?? '').sort();
+  }
+
   /** Takes in what others have saved. Returns a problem for each file that it could not. */
   async refresh(): Promise<string[]> {
     const problems: string[] = [];

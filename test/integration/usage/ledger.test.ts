@@ -1,6 +1,7 @@
 import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { openHistory } from '../../../extension/history/history';
 import { keepCounting } from '../../../extension/usage/upkeep';
 import { FIXTURES, uuid } from '../../support/builders';
 import { claude, codex, jsonLines, writeClaude, writeCodex, writeOld } from '../../support/transcripts';
@@ -148,4 +149,17 @@ test('one of the windows counts by itself, though nobody looks', async () => {
   const second = openWindow();
   await inputs(reopen());
   expect(second).not.toHaveBeenCalled();
+});
+
+test("the last answer does not outlast another program's count, or a change of time zone", async () => {
+  const { reopen, claudeHome, root } = scratchLedger();
+  writeClaude(claudeHome, a, [paid('m1', 100)]);
+  expect([await inputs(reopen()), await inputs(reopen())]).toEqual([{ [a]: 100 }, { [a]: 100 }]);
+  const home = { agent: 'claude', folder: join(root, 'elsewhere') };
+  writeClaude(home.folder, b, [paid('m2', 20)]);
+  await openHistory({ homes: () => [home], dataFolder: root }).countUsage({ spans, isRepeated: true });
+  expect(await inputs(reopen())).toEqual({ [a]: 100, [b]: 20 });
+  vi.stubEnv('TZ', 'Pacific/Kiritimati');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(Object.keys(await totalsBy(reopen(), 'from'))).toEqual([String(Date.parse('2026-03-04T10:00Z'))]);
 });

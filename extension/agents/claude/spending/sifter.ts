@@ -11,6 +11,8 @@ const TOKEN_FIELDS = ['inputTokens', 'outputTokens', 'cacheReadInputTokens', 'ca
 
 export class SpendingSifter implements Sifter<Spent> {
   #lastAt: number | undefined;
+  /** That of its first own reply. Later ones have whatever folder a command has gone to. */
+  #cwd: string | undefined;
 
   /** A stray is a subagent of an old version, whose parent only its records name. */
   constructor(
@@ -19,26 +21,29 @@ export class SpendingSifter implements Sifter<Spent> {
     private readonly isStray: boolean,
   ) {
     this.#lastAt = asCount(memory.lastAt) || undefined;
+    this.#cwd = asText(memory.cwd);
   }
 
   get memory(): Fields {
-    return { lastAt: this.#lastAt };
+    return { lastAt: this.#lastAt, cwd: this.#cwd };
   }
 
   take(line: Block, position: number, spent: Spent): void {
     const head = headOf(line);
-    if (OTHER_KIND.test(head)) return;
-    const usual = this.isStray ? undefined : usualReplyIn(line, head);
+    const usual = this.isStray || this.#cwd === undefined ? undefined : usualReplyIn(line, head);
     if (usual) {
       this.#lastAt = usual.at;
       spent.addReply(usual);
       return;
     }
+    if (OTHER_KIND.test(head)) return;
     const record = asFields(jsonIn(line));
     const tokens = tokensIn(record);
     if (tokens) {
       const { id, model } = asFields(record.message);
       this.#lastAt = asTime(record.timestamp) ?? this.#lastAt;
+      if (this.#cwd === undefined) spent.place = { cwd: asText(record.cwd) };
+      if (originOf(record) === undefined) this.#cwd ??= asText(record.cwd);
       spent.addReply({
         id: asText(id) ?? asText(record.uuid) ?? `${this.id} ${position}`,
         at: this.#lastAt,

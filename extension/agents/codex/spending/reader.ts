@@ -41,18 +41,14 @@ export class CodexSpendingReader implements SpendingReader {
   }
 
   async read({ id, file }: Transcript, bookmark: Bookmark | undefined): Promise<Pass<Spending>> {
-    const outset = await this.#outsetOf(id, file);
-    return siftLog(
-      [{ file, start: 0 }],
-      '',
-      bookmark,
-      new Spent(),
-      (memory) => new SpendingSifter(memory, outset),
-    );
+    const thread = await CodexThread.open(file, (base) => Promise.resolve(this.#files.get(base)));
+    const outset = await this.#outsetOf(thread, id, file);
+    const spent = new Spent();
+    spent.place = { cwd: await thread.folder(), parentId: thread.meta?.parentId };
+    return siftLog([{ file, start: 0 }], '', bookmark, spent, (memory) => new SpendingSifter(memory, outset));
   }
 
-  async #outsetOf(threadId: string, file: string): Promise<Outset> {
-    const thread = await CodexThread.open(file, (id) => Promise.resolve(this.#files.get(id)));
+  async #outsetOf(thread: CodexThread, threadId: string, file: string): Promise<Outset> {
     const own = rolloutIdOf(file) ?? file;
     if (thread.meta?.base)
       return { threadId, lineage: own, begins: 'on a base', total: await thread.tokensBefore() };
