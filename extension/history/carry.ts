@@ -5,10 +5,10 @@ import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import * as l10n from '@vscode/l10n';
 import { type CarriedFile, type Home, meterFolderOf, terminalAgentOf } from '../agents';
-import { noteCarried } from '../sessions/quota/carried';
 import { unlessMissing } from '../system/errors';
 import { makePrivateFolder, renameFile, touch } from '../system/files';
 import { realFile } from '../system/paths';
+import { noteCarried } from './carriedReadings';
 import { copyIn, hasWorkOf } from './copies';
 import { throughPart } from './kept/copying';
 

@@ -1,7 +1,7 @@
 import type { Quota } from '../../../shared/quota';
 import { findTerminalAgent, type Home, meterFolderOf, type MeterReader } from '../../agents';
+import { withoutCarried } from '../../history/carriedReadings';
 import type { ReportError } from '../../system/errors';
-import { withoutCarried } from './carried';
 import { accountsOf, windowsIn } from './windows';
 
 /** Undefined for an agent without a quota. */

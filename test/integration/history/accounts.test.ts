@@ -14,7 +14,7 @@ import { terminalAgentOf } from '../../../extension/agents';
 import { assertProfileIn } from '../../../extension/attention/accounts/ties';
 import { carryConversation } from '../../../extension/history/carry';
 import { lastAccountOf } from '../../../extension/launch/lastAccount';
-import { withoutCarried } from '../../../extension/sessions/quota/carried';
+import { withoutCarried } from '../../../extension/history/carriedReadings';
 import { readQuotas } from '../../../extension/sessions/quota/readQuotas';
 import { agentTerminal, FIXTURES, scratchFolder, uuid } from '../../support/builders';
 import {

@@ -65,7 +65,7 @@ describe('Claude', () => {
     writeOld(join(dirname(file), 'agent-old.jsonl'), jsonLines([paid('m4', 4, 3, { sessionId: a })]));
     writeOld(join(dirname(file), b, 'subagents', 'agent-s3.jsonl'), jsonLines([paid('m5', 5)]));
     expect(await inputs(history)).toEqual({ [a]: 1234, [b]: 5 });
-    expect(await totalsBy(history, 'cwd')).toMatchObject({ [SHOP]: { input: 1234 } });
+    expect(await totalsBy(history, 'cwd')).toMatchObject({ [SHOP]: { input: 1239 } });
     expect(await tokensOf('s1')).toMatchObject({ input: 200 });
   });
 

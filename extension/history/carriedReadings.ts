@@ -1,9 +1,9 @@
 // A transcript that is copied to another account brings the readings of the first with it.
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { MeterReader } from '../../agents';
-import { listFolder, writePrivate } from '../../system/files';
-import { formatJson, tryReadJson } from '../../system/json';
+import type { MeterReader } from '../agents';
+import { listFolder, writePrivate } from '../system/files';
+import { formatJson, tryReadJson } from '../system/json';
 
 const Carried = z.object({ version: z.literal(1), at: z.number() });
 
