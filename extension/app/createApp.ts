@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { shareSettings } from '../agents/sharedSettings';
+import { catchStaleCopies } from '../attention/accounts/staleCopies';
 import { Attention } from '../attention/attention';
 import { Collisions } from '../changes/live/collisions';
 import { LiveEdits } from '../changes/live/liveEdits';
@@ -351,6 +352,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     followGivenNames({ store, notes, keptHistory, liveSessions, userHome, reportError }),
     warnOfCollisions({ dataFolder, collisions, agentStates, settings, editor, ui, reportError }), collisions, liveEdits,
     keepCounting({ history, dataFolder, reportError }),
+    catchStaleCopies(parts),
     followOldWindows(otherWindows, moving, reportError),
     comments, handovers,
     settings.onDidChange(() => void shareSettings(settings, dataFolder, editorId).catch(reportError)),

@@ -18,7 +18,7 @@ const PROMPT_SLACK_MS = 60_000;
 
 /** The config folder that has the most of a conversation, which is the terminal's own unless that is stale. */
 export async function lastAccountOf(
-  terminal: AgentTerminal,
+  terminal: Pick<AgentTerminal, 'agent' | 'home'>,
   id: string,
   { folders, ranIn, kept, archiveIn, userHome }: AccountFacts,
 ): Promise<{ readonly folder: string; readonly doubt?: AccountDoubt }> {

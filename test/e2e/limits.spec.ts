@@ -175,4 +175,22 @@ for (const agent of ['Claude', 'Codex'] as const)
     const history = (await product.talk('api', 'fifth', model)).join('\n');
     expect(history).toMatch(/first[^]*second[^]*third[^]*fourth[^]*fifth/);
     expect(await product.sessionOf('api')).toBe(id);
+
+    await test.step('"Continue the last conversation" does not stay in the copy that was left behind', async () => {
+      model.setQuota({}, 'work');
+      await hitLimit('home', 'sixth');
+      await move('Continue');
+      await expect.poll(() => served().at(-1), { timeout: 60_000 }).toBe('work');
+      await product.expectStatus('api', 'idle');
+      await product.talk('api', 'seventh', model);
+      await product.closeWorkspace('shop');
+      await until('it to have ended', async () => (await runningAgents(machine)).length === 0);
+      await product.run('createWorkspace', { name: 'next' });
+      const args = isClaude ? ['--continue'] : ['resume', '--last'];
+      await product.run(`new${agent}Terminal`, { workspace: 'next', name: 'last', cwd: shop, args });
+      await expect(product.window.toast('It is resumed there')).toBeVisible({ timeout: 60_000 });
+      await product.expectStatus('last', 'idle');
+      expect((await product.talk('last', 'eighth', model)).join('\n')).toMatch(/first[^]*seventh[^]*eighth/);
+      expect(served().at(-1)).toBe('work');
+    });
   });

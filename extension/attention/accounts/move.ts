@@ -1,9 +1,6 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import * as l10n from '@vscode/l10n';
 import { homeVariableFor } from '../../agents';
 import { carryConversation } from '../../history/carry';
-import type { Restorer } from '../../launch/restorer';
-import { resultsOf } from '../../launch/results';
 import { continueAtResetIn, continueAtResetMessage } from '../../messages/atReset';
 import { continueMessage } from '../../messages/cutOff';
 import { changeMessage, type Message } from '../../messages/messageFile';
@@ -12,26 +9,19 @@ import type { RunningSession } from '../../sessions/session';
 import { type AgentState, movableSessionOf } from '../../sessions/state/agentState';
 import type { ReportError } from '../../system/errors';
 import { waitUntil } from '../../system/events';
-import type { Outcomes } from '../../terminals/outcomes';
 import { changeAgent } from '../../workspaces/edits';
 import { holdersOf, type Located } from '../../workspaces/lookup';
-import type { SleeperParts } from '../putToSleep';
+import { type ReopeningParts, resume, stop, untilEnded } from './reopening';
 import { assertProfileIn, assertUntied } from './ties';
 
-export interface MoveParts extends SleeperParts {
-  readonly restorer: Restorer;
-  readonly outcomes: Outcomes;
+export interface MoveParts extends ReopeningParts {
   readonly messageQueue: MessageQueue;
   readonly userHome: string;
   readonly dataFolder: string;
   readonly reportError: ReportError;
 }
 
-/** One that is still starting by then is left to it. */
-const START_MS = 600_000;
 const ARRIVAL_MS = 15_000;
-const EXIT_MS = 20_000;
-const EXIT_CHECK_MS = 100;
 
 /** The session that would move. It throws why there is none. */
 export function sessionToMove({ workspace, terminal }: Located, parts: MoveParts): RunningSession {
@@ -100,22 +90,6 @@ export async function moveToAccount(located: Located, folder: string, parts: Mov
     await setHome(terminal.id, folder).catch(reportError);
 }
 
-/** Its row is loading from here on, so that no click opens it, and no orchestrator is told that it has exited. */
-function stop(terminalId: string, { window, outcomes }: MoveParts): void {
-  outcomes.set(terminalId, { kind: 'pending' });
-  window.close(window.get(terminalId));
-}
-
-/** An agent writes to its transcript as it ends, and must not be left to go on by itself. */
-async function untilEnded({ owner }: RunningSession, { processes, liveSessions }: MoveParts): Promise<void> {
-  const deadline = Date.now() + EXIT_MS;
-  while (owner.kind === 'interactive' && (await processes.find(owner.pid))) {
-    if (Date.now() > deadline) throw new Error(l10n.t('Its process {0} has not stopped.', owner.pid));
-    await delay(EXIT_CHECK_MS);
-  }
-  await liveSessions.refresh();
-}
-
 /** For a turn that was left unfinished. Returns what undoes it. */
 async function queueContinue(
   { workspace, terminal }: Located,
@@ -143,30 +117,4 @@ async function queueContinue(
     messageFiles.update(workspace.id, changeMessage(chosen.id, 'queued', { limit: to, reason: undefined }));
   await change(limit);
   return () => change(chosen.limit);
-}
-
-async function resume(
-  terminalId: string,
-  sessionId: string,
-  { inOwnAccount }: { readonly inOwnAccount: boolean },
-  parts: MoveParts,
-): Promise<void> {
-  const { restorer, outcomes, window } = parts;
-  const start = { kind: 'resume', id: sessionId } as const;
-  restorer.request(terminalId, { start, once: [], onlyConfirmed: true, inOwnAccount });
-  // A restore leaves a pending terminal to whoever made it so.
-  outcomes.dismiss([terminalId]);
-  await restorer.restore([terminalId]);
-  // The account may first ask for a login, or whether to trust the folder, and a no is the user's Cancel.
-  const isStarting = (): boolean => {
-    const phase = window.get(terminalId)?.run.phase;
-    return phase === 'opening' || phase === 'starting' || outcomes.all.get(terminalId)?.kind === 'pending';
-  };
-  await waitUntil(() => !isStarting(), parts.agentStates.onDidChange, START_MS);
-  const progress = resultsOf([terminalId], parts)[0]?.progress;
-  if (progress?.state === 'failed') throw new Error(progress.reason);
-  if (progress?.state === 'elsewhere') throw new Error(l10n.t('It is running already.'));
-  if (!isStarting() && window.get(terminalId)?.run.phase !== 'live')
-    throw new Error(l10n.t('It was not opened.'));
-  outcomes.dismiss([terminalId]);
 }

@@ -64,7 +64,10 @@ test('a limited agent needs the user until its Continue is chosen, once, in any 
   expect(window.dashboard.marks[api.id]?.reply).toBeUndefined();
 });
 
-/** With a second account, `work`, in which Claude exits at once while the file `broken` is there. */
+/**
+ * With a second account, `work`, in which Claude exits at once while the file `broken` is there.
+ * `--continue` opens the conversation of `api`.
+ */
 async function openAccounts(role?: string) {
   const { home, window: before } = await openScene();
   await before.shutDown();
@@ -72,6 +75,7 @@ async function openAccounts(role?: string) {
   for (const name of ['sessions', 'projects']) mkdirSync(join(work, name), { recursive: true });
   const inAccount = readFileSync(script, 'utf8')
     .replace('$HOME/.claude', '${CLAUDE_CONFIG_DIR:-$HOME/.claude}')
+    .replace('case $1 in', 'case $1 in --continue) id=$(cat "$HOME/last") ;;')
     .replace('now=', '[ -f "$CLAUDE_CONFIG_DIR/broken" ] && exit 1\nnow=');
   writeFileSync(script, inAccount);
   const window = await home.openWindow([home.shop], ({ settings }) =>
@@ -83,6 +87,7 @@ async function openAccounts(role?: string) {
     await window.run('addRole', { name: role, kind: 'worker' });
   }
   const api = await startTalked(window, 'api', { role, args: ['--model', 'opus'] });
+  writeFileSync(join(home.folder, 'last'), api.id);
   const runningIn = async (folder: string, before: PlayedClaude) => {
     const { pid } = await until(`Claude in ${folder}`, () => {
       const session = window.stateOf('api').session;
@@ -196,6 +201,63 @@ test('a copy that was left behind is not resumed, though its file is the newer',
   await window.run('activateTerminal', { terminal: 'api' });
   await runningIn(work, api);
   await eventually(() => expect(window.terminal('api').home).toBe(work));
+});
+
+/** The conversation of `api` has had a turn in `work`, and runs there. */
+async function openMoved() {
+  const scene = await openAccounts();
+  await answering(scene.window, 'continueInAccount', { terminal: 'api' }, 'Continue');
+  const next = await scene.runningIn(scene.work, scene.api);
+  appendFileSync(scene.copy, later('There', 1));
+  const continueLast = () =>
+    scene.window.run('newClaudeTerminal', {
+      workspace: 'shop',
+      cwd: scene.home.shop,
+      name: 'web',
+      args: ['--continue'],
+    });
+  const told = () =>
+    until('a toast', () => scene.ui.toasts.find(({ message }) => message.includes('earlier copy')));
+  return { ...scene, next, continueLast, told };
+}
+
+test('an agent that chooses the stale copy as its last conversation is resumed in the other account', async () => {
+  const { window, work, api, close, continueLast, told } = await openMoved();
+  await close();
+  await continueLast();
+  expect((await told()).message).toContain(`gone on in ${work}. It is resumed there.`);
+  expect(window.stateOf('web').session).toMatchObject({ id: api.id, home: { folder: work } });
+  await eventually(() => expect(window.terminal('web').home).toBe(work));
+  expect(window.tabs.all()).toHaveLength(1);
+});
+
+test('a stale copy is closed while the later one runs, which is left alone', async () => {
+  const { window, work, api, next, told } = await openMoved();
+  const web = await startTalked(window, 'web');
+  // As `/resume` does.
+  web.register({ sessionId: api.id, sessionSince: Date.now() });
+  expect((await told()).message).toContain('It was closed');
+  expect(await window.processes.find(web.pid)).toBeUndefined();
+  expect(window.stateOf('api').session).toMatchObject({ owner: { pid: next.pid }, home: { folder: work } });
+  expect(window.terminal('api')).toMatchObject({ home: work, session: { id: api.id } });
+  expect(window.tabs.all().map(({ name }) => name)).toEqual(['api']);
+});
+
+test('a stale copy that is at work, or in a terminal of no workspace, is warned of and not closed', async () => {
+  const { home, window, ui, api, close, told } = await openMoved();
+  await close();
+  // One that the user opens would join the workspace.
+  const tab = window.tabs.open({ name: 'mine', cwd: home.shop }, 'program');
+  tab.type(`../bin/claude --resume ${api.id}`);
+  expect(await told()).toMatchObject({ level: 'warning', message: expect.stringContaining('Quit it') });
+  expect(tab.closed).toBe(false);
+  tab.close();
+
+  ui.toasts.length = 0;
+  const web = await startTalked(window, 'web');
+  web.register({ sessionId: api.id, sessionSince: Date.now(), status: 'busy' });
+  expect(await told()).toMatchObject({ level: 'warning' });
+  expect(window.stateOf('web').session.owner.pid).toBe(web.pid);
 });
 
 test('once the copy that was left behind has expired, a terminal of its account resumes the one that went on', async () => {
