@@ -56,6 +56,8 @@ export class Quotas implements Disposable {
   /** By the key of its home. */
   #followed: ReadonlyMap<string, Followed> = new Map();
   #accounts: readonly AccountQuota[] = [];
+  /** Kept here, since every terminal asks at every change and the editor reads a setting slowly. */
+  #reservePercent: number;
   #told: unknown;
   #atReset: NodeJS.Timeout | undefined;
   /** Whether a watched folder may have changed. */
@@ -64,6 +66,7 @@ export class Quotas implements Disposable {
 
   constructor(private readonly parts: Parts) {
     const soon = (): void => this.#soon.request();
+    this.#reservePercent = parts.settings.quotaReservePercent();
     this.#watcher = new PathWatcher(
       () => {
         this.#isStale = true;
@@ -74,7 +77,10 @@ export class Quotas implements Disposable {
     );
     this.#subscriptions = disposeTogether(
       parts.liveSessions.onDidChange(soon),
-      parts.settings.onDidChange(() => this.#review()),
+      parts.settings.onDidChange(() => {
+        this.#reservePercent = parts.settings.quotaReservePercent();
+        this.#review();
+      }),
       this.#watcher,
     );
     soon();
@@ -94,10 +100,10 @@ export class Quotas implements Disposable {
 
   /** Why tasks for this agent are held, if they are. A sleeper has only its terminal. */
   reserveOf(session: Session | undefined, terminal: SavedTerminal | undefined): string | undefined {
-    const { settings, userHome } = this.parts;
+    const { userHome } = this.parts;
     const saved = terminal?.kind === 'agent' ? terminal : undefined;
     const agent = findTerminalAgent(session?.home.agent ?? saved?.agent);
-    const percent = agent?.quota ? settings.quotaReservePercent() : 0;
+    const percent = agent?.quota ? this.#reservePercent : 0;
     if (!agent || percent === 0) return undefined;
     // Or a reload would let the held tasks through.
     if (this.#followed.size === 0) return l10n.t('The quota is being read.');
@@ -172,8 +178,7 @@ export class Quotas implements Disposable {
     if (ends.length > 0)
       this.#atReset = setTimeout(() => this.#review(), Math.min(LONGEST_WAIT_MS, Math.min(...ends) - now));
 
-    const reserve = this.parts.settings.quotaReservePercent();
-    const told = [this.state, reserve, ends, followed.map(({ meter }) => meter)];
+    const told = [this.state, this.#reservePercent, ends, followed.map(({ meter }) => meter)];
     if (isDeepStrictEqual(told, this.#told)) return;
     this.#told = told;
     this.#changed.fire();

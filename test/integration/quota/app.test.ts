@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { meterFolderOf } from '../../../extension/agents';
 import type { AppWindow, ScratchHome } from '../../support/app';
 import { claude } from '../../support/transcripts';
@@ -46,7 +46,7 @@ test('two windows raise one alert, also on the desktop, and know the context as 
 
 test('the reserve holds every task and lets a sleeper sleep, until the reset', async () => {
   const { home, window, lead, api } = await openTeam();
-  window.settings.quotaReservePercent = () => 10;
+  window.settings.change({ quotaReservePercent: () => 10 });
   await measure(home, window, api.id, 95);
   await answering(window, 'sleepAgent', { terminal: 'api' }, 'Sleep');
   await eventually(() => expect(window.stateOf('api').canOpen).toBe(true));
@@ -72,4 +72,15 @@ test('a window that has just opened sends no task before it has read the quota',
   const next = await home.openWindow([], ({ settings }) => (settings.quotaReservePercent = () => 10));
   expect(next.stateOf('api').reserve).toBeDefined();
   await eventually(() => expect(next.stateOf('api').reserve).toContain('95%'));
+});
+
+test('the reserve is read when the settings change, not for each terminal', async () => {
+  const { home, window } = await openScene();
+  const quotaReservePercent = vi.fn(() => 10);
+  window.settings.change({ quotaReservePercent });
+  await measure(home, window, (await startTalked(window, 'api')).id, 95);
+  await eventually(() => expect(window.stateOf('api').reserve).toContain('95%'));
+  expect(quotaReservePercent).toHaveBeenCalledOnce();
+  window.settings.change({ quotaReservePercent: () => 0 });
+  await eventually(() => expect(window.stateOf('api').reserve).toBeUndefined());
 });

@@ -51,10 +51,10 @@ export class FakeEditor implements Editor {
 }
 
 /** The defaults of the manifest. A test replaces a function to change a setting. */
-export function fakeSettings(): AgentSettings {
+export function fakeSettings() {
   const changed = new Emitter();
   let keepsAll = false;
-  return {
+  const settings: AgentSettings = {
     onDidChange: changed.event,
     executableOf: () => '',
     asksOnRestore: () => false,
@@ -78,6 +78,13 @@ export function fakeSettings(): AgentSettings {
     furtherHomes: () => [],
     defaultHomeOf: () => undefined,
   };
+  return Object.assign(settings, {
+    /** As the user does in the editor's settings. */
+    change(values: Partial<AgentSettings>) {
+      Object.assign(settings, values);
+      changed.fire();
+    },
+  });
 }
 
 export class FakeNotifier implements Notifier {
