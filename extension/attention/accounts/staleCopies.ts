@@ -44,7 +44,8 @@ export function catchStaleCopies(parts: Parts): Disposable {
 function inThisWindow({ window, agentStates }: Parts): AgentState[] {
   return [
     ...window.terminals.flatMap(({ id }) => agentStates.ofTerminal(id) ?? []),
-    ...[...agentStates.current.bySession.values()].filter(({ saved }) => !saved),
+    // In a terminal of no workspace, though a closed one may have its conversation.
+    ...[...agentStates.current.bySession.values()].filter(({ isOpen }) => !isOpen),
   ].filter(({ place, isSubagent }) => place.kind === 'tab' && !isSubagent);
 }
 
