@@ -55,7 +55,7 @@ export default {
     ),
     forbid(
       'only-adapters-import-vscode',
-      { pathNot: '^extension/(vscode/|main\\.ts$)' },
+      { pathNot: '^(test/|extension/(vscode/|main\\.ts$))' },
       { path: '^vscode$|@types/vscode/|^extension/vscode/' },
     ),
     forbid(
@@ -63,7 +63,7 @@ export default {
       { pathNot: '^webview/ui/' },
       { path: '@vscode/webview-ui-toolkit' },
     ),
-    forbid('source-never-imports-tests', {}, { path: '^test/' }),
+    forbid('source-never-imports-tests', { pathNot: '^test/' }, { path: '^test/' }),
   ],
   options: {
     doNotFollow: { path: 'node_modules' },
