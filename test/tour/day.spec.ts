@@ -82,7 +82,9 @@ test("a day's work", async ({ editor, machine }, { outputDir }) => {
   await product.run('reply', { terminal: 'blog 2', text: 'Yes, on Monday.' });
   await product.showTab('Workspaces');
   await product.titled('Draft the release').locator('.name').click();
-  await expect(wide.getByRole('button', { name: 'Continue at Reset' })).toBeVisible();
+  await expect(
+    wide.locator('.agent-detail').getByRole('button', { name: 'Continue at Reset' }),
+  ).toBeEnabled();
   await wide.locator('.quota-line').click();
   await wide.getByRole('tab', { name: 'Usage' }).click();
   await expect(wide.getByRole('table', { name: 'Spending now' })).toBeVisible();
