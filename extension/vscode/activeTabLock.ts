@@ -3,11 +3,27 @@ const ON_ITS_WAY_MS = 1000;
 
 /** Which tab is in front. Renaming has to take that place for a moment, and a tab that the user asks for gets it last. */
 export class ActiveTabLock {
-  #held = false;
+  #held: Promise<void> | undefined;
+  #questions = 0;
   #request: { readonly show: () => void; readonly at: number } | undefined;
 
   get isHeld(): boolean {
-    return this.#held;
+    return this.#held !== undefined;
+  }
+
+  get isAsking(): boolean {
+    return this.#questions > 0;
+  }
+
+  /** Renaming takes the keyboard, which would close a picker. So a question waits for it, and it for a question. */
+  async ask<Answer>(question: () => Promise<Answer>): Promise<Answer> {
+    this.#questions++;
+    try {
+      await Promise.allSettled([this.#held]);
+      return await question();
+    } finally {
+      this.#questions--;
+    }
   }
 
   request(show: () => void): void {
@@ -18,11 +34,12 @@ export class ActiveTabLock {
   /** One holder at a time. */
   async hold(work: () => Promise<void>): Promise<void> {
     if (this.#request && Date.now() - this.#request.at > ON_ITS_WAY_MS) this.#request = undefined;
-    this.#held = true;
+    // It is held before the work begins.
+    this.#held = Promise.resolve().then(work);
     try {
-      await work();
+      await this.#held;
     } finally {
-      this.#held = false;
+      this.#held = undefined;
       this.#request?.show();
     }
   }

@@ -31,7 +31,7 @@ export const dialogs: Pick<Ui, 'pick' | 'pickMany' | 'pickFile' | 'input' | 'cho
       value,
       valueSelection: appends ? [value.length, value.length] : undefined,
       placeHolder: placeholder,
-      // A terminal that opens, a tab's renaming or a closing menu can take the focus, and the typed text with it.
+      // A terminal that opens or a closing menu can take the focus, and the typed text with it.
       ignoreFocusOut: true,
       validateInput: (text) => withoutLinks(problemOf?.(text) ?? ''),
     });

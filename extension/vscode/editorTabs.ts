@@ -9,7 +9,7 @@ import { runQuery } from '../system/processes/query';
 import { type PromptSignal, promptSignalFor } from '../system/shells/firstPrompt';
 import { PromptWait, type Wait } from '../windows/promptWait';
 import type { CommandStart, Tab, Tabs, TabSpec } from '../windows/tabs';
-import { ActiveTabLock } from './activeTabLock';
+import type { ActiveTabLock } from './activeTabLock';
 import { EditorTab } from './editorTab';
 import { shellIntegrationEnabled, terminalLocation, terminalVariable } from './settings';
 import { TabNames } from './tabNames';
@@ -42,18 +42,18 @@ export class EditorTabs implements Tabs, Disposable {
   readonly allArrivedAt = Date.now() + ARRIVAL_MS;
   readonly #tabs = new WeakMap<vscode.Terminal, EditorTab>();
   readonly #shellKnown = waitUntil(() => vscode.env.shell !== '', vscode.env.onDidChangeShell, PROFILES_MS);
-  readonly #activeTabLock = new ActiveTabLock();
   readonly #names: TabNames<EditorTab>;
   readonly #subscriptions: Disposable;
 
   constructor(
+    private readonly activeTabLock: ActiveTabLock,
     private readonly processes: Processes,
     private readonly reportError: ReportError,
   ) {
     const { window } = vscode;
     this.#names = new TabNames(
       this.allArrivedAt,
-      this.#activeTabLock,
+      this.activeTabLock,
       (tab) => this.#renamed.fire(tab),
       reportError,
     );
@@ -92,7 +92,7 @@ export class EditorTabs implements Tabs, Disposable {
 
   /** Tabs are passing through the front to be renamed. */
   get isRenaming(): boolean {
-    return this.#activeTabLock.isHeld;
+    return this.activeTabLock.isHeld;
   }
 
   get active(): Tab | undefined {
@@ -154,7 +154,7 @@ export class EditorTabs implements Tabs, Disposable {
         arrival,
         origin ?? originOf(terminal),
         prompt,
-        this.#activeTabLock,
+        this.activeTabLock,
         this.#names,
       );
       this.#tabs.set(terminal, tab);

@@ -10,6 +10,7 @@ import { createNotifier, desktopOf } from '../system/notifier';
 import { dataFolderOf } from '../system/paths';
 import { createProcesses } from '../system/processes';
 import type { PageRequest } from '../system/ui';
+import { ActiveTabLock } from './activeTabLock';
 import { agentApps } from './agentApps';
 import { provideBriefLens } from './briefLens';
 import { registerCommands } from './commands';
@@ -36,7 +37,9 @@ export async function startWindow(context: vscode.ExtensionContext): Promise<App
   const sidebar = new Sidebar();
   const diffs = new EditorDiffsOnDemand(context.workspaceState);
   leaveCursorItsKeys();
+  const activeTabLock = new ActiveTabLock();
   const ui = createUi({
+    activeTabLock,
     sidebar,
     diffs,
     memory: context.globalState,
@@ -52,7 +55,7 @@ export async function startWindow(context: vscode.ExtensionContext): Promise<App
   const { platform, env } = process;
   const processes = createProcesses(platform);
   const notifier = createNotifier(desktopOf(platform, env, vscode.env.remoteName), env);
-  const tabs = new EditorTabs(processes, reportError);
+  const tabs = new EditorTabs(activeTabLock, processes, reportError);
   const editor = new EditorWindow(tabs, context.environmentVariableCollection);
   const frames = new EditorFrames(context.extensionUri);
   context.subscriptions.push(log, auditChannel, tabs, editor, diffs);

@@ -74,6 +74,7 @@ export class TabNames<Tab extends Named> implements Disposable {
     for (const [name, { at }] of this.#given)
       if (Date.now() - at >= NAME_ARRIVES_MS) this.#given.delete(name);
     const misnamed = this.#misnamedOthers();
+    const mustWait = this.activeTabLock.isAsking && misnamed.size === 0;
     const wrong = new Map<vscode.Terminal, string>();
     for (const [tab, kept] of this.#kept) {
       const { name, shown, outdated, tries = 0 } = kept;
@@ -91,13 +92,13 @@ export class TabNames<Tab extends Named> implements Disposable {
         this.#given.has(current)
       ) {
         if (tries < MOST_TRIES || isActive) wrong.set(tab.terminal, name);
-        this.#kept.set(tab, { ...kept, tries: tries + 1 });
+        this.#kept.set(tab, mustWait ? { ...kept, shown: false } : { ...kept, tries: tries + 1 });
       } else {
         this.#kept.set(tab, { name: current, shown: true });
         this.onRenamed(tab);
       }
     }
-    if (wrong.size + misnamed.size === 0) return;
+    if (mustWait || wrong.size + misnamed.size === 0) return;
     const noteGiven = (): void => wrong.forEach((name, to) => this.#given.set(name, { to, at: Date.now() }));
     // Before, for whoever reads a name meanwhile, and after, since renaming many can take seconds.
     noteGiven();

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { type Button, notifyFailure, type Openable, type PageRequest, type Ui } from '../system/ui';
+import type { ActiveTabLock } from './activeTabLock';
 import { asClick } from './commands';
 import { compose } from './compose';
 import { dialogs, showMessage } from './dialogs';
@@ -14,6 +15,7 @@ const { commands, window, Uri } = vscode;
 const STATUS_MS = 4000;
 
 interface Parts {
+  readonly activeTabLock: ActiveTabLock;
   readonly sidebar: Sidebar;
   readonly diffs: EditorDiffsOnDemand;
   readonly memory: vscode.Memento;
@@ -21,7 +23,7 @@ interface Parts {
   readonly onPageRequest: (request: PageRequest) => void;
 }
 
-export function createUi({ sidebar, diffs, memory, auditChannel, onPageRequest }: Parts): Ui {
+export function createUi({ activeTabLock, sidebar, diffs, memory, auditChannel, onPageRequest }: Parts): Ui {
   async function press(button: Button | undefined): Promise<void> {
     try {
       if (button && 'run' in button) await button.run();
@@ -62,8 +64,11 @@ export function createUi({ sidebar, diffs, memory, auditChannel, onPageRequest }
   const ui: Ui = {
     ...dialogs,
     language: vscode.env.language,
-    compose,
-    pickFolder: (title, known, more) => pickFolder({ title, known, more }, memory),
+    pick: (...question) => activeTabLock.ask(() => dialogs.pick(...question)),
+    pickMany: (...question) => activeTabLock.ask(() => dialogs.pickMany(...question)),
+    input: (...question) => activeTabLock.ask(() => dialogs.input(...question)),
+    compose: (...question) => activeTabLock.ask(() => compose(...question)),
+    pickFolder: (title, known, more) => activeTabLock.ask(() => pickFolder({ title, known, more }, memory)),
     inform: async (message, detail, ...buttons) =>
       press(await showMessage.info(withoutLinks(message), { modal: true, detail }, ...buttons)),
     // A closing window cancels every toast. Telling of that in another one would never end.

@@ -230,3 +230,38 @@ test('a new title does not take the user back to the tab that they asked for a m
   expect(focus).toHaveBeenCalledOnce();
   names.dispose();
 });
+
+test('tabs keep out of the front while a question is open, however long, and are named after it', async () => {
+  vi.useFakeTimers();
+  const [api, web] = [tabNamed('bash'), tabNamed('claude')];
+  rename.mockReset().mockImplementation(({ name }) => (editor.window.activeTerminal.name = name));
+  const front = new ActiveTabLock();
+  const names = new TabNames(0, front, expect.unreachable, expect.unreachable);
+  names.guard(api, 'api');
+  names.guard(web, 'web');
+  void front.ask(() => new Promise((answer) => setTimeout(answer, 60_000)));
+
+  await vi.advanceTimersByTimeAsync(59_000);
+  expect(rename).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(2000);
+  expect([api.terminal.name, web.terminal.name]).toEqual(['api', 'web']);
+  names.dispose();
+});
+
+test('a question that comes while tabs are being renamed opens once they are', async () => {
+  vi.useFakeTimers();
+  const [api, web] = [tabNamed('bash'), tabNamed('bash')];
+  const front = new ActiveTabLock();
+  let seen;
+  rename.mockReset().mockImplementation(({ name }) => {
+    seen ??= front.ask(async () => [api.terminal.name, web.terminal.name]);
+    editor.window.activeTerminal.name = name;
+  });
+  const names = new TabNames(0, front, expect.unreachable, expect.unreachable);
+  names.guard(api, 'api');
+  names.guard(web, 'web');
+
+  await vi.advanceTimersByTimeAsync(500);
+  expect(await seen).toEqual(['api', 'web']);
+  names.dispose();
+});
