@@ -38,7 +38,7 @@ async function openShop({ editor, machine }, ...further: string[]) {
   return { product, shop, cart, diff: new DiffView(product.window) };
 }
 
-test('comments on a diff survive a reload, and reach the agent as one message', async ({
+test('comments on a diff survive a reload, and reach the agent as one message @extended', async ({
   editor,
   machine,
   models,

@@ -4,7 +4,7 @@ import { expect, test } from '../support/fixtures';
 import { runningProcesses, untilEnded } from '../support/machine/processes';
 import { Product, runningAgents, savedTerminal, savedWorkspace, dataFolderOf } from './product';
 
-test('what cannot come back says why, stays saved and can be retried', async ({
+test('what cannot come back says why, stays saved and can be retried @extended', async ({
   editor,
   machine,
   models,

@@ -23,7 +23,12 @@ async function startByHand(product: Product, name: string, cwd: string, line: st
   await product.expectStatus(name, 'idle');
 }
 
-test('a crash changes nothing about a conversation', async ({ editor, machine, models, gateway }) => {
+test('a crash changes nothing about a conversation @extended', async ({
+  editor,
+  machine,
+  models,
+  gateway,
+}) => {
   const shop = await machine.addProject('shop', { branch: 'main' });
   let product = await Product.open(editor, shop);
   await product.run('createWorkspace', { name: 'shop' });

@@ -40,7 +40,7 @@ test('the dashboard is in the secondary sidebar, with no second icon', async ({ 
   await expect(iconIn(window)).toBeHidden();
 });
 
-test('an editor that refuses the secondary sidebar gets an icon', async ({ editor, context }) => {
+test('an editor that refuses the secondary sidebar gets an icon @extended', async ({ editor, context }) => {
   await imitateCursor(context);
   const window = await editor.open();
   await expectBehindIcon(window);
@@ -49,7 +49,7 @@ test('an editor that refuses the secondary sidebar gets an icon', async ({ edito
 test.describe('the package for older editors', () => {
   test.use({ extraExtensions: [OLDER_EDITORS_VSIX] });
 
-  test('has an icon in the activity bar', async ({ editor }) => {
+  test('has an icon in the activity bar @extended', async ({ editor }) => {
     await expectBehindIcon(await editor.open());
   });
 });
