@@ -2,10 +2,10 @@ const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
 /** A folder imports only from those after it. */
 const LAYERS =
-  'app doctor view handover attention teams snapshots changes usage threads messages launch worktrees sessions history terminals workspaces windows agents holder system'.split(
+  'app driving doctor view handover attention teams snapshots changes usage threads messages launch worktrees keepAlive sessions history terminals workspaces windows agents holder system'.split(
     ' ',
   );
-const FRONT_ENDS = ['vscode', 'cli', 'mcp'];
+const FRONT_ENDS = ['vscode', 'cli', 'mcp', 'background'];
 /** Beside `app/` and `system/`, all that the editor's adapters may know. */
 const PORTS = [
   'agents/(index|settings)',

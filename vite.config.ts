@@ -60,6 +60,7 @@ function program(input: string, entryFileNames: string, banner?: string): Enviro
 const CHUNKED = {
   extension: 'extension/main.ts',
   cli: 'extension/cli/main.ts',
+  background: 'extension/background/main.ts',
   'history-worker': 'extension/history/worker/main.ts',
 };
 

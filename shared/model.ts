@@ -147,6 +147,8 @@ export const Workspace = stored({
   lastActiveAt: z.number(),
   /** Absent means the global setting. */
   terminalLocation: TerminalLocation.optional(),
+  /** Whether its agents outlive the editor. Absent means the global setting. */
+  keepAlive: z.boolean().optional(),
   /** Its agents raise no notifications. */
   muted: z.boolean().optional(),
   roles: z.array(Role).max(MAX_ROLES).optional(),

@@ -14,6 +14,7 @@ export type MenuCondition =
   | 'isAgent'
   | 'isOpen'
   | 'isHere'
+  | 'unseen'
   | 'canOpen'
   | 'takesStartCommand'
   | 'inWorktree'

@@ -61,6 +61,8 @@ export interface TerminalAgent extends Agent {
   readonly homeVariable: string;
   /** Variables that an outer session leaves behind and that change how a new one behaves. */
   readonly inheritedVariables: readonly string[];
+  /** In the commands that it runs, this variable holds its session's id. */
+  readonly sessionVariable: string;
   readonly variables: Variables;
   readonly grammar: FlagGrammar;
   /** A new session can be given its id before it starts. */
@@ -114,7 +116,7 @@ export interface FlagTrial {
 }
 
 /** Its terminal's output tells something that its files do not. */
-interface ScreenCapability {
+export interface ScreenCapability {
   /** The permission mode that it shows last. */
   modeShownIn(output: string): string | undefined;
   noticeShownIn(output: string): ScreenNotice | undefined;

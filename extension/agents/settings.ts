@@ -5,6 +5,9 @@ import type { Event } from '../system/events';
 export const HISTORY_REACHES = ['off', 'ownAccount', 'allAccounts'] as const;
 export type HistoryReach = (typeof HISTORY_REACHES)[number];
 
+/** Each has a setting of its own. */
+export const ALERT_KINDS = ['waiting', 'finished', 'error', 'limited', 'limitReset', 'contextFull', 'quota'];
+
 export interface AgentSettings {
   readonly onDidChange: Event;
   executableOf(agent: AgentId): string;
@@ -17,6 +20,9 @@ export interface AgentSettings {
   keepsAllTranscripts(): boolean;
   /** Writes the user's own setting. */
   setKeepsAllTranscripts(keeps: boolean): Promise<void>;
+  /** Whether agents outlive the editor, where their workspace does not say. From the user's own settings. */
+  keepsAlive(): boolean;
+  setKeepsAlive(keeps: boolean): Promise<void>;
   restoreOnStartup(): 'ask' | 'always' | 'never';
   wantsAlert(kind: string): boolean;
   /** How much of a quota's window is used when the user is told. 0 for never. */

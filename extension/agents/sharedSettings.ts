@@ -6,9 +6,9 @@ import { unlessMissing } from '../system/errors';
 import { ensurePrivate, listFolder } from '../system/files';
 import { formatJson, tryReadJson } from '../system/json';
 import { terminalAgents } from '.';
-import { type AgentSettings, HISTORY_REACHES, type HistoryReach } from './settings';
+import { type AgentSettings, ALERT_KINDS, HISTORY_REACHES, type HistoryReach } from './settings';
 
-// Settings live in the editor, so each saves a copy of those that the command line and other editors need.
+// Settings live in the editor, so each saves a copy of those that the command line, the background peer and other editors need.
 
 const OfAgent = z.object({ path: z.string(), hooks: z.boolean(), threads: z.boolean() });
 const Saved = z.object({
@@ -18,8 +18,18 @@ const Saved = z.object({
   runtime: z.string().optional(),
   historyTools: z.enum(HISTORY_REACHES).catch('off'),
   configFolders: z.array(z.string()).readonly().catch([]),
+  alerts: z
+    .object({
+      off: z.array(z.string()),
+      quotaPercent: z.number(),
+      system: z.enum(['on', 'sound', 'off']),
+      command: z.string(),
+    })
+    .optional()
+    .catch(undefined),
+  quotaReserve: z.number().optional().catch(undefined),
 });
-type Saved = z.infer<typeof Saved>;
+export type Saved = z.infer<typeof Saved>;
 
 export type LaunchSettings = Pick<
   AgentSettings,
@@ -41,6 +51,13 @@ export function shareSettings(settings: AgentSettings, dataFolder: string, edito
     runtime: process.execPath,
     historyTools: settings.historyTools(),
     configFolders: settings.furtherHomes(),
+    alerts: {
+      off: ALERT_KINDS.filter((kind) => !settings.wantsAlert(kind)),
+      quotaPercent: settings.quotaAlertPercent(),
+      system: settings.systemAlerts(),
+      command: settings.alertCommand(),
+    },
+    quotaReserve: settings.quotaReservePercent(),
   };
   return ensurePrivate(join(dataFolder, 'settings', `${editorId}.json`), formatJson(saved));
 }
@@ -86,8 +103,8 @@ export async function keptByOtherEditors(
   return { held: keeping.length > 0, all: keeping.some(({ keepAllTranscripts }) => keepAllTranscripts) };
 }
 
-/** The latest first. */
-async function readAll(
+/** Those of each editor, the latest first. */
+export async function readAll(
   dataFolder: string,
   isWanted: (name: string) => boolean = () => true,
 ): Promise<Saved[]> {

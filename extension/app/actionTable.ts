@@ -21,6 +21,8 @@ export class ActionTable {
   readonly #unloaded: LoadActions[];
   readonly #loading = new Queue();
   readonly #clicks = new Clicks();
+  #beingAsked = 0;
+  #answeredAt = 0;
 
   /** A group is loaded when a name is asked for that those before it do not have. */
   constructor(
@@ -66,7 +68,18 @@ export class ActionTable {
   async runForSocket(name: string, input: unknown): Promise<unknown> {
     if (!(await this.named(name)).viaSocket)
       throw new Error(`"${name}" cannot be asked for from outside its window.`);
-    return this.run(name, input);
+    this.#beingAsked++;
+    try {
+      return await this.run(name, input);
+    } finally {
+      this.#beingAsked--;
+      this.#answeredAt = performance.now();
+    }
+  }
+
+  /** When it last worked for the socket, by `performance.now`. */
+  get askedAt(): number {
+    return this.#beingAsked > 0 ? performance.now() : this.#answeredAt;
   }
 
   async named(name: string): Promise<Action> {

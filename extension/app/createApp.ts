@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { shareSettings } from '../agents/sharedSettings';
 import { catchStaleCopies } from '../attention/accounts/staleCopies';
 import { Attention } from '../attention/attention';
 import { Collisions } from '../changes/live/collisions';
@@ -15,6 +14,10 @@ import { KeptCopies } from '../history/kept/keptCopies';
 import { KeptHistory } from '../history/kept/keptHistory';
 import { ConversationNotes } from '../history/notes';
 import { openSearch } from '../history/search';
+import { openHolders } from '../holder';
+import { HeldAgents } from '../keepAlive/heldAgents';
+import { HeldLaunches } from '../keepAlive/heldLaunches';
+import { offerKeepingAlive } from '../keepAlive/offer';
 import { LaunchExecutor } from '../launch/executor';
 import { InstalledAgents } from '../launch/installed';
 import { Launcher } from '../launch/launcher';
@@ -31,6 +34,7 @@ import { RoleDescriptions } from '../launch/roles/descriptions';
 import { RoleLaunch } from '../launch/roles/roleLaunch';
 import { RunningLaunches } from '../launch/runningLaunches';
 import { SessionOpener } from '../launch/sessionOpener';
+import { UnseenLauncher } from '../launch/unseenLauncher';
 import { Visits } from '../launch/visits';
 import { AuditLog, describeEntry } from '../messages/auditLog';
 import { DeliveryLoop } from '../messages/deliveryLoop';
@@ -110,6 +114,7 @@ import { commentsOnDemand } from './comments';
 import { PageHost } from './pages/host';
 import { Palette } from './palette';
 import type { Places, Ports } from './ports';
+import { keepSharingSettings } from './sharing';
 import { followOldWindows, moveOldStorage } from './upgrade/moveOldStorage';
 
 export interface App {
@@ -124,6 +129,8 @@ export interface App {
   readonly quotas: Pick<Quotas, 'state' | 'onDidChange'>;
   /** With a line for people, for each entry that this window adds to an audit log. */
   readonly onDidAudit: Event<string>;
+  /** What the background peer lives for. `askedAt` is by `performance.now`. */
+  readonly work: () => { readonly keepsAgents: boolean; readonly askedAt: number };
   readonly shutDown: () => Promise<void>;
 }
 
@@ -134,7 +141,7 @@ export interface App {
 // prettier-ignore
 export async function createApp(ports: Ports, places: Places): Promise<App> {
   const { ui, editor, tabs, apps, settings, processes, notifier, reportError } = ports;
-  const { dataFolder, editorStorage, userHome, bundleFolder, platform, env } = places;
+  const { dataFolder, editorStorage, userHome, bundleFolder, platform, env, isBackground = false } = places;
   const [windowId, editorId] = [randomUUID(), digestOf(editorStorage, 16)];
   const scope = JSON.stringify([editorStorage, ...editor.folders()]);
   const installing = { dataFolder, userHome, bundleFolder, platform, runtime: process.execPath };
@@ -161,7 +168,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     run: (name, argument) => actions.runForSocket(name, argument),
     tool: (call, signal) => answerToolCall(call, signal, toolParts),
   }, reportError).catch(reportError);
-  const identity = { id: windowId, editorId, scope, socket, findHost: () => ownProcessId(processes) };
+  const identity = { id: windowId, editorId, scope, socket, background: isBackground || undefined, findHost: () => ownProcessId(processes) };
   const presence = new PresencePublisher({ identity, window, tabs, editor, shells, presenceFiles, reportError });
   const predecessors = otherWindows.all.flatMap((other) => (!other.alive && other.presence.scope === scope ? other.presence : []));
 
@@ -200,26 +207,36 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   });
   const titleSync = new TitleSync({ store, history, liveSessions, userHome, reportError });
   const dismissals = new Dismissals();
-  const navigator = new SessionNavigator({ agentStates, shells, apps });
+  const navigator = new SessionNavigator({ agentStates, window, shells, apps });
   const sessionTargets = new SessionTargets(history, liveSessions, ui);
+
+  // Holders
+  const holders = openHolders({ dataFolder, bundleFolder, platform, processes, reportError });
+  const heldAgents = new HeldAgents({
+    holders, isBackground, store, window, otherWindows, presence, shells, liveSessions, outcomes, processes, settings, editor, reportError,
+  });
+  const heldLaunches = new HeldLaunches({ holders, dataFolder, bundleFolder, env, store, settings, editor, ui });
+  const callerVariables = new Map<string, NodeJS.ProcessEnv>();
 
   // Launch
   const worktrees = new WorktreePreparer({ dataFolder, trustedCommands, settings, editor, ui });
   const installed = new InstalledAgents({ settings, apps, userHome });
   const descriptions = new RoleDescriptions(dataFolder, reportError);
-  const launchFiles = new LaunchFiles({ dataFolder, editorId, userHome, platform, bundleFolder, settings });
+  const launchFiles = new LaunchFiles({ dataFolder, editorId, isBackground, userHome, platform, bundleFolder, settings });
   const agentsFiles = new AgentsFiles({ dataFolder, store, window, descriptions, editor, ui, reportError });
   const roleLaunch = new RoleLaunch({ store, descriptions, launchFiles, agentsFiles, userHome, platform, reportError });
   const runningLaunches = new RunningLaunches({ launchFiles, agentStates, processes });
   const refusedFlags = new RefusedFlags({ userHome, platform, env });
   const preparer = new LaunchPreparer({ roleLaunch, refusedFlags, titleSync, store, privateValues, userHome, bundleFolder });
   const executor = new LaunchExecutor({
-    store, window, otherWindows, presence, presenceFiles, liveSessions, pastLaunches, keptCopies: keptHistory, preparer, settings, userHome,
+    store, window, otherWindows, presence, presenceFiles, holders, liveSessions, pastLaunches, keptCopies: keptHistory, preparer, settings, userHome,
   });
-  const launcher = new Launcher({ tabs, shells, store, window, presence, processes, platform });
+  const launcher = isBackground
+    ? new UnseenLauncher({ holders, heldAgents, heldLaunches, callerVariables, window, presence, userHome, platform, env })
+    : new Launcher({ tabs, shells, store, window, presence, holders, heldAgents, heldLaunches, processes, platform });
   const restorer = new Restorer({
     store, window, shells, tracker, reattacher, leftovers, executor, launcher, refusedFlags, outcomes, startCommands, targets, ui,
-    userHome, reportError,
+    heldAgents, userHome, reportError,
   });
   const opener = new Opener({ store, window, otherWindows, restorer, reattacher, outcomes, ui, reportError });
   const newTerminals = new NewTerminals({ store, privateValues, history, targets, opener, worktrees, settings, userHome, editor, ui });
@@ -264,13 +281,13 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const snapshotStore = new SnapshotStore(dataFolder, userHome);
   const flagSigner = (): Promise<FlagSigner> => FlagSigner.open(dataFolder);
   const snapshots = {
-    flagSigner, history, keptCopies: keptHistory.dryRun, store, window, otherWindows, liveSessions, pastLaunches, settings, userHome,
+    flagSigner, history, keptCopies: keptHistory.dryRun, store, window, otherWindows, holders, liveSessions, pastLaunches, settings, userHome,
   };
   const snapshotTerminals = new SnapshotTerminals({ store, privateValues });
   const snapshotOpener = new SnapshotOpener({ snapshots, snapshotTerminals, opener, ui });
   const recovery = new Recovery({
     dataFolder, editorId, windowId, store, presence, otherWindows, liveSessions, agentStates, processes, snapshotStore, flagSigner,
-    userHome, platform, reportError,
+    heldAgents, isBackground, userHome, platform, reportError,
   });
   const recoveryParts = { store, scope, window, recovery, snapshotOpener, settings, ui };
   const threadMemory = new ThreadMemory({ dataFolder, userHome, configHome: env.XDG_CONFIG_HOME }, reportError);
@@ -290,7 +307,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     worktrees, installed, descriptions, launchFiles, runningLaunches, opener, newTerminals, setupMemory, sessionOpener,
     messageFiles, messageQueue, audit, attention, roleSync, proposals, builder, checker, works, changes,
     snapshots, snapshotStore, snapshotTerminals, snapshotOpener, recovery, threads, liveEdits, collisions, viewModel,
-    handovers, tracker, pastLaunches, refusedFlags,
+    handovers, tracker, pastLaunches, refusedFlags, holders, heldAgents, callerVariables,
     reply: (argument: object): Promise<unknown> => actions.run('reply', argument),
   };
   const actions = new ActionTable([
@@ -314,6 +331,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
       return features.map((make) => make({ ...parts, comments, replier: replierOf(parts) }));
     },
     async () => (await import('./features/handover')).features.map((make) => make(parts)),
+    async () => (await import('./features/driving')).features.map((make) => make(parts)),
     async () => (await import('./features/rare')).features.map((make) => make(parts)),
   ], ports);
   const pages = new PageHost({ ...parts, actions });
@@ -324,7 +342,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const rescan = coalesce(async () => {
     shellHomes.observe().catch(reportError);
     await Promise.all([store.flush(), store.reload(), otherWindows.refresh().catch(reportError), checkouts.refresh()]);
-    await Promise.all([liveSessions.rescan(), installed.refresh(), reattacher.reconsider()]);
+    await Promise.all([liveSessions.rescan(), installed.refresh(), reattacher.reconsider(), heldAgents.review().catch(reportError)]);
     agentStates.invalidate();
     await Promise.all([
       tracker.track(), messageFiles.reload(), proposals.files.reload(), agentsFiles.refresh(), audit.flush(), attention.rescan(),
@@ -343,7 +361,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     }),
     liveSessions.onDidChange(() => dismissals.review(liveSessions.all)),
     followTerminalEvents({ tabs, window, store, liveSessions, reportError }),
-    followShownModes({ tabs, window, store, pastLaunches, reportError }),
+    followShownModes({ tabs, onDidPrintHeld: heldAgents.onDidPrint, window, store, pastLaunches, reportError }),
     recordLaunches({ pastLaunches, liveSessions, processes, reportError }),
     captureCommands({ tabs, window, store, processes, offers, reportError }),
     syncTabs({ tabs, window, store }),
@@ -355,25 +373,38 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     catchStaleCopies(parts),
     followOldWindows(otherWindows, moving, reportError),
     comments, handovers,
-    settings.onDidChange(() => void shareSettings(settings, dataFolder, editorId).catch(reportError)),
+    ...(isBackground ? [] : [
+      keepSharingSettings({ dataFolder, editorId, settings, agentStates, reportError }),
+      offerKeepingAlive({ predecessors, dataFolder, store, agentStates, holders, settings, ui, reportError }),
+    ]),
+    heldAgents,
     pages, palette, threads, recovery, proposals, roleSync, attention, checks, deliveryLoop, messageFiles, agentsFiles, descriptions, titleSync,
     visits, identifier, tracker, agentStates, checkouts, quotas, liveSessions, adopter, reattacher, presence, otherWindows, notes, store, reader, works,
   );
   const isOpen = (id: string): boolean => Boolean(window.get(id)) || otherWindows.holdings.some(({ terminalId }) => terminalId === id);
+  async function takeOverHeld(): Promise<void> {
+    await heldAgents.review();
+    if (isBackground || !heldAgents.hasSeenAny) return;
+    const { comeBackToHeld } = await import('../attention/comingBack');
+    await Promise.all([comeBackToHeld({ ...parts, predecessors, reattacher }), heldLaunches.renew()]);
+  }
   for (const work of [
-    shellHomes.observe(), tracker.track(), installed.refresh(), presence.publish(), attention.rescan(), agentsFiles.refresh(),
-    launchFiles.discardSpent(store, isOpen), recoverAtStart(recoveryParts), updateCommandLine(installing), updateMarketplace(installing),
-    shareSettings(settings, dataFolder, editorId), palette.rescan(), checker.scratches.sweep(),
+    takeOverHeld(),     shellHomes.observe(), tracker.track(), installed.refresh(), presence.publish(), attention.rescan(), agentsFiles.refresh(),
+    launchFiles.discardSpent(store, isOpen), palette.rescan(), checker.scratches.sweep(),
+    // The background peer may be of an earlier build than the editor.
+    ...(isBackground ? [] : [recoverAtStart(recoveryParts), updateCommandLine(installing), updateMarketplace(installing)]),
   ]) work.catch(reportError);
 
   return {
     actions, pages, palette, store, agentStates, opener, outcomes, attention, quotas,
     onDidAudit: (listener) =>
       audit.onDidRecord(({ workspaceId, entry }) => listener(describeEntry(store.get(workspaceId)?.name ?? workspaceId, entry))),
+    work: () => ({ keepsAgents: window.terminals.length > 0, askedAt: actions.askedAt }),
     async shutDown() {
       running.dispose();
       requests?.dispose();
-      await Promise.all([store.flush(), presence.close().catch(reportError), checker.close()]);
+      await Promise.all([store.flush(), presence.close().catch(reportError), checker.close(), heldAgents.close()]);
+      if (isBackground && window.terminals.length === 0) await presenceFiles.remove(windowId);
     },
   };
 }

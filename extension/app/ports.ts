@@ -10,7 +10,7 @@ import type { PageRequest, Ui } from '../system/ui';
 import type { Editor } from '../windows/editor';
 import type { Tabs } from '../windows/tabs';
 
-/** All that the app needs of whatever runs it: an editor window, or a test. */
+/** All that the app needs of whatever runs it: an editor window, the background peer, or a test. */
 export interface Ports {
   readonly ui: Ui;
   readonly editor: Editor;
@@ -27,6 +27,8 @@ export interface Ports {
 }
 
 export interface Places {
+  /** It is the background peer, and no editor's window. */
+  readonly isBackground?: boolean;
   /** All that we store, for every editor and the command line. */
   readonly dataFolder: string;
   /** The extension's global storage. It tells one editor from another, and earlier releases kept their data there. */

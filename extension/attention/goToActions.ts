@@ -83,7 +83,7 @@ export function goToActions(parts: Parts): Actions {
     goToSession: action({
       title: 'Go to Session',
       keys: { chord: 's' },
-      menus: [{ on: 'agent', when: 'hasSession && !isOpen && !canOpen', group: '1_open@1' }],
+      menus: [{ on: 'agent', when: 'hasSession && !isOpen && !canOpen && !unseen', group: '1_open@1' }],
       secondClick: 'runs',
       argument: onSession,
       async run({ session }) {

@@ -1,5 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import { findTerminalAgent } from '../agents';
+import type { HeldAgents } from '../keepAlive/heldAgents';
 import type { LaunchFiles } from '../launch/launchFiles';
 import { isOpen, type MessageFiles } from '../messages/messageFile';
 import type { LiveSessions } from '../sessions/liveSessions';
@@ -21,6 +22,7 @@ export interface SleeperParts {
   readonly agentStates: AgentStates;
   readonly messageFiles: MessageFiles;
   readonly launchFiles: LaunchFiles;
+  readonly heldAgents: Pick<HeldAgents, 'clientLineOf'>;
   readonly processes: Processes;
 }
 
@@ -87,11 +89,11 @@ async function factsOf({ workspace, terminal }: Located, parts: SleeperParts): P
 /** The names of what else the terminal's shell has started, which would stop with it. */
 export async function otherJobsIn(
   terminalId: string,
-  { window, agentStates, processes }: SleeperParts,
+  { window, agentStates, heldAgents, processes }: SleeperParts,
 ): Promise<string[]> {
   const [shell, session] = [window.get(terminalId)?.shell, sessionHere(agentStates.ofTerminal(terminalId))];
   if (!shell || session?.owner.kind !== 'interactive') return [];
-  const agentsLine = [session.owner.pid, ...session.ancestors];
+  const agentsLine = [session.owner.pid, ...session.ancestors, ...heldAgents.clientLineOf(terminalId)];
   const below = await Promise.all((await processes.descendants(shell.pid)).map((pid) => processes.find(pid)));
   return below.flatMap((each) =>
     each?.parentPid === shell.pid && !agentsLine.includes(each.pid) ? each.name : [],

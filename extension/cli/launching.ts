@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { readSharedSettings } from '../agents/sharedSettings';
+import { openHolders } from '../holder';
 import { LaunchExecutor } from '../launch/executor';
 import { LaunchFiles } from '../launch/launchFiles';
 import { LaunchPreparer } from '../launch/prepareLaunch';
@@ -45,6 +46,7 @@ export async function openLaunching(
   const presence = new PresencePublisher({ identity, window, shells, presenceFiles, reportError });
   const stoppedTurns = new StoppedTurns(dataFolder, reportError);
   const liveSessions = new LiveSessions({ homes, history, stoppedTurns, userHome, processes, platform, reportError });
+  const holders = openHolders({ dataFolder, bundleFolder, platform, processes, reportError });
   const pastLaunches = new PastLaunches(dataFolder);
   const keptCopies = isDryRun ? keptHistory.dryRun : keptHistory;
 
@@ -55,11 +57,11 @@ export async function openLaunching(
   const refusedFlags = new RefusedFlags({ userHome, platform, env: process.env });
   const preparer = new LaunchPreparer({ roleLaunch, refusedFlags, titleSync, store, privateValues, userHome, bundleFolder });
   const executor = new LaunchExecutor({
-    store, window, otherWindows, presence, presenceFiles, liveSessions, pastLaunches, keptCopies, preparer, settings, userHome,
+    store, window, otherWindows, presence, presenceFiles, holders, liveSessions, pastLaunches, keptCopies, preparer, settings, userHome,
   });
 
   return {
-    store, window, otherWindows, presence, liveSessions, pastLaunches, keptCopies, history, preparer, executor,
+    store, window, otherWindows, presence, holders, liveSessions, pastLaunches, keptCopies, history, preparer, executor,
     privateValues, processes, settings, userHome,
     async close() {
       await store.flush();

@@ -1,14 +1,15 @@
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { DEFAULT_MINUTES } from '../../shared/snapshots';
 import { GROUPINGS } from '../../shared/usage';
 import { agents, terminalAgents } from '../agents';
 import { hasCode, messageOf } from '../system/errors';
-import { sameName } from '../workspaces/lookup';
 import type { ChangesOptions } from './changes';
+import { addDrivingCommands } from './driving/commands';
 import type { InstallOptions } from './install';
 import { type Machine, openMachine } from './machine';
 import { warn, WrongUsage } from './output';
+import { nonBlank, oneOf, turnNumber, wholeNumber } from './parsers';
 import type { RestoreOptions } from './restore';
 import { SESSION_STATUSES } from './rows';
 import type { SearchOptions } from './search';
@@ -27,7 +28,7 @@ interface CommonOptions {
 
 const program = new Command('ai-workspace')
   .description(
-    `Lists, searches, saves and restores the sessions of coding agents (${agents.map(({ label }) => label).join(', ')}) on this machine, and keeps threads.`,
+    `Starts, drives, lists, searches, saves and restores the sessions of coding agents (${agents.map(({ label }) => label).join(', ')}) on this machine, and keeps threads.`,
   )
   .version(version)
   .option('--json', 'print JSON for scripts')
@@ -61,6 +62,8 @@ program
   .command('workspaces')
   .description('list the workspaces and their terminals, most recently used first')
   .action(async () => (await import('./workspaces')).listWorkspaces(await machine(), common()));
+
+addDrivingCommands(program, machine);
 
 program
   .command('show')
@@ -161,31 +164,6 @@ async function machine(): Promise<Machine> {
   const opened = await openMachine(common().configFolder ?? []);
   opened.problems.forEach(warn);
   return opened;
-}
-
-function nonBlank(text: string): string {
-  if (text.trim() === '') throw new InvalidArgumentError('It is blank.');
-  return text;
-}
-
-/** In any letter case. */
-function oneOf(choices: readonly string[]): (text: string) => string {
-  return (text) => {
-    const choice = choices.find((each) => sameName(each, text));
-    if (choice === undefined) throw new InvalidArgumentError(`It must be one of ${choices.join(', ')}.`);
-    return choice;
-  };
-}
-
-function wholeNumber(text: string): number {
-  if (!/^\s*\d+\s*$/.test(text)) throw new InvalidArgumentError('It must be a whole number, 0 or more.');
-  return Number(text);
-}
-
-function turnNumber(text: string): number {
-  if (!/^\s*0*[1-9]\d*\s*$/.test(text))
-    throw new InvalidArgumentError('It must be a whole number, 1 or more.');
-  return Number(text);
 }
 
 process.stdout.on('error', (error) => {

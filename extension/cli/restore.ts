@@ -21,6 +21,7 @@ import { hasKeyboard } from './keyboard';
 import { openLaunching } from './launching';
 import type { Machine } from './machine';
 import { print, warn, WrongUsage } from './output';
+import { windowsByNearness } from './peers';
 import { formatTable } from './table';
 
 export interface RestoreOptions {
@@ -105,7 +106,7 @@ async function carryOut(
   parts: OutsideParts,
 ): Promise<{ verdicts: readonly Verdict[]; lines: string[] }> {
   await parts.otherWindows.refresh();
-  const window = windowOf(await ancestorsOf(parts.processes, process.pid), parts.otherWindows.living);
+  const window = windowsByNearness(await ancestorsOf(parts.processes, process.pid), parts.otherWindows.living)[0];
   const where = options.in ?? (await usualTarget(window));
   const target = where === 'vscode' ? undefined : TARGETS[where];
   if (options.dryRun ?? items.length === 0) {
@@ -135,16 +136,6 @@ async function carryOut(
   const { verdicts, projects, failed } = await restoreOutside(items, target, parts);
   if (failed && verdicts.every(({ action }) => action === 'skip')) process.exitCode = 1;
   return { verdicts, lines: projects.flatMap((project) => target.howToReach?.(project) ?? []) };
-}
-
-/** The window whose terminal this was typed in, else the one that changed last. */
-function windowOf(ancestors: readonly number[], living: readonly Presence[]): Presence | undefined {
-  const windows = living.filter(({ socket }) => socket !== undefined);
-  const hasOurShell = ({ terminals, otherShells }: Presence): boolean =>
-    [...terminals.flatMap(({ shell }) => shell ?? []), ...otherShells].some(({ pid }) =>
-      ancestors.includes(pid),
-    );
-  return windows.find(hasOurShell) ?? windows[0];
 }
 
 /** Where the user is, if that can take it. */

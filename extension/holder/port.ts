@@ -3,7 +3,7 @@ import type { ProcessId } from '../system/processes';
 import type { Command } from '../system/shells';
 
 /** In a saved terminal's tab, its id. A holder that is started there takes it. */
-export const TERMINAL_VARIABLE = 'AI_WORKSPACE_TERMINAL';
+export const TERMINAL_VARIABLE = 'AI_WORKSPACE_TAB';
 /** In an agent that a holder runs, the holder's id. */
 export const HOLDER_VARIABLE = 'AI_WORKSPACE_HOLDER';
 

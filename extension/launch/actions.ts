@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type { Workspace } from '../../shared/model';
 import { findTerminalAgent } from '../agents';
+import type { HeldAgents } from '../keepAlive/heldAgents';
 import type { SessionIdentifier } from '../sessions/identifier';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { AgentStates } from '../sessions/state/agentStates';
@@ -28,6 +29,7 @@ interface Parts {
   readonly shells: Shells;
   readonly liveSessions: LiveSessions;
   readonly agentStates: AgentStates;
+  readonly heldAgents: Pick<HeldAgents, 'stop'>;
   readonly identifier: SessionIdentifier;
   readonly outcomes: Outcomes;
   readonly targets: Targets;
@@ -49,14 +51,14 @@ export function activationActions(parts: Parts): Actions {
     opener,
     ui,
   } = parts;
-  const isOpenHere = ({ terminals }: Workspace): boolean => terminals.some(({ id }) => window.get(id));
+  const isOpenHere = ({ terminals }: Workspace): boolean => terminals.some(({ id }) => window.shown(id));
   const latestIdsOf = (workspace: Workspace): string[] => terminalIdsOf(store.get(workspace.id) ?? workspace);
   const staysClosed = (id: string): boolean => {
     const terminal = store.locate(id)?.terminal;
     return terminal?.kind === 'agent' && (terminal.asleep === true || !findTerminalAgent(terminal.agent));
   };
   const needsOpening = (id: string): boolean => {
-    const open = window.get(id);
+    const open = window.shown(id);
     return open ? unstartedOf(open) === 'abandoned' : !staysClosed(id);
   };
 
@@ -101,11 +103,13 @@ export function activationActions(parts: Parts): Actions {
     await identifier.sweep(latestIdsOf(workspace));
     await store.flush();
     const ids = latestIdsOf(workspace);
+    const unseen = ids.filter((id) => agentStates.ofTerminal(id)?.unseenIn === id);
     for (const id of ids) window.close(window.get(id));
     outcomes.dismiss(ids);
     if (window.activeWorkspaceId === workspace.id) {
       window.setActiveWorkspace(mostRecentFirst(store.workspaces).find(isOpenHere)?.id);
     }
+    if (unseen.length > 0) await parts.heldAgents.stop(unseen);
   }
 
   /** Its start command then gets a new shell. The old one may have moved, or hold a half-written line. */
@@ -185,7 +189,7 @@ export function activationActions(parts: Parts): Actions {
     focusTerminal: action({
       title: 'Go to Terminal',
       inPalette: false,
-      menus: [{ on: 'agent', when: 'isOpen', group: '1_open@1' }],
+      menus: [{ on: 'agent', when: 'isOpen && !unseen', group: '1_open@1' }],
       secondClick: 'runs',
       argument: onTerminal,
       async run(argument) {

@@ -41,6 +41,8 @@ interface Parts {
   readonly dataFolder: string;
   /** Undefined for the command line. */
   readonly editorId: string | undefined;
+  /** The background peer has no settings of its own for the history tools to go by. */
+  readonly isBackground?: boolean;
   readonly userHome: string;
   readonly platform: NodeJS.Platform;
   /** Where the extension's package has its programs. */
@@ -92,7 +94,7 @@ export class LaunchFiles {
     flags: readonly string[],
     { joinDaemon = false, refused = [], addedFlags = () => Promise.resolve([]) }: LaunchLimits = {},
   ): Promise<Equipment> {
-    const { dataFolder, userHome, platform, settings } = this.parts;
+    const { dataFolder, editorId, isBackground, userHome, platform, settings } = this.parts;
     const { id: terminalId, agent, cwd } = terminal;
     const { extras, prompts } = terminalAgentOf(agent);
     const isDue: Record<Extra, boolean> = {
@@ -115,7 +117,7 @@ export class LaunchFiles {
       folder,
       member: given && { terminalId, token, kind: given.kind },
       threads: gets('threads'),
-      history: gets('history') ? { cwd, agent, homeFolder, editorId: this.parts.editorId } : undefined,
+      history: gets('history') ? { cwd, agent, homeFolder, editorId: isBackground ? undefined : editorId } : undefined,
     });
     const role = given && team && { briefing: stamped(given), tools: team };
     const relay = gets('hooks')

@@ -78,7 +78,7 @@ export class NewTerminals {
     const cwd = worktree === '' ? folder : await worktrees.open(folder, worktree);
 
     const invocation = terminalAgentOf(agent).parseArguments(args);
-    await this.start(agent, workspace, cwd, { ...invocation, name: argument.name ?? invocation.name }, role);
+    await this.start(agent, workspace, cwd, { ...invocation, name: argument.name ?? invocation.name }, { role });
   }
 
   /** Asks nothing. */
@@ -87,14 +87,14 @@ export class NewTerminals {
     workspace: Workspace,
     cwd: string,
     invocation: Invocation,
-    role?: Role,
+    { role, id, home: givenHome }: { readonly role?: Role; readonly id?: string; readonly home?: string } = {},
   ): Promise<void> {
     const { privateValues, settings } = this.parts;
     const named = naming(invocation.name, cwd, workspace);
-    const configured = settings.defaultHomeOf(agent);
+    const configured = givenHome ?? settings.defaultHomeOf(agent);
     const home = configured && resolve(cwd, configured);
     const terminal = await newAgentTerminal({ agent, home, ...named, cwd }, invocation, privateValues);
-    await this.#saveAndOpen(workspace, terminal, invocation, role);
+    await this.#saveAndOpen(workspace, { ...terminal, id: id ?? terminal.id }, invocation, role);
   }
 
   async #saveAndOpen(

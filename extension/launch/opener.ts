@@ -70,9 +70,17 @@ export class Opener {
     const { window, otherWindows, reattacher, ui } = this.parts;
     const { id } = located.terminal;
     const owner = otherWindows.ownerOf([id]);
-    if (window.get(id)) await reattacher.focus(id);
+    if (window.shown(id)) await reattacher.focus(id);
     else if (owner) await goToWindow(ui, owner, { terminals: [id] });
     else await this.openAndFocus(located, 'restore');
+  }
+
+  /** Shows an agent that runs without a tab. */
+  async attach(terminalId: string, title: string): Promise<void> {
+    const { store, window, restorer } = this.parts;
+    const workspace = store.locate(terminalId)?.workspace;
+    if (workspace && !store.get(window.activeWorkspaceId ?? '')) window.setActiveWorkspace(workspace.id);
+    await restorer.attach(terminalId, title);
   }
 
   async openAndFocus({ workspace, terminal: { id } }: Located, way: OpenOptions['way']): Promise<void> {

@@ -101,12 +101,12 @@ export class LaunchPreparer {
     const lack = lackOf(agent, missing, refusals, plain);
     // Variables go on the line, where they outrank whatever an rc file exports.
     const command = { ...restored, args, env: { ...env, ...restored.env } };
-    return { spec: this.#specOf(terminal), command, sessionId: sessionIdOf(start), lack, added };
+    return { spec: tabSpecOf(terminal, this.parts.store), command, sessionId: sessionIdOf(start), lack, added };
   }
 
   /** Writes no file, and so gives no role or hooks. That is all there is to a terminal that no workspace has. */
   async preview({ terminal, launch }: LaunchStep, executable: string | undefined): Promise<Prepared> {
-    const spec = this.#specOf(terminal);
+    const spec = tabSpecOf(terminal, this.parts.store);
     if (terminal.kind === 'plain' || !launch) return { spec };
     const agent = terminalAgentOf(terminal.agent);
     const { flags, fullAccess, hasFullAccess, ...restored } = await this.#commandOf(
@@ -139,19 +139,6 @@ export class LaunchPreparer {
     const seen = await privateValues.reveal(startedWith?.aliasFlags ?? []);
     // Plain words hold no private value.
     return [...seen, ...flags.filter((flag) => typeof flag === 'string')];
-  }
-
-  #specOf(terminal: SavedTerminal): TabSpec {
-    const saved = this.parts.store.locate(terminal.id);
-    const spec = {
-      name: tabTitle(saved?.terminal ?? terminal),
-      cwd: launchFolderOf(terminal),
-      location: saved?.workspace.terminalLocation,
-      env: Object.fromEntries(inheritedVariables.map((variable) => [variable, null])),
-    };
-    if (terminal.kind === 'plain') return spec;
-    const { agent, colour, home = null } = terminal;
-    return { ...spec, agent, colour, env: { ...spec.env, [terminalAgentOf(agent).homeVariable]: home } };
   }
 
   async #commandOf(terminal: AgentTerminal, launch: AgentLaunch, executable: string): Promise<AgentCommand> {
@@ -196,6 +183,19 @@ export class LaunchPreparer {
     if (Object.keys(changes).length > 0) await store.updateTerminal(terminal.id, changeAgent(changes));
   }
 }
+
+export function tabSpecOf(terminal: SavedTerminal, store: Pick<WorkspaceStore, 'locate'>): TabSpec {
+    const saved = store.locate(terminal.id);
+    const spec = {
+      name: tabTitle(saved?.terminal ?? terminal),
+      cwd: launchFolderOf(terminal),
+      location: saved?.workspace.terminalLocation,
+      env: Object.fromEntries(inheritedVariables.map((variable) => [variable, null])),
+    };
+    if (terminal.kind === 'plain') return spec;
+    const { agent, colour, home = null } = terminal;
+    return { ...spec, agent, colour, env: { ...spec.env, [terminalAgentOf(agent).homeVariable]: home } };
+  }
 
 function lackOf(
   { extras }: TerminalAgent,

@@ -10,6 +10,7 @@ import {
 } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import type { KeptHistory } from '../history/kept/keptHistory';
+import type { Holders } from '../holder/port';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { PastLaunch, PastLaunches } from '../sessions/pastLaunches';
 import { messageOf } from '../system/errors';
@@ -30,6 +31,7 @@ export interface RestoreFactsParts {
   readonly store: Pick<WorkspaceStore, 'locate'>;
   readonly window: ThisWindow;
   readonly otherWindows: OtherWindows;
+  readonly holders: Pick<Holders, 'read'>;
   readonly liveSessions: LiveSessions;
   readonly pastLaunches: PastLaunches;
   readonly settings: Pick<AgentSettings, 'executableOf' | 'asksOnRestore'>;
@@ -52,9 +54,11 @@ export async function gatherRestoreFacts(
   const { window, otherWindows, liveSessions, settings, userHome } = parts;
   const agentTerminals = requests.flatMap(({ terminal }) => (terminal.kind === 'agent' ? [terminal] : []));
   for (const terminal of agentTerminals) liveSessions.observe(terminal);
-  // Claims are read before sessions, since a claim can give way to a session and never the reverse.
+  // A claim can give way to a holder, and that to a session, and never the reverse. So they are read in this order.
   await otherWindows.refresh();
-  const elsewhere = otherWindows.holdings;
+  const { holdings } = otherWindows;
+  const held = (await parts.holders.read()).living.map(({ terminalId }) => ({ terminalId, sessionId: undefined }));
+  const elsewhere = [...holdings, ...held];
   await liveSessions.refresh();
 
   const needed = [...new Set(agentTerminals.flatMap(({ agent }) => findTerminalAgent(agent)?.id ?? []))];

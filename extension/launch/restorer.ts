@@ -1,16 +1,19 @@
 import * as l10n from '@vscode/l10n';
 import type { SavedTerminal } from '../../shared/model';
+import type { HeldAgents } from '../keepAlive/heldAgents';
 import type { SessionTracker } from '../sessions/tracker';
 import { messageOf, type ReportError } from '../system/errors';
+import { isFolder } from '../system/files';
 import { Queue } from '../system/scheduling';
-import type { Ui } from '../system/ui';
+import { notifyFailure, type Ui } from '../system/ui';
 import type { Leftovers } from '../terminals/leftovers';
 import type { Origin, Outcomes } from '../terminals/outcomes';
 import { busyMessage } from '../terminals/progress';
 import type { Reattacher } from '../terminals/reattacher';
 import type { StartCommandRunner } from '../terminals/startCommands/runner';
-import type { OpenTerminal, RunRef } from '../windows/openTerminal';
+import { isUnseen, type OpenTerminal, type RunRef } from '../windows/openTerminal';
 import type { Shells } from '../windows/shells';
+import type { TabSpec } from '../windows/tabs';
 import { type Unstarted, unstartedOf } from '../windows/terminalState';
 import type { ThisWindow } from '../windows/thisWindow';
 import { changePlain } from '../workspaces/edits';
@@ -21,10 +24,10 @@ import { terminalTitle } from '../workspaces/titles';
 import { settleAccount } from './accountQuestion';
 import { askStart } from './agentQuestions';
 import type { Claim, ClaimedPlan, LaunchExecutor } from './executor';
-import type { Launcher } from './launcher';
+import type { Launches } from './launcher';
 import type { AccountDoubt, RestoreQuestion } from './planRestore';
 import { mayRepeat, mayRetryPlain, requestAgain, whenEndsUnstarted } from './plainRetry';
-import type { LaunchOptions, Prepared } from './prepareLaunch';
+import { type LaunchOptions, type Prepared, tabSpecOf } from './prepareLaunch';
 import type { RefusedFlags } from './refusedFlags';
 import { type LaunchRequest, LaunchRequests } from './requests';
 import { type RestoreRequest } from './restoreFacts';
@@ -38,7 +41,8 @@ interface Parts {
   readonly reattacher: Reattacher;
   readonly leftovers: Leftovers;
   readonly executor: LaunchExecutor;
-  readonly launcher: Launcher;
+  readonly launcher: Launches;
+  readonly heldAgents: Pick<HeldAgents, 'take'>;
   readonly refusedFlags: RefusedFlags;
   readonly outcomes: Outcomes;
   readonly startCommands: StartCommandRunner;
@@ -108,6 +112,7 @@ export class Restorer {
     let plan: ClaimedPlan;
     try {
       await reattacher.whenSettled(terminalIds);
+      await this.parts.heldAgents.take(terminalIds);
       await this.#closeAbandoned(terminalIds);
       await tracker.whenClosedSessionsEnd();
       plan = await executor.claim(() => this.#requestsFor(terminalIds), 'tab');
@@ -120,7 +125,15 @@ export class Restorer {
     for (const step of plan.steps) outcomes.set(step.terminal.id, { ...origin, ...outcomeOf(step) });
     const ready: (() => Promise<void>)[] = [];
     const opening: string[] = [];
-    for (const claim of plan.claims) {
+    for (const step of plan.steps) {
+      const held = step.action === 'reattach' ? this.parts.window.get(step.terminal.id) : undefined;
+      if (held && isUnseen(held)) {
+        const spec = await this.#specToAttach(step.terminal);
+        ready.push(() => this.#untilOverdue(held.id, this.#attach(held, spec)));
+        opening.push(held.id);
+      }
+      const claim = plan.claims.find((each) => each.step === step);
+      if (!claim) continue;
       const { run } = claim;
       const fail = this.#failureOf(run);
       const prepared = await this.#prepare(claim, plain).catch(fail);
@@ -140,6 +153,27 @@ export class Restorer {
     ]);
   }
 
+  /** Gives an agent that runs without a tab one, even if no workspace has it any more. It starts nothing. */
+  async attach(terminalId: string, name: string): Promise<void> {
+    const { heldAgents, window, store, launcher, userHome } = this.parts;
+    await heldAgents.take([terminalId]);
+    const [open, saved] = [window.get(terminalId), store.locate(terminalId)?.terminal];
+    if (!open?.holder) throw new Error(l10n.t('"{0}" no longer runs without a tab.', name));
+    await launcher.attach(open, saved ? await this.#specToAttach(saved) : { name, cwd: userHome, env: {} });
+    window.current(open)?.tab?.focus();
+  }
+
+  /** Its folder may have gone while it ran. */
+  async #specToAttach(terminal: SavedTerminal): Promise<TabSpec> {
+    const spec = tabSpecOf(terminal, this.parts.store);
+    return (await isFolder(spec.cwd)) ? spec : { ...spec, cwd: this.parts.userHome };
+  }
+
+  async #attach(run: RunRef, spec: TabSpec): Promise<void> {
+    const { launcher, ui } = this.parts;
+    await launcher.attach(run, spec).catch((error: unknown) => notifyFailure(ui, error));
+  }
+
   /** The user may have half written a command in such a shell, so a new one takes its place. */
   async #closeAbandoned(terminalIds: readonly string[]): Promise<void> {
     const { window, shells } = this.parts;
@@ -154,7 +188,7 @@ export class Restorer {
   #untilOverdue(terminalId: string, launched: Promise<void>): Promise<void> {
     return new Promise((resolve) => {
       const watch = this.parts.window.onDidChange(() => {
-        if (this.#unstarted(terminalId) === 'overdue') resolve();
+        if (this.parts.window.get(terminalId)?.unstarted === 'overdue') resolve();
       });
       void launched.then(resolve).finally(() => watch.dispose());
     });
@@ -178,7 +212,7 @@ export class Restorer {
     const prepared = await this.parts.executor.prepare(claim, { once: request?.once, plain });
     // The id that a new conversation has just been given must not make its own request lapse.
     if (request) this.request(claim.run.id, request);
-    return this.parts.launcher.withUsableShell(prepared);
+    return this.parts.launcher.fit(claim.run, prepared);
   }
 
   async #launch(run: RunRef, prepared: Prepared, origin: Origin): Promise<void> {

@@ -75,7 +75,11 @@ export class SessionOpener {
       place?.kind === 'closed-window' && place.returning;
     // Just after a reload its tab may be yet to come back.
     await waitUntil(() => !isReturning(placeNow()), agentStates.onDidChange, tabs.allArrivedAt - Date.now());
-    const place = placeNow();
+    const { place, unseenIn, title = '' } = agentStates.ofSession(session) ?? {};
+    if (unseenIn !== undefined) {
+      await this.parts.opener.attach(unseenIn, title);
+      return true;
+    }
     if (place?.kind !== 'window') return navigator.act('show', session);
     await goToWindow(ui, place.window, { session });
     return true;

@@ -2,17 +2,19 @@ import type { AgentId } from '../../shared/model';
 import { type TerminalAgent, terminalAgentOf, terminalAgents } from '../agents';
 import type { Processes, ProcessInfo } from '../system/processes';
 import { agentCommandIn } from '../terminals/startCommands/rules';
-import type { Client, OpenTerminal } from '../windows/openTerminal';
+import { type Client, type OpenTerminal, rootOf } from '../windows/openTerminal';
 import type { RunningSession } from './session';
 
 /** What runs an agent in a terminal under which no session can be found, if anything does. */
 export async function findClient(
-  { shell, command, tab, screen }: OpenTerminal,
+  open: OpenTerminal,
   untraced: readonly Pick<RunningSession, 'agent' | 'owner'>[],
   launchFolder: string | undefined,
   processes: Processes,
 ): Promise<Client | undefined> {
-  const found = shell && (await nearestAgentProcess(shell.pid, processes));
+  const { command, tab, screen } = open;
+  const root = rootOf(open);
+  const found = root && (await nearestAgentProcess(root.pid, processes));
   if (!found) {
     // Git Bash and some wrappers cut the line of descent.
     const typed = agentCommandIn(command?.line ?? '');

@@ -8,7 +8,7 @@ import { isAlive, type Processes } from '../system/processes';
 import { coalesce, Throttle } from '../system/scheduling';
 import { quotedList } from '../system/text';
 import type { Ui } from '../system/ui';
-import type { Client, OpenTerminal } from '../windows/openTerminal';
+import { type Client, type OpenTerminal, rootOf } from '../windows/openTerminal';
 import type { OtherWindows } from '../windows/otherWindows';
 import type { Shells } from '../windows/shells';
 import type { ThisWindow } from '../windows/thisWindow';
@@ -78,7 +78,7 @@ export class SessionIdentifier implements Disposable {
     const { shells, liveSessions, otherWindows, window } = this.parts;
     const taken = [...otherWindows.holdings, ...window.terminals.filter(({ client }) => !client)];
     return untracedSessions(
-      shells.known.map(({ shell }) => shell.pid),
+      [...shells.known.map(({ shell }) => shell), ...window.terminals.flatMap((open) => rootOf(open) ?? [])].map(({ pid }) => pid),
       liveSessions.running,
     ).filter(({ id }) => !taken.some(({ sessionId }) => sessionId === id));
   }
@@ -87,7 +87,7 @@ export class SessionIdentifier implements Disposable {
     const { window, store, tracker, processes, manualLaunches } = this.parts;
     const { id, runId, client, command, signals } = open;
     const match = tracker.matches.get(id);
-    if (match?.ancestors.includes(open.shell?.pid ?? 0) || (match && signals?.sessionIdPrefix)) {
+    if (match?.ancestors.includes(rootOf(open)?.pid ?? 0) || (match && signals?.sessionIdPrefix)) {
       window.apply(open, { type: 'clientFound', client: undefined });
       return;
     }

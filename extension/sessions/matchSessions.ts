@@ -1,10 +1,12 @@
 import type { LiveSession } from '../agents';
+import type { ProcessId } from '../system/processes';
 import type { PresentTerminal } from '../windows/presence';
 import { isRunning, type Run, type TerminalState } from '../windows/terminalState';
 import type { RunningSession } from './session';
 
 export interface TerminalEvidence {
   readonly id: string;
+  /** Of its shell, or of the holder that runs its agent. */
   readonly shellPid: number;
   /** The start of a session id, as the agent has put it in the terminal's title. */
   readonly titlePrefix?: string;
@@ -12,16 +14,17 @@ export interface TerminalEvidence {
   readonly presumedSessionId?: string;
 }
 
-/** Undefined for a terminal that has no shell yet. */
+/** `root` is what its agent runs under. Undefined for a terminal that has none yet. */
 export function evidenceOf(
-  { id, shell, sessionId }: Pick<PresentTerminal, 'id' | 'shell' | 'sessionId'>,
+  { id, sessionId }: Pick<PresentTerminal, 'id' | 'sessionId'>,
+  root: ProcessId | undefined,
   state: TerminalState,
   isClient: boolean,
 ): TerminalEvidence | undefined {
   return (
-    shell && {
+    root && {
       id,
-      shellPid: shell.pid,
+      shellPid: root.pid,
       titlePrefix: state.signals?.sessionIdPrefix,
       presumedSessionId: isRunning(state) || isClient ? sessionId : undefined,
     }

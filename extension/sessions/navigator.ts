@@ -1,5 +1,6 @@
 import type { Shells } from '../windows/shells';
 import type { Tab } from '../windows/tabs';
+import type { ThisWindow } from '../windows/thisWindow';
 import type { AgentApps } from './apps';
 import type { AgentState } from './state/agentState';
 import type { AgentStates } from './state/agentStates';
@@ -7,6 +8,7 @@ import { isInReach } from './state/places';
 
 interface Parts {
   readonly agentStates: AgentStates;
+  readonly window: ThisWindow;
   readonly shells: Shells;
   readonly apps: AgentApps;
 }
@@ -23,9 +25,14 @@ export class SessionNavigator {
 
   /** False if this window does not have the session, or cannot reach it. */
   async act(action: 'show' | 'close', id: string): Promise<boolean> {
-    const { agentStates, apps } = this.parts;
+    const { agentStates, window, apps } = this.parts;
     const state = agentStates.ofSession(id);
     if (!state?.session) return false;
+    const unseen = action === 'close' ? window.get(state.unseenIn ?? '') : undefined;
+    if (unseen) {
+      window.close(unseen);
+      return true;
+    }
     const tab = this.tabOf(state);
     if (tab) {
       if (action === 'show') tab.focus();

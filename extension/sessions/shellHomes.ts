@@ -7,7 +7,7 @@ import type { RunQuery } from '../system/processes/query';
 import { shellKindOf } from '../system/shells';
 import { variableAfterProfile } from '../system/shells/profile';
 import { agentCommandIn } from '../terminals/startCommands/rules';
-import type { OpenTerminal } from '../windows/openTerminal';
+import { type OpenTerminal, rootOf } from '../windows/openTerminal';
 import type { ThisWindow } from '../windows/thisWindow';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { LiveSessions } from './liveSessions';
@@ -41,11 +41,11 @@ export class ShellHomes {
     const { window, settings } = this.parts;
     for (const { id } of terminalAgents) this.#observe(id, settings.defaultHomeOf(id));
     for (const open of window.terminals) {
-      const agent = this.#awaitedIn(open);
-      if (!agent || !open.shell) continue;
+      const [agent, root] = [this.#awaitedIn(open), rootOf(open)];
+      if (!agent || !root) continue;
       this.#observe(agent, agentCommandIn(open.command?.line ?? '')?.home);
-      if (!this.#isLookDue(open.shell.pid, open.command?.since ?? open.run.since)) continue;
-      for (const value of await this.#valuesUnder(open.shell.pid, terminalAgentOf(agent).homeVariable))
+      if (!this.#isLookDue(root.pid, open.command?.since ?? open.run.since)) continue;
+      for (const value of await this.#valuesUnder(root.pid, terminalAgentOf(agent).homeVariable))
         this.#observe(agent, value);
     }
   }

@@ -6,7 +6,7 @@ import { isFolder } from '../system/files';
 import { isSameFolder } from '../system/paths';
 import { continueIfOrphaned } from '../system/processes';
 import { coalesce } from '../system/scheduling';
-import type { OpenTerminal } from '../windows/openTerminal';
+import { type OpenTerminal, rootOf } from '../windows/openTerminal';
 import type { ThisWindow } from '../windows/thisWindow';
 import { changeAgent } from '../workspaces/edits';
 import { allTerminals } from '../workspaces/lookup';
@@ -65,7 +65,7 @@ export class SessionTracker implements Disposable {
     }
     const before = this.#matches;
     this.#matches = matchSessions(
-      window.terminals.flatMap((open) => evidenceOf(open, open, open.client !== undefined) ?? []),
+      window.terminals.flatMap((open) => evidenceOf(open, rootOf(open), open, open.client !== undefined) ?? []),
       liveSessions.running,
     );
     for (const [id, session] of before) if (!window.get(id)) this.#awaitExit(session);

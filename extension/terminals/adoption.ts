@@ -68,13 +68,13 @@ export class Adopter implements Disposable {
     return terminal;
   }
 
-  /** Takes a terminal out of its workspace. Its tab stays open. */
-  async release(terminalId: string): Promise<void> {
+  /** Takes a terminal out of its workspace. Unless it `closes`, what runs there goes on. */
+  async release(terminalId: string, { closes = false } = {}): Promise<void> {
     const { store, window } = this.parts;
     await store.reload();
     const workspace = store.locate(terminalId)?.workspace;
     if (workspace) await store.update(workspace.id, removeTerminal(terminalId));
-    window.remove(window.get(terminalId));
+    window[closes ? 'close' : 'remove'](window.get(terminalId));
   }
 
   dispose(): void {

@@ -137,8 +137,8 @@ export function membershipActions({
         const found = await targets.terminal(argument);
         if (!found) return;
         const { terminal, workspace } = found;
-        const tab = window.get(terminal.id)?.tab;
-        if (!tab) {
+        const open = window.get(terminal.id);
+        if (!open?.tab && !open?.holder) {
           const undo = await undoOfRemoving([terminal.id], workspace, { store, privateValues });
           await adopter.release(terminal.id);
           ui.notify(
@@ -153,8 +153,7 @@ export function membershipActions({
           l10n.t('It will not come back with the workspace. No conversation is deleted.'),
           { close: l10n.t('Close and remove'), keep: l10n.t('Remove only') },
         );
-        if (answer !== undefined) await adopter.release(terminal.id);
-        if (answer === 'close') tab.close();
+        if (answer !== undefined) await adopter.release(terminal.id, { closes: answer === 'close' });
       },
     }),
   };

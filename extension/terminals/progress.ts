@@ -2,14 +2,14 @@ import * as l10n from '@vscode/l10n';
 import type { SavedTerminal } from '../../shared/model';
 import { labelOfAgent } from '../agents';
 import { DECLINED } from '../system/shells';
-import type { OpenTerminal } from '../windows/openTerminal';
+import { type OpenTerminal, SUSPENDED_CODES } from '../windows/openTerminal';
 import { isAtStartDialog, type TerminalState, unstartedOf } from '../windows/terminalState';
 import type { Outcome } from './outcomes';
 
 export const START_TIMEOUT_MS = 90_000;
 const COMMAND_NOT_FOUND = 127;
 /** Shells report Ctrl+C and Ctrl+Z this way; the user meant both. */
-const STOPPED_BY_USER = [130, 146, 148];
+const STOPPED_BY_USER = [130, ...SUSPENDED_CODES];
 
 /** Why the agent in a terminal is not running although it should be. */
 export function runFailure(terminal: SavedTerminal, state: TerminalState, now: number): string | undefined {

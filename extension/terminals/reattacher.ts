@@ -48,9 +48,9 @@ export class Reattacher implements Disposable {
   async whenSettled(terminalIds: readonly string[]): Promise<void> {
     const { tabs, window, processes } = this.parts;
     for (const { id, shell } of this.#predecessors().flatMap(({ terminals }) => terminals)) {
-      if (!terminalIds.includes(id) || window.get(id) || !shell || !(await isAlive(processes, shell)))
+      if (!terminalIds.includes(id) || window.shown(id) || !shell || !(await isAlive(processes, shell)))
         continue;
-      await waitUntil(() => window.get(id) !== undefined, window.onDidChange, tabs.allArrivedAt - Date.now());
+      await waitUntil(() => window.shown(id) !== undefined, window.onDidChange, tabs.allArrivedAt - Date.now());
     }
   }
 
@@ -99,7 +99,7 @@ export class Reattacher implements Disposable {
     const hasCommand = saved?.kind === 'plain' && saved.startCommand !== undefined;
     const isBusy = (known.terminal.running || hasCommand) && (await shells.isBusy(shell));
     const running = known.terminal.running && isBusy;
-    if (tab.closed || window.get(id)) return;
+    if (tab.closed || window.shown(id)) return;
 
     const name = store.locate(id)?.terminal.name ?? known.terminal.name;
     const since = Date.now();

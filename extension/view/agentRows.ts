@@ -61,6 +61,7 @@ export function menuOf(state: AgentState, facts: RowFacts): AgentMenu {
       isAgent,
       isOpen,
       isHere,
+      unseen: state.unseenIn !== undefined,
       canOpen: state.canOpen,
       takesStartCommand: terminal?.kind === 'plain' || state.remedy === 'resume',
       inWorktree: (isAgent || session !== undefined) && state.inWorktree,
@@ -77,7 +78,8 @@ export function menuOf(state: AgentState, facts: RowFacts): AgentMenu {
 }
 
 /** Undefined in this window, where most are. */
-export function whereOf({ place, session }: AgentState): string | undefined {
+export function whereOf({ place, session, unseenIn }: AgentState): string | undefined {
+  if (unseenIn !== undefined) return l10n.t('no tab');
   if (place.kind === 'tab' || place.kind === 'app') return undefined;
   if (place.kind === 'window') return l10n.t('another window');
   if (place.kind === 'closed-window')
@@ -98,6 +100,7 @@ export function whereOf({ place, session }: AgentState): string | undefined {
 /** For a saved terminal's row, which says where it is only if that is not its own tab. */
 export function whereAway(state: AgentState): string | undefined {
   const { place, isOpen, session } = state;
+  if (state.unseenIn !== undefined) return whereOf(state);
   if (place.kind === 'nowhere' || (isOpen && place.kind === 'tab')) return undefined;
   if (place.kind === 'closed-window') return whereOf(state);
   if (place.kind === 'window') return l10n.t('in another window');

@@ -13,6 +13,9 @@ const setting = (key: string): unknown => vscode.workspace.getConfiguration().ge
  */
 const usersOwn = (key: string): unknown => vscode.workspace.getConfiguration().inspect(key)?.globalValue;
 
+const setUsersOwn = async (key: string, value: unknown): Promise<void> =>
+  vscode.workspace.getConfiguration().update(key, value, vscode.ConfigurationTarget.Global);
+
 const Percent = z.number().min(0).max(99);
 
 export const agentSettings: AgentSettings = {
@@ -28,10 +31,9 @@ export const agentSettings: AgentSettings = {
   historyTools: () => z.enum(HISTORY_REACHES).catch('off').parse(usersOwn('aiWorkspace.historyTools')),
   keepsTranscripts: () => usersOwn('aiWorkspace.keepTranscripts') !== false,
   keepsAllTranscripts: () => usersOwn('aiWorkspace.keepAllTranscripts') === true,
-  setKeepsAllTranscripts: async (keeps) =>
-    vscode.workspace
-      .getConfiguration()
-      .update('aiWorkspace.keepAllTranscripts', keeps, vscode.ConfigurationTarget.Global),
+  setKeepsAllTranscripts: (keeps) => setUsersOwn('aiWorkspace.keepAllTranscripts', keeps),
+  keepsAlive: () => usersOwn('aiWorkspace.keepAlive') === true,
+  setKeepsAlive: (keeps) => setUsersOwn('aiWorkspace.keepAlive', keeps),
   furtherHomes: () => z.array(z.string()).catch([]).parse(usersOwn('aiWorkspace.configFolders')),
   defaultHomeOf,
   restoreOnStartup,

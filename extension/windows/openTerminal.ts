@@ -26,6 +26,8 @@ export interface OpenTerminal extends TerminalState {
   readonly name: string;
   readonly tab?: Tab;
   readonly shell?: ProcessId;
+  /** Its agent runs under this, and not under the shell. It may then have no tab. */
+  readonly holder?: { readonly id: string; readonly process: ProcessId };
   /** The session that is starting or live here. No other terminal may launch it. */
   readonly sessionId?: string;
   readonly client?: Client;
@@ -39,6 +41,18 @@ export interface OpenTerminal extends TerminalState {
   readonly failedAtOnce?: { readonly said: string | undefined };
   /** The command that the shell is running, if it began in this window. */
   readonly command?: ShellCommand;
+  /** That command's output is being read. */
+  readonly readsTab?: boolean;
+}
+
+/** Its agent runs in a holder, and no tab shows it. */
+export function isUnseen(terminal: OpenTerminal | undefined): boolean {
+  return terminal?.holder !== undefined && terminal.tab === undefined;
+}
+
+/** The process that its agent runs under. */
+export function rootOf({ holder, shell }: Pick<OpenTerminal, 'holder' | 'shell'>): ProcessId | undefined {
+  return holder?.process ?? shell;
 }
 
 export type RunRef = Pick<OpenTerminal, 'id' | 'runId'>;
@@ -47,6 +61,9 @@ interface ShellCommand {
   readonly line: string | undefined;
   readonly since: number;
 }
+
+/** Where an agent's output is read. */
+export type OutputSource = ShellCommand | 'holder';
 
 /** All that can happen to an open terminal. */
 export type TerminalEvent =
@@ -71,12 +88,16 @@ export type TerminalEvent =
     }
   | {
       readonly type: 'signalled';
-      readonly command: ShellCommand;
+      readonly command: OutputSource;
       readonly signals: TerminalSignals;
       readonly lastOutputAt: number;
     }
-  | { readonly type: 'noticeShown'; readonly command: ShellCommand; readonly notice: ScreenNotice }
+  | { readonly type: 'noticeShown'; readonly command: OutputSource; readonly notice: ScreenNotice }
   | { readonly type: 'commandEnded'; readonly code: number | undefined; readonly said?: string }
+  // What its holder tells
+  | { readonly type: 'holderFound'; readonly holder: NonNullable<OpenTerminal['holder']> }
+  | { readonly type: 'holderEnded'; readonly code: number; readonly said?: string }
+  | { readonly type: 'keepingJudged'; readonly isUnkept: boolean }
   // What the agents' files and processes show
   | { readonly type: 'sessionSeen'; readonly sessionId: string }
   | { readonly type: 'sessionGone' }
@@ -91,6 +112,7 @@ export type TerminalEvent =
 const NO_COMMAND = {
   atPrompt: true,
   command: undefined,
+  readsTab: undefined,
   client: undefined,
   signals: undefined,
   signalledAt: undefined,
@@ -103,6 +125,8 @@ const NO_COMMAND = {
 const AT_ONCE_MS = 30_000;
 /** From here on a code is the shell's: no such program, or a signal. */
 const FIRST_SHELL_CODE = 126;
+/** What a shell reports of a job that Ctrl+Z has stopped, on macOS and on Linux. */
+export const SUSPENDED_CODES = [146, 148];
 
 /** A terminal's life. Returns the same object if the event changes nothing. */
 export function nextTerminal(terminal: OpenTerminal, event: TerminalEvent, now: number): OpenTerminal {
@@ -146,26 +170,29 @@ function changeFor(
         atPrompt: false,
         command: event.command,
         ...(isTakenOver && { unstarted: undefined }),
-        ...(event.readsScreen && { screen: {} }),
+        ...(event.readsScreen && { screen: {}, readsTab: true }),
       };
     }
     // Output can trail the end of its command.
     case 'signalled':
-      return terminal.command === event.command ? afterSignal(terminal, event, since) : undefined;
+      return isCurrent(event.command, terminal) ? afterSignal(terminal, event, since) : undefined;
     case 'noticeShown':
-      return terminal.command === event.command
+      return isCurrent(event.command, terminal)
         ? { screen: { ...terminal.screen, [event.notice]: since } }
         : undefined;
     case 'commandEnded':
-      return endsAgent(terminal)
-        ? {
-            ...NO_COMMAND,
-            run: { phase: 'exited', since, wasLive: run.phase !== 'starting', code: event.code ?? 0 },
-            sessionId: undefined,
-            lack: undefined,
-            ...(failsAtOnce(terminal, event.code, since) && { failedAtOnce: { said: event.said } }),
-          }
-        : NO_COMMAND;
+      // A holder's client can end without its agent.
+      if (terminal.holder && !SUSPENDED_CODES.includes(event.code ?? 0))
+        return { atPrompt: true, command: undefined, readsTab: undefined };
+      return afterCommand(terminal, event, since);
+
+    case 'holderFound':
+      return { holder: event.holder, screen: terminal.screen ?? {}, unkept: undefined };
+    case 'holderEnded':
+      // A shell that runs the client tells of its end too, and with all that it printed.
+      return { ...(!terminal.command && afterCommand(terminal, event, since)), holder: undefined };
+    case 'keepingJudged':
+      return event.isUnkept === (terminal.unkept ?? false) ? undefined : { unkept: event.isUnkept };
 
     case 'sessionSeen':
       if (run.phase === 'live' && sessionId === event.sessionId) return undefined;
@@ -189,6 +216,25 @@ function changeFor(
     case 'becamePlain':
       return { run: { phase: 'shell', since } };
   }
+}
+
+function isCurrent(source: OutputSource, { command, holder }: OpenTerminal): boolean {
+  return source === 'holder' ? holder !== undefined : source === command;
+}
+
+function afterCommand(
+  terminal: OpenTerminal,
+  { code, said }: { readonly code: number | undefined; readonly said?: string },
+  since: number,
+): Partial<OpenTerminal> {
+  if (!endsAgent(terminal)) return NO_COMMAND;
+  return {
+    ...NO_COMMAND,
+    run: { phase: 'exited', since, wasLive: terminal.run.phase !== 'starting', code: code ?? 0 },
+    sessionId: undefined,
+    lack: undefined,
+    ...(failsAtOnce(terminal, code, since) && { failedAtOnce: { said } }),
+  };
 }
 
 /** Whether the end of the shell's command is the end of an agent. */

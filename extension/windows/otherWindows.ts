@@ -53,12 +53,12 @@ export class OtherWindows implements Disposable {
     return this.#holdings;
   }
 
-  /** The live window that has one of these terminals open, or else this workspace active while it has none. */
+  /** The live window that has a tab for one of these terminals, or else this workspace active while it has none. */
   ownerOf(terminalIds: readonly string[], workspaceId?: string): Presence | undefined {
-    const { living } = this;
+    const living = this.living.filter(({ background }) => !background);
     const held = terminalIds.filter((id) => this.#holdings.some(({ terminalId }) => terminalId === id));
     return (
-      living.find(({ terminals }) => terminals.some(({ id }) => held.includes(id))) ??
+      living.find(({ terminals }) => terminals.some(({ id, unseen }) => held.includes(id) && !unseen)) ??
       living.find(
         ({ activeWorkspaceId }) =>
           workspaceId !== undefined && activeWorkspaceId === workspaceId && terminalIds.length === 0,

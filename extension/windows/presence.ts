@@ -16,6 +16,10 @@ const PresentTerminal = stored({
   name: z.string(),
   /** Absent while the terminal is claimed but not yet open. */
   shell: ProcessId.optional(),
+  /** What its agent runs under, in place of the shell. */
+  holder: ProcessId.optional(),
+  /** Its agent runs in that holder, and no tab shows it. */
+  unseen: z.boolean().optional(),
   /** Its agent is starting or live. */
   running: z.boolean(),
   /** When its command was typed, until its session shows up. */
@@ -40,6 +44,8 @@ const Presence = z.object({
   machine: z.string().optional(),
   /** The same for all windows of one editor. The command line and earlier releases have none. */
   editorId: Id.optional(),
+  /** It is the background peer, which has no tabs and shows nothing. */
+  background: z.boolean().optional(),
   /** The same for a window and the one that takes its place: the editor's profile and its folders. */
   scope: z.string(),
   updatedAt: z.number(),

@@ -6,7 +6,8 @@ import { type Disposable, disposeTogether } from '../system/events';
 import type { ProcessId } from '../system/processes';
 import { coalesce, Throttle } from '../system/scheduling';
 import type { Editor } from './editor';
-import { type OwnPresence, type Presence, PRESENCE_VERSION, type PresenceFiles, TOUCH_MS } from './presence';
+import { isUnseen, type OpenTerminal } from './openTerminal';
+import { type OwnPresence, type Presence, PRESENCE_VERSION, type PresenceFiles, type PresentTerminal, TOUCH_MS } from './presence';
 import type { Shells } from './shells';
 import type { Tabs } from './tabs';
 import { isRunning, unstartedOf } from './terminalState';
@@ -20,6 +21,7 @@ export interface WindowIdentity {
   /** The command line has neither. */
   readonly editorId?: string;
   readonly socket?: string;
+  readonly background?: boolean;
 }
 
 interface Parts {
@@ -105,36 +107,28 @@ export class PresencePublisher implements Disposable {
       quitIds: window.terminals.flatMap(({ id, run }) =>
         run.phase === 'exited' && run.wasLive && run.code === 0 ? id : [],
       ),
-      terminals: window.terminals.map((terminal) => {
-        const {
-          id,
-          name,
-          shell,
-          sessionId,
-          client,
-          run,
-          unstarted,
-          signals,
-          signalledAt,
-          screen,
-          lack,
-          atPrompt,
-        } = terminal;
-        return {
-          id,
-          name,
-          shell,
-          sessionId,
-          running: isRunning(terminal),
-          typedAt: run.phase === 'starting' ? run.since : undefined,
-          unstarted: unstartedOf(terminal) && true,
-          isClient: client && true,
-          state: { run, unstarted, signals, signalledAt, screen, lack, atPrompt },
-        };
-      }),
+      terminals: window.terminals.map(presentTerminalOf),
       justClosed: [...window.justClosed],
       unsavedSessions: this.#unsavedSessions,
       otherShells: shells.known.filter(({ tab }) => !window.inTab(tab)).map(({ shell }) => shell),
     };
   }
+}
+
+function presentTerminalOf(terminal: OpenTerminal): PresentTerminal {
+  const { id, name, shell, holder, sessionId, client } = terminal;
+  const { run, unstarted, signals, signalledAt, screen, lack, atPrompt, unkept } = terminal;
+  return {
+    id,
+    name,
+    shell,
+    holder: holder?.process,
+    unseen: isUnseen(terminal) || undefined,
+    sessionId,
+    running: isRunning(terminal),
+    typedAt: run.phase === 'starting' ? run.since : undefined,
+    unstarted: unstartedOf(terminal) && true,
+    isClient: client && true,
+    state: { run, unstarted, signals, signalledAt, screen, lack, atPrompt, unkept },
+  };
 }

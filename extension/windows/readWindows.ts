@@ -39,7 +39,7 @@ export async function readWindows(
     const isNewest = (shell: ProcessId): boolean =>
       !listed.some((each) => isSameProcess(each, shell)) && listed.push(shell) > 0;
     for (const terminal of presence.terminals) {
-      if ((!terminal.shell || isNewest(terminal.shell)) && (await isHeld(terminal, alive, processes)))
+      if ((!terminal.shell || isNewest(terminal.shell)) && (await isHeld(terminal, presence, alive, processes)))
         terminals.push(terminal);
     }
     for (const shell of presence.otherShells)
@@ -55,18 +55,21 @@ async function ofAnotherBoot(presence: Presence, presenceFiles: PresenceFiles): 
   const isElsewhere = presence.machine !== hostname() && presence.closedAt === undefined;
   const alive = isElsewhere && (await presenceFiles.touchedAt(presence.id)) > since;
   // Its pids are those of other processes here.
-  const terminals = alive ? presence.terminals.map((terminal) => ({ ...terminal, shell: undefined })) : [];
+  const terminals = alive ? presence.terminals.map((terminal) => ({ ...terminal, shell: undefined, holder: undefined, unseen: undefined })) : [];
   return { presence, alive, held: { ...presence, terminals, otherShells: [] } };
 }
 
 async function isHeld(
-  { shell, running, typedAt = 0 }: PresentTerminal,
+  { shell, holder, running, typedAt = 0 }: PresentTerminal,
+  { background = false }: Presence,
   windowAlive: boolean,
   processes: Processes,
 ): Promise<boolean> {
-  if (!shell) return windowAlive;
+  const isPickingUp = Math.abs(Date.now() - typedAt) < PICK_UP_MS;
+  // A holder that a killed peer has just started may be yet to show itself.
+  if (!shell) return windowAlive || (background && !holder && isPickingUp);
   if (!(await isAlive(processes, shell))) return false;
-  if (Math.abs(Date.now() - typedAt) < PICK_UP_MS) return true;
+  if (isPickingUp) return true;
   // An agent lives on while its window reloads.
   return windowAlive || (running && (await processes.descendants(shell.pid)).length > 0);
 }

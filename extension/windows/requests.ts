@@ -30,6 +30,14 @@ const ENVELOPE_BYTES = 1024;
 
 export class RequestTooLarge extends Error {}
 
+/** JSON-RPC's code for a request whose connection was closed under it. */
+const PENDING_RESPONSE_REJECTED = -32097;
+
+/** The peer has gone while it had the request, which it may have carried out. */
+export function isHangUp(error: unknown): boolean {
+  return z.object({ code: z.literal([PENDING_RESPONSE_REJECTED, 'EPIPE', 'ECONNRESET']) }).safeParse(error).success;
+}
+
 export function socketPathOf(windowId: string, dataFolder: string, platform: NodeJS.Platform): string {
   // A socket's path may have about a hundred bytes.
   return platform === 'win32'

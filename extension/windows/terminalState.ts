@@ -51,6 +51,8 @@ export const TerminalState = z.object({
   lack: Lack.optional(),
   /** Its shell is at its prompt, as far as the editor has told. */
   atPrompt: z.boolean().optional(),
+  /** Its agent should outlive the editor, and runs in no holder. */
+  unkept: z.boolean().optional(),
 });
 export type TerminalState = Readonly<z.infer<typeof TerminalState>>;
 

@@ -1,5 +1,5 @@
 import { Emitter } from '../system/events';
-import { nextTerminal, type OpenTerminal, type RunRef, type TerminalEvent } from './openTerminal';
+import { isUnseen, nextTerminal, type OpenTerminal, type RunRef, type TerminalEvent } from './openTerminal';
 import { GRACE_MS } from './presence';
 import type { Tab } from './tabs';
 
@@ -12,6 +12,9 @@ interface Closing {
 export class ThisWindow {
   readonly #changed = new Emitter();
   readonly onDidChange = this.#changed.event;
+  readonly #closing = new Emitter<OpenTerminal>();
+  /** What runs in this terminal is to stop. */
+  readonly onDidClose = this.#closing.event;
   readonly #terminals = new Map<string, OpenTerminal>();
   #activeWorkspaceId: string | undefined;
   #runs = 0;
@@ -31,6 +34,12 @@ export class ThisWindow {
 
   get(id: string): OpenTerminal | undefined {
     return this.#terminals.get(id);
+  }
+
+  /** Like `get`, but not an agent that runs on without a tab. */
+  shown(id: string): OpenTerminal | undefined {
+    const terminal = this.get(id);
+    return isUnseen(terminal) ? undefined : terminal;
   }
 
   /** Undefined once that run is over, even if its terminal has been opened again. */
@@ -71,9 +80,11 @@ export class ThisWindow {
   }
 
   close(run: RunRef | undefined): void {
-    const tab = run && this.current(run)?.tab;
+    const terminal = run && this.current(run);
+    if (!terminal) return;
+    this.#closing.fire(terminal);
     this.remove(run);
-    tab?.close();
+    if (terminal.tab && !terminal.tab.closed) terminal.tab.close();
   }
 
   #set(terminal: OpenTerminal): void {

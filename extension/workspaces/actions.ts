@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import { z } from 'zod';
-import { Id, Name, TerminalLocation, type Workspace } from '../../shared/model';
+import { Id, Name, type Workspace } from '../../shared/model';
 import { action, type Actions } from '../system/action';
 import type { Ui } from '../system/ui';
 import type { OtherWindows } from '../windows/otherWindows';
@@ -11,6 +11,7 @@ import { describeWorkspace } from './describe';
 import { changeWorkspace } from './edits';
 import type { WorkspaceFiles } from './files';
 import { terminalIdsOf, unusedName } from './lookup';
+import { asStored, pickSetting, WorkspaceSettings } from './settings';
 import type { WorkspaceStore } from './store';
 import type { Targets } from './targets';
 
@@ -95,15 +96,13 @@ export function workspaceActions({ store, files, window, otherWindows, targets, 
       title: 'Workspace Settings…',
       inPalette: false,
       menus: [{ on: 'workspace', when: '!readOnly', group: '3_edit@2' }],
-      argument: inWorkspace.extend({
-        terminalLocation: z.enum(['global', ...TerminalLocation.options]).optional(),
-      }),
+      argument: inWorkspace.extend(WorkspaceSettings.shape),
       async run(argument) {
         const workspace = await targets.workspaceAskedFor(argument);
-        const chosen = workspace && (argument.terminalLocation ?? (await pickLocation(workspace, ui)));
-        if (!workspace || !chosen) return;
-        const terminalLocation = chosen === 'global' ? undefined : chosen;
-        await store.update(workspace.id, changeWorkspace({ terminalLocation }));
+        if (!workspace) return;
+        const isGiven = argument.terminalLocation !== undefined || argument.keepAlive !== undefined;
+        const chosen = isGiven ? argument : await pickSetting(workspace, ui);
+        if (chosen) await store.update(workspace.id, changeWorkspace(asStored(chosen)));
       },
     }),
 
@@ -151,23 +150,4 @@ export function workspaceActions({ store, files, window, otherWindows, targets, 
       run: ({ workspace }) => store.manage(() => files.discardLastGood(workspace)),
     }),
   };
-}
-
-async function pickLocation(
-  workspace: Workspace,
-  ui: Ui,
-): Promise<'global' | 'editor' | 'panel' | undefined> {
-  const items = (
-    [
-      ['global', l10n.t('Follow the global setting')],
-      ['editor', l10n.t('Editor area')],
-      ['panel', l10n.t('Terminal panel')],
-    ] as const
-  ).map(([location, label]) => ({
-    location,
-    label,
-    description: location === (workspace.terminalLocation ?? 'global') ? l10n.t('current') : undefined,
-  }));
-  const title = l10n.t('Where should the terminals of "{0}" open?', workspace.name);
-  return (await ui.pick(items, { title }))?.location;
 }

@@ -11,7 +11,7 @@ export const markActive =
   (workspace) => ({ ...workspace, lastActiveAt: at });
 
 export const changeWorkspace =
-  (change: Partial<Pick<Workspace, 'name' | 'terminalLocation' | 'muted'>>): Edit =>
+  (change: Partial<Pick<Workspace, 'name' | 'terminalLocation' | 'keepAlive' | 'muted'>>): Edit =>
   (workspace) => ({ ...workspace, ...change });
 
 export const addTerminal =

@@ -7,7 +7,7 @@ import { useHasDetail, useOpening } from '../detail/selecting';
 import { usePreviewTrigger } from '../preview/trigger';
 import { Age } from '../ui/Age';
 import { Icon } from '../ui/Icon';
-import { LinkButton, MenuButton } from '../ui/plainButtons';
+import { IconButton, LinkButton, MenuButton } from '../ui/plainButtons';
 import { AgentIcon } from './AgentIcon';
 import { useAgentMenu } from './agentMenu';
 import { useCountedInSight } from './inSight';
@@ -120,6 +120,7 @@ export function AgentRow({
           </button>
           <span className="actions">
             {actions}
+            {menu.conditions.unseen && <UnseenActions target={menu.target} />}
             <MenuButton label={l10n.t('More Actions')} />
           </span>
         </div>
@@ -132,6 +133,15 @@ export function AgentRow({
       <RowMarks sessionId={session} />
       {children}
     </li>
+  );
+}
+
+function UnseenActions({ target }: Pick<AgentMenu, 'target'>): ReactNode {
+  return (
+    <>
+      <IconButton icon="terminal" label={l10n.t('Attach')} onClick={() => run('attachAgent', target)} />
+      <IconButton icon="debug-stop" label={l10n.t('Stop')} onClick={() => run('stopAgent', target)} />
+    </>
   );
 }
 

@@ -24,7 +24,7 @@ function WholeCard({ card }: { readonly card: WorkspaceCard }): ReactNode {
   const target = { workspace: id };
   const expanded = usePage((page) => isExpanded(page, id));
   const isDropTarget = useMoving(({ drop }) => drop?.to === id && drop.before === undefined);
-  const isOpen = active || terminals.some(({ menu }) => menu.conditions.isHere);
+  const isOpen = active || terminals.some(({ menu }) => menu.conditions.isHere || menu.conditions.unseen);
   const hasUnstarted = terminals.some(({ status, remedy }) => status === 'open' && remedy === 'start');
   const shown = withoutFolded(
     card,
@@ -35,6 +35,7 @@ function WholeCard({ card }: { readonly card: WorkspaceCard }): ReactNode {
   const canActivate =
     !active ||
     hasUnstarted ||
+    terminals.some(({ menu }) => menu.conditions.unseen) ||
     terminals.some(({ menu: { conditions }, asleep }) => conditions.canOpen && !conditions.isOpen && !asleep);
 
   return (

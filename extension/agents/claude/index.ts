@@ -36,6 +36,7 @@ export const claude: TerminalAgent = {
     'CLAUDE_CODE_SESSION_ID',
     'CLAUDECODE',
   ],
+  sessionVariable: 'CLAUDE_CODE_SESSION_ID',
   app: {
     extensionId: 'anthropic.claude-code',
     viewCommand: 'claude-vscode.sidebar.open',

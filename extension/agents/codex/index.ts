@@ -26,6 +26,7 @@ export const codex: TerminalAgent = {
   homeVariable: 'CODEX_HOME',
   defaultHomeName: '.codex',
   inheritedVariables: [],
+  sessionVariable: 'CODEX_THREAD_ID',
   variables,
   grammar,
   acceptsSessionId: false,

@@ -4,6 +4,7 @@ import { limitActions } from '../../attention/limitActions';
 import { replyActions } from '../../attention/replyActions';
 import { sleepActions } from '../../attention/sleepActions';
 import { activationActions } from '../../launch/actions';
+import { heldActions } from '../../launch/heldActions';
 import { newAgentActions } from '../../launch/newAgent/actions';
 import { newTerminalActions } from '../../launch/newTerminalActions';
 import { sessionActions } from '../../launch/sessionActions';
@@ -27,6 +28,7 @@ export const features = [
   historyActions,
   transcriptActions,
   activationActions,
+  heldActions,
   newAgentActions,
   newTerminalActions,
   sessionActions,

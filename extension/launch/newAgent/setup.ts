@@ -38,6 +38,12 @@ export function invocationOf({ agent, model, mode }: Setup, task: string): Invoc
     throw new Error(l10n.t('"{0}" is not one of the modes: {1}', mode, modes.map(({ id }) => id).join(', ')));
   const problem = modelProblem(agent, model);
   if (problem !== undefined) throw new Error(problem);
+  const invocation = terminalAgentOf(agent).parseArguments([...modelFlags(agent, model), ...args]);
+  return { ...invocation, once: taskWords(task) };
+}
+
+/** The arguments that give an agent its first prompt. Throws if that is too long for them. */
+export function taskWords(task: string): string[] {
   const bytes = Buffer.byteLength(task);
   if (bytes > MAX_TASK_BYTES)
     throw new Error(
@@ -49,6 +55,5 @@ export function invocationOf({ agent, model, mode }: Setup, task: string): Invoc
     );
   // A task of one word, such as "update", could be taken for one of the agent's own commands.
   const prompt = /^[a-z-]+$/.test(task) ? `${task} ` : task;
-  const invocation = terminalAgentOf(agent).parseArguments([...modelFlags(agent, model), ...args]);
-  return { ...invocation, once: promptWords(prompt === '' ? [] : [prompt]) };
+  return promptWords(prompt === '' ? [] : [prompt]);
 }

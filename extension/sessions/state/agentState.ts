@@ -35,6 +35,8 @@ export interface AgentState extends PhasedStatus {
   readonly isOpen: boolean;
   /** Its terminal shows a session that another process runs, and which that is may not be known. */
   readonly isClient?: boolean;
+  /** It runs in a holder that no tab shows, as the open terminal with this id. */
+  readonly unseenIn?: string;
   /** What its launch had to leave out. */
   readonly lack?: Lack;
   /** Opening its saved terminal would start it. */

@@ -39,11 +39,12 @@ interface Opened {
   readonly place: Place;
   readonly state: TerminalState;
   readonly isClient?: boolean;
+  readonly unseenIn?: string;
   readonly session?: Session;
 }
 
 type Basis = PhasedStatus &
-  Pick<AgentState, 'saved' | 'session' | 'place' | 'isOpen' | 'isClient' | 'lack' | 'canOpen' | 'since'>;
+  Pick<AgentState, 'saved' | 'session' | 'place' | 'isOpen' | 'isClient' | 'unseenIn' | 'lack' | 'canOpen' | 'since'>;
 
 /** Every window and the command line run this on the same facts, and so agree. */
 export function deriveStates(facts: StateFacts): AllStates {
@@ -55,6 +56,7 @@ export function deriveStates(facts: StateFacts): AllStates {
   function ofSession(session: Session, shown = showing.get(session.id), outcome?: Outcome): Basis {
     return {
       ...withLack(statusOfSession(session, shown?.state, outcome), shown?.state.lack),
+      unseenIn: shown?.unseenIn,
       lack: shown?.state.lack,
       session,
       place: shown?.place ?? placeOf(session, facts.windows, facts.apps.includes(session.home.agent)),
@@ -78,6 +80,7 @@ export function deriveStates(facts: StateFacts): AllStates {
         since: open.state.run.since,
         isOpen: true,
         isClient: open.isClient,
+        unseenIn: open.unseenIn,
         canOpen,
       };
     }
@@ -132,24 +135,27 @@ export function deriveStates(facts: StateFacts): AllStates {
 /** By terminal id. */
 function openedTerminals({ windows, sessions }: StateFacts): Map<string, Opened> {
   const opened = new Map<string, Opened>();
-  for (const window of windows) {
+  // A dead window's shell may still have the client of an agent that a living peer keeps.
+  const isLiving = ({ is }: WindowFacts): number => Number(is === 'here' || is === 'living');
+  for (const window of windows.toSorted((a, b) => isLiving(b) - isLiving(a))) {
     const terminals = window.presence.terminals.map((terminal) => ({
       terminal,
       state: stateOf(terminal, window),
     }));
     const matches = matchSessions(
       terminals.flatMap(
-        ({ terminal, state }) => evidenceOf(terminal, state, terminal.isClient === true) ?? [],
+        ({ terminal, state }) => evidenceOf(terminal, terminal.holder ?? terminal.shell, state, terminal.isClient === true) ?? [],
       ),
       sessions.running,
     );
     for (const {
-      terminal: { id, shell, isClient },
+      terminal: { id, shell, isClient, unseen },
       state,
     } of terminals) {
       const match = matches.get(id);
       const session = match && !hasEnded(match, state.run) ? match : undefined;
-      if (!opened.has(id)) opened.set(id, { place: placeIn(window, shell?.pid), state, isClient, session });
+      const [place, unseenIn] = [placeIn(window, shell?.pid), unseen ? id : undefined];
+      if (!opened.has(id)) opened.set(id, { place, state, isClient, unseenIn, session });
     }
   }
   return opened;

@@ -3,7 +3,7 @@ import type { Session } from '../session';
 
 /** Where an agent is on screen, which is where a click on it leads. */
 export type Place =
-  /** In this window. A terminal that is about to open has no shell yet. */
+  /** In this window. A terminal has no shell while it is about to open, or runs without a tab. */
   | { readonly kind: 'tab'; readonly shellPid?: number }
   /** In the agent's own interface, in this window. */
   | { readonly kind: 'app' }

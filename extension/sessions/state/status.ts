@@ -24,8 +24,8 @@ export function statusOfSession(
 ): PhasedStatus {
   const activity = state ? currentActivity(state, session) : session.activity;
   if (!activity) return { phase: 'starting', status: 'open' };
-  const status = statusOf(activity);
-  if (status.status === 'idle') return { ...status, hint: howItCameBack(outcome) };
+  const status = { ...statusOf(activity), ...(state?.unkept && { hint: l10n.t('not kept alive') }) };
+  if (status.status === 'idle') return { hint: howItCameBack(outcome), ...status };
   // The screen shows a retry before any file does. Once the reply has begun, the retry is over.
   const retryAt = state?.screen?.retry ?? -1;
   const isRetrying = status.unanswered === true && retryAt >= session.activeAt;

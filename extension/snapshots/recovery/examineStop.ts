@@ -10,7 +10,7 @@ import type { RecorderParts } from './recorder';
 
 interface Parts extends Pick<
   RecorderParts,
-  'store' | 'presence' | 'otherWindows' | 'liveSessions' | 'processes' | 'platform'
+  'store' | 'heldAgents' | 'presence' | 'otherWindows' | 'liveSessions' | 'processes' | 'platform'
 > {
   readonly dataFolder: string;
   readonly editorId: string;
@@ -53,7 +53,7 @@ export async function examineStop(
   };
 }
 
-/** The ids of those terminals whose shell lives, and of all live sessions. */
+/** The ids of those terminals whose shell or holder lives, and of all live sessions. */
 async function survivorsAmong(terminals: readonly RecordedTerminal[], parts: Parts): Promise<string[]> {
   const { liveSessions, presence, otherWindows, processes } = parts;
   await liveSessions.refresh();
@@ -61,6 +61,8 @@ async function survivorsAmong(terminals: readonly RecordedTerminal[], parts: Par
   const newestFirst = [presence.describe(), ...otherWindows.all.map((other) => other.presence)].flatMap(
     (each) => each.terminals,
   );
+  const held = terminals.length > 0 ? await parts.heldAgents.accountedFor() : [];
+  surviving.push(...held);
   for (const { id, shell } of terminals) {
     // A shell whose agent or start command was never typed has nothing that survived.
     const isUnstarted = newestFirst.find((each) => each.id === id)?.unstarted;

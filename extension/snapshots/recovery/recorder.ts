@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { HeldAgents } from '../../keepAlive/heldAgents';
 import type { LiveSessions } from '../../sessions/liveSessions';
 import type { Session } from '../../sessions/session';
 import type { AgentStates } from '../../sessions/state/agentStates';
@@ -18,6 +19,7 @@ import type { OpenSession } from './record';
 
 export interface RecorderParts {
   readonly store: WorkspaceStore;
+  readonly heldAgents: Pick<HeldAgents, 'accountedFor'>;
   readonly presence: PresencePublisher;
   readonly otherWindows: OtherWindows;
   readonly liveSessions: LiveSessions;

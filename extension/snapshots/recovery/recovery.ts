@@ -29,6 +29,8 @@ interface Parts extends RecorderParts {
   readonly dataFolder: string;
   readonly editorId: string;
   readonly windowId: string;
+  /** The background peer records nothing, or it would overwrite what the editor had open when it stopped. */
+  readonly isBackground?: boolean;
   readonly reportError: ReportError;
 }
 
@@ -54,7 +56,7 @@ export class Recovery implements Disposable {
     this.onDidChange = this.#record.onDidChange;
     this.recorder = new Recorder(parts);
     this.started = new Promise((resolve) => (this.#start = resolve));
-    this.#hasTakenOver = this.#tryTakeOver();
+    this.#hasTakenOver = parts.isBackground ? Promise.resolve(false) : this.#tryTakeOver();
   }
 
   /** Without what is being restored, and terminals that have been removed since. */
@@ -74,8 +76,8 @@ export class Recovery implements Disposable {
   }
 
   /** Each editor examines its own windows. */
-  readonly isAwaited = ({ id, editorId }: Presence): boolean =>
-    editorId !== undefined && !this.#known.doneWith?.includes(id);
+  readonly isAwaited = ({ id, editorId, background }: Presence): boolean =>
+    editorId !== undefined && !background && !this.#known.doneWith?.includes(id);
 
   reload(): Promise<void> {
     return this.#record.reload();
@@ -108,7 +110,8 @@ export class Recovery implements Disposable {
   }
 
   readonly record = coalesce(async () => {
-    const { dataFolder, editorId, presence, store } = this.parts;
+    const { dataFolder, editorId, presence, store, isBackground } = this.parts;
+    if (isBackground) return;
     if (!(await this.#hasTakenOver)) this.#hasTakenOver = this.#tryTakeOver();
     // Or what the dead windows had open would pass for closed by the user, and never be offered.
     if (!(await this.#hasTakenOver)) return;

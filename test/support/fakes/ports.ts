@@ -53,7 +53,7 @@ export class FakeEditor implements Editor {
 /** The defaults of the manifest. A test replaces a function to change a setting. */
 export function fakeSettings() {
   const changed = new Emitter();
-  let keepsAll = false;
+  let [keepsAll, keepsAlive] = [false, false];
   const settings: AgentSettings = {
     onDidChange: changed.event,
     executableOf: () => '',
@@ -65,6 +65,11 @@ export function fakeSettings() {
     keepsAllTranscripts: () => keepsAll,
     async setKeepsAllTranscripts(keeps) {
       keepsAll = keeps;
+      changed.fire();
+    },
+    keepsAlive: () => keepsAlive,
+    async setKeepsAlive(keeps) {
+      keepsAlive = keeps;
       changed.fire();
     },
     restoreOnStartup: () => 'ask',

@@ -1,0 +1,28 @@
+import * as l10n from '@vscode/l10n';
+import { labelOfAgent } from '../agents';
+import type { Outcomes } from '../terminals/outcomes';
+import type { WorkspaceStore } from '../workspaces/store';
+
+/** What a shell reports of a program whose terminal has gone. */
+export const HUNG_UP = 129;
+
+export interface EndingParts {
+  readonly store: Pick<WorkspaceStore, 'locate'>;
+  readonly outcomes: Outcomes;
+}
+
+/** With no tab to look at, its row says how it ended. Without a code, its holder was killed. */
+export function noteFailure(
+  terminalId: string,
+  { code, said }: { readonly code?: number; readonly said?: string },
+  { store, outcomes }: EndingParts,
+): void {
+  const saved = store.locate(terminalId)?.terminal;
+  if (saved?.kind !== 'agent') return;
+  const { label } = labelOfAgent(saved.agent);
+  const what =
+    code === undefined
+      ? l10n.t('{0} ended, since the process that kept it alive was killed.', label)
+      : l10n.t('{0} exited with code {1} while no tab showed it.', label, code);
+  outcomes.set(terminalId, { kind: 'failed', reason: said === undefined ? what : `${what} ${said}` });
+}
