@@ -1,5 +1,6 @@
 import type { EnvironmentOptions } from 'vite';
 import { defineConfig } from 'vitest/config';
+import { holderPrograms, ptyPrebuilds } from './test/support/package/holder.ts';
 import { toolLists, toolServer } from './test/support/package/toolServer.ts';
 
 function pages(): EnvironmentOptions {
@@ -94,13 +95,14 @@ export default defineConfig({
   publicDir: 'extension/plugin',
   build: { copyPublicDir: false },
   builder: {},
-  plugins: [toolLists()],
+  plugins: [toolLists(), ptyPrebuilds()],
   environments: {
     client: pages(),
     ...toolServer(program),
     relay: program('extension/agents/claude/relay.ts', 'prompt-relay.cjs'),
     statusLine: program('extension/agents/claude/meter/rechain.ts', 'status-line.cjs'),
     check: program('extension/launch/launchCheck.ts', 'launch-check.cjs'),
+    ...holderPrograms(program),
     chunks: chunks(),
     ...starters(),
   },

@@ -32,10 +32,10 @@ async function pack(machine: Machine, folder: string, ...flags: string[]): Promi
   return path.join(machine.root, name.trim());
 }
 
-test('the vsix is within 1.5 MB, and the next one will not hold it', async () => {
+test('the vsix is within 4 MB, and the next one will not hold it', async () => {
   const files = await listFiles({ cwd: PROJECT_ROOT, packageManager: PackageManager.None });
   expect(files.filter((file) => file.endsWith('.vsix'))).toEqual([]);
-  expect((await stat(PRODUCT_VSIX)).size).toBeLessThanOrEqual(1_500_000);
+  expect((await stat(PRODUCT_VSIX)).size).toBeLessThanOrEqual(4_000_000);
 });
 
 test('the tarball of this build installs the extension', async ({ machine }) => {

@@ -5,6 +5,8 @@ export interface Command {
   readonly env: Readonly<Record<string, string>>;
   /** Variables that the shell drops first. */
   readonly unset?: readonly string[];
+  /** A folder that goes before the rest of PATH, for this command alone. Not on Windows. */
+  readonly pathFirst?: string;
   /** Runs first. If it fails, the shell asks whether to run the command anyway. */
   readonly check?: Command;
 }
@@ -15,6 +17,7 @@ export const START_ANYWAY = 'Start anyway?';
 export const DECLINED = 78;
 
 /** Every piece of text in a command but the names of its variables. */
-export function textsOf({ executable, args, env, check }: Command): string[] {
-  return [executable, ...args, ...Object.values(env), ...(check ? textsOf(check) : [])];
+export function textsOf({ executable, args, env, pathFirst, check }: Command): string[] {
+  const folders = pathFirst === undefined ? [] : [pathFirst];
+  return [executable, ...args, ...Object.values(env), ...folders, ...(check ? textsOf(check) : [])];
 }

@@ -46,8 +46,15 @@ function drop(name: string): string {
 function assignAndCall(command: Command, platform: NodeJS.Platform): string {
   if (command.args.includes('--%')) throw new Error(l10n.t('PowerShell cannot pass --% as an argument.'));
   const assignments = Object.entries(command.env).map(([name, value]) => `$env:${name} = ${quote(value)}`);
-  const run = platform === 'win32' ? windowsCall(command) : call(command.executable, command.args);
+  const run = platform === 'win32' ? windowsCall(command) : unixCall(command);
   return [...assignments, run].join('; ');
+}
+
+function unixCall({ executable, args, pathFirst }: Command): string {
+  const run = call(executable, args);
+  if (pathFirst === undefined) return run;
+  const prepend = `$_path = $env:PATH; $env:PATH = ${quote(`${pathFirst}:`)} + $_path`;
+  return `${prepend}; try { ${run} } finally { $env:PATH = $_path }; ${PASS_FAILURE_ON}`;
 }
 
 /**
