@@ -39,6 +39,8 @@ export const commandNames = [
   'dismissRestoreReport',
   'activateTerminal',
   'focusTerminal',
+  'attachAgent',
+  'stopAgent',
   'newAgent',
   'newClaudeTerminal',
   'newCodexTerminal',

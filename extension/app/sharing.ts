@@ -14,7 +14,13 @@ interface Parts {
 }
 
 /** Keeps the copies of this window's settings, for the peers that have no editor, up to date. */
-export function keepSharingSettings({ dataFolder, editorId, settings, agentStates, reportError }: Parts): Disposable {
+export function keepSharingSettings({
+  dataFolder,
+  editorId,
+  settings,
+  agentStates,
+  reportError,
+}: Parts): Disposable {
   const repositories = (): Set<string> =>
     new Set(
       [...agentStates.current.byTerminal.values()].flatMap(({ place, unseenIn, project }) =>

@@ -39,14 +39,18 @@ export async function comeBackToHeld(parts: Parts): Promise<void> {
 
 /** Only the first window tells, and only of what has happened since the last one. */
 function tellNews({ otherWindows, agentStates, attention, ui }: Parts): void {
-  const windows = otherWindows.all.filter(({ presence }) => presence.editorId !== undefined && !presence.background);
+  const windows = otherWindows.all.filter(
+    ({ presence }) => presence.editorId !== undefined && !presence.background,
+  );
   if (windows.some(({ alive, presence }) => alive && presence.unsavedSessions)) return;
   const leftAt = Math.max(0, ...windows.flatMap(({ alive, presence }) => (alive ? [] : presence.updatedAt)));
   const saved = [...agentStates.current.byTerminal.values()];
   const unseen = saved.filter(({ unseenIn, since }) => unseenIn !== undefined && since > leftAt);
   const named = (states: readonly AgentState[]): string => shortList(states.map(({ title }) => `"${title}"`));
   const waiting = named(unseen.filter(({ id }) => attention.waiting.some((each) => each.id === id)));
-  const failed = named([...unseen, ...saved.filter(({ isOpen }) => !isOpen)].filter(({ status }) => status === 'error'));
+  const failed = named(
+    [...unseen, ...saved.filter(({ isOpen }) => !isOpen)].filter(({ status }) => status === 'error'),
+  );
   const finished = named(unseen.filter((state) => attention.unreadOf(state) !== undefined));
   const news = [
     waiting && l10n.t('Waiting for you: {0}.', waiting),
@@ -54,20 +58,32 @@ function tellNews({ otherWindows, agentStates, attention, ui }: Parts): void {
     finished && l10n.t('Finished: {0}.', finished),
   ].filter(Boolean);
   if (news.length === 0) return;
-  ui.notify(waiting || failed ? 'warning' : 'info', l10n.t('Agents have worked on without the editor. {0}', news.join(' ')), {
-    title: l10n.t('Show in Dashboard'),
-    action: 'openDashboard',
-  });
+  ui.notify(
+    waiting || failed ? 'warning' : 'info',
+    l10n.t('Agents have worked on without the editor. {0}', news.join(' ')),
+    {
+      title: l10n.t('Show in Dashboard'),
+      action: 'openDashboard',
+    },
+  );
 }
 
 /** To those that had one in the window before this. It starts nothing, and so asks nothing. */
-async function giveTabsBack({ predecessors, store, window, reattacher, agentStates, opener }: Parts): Promise<void> {
+async function giveTabsBack({
+  predecessors,
+  store,
+  window,
+  reattacher,
+  agentStates,
+  opener,
+}: Parts): Promise<void> {
   const last = predecessors.find(({ terminals }) => terminals.length > 0);
   const hadTab = last?.terminals.flatMap(({ id, shell, holder }) => (shell && holder ? id : [])) ?? [];
   // After a reload they come back by themselves.
   await reattacher.whenSettled(hadTab);
   const ids = hadTab.filter((id) => agentStates.ofTerminal(id)?.unseenIn === id);
-  if (ids.length > 0 && window.activeWorkspaceId === undefined) window.setActiveWorkspace(last?.activeWorkspaceId);
+  if (ids.length > 0 && window.activeWorkspaceId === undefined)
+    window.setActiveWorkspace(last?.activeWorkspaceId);
   await Promise.all(
     store.workspaces.flatMap((workspace) => {
       const own = workspace.terminals.flatMap(({ id }) => (ids.includes(id) ? id : []));

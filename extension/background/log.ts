@@ -9,7 +9,8 @@ export function logIn(dataFolder: string): (line: string) => void {
   const file = join(dataFolder, 'background.log');
   return (line) => {
     try {
-      if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > LARGEST_BYTES) renameSync(file, `${file}.old`);
+      if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > LARGEST_BYTES)
+        renameSync(file, `${file}.old`);
       appendFileSync(file, `${new Date().toISOString()} ${printable(line)}\n`, { mode: 0o600 });
     } catch {
       // A full disk must not end the work.

@@ -19,7 +19,8 @@ const { platform, env } = process;
 const userHome = homedir();
 const dataFolder = dataFolderOf(env, userHome);
 const log = logIn(dataFolder);
-const reportError = (error: unknown): void => log(error instanceof Error ? (error.stack ?? error.message) : messageOf(error));
+const reportError = (error: unknown): void =>
+  log(error instanceof Error ? (error.stack ?? error.message) : messageOf(error));
 
 async function run(): Promise<void> {
   const settings = await readPeerSettings(dataFolder, env);
@@ -34,11 +35,23 @@ async function run(): Promise<void> {
       offThread: offThreadIn(__dirname, undefined),
       reportError,
     },
-    { isBackground: true, editorStorage: join(dataFolder, 'background'), dataFolder, userHome, bundleFolder: __dirname, platform, env },
+    {
+      isBackground: true,
+      editorStorage: join(dataFolder, 'background'),
+      dataFolder,
+      userHome,
+      bundleFolder: __dirname,
+      platform,
+      env,
+    },
   );
   app.agentStates.onDidChange(() => (keepsAgents = app.work().keepsAgents));
 
-  const end = (): void => void app.shutDown().catch(reportError).finally(() => process.exit());
+  const end = (): void =>
+    void app
+      .shutDown()
+      .catch(reportError)
+      .finally(() => process.exit());
   let busyAt = performance.now();
   const looking = setInterval(() => {
     const work = app.work();

@@ -67,7 +67,12 @@ function noEditor(shell: string, env: NodeJS.ProcessEnv): Editor {
     onDidChangeFocus: never,
     raise: needsEditor,
     async runTask(_name, line, cwd) {
-      const child = spawn(line, { cwd, shell, env: { ...env, ELECTRON_RUN_AS_NODE: undefined }, stdio: 'ignore' });
+      const child = spawn(line, {
+        cwd,
+        shell,
+        env: { ...env, ELECTRON_RUN_AS_NODE: undefined },
+        stdio: 'ignore',
+      });
       await once(child, 'exit');
       return child.exitCode ?? undefined;
     },

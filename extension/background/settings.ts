@@ -19,7 +19,8 @@ export async function readPeerSettings(dataFolder: string, env: NodeJS.ProcessEn
     ...commands,
     onDidChange: () => ({ dispose: () => undefined }),
     keepsTranscripts: () => all.length === 0 || all.some(({ keepTranscripts }) => keepTranscripts),
-    keepsAllTranscripts: () => all.some(({ keepTranscripts, keepAllTranscripts }) => keepTranscripts && keepAllTranscripts),
+    keepsAllTranscripts: () =>
+      all.some(({ keepTranscripts, keepAllTranscripts }) => keepTranscripts && keepAllTranscripts),
     setKeepsAllTranscripts: refuse,
     keepsAlive: () => false,
     setKeepsAlive: refuse,

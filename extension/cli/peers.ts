@@ -4,8 +4,8 @@ import type { Presence } from '../windows/presence';
 export function windowsByNearness(ancestors: readonly number[], living: readonly Presence[]): Presence[] {
   const windows = living.filter(({ socket, background }) => socket !== undefined && !background);
   const hasUs = ({ terminals, otherShells }: Presence): boolean =>
-    [...terminals.flatMap(({ shell, holder }) => [shell ?? [], holder ?? []].flat()), ...otherShells].some(({ pid }) =>
-      ancestors.includes(pid),
+    [...terminals.flatMap(({ shell, holder }) => [shell ?? [], holder ?? []].flat()), ...otherShells].some(
+      ({ pid }) => ancestors.includes(pid),
     );
   return windows.toSorted((a, b) => Number(hasUs(b)) - Number(hasUs(a)));
 }

@@ -106,7 +106,10 @@ async function carryOut(
   parts: OutsideParts,
 ): Promise<{ verdicts: readonly Verdict[]; lines: string[] }> {
   await parts.otherWindows.refresh();
-  const window = windowsByNearness(await ancestorsOf(parts.processes, process.pid), parts.otherWindows.living)[0];
+  const window = windowsByNearness(
+    await ancestorsOf(parts.processes, process.pid),
+    parts.otherWindows.living,
+  )[0];
   const where = options.in ?? (await usualTarget(window));
   const target = where === 'vscode' ? undefined : TARGETS[where];
   if (options.dryRun ?? items.length === 0) {

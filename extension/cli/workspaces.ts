@@ -28,7 +28,8 @@ export async function listWorkspaces(machine: Machine, { json }: { json?: boolea
     }));
     return print(formatJson(all));
   }
-  if (machine.workspaces.length === 0) return print('There is no workspace yet. Make one in the editor, or with "ai-workspace new".\n');
+  if (machine.workspaces.length === 0)
+    return print('There is no workspace yet. Make one in the editor, or with "ai-workspace new".\n');
   const rows = machine.workspaces.flatMap((workspace) => [
     [workspace.name, '', '', ''],
     ...statesOf(workspace).map((state) => [

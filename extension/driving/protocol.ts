@@ -59,7 +59,12 @@ export const ANSWERS = {
     }),
   ),
   answerNeed: z.object({ answered: z.boolean() }),
-  awaitTurn: z.object({ isOver: z.boolean(), status: z.string(), sessionId: z.string().optional(), detail: z.string().optional() }),
+  awaitTurn: z.object({
+    isOver: z.boolean(),
+    status: z.string(),
+    sessionId: z.string().optional(),
+    detail: z.string().optional(),
+  }),
 };
 
 export type Asked = keyof typeof REQUESTS;

@@ -51,7 +51,9 @@ export function startingActions(parts: Parts): Actions {
     return making.run(async () => {
       if (name === undefined) return targets.workspaceFor(folder);
       await store.reload();
-      return findByReference(store.workspaces, name).length > 0 ? targets.workspace(name) : targets.create(name);
+      return findByReference(store.workspaces, name).length > 0
+        ? targets.workspace(name)
+        : targets.create(name);
     });
   }
 
@@ -77,8 +79,14 @@ export function startingActions(parts: Parts): Actions {
     if (saved.terminal.kind === 'plain' && !state.isOpen && isBackground)
       return { ...known, state: 'skipped', reason: 'A plain terminal needs an editor window.' };
     if (outcomes.all.get(id)?.kind === 'declined' && !state.isOpen)
-      return { ...known, state: 'failed', reason: 'It is not clear which conversation it is to have. Open it in the editor.' };
-    if (saved.terminal.kind === 'agent' ? !session && (phase === 'gone' || phase === 'starting') : !state.isOpen)
+      return {
+        ...known,
+        state: 'failed',
+        reason: 'It is not clear which conversation it is to have. Open it in the editor.',
+      };
+    if (
+      saved.terminal.kind === 'agent' ? !session && (phase === 'gone' || phase === 'starting') : !state.isOpen
+    )
       return { ...known, state: 'failed', reason: detail ?? hint ?? 'It has not started.' };
     if (!session && phase === 'waiting') return { ...known, state: 'waiting', reason: detail };
     return { ...known, state: wasRunning ? 'running' : 'started' };
@@ -94,7 +102,11 @@ export function startingActions(parts: Parts): Actions {
         const parsed = terminalAgentOf(agent).parseArguments(args);
         if (prompt !== '' && parsed.once.includes('--'))
           throw new Error('There is a prompt among the arguments after -- too. Give only one.');
-        const invocation = { ...parsed, name: name ?? parsed.name, once: [...parsed.once, ...taskWords(prompt)] };
+        const invocation = {
+          ...parsed,
+          name: name ?? parsed.name,
+          once: [...parsed.once, ...taskWords(prompt)],
+        };
         await store.reload();
         if (!store.locate(id)) {
           const folder = await parts.newTerminals.existingFolder(given);
@@ -106,7 +118,8 @@ export function startingActions(parts: Parts): Actions {
         }
         const fate = await fateOf(id, false);
         // Or a `wait` that follows could find it still idle.
-        const hasBegun = ({ status, session }: AgentState): boolean => status !== 'idle' || session?.lastReply !== undefined;
+        const hasBegun = ({ status, session }: AgentState): boolean =>
+          status !== 'idle' || session?.lastReply !== undefined;
         if (prompt !== '' && fate.state === 'started') await until(id, hasBegun, PROMPT_MS);
         return fate;
       },
@@ -123,13 +136,18 @@ export function startingActions(parts: Parts): Actions {
         const all = terminalIdsOf(workspace);
         const runs = (id: string): boolean => {
           const state = agentStates.ofTerminal(id);
-          return state?.agent === undefined ? state?.isOpen === true : state.phase !== 'gone' && state.phase !== 'asleep';
+          return state?.agent === undefined
+            ? state?.isOpen === true
+            : state.phase !== 'gone' && state.phase !== 'asleep';
         };
         const running = all.filter(runs);
         const wanted = workspace.terminals.flatMap((terminal) =>
           (terminal.kind === 'agent' ? terminal.asleep : isBackground) ? [] : terminal.id,
         );
-        lend(wanted.filter((id) => !running.includes(id)), env);
+        lend(
+          wanted.filter((id) => !running.includes(id)),
+          env,
+        );
         await parts.opener.open(workspace, wanted, { way: 'relaunch', mayRunElsewhere: true });
         return Promise.all(all.map((id) => fateOf(id, running.includes(id))));
       },
@@ -146,7 +164,8 @@ export function startingActions(parts: Parts): Actions {
         await store.flush();
         await heldAgents.stop([id]);
         await parts.tracker.whenClosedSessionsEnd();
-        const isOver = (state: AgentState): boolean => !state.isOpen && state.session?.owner?.kind !== 'interactive';
+        const isOver = (state: AgentState): boolean =>
+          !state.isOpen && state.session?.owner?.kind !== 'interactive';
         await parts.otherWindows.refresh();
         if (!(await until(id, isOver, isOpen ? PROMPT_MS : 0)))
           throw new Error(`"${title ?? ''}" runs where it cannot be stopped from here. Quit it there.`);

@@ -42,10 +42,14 @@ export function talkingActions(parts: Parts): Actions {
   }
 
   /** Undefined while it is still on its way to an agent that can take it. */
-  function deliveryOf(message: Message | undefined, { phase }: AgentState): AnswerOf<'sendMessage'> | undefined {
+  function deliveryOf(
+    message: Message | undefined,
+    { phase }: AgentState,
+  ): AnswerOf<'sendMessage'> | undefined {
     const { state, reason } = message ?? {};
     if (state === 'delivered' || state === 'done') return { state: 'delivered' };
-    if (state !== 'queued' && state !== 'sent') throw new Error(`It was not delivered. ${reason ?? ''}`.trim());
+    if (state !== 'queued' && state !== 'sent')
+      throw new Error(`It was not delivered. ${reason ?? ''}`.trim());
     if (state === 'sent') return undefined;
     if (reason !== undefined) return { state: 'held', reason };
     if (phase === 'gone') return { state: 'held', reason: 'The agent has stopped.' };
@@ -57,8 +61,20 @@ export function talkingActions(parts: Parts): Actions {
     const known = { agent, sessionId, terminalId: saved?.terminal.id ?? null, title };
     const prompts = attention.promptsOf(state);
     if (prompts.length === 0)
-      return [{ id: null, ...known, ask: { kind: status === 'limited' ? 'limit' : 'other', title: detail }, lines: [detail] }];
-    return prompts.map(({ request = null, ask }) => ({ id: request, ...known, ask: { ...ask }, lines: linesOf(ask) }));
+      return [
+        {
+          id: null,
+          ...known,
+          ask: { kind: status === 'limited' ? 'limit' : 'other', title: detail },
+          lines: [detail],
+        },
+      ];
+    return prompts.map(({ request = null, ask }) => ({
+      id: request,
+      ...known,
+      ask: { ...ask },
+      lines: linesOf(ask),
+    }));
   }
 
   return {
@@ -72,13 +88,18 @@ export function talkingActions(parts: Parts): Actions {
           if (!state?.saved) throw new Error('That terminal is no longer in a workspace.');
           return { ...state, saved: state.saved };
         };
-        const find = async (): Promise<Message | undefined> => (await messagesTo(current())).find((each) => each.id === id);
+        const find = async (): Promise<Message | undefined> =>
+          (await messagesTo(current())).find((each) => each.id === id);
         if (!(await find())) {
           const problem = await whyNoReply(current().saved);
           if (problem !== undefined) throw new Error(`Nothing was sent. ${problem}`);
           await send(current().saved, text, id);
         }
-        for (const deadline = performance.now() + DELIVERY_MS; performance.now() < deadline; await delay(LOOK_MS)) {
+        for (
+          const deadline = performance.now() + DELIVERY_MS;
+          performance.now() < deadline;
+          await delay(LOOK_MS)
+        ) {
           const delivery = deliveryOf(await find(), current());
           if (delivery) return delivery;
         }
@@ -92,8 +113,10 @@ export function talkingActions(parts: Parts): Actions {
       async run(): Promise<AnswerOf<'listNeeds'>> {
         await catchUp();
         const isEarly = (state: AgentState): boolean =>
-          Math.abs(Date.now() - state.since) < PROMPT_MS && !attention.promptsOf(state).some(({ request }) => request);
-        for (await attention.rescan(); attention.waiting.some(isEarly); await attention.rescan()) await delay(LOOK_MS);
+          Math.abs(Date.now() - state.since) < PROMPT_MS &&
+          !attention.promptsOf(state).some(({ request }) => request);
+        for (await attention.rescan(); attention.waiting.some(isEarly); await attention.rescan())
+          await delay(LOOK_MS);
         return attention.waiting.flatMap(needsOf);
       },
     }),
@@ -105,13 +128,16 @@ export function talkingActions(parts: Parts): Actions {
       async run({ request, decision }): Promise<AnswerOf<'answerNeed'>> {
         await catchUp();
         await attention.rescan();
-        const asks = (state: AgentState): boolean => attention.promptsOf(state).some((each) => each.request === request);
+        const asks = (state: AgentState): boolean =>
+          attention.promptsOf(state).some((each) => each.request === request);
         const asker = attention.waiting.find(asks);
         if (!asker) throw new Error(`No prompt with the id "${request}" is open. Your answer was not sent.`);
         await attention.answer(request, decision);
         // Or a `wait` that follows could find it still at this prompt.
-        const isStillAtIt = (): boolean => attention.waiting.some(({ id, since }) => id === asker.id && since === asker.since);
-        for (const deadline = performance.now() + PROMPT_MS; isStillAtIt() && performance.now() < deadline; ) await delay(LOOK_MS);
+        const isStillAtIt = (): boolean =>
+          attention.waiting.some(({ id, since }) => id === asker.id && since === asker.since);
+        for (const deadline = performance.now() + PROMPT_MS; isStillAtIt() && performance.now() < deadline;)
+          await delay(LOOK_MS);
         return { answered: true };
       },
     }),
@@ -130,7 +156,8 @@ export function talkingActions(parts: Parts): Actions {
           const now = performance.now();
           overSince = isTurnOver(state, await messagesTo(state), Date.now()) ? (overSince ?? now) : undefined;
           const isOver = overSince !== undefined;
-          if (overSince === undefined ? now >= deadline : now - overSince >= SETTLE_MS) return { isOver, status, sessionId, detail };
+          if (overSince === undefined ? now >= deadline : now - overSince >= SETTLE_MS)
+            return { isOver, status, sessionId, detail };
         }
       },
     }),

@@ -13,9 +13,13 @@ export function isTurnOver(
   if (phase === 'waiting' || phase === 'gone') return true;
   if (phase === 'working' || phase === 'starting') return false;
   // One with a reason is held back until the user acts.
-  if (messages.some((each) => isUnderway(each) && (each.state === 'sent' || each.reason === undefined))) return false;
+  if (messages.some((each) => isUnderway(each) && (each.state === 'sent' || each.reason === undefined)))
+    return false;
   if (status !== 'idle') return true;
   if (subagents.some((each) => each.phase === 'working')) return false;
   const repliedAt = session?.lastReply?.at ?? 0;
-  return !messages.some(({ sent, deliveredAt = 0 }) => sent && sent.at > repliedAt && Math.abs(now - deliveredAt) < TURN_BEGINS_MS);
+  return !messages.some(
+    ({ sent, deliveredAt = 0 }) =>
+      sent && sent.at > repliedAt && Math.abs(now - deliveredAt) < TURN_BEGINS_MS,
+  );
 }

@@ -65,12 +65,21 @@ export class HeldAgents implements Disposable {
     const soon = (): void => this.#reviewSoon();
     const ifAny = (): void => void (this.#living.length > 0 && soon());
     const runs = (): unknown =>
-      window.terminals.map((open) => [open.runId, open.run.phase, open.shell, open.readsTab, isToBeKept(open.id, parts)]);
+      window.terminals.map((open) => [
+        open.runId,
+        open.run.phase,
+        open.shell,
+        open.readsTab,
+        isToBeKept(open.id, parts),
+      ]);
     const isOfInterest = (): boolean =>
-      this.#living.length > 0 || window.terminals.some(({ id, unkept }) => unkept === true || isToBeKept(id, parts));
+      this.#living.length > 0 ||
+      window.terminals.some(({ id, unkept }) => unkept === true || isToBeKept(id, parts));
     this.#subscriptions = disposeTogether(
       holders.watch(soon),
-      ...[window, store, settings].map(({ onDidChange }) => onChangeOf(runs, onDidChange)(() => isOfInterest() && soon())),
+      ...[window, store, settings].map(({ onDidChange }) =>
+        onChangeOf(runs, onDidChange)(() => isOfInterest() && soon()),
+      ),
       otherWindows.onDidChange(ifAny),
       shells.onDidIdentify(ifAny),
       window.onDidClose((open) => this.#stopWith(open)),
@@ -85,7 +94,10 @@ export class HeldAgents implements Disposable {
   /** The terminals that a stop of the editor has not cost: their agents live, or the user has stopped them since. */
   async accountedFor(): Promise<string[]> {
     await this.review();
-    return [...this.#living.flatMap(({ terminalId, stopping }) => (stopping ? [] : terminalId)), ...this.#stoppedIds];
+    return [
+      ...this.#living.flatMap(({ terminalId, stopping }) => (stopping ? [] : terminalId)),
+      ...this.#stoppedIds,
+    ];
   }
 
   /** The processes between this terminal's shell and its held agent. Empty until its tab shows that. */
@@ -100,7 +112,9 @@ export class HeldAgents implements Disposable {
     const { holders } = this.parts;
     await this.#stops;
     const { living } = await holders.read();
-    const wanted = living.filter(({ id, terminalId }) => terminalIds.includes(terminalId) || terminalIds.includes(id));
+    const wanted = living.filter(
+      ({ id, terminalId }) => terminalIds.includes(terminalId) || terminalIds.includes(id),
+    );
     if (wanted.length === 0) return;
     await Promise.all(wanted.filter(({ stopping }) => stopping).map(({ id }) => holders.stop(id)));
     await this.#turns.run(() => this.#review(this.parts.isBackground ? [] : wanted.map(({ id }) => id)));
@@ -122,7 +136,9 @@ export class HeldAgents implements Disposable {
     const { holders, window, liveSessions } = this.parts;
     for (const id of terminalIds) window.close(window.get(id));
     const { living } = await holders.read();
-    const wanted = living.filter(({ id, terminalId }) => terminalIds.includes(terminalId) || terminalIds.includes(id));
+    const wanted = living.filter(
+      ({ id, terminalId }) => terminalIds.includes(terminalId) || terminalIds.includes(id),
+    );
     await Promise.all([this.#stops, ...wanted.map(({ id }) => holders.stop(id))]);
     await liveSessions.refresh();
   }
@@ -169,7 +185,8 @@ export class HeldAgents implements Disposable {
   async #seeTo(holder: Holder, isTaken: boolean): Promise<void> {
     const { holders, window, otherWindows, store, shells, processes } = this.parts;
     const { id, terminalId, clientPid, process } = holder;
-    const clientLine = clientPid === undefined ? [] : [clientPid, ...(await ancestorsOf(processes, clientPid))];
+    const clientLine =
+      clientPid === undefined ? [] : [clientPid, ...(await ancestorsOf(processes, clientPid))];
     const shownIn = shells.known.find(({ shell }) => clientLine.includes(shell.pid));
     let kept = this.#kept.get(id);
     if (kept?.open) await this.#letGoOfEmptyTab(kept, shownIn);
@@ -188,14 +205,19 @@ export class HeldAgents implements Disposable {
       const terms: Terms = { rank, stays: true, watches: false };
       const keeper = kept ? undefined : await holders.keep(id, terms);
       if (keeper) {
-        const made = (kept = new KeptHolder(holder, keeper, terms, { window, store, onPrint: (each) => this.#printed.fire(each) }));
+        const made = (kept = new KeptHolder(holder, keeper, terms, {
+          window,
+          store,
+          onPrint: (each) => this.#printed.fire(each),
+        }));
         this.#kept.set(id, made);
         keeper.onDidPart((parting) => this.#part(made, parting));
       }
       if (!kept) return;
       const keeping = plan();
       if (keeping.action === 'leave' || this.#closed.has(id) || this.#disposed) return;
-      if (keeping.action === 'adopt' && keeping.replaces) void this.#release(keeping.replaces).catch(this.parts.reportError);
+      if (keeping.action === 'adopt' && keeping.replaces)
+        void this.#release(keeping.replaces).catch(this.parts.reportError);
       const open = keeping.action === 'tie' ? keeping.open : this.#adopt(keeping.id, keeping.shownIn);
       window.apply(open, { type: 'holderFound', holder: { id, process } });
       kept.watchAfresh();
@@ -208,7 +230,10 @@ export class HeldAgents implements Disposable {
     const endsWithTab = open.tab !== undefined || (shownIn !== undefined && open.id !== terminalId);
     kept.setTerms({
       rank: open.tab || isTaken ? 'tab' : this.#rankWithoutTab,
-      stays: holder.startedUnseen || !endsWithTab || (open.id === terminalId && isToBeKept(terminalId, this.parts)),
+      stays:
+        holder.startedUnseen ||
+        !endsWithTab ||
+        (open.id === terminalId && isToBeKept(terminalId, this.parts)),
       watches: open.readsTab !== true,
     });
   }
@@ -264,7 +289,8 @@ export class HeldAgents implements Disposable {
     if (isUnseen(open)) {
       // A launch that is being tried again has a new outcome by now.
       const hasFailed = code === undefined || (code > 0 && code < FIRST_SIGNAL_CODE);
-      if (hasFailed && outcomes.all.get(open.id) === outcome) noteFailure(open.id, { code, said }, this.parts);
+      if (hasFailed && outcomes.all.get(open.id) === outcome)
+        noteFailure(open.id, { code, said }, this.parts);
       window.remove(open);
     }
     liveSessions.refresh().catch(reportError);

@@ -29,13 +29,16 @@ interface Parts {
 export function offerKeepingAlive(parts: Parts): Disposable {
   const { predecessors, dataFolder, store, agentStates, holders, settings, ui, reportError } = parts;
   const startedAt = Date.now();
-  const candidates = new Set(predecessors.flatMap(({ terminals }) => terminals.flatMap(({ id, running }) => (running ? id : []))));
+  const candidates = new Set(
+    predecessors.flatMap(({ terminals }) => terminals.flatMap(({ id, running }) => (running ? id : []))),
+  );
 
   async function offer({ title, saved, session }: AgentState): Promise<void> {
     const cutOffAt = session?.activity?.state === 'idle' ? (session.activity.cutOffAt ?? 0) : 0;
     if (!saved || saved.workspace.keepAlive !== undefined || settings.keepsAlive()) return;
     // No holder lives through a reboot.
-    if (cutOffAt > startedAt || cutOffAt < (await bootTime()) || (await holders.obstacle()) !== undefined) return;
+    if (cutOffAt > startedAt || cutOffAt < (await bootTime()) || (await holders.obstacle()) !== undefined)
+      return;
     try {
       await writeFile(join(dataFolder, 'keep-alive-offered'), '', { flag: 'wx', mode: 0o600 });
     } catch (error) {
@@ -50,7 +53,10 @@ export function offerKeepingAlive(parts: Parts): Disposable {
         title,
       ),
       { title: l10n.t('Keep Agents Running'), run: () => settings.setKeepsAlive(true) },
-      { title: l10n.t('Only in "{0}"', name), run: () => store.update(id, changeWorkspace({ keepAlive: true })) },
+      {
+        title: l10n.t('Only in "{0}"', name),
+        run: () => store.update(id, changeWorkspace({ keepAlive: true })),
+      },
     );
   }
 

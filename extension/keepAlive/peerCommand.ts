@@ -12,10 +12,16 @@ export function lastingVariablesOf(env: NodeJS.ProcessEnv): Record<string, strin
   const isKept = (name: string): boolean =>
     LASTING.test(name) || terminalAgents.some(({ homeVariable }) => homeVariable === name);
   return Object.fromEntries(
-    Object.entries(env).flatMap(([name, value]) => (value !== undefined && isKept(name) ? [[name, value]] : [])),
+    Object.entries(env).flatMap(([name, value]) =>
+      value !== undefined && isKept(name) ? [[name, value]] : [],
+    ),
   );
 }
 
 export function backgroundPeerIn(bundleFolder: string, env: Readonly<Record<string, string>>): Command {
-  return { executable: process.execPath, args: [join(bundleFolder, 'background.cjs')], env: { ...env, ...AS_NODE } };
+  return {
+    executable: process.execPath,
+    args: [join(bundleFolder, 'background.cjs')],
+    env: { ...env, ...AS_NODE },
+  };
 }

@@ -20,7 +20,12 @@ export type Keeping =
   | { readonly action: 'leave' }
   | { readonly action: 'tie'; readonly open: OpenTerminal }
   /** As a new open terminal. `replaces` is a bare shell that has lost the agent. */
-  | { readonly action: 'adopt'; readonly id: string; readonly shownIn?: TabShell; readonly replaces?: OpenTerminal };
+  | {
+      readonly action: 'adopt';
+      readonly id: string;
+      readonly shownIn?: TabShell;
+      readonly replaces?: OpenTerminal;
+    };
 
 /** Every holder becomes some peer's open terminal, so that no agent runs on unlisted. */
 export function planKeeping({ holder, isSaved, shownIn, own, isInOtherWindow }: Sighting): Keeping {

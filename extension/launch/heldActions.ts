@@ -20,7 +20,14 @@ const onAgent = onTerminal.extend(onSession.shape);
 
 /** For the agents that run without a tab. */
 export function heldActions({ agentStates, heldAgents, opener, targets, ui }: Parts): Actions {
-  async function stateOf({ session, ...where }: { workspace?: string; terminal?: string; session?: string }): Promise<AgentState | undefined> {
+  async function stateOf({
+    session,
+    ...where
+  }: {
+    workspace?: string;
+    terminal?: string;
+    session?: string;
+  }): Promise<AgentState | undefined> {
     if (session === undefined || where.terminal !== undefined)
       return agentStates.ofTerminal((await targets.terminal(where))?.terminal.id ?? '');
     const state = agentStates.ofSession(session);
@@ -54,7 +61,11 @@ export function heldActions({ agentStates, heldAgents, opener, targets, ui }: Pa
         if (unseenIn === undefined) throw new Error(l10n.t('"{0}" no longer runs without a tab.', title));
         const question = l10n.t('Stop "{0}" in the middle of its turn?', title);
         const isBusy = phase === 'working' || phase === 'waiting';
-        if (isBusy && !(await ui.confirm(question, l10n.t('The conversation stays in the history.'), l10n.t('Stop')))) return;
+        if (
+          isBusy &&
+          !(await ui.confirm(question, l10n.t('The conversation stays in the history.'), l10n.t('Stop')))
+        )
+          return;
         await heldAgents.stop([unseenIn]);
       },
     }),

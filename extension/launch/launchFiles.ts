@@ -117,7 +117,9 @@ export class LaunchFiles {
       folder,
       member: given && { terminalId, token, kind: given.kind },
       threads: gets('threads'),
-      history: gets('history') ? { cwd, agent, homeFolder, editorId: isBackground ? undefined : editorId } : undefined,
+      history: gets('history')
+        ? { cwd, agent, homeFolder, editorId: isBackground ? undefined : editorId }
+        : undefined,
     });
     const role = given && team && { briefing: stamped(given), tools: team };
     const relay = gets('hooks')

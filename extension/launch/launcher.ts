@@ -59,7 +59,11 @@ export class Launcher implements Launches {
     if (!open?.holder || open.tab) return;
     const { id: holderId } = open.holder;
     await heldAgents.whileAttaching(run, async () => {
-      const tab = tabs.open({ ...spec, env: { ...spec.env, [TERMINAL_VARIABLE]: run.id }, getsCommand: true });
+      const tab = tabs.open({
+        ...spec,
+        env: { ...spec.env, [TERMINAL_VARIABLE]: run.id },
+        getsCommand: true,
+      });
       window.apply(run, { type: 'tabOpened', tab });
       try {
         const shell = await shells.identify(tab);
@@ -75,7 +79,8 @@ export class Launcher implements Launches {
         tab.close();
         throw error;
       }
-      const isOver = (): boolean => heldAgents.clientLineOf(run.id).length > 0 || !window.current(run)?.holder;
+      const isOver = (): boolean =>
+        heldAgents.clientLineOf(run.id).length > 0 || !window.current(run)?.holder;
       await waitUntil(isOver, heldAgents.onDidReview, ATTACH_MS);
     });
   }
@@ -125,7 +130,12 @@ export class Launcher implements Launches {
   }
 
   /** Resolves once the shell would take it. */
-  async #lineAtPrompt(tab: Tab, shellPid: number, spec: TabSpec, command: Command): Promise<string | undefined> {
+  async #lineAtPrompt(
+    tab: Tab,
+    shellPid: number,
+    spec: TabSpec,
+    command: Command,
+  ): Promise<string | undefined> {
     const { tabs, processes, platform } = this.parts;
     await tab.whenReady();
     if (tab.closed) return undefined;

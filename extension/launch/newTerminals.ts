@@ -78,7 +78,13 @@ export class NewTerminals {
     const cwd = worktree === '' ? folder : await worktrees.open(folder, worktree);
 
     const invocation = terminalAgentOf(agent).parseArguments(args);
-    await this.start(agent, workspace, cwd, { ...invocation, name: argument.name ?? invocation.name }, { role });
+    await this.start(
+      agent,
+      workspace,
+      cwd,
+      { ...invocation, name: argument.name ?? invocation.name },
+      { role },
+    );
   }
 
   /** Asks nothing. */
@@ -87,7 +93,11 @@ export class NewTerminals {
     workspace: Workspace,
     cwd: string,
     invocation: Invocation,
-    { role, id, home: givenHome }: { readonly role?: Role; readonly id?: string; readonly home?: string } = {},
+    {
+      role,
+      id,
+      home: givenHome,
+    }: { readonly role?: Role; readonly id?: string; readonly home?: string } = {},
   ): Promise<void> {
     const { privateValues, settings } = this.parts;
     const named = naming(invocation.name, cwd, workspace);

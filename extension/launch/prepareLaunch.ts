@@ -101,7 +101,13 @@ export class LaunchPreparer {
     const lack = lackOf(agent, missing, refusals, plain);
     // Variables go on the line, where they outrank whatever an rc file exports.
     const command = { ...restored, args, env: { ...env, ...restored.env } };
-    return { spec: tabSpecOf(terminal, this.parts.store), command, sessionId: sessionIdOf(start), lack, added };
+    return {
+      spec: tabSpecOf(terminal, this.parts.store),
+      command,
+      sessionId: sessionIdOf(start),
+      lack,
+      added,
+    };
   }
 
   /** Writes no file, and so gives no role or hooks. That is all there is to a terminal that no workspace has. */
@@ -185,17 +191,17 @@ export class LaunchPreparer {
 }
 
 export function tabSpecOf(terminal: SavedTerminal, store: Pick<WorkspaceStore, 'locate'>): TabSpec {
-    const saved = store.locate(terminal.id);
-    const spec = {
-      name: tabTitle(saved?.terminal ?? terminal),
-      cwd: launchFolderOf(terminal),
-      location: saved?.workspace.terminalLocation,
-      env: Object.fromEntries(inheritedVariables.map((variable) => [variable, null])),
-    };
-    if (terminal.kind === 'plain') return spec;
-    const { agent, colour, home = null } = terminal;
-    return { ...spec, agent, colour, env: { ...spec.env, [terminalAgentOf(agent).homeVariable]: home } };
-  }
+  const saved = store.locate(terminal.id);
+  const spec = {
+    name: tabTitle(saved?.terminal ?? terminal),
+    cwd: launchFolderOf(terminal),
+    location: saved?.workspace.terminalLocation,
+    env: Object.fromEntries(inheritedVariables.map((variable) => [variable, null])),
+  };
+  if (terminal.kind === 'plain') return spec;
+  const { agent, colour, home = null } = terminal;
+  return { ...spec, agent, colour, env: { ...spec.env, [terminalAgentOf(agent).homeVariable]: home } };
+}
 
 function lackOf(
   { extras }: TerminalAgent,

@@ -57,7 +57,10 @@ export async function gatherRestoreFacts(
   // A claim can give way to a holder, and that to a session, and never the reverse. So they are read in this order.
   await otherWindows.refresh();
   const { holdings } = otherWindows;
-  const held = (await parts.holders.read()).living.map(({ terminalId }) => ({ terminalId, sessionId: undefined }));
+  const held = (await parts.holders.read()).living.map(({ terminalId }) => ({
+    terminalId,
+    sessionId: undefined,
+  }));
   const elsewhere = [...holdings, ...held];
   await liveSessions.refresh();
 

@@ -75,17 +75,27 @@ export class UnseenLauncher implements Launches {
     const plainly = { executable: '/bin/sh', args: ['-c', commandLineFor('posix', command, platform)] };
     const shell = env.SHELL ?? '';
     const kind = shellKindOf(shell);
-    if ((kind !== 'posix' && kind !== 'fish') || (hasCaller && isAbsolute(command.executable))) return plainly;
+    if ((kind !== 'posix' && kind !== 'fish') || (hasCaller && isAbsolute(command.executable)))
+      return plainly;
 
     // The editor's terminals are login shells on macOS alone.
     const flags = [...(platform === 'darwin' ? ['-l'] : []), '-i'];
     const name = basename(command.executable);
     const question = `echo ${MARK}; ${commandLineFor(kind, { executable: 'type', args: [name], env: {} }, platform)}`;
-    const asked = { cwd: userHome, env: { ...env, LC_ALL: 'C' }, timeoutMs: ANSWER_WITHIN_MS, detached: true };
-    const said = await runProgram(shell, [...flags, '-c', question], asked).then(({ stdout }) => stdout, () => '');
+    const asked = {
+      cwd: userHome,
+      env: { ...env, LC_ALL: 'C' },
+      timeoutMs: ANSWER_WITHIN_MS,
+      detached: true,
+    };
+    const said = await runProgram(shell, [...flags, '-c', question], asked).then(
+      ({ stdout }) => stdout,
+      () => '',
+    );
     // An rc file that starts another shell in its place would never get to the line.
     const meaning = said.split(`${MARK}\n`)[1];
-    if (meaning === undefined || (hasCaller && !/ is (aliased|an alias|a (shell )?function)/.test(meaning))) return plainly;
+    if (meaning === undefined || (hasCaller && !/ is (aliased|an alias|a (shell )?function)/.test(meaning)))
+      return plainly;
     // Without job control Ctrl+Z stops the agent, and does not end its shell.
     const jobs = kind === 'posix' ? ['+m'] : [];
     return { executable: shell, args: [...flags, ...jobs, '-c', commandLineFor(kind, command, platform)] };

@@ -78,7 +78,10 @@ export class SessionIdentifier implements Disposable {
     const { shells, liveSessions, otherWindows, window } = this.parts;
     const taken = [...otherWindows.holdings, ...window.terminals.filter(({ client }) => !client)];
     return untracedSessions(
-      [...shells.known.map(({ shell }) => shell), ...window.terminals.flatMap((open) => rootOf(open) ?? [])].map(({ pid }) => pid),
+      [
+        ...shells.known.map(({ shell }) => shell),
+        ...window.terminals.flatMap((open) => rootOf(open) ?? []),
+      ].map(({ pid }) => pid),
       liveSessions.running,
     ).filter(({ id }) => !taken.some(({ sessionId }) => sessionId === id));
   }

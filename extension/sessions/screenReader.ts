@@ -34,9 +34,12 @@ export class ScreenReader {
     this.#lastOutputAt = Date.now();
     const notice = this.screen.noticeShownIn(output);
     return [
-      ...(this.#readSignals?.(output) ?? []).map(
-        (signals): TerminalEvent => ({ type: 'signalled', command, signals, lastOutputAt }),
-      ),
+      ...(this.#readSignals?.(output) ?? []).map((signals): TerminalEvent => ({
+        type: 'signalled',
+        command,
+        signals,
+        lastOutputAt,
+      })),
       ...(notice ? [{ type: 'noticeShown', command, notice } as const] : []),
     ];
   }

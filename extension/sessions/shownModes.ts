@@ -27,7 +27,14 @@ interface Parts {
 }
 
 /** Saves the permission mode that an agent shows. A restore gives no more than that, so a false one does no harm. */
-export function followShownModes({ tabs, onDidPrintHeld, window, store, pastLaunches, reportError }: Parts): Disposable {
+export function followShownModes({
+  tabs,
+  onDidPrintHeld,
+  window,
+  store,
+  pastLaunches,
+  reportError,
+}: Parts): Disposable {
   /** Returns the mode that is shown by now. */
   function note(id: string, agent: AgentId, output: string, shown: string | undefined): string | undefined {
     const value = terminalAgentOf(agent).screen?.modeShownIn(output);

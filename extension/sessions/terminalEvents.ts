@@ -37,7 +37,8 @@ export function followTerminalEvents({ tabs, window, store, liveSessions, report
 
     const reader = new ScreenReader(screen, command);
     readers.set(tab, reader);
-    for await (const output of readOutput()) for (const event of reader.read(output)) window.apply(open, event);
+    for await (const output of readOutput())
+      for (const event of reader.read(output)) window.apply(open, event);
   }
 
   return disposeTogether(

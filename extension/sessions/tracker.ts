@@ -65,7 +65,9 @@ export class SessionTracker implements Disposable {
     }
     const before = this.#matches;
     this.#matches = matchSessions(
-      window.terminals.flatMap((open) => evidenceOf(open, rootOf(open), open, open.client !== undefined) ?? []),
+      window.terminals.flatMap(
+        (open) => evidenceOf(open, rootOf(open), open, open.client !== undefined) ?? [],
+      ),
       liveSessions.running,
     );
     for (const [id, session] of before) if (!window.get(id)) this.#awaitExit(session);

@@ -50,7 +50,11 @@ export class Reattacher implements Disposable {
     for (const { id, shell } of this.#predecessors().flatMap(({ terminals }) => terminals)) {
       if (!terminalIds.includes(id) || window.shown(id) || !shell || !(await isAlive(processes, shell)))
         continue;
-      await waitUntil(() => window.shown(id) !== undefined, window.onDidChange, tabs.allArrivedAt - Date.now());
+      await waitUntil(
+        () => window.shown(id) !== undefined,
+        window.onDidChange,
+        tabs.allArrivedAt - Date.now(),
+      );
     }
   }
 

@@ -7,7 +7,14 @@ import type { ProcessId } from '../system/processes';
 import { coalesce, Throttle } from '../system/scheduling';
 import type { Editor } from './editor';
 import { isUnseen, type OpenTerminal } from './openTerminal';
-import { type OwnPresence, type Presence, PRESENCE_VERSION, type PresenceFiles, type PresentTerminal, TOUCH_MS } from './presence';
+import {
+  type OwnPresence,
+  type Presence,
+  PRESENCE_VERSION,
+  type PresenceFiles,
+  type PresentTerminal,
+  TOUCH_MS,
+} from './presence';
 import type { Shells } from './shells';
 import type { Tabs } from './tabs';
 import { isRunning, unstartedOf } from './terminalState';

@@ -39,7 +39,10 @@ export async function readWindows(
     const isNewest = (shell: ProcessId): boolean =>
       !listed.some((each) => isSameProcess(each, shell)) && listed.push(shell) > 0;
     for (const terminal of presence.terminals) {
-      if ((!terminal.shell || isNewest(terminal.shell)) && (await isHeld(terminal, presence, alive, processes)))
+      if (
+        (!terminal.shell || isNewest(terminal.shell)) &&
+        (await isHeld(terminal, presence, alive, processes))
+      )
         terminals.push(terminal);
     }
     for (const shell of presence.otherShells)
@@ -55,7 +58,14 @@ async function ofAnotherBoot(presence: Presence, presenceFiles: PresenceFiles): 
   const isElsewhere = presence.machine !== hostname() && presence.closedAt === undefined;
   const alive = isElsewhere && (await presenceFiles.touchedAt(presence.id)) > since;
   // Its pids are those of other processes here.
-  const terminals = alive ? presence.terminals.map((terminal) => ({ ...terminal, shell: undefined, holder: undefined, unseen: undefined })) : [];
+  const terminals = alive
+    ? presence.terminals.map((terminal) => ({
+        ...terminal,
+        shell: undefined,
+        holder: undefined,
+        unseen: undefined,
+      }))
+    : [];
   return { presence, alive, held: { ...presence, terminals, otherShells: [] } };
 }
 

@@ -35,7 +35,8 @@ const PENDING_RESPONSE_REJECTED = -32097;
 
 /** The peer has gone while it had the request, which it may have carried out. */
 export function isHangUp(error: unknown): boolean {
-  return z.object({ code: z.literal([PENDING_RESPONSE_REJECTED, 'EPIPE', 'ECONNRESET']) }).safeParse(error).success;
+  return z.object({ code: z.literal([PENDING_RESPONSE_REJECTED, 'EPIPE', 'ECONNRESET']) }).safeParse(error)
+    .success;
 }
 
 export function socketPathOf(windowId: string, dataFolder: string, platform: NodeJS.Platform): string {

@@ -10,9 +10,14 @@ export const WorkspaceSettings = z.object({
 });
 type WorkspaceSettings = z.infer<typeof WorkspaceSettings>;
 
-export function asStored({ terminalLocation, keepAlive }: WorkspaceSettings): Pick<Workspace, keyof WorkspaceSettings> {
+export function asStored({
+  terminalLocation,
+  keepAlive,
+}: WorkspaceSettings): Pick<Workspace, keyof WorkspaceSettings> {
   return {
-    ...(terminalLocation !== undefined && { terminalLocation: terminalLocation === 'global' ? undefined : terminalLocation }),
+    ...(terminalLocation !== undefined && {
+      terminalLocation: terminalLocation === 'global' ? undefined : terminalLocation,
+    }),
     ...(keepAlive !== undefined && { keepAlive: keepAlive === 'global' ? undefined : keepAlive }),
   };
 }

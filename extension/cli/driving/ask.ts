@@ -35,7 +35,7 @@ export async function ask<Action extends Asked>(
   { terminalIds = [], onlyOnce = false }: Asking = {},
 ): Promise<AnswerOf<Action>> {
   const passedOver = new Set<string>();
-  for (let hangUps = 0; ; ) {
+  for (let hangUps = 0; ;) {
     const peers = (await livingPeers(machine, terminalIds)).filter(({ id }) => !passedOver.has(id));
     const { id, socket = '' } = peers[0] ?? (await startPeer(machine));
     passedOver.add(id);
@@ -46,18 +46,25 @@ export async function ask<Action extends Asked>(
       const hasArrived = !hasCode(error, 'ENOENT', 'ECONNREFUSED');
       if (hasArrived && !isHangUp(error)) throw error;
       if ((hasArrived && onlyOnce) || ++hangUps > MOST_HANG_UPS)
-        throw new Error('The process that was asked has gone before it answered, so it may or may not have been done.', { cause: error });
+        throw new Error(
+          'The process that was asked has gone before it answered, so it may or may not have been done.',
+          { cause: error },
+        );
     }
   }
 }
 
 /** The likeliest first. */
-async function livingPeers({ dataFolder, processes }: Machine, terminalIds: readonly string[]): Promise<Presence[]> {
+async function livingPeers(
+  { dataFolder, processes }: Machine,
+  terminalIds: readonly string[],
+): Promise<Presence[]> {
   const living = (await readWindows({ presenceFiles: new PresenceFiles(dataFolder), processes }))
     .flatMap(({ presence, alive }) => (alive ? presence : []))
     // Neither an earlier release's window nor another machine's can be asked.
     .filter((presence) => presence.editorId !== undefined && presence.bootId === bootId());
-  const has = ({ terminals }: Presence): number => Number(terminals.some(({ id }) => terminalIds.includes(id)));
+  const has = ({ terminals }: Presence): number =>
+    Number(terminals.some(({ id }) => terminalIds.includes(id)));
   return [
     ...windowsByNearness(await ancestorsOf(processes, process.pid), living),
     ...living.filter(({ background }) => background),
@@ -78,7 +85,10 @@ async function startPeer(machine: Machine): Promise<Presence> {
     stdio: 'ignore',
   });
   child.on('error', () => undefined).unref();
-  for (const deadline = performance.now() + PEER_START_MS; child.exitCode === null && performance.now() < deadline; ) {
+  for (
+    const deadline = performance.now() + PEER_START_MS;
+    child.exitCode === null && performance.now() < deadline;
+  ) {
     const started = (await livingPeers(machine, [])).find(({ host }) => host.pid === child.pid);
     if (started) return started;
     await delay(LOOK_MS);

@@ -30,7 +30,8 @@ export function addDrivingCommands(program: Command, machine: () => Promise<Mach
       const dashes = process.argv.indexOf('--');
       const count = dashes < 0 ? 0 : Math.min(words.length, process.argv.length - dashes - 1);
       const [prompt = '', ...more] = words.slice(0, words.length - count);
-      if (more.length > 0) throw new WrongUsage('Put the prompt in quotes, and the arguments of the agent after --.');
+      if (more.length > 0)
+        throw new WrongUsage('Put the prompt in quotes, and the arguments of the agent after --.');
       const wanted = { agent, prompt: prompt.trim(), args: words.slice(words.length - count) };
       await (await import('./starting')).newAgent(await machine(), wanted, { ...format(), ...options });
     });
@@ -39,7 +40,9 @@ export function addDrivingCommands(program: Command, machine: () => Promise<Mach
     .command('open')
     .description('bring back the terminals of a workspace, with their conversations')
     .argument('<workspace>', 'its name or id', nonBlank)
-    .action(async (workspace: string) => (await import('./starting')).openWorkspace(await machine(), workspace, format()));
+    .action(async (workspace: string) =>
+      (await import('./starting')).openWorkspace(await machine(), workspace, format()),
+    );
 
   program
     .command('attach')
@@ -51,14 +54,18 @@ export function addDrivingCommands(program: Command, machine: () => Promise<Mach
     .command('stop')
     .description('stop an agent and close its terminal; its conversation is kept')
     .argument('<name>', NAME, nonBlank)
-    .action(async (name: string) => (await import('./starting')).stopTerminal(await machine(), name, format()));
+    .action(async (name: string) =>
+      (await import('./starting')).stopTerminal(await machine(), name, format()),
+    );
 
   program
     .command('send')
     .description('send an agent a message, now or after its turn')
     .argument('<name>', NAME, nonBlank)
     .argument('<text>', 'the message, or - to read it from standard input')
-    .action(async (name: string, text: string) => (await import('./talking')).send(await machine(), name, text, format()));
+    .action(async (name: string, text: string) =>
+      (await import('./talking')).send(await machine(), name, text, format()),
+    );
 
   program
     .command('needs')
@@ -92,6 +99,7 @@ function aName(text: string): string {
 }
 
 function seconds(text: string): number {
-  if (!/^\s*\d+(\.\d+)?\s*$/.test(text)) throw new InvalidArgumentError('It must be a number of seconds, 0 or more.');
+  if (!/^\s*\d+(\.\d+)?\s*$/.test(text))
+    throw new InvalidArgumentError('It must be a number of seconds, 0 or more.');
   return Number(text);
 }

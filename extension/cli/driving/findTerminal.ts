@@ -7,7 +7,10 @@ import type { Machine } from '../machine';
 export async function findAgent(machine: Machine, typed: string): Promise<AgentState> {
   const { byTerminal, bySession } = (await machine.findLive()).states;
   const name = typed.trim();
-  const named = findByReference(allTerminals(machine.workspaces).map(({ terminal }) => terminal), name);
+  const named = findByReference(
+    allTerminals(machine.workspaces).map(({ terminal }) => terminal),
+    name,
+  );
   const found =
     named.length > 0
       ? named.flatMap(({ id }) => byTerminal.get(id) ?? [])
@@ -16,7 +19,10 @@ export async function findAgent(machine: Machine, typed: string): Promise<AgentS
         );
   const running = found.filter(({ isOpen, session }) => isOpen || session);
   const [only, ...others] = running.length > 0 ? running : found;
-  if (!only) throw new Error(`There is no terminal "${name}", and no running session's id starts so. "ai-workspace workspaces" lists them.`);
+  if (!only)
+    throw new Error(
+      `There is no terminal "${name}", and no running session's id starts so. "ai-workspace workspaces" lists them.`,
+    );
   if (others.length > 0) {
     const ids = [only, ...others].map(({ saved, id }) => saved?.terminal.id ?? id);
     throw new Error(`"${name}" could mean ${ids.length} agents. Give an id: ${shortList(ids)}`);

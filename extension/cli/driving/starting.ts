@@ -34,19 +34,33 @@ export async function newAgent(
   { workspace, name, cwd: typed = '', worktree, json }: NewOptions & Format,
 ): Promise<void> {
   const cwd = resolve(expandHome(typed, machine.userHome));
-  const request = { ...wanted, terminal: randomUUID(), workspace, name, cwd, worktree, env: { ...process.env } };
+  const request = {
+    ...wanted,
+    terminal: randomUUID(),
+    workspace,
+    name,
+    cwd,
+    worktree,
+    env: { ...process.env },
+  };
   const fate = await ask(machine, 'startAgent', request, { terminalIds: terminalIdsIn(machine, workspace) });
   const { terminalId, sessionId, state, reason = '' } = fate;
   if (state === 'failed') throw new Error(`"${fate.name}" has not started. ${reason}`);
-  if (state === 'waiting') warn(`${reason}. Answer that in its terminal, or with: ai-workspace attach ${terminalId}`);
-  await print(json ? formatJson({ terminalId, sessionId }) : `Started "${printable(fate.name)}" (${terminalId}).\n`);
+  if (state === 'waiting')
+    warn(`${reason}. Answer that in its terminal, or with: ai-workspace attach ${terminalId}`);
+  await print(
+    json ? formatJson({ terminalId, sessionId }) : `Started "${printable(fate.name)}" (${terminalId}).\n`,
+  );
 }
 
 export async function openWorkspace(machine: Machine, workspace: string, format: Format): Promise<void> {
   if (findByReference(machine.workspaces, workspace).length === 0)
     throw new Error(`There is no workspace "${workspace}". "ai-workspace workspaces" lists them.`);
   const request = { workspace, env: { ...process.env } };
-  await printFates(await ask(machine, 'openWorkspace', request, { terminalIds: terminalIdsIn(machine, workspace) }), format);
+  await printFates(
+    await ask(machine, 'openWorkspace', request, { terminalIds: terminalIdsIn(machine, workspace) }),
+    format,
+  );
 }
 
 export async function stopTerminal(machine: Machine, name: string, format: Format): Promise<void> {
@@ -58,16 +72,25 @@ export async function attach(machine: Machine, name: string, { json }: Format): 
   const { dataFolder, processes } = machine;
   const { saved, unseenIn, title, isOpen, session, sessionId } = await findAgent(machine, name);
   const reportError = (error: unknown): void => warn(messageOf(error));
-  const holders = openHolders({ dataFolder, bundleFolder: __dirname, platform: process.platform, processes, reportError });
+  const holders = openHolders({
+    dataFolder,
+    bundleFolder: __dirname,
+    platform: process.platform,
+    processes,
+    reportError,
+  });
   const terminalId = unseenIn ?? saved?.terminal.id;
-  const holder = (await holders.read()).living.find((each) => [each.terminalId, each.id].includes(terminalId ?? ''));
+  const holder = (await holders.read()).living.find((each) =>
+    [each.terminalId, each.id].includes(terminalId ?? ''),
+  );
   if (!holder)
     throw new Error(
       isOpen || session
         ? `"${title}" is not kept alive, so only its own terminal can show it.`
         : `"${title}" is not running. "ai-workspace open" starts its workspace.`,
     );
-  if (process.env[HOLDER_VARIABLE] === holder.id) throw new Error('An agent cannot be attached inside itself.');
+  if (process.env[HOLDER_VARIABLE] === holder.id)
+    throw new Error('An agent cannot be attached inside itself.');
   if (!process.stdin.isTTY) throw new Error('It can be attached only in a terminal.');
 
   warn('Ctrl+\\ leaves it running.');
@@ -87,5 +110,9 @@ function terminalIdsIn({ workspaces }: Machine, workspace = ''): string[] {
 
 async function printFates(fates: readonly Fate[], { json }: Format): Promise<void> {
   if (fates.some(({ state }) => state === 'failed')) process.exitCode = 1;
-  await print(json ? formatJson(fates) : formatTable(fates.map(({ name, state, reason = '' }) => [name, state, reason])));
+  await print(
+    json
+      ? formatJson(fates)
+      : formatTable(fates.map(({ name, state, reason = '' }) => [name, state, reason])),
+  );
 }

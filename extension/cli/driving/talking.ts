@@ -51,9 +51,13 @@ export async function answer(
   { json }: Format,
 ): Promise<void> {
   if (await isInsideOurAgent(machine))
-    throw new Error('An agent that AI Workspace has started cannot answer prompts. That is left to the user.');
+    throw new Error(
+      'An agent that AI Workspace has started cannot answer prompts. That is left to the user.',
+    );
   const request = id.trim();
-  const need = Id.safeParse(request).success ? (await ask(machine, 'listNeeds', {})).find((each) => each.id === request) : undefined;
+  const need = Id.safeParse(request).success
+    ? (await ask(machine, 'listNeeds', {})).find((each) => each.id === request)
+    : undefined;
   if (!need) throw new Error(`No prompt with the id "${request}" is open. "ai-workspace needs" lists them.`);
   const decision = decisionFor(verdict, text, need.ask.kind === 'questions' ? need.lines.length : 0);
   const answered = await ask(machine, 'answerNeed', { request, decision }, { onlyOnce: true });
@@ -63,12 +67,19 @@ export async function answer(
 function decisionFor(verdict: string, text: string | undefined, questions: number): Decision {
   if (verdict === 'deny') return { kind: 'deny', reason: text ?? '' };
   if (questions === 0) {
-    if (text !== undefined) throw new WrongUsage('Only a question or a denial takes a text. Nothing was answered.');
+    if (text !== undefined)
+      throw new WrongUsage('Only a question or a denial takes a text. Nothing was answered.');
     return { kind: 'allow' };
   }
-  const answers = (questions === 1 ? [text ?? ''] : (text ?? '').trim().split(/\r?\n/)).filter((each) => each.trim() !== '');
+  const answers = (questions === 1 ? [text ?? ''] : (text ?? '').trim().split(/\r?\n/)).filter(
+    (each) => each.trim() !== '',
+  );
   if (answers.length !== questions)
-    throw new WrongUsage(questions === 1 ? 'It asks a question. Give the answer as the text.' : `It asks ${questions} questions. Give a line of text for each.`);
+    throw new WrongUsage(
+      questions === 1
+        ? 'It asks a question. Give the answer as the text.'
+        : `It asks ${questions} questions. Give a line of text for each.`,
+    );
   return { kind: 'answer', answers };
 }
 
@@ -85,7 +96,11 @@ async function isInsideOurAgent({ processes, findLive }: Machine): Promise<boole
   return [...states.byTerminal.values()].some(runsUs);
 }
 
-export async function wait(machine: Machine, name: string, { timeout, json }: Format & { readonly timeout?: number }): Promise<void> {
+export async function wait(
+  machine: Machine,
+  name: string,
+  { timeout, json }: Format & { readonly timeout?: number },
+): Promise<void> {
   const deadline = performance.now() + (timeout ?? Infinity) * 1000;
   const found = await findAgent(machine, name);
   const state = found.saved?.terminal.id ?? found.id;
@@ -98,7 +113,10 @@ export async function wait(machine: Machine, name: string, { timeout, json }: Fo
     if (!isOver) process.exitCode = 1;
     if (!isOver) warn(`Its turn has not ended in ${timeout ?? 0} seconds.`);
     if (json) return print(formatJson({ status, lastReply }));
-    if (isOver && status !== 'idle') warn(`"${found.title}" is ${status === 'error' ? 'stopped by an error' : status}. ${detail ?? ''}`.trim());
+    if (isOver && status !== 'idle')
+      warn(
+        `"${found.title}" is ${status === 'error' ? 'stopped by an error' : status}. ${detail ?? ''}`.trim(),
+      );
     const lines = isOver ? (lastReply?.split(/\r?\n/) ?? []) : [];
     return print(lines.map((line) => `${printable(line.replaceAll('\t', '    '))}\n`).join(''));
   }

@@ -44,7 +44,10 @@ interface Opened {
 }
 
 type Basis = PhasedStatus &
-  Pick<AgentState, 'saved' | 'session' | 'place' | 'isOpen' | 'isClient' | 'unseenIn' | 'lack' | 'canOpen' | 'since'>;
+  Pick<
+    AgentState,
+    'saved' | 'session' | 'place' | 'isOpen' | 'isClient' | 'unseenIn' | 'lack' | 'canOpen' | 'since'
+  >;
 
 /** Every window and the command line run this on the same facts, and so agree. */
 export function deriveStates(facts: StateFacts): AllStates {
@@ -144,7 +147,8 @@ function openedTerminals({ windows, sessions }: StateFacts): Map<string, Opened>
     }));
     const matches = matchSessions(
       terminals.flatMap(
-        ({ terminal, state }) => evidenceOf(terminal, terminal.holder ?? terminal.shell, state, terminal.isClient === true) ?? [],
+        ({ terminal, state }) =>
+          evidenceOf(terminal, terminal.holder ?? terminal.shell, state, terminal.isClient === true) ?? [],
       ),
       sessions.running,
     );

@@ -30,7 +30,8 @@ export function describeClosing(states: readonly AgentState[]): string {
 function fateOf({ isOpen, isClient, unseenIn, place, session, phase }: AgentState): Fate {
   const inDaemon = session ? session.owner?.kind === 'daemon' : isClient;
   // An idle one counts too, since its turn can begin while the question is up.
-  if (isOpen) return place.kind !== 'tab' && unseenIn === undefined ? 'other-window' : inDaemon ? 'daemon' : 'stops';
+  if (isOpen)
+    return place.kind !== 'tab' && unseenIn === undefined ? 'other-window' : inDaemon ? 'daemon' : 'stops';
   if (!session) return 'closed';
   if (!inDaemon) return 'outside';
   return phase === 'working' || phase === 'waiting' ? 'daemon' : 'closed';
