@@ -9,6 +9,7 @@ import { run } from '../setup/programs';
 import { type ClaudeConfig, claudeEnvironment, prepareClaude, trustInClaude } from './claudeConfig';
 import { codexDaemonPids, prepareCodex, trustInCodex } from './codexHome';
 import { busAddressIn } from './desktop';
+import { Held } from './held';
 import { killTrees, runningProcesses } from './processes';
 
 export interface MachineOptions {
@@ -119,6 +120,10 @@ export class Machine {
     return child;
   }
 
+  get held(): Held {
+    return new Held(path.join(this.home, '.ai-workspace'));
+  }
+
   async killCodexDaemons(): Promise<void> {
     const pids = await Promise.all(this.codexHomes.map(codexDaemonPids));
     await killTrees(pids.flat());
@@ -126,6 +131,7 @@ export class Machine {
 
   async dispose(): Promise<void> {
     await killTrees([...this.children].flatMap(({ pid }) => pid ?? []));
+    await this.held.killAll();
     await this.killCodexDaemons();
     await killTrees(await this.claudeDaemonPids());
     await Promise.all([this.models.claude.stop(), this.models.codex.stop()]);
