@@ -6,6 +6,7 @@ import { agents, terminalAgents } from '../agents';
 import { hasCode, messageOf } from '../system/errors';
 import { sameName } from '../workspaces/lookup';
 import type { ChangesOptions } from './changes';
+import { addCompletionCommands } from './completion';
 import type { InstallOptions } from './install';
 import { type Machine, openMachine } from './machine';
 import { warn, WrongUsage } from './output';
@@ -156,6 +157,8 @@ program
   .action(async () =>
     (await import('./doctor')).examine(await openMachine(common().configFolder ?? []), common()),
   );
+
+addCompletionCommands(program);
 
 async function machine(): Promise<Machine> {
   const opened = await openMachine(common().configFolder ?? []);

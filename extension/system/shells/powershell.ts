@@ -78,7 +78,11 @@ function refuseForBatchFile(args: readonly string[]): void {
 
 function call(executable: string, args: readonly string[]): string {
   const program = /^[a-z][\w.-]*$/i.test(executable) ? executable : `& ${quote(executable)}`;
-  return [program, ...args.map((text) => (PLAIN_WORD.test(text) ? text : quote(text)))].join(' ');
+  return [program, ...args.map(powershellWord)].join(' ');
+}
+
+export function powershellWord(text: string): string {
+  return PLAIN_WORD.test(text) ? text : quote(text);
 }
 
 function quote(text: string): string {
