@@ -83,6 +83,7 @@ export interface TerminalAgent extends Agent {
   readonly mayBeClient?: (args: readonly string[]) => boolean;
 
   readonly screen?: ScreenCapability;
+  readonly keyboard?: KeyboardCapability;
   readonly extras?: ExtrasCapability;
   readonly inbox?: InboxCapability;
   readonly prompts?: PromptsCapability;
@@ -120,6 +121,12 @@ interface ScreenCapability {
   noticeShownIn(output: string): ScreenNotice | undefined;
   /** Makes a reader for one run's output. That returns every change, since a whole turn can arrive at once. */
   readonly createSignalReader?: () => (output: string) => readonly TerminalSignals[];
+}
+
+/** It turns the kitty keyboard protocol on, and does not notice when a reload turns that off. */
+interface KeyboardCapability {
+  /** Whether this is the external editor that it has opened its draft in, and has left the keyboard to. */
+  editsDraft(commandLine: readonly string[]): boolean;
 }
 
 /** A launch can give it a role, tools and hooks. */

@@ -41,6 +41,7 @@ import { Checkouts } from '../sessions/checkouts';
 import { Dismissals } from '../sessions/dismissals';
 import { Homes } from '../sessions/homes';
 import { SessionIdentifier } from '../sessions/identifier';
+import { keepKeyboardModes } from '../sessions/keyboardModes';
 import { followGivenNames } from '../sessions/lastingNames';
 import { LiveSessions } from '../sessions/liveSessions';
 import { ManualLaunches } from '../sessions/manualLaunches';
@@ -344,6 +345,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     liveSessions.onDidChange(() => dismissals.review(liveSessions.all)),
     followTerminalEvents({ tabs, window, store, liveSessions, reportError }),
     followShownModes({ tabs, window, store, pastLaunches, reportError }),
+    keepKeyboardModes({ tabs, window, store, tracker, processes, platform, runQuery, reportError }),
     recordLaunches({ pastLaunches, liveSessions, processes, reportError }),
     captureCommands({ tabs, window, store, processes, offers, reportError }),
     syncTabs({ tabs, window, store }),

@@ -113,6 +113,7 @@ export class Reattacher implements Disposable {
       name,
       tab,
       shell,
+      keyboardFlags: state?.keyboardFlags,
       ...(running
         ? {
             run: { phase: 'starting', since },

@@ -76,6 +76,7 @@ export type TerminalEvent =
       readonly lastOutputAt: number;
     }
   | { readonly type: 'noticeShown'; readonly command: ShellCommand; readonly notice: ScreenNotice }
+  | { readonly type: 'keyboardSet'; readonly flags: number }
   | { readonly type: 'commandEnded'; readonly code: number | undefined; readonly said?: string }
   // What the agents' files and processes show
   | { readonly type: 'sessionSeen'; readonly sessionId: string }
@@ -95,6 +96,7 @@ const NO_COMMAND = {
   signals: undefined,
   signalledAt: undefined,
   screen: undefined,
+  keyboardFlags: undefined,
   workingSince: undefined,
   workingNotBefore: undefined,
 };
@@ -145,6 +147,7 @@ function changeFor(
       return {
         atPrompt: false,
         command: event.command,
+        keyboardFlags: undefined,
         ...(isTakenOver && { unstarted: undefined }),
         ...(event.readsScreen && { screen: {} }),
       };
@@ -156,6 +159,8 @@ function changeFor(
       return terminal.command === event.command
         ? { screen: { ...terminal.screen, [event.notice]: since } }
         : undefined;
+    case 'keyboardSet':
+      return terminal.command && { keyboardFlags: event.flags };
     case 'commandEnded':
       return endsAgent(terminal)
         ? {

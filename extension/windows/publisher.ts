@@ -117,6 +117,7 @@ export class PresencePublisher implements Disposable {
           signals,
           signalledAt,
           screen,
+          keyboardFlags,
           lack,
           atPrompt,
         } = terminal;
@@ -129,7 +130,7 @@ export class PresencePublisher implements Disposable {
           typedAt: run.phase === 'starting' ? run.since : undefined,
           unstarted: unstartedOf(terminal) && true,
           isClient: client && true,
-          state: { run, unstarted, signals, signalledAt, screen, lack, atPrompt },
+          state: { run, unstarted, signals, signalledAt, screen, keyboardFlags, lack, atPrompt },
         };
       }),
       justClosed: [...window.justClosed],

@@ -48,6 +48,8 @@ export const TerminalState = z.object({
   signalledAt: z.number().optional(),
   /** Present while its agent's output is being read, with when each notice last showed. */
   screen: z.object({ dialog: z.number().optional(), retry: z.number().optional() }).optional(),
+  /** The flags of the kitty keyboard protocol that its agent was seen to turn on. */
+  keyboardFlags: z.int().positive().optional(),
   lack: Lack.optional(),
   /** Its shell is at its prompt, as far as the editor has told. */
   atPrompt: z.boolean().optional(),

@@ -45,6 +45,7 @@ export const codex: TerminalAgent = {
   records,
   openHome: (folder, processes) => new CodexHome(folder, processes),
   screen: { modeShownIn, noticeShownIn, createSignalReader },
+  keyboard: { editsDraft: (words) => words.some((word) => /\/\.tmp[a-z\d]{6}\.md$/i.test(word)) },
   extras: {
     add: addExtras,
     needs: { role: ['--profile'], threads: ['--profile'], history: ['--profile'], hooks: [] },

@@ -48,9 +48,10 @@ export class FakeTab implements Tab {
   type(line: string) {
     this.typed.push(line);
     this.commandRuns = true;
-    const chunks = on(this.#output, 'data', { close: ['end'] });
+    const output = this.#output;
+    // Each reader gets all of it, as in the editor.
     const readOutput = async function* () {
-      for await (const [chunk] of chunks) yield chunk;
+      for await (const [chunk] of on(output, 'data', { close: ['end'] })) yield chunk;
     };
     this.tabs.started.fire({ tab: this, line, readOutput });
     this.shell.stdin.write(`${line}\n`);
