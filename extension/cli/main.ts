@@ -5,6 +5,7 @@ import { GROUPINGS } from '../../shared/usage';
 import { agents, terminalAgents } from '../agents';
 import { hasCode, messageOf } from '../system/errors';
 import type { ChangesOptions } from './changes';
+import { addCompletionCommands } from './completion';
 import { addDrivingCommands } from './driving/commands';
 import type { InstallOptions } from './install';
 import { type Machine, openMachine } from './machine';
@@ -159,6 +160,8 @@ program
   .action(async () =>
     (await import('./doctor')).examine(await openMachine(common().configFolder ?? []), common()),
   );
+
+addCompletionCommands(program);
 
 async function machine(): Promise<Machine> {
   const opened = await openMachine(common().configFolder ?? []);

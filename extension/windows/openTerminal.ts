@@ -93,6 +93,7 @@ export type TerminalEvent =
       readonly lastOutputAt: number;
     }
   | { readonly type: 'noticeShown'; readonly command: OutputSource; readonly notice: ScreenNotice }
+  | { readonly type: 'keyboardSet'; readonly flags: number }
   | { readonly type: 'commandEnded'; readonly code: number | undefined; readonly said?: string }
   // What its holder tells
   | { readonly type: 'holderFound'; readonly holder: NonNullable<OpenTerminal['holder']> }
@@ -117,6 +118,7 @@ const NO_COMMAND = {
   signals: undefined,
   signalledAt: undefined,
   screen: undefined,
+  keyboardFlags: undefined,
   workingSince: undefined,
   workingNotBefore: undefined,
 };
@@ -169,6 +171,7 @@ function changeFor(
       return {
         atPrompt: false,
         command: event.command,
+        keyboardFlags: undefined,
         ...(isTakenOver && { unstarted: undefined }),
         ...(event.readsScreen && { screen: {}, readsTab: true }),
       };
@@ -180,6 +183,8 @@ function changeFor(
       return isCurrent(event.command, terminal)
         ? { screen: { ...terminal.screen, [event.notice]: since } }
         : undefined;
+    case 'keyboardSet':
+      return terminal.command && { keyboardFlags: event.flags };
     case 'commandEnded':
       // A holder's client can end without its agent.
       if (terminal.holder && !SUSPENDED_CODES.includes(event.code ?? 0))
