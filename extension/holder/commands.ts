@@ -71,11 +71,16 @@ export class HolderCommands {
 
   /** The copy is remembered, since an update may delete the bundle under a running window. */
   async #install(): Promise<Installation> {
-    const { dataFolder, bundleFolder } = this;
-    let build = await this.#build?.catch(() => undefined);
-    if (build !== undefined && (await isFile(programIn(build, 'holder')))) await markUsed(build);
-    else build = await (this.#build = copyBuild(bundleFolder, join(dataFolder, 'bin')));
-    return { dataFolder, build, runtime: process.execPath };
+    this.#build = this.#copyUnless(this.#build);
+    return { dataFolder: this.dataFolder, build: await this.#build, runtime: process.execPath };
+  }
+
+  async #copyUnless(earlier: Promise<string> | undefined): Promise<string> {
+    const build = await earlier?.catch(() => undefined);
+    if (build === undefined || !(await isFile(programIn(build, 'holder'))))
+      return copyBuild(this.bundleFolder, join(this.dataFolder, 'bin'));
+    await markUsed(build);
+    return build;
   }
 
   /** Its folder is named by its text, so two editors or builds never write different ones to one path. */

@@ -29,3 +29,5 @@ export interface Launch {
 export type Report = { readonly record: HolderRecord } | { readonly failure: string };
 
 export const DETACH_KEY_FLAG = '--detach-key';
+
+export const isShellName = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name);

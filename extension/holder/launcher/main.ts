@@ -4,23 +4,39 @@
 import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { parseEnvironment } from '../../system/processes/linux/formats';
 import { AS_NODE } from '../../system/runtime';
 import { TERMINAL_VARIABLE } from '../port';
-import { type Launch, programIn, type Report, SAVED_NODE_OPTIONS, SMALL_HEAP, UNSEEN } from '../programs';
+import {
+  isShellName,
+  type Launch,
+  programIn,
+  type Report,
+  SAVED_NODE_OPTIONS,
+  SMALL_HEAP,
+  UNSEEN,
+} from '../programs';
 import { IN_OWN_SCOPE, isUnderUserManager } from './scope';
 
 const START_MS = 15_000;
 
 function launchOf([dataFolder = '', terminalId = '', client, executable = '', ...args]: string[]): Launch {
+  const clientPid = client === UNSEEN ? undefined : Number(client);
   const env = {
+    ...(clientPid === undefined ? {} : droppedBy(clientPid)),
     ...process.env,
     NODE_OPTIONS: process.env[SAVED_NODE_OPTIONS],
     [SAVED_NODE_OPTIONS]: undefined,
     [TERMINAL_VARIABLE]: undefined,
     ELECTRON_RUN_AS_NODE: undefined,
   };
-  const clientPid = client === UNSEEN ? undefined : Number(client);
   return { dataFolder, terminalId, clientPid, executable, args, cwd: process.cwd(), env };
+}
+
+/** The variables that a shim was given and has not passed on. dash drops those with odd names. */
+function droppedBy(shimPid: number): Record<string, string> {
+  const given = Object.entries(parseEnvironment(readProc(`${shimPid}/environ`)) ?? {});
+  return Object.fromEntries(given.filter(([name]) => !isShellName(name)));
 }
 
 function startHolder(launch: Launch, prefix: readonly string[]): Promise<Report> {
@@ -47,17 +63,20 @@ function startHolder(launch: Launch, prefix: readonly string[]): Promise<Report>
   });
 }
 
-function wantsScope(): boolean {
+/** Empty off Linux. */
+function readProc(path: string): string {
   try {
-    return isUnderUserManager(readFileSync('/proc/self/cgroup', 'utf8'));
+    return readFileSync(`/proc/${path}`, 'utf8');
   } catch {
-    return false;
+    return '';
   }
 }
 
 async function main(): Promise<string> {
   const launch = launchOf(process.argv.slice(2));
-  let report = wantsScope() ? await startHolder(launch, IN_OWN_SCOPE) : undefined;
+  let report = isUnderUserManager(readProc('self/cgroup'))
+    ? await startHolder(launch, IN_OWN_SCOPE)
+    : undefined;
   if (!report || 'failure' in report) report = await startHolder(launch, []);
   if ('failure' in report) throw new Error(report.failure);
   return launch.clientPid === undefined ? JSON.stringify(report.record) : report.record.id;

@@ -1,6 +1,6 @@
 import type { Size } from '../protocol';
 import { childrenOf } from './family';
-import { JOB_SCRIPT, STOPPED_SIGNAL } from './jobControl';
+import { asJob, STOPPED_SIGNAL } from './jobControl';
 import { type Native, Pty, type PtyProgram } from './pty';
 import { Screen } from './screen';
 import { WholeSequences } from './sequences';
@@ -40,9 +40,8 @@ export class Agent {
       this.pty.drain();
       events.onSuspend();
     });
-    const args = ['-c', JOB_SCRIPT, 'sh', program.executable, ...program.args];
     const onOutput = (bytes: Buffer): void => this.#print(this.#sequences.take(bytes));
-    this.pty = new Pty(native, { ...program, executable: '/bin/sh', args }, size, onOutput, (code) => {
+    this.pty = new Pty(native, asJob(program, process.platform), size, onOutput, (code) => {
       this.#hasExited = true;
       this.#print(this.#sequences.flush());
       events.onExit(code);

@@ -8,14 +8,16 @@ import { Links } from './links';
 
 /** Lets whatever deletes a folder finish first. */
 const REPAIR_DELAY_MS = 250;
+/** For a record that could not be written. */
+const RETRY_MS = 5000;
 
 /** A holder's record, socket and links. It puts them back if they are deleted, or nobody could reach the agent. */
 export class HolderFiles {
   readonly links: Links;
   #server: Server | undefined;
   #watchers: fs.FSWatcher[] = [];
-  #isRepairDue = false;
-  #isSaved = false;
+  #repair: NodeJS.Timeout | undefined;
+  #retry: NodeJS.Timeout | undefined;
   #isClosed = false;
 
   constructor(
@@ -37,7 +39,10 @@ export class HolderFiles {
 
   update(change: Partial<HolderRecord>): void {
     this.record = { ...this.record, ...change };
-    if (!this.#isClosed) attempt(() => this.#save());
+    clearTimeout(this.#retry);
+    this.#retry = undefined;
+    if (this.#isClosed || attempt(() => this.#save())) return;
+    this.#retry = setTimeout(() => this.update({}), RETRY_MS);
   }
 
   /** With an exit, the record stays for a peer to read. */
@@ -52,11 +57,9 @@ export class HolderFiles {
 
   #save(): void {
     const draft = `${this.paths.record}.new`;
-    this.#isSaved = false;
     makeFolderOf(draft);
     fs.writeFileSync(draft, `${JSON.stringify(this.record)}\n`, { mode: 0o600 });
     fs.renameSync(draft, this.paths.record);
-    this.#isSaved = true;
   }
 
   async #listen(): Promise<void> {
@@ -74,24 +77,25 @@ export class HolderFiles {
   #watch(): void {
     const old = this.#watchers.splice(0);
     const changed = (): void => {
-      if (!this.#isRepairDue) setTimeout(() => void this.#putBack(), REPAIR_DELAY_MS);
-      this.#isRepairDue = true;
+      clearTimeout(this.#repair);
+      this.#repair = setTimeout(() => void this.#putBack(), REPAIR_DELAY_MS);
     };
-    for (const path of [this.paths.record, this.paths.socket])
-      attempt(() => this.#watchers.push(fs.watch(dirname(path), changed).on('error', changed)));
+    for (const path of [this.paths.record, this.paths.socket]) {
+      attempt(() => {
+        makeFolderOf(path);
+        this.#watchers.push(fs.watch(dirname(path), changed).on('error', changed));
+      });
+    }
     for (const watcher of old) watcher.close();
   }
 
   async #putBack(): Promise<void> {
-    this.#isRepairDue = false;
     if (this.#isClosed) return;
-    if (!this.#isSaved || !fs.existsSync(this.paths.record)) this.update({});
+    // First, so that nothing is deleted between the look and the watch.
+    this.#watch();
+    if (!this.#retry && !fs.existsSync(this.paths.record)) this.update({});
     this.links.restore();
-    const listening = fs.existsSync(this.paths.socket) ? undefined : this.#listen();
-    // A write that keeps failing must not wake the watch that repeats it.
-    if (this.#isSaved) this.#watch();
-    else for (const watcher of this.#watchers.splice(0)) watcher.close();
-    await listening?.catch(() => undefined);
+    if (!fs.existsSync(this.paths.socket)) await this.#listen().catch(() => undefined);
   }
 }
 
@@ -99,11 +103,12 @@ function makeFolderOf(path: string): void {
   fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
 }
 
-/** A full disk must not end the agent. */
-function attempt(work: () => unknown): void {
+/** A full disk must not end the agent, and there is nobody to tell. */
+function attempt(work: () => unknown): boolean {
   try {
     work();
+    return true;
   } catch {
-    // There is nobody to tell.
+    return false;
   }
 }

@@ -94,7 +94,7 @@ export class RunningHolder {
     const client = this.#client?.socket === socket ? this.#client : undefined;
     if (message.type === 'stop') this.#stop();
     else if (message.type === 'keep') this.#keep(socket, message.terms);
-    else if (this.#exit) return;
+    else if (this.#hasEnded) socket.destroy();
     else if (message.type === 'resize') client?.resize(message.size);
     else if (message.type === 'attach' && !client) this.#attach(socket, message);
     else if (message.type === 'continue' && client) this.#agent?.continue();
@@ -111,6 +111,7 @@ export class RunningHolder {
     this.files.links.pointAt(sockets);
     this.#client.show(this.#agent, size);
     this.#agent.continue();
+    if (this.#exit) this.#handOver(this.#client, this.#exit.code);
   }
 
   #keep(socket: Socket, terms: Terms): void {
@@ -142,19 +143,19 @@ export class RunningHolder {
     else this.#exited(HUNG_UP);
   }
 
-  /** A client that lags still gets all of the output, and then the code. */
   #exited(code: number): void {
     this.#exit = { code, at: Date.now() };
-    if (!this.#client) {
-      this.#end(code, true);
-      return;
-    }
-    this.#client.showNow();
-    const { socket } = this.#client;
-    socket.write(messageFrame({ type: 'exited', code }), (error) =>
-      this.#end(code, !!error || socket.destroyed),
-    );
+    if (this.#client) this.#handOver(this.#client, code);
+    else this.#end(code, true);
     if (this.#isStopping) this.#dropClientSoon();
+  }
+
+  /** A client that lags still gets all of the output, and then the code. */
+  #handOver(client: Attachment, code: number): void {
+    client.showNow();
+    client.socket.write(messageFrame({ type: 'exited', code }), (error) => {
+      if (this.#client === client) this.#end(code, !!error || client.socket.destroyed);
+    });
   }
 
   #dropClientSoon(): void {

@@ -37,6 +37,8 @@ async function main(id: string): Promise<void> {
     report({ failure: (error as Error).message });
     process.exit(1);
   }
+  // A fault in drawing the screen must not cost the agent its turn.
+  process.on('uncaughtException', () => undefined);
   holder.begin();
 }
 

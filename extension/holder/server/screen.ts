@@ -7,12 +7,16 @@ import { Modes } from './modes';
 
 /** VS Code's default. A line takes 12 bytes for each column. */
 const SCROLLBACK = 1000;
+const LINK_OSC = 8;
 const CLEAR = '\x1b[0m\x1b[H\x1b[2J';
 const TO_ALTERNATE = '\x1b[?1049h';
 
 /** Not in the public API of the pinned version. */
 interface Internals {
-  readonly _core: { writeSync(data: Uint8Array): void; readonly buffer: { readonly scrollTop: number } };
+  readonly _core: {
+    readonly _inputHandler: { parse(data: Uint8Array): void };
+    readonly buffer: { readonly scrollTop: number };
+  };
 }
 
 /** What the agent has drawn, in memory only. */
@@ -35,13 +39,15 @@ export class Screen {
     this.#terminal.loadAddon(new Unicode11Addon());
     this.#terminal.unicode.activeVersion = '11';
     this.#terminal.onData(answer);
+    // A snapshot cannot carry a link, and xterm.js would store it anew at each repaint.
+    this.#terminal.parser.registerOscHandler(LINK_OSC, () => true);
     this.modes = new Modes(this.#terminal);
     this.colours = new Colours(this.#terminal, answer);
   }
 
   /** Parses at once. So a snapshot is never behind, and the pty is read no faster than it can be parsed. */
   write(bytes: Buffer): void {
-    this.#core.writeSync(bytes);
+    this.#core._inputHandler.parse(bytes);
   }
 
   resize({ cols, rows }: Size): void {

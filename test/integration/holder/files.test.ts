@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { mkdir, readlink, rm, utimes, writeFile } from 'node:fs/promises';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { mkdir, readlink, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { describe } from 'vitest';
 import { openHolders } from '../../../extension/holder';
@@ -22,12 +22,12 @@ describe.concurrent('a holder', () => {
     const script = 'echo "$$ $GIVEN ${HOME-none} $0" >> "$LOG"; exec /bin/sleep 60';
     const env = { GIVEN: "it's", LOG: log };
     await own.holders.setBackgroundPeer({ executable: '/bin/sh', args: ['-c', script, 'a b'], env });
-    const held = [await own.startUnseen(), await own.startUnseen(), await own.startUnseen()];
+    const held = await Promise.all([own.startUnseen(), own.startUnseen(), own.startUnseen()]);
     await until('the peer', () => readFileSync(log, 'utf8'));
     const peer = Number.parseInt(readFileSync(log, 'utf8'));
     try {
       // By then each has had its turn.
-      await until('the last turn', () => Date.now() > held[2].holder.since + 5700);
+      await until('the last turn', () => held.every(({ holder }) => Date.now() > holder.since + 5700));
       expect(readFileSync(log, 'utf8')).toBe(`${peer} it's none a b\n`);
       const above = await ancestorsOf(processes, peer);
       expect(held.filter(({ holder }) => above.includes(holder.process.pid))).toEqual([]);
@@ -46,7 +46,7 @@ describe.concurrent('a holder', () => {
       [record, socket, links, dirname(record), dirname(socket)].map((path) => statSync(path).mode & 0o777);
     expect(modes()).toEqual([0o600, 0o600, 0o700, 0o700, 0o700]);
     for (const round of ['first', 'second']) {
-      for (const path of [record, socket]) await rm(dirname(path), { recursive: true });
+      for (const path of [record, socket]) rmSync(dirname(path), { recursive: true, maxRetries: 3 });
       await until(`the ${round} repair`, () => [record, socket, links].every(existsSync));
     }
     expect([modes(), await readlink(agent.start.env.SSH_AUTH_SOCK)]).toEqual([

@@ -2,6 +2,7 @@ import { readlink } from 'node:fs/promises';
 import { describe } from 'vitest';
 import { ancestorsOf } from '../../../extension/system/processes';
 import { AGENT, processes } from '../../support/holder/rig';
+import { STAND_IN_AGENT } from '../../support/holder/standIn';
 import { untilEnded } from '../../support/machine/processes';
 import { until } from '../../support/until';
 import { test } from './rigged';
@@ -13,15 +14,21 @@ describe.concurrent('a held agent', () => {
     rig,
     expect,
   }) => {
-    const command = { ...AGENT, args: ["it's $HOME", ''], env: { OWN: 'a b' } };
-    const { terminal, agent, holder } = await rig.launch({ env: { NODE_OPTIONS: '--no-warnings' } }, command);
+    const inherited = { NODE_OPTIONS: '--no-warnings', 'odd.name': 'a "b"' };
+    const command = {
+      ...AGENT,
+      executable: process.execPath,
+      args: [STAND_IN_AGENT, "it's $HOME", ''],
+      env: { OWN: 'a b' },
+    };
+    const { terminal, agent, holder } = await rig.launch({ env: inherited }, command);
 
-    expect(agent.start).toMatchObject({ args: command.args, cwd: rig.home, size: [100, 24] });
+    expect(agent.start).toMatchObject({ args: command.args.slice(1), cwd: rig.home, size: [100, 24] });
     const { PS1, PWD, SHLVL, TERM, _, ...env } = agent.start.env;
     expect(env).toEqual({
       ...rig.env,
       OWN: 'a b',
-      NODE_OPTIONS: '--no-warnings',
+      ...inherited,
       AI_WORKSPACE_HOLDER: holder.id,
     });
     expect(await ancestorsOf(processes, agent.start.pid)).toContain(holder.process.pid);

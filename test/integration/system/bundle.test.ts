@@ -13,7 +13,7 @@ import {
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { copyCommandLine } from '../../../extension/system/bundle/copy';
+import { copyBuild, copyCommandLine } from '../../../extension/system/bundle/copy';
 import { scratchFolder } from '../../support/builders';
 import { PROJECT_ROOT } from '../../support/project';
 
@@ -123,4 +123,20 @@ test('a copy of the command line outlasts the next one, until it has been replac
   age();
   await install(saying('new'));
   expect([run(join(bin, 'cli.cjs')), builds().length]).toEqual(['new', 1]);
+});
+
+test('a copy of a build keeps bytes and programs as they are, and is its own copy', async () => {
+  const { bundle, dataFolder, build } = setUp();
+  const [bin, bytes] = [join(dataFolder, 'bin'), Buffer.from([0xff, 0, 0xc3])];
+  build(saying('one'));
+  const modes = { 'pty.node': 0o644, 'run.sh': 0o755, 'spawn-helper': 0o644 };
+  for (const [name, mode] of Object.entries(modes)) writeFileSync(join(bundle, name), bytes, { mode });
+
+  const copy = await copyBuild(bundle, bin);
+  expect(readFileSync(join(copy, 'pty.node'))).toEqual(bytes);
+  expect(Object.keys(modes).map((name) => statSync(join(copy, name)).mode & 0o777)).toEqual([
+    0o600, 0o700, 0o700,
+  ]);
+  expect([await copyBuild(bundle, bin), await copyBuild(copy, bin)]).toEqual([copy, copy]);
+  expect(readdirSync(bin)).toEqual(['builds']);
 });

@@ -155,6 +155,23 @@ describe.concurrent.for(SHELLS)('$name', (shell) => {
     expect(await until('the call', async () => (await recordedCalls(folder))[0])).toEqual(command);
   });
 
+  test('looks in a folder first for one command, after its check', async ({ folder, expect }) => {
+    const usual = await recorderAt(folder, 'usual', 'record');
+    const firsts = await Promise.all(AWKWARD_FOLDERS.map((name) => recorderAt(folder, name, 'record')));
+    const plain = { executable: 'record', args: [], env: {} };
+    const commands = [...firsts.map((file) => ({ ...plain, pathFirst: dirname(file), check: plain })), plain];
+    const script = join(folder, 'script.ps1');
+    await writeFile(
+      script,
+      commands.map((command) => `${commandLineFor(shell.kind, command, 'linux')}\n`),
+    );
+    const env = { ...cleanEnvironment(folder), PATH: `${dirname(usual)}:/usr/bin:/bin` };
+    await run(await pathOf(shell), [...shell.flags, script], { cwd: folder, env });
+
+    const called = (await recordedCalls(folder)).map(({ executable }) => executable);
+    expect(called).toEqual([...firsts.flatMap((file) => [usual, file]), usual]);
+  });
+
   test('drops variables, and after a failed check starts only on a yes', async ({
     folder,
     start,

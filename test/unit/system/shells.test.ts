@@ -120,3 +120,10 @@ describe('PowerShell on Windows', () => {
     expect(() => lineFor('powershell', parts)).toThrow(reason);
   });
 });
+
+test('a folder that goes first is put before the PATH that the command sets, and is checked as all text is', () => {
+  expect(lineFor('posix', { pathFirst: '/a b', env: { PATH: '/own' } }, 'linux')).toBe(
+    "PATH='/a b':/own claude",
+  );
+  expect(() => lineFor('posix', { pathFirst: '\0' }, 'linux')).toThrow('NUL');
+});
