@@ -26,7 +26,7 @@ export interface Holder {
 export interface EndedHolder {
   readonly id: string;
   readonly terminalId: string;
-  /** Undefined if the holder was killed. */
+  /** Undefined if the holder was killed. `wasStopped`: by `stop`, and not by the loss of its client. */
   readonly exit?: { readonly code: number; readonly at: number; readonly wasStopped: boolean };
 }
 

@@ -31,6 +31,7 @@ export class RunningHolder {
   #firstClient: NodeJS.Timeout | undefined;
   #exit: { readonly code: number; readonly at: number } | undefined;
   #isStopping = false;
+  #wasStopped = false;
   #hasEnded = false;
 
   constructor(
@@ -92,7 +93,7 @@ export class RunningHolder {
 
   #handle(socket: Socket, message: ToHolder): void {
     const client = this.#client?.socket === socket ? this.#client : undefined;
-    if (message.type === 'stop') this.#stop();
+    if (message.type === 'stop') this.#stop({ isAskedFor: true });
     else if (message.type === 'keep') this.#keep(socket, message.terms);
     else if (this.#hasEnded) socket.destroy();
     else if (message.type === 'resize') client?.resize(message.size);
@@ -131,10 +132,11 @@ export class RunningHolder {
     }
     this.files.update({ clientPid: undefined });
     if (this.#keepers.stays) this.#agent?.continue();
-    else this.#stop();
+    else this.#stop({ isAskedFor: false });
   }
 
-  #stop(): void {
+  #stop({ isAskedFor }: { readonly isAskedFor: boolean }): void {
+    this.#wasStopped ||= isAskedFor;
     if (this.#isStopping) return;
     this.#isStopping = true;
     this.files.update({ stopping: true });
@@ -167,7 +169,7 @@ export class RunningHolder {
     if (this.#hasEnded) return;
     this.#hasEnded = true;
     const at = this.#exit?.at ?? Date.now();
-    this.files.close(recordsExit ? { code, at, wasStopped: this.#isStopping } : undefined);
+    this.files.close(recordsExit ? { code, at, wasStopped: this.#wasStopped } : undefined);
     this.#client?.socket.destroy();
     const keeper = this.#keepers.socket;
     if (!keeper) process.exit(0);

@@ -11,6 +11,16 @@ export class Held {
     return (await holdersIn(this.dataFolder).read()).living;
   }
 
+  /** The pids of the real agents that run in holders. */
+  async agentPids(): Promise<number[]> {
+    const below = await Promise.all(
+      (await this.holders()).map(({ process }) => processes.descendants(process.pid)),
+    );
+    return (await runningProcesses()).flatMap(({ pid, command }) =>
+      below.flat().includes(pid) && /^(\S*claude|node \S*codex)( |$)/.test(command) ? pid : [],
+    );
+  }
+
   /** The pids of the background peers that are up. */
   async peers(): Promise<number[]> {
     const all = (await new PresenceFiles(this.dataFolder).readAll()).filter(({ background }) => background);
