@@ -4,8 +4,16 @@ import type { HolderRecord } from './record';
 export const programIn = (build: string, name: 'holder' | 'client' | 'launcher'): string =>
   join(build, 'holder', `${name}.cjs`);
 
-/** A flood would grow V8's young generation to 32 MB, and each helper thread keeps memory of its own. */
-export const SMALL_HEAP = ['--max-semi-space-size=1', '--v8-pool-size=1'];
+/**
+ * A flood would grow V8's young generation to 32 MB, and each helper thread keeps memory of its own.
+ * `--lite-mode` saves 2 MB more, but makes a flood ten times slower.
+ */
+export const SMALL_HEAP = [
+  '--max-semi-space-size=1',
+  '--optimize-for-size',
+  '--single-threaded',
+  '--v8-pool-size=1',
+];
 
 /** Carries the agent's NODE_OPTIONS past our own programs, which must not load what it names. */
 export const SAVED_NODE_OPTIONS = 'AI_WORKSPACE_NODE_OPTIONS';
