@@ -12,6 +12,7 @@ import { messageOf } from '../system/errors';
 import { isFolder, makePrivateFolder } from '../system/files';
 import { type Bench, type CheckResult, resultOf } from './check';
 import { helperChecks } from './helperChecks';
+import { holderCheck } from './holderCheck';
 import { notificationCheck } from './notificationCheck';
 import { shellChecks } from './shellChecks';
 import { systemChecks } from './systemChecks';
@@ -112,6 +113,7 @@ async function runChecks(parts: DoctorParts): Promise<CheckResult[]> {
       ...systemChecks(bench),
       ...(await shellChecks(bench)),
       ...(await helperChecks(bench)),
+      holderCheck(bench),
       notificationCheck(bench),
     ];
     return await Promise.all(checks.map(resultOf));

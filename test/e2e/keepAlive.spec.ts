@@ -111,6 +111,11 @@ test('held agents take keys, reloads and kills as plain ones do @extended', asyn
     await product.talk('api', 'api resumed', models.claude);
   });
 
+  await test.step('the editor still asks before it closes a tab', async () => {
+    await product.window.closeTab('api');
+    await product.window.answerModal('Cancel');
+  });
+
   await test.step('a killed client leaves its agent listed, with Attach and Stop', async () => {
     const id = await product.row('web').getAttribute('data-terminal-id');
     await killTrees([(await machine.held.holders()).find(({ terminalId }) => terminalId === id).clientPid]);
@@ -139,8 +144,9 @@ test('held agents take keys, reloads and kills as plain ones do @extended', asyn
   await test.step('quitting an agent ends its holder, and so does closing its tab', async () => {
     await product.send('api', '/exit');
     await expect(product.row('api')).toContainText('exited');
+    // The editor looks for a shell's children only every few seconds, so a new tab may close unasked.
+    await editor.changeSettings({ 'terminal.integrated.confirmOnKill': 'never' });
     await product.window.closeTab('web');
-    await product.window.answerModal('Terminate');
     await until('both to end', async () => (await machine.held.holders()).length === 0);
   });
 });
@@ -169,6 +175,7 @@ test('a team finishes a checked task while no editor runs @extended', async ({ e
   await json('wait', 'lead');
 
   await editor.powerCut();
+  await machine.run('git', ['commit', '--allow-empty', '--message=Build'], `${shop}-worktrees/web`);
   await until('a holder to start the peer', async () => (await machine.held.peers()).length === 1);
   await dispatch('Built');
   const { prompts } = await models.codex.received('Built');

@@ -20,6 +20,7 @@ import { callHost } from '../../extension/mcp/hostLink';
 import type { PageState } from '../../shared/protocol';
 import { FakeFrame, fakePorts, placesIn } from './fakes/ports';
 import type { FakeTab, FakeTabs } from './fakes/tabs';
+import { Held } from './machine/held';
 import { jsonLines } from './transcripts';
 import { until } from './until';
 
@@ -55,6 +56,7 @@ export class ScratchHome {
   readonly claudeFolder = join(this.folder, '.claude');
   /** The folder that a window has open. */
   readonly shop = join(this.folder, 'shop');
+  readonly held = new Held(join(this.folder, '.ai-workspace'));
   readonly #windows = new Set<{ shutDown(): Promise<void> }>();
   readonly #tabs: FakeTabs[] = [];
 
@@ -66,6 +68,7 @@ export class ScratchHome {
     onTestFinished(async () => {
       await Promise.all([...this.#windows].map((window) => window.shutDown()));
       for (const tab of this.#tabs.flatMap((tabs) => tabs.all())) tab.close();
+      if (existsSync(join(this.held.dataFolder, 'bin', 'builds'))) await this.held.killAll();
       await rm(this.folder, { recursive: true, force: true, maxRetries: 10 });
     });
   }

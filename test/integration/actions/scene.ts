@@ -7,8 +7,8 @@ import { expect, onTestFinished, vi } from 'vitest';
 import { expectedTranscript } from '../../../extension/agents/claude/transcript';
 import { KeptCopies } from '../../../extension/history/kept/keptCopies';
 import { type AppWindow, PlayedClaude, ScratchHome } from '../../support/app';
+import { CLI } from '../../support/cli';
 import { FakeTabs } from '../../support/fakes/tabs';
-import { PROJECT_ROOT } from '../../support/project';
 import { claude, jsonLines, writeOld } from '../../support/transcripts';
 import { until } from '../../support/until';
 import { commit, git, read, write } from '../worktrees/repository';
@@ -18,7 +18,7 @@ export const eventually = <T>(check: () => T | Promise<T>) =>
   vi.waitFor(check, { timeout: 20_000, interval: 25 });
 
 /** One window, with alerts off, since those come at a time of their own. */
-export async function openScene() {
+export async function openScene(setUp?: Parameters<ScratchHome['openWindow']>[1]) {
   const home = new ScratchHome();
   // Git and the agents' own commands get this process's environment.
   for (const name of Object.keys(process.env))
@@ -26,7 +26,10 @@ export async function openScene() {
   for (const [name, value] of Object.entries(home.env)) vi.stubEnv(name, value);
   vi.stubEnv('GIT_CONFIG_NOSYSTEM', '1');
   onTestFinished(() => void vi.unstubAllEnvs());
-  const window = await home.openWindow([home.shop], ({ settings }) => (settings.wantsAlert = () => false));
+  const window = await home.openWindow([home.shop], (ports) => {
+    ports.settings.wantsAlert = () => false;
+    setUp?.(ports);
+  });
   return { home, window, ui: window.ui };
 }
 
@@ -73,7 +76,7 @@ export function standInFor(home: ScratchHome, agent: string, script: string): vo
   writeFileSync(join(home.folder, 'bin', agent), `#!/bin/sh\n${script}\n`);
 }
 
-export const CLI = join(PROJECT_ROOT, 'dist', 'cli.cjs');
+export { CLI };
 
 export async function runCli(home: ScratchHome, ...args: string[]): Promise<string> {
   const { env } = home;
@@ -181,17 +184,19 @@ export async function expectRefusals(window: AppWindow, ...cases: [string, objec
 /** Leaves out what the app goes on noting by itself, such as times. */
 function effectsIn({ app, tabs, frames, ui, editor }: AppWindow) {
   return structuredClone({
-    workspaces: app.store.workspaces.map(({ name, muted, roles, terminalLocation, terminals }) => ({
-      ...{ name, muted, roles, terminalLocation },
-      terminals: terminals.map((each) => [
-        each.name,
-        each.kind,
-        each.roleId,
-        each.asleep,
-        each.startCommand,
-        each.session?.id,
-      ]),
-    })),
+    workspaces: app.store.workspaces.map(
+      ({ name, muted, roles, terminalLocation, keepAlive, terminals }) => ({
+        ...{ name, muted, roles, terminalLocation, keepAlive },
+        terminals: terminals.map((each) => [
+          each.name,
+          each.kind,
+          each.roleId,
+          each.asleep,
+          each.startCommand,
+          each.session?.id,
+        ]),
+      }),
+    ),
     tabs: tabs.ever.map(({ closed, typed }) => ({ closed, typed })),
     pages: frames.tabs.length,
     shown: [ui.toasts.map(({ message }) => message), ui.opened, ui.clipboard],

@@ -23,10 +23,21 @@ test('every action refuses an argument that it does not know', async () => {
     );
 });
 
-test('only three actions can be asked for from outside the window', async () => {
+test('only the actions of other windows and of the command line can be asked for from outside', async () => {
   const { actions } = (await openScene()).window.app;
   const allowed = [...(await actions.all())].flatMap(([name, { viaSocket }]) => (viaSocket ? name : []));
-  expect(allowed.sort()).toEqual(['closeHere', 'restoreHere', 'showHere']);
+  expect(allowed.sort()).toEqual([
+    'answerNeed',
+    'awaitTurn',
+    'closeHere',
+    'listNeeds',
+    'openWorkspace',
+    'restoreHere',
+    'sendMessage',
+    'showHere',
+    'startAgent',
+    'stopTerminal',
+  ]);
   await expect(actions.runForSocket('createWorkspace', { name: 'shop' })).rejects.toThrow(
     'from outside its window',
   );

@@ -65,7 +65,7 @@ test('every check passes on this machine, and leaves nothing behind', async () =
   const { checks } = await examine(bench);
 
   const ids =
-    'processes lock watch socket shell:sh shell:bash shell:zsh shell:fish shell:pwsh helpers notification'.split(
+    'processes lock watch socket shell:sh shell:bash shell:zsh shell:fish shell:pwsh helpers holder notification'.split(
       ' ',
     );
   expect(checks.map(({ id, result, reason }) => [id, result, reason])).toEqual(

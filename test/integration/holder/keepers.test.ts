@@ -86,7 +86,7 @@ describe.concurrent('a keeper', () => {
     await second.shows('still here');
 
     second.pty.kill('SIGHUP');
-    expect((await rig.ended()).exit).toMatchObject({ code: 129, wasStopped: true });
+    expect((await rig.ended()).exit).toMatchObject({ code: 129, wasStopped: false });
   });
 
   test('for a tab gives the keyboard modes back to a terminal that a reload has reset', async ({ rig }) => {

@@ -1,8 +1,8 @@
-import { type ChildProcess, spawn } from 'node:child_process';
 import { EventEmitter, on } from 'node:events';
 import { Emitter } from '../../../extension/system/events';
 import type { Wait } from '../../../extension/windows/promptWait';
 import type { CommandStart, Tab, Tabs, TabSpec } from '../../../extension/windows/tabs';
+import { type Shell, shellOnPipe, shellOnTty } from './shells';
 
 /** A terminal with a real shell in it, and no screen. */
 export class FakeTab implements Tab {
@@ -13,7 +13,7 @@ export class FakeTab implements Tab {
   closed = false;
   commandRuns = false;
   readonly typed: string[] = [];
-  readonly shell: ChildProcess;
+  readonly shell: Shell;
   readonly #output = new EventEmitter();
 
   constructor(
@@ -23,14 +23,7 @@ export class FakeTab implements Tab {
   ) {
     ({ name: this.name, cwd: this.cwd } = spec);
     const env = Object.entries({ ...tabs.env, ...spec.env }).filter(([, value]) => value !== null);
-    // Detached, since a shell outlives its extension host.
-    this.shell = spawn('/bin/sh', {
-      cwd: spec.cwd,
-      env: Object.fromEntries(env),
-      detached: true,
-      stdio: ['pipe', 'ignore', 'ignore'],
-    });
-    for (const each of [this.shell, this.shell.stdin]) each.on('error', () => undefined);
+    this.shell = (tabs.haveTtys ? shellOnTty : shellOnPipe)(spec.cwd, Object.fromEntries(env));
   }
 
   async shellPid() {
@@ -54,7 +47,7 @@ export class FakeTab implements Tab {
       for await (const [chunk] of on(output, 'data', { close: ['end'] })) yield chunk;
     };
     this.tabs.started.fire({ tab: this, line, readOutput });
-    this.shell.stdin.write(`${line}\n`);
+    this.shell.write(`${line}\n`);
   }
 
   /** As if the running command had printed it. */
@@ -82,8 +75,7 @@ export class FakeTab implements Tab {
     if (this.closed) return;
     this.closed = true;
     this.#output.emit('end');
-    if (this.shell.pid && this.shell.exitCode === null && !this.shell.signalCode)
-      process.kill(-this.shell.pid, 'SIGKILL');
+    this.shell.kill();
     // The editor tells of it a moment later.
     setImmediate(() => this.tabs.closed.fire(this));
   }
@@ -106,6 +98,8 @@ export class FakeTabs implements Tabs {
   readonly onDidEndCommand = this.ended.event;
 
   allArrivedAt = 0;
+  /** A holder is started only on a terminal. */
+  haveTtys = false;
   focused: FakeTab | undefined;
   readonly assumedReady: FakeTab[] = [];
   /** A test replaces it for a shell that is slow to show its prompt. */
