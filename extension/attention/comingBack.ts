@@ -78,7 +78,7 @@ async function giveTabsBack({
   opener,
 }: Parts): Promise<void> {
   const last = predecessors.find(({ terminals }) => terminals.length > 0);
-  const hadTab = last?.terminals.flatMap(({ id, shell, holder }) => (shell && holder ? id : [])) ?? [];
+  const hadTab = last?.terminals.flatMap(({ id, shell, running }) => (shell && running ? id : [])) ?? [];
   // After a reload they come back by themselves.
   await reattacher.whenSettled(hadTab);
   const ids = hadTab.filter((id) => agentStates.ofTerminal(id)?.unseenIn === id);

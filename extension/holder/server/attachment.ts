@@ -3,7 +3,7 @@ import { bytesFrame, messageFrame } from '../frames';
 import type { Size } from '../protocol';
 import type { Agent } from './agent';
 
-/** Enough for Claude 2.1 and Codex 0.177. A snapshot from before their repaint is scrambled by the next resize. */
+/** Enough for the agents that were tried. A snapshot from before a repaint is scrambled by the next resize. */
 const REPAINT_MS = 300;
 
 /** One client's view of the agent. It loses nothing: while it lags, the agent waits. */

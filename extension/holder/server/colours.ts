@@ -3,7 +3,7 @@ import type { Terminal } from '@xterm/headless';
 /** After its ESC. */
 const COLOUR_REPORT = /\](1[012]);(rgba?:[0-9a-f/]{5,19})/gi;
 
-/** Answers OSC 10, 11 and 12, which a headless terminal does not. Codex 0.177 picks its shades by them. */
+/** Answers OSC 10, 11 and 12, which a headless terminal does not. An agent may pick its shades by them. */
 export class Colours {
   /** Text, background and cursor. Dark until a real terminal has answered. */
   readonly #known = new Map([

@@ -5,7 +5,7 @@ import type { PtyProgram } from './pty';
 export const STOPPED_SIGNAL = 'SIGUSR2';
 
 /**
- * The system discards Ctrl+Z in a process group that no shell looks after, and Claude 2.1 then waits for ever.
+ * The system discards Ctrl+Z in a process group that no shell looks after, and an agent can then wait for ever.
  * So the agent is the one job of a shell. The subshell stops the shell before it tells the holder, so that the
  * holder's SIGCONT cannot come too early. The script recurses, since bash leaves a loop when a job stops.
  */

@@ -65,6 +65,8 @@ function scene() {
     presenceFiles: { whileClaiming: (work) => work(nothing) },
     reattacher: { whenSettled: nothing },
     tracker: { whenClosedSessionsEnd: nothing },
+    heldAgents: { take: nothing },
+    heldLaunches: { commandFor: nothing },
     leftovers: { clearFor: nothing },
     startCommands: { runIn: nothing },
     preparer: {
