@@ -4,7 +4,11 @@ import { expect, test } from '../support/fixtures';
 import { GENERATED_TITLE } from '../support/models/standIn';
 import { Product, runningAgents, savedTerminal, savedWorkspace } from './product';
 
-test('terminals and agents started by hand come back after a crash', async ({ editor, machine, models }) => {
+test('terminals and agents started by hand come back after a crash @extended', async ({
+  editor,
+  machine,
+  models,
+}) => {
   const [shop, api] = [await machine.addProject('shop'), await machine.addProject('api')];
   const work = await machine.addClaudeConfig('work');
   // Before the window opens, since the editor takes a while to notice a new task.

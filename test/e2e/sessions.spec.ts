@@ -4,7 +4,11 @@ import { expect, test } from '../support/fixtures';
 import { until } from '../support/until';
 import { Product, runningAgents, savedTerminal, savedWorkspace } from './product';
 
-test('sessions are found wherever they run, and a click leads there', async ({ editor, machine, models }) => {
+test('sessions are found wherever they run, and a click leads there @extended', async ({
+  editor,
+  machine,
+  models,
+}) => {
   const [shop, blog] = [
     await machine.addProject('shop', { branch: 'main' }),
     await machine.addProject('blog'),

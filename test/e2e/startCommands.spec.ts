@@ -8,7 +8,10 @@ import { Product, savedTerminal, savedWorkspace } from './product';
 const platform = process.platform === 'darwin' ? 'osx' : 'linux';
 test.use({ settings: { [`terminal.integrated.defaultProfile.${platform}`]: 'zsh' } });
 
-test('long commands are remembered, and run again only once trusted', async ({ editor, machine }) => {
+test('long commands are remembered, and run again only once trusted @extended', async ({
+  editor,
+  machine,
+}) => {
   const [shop, web] = [await machine.addProject('shop'), await machine.addProject('shop/web')];
   // Until this folder exists, the editor starts zsh without integration.
   await mkdir(path.join(machine.env.TMPDIR, `${userInfo().username}-code-server-zsh`));

@@ -1,7 +1,7 @@
 import { expect, test } from '../support/fixtures';
 import { Product } from './product';
 
-test('rows follow both agents through their states, also while the dashboard is hidden', async ({
+test('rows follow both agents through their states, also while the dashboard is hidden @extended', async ({
   editor,
   machine,
   models,

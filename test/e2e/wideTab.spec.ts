@@ -4,7 +4,7 @@ import { expect, test } from '../support/fixtures';
 import { claude, writeClaude } from '../support/transcripts';
 import { Product, savedWorkspace } from './product';
 
-test('the wide tab shows the selected agent, answers it and queues a reply', async ({
+test('the wide tab shows the selected agent, answers it and queues a reply @extended', async ({
   editor,
   machine,
   models,
