@@ -110,6 +110,7 @@ import { WorkspaceStore } from '../workspaces/store';
 import { Targets } from '../workspaces/targets';
 import { Checker } from '../worktrees/checker';
 import { WorktreePreparer } from '../worktrees/preparer';
+import { SharedCommands } from '../worktrees/sharedCommands';
 import { ActionTable } from './actionTable';
 import { commentsOnDemand } from './comments';
 import { PageHost } from './pages/host';
@@ -162,7 +163,10 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const otherWindows = new OtherWindows({ windowId, presenceFiles, processes, shells, reportError });
   const homes = new Homes(() => ({ userHome, env, further: settings.furtherHomes() }));
   const notes = new ConversationNotes(dataFolder, reportError);
-  await Promise.all([store.reload(), otherWindows.refresh().catch(reportError), homes.refresh(), notes.reload()]);
+  const sharedCommands = new SharedCommands({ dataFolder, scope, settings, editor });
+  await Promise.all([
+    store.reload(), otherWindows.refresh().catch(reportError), homes.refresh(), notes.reload(), isBackground && sharedCommands.refresh(),
+  ]);
   const socket = socketPathOf(windowId, dataFolder, platform);
   // Nobody knows of the socket until the presence is published, when all that answers on it has been made.
   const requests = await serveRequests(socket, {
@@ -220,7 +224,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const callerVariables = new Map<string, NodeJS.ProcessEnv>();
 
   // Launch
-  const worktrees = new WorktreePreparer({ dataFolder, trustedCommands, settings, editor, ui });
+  const worktrees = new WorktreePreparer({ dataFolder, trustedCommands, settings: isBackground ? sharedCommands : settings, editor, ui });
   const installed = new InstalledAgents({ settings, apps, userHome });
   const descriptions = new RoleDescriptions(dataFolder, reportError);
   const launchFiles = new LaunchFiles({ dataFolder, editorId, isBackground, userHome, platform, bundleFolder, settings });
@@ -266,7 +270,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     agentStates, liveSessions, descriptions, runningLaunches, messageFiles, messageQueue, ui, reportError,
   });
   const proposals = new Proposals({ dataFolder, store, messageQueue, audit, reportError });
-  const checker = new Checker({ dataFolder, env, trustedCommands, settings, processes, tabs, editor, ui, reportError });
+  const checker = new Checker({ dataFolder, env, trustedCommands, settings: sharedCommands, processes, tabs, editor, ui, reportError });
   const checks = new CheckRunner({ messageFiles, messageQueue, agentStates, audit, checker, worktrees, editor, ui, reportError });
   const builder = new TeamBuilder({ dataFolder, store, proposals, descriptions, worktrees, checker, installed, settings });
   const tools = teamTools({ agentStates, messageFiles, messageQueue, audit, proposals, checks, history, ui });
@@ -376,10 +380,10 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     followOldWindows(otherWindows, moving, reportError),
     comments, handovers,
     ...(isBackground ? [] : [
-      keepSharingSettings({ dataFolder, editorId, settings, agentStates, reportError }),
+      keepSharingSettings({ dataFolder, editorId, settings, sharedCommands, agentStates, reportError }),
       offerKeepingAlive({ predecessors, dataFolder, store, agentStates, holders, settings, ui, reportError }),
     ]),
-    heldAgents,
+    heldAgents.onDidReview(() => heldAgents.hasSeenAny && void sharedCommands.refresh().catch(reportError)), heldAgents,
     pages, palette, threads, recovery, proposals, roleSync, attention, checks, deliveryLoop, messageFiles, agentsFiles, descriptions, titleSync,
     visits, identifier, tracker, agentStates, checkouts, quotas, liveSessions, adopter, reattacher, presence, otherWindows, notes, store, reader, works,
   );

@@ -3,12 +3,13 @@ import { shareSettings } from '../agents/sharedSettings';
 import type { AgentStates } from '../sessions/state/agentStates';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether, onChangeOf } from '../system/events';
-import { shareCommands } from '../worktrees/sharedCommands';
+import type { SharedCommands } from '../worktrees/sharedCommands';
 
 interface Parts {
   readonly dataFolder: string;
   readonly editorId: string;
   readonly settings: AgentSettings;
+  readonly sharedCommands: SharedCommands;
   readonly agentStates: AgentStates;
   readonly reportError: ReportError;
 }
@@ -18,6 +19,7 @@ export function keepSharingSettings({
   dataFolder,
   editorId,
   settings,
+  sharedCommands,
   agentStates,
   reportError,
 }: Parts): Disposable {
@@ -28,7 +30,7 @@ export function keepSharingSettings({
       ),
     );
   const shareOfRepositories = (): void => {
-    for (const each of repositories()) shareCommands(each, settings, dataFolder).catch(reportError);
+    for (const each of repositories()) sharedCommands.share(each).catch(reportError);
   };
   const shareOwn = (): void => void shareSettings(settings, dataFolder, editorId).catch(reportError);
   shareOwn();

@@ -10,6 +10,7 @@ import { createProcesses } from '../system/processes';
 import { logIn } from './log';
 import { portsWithoutEditor } from './ports';
 import { readPeerSettings } from './settings';
+import { variablesOfShell } from './shellVariables';
 
 /** Time for the request of the command that has started it, and for a script's next one. */
 const LINGER_MS = 5000;
@@ -22,8 +23,15 @@ const log = logIn(dataFolder);
 const reportError = (error: unknown): void =>
   log(error instanceof Error ? (error.stack ?? error.message) : messageOf(error));
 
+/** Its own come from an editor or a command, and stay. A login shell may reset PATH. */
+async function addVariablesOfShell(): Promise<void> {
+  for (const [name, value] of Object.entries(await variablesOfShell(env, userHome))) env[name] ??= value;
+}
+
 async function run(): Promise<void> {
-  const settings = await readPeerSettings(dataFolder, env);
+  // Nothing needs them at once, and an rc file can take seconds.
+  addVariablesOfShell().catch(reportError);
+  const settings = await readPeerSettings(dataFolder);
   let keepsAgents = false;
   const app = await createApp(
     {

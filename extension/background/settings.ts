@@ -1,22 +1,18 @@
-import { terminalAgentOf } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import { readAll, readSharedSettings } from '../agents/sharedSettings';
-import { readSharedCommands } from '../worktrees/sharedCommands';
 
 const DEFAULT_QUOTA_PERCENT = 80;
 
 /** As the editors have left them, or the defaults. They change only in an editor, which then takes over. */
-export async function readPeerSettings(dataFolder: string, env: NodeJS.ProcessEnv): Promise<AgentSettings> {
-  const [launching, commands, all] = await Promise.all([
-    readSharedSettings(dataFolder),
-    readSharedCommands(dataFolder),
-    readAll(dataFolder),
-  ]);
+export async function readPeerSettings(dataFolder: string): Promise<AgentSettings> {
+  const [launching, all] = await Promise.all([readSharedSettings(dataFolder), readAll(dataFolder)]);
   const { alerts, quotaReserve = 0 } = all.find((each) => each.alerts) ?? {};
   const refuse = (): Promise<void> => Promise.reject(new Error('Settings are changed in the editor.'));
   return {
     ...launching,
-    ...commands,
+    // A repository's come from `SharedCommands`.
+    setUpCommandFor: () => '',
+    checkFor: () => ({ command: '', seconds: 0 }),
     onDidChange: () => ({ dispose: () => undefined }),
     keepsTranscripts: () => all.length === 0 || all.some(({ keepTranscripts }) => keepTranscripts),
     keepsAllTranscripts: () =>
@@ -31,6 +27,7 @@ export async function readPeerSettings(dataFolder: string, env: NodeJS.ProcessEn
     systemAlerts: () => alerts?.system ?? 'on',
     alertCommand: () => alerts?.command ?? '',
     furtherHomes: () => all.flatMap(({ configFolders }) => configFolders),
-    defaultHomeOf: (agent) => env[terminalAgentOf(agent).homeVariable],
+    // Each command names its own, and the peer's variables are those of whichever came first.
+    defaultHomeOf: () => undefined,
   };
 }

@@ -38,8 +38,8 @@ const Fate = z.object({
 /** What became of a terminal. */
 export type Fate = z.infer<typeof Fate>;
 
-/** From a window whose editor is cut off from it, and so can open no tab. */
-export const CUT_OFF = 'cut off';
+/** From a window in whose tabs it cannot be done, as when its editor is cut off from it. */
+export const NOT_HERE = 'not here';
 
 export const ANSWERS = {
   startAgent: Fate,
@@ -64,6 +64,8 @@ export const ANSWERS = {
     status: z.string(),
     sessionId: z.string().optional(),
     detail: z.string().optional(),
+    /** Why what was waited for will not come. */
+    failure: z.string().optional(),
   }),
 };
 

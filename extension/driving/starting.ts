@@ -1,4 +1,7 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Workspace } from '../../shared/model';
 import { terminalAgentOf } from '../agents';
+import type { Holders } from '../holder/port';
 import type { HeldAgents } from '../keepAlive/heldAgents';
 import { taskWords } from '../launch/newAgent/setup';
 import type { NewTerminals } from '../launch/newTerminals';
@@ -14,8 +17,7 @@ import { findByReference, terminalIdsOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { Targets } from '../workspaces/targets';
 import type { WorktreePreparer } from '../worktrees/preparer';
-import { CUT_OFF, type Fate, REQUESTS } from './protocol';
-import type { Workspace } from '../../shared/model';
+import { NOT_HERE, type Fate, REQUESTS } from './protocol';
 import type { SessionIdentifier } from '../sessions/identifier';
 import type { OtherWindows } from '../windows/otherWindows';
 import type { SessionTracker } from '../sessions/tracker';
@@ -27,6 +29,7 @@ interface Parts {
   readonly identifier: SessionIdentifier;
   readonly tracker: SessionTracker;
   readonly agentStates: AgentStates;
+  readonly holders: Pick<Holders, 'read'>;
   readonly heldAgents: HeldAgents;
   readonly callerVariables: Map<string, NodeJS.ProcessEnv>;
   readonly outcomes: Outcomes;
@@ -35,11 +38,13 @@ interface Parts {
   readonly newTerminals: NewTerminals;
   readonly opener: Opener;
   readonly editor: Editor;
+  readonly env: NodeJS.ProcessEnv;
 }
 
 /** By then an agent that has no session counts as waiting, or as failed. */
 const START_MS = 100_000;
 const PROMPT_MS = 20_000;
+const LOOK_MS = 100;
 
 /** Starting and stopping agents for the command line. None of these asks anything that the editor's own would not. */
 export function startingActions(parts: Parts): Actions {
@@ -49,7 +54,7 @@ export function startingActions(parts: Parts): Actions {
 
   function workspaceFor(name: string | undefined, folder: string): Promise<Workspace | undefined> {
     return making.run(async () => {
-      if (name === undefined) return targets.workspaceFor(folder);
+      if (name === undefined) return targets.workspaceFor(folder, { mayBeActive: false });
       await store.reload();
       return findByReference(store.workspaces, name).length > 0
         ? targets.workspace(name)
@@ -69,8 +74,19 @@ export function startingActions(parts: Parts): Actions {
     return waitUntil(isOver, agentStates.onDidChange, ms);
   }
 
+  /** Another peer has taken its holder, and is yet to say so. */
+  async function isChangingHands(id: string): Promise<boolean> {
+    if (agentStates.ofTerminal(id)?.isOpen) return false;
+    const { living } = await parts.holders.read();
+    await parts.otherWindows.refresh();
+    return living.some(({ terminalId, stopping }) => terminalId === id && !stopping);
+  }
+
   async function fateOf(id: string, wasRunning: boolean): Promise<Fate> {
-    await until(id, ({ phase }) => phase !== 'starting', START_MS);
+    for (const deadline = performance.now() + START_MS; performance.now() < deadline; await delay(LOOK_MS)) {
+      await until(id, ({ phase }) => phase !== 'starting', deadline - performance.now());
+      if (!(await isChangingHands(id))) break;
+    }
     const state = agentStates.ofTerminal(id);
     if (!state?.saved) throw new Error('That terminal is no longer in a workspace.');
     const { saved, sessionId, session, phase, detail, hint } = state;
@@ -87,7 +103,7 @@ export function startingActions(parts: Parts): Actions {
     if (
       saved.terminal.kind === 'agent' ? !session && (phase === 'gone' || phase === 'starting') : !state.isOpen
     )
-      return { ...known, state: 'failed', reason: detail ?? hint ?? 'It has not started.' };
+      return { ...known, state: 'failed', reason: detail ?? hint ?? 'It was closed.' };
     if (!session && phase === 'waiting') return { ...known, state: 'waiting', reason: detail };
     return { ...known, state: wasRunning ? 'running' : 'started' };
   }
@@ -97,8 +113,10 @@ export function startingActions(parts: Parts): Actions {
       viaSocket: true,
       argument: REQUESTS.startAgent,
       async run({ terminal: id, agent, prompt, args, cwd: given, workspace: named, name, worktree, env }) {
-        if (!(await editor.isConnected())) return CUT_OFF;
-        const { homeVariable } = terminalAgentOf(agent);
+        const { homeVariable, variables } = terminalAgentOf(agent);
+        // A tab would run it on another key or endpoint than the caller's.
+        const differs = variables.switches.some((each) => env[each] && env[each] !== parts.env[each]);
+        if ((differs && !isBackground) || !(await editor.isConnected())) return NOT_HERE;
         const parsed = terminalAgentOf(agent).parseArguments(args);
         if (prompt !== '' && parsed.once.includes('--'))
           throw new Error('There is a prompt among the arguments after -- too. Give only one.');
@@ -129,7 +147,7 @@ export function startingActions(parts: Parts): Actions {
       viaSocket: true,
       argument: REQUESTS.openWorkspace,
       async run({ workspace: named, env }) {
-        if (!(await editor.isConnected())) return CUT_OFF;
+        if (!(await editor.isConnected())) return NOT_HERE;
         const workspace = await targets.workspace(named);
         if (!workspace) return [];
         await heldAgents.review();

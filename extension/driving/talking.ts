@@ -8,7 +8,7 @@ import type { LiveSessions } from '../sessions/liveSessions';
 import type { AgentState } from '../sessions/state/agentState';
 import { action, type Actions } from '../system/action';
 import { type AnswerOf, REQUESTS } from './protocol';
-import { isTurnOver } from './turnEnd';
+import { failureOfWait, isTurnOver } from './turnEnd';
 
 type Parts = Parameters<typeof replierOf>[0] & {
   readonly liveSessions: LiveSessions;
@@ -151,13 +151,13 @@ export function talkingActions(parts: Parts): Actions {
         await catchUp();
         for (let overSince: number | undefined; ; await delay(LOOK_MS)) {
           const state = agentStates.ofTerminal(id) ?? agentStates.ofSession(id);
-          if (!state) return { isOver: true, status: 'closed' };
+          if (!state) return { isOver: true, status: 'closed', failure: 'It is not running.' };
           const { status, sessionId, detail } = state;
-          const now = performance.now();
-          overSince = isTurnOver(state, await messagesTo(state), Date.now()) ? (overSince ?? now) : undefined;
-          const isOver = overSince !== undefined;
-          if (overSince === undefined ? now >= deadline : now - overSince >= SETTLE_MS)
-            return { isOver, status, sessionId, detail };
+          const [now, messages] = [performance.now(), await messagesTo(state)];
+          overSince = isTurnOver(state, messages, Date.now()) ? (overSince ?? now) : undefined;
+          if (overSince === undefined && now >= deadline) return { isOver: false, status, sessionId };
+          if (overSince !== undefined && now - overSince >= SETTLE_MS)
+            return { isOver: true, status, sessionId, detail, failure: failureOfWait(state, messages) };
         }
       },
     }),

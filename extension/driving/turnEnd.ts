@@ -23,3 +23,13 @@ export function isTurnOver(
       sent && sent.at > repliedAt && Math.abs(now - deliveredAt) < TURN_BEGINS_MS,
   );
 }
+
+/** Why a wait that is over has been in vain, so that no earlier reply is taken for the one that it was for. */
+export function failureOfWait(
+  { phase, title }: Pick<AgentState, 'phase' | 'title'>,
+  messages: readonly Message[],
+): string | undefined {
+  if (phase === 'gone') return `"${title}" is not running.`;
+  const held = phase === 'waiting' ? undefined : messages.find(isUnderway);
+  return held && `A message has not reached "${title}". ${held.reason ?? ''}`.trim();
+}

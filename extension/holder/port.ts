@@ -35,8 +35,8 @@ export const RANKS = ['background', 'window', 'tab'] as const;
 
 export interface Terms {
   readonly rank: (typeof RANKS)[number];
-  /** If false, the agent ends when its client goes, as one without a holder would. */
-  readonly stays: boolean;
+  /** If false, the agent ends when its client goes, as one without a holder would. Absent leaves it as it is. */
+  readonly stays?: boolean;
   /** The keeper gets the agent's output: the screen as it stands, and then all that follows. */
   readonly watches: boolean;
 }

@@ -51,7 +51,7 @@ function parseSize(value: unknown): Size | undefined {
 function parseTerms(value: unknown): Terms | undefined {
   const { rank: name, stays, watches } = fieldsOf(value);
   const rank = RANKS.find((each) => each === name);
-  return rank && { rank, stays: stays !== false, watches: watches === true };
+  return rank && { rank, stays: typeof stays === 'boolean' ? stays : undefined, watches: watches === true };
 }
 
 export function parseToHolder(value: unknown): ToHolder | undefined {

@@ -17,7 +17,7 @@ import { tabTitle } from '../workspaces/titles';
 import { type ChoiceParts, isToBeKept } from './choice';
 import { type EndingParts, HUNG_UP, noteFailure } from './endings';
 import { KeptHolder } from './keptHolder';
-import { planKeeping } from './planKeeping';
+import { planKeeping, staysOf } from './planKeeping';
 
 interface Parts extends ChoiceParts, EndingParts {
   readonly holders: Holders;
@@ -202,7 +202,7 @@ export class HeldAgents implements Disposable {
         });
       if (plan().action === 'leave' || this.#closed.has(id)) return;
       const rank = shownIn || isTaken ? 'tab' : this.#rankWithoutTab;
-      const terms: Terms = { rank, stays: true, watches: false };
+      const terms: Terms = { rank, watches: false };
       const keeper = kept ? undefined : await holders.keep(id, terms);
       if (keeper) {
         const made = (kept = new KeptHolder(holder, keeper, terms, {
@@ -226,14 +226,9 @@ export class HeldAgents implements Disposable {
     const { open } = kept;
     if (!open) return;
     kept.clientLine = shownIn?.tab === open.tab && open.tab ? clientLine : [];
-    // One that is attached from the command line belongs to no tab, even if it is typed in one.
-    const endsWithTab = open.tab !== undefined || (shownIn !== undefined && open.id !== terminalId);
     kept.setTerms({
       rank: open.tab || isTaken ? 'tab' : this.#rankWithoutTab,
-      stays:
-        holder.startedUnseen ||
-        !endsWithTab ||
-        (open.id === terminalId && isToBeKept(terminalId, this.parts)),
+      stays: staysOf(holder, open, shownIn, isToBeKept(terminalId, this.parts)),
       watches: open.readsTab !== true,
     });
   }
@@ -307,8 +302,11 @@ export class HeldAgents implements Disposable {
     await holders.forget(id);
   }
 
-  #stopWith({ id, holder, tab, run }: OpenTerminal): void {
+  #stopWith({ id, runId, holder, tab, run }: OpenTerminal): void {
     const { holders, reportError } = this.parts;
+    // Its shell has failed before it showed the agent, or the editor has lost it. The user has closed nothing.
+    const neverShowed = tab?.closed && this.#attaching.has(runId) && this.clientLineOf(id).length === 0;
+    if (neverShowed === true || tab?.lost) return;
     const mayBeUntied = run.phase === 'starting' && (!tab || isToBeKept(id, this.parts));
     if (!holder && !mayBeUntied) return;
     const stop = async (): Promise<void> => {

@@ -44,3 +44,18 @@ export function planKeeping({ holder, isSaved, shownIn, own, isInOtherWindow }: 
   if (own.holder || isRunning(own) || own.run.phase === 'opening') return { action: 'adopt', id: holder.id };
   return { action: 'adopt', id: holder.terminalId, replaces: own };
 }
+
+/** Whether its agent is to outlive its client. Undefined where that is not this peer's to say. */
+export function staysOf(
+  { terminalId, clientPid, startedUnseen }: Holder,
+  open: OpenTerminal,
+  shownIn: TabShell | undefined,
+  isToBeKept: boolean,
+): boolean | undefined {
+  if (startedUnseen) return true;
+  // No workspace would give it its tab back.
+  if (shownIn && open.id !== terminalId) return false;
+  if (shownIn && shownIn.tab === open.tab) return isToBeKept;
+  // Another terminal has taken it from its tab, and may leave it again.
+  return open.tab && clientPid !== undefined ? true : undefined;
+}

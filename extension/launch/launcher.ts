@@ -71,7 +71,8 @@ export class Launcher implements Launches {
         window.apply(run, { type: 'shellStarted', shell, getsAgent: true });
         const [command] = await Promise.all([holders.attachCommand(holderId), presence.publish()]);
         const line = await this.#lineAtPrompt(tab, shell.pid, spec, command);
-        if (line === undefined || tab.closed || tab.commandRuns || !window.current(run)?.holder) return;
+        if (tab.closed) window.remove(run);
+        if (line === undefined || tab.commandRuns || !window.current(run)?.holder) return;
         tab.type(line);
       } catch (error) {
         // Not `close`, which would stop the agent.

@@ -1,4 +1,4 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import { Emitter, waitUntil } from '../system/events';
 import type { PromptWait } from '../windows/promptWait';
 import type { Tab, Urgency } from '../windows/tabs';
@@ -35,6 +35,10 @@ export class EditorTab implements Tab {
 
   get commandRuns(): boolean {
     return this.prompt.commandRuns;
+  }
+
+  get lost(): boolean {
+    return this.terminal.exitStatus?.reason === vscode.TerminalExitReason.Unknown;
   }
 
   get closed(): boolean {

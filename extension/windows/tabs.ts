@@ -14,6 +14,8 @@ export interface Tab {
   /** It has had input since this window started. */
   readonly touched: boolean;
   readonly closed: boolean;
+  /** It has closed, and neither by a user's or a program's wish nor by its shell's exit. */
+  readonly lost?: boolean;
   readonly commandRuns: boolean;
   /** Undefined if the shell does not start. */
   shellPid(): Promise<number | undefined>;

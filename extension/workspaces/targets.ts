@@ -66,15 +66,16 @@ export class Targets {
   }
 
   /** Asks nothing: the active workspace, else the latest that is about this folder, else a new one. */
-  async workspaceFor(folder: string): Promise<Workspace> {
+  async workspaceFor(folder: string, { mayBeActive = true } = {}): Promise<Workspace> {
     const { store } = this.parts;
     await store.reload();
     const name = derivedName(folderName(folder));
     const isAboutIt = (workspace: Workspace): boolean =>
       sameName(workspace.name, name) || workspace.terminals.some(({ cwd }) => cwd === folder);
-    const existing = [this.active, ...mostRecentFirst(store.workspaces).filter(isAboutIt)].find(
-      (workspace) => workspace && !store.isReadOnly(workspace.id),
-    );
+    const existing = [
+      mayBeActive ? this.active : undefined,
+      ...mostRecentFirst(store.workspaces).filter(isAboutIt),
+    ].find((workspace) => workspace && !store.isReadOnly(workspace.id));
     return existing ?? this.#createNamed(unusedName(name, store.workspaces));
   }
 

@@ -1,6 +1,7 @@
 // Users have files like these. A later format gets a sample of its own, and these stay as they are.
 // Those of workspaces, messages, proposals, threads and usage are opened beside their features.
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { extrasNameOf } from '../../extension/agents';
@@ -20,11 +21,16 @@ import { readSnapshot, SnapshotStore } from '../../extension/snapshots/store';
 import { TrustedCommands } from '../../extension/terminals/startCommands/trust';
 import { fingerprintOf } from '../../extension/system/fingerprint';
 import { PresenceFiles } from '../../extension/windows/presence';
+import { openHolders } from '../../extension/holder';
+import { bootId } from '../../extension/system/boot';
+import { createProcesses } from '../../extension/system/processes';
 import { FIXTURES, FOLDER, scratchFolder, uuid } from '../support/builders';
 
 const fail = (error: unknown) => expect.fail(String(error));
 
-function copyOf(sample: 'changes-v1' | 'v1-storage' | 'v1-shared' | 'launches-v1' | 'comments-v1') {
+function copyOf(
+  sample: 'changes-v1' | 'v1-storage' | 'v1-shared' | 'launches-v1' | 'comments-v1' | 'held-v1',
+) {
   const folder = scratchFolder();
   cpSync(join(FIXTURES, 'stored', sample), folder, { recursive: true });
   const text = (path: string) => readFileSync(join(folder, path), 'utf8');
@@ -134,4 +140,22 @@ it('the marks and the undone turns of a session open whole', async () => {
   const { folder, json } = copyOf('changes-v1');
   const notes = await disposed(openChangeNotes(folder, fail)).read(uuid('a'));
   expect(notes).toEqual(json('changes/4242a3bcf13673bba791a95451c6edd9.json'));
+});
+
+it("reads the record of an earlier build's holder", async () => {
+  const { folder: dataFolder, text } = copyOf('held-v1');
+  const file = 'held/0a1b2c3d.json';
+  writeFileSync(
+    join(dataFolder, file),
+    JSON.stringify({ ...JSON.parse(text(file)), host: hostname(), boot: bootId() }),
+  );
+  const processes = createProcesses(process.platform);
+  const holders = openHolders({
+    dataFolder,
+    bundleFolder: FOLDER,
+    platform: 'linux',
+    processes,
+    reportError: fail,
+  });
+  expect((await holders.read()).ended).toMatchObject([{ terminalId: 'api', exit: { code: 7 } }]);
 });

@@ -1,12 +1,13 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { type AnswerOf, ANSWERS, type Asked, CUT_OFF, type RequestOf } from '../../driving/protocol';
+import { type AnswerOf, ANSWERS, type Asked, NOT_HERE, type RequestOf } from '../../driving/protocol';
 import { backgroundPeerIn, lastingVariablesOf } from '../../keepAlive/peerCommand';
 import { bootId } from '../../system/boot';
 import { copyBuild } from '../../system/bundle/copy';
 import { hasCode } from '../../system/errors';
 import { parseOrThrow } from '../../system/json';
+import { withLock } from '../../system/lock';
 import { ancestorsOf } from '../../system/processes';
 import { type Presence, PresenceFiles } from '../../windows/presence';
 import { readWindows } from '../../windows/readWindows';
@@ -37,11 +38,11 @@ export async function ask<Action extends Asked>(
   const passedOver = new Set<string>();
   for (let hangUps = 0; ;) {
     const peers = (await livingPeers(machine, terminalIds)).filter(({ id }) => !passedOver.has(id));
-    const { id, socket = '' } = peers[0] ?? (await startPeer(machine));
+    const { id, socket = '' } = peers[0] ?? (await backgroundPeer(machine, passedOver));
     passedOver.add(id);
     try {
       const answer = await requestAction(socket, action, argument, ANSWER_MS);
-      if (answer !== CUT_OFF) return parseOrThrow<unknown>(ANSWERS[action], answer) as AnswerOf<Action>;
+      if (answer !== NOT_HERE) return parseOrThrow<unknown>(ANSWERS[action], answer) as AnswerOf<Action>;
     } catch (error) {
       const hasArrived = !hasCode(error, 'ENOENT', 'ECONNREFUSED');
       if (hasArrived && !isHangUp(error)) throw error;
@@ -69,6 +70,14 @@ async function livingPeers(
     ...windowsByNearness(await ancestorsOf(processes, process.pid), living),
     ...living.filter(({ background }) => background),
   ].sort((a, b) => has(b) - has(a));
+}
+
+/** Of commands that run at once, only the first starts one. */
+function backgroundPeer(machine: Machine, passedOver: ReadonlySet<string>): Promise<Presence> {
+  return withLock(join(machine.dataFolder, 'background'), async () => {
+    const peers = await livingPeers(machine, []);
+    return peers.find(({ id, background }) => background && !passedOver.has(id)) ?? startPeer(machine);
+  });
 }
 
 async function startPeer(machine: Machine): Promise<Presence> {

@@ -3,6 +3,9 @@ import { shortList } from '../../system/text';
 import { allTerminals, findByReference } from '../../workspaces/lookup';
 import type { Machine } from '../machine';
 
+/** Less of an id is too easily a mistyped name, and these commands cannot be taken back. */
+const SHORTEST_ID = 6;
+
 /** By a terminal's name or id, or else by the start of a session's id. Of several, the one that runs. */
 export async function findAgent(machine: Machine, typed: string): Promise<AgentState> {
   const { byTerminal, bySession } = (await machine.findLive()).states;
@@ -14,14 +17,15 @@ export async function findAgent(machine: Machine, typed: string): Promise<AgentS
   const found =
     named.length > 0
       ? named.flatMap(({ id }) => byTerminal.get(id) ?? [])
-      : [...new Set([...byTerminal.values(), ...bySession.values()])].filter(({ sessionId }) =>
-          sessionId?.toLowerCase().startsWith(name.toLowerCase()),
+      : [...new Set([...byTerminal.values(), ...bySession.values()])].filter(
+          ({ sessionId }) =>
+            name.length >= SHORTEST_ID && sessionId?.toLowerCase().startsWith(name.toLowerCase()),
         );
   const running = found.filter(({ isOpen, session }) => isOpen || session);
   const [only, ...others] = running.length > 0 ? running : found;
   if (!only)
     throw new Error(
-      `There is no terminal "${name}", and no running session's id starts so. "ai-workspace workspaces" lists them.`,
+      `There is no terminal "${name}", and it is not the first ${SHORTEST_ID} or more characters of a session's id. "ai-workspace workspaces" lists them.`,
     );
   if (others.length > 0) {
     const ids = [only, ...others].map(({ saved, id }) => saved?.terminal.id ?? id);

@@ -108,16 +108,16 @@ export async function wait(
     const ms = Math.round(Math.max(0, Math.min(ROUND_MS, deadline - performance.now())));
     const turn = await ask(machine, 'awaitTurn', { state, ms }, { terminalIds: [state] });
     if (!turn.isOver && performance.now() < deadline) continue;
-    const { isOver, status, sessionId = found.sessionId, detail } = turn;
-    const lastReply = await lastReplyOf(machine, sessionId);
-    if (!isOver) process.exitCode = 1;
-    if (!isOver) warn(`Its turn has not ended in ${timeout ?? 0} seconds.`);
+    const { isOver, status, sessionId = found.sessionId, detail = '' } = turn;
+    const failure = isOver ? turn.failure : `Its turn has not ended in ${timeout ?? 0} seconds.`;
+    const lastReply = failure === undefined ? await lastReplyOf(machine, sessionId) : null;
+    if (failure !== undefined) {
+      warn(`${failure} ${detail}`.trim());
+      process.exitCode = 1;
+    } else if (!json && status !== 'idle')
+      warn(`The status of "${found.title}" is ${status}. ${detail}`.trim());
     if (json) return print(formatJson({ status, lastReply }));
-    if (isOver && status !== 'idle')
-      warn(
-        `"${found.title}" is ${status === 'error' ? 'stopped by an error' : status}. ${detail ?? ''}`.trim(),
-      );
-    const lines = isOver ? (lastReply?.split(/\r?\n/) ?? []) : [];
+    const lines = lastReply?.split(/\r?\n/) ?? [];
     return print(lines.map((line) => `${printable(line.replaceAll('\t', '    '))}\n`).join(''));
   }
 }

@@ -38,7 +38,7 @@ export class Keepers {
       old?.socket.end(messageFrame({ type: 'displaced' }));
       this.#take({ socket, terms, isBehind: false });
     } else old.terms = terms;
-    this.stays = terms.stays;
+    this.stays = terms.stays ?? this.stays;
     if (!wasWatching) this.#sendScreen();
   }
 

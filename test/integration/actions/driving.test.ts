@@ -1,9 +1,13 @@
 import { randomUUID } from 'node:crypto';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { readWorkspaces } from '../../../extension/workspaces/readWorkspaces';
+import { ScratchHome } from '../../support/app';
 import { commandLineIn } from '../../support/cli';
 import { claude } from '../../support/transcripts';
 import { until } from '../../support/until';
-import { makeBusy, makeWait, openScene, openTabs, rowShows, startTalked } from './scene';
+import { makeBusy, makeFolder, makeWait, openScene, openTabs, rowShows, startTalked } from './scene';
 
 const refusal = (words: string, code = 1) => ({ code, stdout: '', stderr: expect.stringContaining(words) });
 
@@ -93,6 +97,7 @@ test('the command line acts in the window, and refuses what it cannot do', async
     [run('new', 'claude', '--cwd', 'gone'), refusal('There is no folder')],
     [run('open', 'gone'), refusal('There is no workspace "gone"')],
     [run('send', 'gone', 'hello'), refusal('There is no terminal "gone"')],
+    [run('stop', sessionId[0]), refusal('There is no terminal')],
     [run('attach', 'api'), refusal('is not kept alive')],
     [run('answer', 'gone', 'allow'), refusal('No prompt with the id "gone"')],
     [inside.run('answer', 'gone', 'allow'), refusal('cannot answer prompts')],
@@ -104,6 +109,7 @@ test('the command line acts in the window, and refuses what it cannot do', async
   await json('stop', sessionId.slice(0, 8));
   await rowShows(window, 'api', { status: 'closed' });
   expect(await run('send', 'api', 'hello')).toMatchObject(refusal('Nothing was sent'));
+  expect(await run('wait', 'api')).toMatchObject(refusal('is not running'));
   expect(await home.held.peers()).toEqual([]);
 });
 
@@ -113,4 +119,40 @@ test('a window that is cut off from its editor leaves a start to the background 
   await commandLineIn(home.shop, home.env).json('new', 'claude', '--name', 'api');
   await rowShows(window, 'api', { status: 'idle', hint: 'no tab', menu: { conditions: { isHere: true } } });
   expect(openTabs(window)).toEqual([]);
+});
+
+test("a start with a key that the editor lacks keeps the caller's, and so has no tab", async () => {
+  const { home, window } = await openScene();
+  await commandLineIn(home.shop, { ...home.env, ANTHROPIC_API_KEY: 'other' }).json(
+    'new',
+    'claude',
+    '--name',
+    'api',
+  );
+  await rowShows(window, 'api', { hint: 'no tab' });
+  expect(await window.processes.environment((await window.claudeIn('api')).pid)).toMatchObject({
+    ANTHROPIC_API_KEY: 'other',
+  });
+});
+
+test("with no editor, commands share one peer, and none gets another's account or workspace", async () => {
+  const home = new ScratchHome();
+  const [blog, work] = [makeFolder(home, 'blog'), join(home.folder, 'work')];
+  // The stand-in registers in the usual folder, whatever it is told.
+  symlinkSync(home.claudeFolder, work);
+  await commandLineIn(home.shop, { ...home.env, CLAUDE_CONFIG_DIR: work }).json('needs');
+  const { json } = commandLineIn(blog, home.env);
+  await Promise.all([
+    json('new', 'claude'),
+    json('new', 'claude'),
+    commandLineIn(home.shop, home.env).json('new', 'claude'),
+  ]);
+  const { workspaces } = await readWorkspaces(home.held.dataFolder);
+  expect(
+    Object.fromEntries(workspaces.map(({ name, terminals }) => [name, terminals.map((each) => each.home)])),
+  ).toEqual({
+    blog: [undefined, undefined],
+    shop: [undefined],
+  });
+  expect(await home.held.peers()).toHaveLength(1);
 });

@@ -9,6 +9,7 @@ import {
   eventually,
   lastToast,
   makeBusy,
+  makeRepository,
   openScene,
   openTabs,
   rowOf,
@@ -89,6 +90,37 @@ test('an agent without a tab takes messages, and two windows that attach at once
   await eventually(() => expect([...openTabs(window), ...openTabs(other)]).toEqual(['api']));
   await untilShown(home, openTabs(window).length > 0 ? window : other, 'api');
   expect((await window.claudeIn('api')).pid).toBe(api.pid);
+});
+
+test('a tab whose shell fails before it shows the agent leaves the agent running', async () => {
+  const { home, window, api } = await openUnseen();
+  window.tabs.whenReady = async (tab) => tab.close();
+  await window.click('attachAgent', { terminal: 'api' });
+  await rowShows(window, 'api', { ...NO_TAB, status: 'idle' });
+  expect([(await window.claudeIn('api')).pid, (await home.held.holders())[0].stopping]).toEqual([
+    api.pid,
+    false,
+  ]);
+});
+
+test("a window of another folder checks a held team's work as the team's own window did", async () => {
+  const { home, window: first } = await openScene((ports) => {
+    keeping(ports);
+    ports.settings.checkFor = () => ({ command: 'npm test', seconds: 60 });
+  });
+  makeRepository(home);
+  await first.run('createWorkspace', { name: 'shop' });
+  await first.run('addRole', { name: 'lead', kind: 'orchestrator' });
+  await first.run('addRole', { name: 'builder', kind: 'worker' });
+  const lead = await first.startClaude('lead', { role: 'lead' });
+  const api = await startTalked(first, 'api', { role: 'builder' });
+  await quit(first);
+  const window = await home.openWindow([], keeping);
+  await rowShows(window, 'api', NO_TAB);
+  const { dispatch_id } = await lead.callTool('dispatch', { agent: 'api', task: 'Build' });
+  api.write(claude.user(await api.takeMessage()));
+  await api.callTool('report_done', { dispatch_id, outcome: 'succeeded', summary: 'Built', files: [] });
+  expect((await lead.callTool('wait')).dispatches).toMatchObject([{ check: { command: 'npm test' } }]);
 });
 
 test('Stop asks in mid-turn, and the conversation then opens again', async () => {

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { read, write } from '../worktrees/repository';
@@ -107,7 +106,7 @@ async function openAfterStop() {
   // What is open goes on record before the automatic snapshot is written.
   await automaticSnapshotIn(before);
   await before.shutDown();
-  await Promise.all(before.tabs.all().map((tab) => (tab.close(), once(tab.shell, 'exit'))));
+  await Promise.all(before.tabs.all().map((tab) => (tab.close(), tab.shell.ended)));
   const window = await home.openWindow();
   await eventually(() => expect(window.dashboard.recovery).toMatchObject({ count: 2 }));
   await eventually(() => expect(lastToast(window)).toContain('2 terminals were open'));

@@ -41,7 +41,7 @@ describe.concurrent('the shim', () => {
 
   test('runs the program plainly outside a saved terminal, and in a pipe', async ({ rig, expect }) => {
     const command = await rig.holders.throughHolder(AGENT);
-    await rig.run(command, { env: { AI_WORKSPACE_TERMINAL: '' } });
+    await rig.run(command, { env: { AI_WORKSPACE_TAB: '' } });
     rig.open('sh', ['-c', `${commandLineFor('posix', command)} | cat`]);
 
     for (const { start } of [await rig.standIns.next(), await rig.standIns.next()])

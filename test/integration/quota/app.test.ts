@@ -80,7 +80,8 @@ test('the reserve is read when the settings change, not for each terminal', asyn
   window.settings.change({ quotaReservePercent });
   await measure(home, window, (await startTalked(window, 'api')).id, 95);
   await eventually(() => expect(window.stateOf('api').reserve).toContain('95%'));
-  expect(quotaReservePercent).toHaveBeenCalledOnce();
+  // The second is for the copy that the background peer goes by.
+  expect(quotaReservePercent).toHaveBeenCalledTimes(2);
   window.settings.change({ quotaReservePercent: () => 0 });
   await eventually(() => expect(window.stateOf('api').reserve).toBeUndefined());
 });

@@ -27,6 +27,7 @@ async function start(dataFolder: string, id: string, living = [], editorId = 'co
       },
     },
     liveSessions: { refresh: vi.fn(), all: [], running: [] },
+    heldAgents: { accountedFor: async () => [] },
     snapshotStore: { keepAsBeforeCrash: vi.fn() },
     reportError: (error) => expect.unreachable(String(error)),
   });

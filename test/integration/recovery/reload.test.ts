@@ -16,7 +16,7 @@ async function offeredBy(window: AppWindow): Promise<string[]> {
 
 async function kill(...tabs): Promise<void> {
   for (const tab of tabs) tab.close();
-  await until('the shells to end', () => tabs.every(({ shell }) => shell.signalCode));
+  await Promise.all(tabs.map(({ shell }) => shell.ended));
 }
 
 test('of a window whose shells partly survived, the dismissed one is not offered again and the other is', async () => {

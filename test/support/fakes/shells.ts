@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 /** The real shell of a fake tab. */
 export interface Shell {
   readonly pid: number | undefined;
+  readonly ended: Promise<unknown>;
   write(text: string): void;
   /** With all that it runs. */
   kill(): void;
@@ -15,6 +16,7 @@ export function shellOnPipe(cwd: string, env: Record<string, string>): Shell {
   for (const each of [shell, shell.stdin]) each.on('error', () => undefined);
   return {
     pid: shell.pid,
+    ended: new Promise((resolve) => shell.once('exit', resolve)),
     write: (text) => void shell.stdin.write(text),
     kill() {
       if (shell.pid && shell.exitCode === null && !shell.signalCode) process.kill(-shell.pid, 'SIGKILL');
@@ -25,5 +27,10 @@ export function shellOnPipe(cwd: string, env: Record<string, string>): Shell {
 export function shellOnTty(cwd: string, env: Record<string, string>): Shell {
   // Required, so that a bundle of the fakes needs no native code.
   const shell = createRequire(import.meta.url)('node-pty').spawn('/bin/sh', ['-i'], { cwd, env });
-  return { pid: shell.pid, write: (text) => shell.write(text), kill: () => shell.kill('SIGKILL') };
+  return {
+    pid: shell.pid,
+    ended: new Promise((resolve) => shell.onExit(resolve)),
+    write: (text) => shell.write(text),
+    kill: () => shell.kill('SIGKILL'),
+  };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { planKeeping } from '../../../extension/keepAlive/planKeeping';
+import { planKeeping, staysOf } from '../../../extension/keepAlive/planKeeping';
 import { lastingVariablesOf } from '../../../extension/keepAlive/peerCommand';
 
 const holder = { id: 'h', terminalId: 'api', since: 100 };
@@ -50,6 +50,16 @@ test.each([
   ['its terminal runs another agent', { own: open('live') }, { action: 'adopt', id: 'h' }],
 ])('a holder is listed once when %s', (_, facts, expected) => {
   expect(planKeeping({ holder, isSaved: true, isInOtherWindow: false, ...facts })).toEqual(expected);
+});
+
+test.each([
+  ['its own tab shows it', {}, starting, tab, false],
+  ['the command line has started it', { startedUnseen: true }, starting, tab, true],
+  ['another terminal has taken it from its tab', { clientPid: 9 }, starting, undefined, true],
+  ["a closed window's shell still shows it", { clientPid: 9 }, unseenStart, undefined, undefined],
+  ['its tab is waiting for a client', {}, starting, undefined, undefined],
+])('with the switch off, whether an agent stays when %s', (_, fields, terminal, shownIn, expected) => {
+  expect(staysOf({ ...holder, ...fields }, terminal, shownIn, false)).toBe(expected);
 });
 
 test("no key is written into the background peer's script", () => {
