@@ -43,7 +43,9 @@ function uiThatLogs(log: (line: string) => void): Ui {
     confirm: no,
     inform: backOut,
     // What is merely of interest can quote an agent, and is in the audit log or on a row.
-    notify: (level, message) => void (level === 'error' && log(message)),
+    notify(level, message) {
+      if (level === 'error') log(message);
+    },
     status: () => undefined,
     progress: (_title, work) => work(),
     stoppable: (work) => work(new AbortController().signal, () => undefined),

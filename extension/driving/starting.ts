@@ -83,9 +83,10 @@ export function startingActions(parts: Parts): Actions {
   }
 
   async function fateOf(id: string, wasRunning: boolean): Promise<Fate> {
-    for (const deadline = performance.now() + START_MS; performance.now() < deadline; await delay(LOOK_MS)) {
+    for (const deadline = performance.now() + START_MS; performance.now() < deadline;) {
       await until(id, ({ phase }) => phase !== 'starting', deadline - performance.now());
       if (!(await isChangingHands(id))) break;
+      await delay(LOOK_MS);
     }
     const state = agentStates.ofTerminal(id);
     if (!state?.saved) throw new Error('That terminal is no longer in a workspace.');

@@ -95,13 +95,10 @@ export function talkingActions(parts: Parts): Actions {
           if (problem !== undefined) throw new Error(`Nothing was sent. ${problem}`);
           await send(current().saved, text, id);
         }
-        for (
-          const deadline = performance.now() + DELIVERY_MS;
-          performance.now() < deadline;
-          await delay(LOOK_MS)
-        ) {
+        for (const deadline = performance.now() + DELIVERY_MS; performance.now() < deadline;) {
           const delivery = deliveryOf(await find(), current());
           if (delivery) return delivery;
+          await delay(LOOK_MS);
         }
         return { state: 'held', reason: 'The agent has not taken it yet.' };
       },
@@ -115,8 +112,11 @@ export function talkingActions(parts: Parts): Actions {
         const isEarly = (state: AgentState): boolean =>
           Math.abs(Date.now() - state.since) < PROMPT_MS &&
           !attention.promptsOf(state).some(({ request }) => request);
-        for (await attention.rescan(); attention.waiting.some(isEarly); await attention.rescan())
+        await attention.rescan();
+        while (attention.waiting.some(isEarly)) {
           await delay(LOOK_MS);
+          await attention.rescan();
+        }
         return attention.waiting.flatMap(needsOf);
       },
     }),
@@ -149,7 +149,7 @@ export function talkingActions(parts: Parts): Actions {
       async run({ state: id, ms }): Promise<AnswerOf<'awaitTurn'>> {
         const deadline = performance.now() + ms;
         await catchUp();
-        for (let overSince: number | undefined; ; await delay(LOOK_MS)) {
+        for (let overSince: number | undefined; ;) {
           const state = agentStates.ofTerminal(id) ?? agentStates.ofSession(id);
           if (!state) return { isOver: true, status: 'closed', failure: 'It is not running.' };
           const { status, sessionId, detail } = state;
@@ -158,6 +158,7 @@ export function talkingActions(parts: Parts): Actions {
           if (overSince === undefined && now >= deadline) return { isOver: false, status, sessionId };
           if (overSince !== undefined && now - overSince >= SETTLE_MS)
             return { isOver: true, status, sessionId, detail, failure: failureOfWait(state, messages) };
+          await delay(LOOK_MS);
         }
       },
     }),

@@ -6,6 +6,11 @@ import type { WorkspaceStore } from '../workspaces/store';
 /** What a shell reports of a program whose terminal has gone. */
 export const HUNG_UP = 129;
 
+/** From here on a code is a signal's, as at a shutdown, and no failure of the agent's. */
+const FIRST_SIGNAL_CODE = 128;
+
+export const isFailure = (code: number): boolean => code > 0 && code < FIRST_SIGNAL_CODE;
+
 export interface EndingParts {
   readonly store: Pick<WorkspaceStore, 'locate'>;
   readonly outcomes: Outcomes;

@@ -10,14 +10,16 @@ import { isUnseen, type OpenTerminal, type RunRef } from '../windows/openTermina
 import type { OtherWindows } from '../windows/otherWindows';
 import type { PresencePublisher } from '../windows/publisher';
 import type { Shells, TabShell } from '../windows/shells';
+import { isRunning } from '../windows/terminalState';
 import type { ThisWindow } from '../windows/thisWindow';
 import { savedSessionIdOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import { tabTitle } from '../workspaces/titles';
 import { type ChoiceParts, isToBeKept } from './choice';
-import { type EndingParts, HUNG_UP, noteFailure } from './endings';
+import { type EndingParts, HUNG_UP, isFailure, noteFailure } from './endings';
 import { KeptHolder } from './keptHolder';
 import { planKeeping, staysOf } from './planKeeping';
+import { holdersOfTerminals, Stops } from './stops';
 
 interface Parts extends ChoiceParts, EndingParts {
   readonly holders: Holders;
@@ -35,8 +37,6 @@ interface Parts extends ChoiceParts, EndingParts {
 
 /** A client also goes when its tab is closed, of which the editor tells a moment later. */
 const CLIENT_GONE_MS = 2000;
-/** From here on a code is a signal's, as at a shutdown, and no failure of the agent's. */
-const FIRST_SIGNAL_CODE = 128;
 
 /** Makes the machine's holders this peer's open terminals, as far as no other peer has them. */
 export class HeldAgents implements Disposable {
@@ -48,22 +48,23 @@ export class HeldAgents implements Disposable {
   readonly #kept = new Map<string, KeptHolder>();
   /** Ids of the runs that wait for a client in a new tab. */
   readonly #attaching = new Set<number>();
-  /** Ids of the holders whose terminals have just been closed. They are not adopted again. */
-  readonly #closed = new Set<string>();
+  readonly #stops: Stops;
   /** Ids of the terminals whose agents were found stopped on the user's word. */
   readonly #stoppedIds = new Set<string>();
   readonly #turns = new Queue();
   readonly #again = new Throttle(CLIENT_GONE_MS, () => this.#reviewSoon());
   readonly #subscriptions: Disposable;
   #living: readonly Holder[] = [];
-  #stops: Promise<unknown> = Promise.resolve();
   #hasSeenAny = false;
   #disposed = false;
 
   constructor(private readonly parts: Parts) {
     const { holders, window, otherWindows, shells, store, settings } = parts;
+    this.#stops = new Stops(holders, parts.reportError);
     const soon = (): void => this.#reviewSoon();
-    const ifAny = (): void => void (this.#living.length > 0 && soon());
+    const ifAny = (): void => {
+      if (this.#living.length > 0) soon();
+    };
     const runs = (): unknown =>
       window.terminals.map((open) => [
         open.runId,
@@ -110,11 +111,9 @@ export class HeldAgents implements Disposable {
   /** Takes these terminals' agents from whichever peer has them without a tab, and waits for any that is stopping. */
   async take(terminalIds: readonly string[]): Promise<void> {
     const { holders } = this.parts;
-    await this.#stops;
+    await this.#stops.settled;
     const { living } = await holders.read();
-    const wanted = living.filter(
-      ({ id, terminalId }) => terminalIds.includes(terminalId) || terminalIds.includes(id),
-    );
+    const wanted = holdersOfTerminals(living, terminalIds);
     if (wanted.length === 0) return;
     await Promise.all(wanted.filter(({ stopping }) => stopping).map(({ id }) => holders.stop(id)));
     await this.#turns.run(() => this.#review(this.parts.isBackground ? [] : wanted.map(({ id }) => id)));
@@ -136,18 +135,20 @@ export class HeldAgents implements Disposable {
     const { holders, window, liveSessions } = this.parts;
     for (const id of terminalIds) window.close(window.get(id));
     const { living } = await holders.read();
-    const wanted = living.filter(
-      ({ id, terminalId }) => terminalIds.includes(terminalId) || terminalIds.includes(id),
-    );
-    await Promise.all([this.#stops, ...wanted.map(({ id }) => holders.stop(id))]);
+    const wanted = holdersOfTerminals(living, terminalIds);
+    await Promise.all([this.#stops.settled, ...wanted.map(({ id }) => holders.stop(id))]);
     await liveSessions.refresh();
   }
 
   /** A stop that has begun is seen through, and every other agent runs on. */
   async close(): Promise<void> {
-    await this.#stops;
-    for (const { keeper } of this.#kept.values()) keeper.dispose();
-    this.#kept.clear();
+    await this.#stops.settled;
+    // In its turn, or a review under way could take a holder after this and keep it from the next window.
+    await this.#turns.run(() => {
+      for (const { keeper } of this.#kept.values()) keeper.dispose();
+      this.#kept.clear();
+      return Promise.resolve();
+    });
   }
 
   dispose(): void {
@@ -200,7 +201,7 @@ export class HeldAgents implements Disposable {
           own: window.get(terminalId),
           isInOtherWindow: !kept && otherWindows.ownerOf([terminalId]) !== undefined,
         });
-      if (plan().action === 'leave' || this.#closed.has(id)) return;
+      if (plan().action === 'leave' || this.#stops.has(id)) return;
       const rank = shownIn || isTaken ? 'tab' : this.#rankWithoutTab;
       const terms: Terms = { rank, watches: false };
       const keeper = kept ? undefined : await holders.keep(id, terms);
@@ -215,7 +216,7 @@ export class HeldAgents implements Disposable {
       }
       if (!kept) return;
       const keeping = plan();
-      if (keeping.action === 'leave' || this.#closed.has(id) || this.#disposed) return;
+      if (keeping.action === 'leave' || this.#stops.has(id) || this.#disposed) return;
       if (keeping.action === 'adopt' && keeping.replaces)
         void this.#release(keeping.replaces).catch(this.parts.reportError);
       const open = keeping.action === 'tie' ? keeping.open : this.#adopt(keeping.id, keeping.shownIn);
@@ -283,7 +284,7 @@ export class HeldAgents implements Disposable {
     window.apply(open, { type: 'holderEnded', code: code ?? HUNG_UP, said });
     if (isUnseen(open)) {
       // A launch that is being tried again has a new outcome by now.
-      const hasFailed = code === undefined || (code > 0 && code < FIRST_SIGNAL_CODE);
+      const hasFailed = code === undefined || isFailure(code);
       if (hasFailed && outcomes.all.get(open.id) === outcome)
         noteFailure(open.id, { code, said }, this.parts);
       window.remove(open);
@@ -297,26 +298,23 @@ export class HeldAgents implements Disposable {
     const isOutdated = !store.locate(terminalId) || window.get(terminalId) !== undefined;
     if (isBackground && !isOutdated) return;
     if (exit?.wasStopped) this.#stoppedIds.add(terminalId);
-    const hasFailed = exit && !exit.wasStopped && exit.code > 0 && exit.code < FIRST_SIGNAL_CODE;
+    const hasFailed = exit && !exit.wasStopped && isFailure(exit.code);
     if (hasFailed && !isOutdated && !outcomes.all.has(terminalId)) noteFailure(terminalId, exit, this.parts);
     await holders.forget(id);
   }
 
-  #stopWith({ id, runId, holder, tab, run }: OpenTerminal): void {
-    const { holders, reportError } = this.parts;
+  #stopWith(open: OpenTerminal): void {
+    const { id, runId, holder, tab } = open;
     // Its shell has failed before it showed the agent, or the editor has lost it. The user has closed nothing.
-    const neverShowed = tab?.closed && this.#attaching.has(runId) && this.clientLineOf(id).length === 0;
-    if (neverShowed === true || tab?.lost) return;
-    const mayBeUntied = run.phase === 'starting' && (!tab || isToBeKept(id, this.parts));
-    if (!holder && !mayBeUntied) return;
-    const stop = async (): Promise<void> => {
-      const { living } = holder ? { living: [] } : await holders.read();
-      const ids = holder ? [holder.id] : living.flatMap((each) => (each.terminalId === id ? each.id : []));
-      for (const each of ids) this.#closed.add(each);
-      await Promise.all(ids.map((each) => holders.stop(each))).finally(() => {
-        for (const each of ids) this.#closed.delete(each);
-      });
-    };
-    this.#stops = Promise.all([this.#stops, stop().catch(reportError)]).then(() => undefined);
+    const isBare = tab?.closed === true && !tab.commandRuns && this.clientLineOf(id).length === 0;
+    if ((isBare && this.#attaching.has(runId)) || tab?.lost) return;
+    if (holder) this.#stops.begin([holder.id]);
+    else if (isRunning(open) && (!tab || isToBeKept(id, this.parts))) this.#stops.begin(this.#untiedOf(id));
+  }
+
+  /** A holder that has only just started. */
+  async #untiedOf(terminalId: string): Promise<string[]> {
+    const { living } = await this.parts.holders.read();
+    return holdersOfTerminals(living, [terminalId]).flatMap(({ id }) => (this.#kept.get(id)?.open ? [] : id));
   }
 }
