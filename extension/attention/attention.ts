@@ -173,6 +173,11 @@ export class Attention implements Disposable {
       await this.#seenStore.markSeen(state.id, state.finished.at);
   }
 
+  /** The user has been told of it in another way, so its own toast stays away. */
+  async markTold(state: AgentState): Promise<void> {
+    for (const { key } of alertsFor(state, 0, Date.now())) await this.#seenStore.claim(claimsOf(key).toast);
+  }
+
   async answer(request: string, decision: Decision): Promise<void> {
     const answered = await this.#prompts.answer(request, decision);
     if (!answered) return;

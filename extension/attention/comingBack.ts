@@ -33,12 +33,12 @@ export async function comeBackToHeld(parts: Parts): Promise<void> {
   await parts.liveSessions.refresh();
   await parts.attention.rescan();
   // Before their tabs are back, since to show one is to read it.
-  tellNews(parts);
+  await tellNews(parts);
   if (parts.settings.restoreOnStartup() !== 'never') await giveTabsBack(parts);
 }
 
 /** Only the first window tells, and only of what has happened since the last one. */
-function tellNews({ otherWindows, agentStates, attention, ui }: Parts): void {
+async function tellNews({ otherWindows, agentStates, attention, ui }: Parts): Promise<void> {
   const windows = otherWindows.all.filter(
     ({ presence }) => presence.editorId !== undefined && !presence.background,
   );
@@ -66,6 +66,7 @@ function tellNews({ otherWindows, agentStates, attention, ui }: Parts): void {
       action: 'openDashboard',
     },
   );
+  for (const state of unseen) await attention.markTold(state);
 }
 
 /** To those that had one in the window before this. It starts nothing, and so asks nothing. */

@@ -49,7 +49,7 @@ export function offerKeepingAlive(parts: Parts): Disposable {
     ui.notify(
       'info',
       l10n.t(
-        'The editor closed in the middle of a turn of "{0}". From their next start, agents can work on when it closes, and so spend tokens unseen.',
+        'The editor closed in the middle of a turn of "{0}". Agents can keep running without it, from their next start. They then spend tokens unseen.',
         title,
       ),
       { title: l10n.t('Keep Agents Running'), run: () => settings.setKeepsAlive(true) },

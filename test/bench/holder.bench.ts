@@ -2,10 +2,15 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { backgroundPeerIn } from '../../extension/keepAlive/peerCommand';
+import type { Disposable } from '../../extension/system/events';
 import { AGENT, holdersIn, Rig, shortFolder } from '../support/holder/rig';
 import type { StandIn } from '../support/holder/standIn';
 import type { TestTerminal } from '../support/holder/terminal';
+import { Held } from '../support/machine/held';
+import { PROJECT_ROOT } from '../support/project';
 import { until } from '../support/until';
 import { costsOfTree, sum } from './launch/processTree';
 import { verdict } from './measure';
@@ -15,6 +20,9 @@ const KEYS = 400;
 const IDLE_SECONDS = 10;
 /** V8 shrinks its heap some seconds after a program has gone quiet. */
 const SETTLE_MS = 25_000;
+/** Its rescans slow down after a quiet minute. */
+const PEER_CALM_MS = 65_000;
+const PEER_IDLE_SECONDS = 30;
 /** Of 100 bytes each. */
 const FLOOD_LINES = 200_000;
 const MEMORY_TARGET_MB = 30;
@@ -24,8 +32,9 @@ interface Shown {
   readonly terminal: TestTerminal;
   readonly agent: StandIn;
 }
-type Held = Awaited<ReturnType<Rig['launch']>>;
+type Kept = Awaited<ReturnType<Rig['launch']>>;
 
+const keepers: Disposable[] = [];
 const data = await shortFolder();
 const holders = holdersIn(data);
 const rigs = await Promise.all(Array.from({ length: AGENTS + 1 }, () => Rig.create(holders)));
@@ -34,7 +43,7 @@ try {
     terminal: await rigs[0].run(AGENT, { draws: false }),
     agent: await rigs[0].standIns.next(),
   };
-  const held: Held[] = [];
+  const held: Kept[] = [];
   for (const rig of rigs.slice(1)) held.push(await launchKept(rig));
   console.log(
     `${AGENTS} held agents at 120x40, each with a keeper that watches, on Node ${process.versions.node}:`,
@@ -50,31 +59,34 @@ try {
   await sleep(IDLE_SECONDS * 1000);
   const idleMs = ((await cpuOf(held)) - before) * 1000;
   console.log(`CPU of all in ${IDLE_SECONDS} idle seconds: ${idleMs.toFixed(1)} ms`);
+  await reportPeer(rigs[0]);
 } finally {
   for (const rig of rigs) await rig.dispose();
+  await new Held(data).killAll();
   await rm(data, { recursive: true, force: true });
 }
 
-async function launchKept(rig: Rig): Promise<Held> {
+async function launchKept(rig: Rig): Promise<Kept> {
   const held = await rig.launch({ cols: 120, rows: 40, draws: false });
   const keeper = await holders.keep(held.holder.id, { rank: 'tab', stays: true, watches: true });
-  keeper?.onDidPrint(() => undefined);
+  keeper.onDidPrint(() => undefined);
+  keepers.push(keeper);
   await held.agent.do('print', '\x1b[?1049h');
   await held.agent.do('flood', { lines: 500 });
   return held;
 }
 
 /** The holder, its shell and the client, without the agent. */
-async function costsOf({ holder }: Held) {
+async function costsOf({ holder }: Kept) {
   const trees = await Promise.all([holder.process.pid, holder.clientPid!].map(costsOfTree));
   return trees.flat().filter(({ command }) => !command.includes('standInAgent'));
 }
 
-async function cpuOf(held: readonly Held[]): Promise<number> {
+async function cpuOf(held: readonly Kept[]): Promise<number> {
   return sum((await Promise.all(held.map(costsOf))).flat().map(({ cpu }) => cpu));
 }
 
-async function reportMemory(when: string, held: readonly Held[]): Promise<void> {
+async function reportMemory(when: string, held: readonly Kept[]): Promise<void> {
   const parts = (await Promise.all(held.map(costsOf))).map((costs) => costs.map(({ pssMb }) => pssMb));
   const each = parts.map(sum);
   const figures = `${each.map((mb) => mb.toFixed(1)).join(', ')} MB`;
@@ -128,7 +140,7 @@ async function flood({ terminal, agent }: Shown): Promise<number> {
   return seconds;
 }
 
-async function reportFlood(plain: Shown, held: Held): Promise<void> {
+async function reportFlood(plain: Shown, held: Kept): Promise<void> {
   const pids = [held.holder.process.pid, held.holder.clientPid];
   const pssMb = (pid?: number) =>
     Number(/^Pss: +(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))![1]) / 1024;
@@ -140,4 +152,24 @@ async function reportFlood(plain: Shown, held: Held): Promise<void> {
   const cpu = (await cpuOf([held])) - before;
   const times = `${ours.toFixed(1)} s to ${bare.toFixed(1)} s plain, ${cpu.toFixed(1)} s of CPU`;
   console.log(`A 20 MB flood: nothing lost, ${times}, peak PSS ${peakMb.toFixed(1)} MB`);
+}
+
+/** The holders start it themselves, once their keepers have gone. */
+async function reportPeer({ env }: Rig): Promise<void> {
+  await holders.setBackgroundPeer(
+    backgroundPeerIn(join(PROJECT_ROOT, 'dist'), { ...env, AI_WORKSPACE_HOME: data }),
+  );
+  const start = performance.now();
+  for (const keeper of keepers) keeper.dispose();
+  const pid = await until('the peer', async () => (await new Held(data).peers())[0]);
+  const seconds = (performance.now() - start) / 1000;
+  await sleep(PEER_CALM_MS);
+  const [before] = await costsOfTree(pid);
+  await sleep(PEER_IDLE_SECONDS * 1000);
+  const [{ cpu, pssMb }] = await costsOfTree(pid);
+  const share = (100 * (cpu - before.cpu)) / PEER_IDLE_SECONDS;
+  console.log(
+    `The background peer: up after ${seconds.toFixed(1)} s, PSS ${pssMb.toFixed(0)} MB, idle at ${share.toFixed(2)}% of a core`,
+  );
+  process.kill(pid, 'SIGKILL');
 }

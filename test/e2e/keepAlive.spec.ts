@@ -54,7 +54,7 @@ test('agents in mid-turn outlive a killed editor, and are back in their tabs', a
   await product.goTo('api');
   await product.window.terminal.waitFor('echo: api one');
   expect(await machine.held.agentPids()).toEqual(before);
-  await expect(product.window.toast('open when this stopped')).toHaveCount(0);
+  await expect(product.window.toast(/open when this stopped|api · shop has finished/)).toHaveCount(0);
 
   await product.closeWorkspace('shop');
   await until('both to stop', async () => (await machine.held.holders()).length === 0);

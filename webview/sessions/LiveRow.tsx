@@ -25,11 +25,13 @@ export function LiveRow({ row, same }: { readonly row: SessionRow; readonly same
             {menu.conditions.canReply && (
               <IconButton icon="reply" label={l10n.t('Reply')} onClick={() => run('reply', target)} />
             )}
-            <IconButton
-              icon="close"
-              label={row.closing === 'close' ? l10n.t('Close') : l10n.t('Dismiss')}
-              onClick={() => run('closeSession', target)}
-            />
+            {!row.menu.conditions.unseen && (
+              <IconButton
+                icon="close"
+                label={row.closing === 'close' ? l10n.t('Close') : l10n.t('Dismiss')}
+                onClick={() => run('closeSession', target)}
+              />
+            )}
           </>
         }
       />
