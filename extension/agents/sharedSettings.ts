@@ -62,9 +62,12 @@ export function shareSettings(settings: AgentSettings, dataFolder: string, edito
   return ensurePrivate(join(dataFolder, 'settings', `${editorId}.json`), formatJson(saved));
 }
 
-/** Of several editors, a path comes from the latest that has set one. An extra is off if any has it off. */
 export async function readSharedSettings(dataFolder: string): Promise<LaunchSettings> {
-  const all = await readAll(dataFolder);
+  return launchSettingsOf(await readAll(dataFolder));
+}
+
+/** Of several editors, a path comes from the latest that has set one. An extra is off if any has it off. */
+export function launchSettingsOf(all: readonly Saved[]): LaunchSettings {
   const of = (agent: AgentId): z.infer<typeof OfAgent>[] => all.flatMap(({ agents }) => agents[agent] ?? []);
   return {
     executableOf: (agent) => of(agent).find(({ path }) => path.trim() !== '')?.path ?? '',

@@ -1,15 +1,15 @@
 import type { AgentSettings } from '../agents/settings';
-import { readAll, readSharedSettings } from '../agents/sharedSettings';
+import { launchSettingsOf, readAll } from '../agents/sharedSettings';
 
 const DEFAULT_QUOTA_PERCENT = 80;
 
 /** As the editors have left them, or the defaults. They change only in an editor, which then takes over. */
 export async function readPeerSettings(dataFolder: string): Promise<AgentSettings> {
-  const [launching, all] = await Promise.all([readSharedSettings(dataFolder), readAll(dataFolder)]);
+  const all = await readAll(dataFolder);
   const { alerts, quotaReserve = 0 } = all.find((each) => each.alerts) ?? {};
   const refuse = (): Promise<void> => Promise.reject(new Error('Settings are changed in the editor.'));
   return {
-    ...launching,
+    ...launchSettingsOf(all),
     // A repository's come from `SharedCommands`.
     setUpCommandFor: () => '',
     checkFor: () => ({ command: '', seconds: 0 }),

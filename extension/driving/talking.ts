@@ -153,7 +153,11 @@ export function talkingActions(parts: Parts): Actions {
           const state = agentStates.ofTerminal(id) ?? agentStates.ofSession(id);
           if (!state) return { isOver: true, status: 'closed', failure: 'It is not running.' };
           const { status, sessionId, detail } = state;
-          const [now, messages] = [performance.now(), await messagesTo(state)];
+          // A turn can take hours, and no message matters before its end.
+          const [now, messages] = [
+            performance.now(),
+            state.phase === 'working' ? [] : await messagesTo(state),
+          ];
           overSince = isTurnOver(state, messages, Date.now()) ? (overSince ?? now) : undefined;
           if (overSince === undefined && now >= deadline) return { isOver: false, status, sessionId };
           if (overSince !== undefined && now - overSince >= SETTLE_MS)

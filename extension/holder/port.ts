@@ -7,6 +7,9 @@ export const TERMINAL_VARIABLE = 'AI_WORKSPACE_TAB';
 /** In an agent that a holder runs, the holder's id. */
 export const HOLDER_VARIABLE = 'AI_WORKSPACE_HOLDER';
 
+/** What a shell reports of a program whose terminal has gone. */
+export const HUNG_UP = 129;
+
 /** A process of ours that owns one agent's pty, so that the agent outlives whatever shows it. */
 export interface Holder {
   readonly id: string;

@@ -3,9 +3,6 @@ import { labelOfAgent } from '../agents';
 import type { Outcomes } from '../terminals/outcomes';
 import type { WorkspaceStore } from '../workspaces/store';
 
-/** What a shell reports of a program whose terminal has gone. */
-export const HUNG_UP = 129;
-
 /** From here on a code is a signal's, as at a shutdown, and no failure of the agent's. */
 const FIRST_SIGNAL_CODE = 128;
 

@@ -1,5 +1,12 @@
 import type { AgentSettings } from '../agents/settings';
-import type { EndedHolder, Holder, Holders, Parting, Terms } from '../holder/port';
+import {
+  type EndedHolder,
+  type Holder,
+  type Holders,
+  HUNG_UP,
+  type Parting,
+  type Terms,
+} from '../holder/port';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { HeldOutput } from '../sessions/shownModes';
 import type { ReportError } from '../system/errors';
@@ -16,7 +23,7 @@ import { savedSessionIdOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import { tabTitle } from '../workspaces/titles';
 import { type ChoiceParts, isToBeKept } from './choice';
-import { type EndingParts, HUNG_UP, isFailure, noteFailure } from './endings';
+import { type EndingParts, isFailure, noteFailure } from './endings';
 import { KeptHolder } from './keptHolder';
 import { planKeeping, staysOf } from './planKeeping';
 import { holdersOfTerminals, Stops } from './stops';

@@ -1,4 +1,5 @@
 import * as l10n from '@vscode/l10n';
+import type { z } from 'zod';
 import type { HeldAgents } from '../keepAlive/heldAgents';
 import type { AgentState } from '../sessions/state/agentState';
 import type { AgentStates } from '../sessions/state/agentStates';
@@ -20,14 +21,7 @@ const onAgent = onTerminal.extend(onSession.shape);
 
 /** For the agents that run without a tab. */
 export function heldActions({ agentStates, heldAgents, opener, targets, ui }: Parts): Actions {
-  async function stateOf({
-    session,
-    ...where
-  }: {
-    workspace?: string;
-    terminal?: string;
-    session?: string;
-  }): Promise<AgentState | undefined> {
+  async function stateOf({ session, ...where }: z.infer<typeof onAgent>): Promise<AgentState | undefined> {
     if (session === undefined || where.terminal !== undefined)
       return agentStates.ofTerminal((await targets.terminal(where))?.terminal.id ?? '');
     const state = agentStates.ofSession(session);

@@ -50,9 +50,8 @@ export class Opener {
     terminalIds: readonly string[],
     { way = 'restore', isNew, requests = {}, mayRunElsewhere }: OpenOptions = {},
   ): Promise<void> {
-    const { store, window, restorer, ui, reportError } = this.parts;
-    if (window.activeWorkspaceId === undefined || !store.get(window.activeWorkspaceId))
-      window.setActiveWorkspace(workspace.id);
+    const { store, restorer, ui, reportError } = this.parts;
+    this.#activateIfNoneIs(workspace);
     store.updateSoon(workspace.id, markActive(Date.now()));
     for (const [id, request] of Object.entries(requests)) if (request) restorer.request(id, request);
     const typed = way === 'restore' ? restorer.restore(terminalIds, { isNew }) : restorer[way](terminalIds);
@@ -77,14 +76,19 @@ export class Opener {
 
   /** Shows an agent that runs without a tab. */
   async attach(terminalId: string, title: string): Promise<void> {
-    const { store, window, restorer } = this.parts;
+    const { store, restorer } = this.parts;
     const workspace = store.locate(terminalId)?.workspace;
-    if (workspace && !store.get(window.activeWorkspaceId ?? '')) window.setActiveWorkspace(workspace.id);
+    if (workspace) this.#activateIfNoneIs(workspace);
     await restorer.attach(terminalId, title);
   }
 
   async openAndFocus({ workspace, terminal: { id } }: Located, way: OpenOptions['way']): Promise<void> {
     await Promise.all([this.parts.reattacher.focus(id), this.open(workspace, [id], { way })]);
+  }
+
+  #activateIfNoneIs({ id }: Workspace): void {
+    const { store, window } = this.parts;
+    if (!store.get(window.activeWorkspaceId ?? '')) window.setActiveWorkspace(id);
   }
 
   #report(workspace: Workspace, results: readonly RestoreResult[], mayRunElsewhere = false): void {

@@ -6,6 +6,7 @@ import { resolve } from 'node:path';
 import type { Fate } from '../../driving/protocol';
 import { openHolders } from '../../holder';
 import { HOLDER_VARIABLE } from '../../holder/port';
+import { holdersOfTerminals } from '../../keepAlive/stops';
 import { messageOf } from '../../system/errors';
 import { formatJson } from '../../system/json';
 import { expandHome } from '../../system/paths';
@@ -80,9 +81,7 @@ export async function attach(machine: Machine, name: string, { json }: Format): 
     reportError,
   });
   const terminalId = unseenIn ?? saved?.terminal.id;
-  const holder = (await holders.read()).living.find((each) =>
-    [each.terminalId, each.id].includes(terminalId ?? ''),
-  );
+  const [holder] = holdersOfTerminals((await holders.read()).living, [terminalId ?? '']);
   if (!holder)
     throw new Error(
       isOpen || session

@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import type { Decision } from '../../../shared/attention';
 import { Id } from '../../../shared/model';
 import { findTerminalAgent } from '../../agents';
+import { lastMessages } from '../../history/messages';
 import { HOLDER_VARIABLE } from '../../holder/port';
 import type { AgentState } from '../../sessions/state/agentState';
 import { formatJson } from '../../system/json';
@@ -125,8 +126,6 @@ export async function wait(
 /** Null if it has said nothing since its last prompt. */
 async function lastReplyOf({ history }: Machine, sessionId: string | undefined): Promise<string | null> {
   const stored = sessionId === undefined ? undefined : await history.find(sessionId);
-  if (!stored) return null;
-  for await (const entry of history.read(stored, { backwards: true, messagesOnly: true }))
-    if (entry.kind === 'message') return entry.role === 'user' ? null : entry.text;
-  return null;
+  const [last] = stored ? await lastMessages(history, stored, 1) : [];
+  return last && last.role !== 'user' ? last.text : null;
 }

@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import { frameReader, messageFrame } from '../frames';
 import { pathsOf } from '../paths';
-import { HOLDER_VARIABLE, type Terms } from '../port';
+import { HOLDER_VARIABLE, HUNG_UP, type Terms } from '../port';
 import type { Launch } from '../programs';
 import { parseToHolder, type Size, type ToHolder } from '../protocol';
 import type { HolderRecord } from '../record';
@@ -17,7 +17,6 @@ const UNSEEN_SIZE = { cols: 120, rows: 40 };
 const FIRST_CLIENT_MS = 30_000;
 /** How long a peer that does not read can delay the holder's end. */
 const FAREWELL_MS = 1000;
-const HUNG_UP = 129;
 const CANNOT_RUN = 126;
 
 /** One agent, with at most one client and one keeper. The process ends with the agent. */
