@@ -4,7 +4,7 @@ import { fileChange, stepOf, wholeFile } from '../acts';
 import type { Act, Call, Result } from '../archive';
 import { lenient } from '../lenient';
 import { argumentsIn } from '../words';
-import { filesInPatch } from './patch';
+import { filesInPatch } from '../patch';
 import { callsInScript } from './script';
 
 export const SHELL_TOOLS = ['exec_command', 'shell', 'shell_command', 'local_shell'];

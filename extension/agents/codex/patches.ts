@@ -2,7 +2,7 @@ import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
 import { withInvisiblesShown } from '../../../shared/invisibles';
 import { markedLines, withOtherArguments } from '../asks';
-import { parsePatch, type PatchedFile } from './patch';
+import { parsePatch, type PatchedFile } from '../patch';
 import { callsInScript } from './script';
 
 /** A patch as Needs you shows it. */

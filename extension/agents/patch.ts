@@ -1,5 +1,5 @@
-import type { FileChange } from '../../../shared/transcript';
-import { fileChange } from '../acts';
+import type { FileChange } from '../../shared/transcript';
+import { fileChange } from './acts';
 
 export interface PatchedFile {
   readonly kind: 'add' | 'delete' | 'update';
