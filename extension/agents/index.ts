@@ -6,6 +6,7 @@ import type { Home } from './archive';
 import { bob } from './bob';
 import { claude } from './claude';
 import { codex } from './codex';
+import { copilot } from './copilot';
 import type { Agent, TerminalAgent } from './descriptor';
 
 export type * from './activity';
@@ -24,7 +25,7 @@ export type * from './deeds';
 export type * from './spending';
 
 export const terminalAgents: readonly TerminalAgent[] = [claude, codex];
-export const agents: readonly Agent[] = [...terminalAgents, bob];
+export const agents: readonly Agent[] = [...terminalAgents, copilot, bob];
 
 /** What an outer session of any agent leaves behind, and no program of ours should get. */
 export const inheritedVariables: readonly string[] = terminalAgents.flatMap(
