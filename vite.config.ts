@@ -1,5 +1,6 @@
 import type { EnvironmentOptions } from 'vite';
 import { defineConfig } from 'vitest/config';
+import { agentPlugins } from './test/support/package/agentPlugins.ts';
 import { holderPrograms, ptyPrebuilds } from './test/support/package/holder.ts';
 import { toolLists, toolServer } from './test/support/package/toolServer.ts';
 
@@ -104,6 +105,7 @@ export default defineConfig({
     statusLine: program('extension/agents/claude/meter/rechain.ts', 'status-line.cjs'),
     check: program('extension/launch/launchCheck.ts', 'launch-check.cjs'),
     ...holderPrograms(program),
+    ...agentPlugins(),
     chunks: chunks(),
     ...starters(),
   },

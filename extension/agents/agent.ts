@@ -1,6 +1,7 @@
 import type { Decision, Grant } from '../../shared/attention';
 import type { AgentId, Dated } from '../../shared/model';
 import type { Activity } from './activity';
+import type { ReportedRequest } from './reporting/report';
 
 /** What runs a live session. Only an interactive process can belong to a terminal. */
 export type Owner =
@@ -59,6 +60,10 @@ export interface LiveSession {
   readonly hasBackgroundJob?: boolean;
   /** Ids of its latest tool calls that are past asking. */
   readonly startedCalls?: readonly string[];
+  /** The folder of the launch whose plugin reports it. */
+  readonly extrasFolder?: string;
+  /** What that plugin says it asks, oldest first. */
+  readonly requests?: readonly ReportedRequest[];
   /** Undefined until the transcript exists. */
   readonly conversation?: Conversation;
 }
@@ -67,8 +72,10 @@ export interface Scan {
   readonly sessions: readonly LiveSession[];
   /** The files and folders whose change makes this scan out of date. */
   readonly watch: readonly string[];
-  /** More of them, which may hold thousands of files. */
+  /** More of them, which may hold thousands of files or change often, and tell nothing of its history. */
   readonly crowdedFolders?: readonly string[];
+  /** By id, when a process stopped showing a session. What it wrote until then is no sign that it still runs. */
+  readonly left?: Readonly<Record<string, number>>;
 }
 
 /** A session that the user can give to a terminal by hand. */

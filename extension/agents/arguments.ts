@@ -66,6 +66,9 @@ export function splitArguments(args: readonly string[], grammar: FlagGrammar): S
 
 /** Reads `--name`, `--name=value`, `-n`, `-nvalue` and `-n=value`. */
 export function readFlag(word: string, grammar: FlagGrammar): Flag {
+  // A short one may have several letters.
+  const whole = grammar.aliases.get(word);
+  if (whole !== undefined) return { name: whole };
   const [, spelling = word, value] = /^(--[^=]+)=(.*)$/s.exec(word) ?? /^(-[^-])=?(.+)$/s.exec(word) ?? [];
   return { name: grammar.aliases.get(spelling) ?? spelling, value };
 }

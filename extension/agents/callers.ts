@@ -1,6 +1,7 @@
 import { callerOf as claudeCallerOf } from './claude/registry';
 import { callerOf as codexCallerOf } from './codex/meta';
 import type { ToolCallOrigin } from './extras';
+import { reportOfCaller } from './reporting/caller';
 
 // Apart from `Agent`, so that a tool server, of which each terminal runs one, loads no more than this.
 
@@ -14,5 +15,7 @@ export async function conversationBehind(origin: ToolCallOrigin): Promise<Callin
   const thread = codexCallerOf(origin);
   if (thread !== undefined) return { agentLabel: 'Codex', id: thread };
   const session = await claudeCallerOf(origin);
-  return session === undefined ? undefined : { agentLabel: 'Claude', id: session };
+  if (session !== undefined) return { agentLabel: 'Claude', id: session };
+  const report = await reportOfCaller(origin);
+  return report?.shown && { agentLabel: report.agentLabel, id: report.shown.id };
 }

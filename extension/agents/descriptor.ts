@@ -17,7 +17,7 @@ import type {
 } from './agent';
 import type { EditorApp } from './app';
 import type { Archive, Transcript } from './archive';
-import type { JoinedSession } from './asks';
+import type { JoinedSession, Offer } from './asks';
 import type { AccountsCapability } from './carrying';
 import type { AddedExtras, Address, Extra, ExtrasRequest, Inbox, Installation, Refusal } from './extras';
 import type { FlagGrammar } from './flagGrammar';
@@ -80,9 +80,16 @@ export interface TerminalAgent extends Agent {
   plainArguments(start: Start, fullAccess: boolean): string[];
   launchArguments(launch: Launch): string[];
   readonly trial: FlagTrial;
-  openHome(folder: string, processes: Processes, platform: NodeJS.Platform): AgentHome;
+  openHome(folder: string, parts: HomeParts): AgentHome;
   /** A process with these arguments may show a session that another process runs, and will not say which. */
   readonly mayBeClient?: (args: readonly string[]) => boolean;
+  /**
+   * Only for an agent whose session nothing but our plugin can tell. Whether a process with these arguments
+   * shows a conversation, which is then not known.
+   */
+  readonly isInteractive?: (args: readonly string[]) => boolean;
+  /** Users have saved start commands for it. A terminal that runs one stays plain, and so keeps it. */
+  readonly keepsStartCommands?: boolean;
 
   readonly screen?: ScreenCapability;
   readonly keyboard?: KeyboardCapability;
@@ -98,6 +105,13 @@ export interface TerminalAgent extends Agent {
   readonly interrupt?: (homeFolder: string, sessionId: string) => Promise<void>;
 }
 
+export interface HomeParts {
+  readonly processes: Processes;
+  readonly platform: NodeJS.Platform;
+  /** Where this agent's plugins keep their reports. Its first launch with one makes it. */
+  readonly reportsFolder: string;
+}
+
 export interface Mode {
   readonly id: string;
   readonly label: string;
@@ -110,6 +124,8 @@ export interface FlagTrial {
   readonly flags: readonly string[];
   /** Follows the flags. It makes the agent check them, and start no session. */
   readonly command: readonly string[];
+  /** It checks none that early. The command then runs alone, and prints those that it takes. */
+  readonly listsFlags?: boolean;
   /** Matches a complaint that comes from an organization's settings, and not from its age. */
   readonly policyComplaint?: RegExp;
   /** Adds those that it refuses only as a session starts. */
@@ -137,6 +153,8 @@ interface ExtrasCapability {
   add(request: ExtrasRequest): Promise<AddedExtras | undefined>;
   /** The names of the flags that each cannot do without. */
   readonly needs: Readonly<Record<Extra, readonly string[]>>;
+  /** Its hooks are a plugin of ours, which keeps a report of its session. See `reporting/`. */
+  readonly reports?: boolean;
   /** A conversation keeps the instructions of its first turn, whatever a later launch gives it. */
   readonly keepsFirstBriefing: boolean;
   /** Saves what the user has answered in the files that `add` wrote in this folder, before one is removed. */
@@ -163,6 +181,8 @@ interface PromptsCapability {
   readonly readRequest?: (text: string) => PromptRequest | undefined;
   /** Whether an organization's settings would keep it from adding what it suggests. */
   readonly forbidsAlways?: (homeFolder: string) => Promise<boolean>;
+  /** Reads a request that its plugin reports. Undefined for one that only its terminal can show. */
+  readonly offerOf?: (details: unknown) => Offer | undefined;
   /** For a session that its daemon runs. With this, the dashboard can answer that one. */
   readonly join?: (homeFolder: string, sessionId: string) => JoinedSession;
 }

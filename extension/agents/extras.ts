@@ -10,12 +10,26 @@ export interface LaunchExtras {
   readonly role?: { readonly briefing: string; readonly tools: ToolServer };
   /** The program that passes a prompt on to the dashboard, unless the user has turned that off. */
   readonly relay?: Command;
+  /** For an agent that reports through a plugin of ours, unless it refuses one. */
+  readonly reporting?: Reporting;
   /** It goes with the relay. */
   readonly meter?: MeterPlace;
   /** The plugin's folder, or for an agent without such plugins, its tools alone. */
   readonly threads?: { readonly plugin: string; readonly tools: ToolServer };
   /** A server for the history tools alone. A role's server has them instead, and else that of `threads`, if it is used. */
   readonly history?: ToolServer;
+}
+
+export interface Reporting {
+  readonly settings: {
+    readonly agentLabel: string;
+    readonly reportsFolder: string;
+    /** A shell may set it, so only the agent's own process knows which config folder it uses. */
+    readonly homeVariable: string;
+    readonly defaultHome: string;
+  };
+  /** What was built from the agent's `<name>.plugin.ts`. */
+  sourceOf(name: string): Promise<string>;
 }
 
 /** For an agent that must be made to store its account's quota. */
@@ -60,6 +74,12 @@ export interface ExtrasRequest extends Omit<Installation, 'executable'> {
   readonly flags: readonly string[];
   /** The names of those of ours to leave out. */
   readonly refused: readonly string[];
+  /** What the agent would get without us. A variable of ours must not take the place of one of these. */
+  usersVariables(): Promise<Readonly<Record<string, string | undefined>>>;
+}
+
+export function serversIn({ extras: { role, threads, history } }: ExtrasRequest): ToolServer[] {
+  return [role?.tools, threads?.tools ?? history].filter((tools) => tools !== undefined);
 }
 
 export interface AddedExtras {

@@ -7,6 +7,7 @@ import { bob } from './bob';
 import { claude } from './claude';
 import { codex } from './codex';
 import type { Agent, TerminalAgent } from './descriptor';
+import { pi } from './pi';
 
 export type * from './activity';
 export type * from './agent';
@@ -20,10 +21,12 @@ export * from './extras';
 export * from './findings';
 export * from './quota';
 export * from './relayFiles';
+export { sendAnswer } from './reporting/letters';
+export { reportsFolderIn } from './reporting/protocol';
 export type * from './deeds';
 export type * from './spending';
 
-export const terminalAgents: readonly TerminalAgent[] = [claude, codex];
+export const terminalAgents: readonly TerminalAgent[] = [claude, codex, pi];
 export const agents: readonly Agent[] = [...terminalAgents, bob];
 
 /** What an outer session of any agent leaves behind, and no program of ours should get. */

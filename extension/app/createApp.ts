@@ -197,7 +197,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
 
   // Sessions
   const stoppedTurns = new StoppedTurns(dataFolder, reportError);
-  const liveSessions = new LiveSessions({ homes, history, stoppedTurns, userHome, processes, platform, reportError });
+  const liveSessions = new LiveSessions({ homes, history, stoppedTurns, dataFolder, userHome, processes, platform, reportError });
   const checkouts = new Checkouts(reportError);
   const quotas = new Quotas({ dataFolder, userHome, homes, liveSessions, settings, reportError });
   const agentStates = new AgentStates({
@@ -227,7 +227,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const worktrees = new WorktreePreparer({ dataFolder, trustedCommands, settings: isBackground ? sharedCommands : settings, editor, ui });
   const installed = new InstalledAgents({ settings, apps, userHome });
   const descriptions = new RoleDescriptions(dataFolder, reportError);
-  const launchFiles = new LaunchFiles({ dataFolder, editorId, isBackground, userHome, platform, bundleFolder, settings });
+  const launchFiles = new LaunchFiles({ dataFolder, editorId, isBackground, userHome, platform, env, bundleFolder, settings });
   const agentsFiles = new AgentsFiles({ dataFolder, store, window, descriptions, editor, ui, reportError });
   const roleLaunch = new RoleLaunch({ store, descriptions, launchFiles, agentsFiles, userHome, platform, reportError });
   const runningLaunches = new RunningLaunches({ launchFiles, agentStates, processes });

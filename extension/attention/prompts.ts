@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import type { Ask, Decision, Prompt } from '../../shared/attention';
-import { findTerminalAgent, type JoinedRequest, type LiveSession, type Offer } from '../agents';
+import { findTerminalAgent, sendAnswer, type JoinedRequest, type LiveSession, type Offer } from '../agents';
 import type { History } from '../history/port';
 import type { LiveSessions } from '../sessions/liveSessions';
 import type { Session } from '../sessions/session';
@@ -27,7 +27,7 @@ export interface Answered extends Offer {
   readonly sessionId: string;
 }
 
-/** A hook's request, or a daemon's. */
+/** A hook's request, a plugin's or a daemon's. */
 type OpenRequest = JoinedRequest & Answered;
 
 /** The status from before a prompt can be written just after its hook has begun. */
@@ -63,7 +63,8 @@ export class Prompts {
     const open: OpenRequest[] = [];
     for (const { found, subagents } of waiting) {
       const calls = await this.#callsOf(found);
-      const asked = [...(await this.#relayed(found, requests, calls)), ...joined.requestsOf(found.id)];
+      const relayed = await this.#relayed(found, requests, calls);
+      const asked = [...relayed, ...joined.requestsOf(found.id), ...reportedBy(found)];
       open.push(...asked.filter(canBeShown).map((each) => ({ ...each, sessionId: found.id })));
       const prompts = asked.length > 0 ? asked.map(promptOf) : await this.#guess(found, calls, subagents);
       bySession.set(found.id, prompts.filter(canBeShown));
@@ -154,6 +155,14 @@ function tooLate(): Error {
 
 function askOf({ home }: Session, { tool, input }: Pick<ToolUse, 'tool' | 'input'>): Ask | undefined {
   return findTerminalAgent(home.agent)?.prompts?.askOf(tool, input);
+}
+
+function reportedBy({ home, requests = [], extrasFolder = '' }: Session): JoinedRequest[] {
+  return requests.flatMap(({ id, details, canAnswer }) => {
+    const offer = findTerminalAgent(home.agent)?.prompts?.offerOf?.(details);
+    const answer = (decision: Decision): Promise<boolean> => sendAnswer(extrasFolder, id, decision);
+    return offer ? { ...offer, id, answer: canAnswer ? answer : undefined } : [];
+  });
 }
 
 function hasMovedOn(live: readonly LiveSession[], { sessionId, createdAt }: Request): boolean {

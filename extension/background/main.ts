@@ -10,7 +10,7 @@ import { createProcesses } from '../system/processes';
 import { logIn } from './log';
 import { portsWithoutEditor } from './ports';
 import { readPeerSettings } from './settings';
-import { variablesOfShell } from './shellVariables';
+import { variablesOfShell } from '../system/shells/variables';
 
 /** Time for the request of the command that has started it, and for a script's next one. */
 const LINGER_MS = 5000;

@@ -45,13 +45,13 @@ export async function openLaunching(
   const identity = { id: windowId, findHost: () => ownProcessId(processes), scope: 'command line' };
   const presence = new PresencePublisher({ identity, window, shells, presenceFiles, reportError });
   const stoppedTurns = new StoppedTurns(dataFolder, reportError);
-  const liveSessions = new LiveSessions({ homes, history, stoppedTurns, userHome, processes, platform, reportError });
+  const liveSessions = new LiveSessions({ homes, history, stoppedTurns, dataFolder, userHome, processes, platform, reportError });
   const holders = openHolders({ dataFolder, bundleFolder, platform, processes, reportError });
   const pastLaunches = new PastLaunches(dataFolder);
   const keptCopies = isDryRun ? keptHistory.dryRun : keptHistory;
 
   const descriptions = new RoleDescriptions(dataFolder, reportError);
-  const launchFiles = new LaunchFiles({ dataFolder, editorId: undefined, userHome, platform, bundleFolder, settings });
+  const launchFiles = new LaunchFiles({ dataFolder, editorId: undefined, userHome, platform, env: process.env, bundleFolder, settings });
   const roleLaunch = new RoleLaunch({ store, descriptions, launchFiles, userHome, platform, reportError });
   const titleSync = new TitleSync({ store, history, userHome, reportError });
   const refusedFlags = new RefusedFlags({ userHome, platform, env: process.env });

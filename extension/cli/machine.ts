@@ -92,6 +92,7 @@ async function scanOnce({
   const parts = {
     history,
     processes,
+    dataFolder,
     platform: process.platform,
     stoppedTurns: new StoppedTurns(dataFolder, note),
   };

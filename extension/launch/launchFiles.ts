@@ -13,6 +13,9 @@ import {
   meterFolderOf,
   PLUGIN_COPY_NAME,
   relayFolderIn,
+  type Reporting,
+  reportsFolderIn,
+  type TerminalAgent,
   terminalAgentOf,
   terminalAgents,
 } from '../agents';
@@ -45,6 +48,7 @@ interface Parts {
   readonly isBackground?: boolean;
   readonly userHome: string;
   readonly platform: NodeJS.Platform;
+  readonly env: NodeJS.ProcessEnv;
   /** Where the extension's package has its programs. */
   readonly bundleFolder: string;
   readonly settings: Pick<AgentSettings, 'usesHooks' | 'usesThreads' | 'historyTools'>;
@@ -68,6 +72,7 @@ export interface Equipment extends Pick<AddedExtras, 'flags' | 'env'> {
 export class LaunchFiles {
   readonly #copied = new Set<string>();
   readonly #servers: ToolServers;
+  #askingShell: Promise<NodeJS.ProcessEnv> | undefined;
 
   constructor(private readonly parts: Parts) {
     this.#servers = new ToolServers(parts, this.#copyOf(PLUGIN_COPY_NAME));
@@ -99,7 +104,7 @@ export class LaunchFiles {
     const { extras, prompts } = terminalAgentOf(agent);
     const isDue: Record<Extra, boolean> = {
       role: briefing !== undefined,
-      hooks: prompts?.readRequest !== undefined && settings.usesHooks(agent),
+      hooks: extras?.reports ?? (prompts?.readRequest !== undefined && settings.usesHooks(agent)),
       // The daemon has its own tools, whatever a client asks for.
       threads: settings.usesThreads(agent) && !joinDaemon,
       history: settings.historyTools() !== 'off' && !joinDaemon,
@@ -122,9 +127,11 @@ export class LaunchFiles {
         : undefined,
     });
     const role = given && team && { briefing: stamped(given), tools: team };
-    const relay = gets('hooks')
-      ? await this.#program('prompt-relay.cjs', [relayFolderIn(dataFolder)])
-      : undefined;
+    const reporting = gets('hooks') && extras?.reports ? this.#reporting(terminalAgentOf(agent)) : undefined;
+    const relay =
+      gets('hooks') && !reporting
+        ? await this.#program('prompt-relay.cjs', [relayFolderIn(dataFolder)])
+        : undefined;
     const meter = relay && {
       folder: meterFolderOf(dataFolder, { agent, folder: homeFolder }),
       userHome,
@@ -132,12 +139,13 @@ export class LaunchFiles {
       addedFlags,
     };
     const added = await extras?.add({
-      extras: { folder, answersFolder: this.#answersFolder, role, relay, meter, threads, history },
+      extras: { folder, answersFolder: this.#answersFolder, role, relay, reporting, meter, threads, history },
       flags,
       refused,
       cwd,
       homeFolder,
       platform,
+      usersVariables: async () => ({ ...(await this.#shellVariables()), ...terminal.startedWith?.variables }),
     });
     if (!added) {
       await this.#discard(folder);
@@ -185,6 +193,31 @@ export class LaunchFiles {
     if (store.problems.length > 0) return;
     for (const { name, id } of launches)
       if (id !== undefined && !store.locate(id) && !isOpen(id)) await this.#discard(join(folder, name));
+  }
+
+  #reporting({ id, label, homeVariable }: TerminalAgent): Reporting {
+    const { dataFolder, userHome, bundleFolder } = this.parts;
+    return {
+      settings: {
+        agentLabel: label,
+        reportsFolder: reportsFolderIn(dataFolder, id),
+        homeVariable,
+        defaultHome: homeFolderOf({ agent: id }, userHome),
+      },
+      sourceOf: (name) => readFile(join(bundleFolder, 'agent-plugins', id, `${name}.mjs`), 'utf8'),
+    };
+  }
+
+  /** Asked each time, since an rc file may have changed. The launches of one restore share the answer. */
+  #shellVariables(): Promise<NodeJS.ProcessEnv> {
+    const { env, userHome } = this.parts;
+    return (this.#askingShell ??= import('../system/shells/variables')
+      .then(({ variablesOfShell }) => variablesOfShell(env, userHome))
+      .then(
+        (found) => ({ ...env, ...found }),
+        () => env,
+      )
+      .finally(() => (this.#askingShell = undefined)));
   }
 
   get #answersFolder(): string {

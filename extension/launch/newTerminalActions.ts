@@ -15,8 +15,9 @@ interface Parts {
 
 /** The action that starts a new session of this agent, if it has one. */
 export function newSessionCommandOf({ id, label, app }: Agent): CommandName | undefined {
-  if (findTerminalAgent(id)) return `new${label}Terminal` as CommandName;
-  return app?.newCommand === undefined ? undefined : (`new${label}Session` as CommandName);
+  const name = label.replace(/^./, (first) => first.toUpperCase());
+  if (findTerminalAgent(id)) return `new${name}Terminal` as CommandName;
+  return app?.newCommand === undefined ? undefined : (`new${name}Session` as CommandName);
 }
 
 export function newTerminalActions({ newTerminals, apps, ui }: Parts): Actions {

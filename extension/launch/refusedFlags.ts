@@ -56,8 +56,13 @@ export class RefusedFlags {
 
   /** An agent complains of one flag at a time. */
   async #try(installed: Installed, flags: readonly string[]): Promise<Refusal[]> {
-    const { command, policyComplaint } = installed.agent.trial;
+    const { command, policyComplaint, listsFlags } = installed.agent.trial;
     if (flags.length === 0) return [];
+    if (listsFlags) {
+      const { code, stdout } = await askAgent(installed, command, this.parts);
+      const unlisted = code === 0 ? flags.filter((word) => !names(stdout, word)) : [];
+      return unlisted.map((word) => ({ flag: nameOfFlag(word), cause: 'version' }));
+    }
     const { code, stderr } = await askAgent(installed, [...flags, ...command], this.parts);
     // The lines after the first may list what it does take.
     const complaint = stderr.split('\n').find((line) => flags.some((word) => names(line, word)));

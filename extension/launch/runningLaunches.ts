@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { extrasNameOf } from '../agents';
 import { sessionHere } from '../sessions/state/agentState';
 import type { AgentStates } from '../sessions/state/agentStates';
@@ -19,7 +20,9 @@ export class RunningLaunches {
 
   async of(terminalId: string): Promise<LaunchRecord | undefined> {
     const { launchFiles, agentStates, processes } = this.parts;
-    const owner = sessionHere(agentStates.ofTerminal(terminalId))?.owner;
+    const { owner, extrasFolder } = sessionHere(agentStates.ofTerminal(terminalId)) ?? {};
+    if (extrasFolder !== undefined)
+      return basename(extrasFolder) === extrasNameOf(terminalId) ? launchFiles.read(terminalId) : undefined;
     if (owner?.kind !== 'interactive' && owner?.kind !== 'unknown') return undefined;
     // Windows does not tell which process holds a session's lock.
     if (!('pid' in owner)) return launchFiles.read(terminalId);

@@ -18,7 +18,8 @@ export async function findClient(
   if (!found) {
     // Git Bash and some wrappers cut the line of descent.
     const typed = agentCommandIn(command?.line ?? '');
-    return typed && { agent: typed.agent, args: typed.args ?? [], cwd: tab?.cwd };
+    if (!typed || terminalAgentOf(typed.agent).isInteractive) return undefined;
+    return { agent: typed.agent, args: typed.args ?? [], cwd: tab?.cwd };
   }
   const {
     agent,
@@ -56,7 +57,7 @@ async function nearestAgentProcess(
   for (const pid of await processes.descendants(shellPid)) {
     const process = await processes.find(pid);
     const isNamedAfter = ({ executable }: TerminalAgent): boolean =>
-      process?.name.toLowerCase().startsWith(executable) ?? false;
+      process?.name.toLowerCase().split(/[^a-z]/)[0] === executable;
     const agent = terminalAgents.find(isNamedAfter);
     if (agent && process) return { agent: agent.id, process };
   }

@@ -1,5 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type AgentHome, findTerminalAgent, type Home, type LiveSession } from '../agents';
+import {
+  type AgentHome,
+  findTerminalAgent,
+  reportsFolderIn,
+  type Scan,
+  type Home,
+  type LiveSession,
+} from '../agents';
 import type { History } from '../history/port';
 import { updatedAtOf } from '../history/updatedAt';
 import { messageOf } from '../system/errors';
@@ -11,6 +18,7 @@ export interface ScannerParts {
   readonly history: Pick<History, 'find' | 'scanLive'>;
   readonly processes: Processes;
   readonly platform: NodeJS.Platform;
+  readonly dataFolder: string;
   readonly stoppedTurns: StoppedTurns;
 }
 
@@ -25,12 +33,13 @@ export interface HomeScan {
   readonly problems: readonly string[];
 }
 
-interface Part {
+interface Part extends Omit<Scan, 'sessions'> {
   readonly sessions: readonly Session[];
-  readonly watch: readonly string[];
-  readonly crowdedFolders?: readonly string[];
   readonly failure?: string;
 }
+
+/** An agent may write a last record as it leaves a session. */
+const LAST_WRITE_MS = 2000;
 
 /** Finds the live sessions of one config folder. */
 export class HomeScanner {
@@ -42,7 +51,12 @@ export class HomeScanner {
     readonly home: Home,
     private readonly parts: ScannerParts,
   ) {
-    this.agentHome = findTerminalAgent(home.agent)?.openHome(home.folder, parts.processes, parts.platform);
+    const { processes, platform, dataFolder } = parts;
+    this.agentHome = findTerminalAgent(home.agent)?.openHome(home.folder, {
+      processes,
+      platform,
+      reportsFolder: reportsFolderIn(dataFolder, home.agent),
+    });
   }
 
   /** Never rejects. Looking at records can mean listing a whole history, so it can be left out. */
@@ -57,6 +71,7 @@ export class HomeScanner {
     const problems = parts.flatMap(({ failure }) => failure ?? []);
     const reading = parts
       .flatMap(({ sessions }) => sessions)
+      .filter((session) => !this.#isExplained(session))
       .map((session) =>
         // A session whose transcript cannot be read is still live.
         this.#withTranscript(session).catch((error: unknown) => (problems.push(messageOf(error)), session)),
@@ -70,8 +85,16 @@ export class HomeScanner {
     };
   }
 
+  /** Its file changed a moment ago, but we know which process did that. */
+  #isExplained({ id, inferred, activeAt }: Session): boolean {
+    const { sessions, left = {} } = this.#running;
+    return (
+      inferred && (activeAt <= (left[id] ?? 0) + LAST_WRITE_MS || sessions.some((each) => each.id === id))
+    );
+  }
+
   async #findRunning(): Promise<Part> {
-    const { sessions = [], watch = [], crowdedFolders } = (await this.agentHome?.scan()) ?? {};
+    const { sessions = [], watch = [], ...others } = (await this.agentHome?.scan()) ?? {};
     const describing = sessions.map(async (session): Promise<RunningSession> => ({
       ...(await this.parts.stoppedTurns.review(session)),
       home: this.home,
@@ -82,7 +105,7 @@ export class HomeScanner {
       updatedAt: session.activeAt,
       inferred: false,
     }));
-    return { sessions: await Promise.all(describing), watch, crowdedFolders };
+    return { ...others, sessions: await Promise.all(describing), watch };
   }
 
   async #findRecorded(): Promise<Part> {

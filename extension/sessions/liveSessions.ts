@@ -9,7 +9,6 @@ import {
   keyOfHome,
   type LiveSession,
   type SessionChoice,
-  terminalAgentOf,
   unknownAgentMessage,
 } from '../agents';
 import type { ReportError } from '../system/errors';
@@ -116,11 +115,9 @@ export class LiveSessions implements Disposable {
   }
 
   homeIn(agent: AgentId, folder: string): AgentHome {
-    const { processes, platform } = this.parts;
-    return (
-      this.#watch({ agent, folder }).scanner.agentHome ??
-      terminalAgentOf(agent).openHome(folder, processes, platform)
-    );
+    const { agentHome } = this.#watch({ agent, folder }).scanner;
+    if (!agentHome) throw new Error(unknownAgentMessage(agent));
+    return agentHome;
   }
 
   /** Of one agent, or of all. */

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { AgentId, AgentTerminal, StartedWith, StoredFlag } from '../../shared/model';
+import type { AgentId, AgentTerminal, SavedTerminal, StartedWith, StoredFlag } from '../../shared/model';
 import { homeFolderOf, type Invocation, type LiveSession, terminalAgentOf } from '../agents';
 import type { Processes } from '../system/processes';
 import { agentCommandIn } from '../terminals/startCommands/rules';
@@ -38,6 +38,7 @@ export class ManualLaunches {
     if (
       !found ||
       store.isReadOnly(found.workspace.id) ||
+      runsStartCommand(found.terminal, open, agent) ||
       !this.#isNew(open.runId, { pid, command: open.command })
     )
       return;
@@ -97,6 +98,12 @@ export class ManualLaunches {
     this.#known.set(runId, { ...run, pid: run.pid ?? (same ? known.pid : undefined) });
     return !same;
   }
+}
+
+function runsStartCommand(saved: SavedTerminal, { command }: OpenTerminal, agent: AgentId): boolean {
+  if (saved.kind !== 'plain' || saved.startCommand === undefined) return false;
+  const isIt = command?.line === saved.startCommand || agentCommandIn(saved.startCommand)?.agent === agent;
+  return isIt && terminalAgentOf(agent).keepsStartCommands === true;
 }
 
 /** Its flags are as they were given. Its shell has decided the rest, or the user has agreed to it. */

@@ -1,10 +1,11 @@
 import { findTerminalAgent } from '../agents';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
-import { agentRunBy } from '../terminals/startCommands/rules';
+import { agentRunBy, runsUntraced } from '../terminals/startCommands/rules';
 import { endsAgent } from '../windows/openTerminal';
 import type { CommandStart, Tab, Tabs } from '../windows/tabs';
 import type { ThisWindow } from '../windows/thisWindow';
+import { changeAgent } from '../workspaces/edits';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { LiveSessions } from './liveSessions';
 import { ScreenReader } from './screenReader';
@@ -33,6 +34,12 @@ export function followTerminalEvents({ tabs, window, store, liveSessions, report
       readsScreen: screen !== undefined,
       inPlainTerminal: saved?.kind === 'plain',
     });
+    const isByHand = open.run.phase !== 'opening' && open.run.phase !== 'starting' && !open.holder;
+    if (isByHand && saved?.kind === 'agent' && runsUntraced(line ?? '', saved.agent)) {
+      window.apply(open, { type: 'untracedStarted' });
+      // Or a restore would bring back the conversation before this one.
+      await store.updateTerminal(saved.id, changeAgent({ session: undefined }));
+    }
     if (!screen) return;
 
     const reader = new ScreenReader(screen, command);

@@ -120,7 +120,8 @@ export class Reattacher implements Disposable {
       keyboardFlags: state?.keyboardFlags,
       ...(running
         ? {
-            run: { phase: 'starting', since },
+            run: { phase: state?.untraced ? 'live' : 'starting', since },
+            untraced: state?.untraced,
             sessionId,
             screen: wasAtDialog ? { dialog: since } : undefined,
             lack: state?.lack,

@@ -93,6 +93,7 @@ export type TerminalEvent =
       readonly lastOutputAt: number;
     }
   | { readonly type: 'noticeShown'; readonly command: OutputSource; readonly notice: ScreenNotice }
+  | { readonly type: 'untracedStarted' }
   | { readonly type: 'keyboardSet'; readonly flags: number }
   | { readonly type: 'commandEnded'; readonly code: number | undefined; readonly said?: string }
   // What its holder tells
@@ -115,6 +116,7 @@ const NO_COMMAND = {
   command: undefined,
   readsTab: undefined,
   client: undefined,
+  untraced: undefined,
   signals: undefined,
   signalledAt: undefined,
   screen: undefined,
@@ -183,6 +185,8 @@ function changeFor(
       return isCurrent(event.command, terminal)
         ? { screen: { ...terminal.screen, [event.notice]: since } }
         : undefined;
+    case 'untracedStarted':
+      return { run: { phase: 'live', since }, sessionId: undefined, untraced: true };
     case 'keyboardSet':
       return terminal.command && { keyboardFlags: event.flags };
     case 'commandEnded':
@@ -201,9 +205,9 @@ function changeFor(
 
     case 'sessionSeen':
       if (run.phase === 'live' && sessionId === event.sessionId) return undefined;
-      return { run: { phase: 'live', since }, sessionId: event.sessionId };
+      return { run: { phase: 'live', since }, sessionId: event.sessionId, untraced: undefined };
     case 'sessionGone':
-      if (run.phase !== 'live' || client?.process) return undefined;
+      if (run.phase !== 'live' || client?.process || terminal.untraced) return undefined;
       return { run: { phase: 'exited', since, wasLive: true }, sessionId: undefined, lack: undefined };
     case 'clientFound':
       if (isDeepStrictEqual(event.client, client)) return undefined;

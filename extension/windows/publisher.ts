@@ -123,7 +123,7 @@ export class PresencePublisher implements Disposable {
 }
 
 function presentTerminalOf(terminal: OpenTerminal): PresentTerminal {
-  const { id, name, shell, holder, sessionId, client } = terminal;
+  const { id, name, shell, holder, sessionId, client, untraced } = terminal;
   const { run, unstarted, signals, signalledAt, screen, keyboardFlags, lack, atPrompt, unkept } = terminal;
   return {
     id,
@@ -136,6 +136,6 @@ function presentTerminalOf(terminal: OpenTerminal): PresentTerminal {
     typedAt: run.phase === 'starting' ? run.since : undefined,
     unstarted: unstartedOf(terminal) && true,
     isClient: client && true,
-    state: { run, unstarted, signals, signalledAt, screen, keyboardFlags, lack, atPrompt, unkept },
+    state: { run, unstarted, signals, signalledAt, screen, keyboardFlags, lack, atPrompt, unkept, untraced },
   };
 }

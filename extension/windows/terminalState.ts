@@ -51,6 +51,8 @@ export const TerminalState = z.object({
   /** The flags of the kitty keyboard protocol that its agent was seen to turn on. */
   keyboardFlags: z.int().positive().optional(),
   lack: Lack.optional(),
+  /** The user has started its agent by hand, and nothing tells in which conversation. */
+  untraced: z.boolean().optional(),
   /** Its shell is at its prompt, as far as the editor has told. */
   atPrompt: z.boolean().optional(),
   /** Its agent should outlive the editor, and runs in no holder. */

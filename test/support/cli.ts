@@ -11,10 +11,10 @@ export interface Ran {
 }
 
 /** The built command line, as a script in `cwd` calls it. */
-export function commandLineIn(cwd: string, env: NodeJS.ProcessEnv) {
+export function commandLineIn(cwd: string, env: NodeJS.ProcessEnv, node = process.execPath) {
   const run = (...args: string[]): Promise<Ran> =>
     new Promise((resolve) => {
-      execFile(process.execPath, [CLI, ...args], { cwd, env }, (error, stdout, stderr) =>
+      execFile(node, [CLI, ...args], { cwd, env }, (error, stdout, stderr) =>
         resolve({ code: Number(error?.code ?? 0), stdout, stderr }),
       );
     });

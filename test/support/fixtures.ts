@@ -18,6 +18,7 @@ interface Options {
   compileCache: boolean;
   codexDaemon: boolean;
   agents: AgentAge;
+  furtherAgents: readonly string[];
 }
 
 /** Each test gets its own. */
@@ -35,14 +36,15 @@ export const test = base.extend<Options & Fixtures>({
   compileCache: [true, { option: true }],
   codexDaemon: [false, { option: true }],
   agents: ['current', { option: true }],
+  furtherAgents: [[], { option: true }],
 
   launchOptions: [
     ({ launchOptions }, use) => use({ ...launchOptions, executablePath: fromGlobalSetup('E2E_CHROMIUM') }),
     { scope: 'worker' },
   ],
 
-  machine: async ({ codexDaemon, agents }, use) => {
-    const machine = await Machine.create({ codexDaemon, agents });
+  machine: async ({ codexDaemon, agents, furtherAgents }, use) => {
+    const machine = await Machine.create({ codexDaemon, agents, furtherAgents });
     await use(machine);
     await machine.dispose();
   },

@@ -6,17 +6,10 @@ import type { LogTail } from '../../system/jsonl';
 import type { Processes } from '../../system/processes';
 import type { AgentHome, LiveSession, Scan, SessionChoice, StoredConversation } from '../agent';
 import { findInput } from '../inputs';
+import { wasWrittenBy } from '../writer';
 import { LiveSubagents } from './liveSubagents';
 import { Input } from './records';
-import {
-  activityOf,
-  givenNameOf,
-  lastReplyOf,
-  loadedAtOf,
-  ownerOf,
-  RegistryRecord,
-  wasWrittenBy,
-} from './registry';
+import { activityOf, givenNameOf, lastReplyOf, loadedAtOf, ownerOf, RegistryRecord } from './registry';
 import { readStoredConversation } from './storedConversation';
 import { subagentFolder } from './subagents';
 import { expectedTranscript, findTranscript, tailTranscript, type TranscriptState } from './transcript';

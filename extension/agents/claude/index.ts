@@ -57,7 +57,7 @@ export const claude: TerminalAgent = {
   isHome: isClaudeHome,
   openArchive: (folder) => new ClaudeArchive(folder),
   records,
-  openHome: (folder, processes, platform) => new ClaudeHome(folder, processes, platform),
+  openHome: (folder, { processes, platform }) => new ClaudeHome(folder, processes, platform),
   screen: { modeShownIn, noticeShownIn },
   extras: { add: addExtras, needs, keepsFirstBriefing: false, readTurnEnd },
   inbox: {

@@ -1,11 +1,9 @@
-import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import { Id } from '../../../shared/model';
 import { readText } from '../../system/files';
 import { tryParseJson } from '../../system/json';
-import type { ProcessInfo } from '../../system/processes';
 import type { Activity } from '../activity';
 import type { LiveSession, Owner } from '../agent';
 import type { ToolCallOrigin } from '../extras';
@@ -33,28 +31,6 @@ export type RegistryRecord = z.infer<typeof RegistryRecord>;
 
 const READ_ATTEMPTS = 10;
 const REWRITE_MS = 20;
-
-/** `ps` reports start times in whole seconds. */
-const CLOCK_SLACK_MS = 2000;
-
-/** How far the clock may have been set since a process began. */
-const CLOCK_STEP_MS = 60_000;
-
-/** Linux counts a start in hundredths of a second since the boot. */
-function wallClockOf(start: number): number {
-  return Date.now() - uptime() * 1000 + start * 10;
-}
-
-/** The file outlives a killed process, and its pid may since have gone to another. */
-export function wasWrittenBy(
-  record: RegistryRecord,
-  process: ProcessInfo,
-  platform: NodeJS.Platform,
-): boolean {
-  if (platform !== 'linux') return process.start <= record.startedAt + CLOCK_SLACK_MS;
-  if (record.procStart !== undefined) return record.procStart === String(process.start);
-  return wallClockOf(process.start) <= record.startedAt + CLOCK_STEP_MS;
-}
 
 export function ownerOf({ pid, kind = 'interactive', entrypoint = 'cli' }: RegistryRecord): Owner {
   if (kind !== 'interactive') return { kind: 'headless', role: 'background' };

@@ -4,7 +4,7 @@ import { writePrivate } from '../../system/files';
 import { findHeadFile } from '../../system/git';
 import { isWithin, realFolder } from '../../system/paths';
 import { type Flag, wordOf } from '../arguments';
-import { type AddedExtras, EXTRAS_NAME, type ExtrasRequest, type ToolServer } from '../extras';
+import { type AddedExtras, EXTRAS_NAME, type ExtrasRequest, serversIn, type ToolServer } from '../extras';
 import { type Answer, gatherAnswers, noteOfEntries, stillOpen, withAnswers } from './answers';
 import { type Config, configFileOf, readConfig } from './config';
 
@@ -16,11 +16,11 @@ const OUR_MARK = '#ai-workspace';
 /** Writes a launch profile. Codex takes only one, so ours holds the user's too, and is named after it. */
 export async function addExtras(request: ExtrasRequest): Promise<AddedExtras | undefined> {
   const { extras, flags, refused, homeFolder } = request;
-  const { folder, answersFolder, role, threads, history } = extras;
+  const { folder, answersFolder, role } = extras;
   if (refused.includes('--profile')) return undefined;
   // Without them it only asks again.
   const answers = await gatherAnswers(homeFolder, answersFolder).catch(() => []);
-  const servers = [role?.tools, threads?.tools ?? history].filter((tools) => tools !== undefined);
+  const servers = serversIn(request);
   if (servers.length === 0) return trustByFlag(request, answers).catch(() => undefined);
 
   const [base, users] = await usersConfigs(request);

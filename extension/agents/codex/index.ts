@@ -44,7 +44,7 @@ export const codex: TerminalAgent = {
   isHome: isCodexHome,
   openArchive: (folder) => new CodexArchive(folder),
   records,
-  openHome: (folder, processes) => new CodexHome(folder, processes),
+  openHome: (folder, { processes }) => new CodexHome(folder, processes),
   screen: { modeShownIn, noticeShownIn, createSignalReader },
   keyboard: { editsDraft: (words) => words.some((word) => /\/\.tmp[a-z\d]{6}\.md$/i.test(word)) },
   extras: {

@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import type { AgentId, SavedTerminal } from '../../../shared/model';
-import { type Activity, labelOfAgent, unknownAgentMessage } from '../../agents';
+import { type Activity, findTerminalAgent, labelOfAgent, unknownAgentMessage } from '../../agents';
 import { shortened } from '../../system/text';
 import type { Outcome } from '../../terminals/outcomes';
 import { runFailure } from '../../terminals/progress';
@@ -39,7 +39,9 @@ export function statusWithoutSession(
   now: number,
 ): PhasedStatus {
   const { run, signals, screen } = state;
-  if (run.phase === 'live') {
+  // The clock may have been set back.
+  const waited = Math.abs(now - run.since);
+  if (run.phase === 'live' || (waited >= SLOW_START_MS && willNotReport(terminal, state))) {
     const hint = l10n.t('conversation not identified');
     return signals?.activity ? statusOf(signals.activity) : { phase: 'gone', status: 'open', hint };
   }
@@ -48,8 +50,6 @@ export function statusWithoutSession(
     return { phase: 'waiting', status: 'waiting', detail };
   }
 
-  // The clock may have been set back.
-  const waited = Math.abs(now - run.since);
   const phase = waited >= STUCK_START_MS ? 'waiting' : 'starting';
   const unstarted = unstartedOf(state);
   if (unstarted === 'abandoned') {
@@ -84,6 +84,14 @@ export function statusWithoutSession(
     hint: l10n.t('{0} exited', labelOfAgent(terminal.agent).label),
     remedy: 'resume',
   };
+}
+
+/** It was started without the plugin that alone could tell its session. */
+function willNotReport(terminal: SavedTerminal, { run, lack }: TerminalState): boolean {
+  const agent = terminal.kind === 'agent' ? findTerminalAgent(terminal.agent) : undefined;
+  return (
+    run.phase === 'starting' && agent?.isInteractive !== undefined && lack?.extras.includes('hooks') === true
+  );
 }
 
 /** For a terminal that no window has open. Undefined unless this window has tried to open it. */

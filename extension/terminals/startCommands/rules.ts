@@ -1,5 +1,5 @@
 import { type AgentId, CommandLine, type SavedTerminal } from '../../../shared/model';
-import { findTerminalAgent, type TerminalAgent, terminalAgents } from '../../agents';
+import { EXTRAS_NAME, findTerminalAgent, type TerminalAgent, terminalAgents } from '../../agents';
 import { commandsIn, programOf, type TypedCommand } from './commands';
 import { harmlessShapeOf } from './harmless';
 import { isTrivial } from './trivial';
@@ -18,7 +18,9 @@ export interface TypedAgentCommand {
  */
 export function classifyCommand(line: string): 'known' | 'plain' | 'other' | 'trivial' | 'agent' | 'private' {
   if (/^\s/.test(line)) return 'private';
-  if (agentCommandIn(line)) return 'agent';
+  // One whose conversation cannot be told comes back as any other command does.
+  const agent = findTerminalAgent(agentCommandIn(line)?.agent);
+  if (agent && !agent.isInteractive) return 'agent';
   if (!CommandLine.safeParse(line).success || commandsIn(line).every(isTrivial)) return 'trivial';
   return harmlessShapeOf(line) ?? 'other';
 }
@@ -29,6 +31,13 @@ export function agentRunBy(line: string | undefined, saved: SavedTerminal | unde
     agentCommandIn(line ?? '')?.agent ??
     (saved?.kind === 'agent' ? findTerminalAgent(saved.agent)?.id : undefined)
   );
+}
+
+/** Whether the line opens a conversation of this agent that nothing will tell us of. One of ours, run again, will. */
+export function runsUntraced(line: string, agent: AgentId): boolean {
+  const typed = agentCommandIn(line);
+  if (typed?.agent !== agent || EXTRAS_NAME.test(line)) return false;
+  return findTerminalAgent(agent)?.isInteractive?.(typed.args ?? []) ?? false;
 }
 
 /** Returns the first agent that the line runs. */

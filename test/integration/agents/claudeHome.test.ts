@@ -16,11 +16,10 @@ async function setUp() {
   const folder = scratchFolder();
   const claude = await runningProcess();
   const { pid, start } = claude.id;
-  const home = terminalAgentOf('claude').openHome(
-    folder,
-    createProcesses(process.platform),
-    process.platform,
-  );
+  const home = terminalAgentOf('claude').openHome(folder, {
+    processes: createProcesses(process.platform),
+    platform: process.platform,
+  });
   const registryFile = join(folder, 'sessions', `${pid}.json`);
 
   function write(file: string, text: string): string {
@@ -71,7 +70,7 @@ describe('scanning a Claude folder', () => {
     const idsWithSlow = async (slow: number) => {
       const find = (pid: number) => delay(pid === slow ? 50 : 0).then(() => processes.find(pid));
       const { sessions } = await terminalAgentOf('claude')
-        .openHome(folder, { ...processes, find }, process.platform)
+        .openHome(folder, { processes: { ...processes, find }, platform: process.platform })
         .scan();
       return sessions.map(({ id }) => id);
     };

@@ -16,7 +16,10 @@ const LOADED_AT = new Date(2020, 0, 1, 12);
 function setUp() {
   const folder = scratchFolder();
   const locks = join(folder, 'thread-writer-locks');
-  const home = terminalAgentOf('codex').openHome(folder, createProcesses(process.platform), process.platform);
+  const home = terminalAgentOf('codex').openHome(folder, {
+    processes: createProcesses(process.platform),
+    platform: process.platform,
+  });
 
   /** A process with these arguments that holds the threads' locks. */
   function load(ids: string[], args: string[] = []) {

@@ -29,11 +29,10 @@ function homeWith(listed: WindowsProcess[], isHeld = () => true) {
   utimesSync(join(folder, lock), new Date(LOADED_AT), new Date(LOADED_AT));
   const lockHolders = async (files: string[]) =>
     new Map(files.filter(isHeld).map((file) => [file, { pid: undefined }]));
-  const home = terminalAgentOf('codex').openHome(
-    folder,
-    { ...windowsProcesses(listed), lockHolders },
-    'win32',
-  );
+  const home = terminalAgentOf('codex').openHome(folder, {
+    processes: { ...windowsProcesses(listed), lockHolders },
+    platform: 'win32',
+  });
   return async () => (await home.scan()).sessions[0].owner;
 }
 

@@ -31,7 +31,10 @@ async function scene(agentId: 'claude' | 'codex', platform: NodeJS.Platform = 'l
   };
   const folder = path.join(machine.home, "it's (extras)", extrasNameOf('terminal'));
   const tools = { name: 'workspace_team', executable: 'true', args: [], env: {}, longestCallSeconds: 60 };
-  const home = agent.openHome(installation.homeFolder, createProcesses(process.platform), process.platform);
+  const home = agent.openHome(installation.homeFolder, {
+    processes: createProcesses(process.platform),
+    platform: process.platform,
+  });
   const tmux = await Tmux.start(machine);
 
   async function launch(start, flags: string[]) {

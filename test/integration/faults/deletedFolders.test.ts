@@ -33,7 +33,7 @@ it("an agent's config folder gets its kept conversation back, and is followed ag
   const reportError = vi.fn();
   const homes = new Homes(() => ({ userHome, env: {}, further: [] }));
   const live = new LiveSessions({
-    ...{ processes: createProcesses(platform), platform, userHome, homes, reportError },
+    ...{ processes: createProcesses(platform), platform, userHome, homes, reportError, dataFolder: userHome },
     history: openHistory({ homes: homes.all, dataFolder: scratchFolder() }),
     stoppedTurns: new StoppedTurns(userHome, reportError),
   });

@@ -27,6 +27,7 @@ function discovering({ settable = false } = {}) {
   const liveSessions = new LiveSessions({
     ...parts,
     stoppedTurns,
+    dataFolder: scratch.root,
     history: scratch.history,
     homes: settable ? new Homes(() => ({ userHome: scratch.root, env: {}, further })) : homes,
   });

@@ -58,6 +58,13 @@ export class TestTerminal {
     if (!this.hasEnded) this.pty.write(text);
   }
 
+  /** Pastes a prompt, and sends it once it shows. */
+  async submit(prompt: string): Promise<void> {
+    this.type(`\x1b[200~${prompt}\x1b[201~`);
+    await this.shows(prompt);
+    this.type('\r');
+  }
+
   resize(cols: number, rows: number): void {
     this.xterm.resize(cols, rows);
     this.pty.resize(cols, rows);

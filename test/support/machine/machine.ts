@@ -1,10 +1,14 @@
 import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
 import { mkdir, mkdtemp, realpath, rm, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { furtherAgents } from '../agents';
+import type { RiggedAgent } from '../agents/rigged';
 import { startAnthropic } from '../models/anthropic';
+import { startChat } from '../models/chat';
 import { startOpenAi } from '../models/openai';
 import type { StandInModel } from '../models/standIn';
-import { type AgentAge, agentsBinFolder } from '../setup/agents';
+import { type AgentAge, agentsBinFolder, furtherBinFolder } from '../setup/agents';
+import { codeServer } from '../setup/codeServer';
 import { run } from '../setup/programs';
 import { type ClaudeConfig, claudeEnvironment, prepareClaude, trustInClaude } from './claudeConfig';
 import { codexDaemonPids, prepareCodex, trustInCodex } from './codexHome';
@@ -16,13 +20,12 @@ export interface MachineOptions {
   /** Lets a plain `codex` start its shared daemon, as it does for users. That copies 400 MB. */
   readonly codexDaemon?: boolean;
   readonly agents?: AgentAge;
+  /** The ids of agents to have beside Claude and Codex. Its `node` is then the editor's, which they need. */
+  readonly furtherAgents?: readonly string[];
 }
 
 /** The stand-in model that each agent talks to. */
-export interface Models {
-  readonly claude: StandInModel;
-  readonly codex: StandInModel;
-}
+export type Models = Record<string, StandInModel>;
 
 /** A throw-away home in which the real agents run against stand-in models. */
 export class Machine {
@@ -30,7 +33,7 @@ export class Machine {
   /** First on PATH. Holds `claude`, `codex` and `node`, and whatever a test adds. */
   readonly bin: string;
   /** The whole environment of this machine's processes: nothing is inherited. */
-  readonly env: Readonly<Record<string, string>>;
+  readonly env: Record<string, string>;
 
   private readonly claudeConfigs: ClaudeConfig[] = [];
   private readonly codexHomes: string[] = [];
@@ -87,7 +90,7 @@ export class Machine {
     return home;
   }
 
-  /** Makes `~/<name>`, trusted by both agents. With a branch it is a git repository with one commit. */
+  /** Makes `~/<name>`, trusted by its agents. With a branch it is a git repository with one commit. */
   async addProject(name: string, { branch }: { branch?: string } = {}): Promise<string> {
     const folder = path.join(this.home, name);
     await mkdir(folder, { recursive: true });
@@ -105,6 +108,7 @@ export class Machine {
     this.projects.add(folder);
     for (const config of this.claudeConfigs) await trustInClaude(config, folder);
     for (const home of this.codexHomes) await trustInCodex(home, folder);
+    for (const agent of this.further) await agent.trust?.(this.home, folder);
   }
 
   /** Runs a program to its end and returns its output. */
@@ -134,7 +138,7 @@ export class Machine {
     await this.held.killAll();
     await this.killCodexDaemons();
     await killTrees(await this.claudeDaemonPids());
-    await Promise.all([this.models.claude.stop(), this.models.codex.stop()]);
+    await Promise.all(Object.values(this.models).map((model) => model.stop()));
     await rm(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
 
@@ -147,7 +151,8 @@ export class Machine {
 
   private async furnish(agents: string): Promise<void> {
     for (const folder of ['home', 'bin', 'tmp']) await mkdir(path.join(this.root, folder));
-    await symlink(process.execPath, path.join(this.bin, 'node'));
+    const node = this.further.length > 0 ? (await codeServer()).program : process.execPath;
+    await symlink(node, path.join(this.bin, 'node'));
     for (const agent of ['claude', 'codex'])
       await symlink(path.join(agents, agent), path.join(this.bin, agent));
 
@@ -165,6 +170,15 @@ export class Machine {
       stateFile: path.join(this.home, '.claude.json'),
     });
     await this.addCodexHome('.codex');
+    for (const agent of this.further) {
+      await symlink(path.join(await furtherBinFolder(agent), agent.id), path.join(this.bin, agent.id));
+      this.models[agent.id] = await startChat(agent.client);
+      Object.assign(this.env, await agent.prepare(this.home, this.models[agent.id].url));
+    }
+  }
+
+  private get further(): RiggedAgent[] {
+    return furtherAgents.filter(({ id }) => this.options.furtherAgents?.includes(id));
   }
 
   private async addClaude(config: ClaudeConfig): Promise<void> {

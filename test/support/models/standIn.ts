@@ -44,6 +44,10 @@ export interface Dialect {
   read(body: unknown): ModelRequest;
   /** The reply as server-sent events. Only the first is sent while a reply is kept waiting. */
   stream(reply: Reply, request: ModelRequest): [StreamEvent, ...StreamEvent[]];
+  /** For a format whose events have no names. */
+  format?(event: StreamEvent): string;
+  /** For agents that take a title as plain text. */
+  titled?(title: string): string;
 }
 
 export function usageOf(reply: Reply): { input_tokens: number; output_tokens: number } {
@@ -144,13 +148,14 @@ export class StandInModel {
   }
 
   private async answer(request: ModelRequest, response: ServerResponse): Promise<void> {
+    const { format = namedEvent, titled = (title) => JSON.stringify({ title }) } = this.dialect;
     const send = (reply: Reply, wait?: Wait): Promise<void> =>
-      sendEvents(response, this.dialect.stream(reply, request), wait);
+      sendEvents(response, this.dialect.stream(reply, request).map(format), wait);
     const say = (text: string, wait?: Wait): Promise<void> => send({ kind: 'text', text }, wait);
 
     const prompt = request.prompts.at(-1) ?? '';
     const [, script] = [...this.scripts].find(([words]) => prompt.includes(words)) ?? [];
-    if (request.purpose === 'title') return say(JSON.stringify({ title: script?.title ?? GENERATED_TITLE }));
+    if (request.purpose === 'title') return say(titled(script?.title ?? GENERATED_TITLE));
     if (request.purpose === 'chore') return say('ok');
     if (script?.replies.length) return send(script.replies.shift());
     if (script) return say('Done.', (signal) => once(this.held, 'release', { signal }));
@@ -191,18 +196,17 @@ export class StandInModel {
 /** Delays a reply. The signal fires if the agent hangs up meanwhile. */
 type Wait = (signal: AbortSignal) => Promise<unknown>;
 
-async function sendEvents(
-  response: ServerResponse,
-  [first, ...rest]: [StreamEvent, ...StreamEvent[]],
-  wait?: Wait,
-): Promise<void> {
-  const format = (event: StreamEvent): string => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
+function namedEvent(event: StreamEvent): string {
+  return `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
+}
+
+async function sendEvents(response: ServerResponse, [first, ...rest]: string[], wait?: Wait): Promise<void> {
   const hangUp = new AbortController();
   response.once('close', () => hangUp.abort());
 
-  response.writeHead(200, { 'content-type': 'text/event-stream' }).write(format(first));
+  response.writeHead(200, { 'content-type': 'text/event-stream' }).write(first);
   await wait?.(hangUp.signal);
-  response.end(rest.map(format).join(''));
+  response.end(rest.join(''));
 }
 
 /** Both vendors' clients understand this shape. */

@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import type { RiggedAgent } from '../agents/rigged';
 import { installOnce } from './cache';
 import { run } from './programs';
 
@@ -14,10 +15,18 @@ const VERSIONS = {
 export type AgentAge = keyof typeof VERSIONS;
 
 /** The folder that holds `claude` and `codex`. They are pinned because tests read their private formats. */
-export async function agentsBinFolder(age: AgentAge = 'current'): Promise<string> {
+export function agentsBinFolder(age: AgentAge = 'current'): Promise<string> {
   const { claude, codex } = VERSIONS[age];
-  const root = await installOnce(`claude-${claude}-codex-${codex}`, async (folder) => {
-    const dependencies = { '@anthropic-ai/claude-code': claude, '@openai/codex': codex };
+  const dependencies = { '@anthropic-ai/claude-code': claude, '@openai/codex': codex };
+  return binFolderOf(`claude-${claude}-codex-${codex}`, dependencies);
+}
+
+export function furtherBinFolder({ id, npm }: RiggedAgent): Promise<string> {
+  return binFolderOf(`${id}-${npm.version}`, { [npm.name]: npm.version });
+}
+
+async function binFolderOf(name: string, dependencies: Record<string, string>): Promise<string> {
+  const root = await installOnce(name, async (folder) => {
     await mkdir(folder);
     await writeFile(path.join(folder, 'package.json'), JSON.stringify({ private: true, dependencies }));
     await run('npm', ['install', '--prefix', folder, '--no-audit', '--no-fund'], { cwd: folder });

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import type { Activity } from '../../../extension/agents';
-import { activityOf, RegistryRecord, wasWrittenBy } from '../../../extension/agents/claude/registry';
+import { activityOf, RegistryRecord } from '../../../extension/agents/claude/registry';
+import { wasWrittenBy } from '../../../extension/agents/writer';
 import { foldTranscript, type TranscriptState } from '../../../extension/agents/claude/transcript';
 import { fixture } from '../../support/builders';
 

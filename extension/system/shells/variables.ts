@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { tryParseJson } from '../system/json';
-import { runProgram } from '../system/runProgram';
-import { AS_NODE } from '../system/runtime';
-import { commandLineFor, shellKindOf } from '../system/shells';
+import { tryParseJson } from '../json';
+import { runProgram } from '../runProgram';
+import { AS_NODE } from '../runtime';
+import { commandLineFor, shellKindOf } from '.';
 
 const ANSWER_WITHIN_MS = 10_000;
 const MARK = 'AI-WORKSPACE-VARIABLES';

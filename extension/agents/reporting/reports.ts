@@ -1,0 +1,95 @@
+import { rm, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { unlessMissing } from '../../system/errors';
+import { listFolder } from '../../system/files';
+import { tryReadJson } from '../../system/json';
+import { isSameFolder } from '../../system/paths';
+import type { LiveSession, Scan, SessionChoice } from '../agent';
+import type { Home } from '../archive';
+import type { HomeParts } from '../descriptor';
+import { QUIET_MS } from '../logs';
+import { endOfReply, titleFrom } from '../words';
+import { wasWrittenBy } from '../writer';
+import { REPORT_NAME } from './protocol';
+import { Report, type Shown } from './report';
+
+interface Reading {
+  readonly session?: LiveSession;
+  readonly left: Readonly<Record<string, number>>;
+}
+
+/** The sessions that our plugins report of one config folder. */
+export class Reports {
+  #sessions: readonly LiveSession[] = [];
+
+  constructor(
+    private readonly home: Home,
+    private readonly parts: HomeParts,
+  ) {}
+
+  async scan(): Promise<Scan> {
+    const { reportsFolder } = this.parts;
+    const names = (await listFolder(reportsFolder)).filter((name) => REPORT_NAME.test(name));
+    const readings = (await Promise.all(names.map((name) => this.#read(join(reportsFolder, name))))).flat();
+    this.#sessions = readings.flatMap(({ session }) => session ?? []);
+    const left = readings.flatMap((reading) => Object.entries(reading.left)).sort((a, b) => a[1] - b[1]);
+    return {
+      sessions: this.#sessions,
+      left: Object.fromEntries(left),
+      watch: [],
+      crowdedFolders: [reportsFolder],
+    };
+  }
+
+  /** Those of the last scan. */
+  listChoices(): SessionChoice[] {
+    return this.#sessions.map(({ id, cwd, name, activeAt, conversation }) => ({
+      id,
+      cwd,
+      title: name,
+      activeAt,
+      recorded: conversation !== undefined,
+    }));
+  }
+
+  async #read(file: string): Promise<Reading[]> {
+    const { processes, platform } = this.parts;
+    const report = await tryReadJson(Report, file);
+    if (!report) return [];
+    const { writer, shown, left } = report;
+    const process = await processes.find(writer.pid);
+    const isRunning = process && wasWrittenBy(writer, process, platform);
+    const endedAt = isRunning ? undefined : await endOf(file);
+    if (!(await isSameFolder(report.homeFolder, this.home.folder))) return [];
+    if (!shown) return [{ left }];
+    if (endedAt !== undefined) return [{ left: { ...left, [shown.id]: endedAt } }];
+    // A plugin's own process can outlive a killed agent.
+    if (!(await processes.find(report.pid))) return [{ left }];
+    return [{ left, session: this.#describe(report, shown) }];
+  }
+
+  #describe({ pid, extrasFolder }: Report, { recorded, mode, ...shown }: Shown): LiveSession {
+    const { name, lastReply } = shown;
+    return {
+      ...shown,
+      agent: this.home.agent,
+      homeFolder: this.home.folder,
+      owner: { kind: 'interactive', pid },
+      extrasFolder,
+      name: titleFrom(name),
+      lastReply: lastReply && { ...lastReply, text: endOfReply(lastReply.text) },
+      conversation: recorded ? { mode } : undefined,
+    };
+  }
+}
+
+/** When a report's writer was first found gone. The report is deleted once its transcript is too old to seem live. */
+async function endOf(file: string): Promise<number> {
+  const mark = `${file}.ended`;
+  // Another window may be doing the same, and a full disk must not hide the sessions that run.
+  await writeFile(mark, '', { flag: 'wx', mode: 0o600 }).catch(() => undefined);
+  const endedAt = (await unlessMissing(stat(mark)))?.mtimeMs ?? Date.now();
+  if (Math.abs(Date.now() - endedAt) > QUIET_MS)
+    await Promise.allSettled([file, mark].map((each) => rm(each)));
+  return endedAt;
+}

@@ -1,0 +1,28 @@
+import { uptime } from 'node:os';
+import type { ProcessInfo } from '../system/processes';
+
+/** What a file says of the process that wrote it. */
+export interface Writer {
+  /** A time at which it ran. */
+  readonly startedAt: number;
+  /** On Linux, its start as `/proc` has it. */
+  readonly procStart?: string;
+}
+
+/** `ps` reports start times in whole seconds. */
+const CLOCK_SLACK_MS = 2000;
+
+/** How far the clock may have been set since a process began. */
+const CLOCK_STEP_MS = 60_000;
+
+/** Linux counts a start in hundredths of a second since the boot. */
+function wallClockOf(start: number): number {
+  return Date.now() - uptime() * 1000 + start * 10;
+}
+
+/** The file outlives a killed process, and its pid may since have gone to another. */
+export function wasWrittenBy(record: Writer, process: ProcessInfo, platform: NodeJS.Platform): boolean {
+  if (platform !== 'linux') return process.start <= record.startedAt + CLOCK_SLACK_MS;
+  if (record.procStart !== undefined) return record.procStart === String(process.start);
+  return wallClockOf(process.start) <= record.startedAt + CLOCK_STEP_MS;
+}

@@ -1,0 +1,5 @@
+import { pi } from './pi';
+import type { RiggedAgent } from './rigged';
+
+/** Beside Claude and Codex, which every machine has. */
+export const furtherAgents: readonly RiggedAgent[] = [pi];
