@@ -8,6 +8,8 @@ import { until } from '../../support/until';
 
 vi.setConfig({ testTimeout: 300_000 });
 
+/** Its `/new` asks which checkout to use. */
+const NEW_COMMANDS = { codex: '/clear' };
 const ODD_TEXT = `two: "it's" $(touch pwned) \`x\` tài liệu\nin two lines`;
 
 describe.each(terminalAgents)('$label', ({ id: agent, prompts }) => {
@@ -59,8 +61,8 @@ describe.each(terminalAgents)('$label', ({ id: agent, prompts }) => {
     // The user begins another conversation in it, and that is the one to come back.
     const again = attach();
     await again.shows('four');
-    again.type('/new');
-    await again.shows('/new');
+    again.type(NEW_COMMANDS[agent] ?? '/new');
+    await again.shows(NEW_COMMANDS[agent] ?? '/new');
     again.type('\r');
     await until('another conversation', async () => (await row()).sessionId !== sessionId);
     await again.submit('five');
