@@ -202,13 +202,24 @@ export async function inferLive(
   now: number,
 ): Promise<LiveRecords> {
   const transcripts = (await isFolder(proofFolder)) ? [] : (await list()).transcripts;
+  const sessions = (await recentlyActive(archive, transcripts, now)).map(({ session }) => session);
+  return { sessions, watch: [] };
+}
+
+/** Those in which something was said or done within `QUIET_MS`. */
+export async function recentlyActive(
+  archive: Pick<Archive, 'label'>,
+  transcripts: readonly Transcript[],
+  now: number,
+): Promise<{ readonly file: string; readonly session: RecordedSession }[]> {
   const isRecent = (at: number): boolean => Math.abs(now - at) < QUIET_MS;
-  const sessions: RecordedSession[] = [];
+  const active = [];
   for (const transcript of transcripts.filter(({ modifiedAt }) => isRecent(modifiedAt))) {
+    const { id, file, modifiedAt } = transcript;
     // A file that was only copied or touched is not running.
     const label = await archive.label(transcript).catch(() => undefined);
-    const activeAt = label?.updatedAt ?? transcript.modifiedAt;
-    if (isRecent(activeAt) && !label?.blank) sessions.push({ id: transcript.id, activeAt, inferred: true });
+    const activeAt = label?.updatedAt ?? modifiedAt;
+    if (isRecent(activeAt) && !label?.blank) active.push({ file, session: { id, activeAt, inferred: true } });
   }
-  return { sessions, watch: [] };
+  return active;
 }

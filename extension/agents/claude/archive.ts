@@ -21,10 +21,11 @@ import { inferLive, readEntries, statTranscript, unansweredCall } from '../logs'
 import { Found, type Sifter, siftLog } from '../sifting';
 import { titleFrom } from '../words';
 import type { Detail } from '../deeds';
-import { DroppedRecords } from './droppedRecords';
+import { DroppedRecords } from '../droppedRecords';
 import { Labels } from './labels';
 import { PromptHistory } from './promptHistory';
 import { formatOf } from './records';
+import { RecordTree, UUID_KEY } from './recordTree';
 import { findSubagent } from './sideFolder';
 import { ClaudeSifter } from './sifter';
 import { listSubagents, parentIdOf, readMeta, subagentFolder } from './subagents';
@@ -36,7 +37,7 @@ const CONVERSATION_NAME = /^(?!agent-|\.)(.+)\.jsonl$/;
 const FILES_PER_PACE = 50;
 
 export class ClaudeArchive implements Archive {
-  readonly #dropped = new DroppedRecords();
+  readonly #dropped = new DroppedRecords(() => new RecordTree(), UUID_KEY);
   readonly #labels = new Labels();
   readonly #prompts: PromptHistory;
   /** The transcripts that had no folder beside them at the last walk, and so no subagents. */

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type Block, endsLine, recordIn } from '../../system/lines';
+import type { Tree } from '../droppedRecords';
 import { lenient } from '../lenient';
 import type { Dropped } from '../logs';
 import { Timestamp } from '../timestamp';
@@ -30,8 +31,7 @@ interface TreeNode {
  * How a transcript's records descend from each other. A rewind leaves no record: the next prompt names an
  * earlier parent. After a compaction, records can be written a second time.
  */
-export class RecordTree {
-  /** Something in it points to before its first record, which matters if that is not the file's first. */
+export class RecordTree implements Tree {
   reachesBack = false;
 
   readonly #nodes = new Map<string, TreeNode>();
@@ -43,7 +43,6 @@ export class RecordTree {
   #lastPromptAt = -Infinity;
   #justRepeated: string | undefined;
 
-  /** In file order. */
   add(line: Block): void {
     const isInput = !line.bytes.includes('"tool_result"') && line.bytes.includes('"type":"user"');
     const link = (isInput ? undefined : skim(line)) ?? recordIn(Link, line);

@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { jsonIn } from '../../system/lines';
 import { asPlan, within } from '../acts';
 import type { Content, ReadOptions, Result } from '../archive';
-import { asFields, asList, asText, asTime, type Fields } from '../fields';
+import { asBlocks, type Blocks, textOf } from '../contentBlocks';
+import { asFields, asText, asTime, type Fields } from '../fields';
 import { holdsAny, type LogFormat, markersOf, noticeIfDamaged, said } from '../logs';
 import { isLocalCommand, typedText, withoutEnvelope } from '../typedText';
 import { formatInput, shortLine, subjectOf } from '../words';
@@ -20,7 +21,6 @@ const TOOL_LOADED = 'Tool loaded.';
 const MARKERS = markersOf('"user"', '"assistant"', '_command"');
 const [RESULT, REPLY] = [markersOf('"tool_result"'), markersOf('"assistant"')];
 
-type Blocks = readonly Fields[];
 type Depth = Pick<ReadOptions, 'messagesOnly' | 'detailed'>;
 
 /** The text of a prompt, whoever sent it. */
@@ -38,10 +38,6 @@ function queuedIn({ attachment }: Fields): Fields {
 
 export function blocksIn(record: Fields): Blocks {
   return asBlocks(asFields(record.message).content ?? queuedIn(record).prompt);
-}
-
-function asBlocks(content: unknown): Blocks {
-  return typeof content === 'string' ? [{ type: 'text', text: content }] : asList(content).map(asFields);
 }
 
 /** Old versions kept a subagent's records in its parent's file, where they are not the conversation. */
@@ -164,12 +160,4 @@ function typedIn(blocks: Blocks): string[] {
 function promptIn(blocks: Blocks): string {
   const texts = typedIn(blocks);
   return texts.length > 0 ? texts.join('\n') : textOf(blocks.filter(({ type }) => type === 'image'));
-}
-
-function textOf(blocks: Blocks): string {
-  return blocks
-    .flatMap((block) =>
-      block.type === 'text' ? (asText(block.text) ?? []) : block.type === 'image' ? '[Image]' : [],
-    )
-    .join('\n');
 }
