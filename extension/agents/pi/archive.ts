@@ -60,8 +60,8 @@ export class PiArchive implements Archive {
   }
 
   async sift({ file }: Transcript, bookmark: Bookmark | undefined): Promise<Pass> {
-    const { cwd } = await readHeader(file);
-    return siftLog([{ file, start: 0 }], '', bookmark, new Found(), (memory) => new PiSifter(memory, cwd));
+    const header = await readHeader(file);
+    return siftLog([{ file, start: 0 }], '', bookmark, new Found(), (memory) => new PiSifter(memory, header));
   }
 
   /** A fork tells its copies by itself, so no other transcript bears on what one has spent. */

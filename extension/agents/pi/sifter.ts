@@ -3,6 +3,7 @@ import { type Block, jsonIn } from '../../system/lines';
 import { asFields, asText, type Fields } from '../fields';
 import { holdsAny } from '../logs';
 import type { Found, Sifter } from '../sifting';
+import { type Header, isInherited } from './header';
 import { callsIn, contentsOf, messageIn, roleOf } from './records';
 import { EDIT_RESULT, EDIT_TOOLS, editedPathIn, nestedCallsIn, placeOf, SHELL_TOOLS } from './tools';
 
@@ -15,7 +16,7 @@ export class PiSifter implements Sifter {
 
   constructor(
     memory: Fields,
-    private readonly cwd: string | undefined,
+    private readonly header: Header,
   ) {
     this.#edits = new Map(Object.entries(asFields(memory.edits)));
   }
@@ -31,7 +32,7 @@ export class PiSifter implements Sifter {
     if (entry.type === 'session_info') found.addNew('title', position, asText(entry.name));
     const message = messageIn(entry);
     if (message.role === 'toolResult') {
-      this.#takeResult(message, position, found);
+      this.#takeResult(entry, position, found);
       return;
     }
 
@@ -45,9 +46,12 @@ export class PiSifter implements Sifter {
     });
   }
 
-  #takeResult(result: Fields, position: number, found: Found): void {
+  #takeResult(entry: Fields, position: number, found: Found): void {
+    const result = messageIn(entry);
+    // A fork may be in another folder than the edits that it has copied.
+    const cwd = isInherited(entry, this.header) ? undefined : this.header.cwd;
     const addFile = (path: unknown): void => {
-      if (typeof path === 'string') found.add('file', position, placeOf(path, this.cwd));
+      if (typeof path === 'string') found.add('file', position, placeOf(path, cwd));
     };
     const callId = String(result.toolCallId);
     if (result.isError !== true) addFile(editedPathIn(result) ?? this.#edits.get(callId));

@@ -195,6 +195,14 @@ test('a search finds the same in two passes as in one, at the positions of the e
   );
 });
 
+test("a fork's copy of an edit is not placed in the fork's folder", async () => {
+  const { archive, transcript } = await open(fixture('clone.jsonl'));
+  const files = [];
+  for await (const { texts } of (await archive.sift(transcript, undefined)).findings)
+    files.push(...texts.flatMap(({ kind, text }) => (kind === 'file' ? text : [])));
+  expect(files).toEqual(['cart.txt', 'notes.md', `${SHOP}/fork.txt`]);
+});
+
 async function spentIn(history, query = {}) {
   const { cells } = await history.countUsage({ spans: [{ since: 0, step: 'hour' }], ...query });
   return cells[0];
