@@ -9,6 +9,7 @@ import { mailbox } from '../reporting/inbox';
 import { isInteractive, launchArguments, parseArguments, plainArguments } from './arguments';
 import { withChoices } from './choices';
 import { grammar } from './grammar';
+import { records } from './recordTypes';
 
 const OWN_VARIABLES = anyOf('PI_CODING_AGENT_(SESSION_)?DIR');
 const PLUGIN = ['--extension'];
@@ -47,12 +48,13 @@ export const pi: TerminalAgent = {
   launchArguments,
   trial: { flags: [...PLUGIN, '--session-id', '--name'], command: ['--help'], listsFlags: true },
   isInteractive,
-  isHome: () => Promise.resolve(false),
-  openArchive: () =>
+  isHome: async (folder) => (await isFolder(folder)) && (await import('./sessionFiles')).isPiHome(folder),
+  openArchive: (folder) =>
     lazyArchive(
-      () => Promise.resolve(false),
-      () => Promise.reject(new Error('TEMP')),
+      () => isFolder(folder),
+      async () => new (await import('./archive')).PiArchive(folder),
     ),
+  records,
   openHome: (folder, parts) =>
     lazyHome(
       () => isFolder(parts.reportsFolder),
