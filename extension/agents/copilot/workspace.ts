@@ -12,7 +12,7 @@ export interface Workspace {
   readonly autoName?: string;
 }
 
-const ESCAPE = /\\(?:x([\da-f]{2})|u([\da-f]{4})|U(00(?:0[\da-f]|10)[\da-f]{4})|(\n\s*)|(.))/gi;
+const ESCAPE = /\\(?:x([\da-fA-F]{2})|u([\da-fA-F]{4})|U(00(?:0[\da-fA-F]|10)[\da-fA-F]{4})|(\n\s*)|(.))/g;
 
 export async function readWorkspace(sessionFolder: string): Promise<Workspace> {
   return parseWorkspace((await readText(join(sessionFolder, WORKSPACE_FILE))) ?? '');
