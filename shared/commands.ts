@@ -44,6 +44,7 @@ export const commandNames = [
   'newAgent',
   'newClaudeTerminal',
   'newCodexTerminal',
+  'newPiTerminal',
   'newBobSession',
   'newPlainTerminal',
   'newTerminal',

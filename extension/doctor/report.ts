@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
-import { labelOfAgent, type Refusal, terminalAgentOf } from '../agents';
+import { agents, labelOfAgent, type Refusal, terminalAgentOf } from '../agents';
 import { printable } from '../system/printable';
 import { shortList } from '../system/text';
 import type { CheckResult } from './check';
@@ -24,7 +24,8 @@ export function formatDiagnosis(diagnosis: Diagnosis, userHome: string): string 
 
 /** The folders above a config folder may be named after a project or a client. */
 function withoutParents(folder: string, userHome: string): string {
-  return dirname(folder) === userHome ? folder : join('…', basename(folder));
+  const isDefault = agents.some(({ defaultHomeName }) => folder === join(userHome, defaultHomeName));
+  return isDefault || dirname(folder) === userHome ? folder : join('…', basename(folder));
 }
 
 /** Takes out the user's home, their name in other paths, and the project that a transcript's folder spells. */
@@ -36,7 +37,9 @@ export function withoutNames(text: string, userHome: string): string {
     );
   const end = String.raw`(?![\p{L}\p{N}_-])`;
   const user = names.findLast(Boolean);
-  const plain = text.replace(/([\\/]projects[\\/])[^\\/\s'"]+/g, '$1…');
+  const plain = text
+    .replace(/([\\/]projects[\\/])[^\\/\s'"]+/g, '$1…')
+    .replace(/([\\/])--[^\\/\n]+--(?![\w-])/g, '$1…');
   const shortened =
     user === undefined
       ? plain

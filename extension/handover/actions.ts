@@ -80,7 +80,7 @@ export function handoverActions(given: Parts): Actions {
         const source = await sourceOf(argument);
         if (!source) return;
         const standing = await ui.progress(l10n.t('Writing the brief'), () => standingOf(source, parts));
-        const agent = await chooseAgent(source, argument.agent, ui);
+        const agent = await chooseAgent(source, argument.agent, parts);
         if (!agent) return;
         await assertCanTakeOver(agent, source, parts);
         if (!(await mayRepeat(source))) return;

@@ -21,7 +21,7 @@ export function modeWithin(agent: TerminalAgent, leeway: Leeway): Mode | undefin
     .map((mode) => ({ mode, rank: LEEWAYS.findIndex((each) => each === leeways[mode.id]) }))
     .filter(({ rank }) => rank >= 0)
     .sort((a, b) => a.rank - b.rank);
-  const narrowest = ranked.find(({ mode }) => mode.id !== FULL_ACCESS);
+  const narrowest = ranked.find(({ mode }) => mode.id !== FULL_ACCESS) ?? ranked[0];
   return (ranked.findLast(({ rank }) => rank <= LEEWAYS.indexOf(leeway)) ?? narrowest)?.mode;
 }
 

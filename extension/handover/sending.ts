@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import { type Mode, type TerminalAgent, terminalAgentOf } from '../agents';
 import { hasWorkLeft, type SleeperParts } from '../attention/putToSleep';
+import { neverAsks } from '../launch/newAgent/setup';
 import type { Opener } from '../launch/opener';
 import { isContinue } from '../messages/cutOff';
 import { isUnderway } from '../messages/messageFile';
@@ -198,6 +199,8 @@ async function consequencesOf({ source, agent, mode, stopping }: Plan, parts: Se
       mode.label,
     ),
   ];
+  if (neverAsks(agent.id))
+    lines.push(l10n.t('{0} has no other mode: it runs every command without asking.', agent.label));
   if (stopping.way === 'trust')
     lines.push(
       l10n.t('This editor cannot stop {0}. Make sure that it does not go on with the task.', agentLabel),

@@ -33,10 +33,11 @@ export type Successor = AgentFields & Required<Pick<AgentTerminal, 'session'>>;
 export async function chooseAgent(
   { home }: Source,
   given: AgentId | undefined,
-  ui: Ui,
+  { installed, ui }: SuccessorParts,
 ): Promise<TerminalAgent | undefined> {
   const others = terminalAgents.filter(({ id, inbox, leeway }) => id !== home.agent && inbox && leeway);
-  const fitting = others.filter(({ id }) => id === (given ?? id));
+  const fitting =
+    given === undefined ? await installed.among(others) : others.filter(({ id }) => id === given);
   if (fitting.length === 0)
     throw new Error(
       l10n.t(

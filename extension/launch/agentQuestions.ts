@@ -48,8 +48,12 @@ export async function askVariant(agent: TerminalAgent, ui: Ui): Promise<string[]
       };
     }),
   );
+  // An agent may have no flag for one of them.
+  const distinct = items.filter(
+    (item) => item === items.find((each) => each.description === item.description),
+  );
   const title = l10n.t('How should {0} start?', agent.label);
-  return (await ui.pick(items, { title, matchOnDescription: true }))?.args;
+  return (await ui.pick(distinct, { title, matchOnDescription: true }))?.args;
 }
 
 interface StartItem extends PickItem {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { StartableAgent } from '../../shared/agents';
 import type { AgentId } from '../../shared/model';
-import { agents, findTerminalAgent, labelOfAgent, terminalAgentOf } from '../agents';
+import { agents, findTerminalAgent, labelOfAgent, type TerminalAgent, terminalAgentOf } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import { Emitter } from '../system/events';
 import { locateExecutable } from './executables';
@@ -27,6 +27,17 @@ export class InstalledAgents {
 
   readonly executableOf = (agent: AgentId): Promise<string | undefined> =>
     locateExecutable(terminalAgentOf(agent), this.parts.settings.executableOf(agent), this.parts.userHome);
+
+  has(agent: AgentId): boolean {
+    return this.#all.some(({ id, installed }) => id === agent && installed);
+  }
+
+  /** Those to offer: the ones that are installed now. With none, the first, whose launch says how to install it. */
+  async among(candidates: readonly TerminalAgent[]): Promise<TerminalAgent[]> {
+    await this.refresh();
+    const present = candidates.filter(({ id }) => this.has(id));
+    return present.length > 0 ? present : candidates.slice(0, 1);
+  }
 
   async refresh(): Promise<void> {
     const all: StartableAgent[] = [];

@@ -1,6 +1,13 @@
 import * as l10n from '@vscode/l10n';
 import type { CommandName } from '../../shared/commands';
-import { type Agent, agents, defaultAgent, findTerminalAgent, terminalAgents } from '../agents';
+import {
+  type Agent,
+  agents,
+  defaultAgent,
+  findTerminalAgent,
+  type TerminalAgent,
+  terminalAgents,
+} from '../agents';
 import type { AgentApps } from '../sessions/apps';
 import { type Action, action, type Actions } from '../system/action';
 import type { Ui } from '../system/ui';
@@ -9,6 +16,7 @@ import { newAgentArgument, newPlainArgument, type NewTerminals } from './newTerm
 
 interface Parts {
   readonly newTerminals: NewTerminals;
+  readonly installed: { among(agents: readonly TerminalAgent[]): Promise<TerminalAgent[]> };
   readonly apps: AgentApps;
   readonly ui: Ui;
 }
@@ -20,7 +28,7 @@ export function newSessionCommandOf({ id, label, app }: Agent): CommandName | un
   return app?.newCommand === undefined ? undefined : (`new${name}Session` as CommandName);
 }
 
-export function newTerminalActions({ newTerminals, apps, ui }: Parts): Actions {
+export function newTerminalActions({ newTerminals, installed, apps, ui }: Parts): Actions {
   const inTerminal = ({ id, label }: Agent, index: number): Action =>
     action({
       title: `New ${label} Terminal`,
@@ -29,7 +37,7 @@ export function newTerminalActions({ newTerminals, apps, ui }: Parts): Actions {
         id === defaultAgent.id
           ? { chord: 'a', direct: { key: 'ctrl+alt+a', mac: 'cmd+alt+a', takenInCursor: true } }
           : undefined,
-      menus: [{ on: 'workspace', when: '!readOnly', group: `2_new@${index + 1}` }],
+      menus: [{ on: 'workspace', when: `!readOnly && aiWorkspace.has.${id}`, group: `2_new@${index + 1}` }],
       secondClick: 'overlaps',
       argument: newAgentArgument,
       run: (argument) => newTerminals.open(id, argument),
@@ -73,7 +81,7 @@ export function newTerminalActions({ newTerminals, apps, ui }: Parts): Actions {
       argument: inWorkspace,
       async run(argument) {
         const kinds = [
-          ...terminalAgents.map(({ id, label }) => ({
+          ...(await installed.among(terminalAgents)).map(({ id, label }) => ({
             icon: 'sparkle',
             label,
             open: () => newTerminals.open(id, argument),

@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import { Id, type Workspace } from '../../shared/model';
 import { MAX_MEMBERS } from '../../shared/teamTools';
 import { teamAgents } from '../agents';
+import type { InstalledAgents } from '../launch/installed';
 import type { NewTerminals } from '../launch/newTerminals';
 import type { Opener } from '../launch/opener';
 import type { RoleDescriptions } from '../launch/roles/descriptions';
@@ -39,6 +40,7 @@ interface Parts {
   readonly opener: Opener;
   readonly audit: AuditLog;
   readonly newTerminals: NewTerminals;
+  readonly installed: InstalledAgents;
   readonly ui: Ui;
 }
 
@@ -77,7 +79,7 @@ export function teamActions(parts: Parts): Actions {
   } = parts;
 
   async function startOrchestrator(workspace: Workspace): Promise<Member | undefined> {
-    const items = teamAgents().map(({ id, label }) => ({ id, label }));
+    const items = (await parts.installed.among(teamAgents())).map(({ id, label }) => ({ id, label }));
     const chosen = await ui.pick(items, {
       title: l10n.t('The team of "{0}" needs an orchestrator. Which agent should it be?', workspace.name),
     });

@@ -31,7 +31,7 @@ interface Parts {
   readonly descriptions: RoleDescriptions;
   readonly worktrees: WorktreePreparer;
   readonly checker: Pick<Checker, 'recipeFor' | 'askForTrust'>;
-  readonly installed: Pick<InstalledAgents, 'all' | 'refresh'>;
+  readonly installed: Pick<InstalledAgents, 'has' | 'refresh'>;
   readonly settings: Pick<AgentSettings, 'defaultHomeOf'>;
 }
 
@@ -57,9 +57,7 @@ export class TeamBuilder {
       baseBranch: (await gitLine(folder, 'branch', '--show-current')) || undefined,
       taken: await takenWorktreeNames(folder, repository),
       terminals: store.get(workspaceId)?.terminals ?? [],
-      installed: teamAgents().flatMap(({ id }) =>
-        installed.all.some((each) => each.id === id && each.installed) ? id : [],
-      ),
+      installed: teamAgents().flatMap(({ id }) => (installed.has(id) ? id : [])),
     };
   }
 

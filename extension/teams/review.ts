@@ -43,16 +43,20 @@ export class Review {
     ];
     if (!workspace || !proposal) return undefined;
     const draft = this.#latest?.proposal === proposal.id ? this.#latest.draft : proposal.draft;
+    const isOffered = ({ id }: { readonly id: string }): boolean =>
+      facts?.installed.includes(id) === true || draft.members.some(({ agent }) => agent === id);
     return {
       proposal: proposal.id,
       workspace: workspace.name,
       draft,
       members: facts ? previewTeam({ ...proposal, draft }, { ...facts, terminals: workspace.terminals }) : [],
-      agents: teamAgents().map(({ id, label, modelAliases }) => ({
-        id,
-        label,
-        models: modelAliases,
-      })),
+      agents: teamAgents()
+        .filter(isOffered)
+        .map(({ id, label, modelAliases }) => ({
+          id,
+          label,
+          models: modelAliases,
+        })),
       baseBranch: facts?.baseBranch,
       setUpCommand: facts && settings.setUpCommandFor(facts.repository),
       problem: this.#problem,

@@ -2,6 +2,7 @@ import { mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { terminalAgents } from '../../extension/agents';
 import { createApp } from '../../extension/app/createApp';
 import type { Action, Keys, MenuEntry } from '../../extension/system/action';
 import { CHORD_PREFIX } from '../../shared/chordPrefix';
@@ -58,6 +59,16 @@ export async function allActions(): Promise<ReadonlyMap<string, Action>> {
   // Not at once, since on Windows its last writes must end first.
   await rm(home, { recursive: true, force: true, maxRetries: 10 });
   return app.actions.all();
+}
+
+/** The setting for each agent's path, and its description. */
+export function pathSettings() {
+  return terminalAgents.map(({ id, label, executable }) => ({
+    name: `aiWorkspace.${id}.path`,
+    schema: { type: 'string', default: '', scope: 'machine', markdownDescription: `%setting.${id}.path%` },
+    key: `setting.${id}.path`,
+    text: `Path of the ${label} executable. When empty, \`${executable}\` is looked up on PATH.`,
+  }));
 }
 
 /** All that the manifest says of commands. */

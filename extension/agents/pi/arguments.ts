@@ -14,7 +14,7 @@ import { EXTRAS_NAME } from '../extras';
 import { grammar } from './grammar';
 
 const CHOOSES_SESSION = words('--continue --fork --resume --session --session-id');
-const FIRST_LAUNCH_ONLY = words('--export --help --list-models --mode --no-session --print --version');
+const FIRST_LAUNCH_ONLY = words('--export --help --list-models --mode --print --version');
 const PRIVATE = words('--api-key --append-system-prompt --system-prompt');
 const COMMANDS = words('auth config install list mcp remove uninstall update');
 

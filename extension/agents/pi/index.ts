@@ -10,6 +10,7 @@ import { isInteractive, launchArguments, parseArguments, plainArguments } from '
 import { withChoices } from './choices';
 import { grammar } from './grammar';
 import { records } from './recordTypes';
+import { screen } from './screen';
 
 const OWN_VARIABLES = anyOf('PI_CODING_AGENT_(SESSION_)?DIR');
 const PLUGIN = ['--extension'];
@@ -60,6 +61,7 @@ export const pi: TerminalAgent = {
       () => isFolder(parts.reportsFolder),
       async () => new (await import('./home')).PiHome(folder, parts),
     ),
+  screen,
   extras: {
     async add(request) {
       const file = await (await import('../reporting/install')).installPlugin(request, 'reporter');

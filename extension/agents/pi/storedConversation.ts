@@ -1,40 +1,56 @@
 import * as z from 'zod';
-import type { Dated } from '../../../shared/model';
 import { lastRecordIn, readBlocks } from '../../system/lines';
 import type { StoredConversation } from '../agent';
-import { firstRecord } from '../logs';
+import { ITS_OWN } from './choices';
+import { readHeader } from './header';
 
-const Time = z.string().transform(Date.parse).pipe(z.number());
-const Header = z.object({ type: z.literal('session'), cwd: z.string() });
+const timestamp = z.string().transform(Date.parse).pipe(z.number());
 const ModelChange = z.object({
   type: z.literal('model_change'),
-  timestamp: Time,
+  timestamp,
   provider: z.string(),
   modelId: z.string(),
 });
 const ThinkingChange = z.object({
   type: z.literal('thinking_level_change'),
-  timestamp: Time,
+  timestamp,
   thinkingLevel: z.string(),
+});
+const Reply = z.object({
+  timestamp,
+  message: z.object({ role: z.literal('assistant'), provider: z.string(), model: z.string() }),
 });
 
 export async function readStoredConversation(file: string): Promise<StoredConversation> {
-  let model: z.infer<typeof ModelChange> | undefined;
+  let change: z.infer<typeof ModelChange> | undefined;
   let thinking: z.infer<typeof ThinkingChange> | undefined;
+  let reply: z.infer<typeof Reply> | undefined;
   for await (const block of readBlocks(file, { backwards: true })) {
-    model ??= lastRecordIn(ModelChange, block, '"model_change"');
+    change ??= lastRecordIn(ModelChange, block, '"model_change"');
     thinking ??= lastRecordIn(ThinkingChange, block, '"thinking_level_change"');
-    if (model && thinking) break;
+    reply ??= lastRecordIn(Reply, block, '"assistant"');
+    if (change && thinking) break;
   }
-  const header = await firstRecord(file, Header, '"session"');
-  const dated = (value: string, at: number): Dated => ({ value, at });
+  const { cwd } = await readHeader(file);
   return {
     choices: {
-      provider: model && dated(model.provider, model.timestamp),
-      model: model && dated(model.modelId, model.timestamp),
-      thinking: thinking && dated(thinking.thinkingLevel, thinking.timestamp),
+      ...modelChoices(change, reply),
+      thinking: thinking && { value: thinking.thinkingLevel, at: thinking.timestamp },
     },
     // It resumes a conversation in no other folder, whatever has been saved since.
-    folder: header && dated(header.cwd, Date.now()),
+    folder: cwd === undefined ? undefined : { value: cwd, at: Date.now() },
   };
+}
+
+/** A reply from another model than the chosen one follows a resume with `--model`, or a virtual model's routing. */
+function modelChoices(
+  change: z.infer<typeof ModelChange> | undefined,
+  reply: z.infer<typeof Reply> | undefined,
+): StoredConversation['choices'] {
+  const isSame = reply?.message.provider === change?.provider && reply?.message.model === change?.modelId;
+  if (reply && !isSame && reply.timestamp >= (change?.timestamp ?? 0))
+    return { model: { value: ITS_OWN, at: reply.timestamp } };
+  if (!change) return {};
+  const at = change.timestamp;
+  return { provider: { value: change.provider, at }, model: { value: change.modelId, at } };
 }

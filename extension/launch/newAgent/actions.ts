@@ -54,14 +54,9 @@ const WORDS_IN_BRANCH = 5;
 export function newAgentActions(parts: Parts): Actions {
   const { setupMemory, newTerminals, installed, worktrees, targets, editor, ui } = parts;
 
-  /** With none installed, the row of the launch says how to install one. */
   async function habitsOf(used: Habits['used']): Promise<Habits> {
-    await installed.refresh();
-    const all = terminalAgents.map(({ id }) => id);
-    const present = all.filter((agent) =>
-      installed.all.some(({ id, installed }) => id === agent && installed),
-    );
-    return { used, window: editor.folders()[0], agents: present.length > 0 ? present : all };
+    const agents = (await installed.among(terminalAgents)).map(({ id }) => id);
+    return { used, window: editor.folders()[0], agents };
   }
 
   async function setupFrom(

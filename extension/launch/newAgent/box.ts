@@ -10,7 +10,7 @@ import { shortened } from '../../system/text';
 import type { PickItem, Ui } from '../../system/ui';
 import type { Targets } from '../../workspaces/targets';
 import { worktreeNameProblem } from '../../worktrees/names';
-import { DEFAULT_MODE, FULL_ACCESS, modesOf, type Setup } from './setup';
+import { DEFAULT_MODE, FULL_ACCESS, modesOf, neverAsks, type Setup } from './setup';
 import { type Habits, suggestFor } from './suggest';
 
 export interface BoxParts {
@@ -47,11 +47,27 @@ export function rowsOf(
   const { folder, agent, model, worktree, mode } = setup;
   const { label, icon } = labelOfAgent(agent);
   const modes = modesOf(agent);
-  const warning = mode === FULL_ACCESS ? l10n.t('Full access: runs commands without asking') : undefined;
+  const warning =
+    mode === FULL_ACCESS || neverAsks(agent)
+      ? l10n.t('Full access: runs commands without asking')
+      : undefined;
   const worktreeRow = {
     icon: 'git-branch',
     label: l10n.t('Worktree: {0}', typeof worktree === 'string' ? worktree : describeWorktree(worktree)),
     change: () => askWorktree(ui),
+  };
+  const modeRow: BoxRow = {
+    icon: iconOfMode(mode),
+    label: l10n.t('Mode: {0}', modes.find(({ id }) => id === mode)?.label ?? mode),
+    async change() {
+      const items = modes.map((each) => ({
+        ...each,
+        icon: iconOfMode(each.id),
+        description: each.args.join(' '),
+      }));
+      const chosen = await ui.pick(items, { title: l10n.t('Mode') });
+      return chosen && { mode: chosen.id };
+    },
   };
   return [
     { icon: 'play', label: l10n.t('Start {0} in {1}', label, folderName(folder)), description: warning },
@@ -81,19 +97,7 @@ export function rowsOf(
       change: () => askModel(setup, habits, parts),
     },
     ...(hasWorktrees ? [worktreeRow] : []),
-    {
-      icon: iconOfMode(mode),
-      label: l10n.t('Mode: {0}', modes.find(({ id }) => id === mode)?.label ?? mode),
-      async change() {
-        const items = modes.map((each) => ({
-          ...each,
-          icon: iconOfMode(each.id),
-          description: each.args.join(' '),
-        }));
-        const chosen = await ui.pick(items, { title: l10n.t('Mode') });
-        return chosen && { mode: chosen.id };
-      },
-    },
+    ...(neverAsks(agent) ? [] : [modeRow]),
   ];
 }
 

@@ -30,6 +30,11 @@ export function modesOf(agent: AgentId): Mode[] {
   ];
 }
 
+/** It has full access with no flag, and no mode with less. */
+export function neverAsks(agent: AgentId): boolean {
+  return modesOf(agent).every(({ args }) => args.length === 0);
+}
+
 /** Throws if the agent cannot be started so. */
 export function invocationOf({ agent, model, mode }: Setup, task: string): Invocation {
   const modes = modesOf(agent);

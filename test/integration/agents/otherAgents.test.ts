@@ -11,7 +11,7 @@ import { until } from '../../support/until';
 async function withUnknownAgent() {
   const home = new ScratchHome();
   const later = agentTerminal('later', {
-    agent: 'openCode',
+    agent: 'laterOne',
     cwd: home.shop,
     session: { id: 'ses_AbC123', recorded: true },
     flags: ['--its-own'],
@@ -33,7 +33,7 @@ test('the row of an unknown agent is shown as such and kept, and the rest of its
 
   expect(window.dashboard.notices).toEqual([]);
   expect(window.dashboard.workspaces[0].terminals[0]).toMatchObject({
-    agent: { id: 'openCode', label: 'openCode', icon: 'question' },
+    agent: { id: 'laterOne', label: 'laterOne', icon: 'question' },
     sessionId: 'ses_AbC123',
     status: 'closed',
     hint: 'unknown agent',
@@ -51,13 +51,13 @@ test('asking for an unknown agent is refused with the reason', async () => {
   await until('the report', () => window.ui.toasts.length > 0);
 
   expect(window.ui.toasts[0].message).toContain(
-    'This version of AI Workspace cannot start the agent "openCode".',
+    'This version of AI Workspace cannot start the agent "laterOne".',
   );
   await expect(window.run('reply', { terminal: 'later', text: 'go' })).rejects.toThrow(
-    'openCode cannot be sent messages.',
+    'laterOne cannot be sent messages.',
   );
   await expect(window.run('assignRole', { terminal: 'later' })).rejects.toThrow(
-    'openCode cannot be given a role.',
+    'laterOne cannot be given a role.',
   );
   expect(window.tabs.ever).toEqual([]);
   expect(stored()).toMatchObject(later);

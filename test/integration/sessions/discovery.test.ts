@@ -105,6 +105,9 @@ test('config folders are told apart by what they hold, however they are typed', 
     'claude ~/.claude',
     'codex ~/.codex',
     'codex /srv/codex',
+    'opencode ~/.local/share',
+    'pi ~/.pi/agent',
+    'copilot ~/.copilot',
     'bob ~/.bob',
     'claude ~/work',
     'codex ~/my codex',
@@ -113,7 +116,7 @@ test('config folders are told apart by what they hold, however they are typed', 
   expect(problems).toEqual([
     'The config folder ~/missing is not read: There is no such folder.',
     'The config folder relative is not read: Give its full path.',
-    'The config folder ~ is not read: It holds no sessions of these agents: Claude, Codex, Bob.',
+    'The config folder ~ is not read: It holds no sessions of these agents: Claude, Codex, opencode, Pi, Copilot, Bob.',
   ]);
 });
 

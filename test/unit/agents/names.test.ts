@@ -7,12 +7,12 @@ import { PROJECT_ROOT } from '../../support/project';
 const read = (file: string) => readFileSync(join(PROJECT_ROOT, file), 'utf8');
 
 test('outside its own folder, an agent is named only where a released name or a foreign format does', () => {
-  // As a word, or as part of a name in camel case: a short id is also part of other words.
+  // As a word, or as part of a name in camel case: a short id is also part of other words, and lsof's fields.
   const capital = (id: string) => id[0].toUpperCase() + id.slice(1);
   const spellings = agents.map(
-    ({ id }) => `(?<![a-zA-Z])(${id}|${id.toUpperCase()}(?![A-Z]))|${capital(id)}`,
+    ({ id }) => `(?<![a-zA-Z]|'-F', ')${id}|(?<![A-Z.])${id.toUpperCase()}(?![A-Z])|${capital(id)}`,
   );
-  const anyName = new RegExp(`(${spellings.join('|')})(?![a-z])`);
+  const anyName = new RegExp(`(${spellings.join('|')})(?![a-z\\]])`);
   const naming = ['extension', 'shared', 'webview']
     .flatMap((top) =>
       readdirSync(join(PROJECT_ROOT, top), { recursive: true }).map((file) => join(top, file)),
