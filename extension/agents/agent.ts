@@ -62,6 +62,8 @@ export interface LiveSession {
   readonly startedCalls?: readonly string[];
   /** The folder of the launch whose plugin reports it. */
   readonly extrasFolder?: string;
+  /** What it was started with, where its process no longer shows that. */
+  readonly args?: readonly string[];
   /** What that plugin says it asks, oldest first. */
   readonly requests?: readonly ReportedRequest[];
   /** Undefined until the transcript exists. */

@@ -17,9 +17,11 @@ export async function locateExecutable(
   if (setting) return (await which(expandHome(setting, userHome), { nothrow: true })) ?? undefined;
   if (await which(agent.executable, { nothrow: true })) return agent.executable;
   // Installers use these, and the editor may have started before they were put on PATH.
-  const path = [join(userHome, '.local', 'bin'), join(userHome, agent.defaultHomeName, 'local')].join(
-    delimiter,
-  );
+  const path = [
+    join(userHome, '.local', 'bin'),
+    join(userHome, agent.defaultHomeName, 'local'),
+    join(userHome, `.${agent.executable}`, 'bin'),
+  ].join(delimiter);
   return (await which(agent.executable, { nothrow: true, path })) ?? undefined;
 }
 

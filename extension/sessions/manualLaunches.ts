@@ -16,7 +16,7 @@ interface Parts {
   readonly userHome: string;
 }
 
-type Loaded = Pick<LiveSession, 'homeFolder' | 'loadedAt'>;
+type Loaded = Pick<LiveSession, 'homeFolder' | 'loadedAt' | 'args'>;
 
 /** Either half can be unknown: a client may not be found, and a shell may not report its commands. */
 interface AgentRun {
@@ -51,7 +51,12 @@ export class ManualLaunches {
 
     const homeFolder = session?.homeFolder ?? homeFolderOf(sameAgent ?? { agent }, userHome);
     const at = open.command?.since ?? session?.loadedAt ?? Date.now();
-    const running = await readProcessLaunch(terminalAgentOf(agent), pid, { at, homeFolder }, processes);
+    const running = await readProcessLaunch(
+      terminalAgentOf(agent),
+      pid,
+      { at, homeFolder, args: session?.args },
+      processes,
+    );
     if (sameAgent && open.run.phase === 'starting') {
       const ours = open.typedArgs && terminalAgentOf(agent).parseArguments(open.typedArgs);
       const aliasFlags = await privateValues.conceal(ours ? addedTo(ours, running.invocation, agent) : []);

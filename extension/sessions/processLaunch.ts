@@ -32,8 +32,8 @@ export async function launchOfSession(
   session: LiveSession,
   processes: Processes,
 ): Promise<ProcessLaunch> {
-  const { owner, homeFolder, loadedAt: at } = session;
-  const launch = await readProcessLaunch(agent, pidOf(session), { at, homeFolder }, processes);
+  const { owner, homeFolder, loadedAt: at, args } = session;
+  const launch = await readProcessLaunch(agent, pidOf(session), { at, homeFolder, args }, processes);
   if (owner.kind === 'interactive') return launch;
   return { invocation: agent.parseArguments([]), startedWith: { at, ...environmentOf(launch.startedWith) } };
 }
@@ -41,19 +41,20 @@ export async function launchOfSession(
 export async function readProcessLaunch(
   agent: TerminalAgent,
   pid: number | undefined,
-  { at, homeFolder }: { readonly at: number; readonly homeFolder: string },
+  { at, homeFolder, args: told }: { readonly at: number } & Pick<LiveSession, 'homeFolder' | 'args'>,
   processes: Processes,
 ): Promise<ProcessLaunch> {
   if (pid === undefined) return { invocation: agent.parseArguments([]), startedWith: { at } };
   const [words = [], environment] = await Promise.all([
-    argumentsOf(pid, processes),
+    told ?? argumentsOf(pid, processes),
     processes.environment(pid),
   ]);
   // The process may have moved on since, as into its worktree.
   const folder = environment?.PWD;
-  const { args, lostFlags } = processes.cutsArguments
-    ? await rejoinCutArguments(words, agent, folder)
-    : { args: words, lostFlags: [] };
+  const { args, lostFlags } =
+    processes.cutsArguments && !told
+      ? await rejoinCutArguments(words, agent, folder)
+      : { args: words, lostFlags: [] };
   // A flag that no restore repeats, such as a name, is no loss.
   const lost = lostFlags.filter((name) => agent.parseArguments([`${name}=x`]).flags.length > 0);
   // A process that is ending shows an empty one.

@@ -80,6 +80,7 @@ function factsOf(context: Context): Facts {
   const isReply = last && role === 'assistant' && stopReason !== 'toolUse' && text !== '';
   return {
     cwd: context.cwd,
+    args: process.argv.slice(2),
     name: context.sessionManager.getSessionName(),
     recorded: isRecorded(context),
     lastReply: isReply ? { at: Date.parse(last.timestamp), text } : undefined,

@@ -26,6 +26,7 @@ const Shown = z.object({
   turnStartedAt: lenient(z.number()),
   lastReply: lenient(z.object({ at: z.number(), text: z.string() })),
   hasBackgroundJob: lenient(z.boolean()),
+  args: lenient(z.array(z.string())),
   requests: z.array(Request).catch([]),
 });
 export type Shown = z.infer<typeof Shown>;

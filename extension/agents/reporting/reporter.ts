@@ -10,7 +10,10 @@ import type { Report, Shown } from './report';
 // Runs inside the agent: the part that all our plugins share.
 
 export type ReportedActivity = NonNullable<Shown['activity']>;
-export type Facts = Pick<Shown, 'cwd' | 'name' | 'recorded' | 'mode' | 'lastReply' | 'hasBackgroundJob'>;
+export type Facts = Pick<
+  Shown,
+  'cwd' | 'name' | 'recorded' | 'mode' | 'lastReply' | 'hasBackgroundJob' | 'args'
+>;
 
 export interface Asked {
   readonly on: 'permission' | 'question' | 'dialog';

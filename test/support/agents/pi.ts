@@ -4,12 +4,14 @@ import type { RiggedAgent } from './rigged';
 
 export const pi: RiggedAgent = {
   id: 'pi',
+  label: 'Pi',
   npm: { name: '@earendil-works/pi-coding-agent', version: '1.11.0' },
   client: {
     typed: (content) => content,
     run: (command) => ['bash', { command }],
     teamTool: (tool) => `mcp__workspace_team__${tool}`,
   },
+  edit: (path, oldText, newText) => [['edit', { path, edits: [{ oldText, newText }] }]],
   async prepare(home, modelUrl) {
     const folder = path.join(home, '.pi', 'agent');
     const models = [{ id: 'stand-in' }, { id: 'other' }];

@@ -4,9 +4,12 @@ import type { ChatClient } from '../models/chat';
 export interface RiggedAgent {
   /** Also the name of its executable. */
   readonly id: string;
+  readonly label: string;
   /** Pinned, because tests read its private formats. */
   readonly npm: { readonly name: string; readonly version: string };
   readonly client: ChatClient;
+  /** The calls that replace a text in a file. */
+  edit(file: string, before: string, after: string): [name: string, input: object][];
   /** Writes its configuration, with the models `stand-in` and `other`. Returns the variables that it needs. */
   prepare(home: string, modelUrl: string): Promise<Record<string, string>>;
   /** Spares a folder its trust dialog. */
