@@ -55,6 +55,16 @@ for (const { id: agent, label, edit } of furtherAgents)
         await expect.poll(() => readFile(file, 'utf8')).toBe('one\n\ttwo\nthree\n');
       });
 
+      await test.step('Shift+Enter still adds a line', async () => {
+        await product.goTo('shop');
+        await window.terminal.type('above');
+        await window.terminal.press('Shift+Enter');
+        await window.terminal.type('below');
+        await window.terminal.waitFor('below');
+        await window.terminal.press('Enter');
+        expect((await models[agent].received('below')).prompts.at(-1)).toBe('above\nbelow');
+      });
+
       await test.step("it goes on with Claude's conversation", async () => {
         await product.newAgent('Claude', { name: 'api', cwd: shop });
         await product.talk('api', 'Build the totals', models.claude);

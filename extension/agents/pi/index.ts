@@ -62,9 +62,12 @@ export const pi: TerminalAgent = {
       async () => new (await import('./home')).PiHome(folder, parts),
     ),
   screen,
+  keyboard: { editsDraft: (words) => words.some((word) => word.includes('/pi-editor-')) },
   extras: {
     async add(request) {
-      const file = await (await import('../reporting/install')).installPlugin(request, 'reporter');
+      const file = await (
+        await import('../reporting/install')
+      ).installPlugin(request, 'reporter', 'ai-workspace.mjs');
       return file === undefined
         ? undefined
         : { flags: [...request.flags, `--extension=${file}`], env: {}, outsideFiles: [] };
