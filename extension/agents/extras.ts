@@ -70,6 +70,8 @@ export interface Installation {
 export interface ExtrasRequest extends Omit<Installation, 'executable'> {
   readonly extras: LaunchExtras;
   readonly cwd: string;
+  /** The name that the launch gives the conversation, for an agent whose flag cannot always do that. */
+  readonly name?: string;
   /** The user's own. */
   readonly flags: readonly string[];
   /** The names of those of ours to leave out. */

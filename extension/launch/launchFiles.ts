@@ -57,6 +57,8 @@ interface Parts {
 /** How one launch differs from the usual. */
 export interface LaunchLimits {
   readonly joinDaemon?: boolean;
+  /** To give the conversation. */
+  readonly name?: string;
   /** The names of the flags of ours that the agent is not to get. */
   readonly refused?: readonly string[];
   /** Left out where the agent is started without the user's shell. */
@@ -97,7 +99,7 @@ export class LaunchFiles {
     terminal: AgentTerminal,
     briefing: Briefing | undefined,
     flags: readonly string[],
-    { joinDaemon = false, refused = [], addedFlags = () => Promise.resolve([]) }: LaunchLimits = {},
+    { joinDaemon = false, name, refused = [], addedFlags = () => Promise.resolve([]) }: LaunchLimits = {},
   ): Promise<Equipment> {
     const { dataFolder, editorId, isBackground, userHome, platform, settings } = this.parts;
     const { id: terminalId, agent, cwd } = terminal;
@@ -140,6 +142,7 @@ export class LaunchFiles {
     };
     const added = await extras?.add({
       extras: { folder, answersFolder: this.#answersFolder, role, relay, reporting, meter, threads, history },
+      name,
       flags,
       refused,
       cwd,

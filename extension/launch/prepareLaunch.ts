@@ -84,6 +84,7 @@ export class LaunchPreparer {
     const refused = plain ? ours : refusals.map(({ flag }) => flag);
     const { flags, env, missing } = await roleLaunch.addExtras(terminal, chosen, {
       ...launch,
+      name,
       refused,
       addedFlags: () => this.#addedFlags(terminal, program),
     });
