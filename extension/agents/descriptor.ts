@@ -88,6 +88,8 @@ export interface TerminalAgent extends Agent {
    * shows a conversation, which is then not known.
    */
   readonly isInteractive?: (args: readonly string[]) => boolean;
+  /** For an agent that cannot be started on a fork: what the user can do instead. */
+  readonly whyNoFork?: () => string;
   /** Users have saved start commands for it. A terminal that runs one stays plain, and so keeps it. */
   readonly keepsStartCommands?: boolean;
 

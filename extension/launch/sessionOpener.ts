@@ -108,6 +108,8 @@ export class SessionOpener {
   async fork(stored: StoredSession, reference: string | undefined): Promise<void> {
     const { targets, opener } = this.parts;
     const session = knownFrom(stored);
+    const refusal = terminalAgentOf(resumerOf(session)).whyNoFork?.();
+    if (refusal !== undefined) throw new Error(refusal);
     const invocation = plainly({ kind: 'fork', of: session.id });
     const title = session.title && l10n.t('Fork of {0}', session.title);
     const found = await targets.inWorkspaceOrNew(reference, (workspace) =>
