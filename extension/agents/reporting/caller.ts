@@ -21,5 +21,7 @@ export async function reportOfCaller({
       if (report?.pid === parentPid && report.shown) reports.push(report);
     }
   }
-  return reports.sort((a, b) => b.writer.startedAt - a.writer.startedAt)[0];
+  // An agent that runs several sessions starts a server for each, and names that session in a variable.
+  const named = reports.filter(({ shown }) => Object.values(env).includes(shown?.id));
+  return (named.length > 0 ? named : reports).sort((a, b) => b.writer.startedAt - a.writer.startedAt)[0];
 }
