@@ -27,8 +27,8 @@ export { reportsFolderIn } from './reporting/protocol';
 export type * from './deeds';
 export type * from './spending';
 
-export const terminalAgents: readonly TerminalAgent[] = [claude, codex, pi];
-export const agents: readonly Agent[] = [...terminalAgents, copilot, bob];
+export const terminalAgents: readonly TerminalAgent[] = [claude, codex, pi, copilot];
+export const agents: readonly Agent[] = [...terminalAgents, bob];
 
 /** What an outer session of any agent leaves behind, and no program of ours should get. */
 export const inheritedVariables: readonly string[] = terminalAgents.flatMap(

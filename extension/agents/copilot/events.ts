@@ -1,4 +1,5 @@
 // A session's `events.jsonl`, as seen in Copilot CLI 1.0.50 to 1.0.102.
+import * as z from 'zod';
 import { type Block, headOf, jsonIn, linesFromEnd, readBlocks } from '../../system/lines';
 import { asFields, asText, asTime, type Fields } from '../fields';
 import { costOf, SEARCH_BYTES } from '../logs';
@@ -55,3 +56,8 @@ export function placeIn({ type, data }: SessionEvent): { cwd?: string; branch?: 
   const { cwd, branch } = type === 'session.context_changed' ? data : asFields(data.context);
   return { cwd: asText(cwd), branch: asText(branch) };
 }
+
+/** A prompt as it was recorded, with our envelope. */
+export const Input = z
+  .object({ type: z.literal('user.message'), data: z.object({ content: z.string() }) })
+  .transform(({ data }) => data.content);

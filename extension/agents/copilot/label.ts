@@ -4,7 +4,7 @@ import { titlesOf } from '../defaultNames';
 import { assertHasRecords, firstRecord, readEntries } from '../logs';
 import { titleFrom } from '../words';
 import { CONTENT_TYPES, contentsOf, formatOf } from './contents';
-import { eventOf, lastEvents, placeIn } from './events';
+import { eventOf, Input, lastEvents, placeIn } from './events';
 import { sessionFolderOf } from './sessionFiles';
 import { readWorkspace, type Workspace } from './workspace';
 
@@ -31,10 +31,6 @@ async function workspaceOf(file: string): Promise<Workspace> {
   const folder = sessionFolderOf(file);
   return folder === undefined ? {} : readWorkspace(folder).catch(() => ({}));
 }
-
-const Input = z
-  .object({ type: z.literal('user.message'), data: z.object({ content: z.string() }) })
-  .transform(({ data }) => data.content);
 
 function firstInput(file: string): Promise<string | undefined> {
   return firstRecord(file, Input, '"user.message"');

@@ -2,9 +2,10 @@
 import type { FileChange, Step } from '../../../shared/transcript';
 import { replacements, stepOf, wholeFile } from '../acts';
 import type { Act } from '../archive';
-import { asFields, asList, asText, type Fields } from '../fields';
+import { asFields, asText, type Fields } from '../fields';
 import { filesInPatch } from '../patch';
 import { shortLine, subjectOf } from '../words';
+import { formIn, questionsOf } from './forms';
 
 export interface ToolCall {
   readonly tool: string;
@@ -80,20 +81,9 @@ export function summaryOf(call: ToolCall): string {
   return shortLine(`${call.tool} ${subjectOf(call.input) ?? asText(message) ?? ''}`);
 }
 
-/** What `ask_user` asks, as Markdown: a form, or in earlier versions one question with choices. */
+/** What `ask_user` asks, as Markdown. */
 export function questionIn(input: unknown): string {
-  const { message, question, choices, requestedSchema } = asFields(input);
-  const listed = (lead: unknown, options: readonly unknown[]): string =>
-    [asText(lead) ?? [], options.flatMap((each) => (typeof each === 'string' ? `- ${each}` : []))]
-      .flat()
-      .join('\n');
-  const fields = Object.values(asFields(asFields(requestedSchema).properties)).map(asFields);
-  const parts = fields.map((field) => listed(field.title ?? field.description, optionsOf(field)));
-  return [listed(message ?? question, asList(choices)), ...parts].filter(Boolean).join('\n\n');
-}
-
-function optionsOf(field: Fields): readonly unknown[] {
-  const { enumNames, enum: values, oneOf, anyOf } = field.type === 'array' ? asFields(field.items) : field;
-  const titled = asList(oneOf ?? anyOf).map((option) => asFields(option).title);
-  return titled.length > 0 ? titled : asList(enumNames ?? values);
+  return questionsOf(formIn(input))
+    .map(({ text, options }) => [text, ...options.map(({ label }) => `- ${label}`)].join('\n'))
+    .join('\n\n');
 }

@@ -1,5 +1,6 @@
+import { copilot } from './copilot';
 import { pi } from './pi';
 import type { RiggedAgent } from './rigged';
 
 /** Beside Claude and Codex, which every machine has. */
-export const furtherAgents: readonly RiggedAgent[] = [pi];
+export const furtherAgents: readonly RiggedAgent[] = [pi, copilot];

@@ -1,0 +1,132 @@
+import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { type ExtrasRequest, terminalAgentOf } from '../../../extension/agents';
+import { createProcesses } from '../../../extension/system/processes';
+import { runningProcess, scratchFolder, uuid } from '../../support/builders';
+import { event, writeCopilot } from '../../support/copilotEvents';
+import { writeOld } from '../../support/transcripts';
+
+const copilot = terminalAgentOf('copilot');
+const { platform } = process;
+
+describe("Copilot's home", () => {
+  function setUp() {
+    const folder = scratchFolder();
+    const parts = { processes: createProcesses(platform), platform, reportsFolder: join(folder, 'reports') };
+    function lock(id: string, pid: number, events: unknown[] = []) {
+      const file = join(dirname(writeCopilot(folder, id, events)), `inuse.${pid}.lock`);
+      writeFileSync(file, '');
+      return file;
+    }
+    return { folder, lock, home: copilot.openHome(folder, parts) };
+  }
+  const running = async (...args: string[]) => (await runningProcess(':', args)).id;
+
+  it('tells who holds each lock, and passes over one that is older than its process', async () => {
+    const { lock, home } = setUp();
+    const [terminal, script, editor] = await Promise.all([
+      running('/bin/copilot'),
+      running('/bin/copilot', '-p', 'hi'),
+      running('code'),
+    ]);
+    lock('a', terminal.pid, [event('user.message')]);
+    lock('b', script.pid);
+    lock('c', editor.pid);
+    utimesSync(lock('d', terminal.pid), 1000, 1000);
+    expect((await home.scan()).sessions).toMatchObject([
+      {
+        id: 'a',
+        owner: { kind: 'interactive', pid: terminal.pid },
+        activity: { cutOffAt: expect.any(Number) },
+      },
+      { id: 'b', owner: { role: 'script' } },
+      { id: 'c', owner: { role: 'app' } },
+    ]);
+  });
+
+  it('finds the lock of a new session, and of an old one that a terminal says it has opened', async () => {
+    const { folder, lock, home } = setUp();
+    const { pid } = await running('/bin/copilot');
+    writeCopilot(folder, 'old', []);
+    expect((await home.scan()).sessions).toEqual([]);
+    for (const id of ['new', 'old']) lock(id, pid);
+    writeFileSync(
+      join(folder, 'open-sessions-state.json'),
+      JSON.stringify({ old: { refreshedAt: new Date() } }),
+    );
+    expect((await home.scan()).sessions.map(({ id }) => id)).toEqual(['new', 'old']);
+  });
+
+  it("has the last of each choice, and none of a subagent's", async () => {
+    const { folder, home } = setUp();
+    writeCopilot(folder, uuid('a'), [
+      event('session.start', { selectedModel: 'a', reasoningEffort: 'high', context: { cwd: '/shop' } }),
+      event('session.permissions_changed', { allowAllPermissions: true }),
+      event('session.model_change', { newModel: 'b', reasoningEffort: null }),
+      event('session.mode_changed', { newMode: 'plan' }),
+      event('session.permissions_changed', { allowAllPermissions: false }),
+      event('session.context_changed', { cwd: '/moved' }),
+      event('session.model_change', { newModel: 'small' }, { agentId: 's' }),
+    ]);
+    expect(await home.findConversation(uuid('a'))).toMatchObject({
+      choices: {
+        model: { value: 'b' },
+        effort: { value: '' },
+        mode: { value: 'plan' },
+        permissions: { value: 'manual' },
+      },
+      mode: { fullAccess: false },
+      folder: { value: '/moved' },
+    });
+    expect(await home.findConversation(uuid('b'))).toBeUndefined();
+  });
+});
+
+describe("Copilot's extras", () => {
+  const FEATURES = 'COPILOT_CLI_ENABLED_FEATURE_FLAGS';
+  const tools = {
+    name: 'team',
+    executable: 'node',
+    args: [],
+    env: { TOKEN: 'secret$HOME' },
+    longestCallSeconds: 9,
+  };
+
+  function add(cwd: string, features?: string, hasRole = false) {
+    const folder = join(scratchFolder(), 'ai-workspace-0123456789ab');
+    const settings = { agentLabel: '', reportsFolder: folder, homeVariable: '', defaultHome: '' };
+    const request: ExtrasRequest = {
+      extras: {
+        folder,
+        answersFolder: folder,
+        role: hasRole ? { briefing: 'Lead', tools } : undefined,
+        reporting: { settings, sourceOf: () => Promise.resolve('') },
+      },
+      ...{ cwd, homeFolder: cwd, platform, flags: ['--allow-tool=write'], refused: [] },
+      usersVariables: () => Promise.resolve({ [FEATURES]: features }),
+    };
+    return copilot.extras!.add(request);
+  }
+
+  it("keep the user's features and flags, and keep the token off the line", async () => {
+    const { env, flags } = (await add(scratchFolder(), 'MINE', true))!;
+    expect(env).toEqual({ [FEATURES]: 'MINE,EXTENSIONS' });
+    expect(flags).toContain('--allow-tool=team');
+    expect(copilot.parseArguments(flags).flags).toEqual(['--allow-tool=write']);
+    const config = JSON.parse(readFileSync(flags[1]!.split('@')[1]!, 'utf8'));
+    expect(config.mcpServers.team).toMatchObject({
+      env: { TOKEN: 'secret${AI_WORKSPACE_UNSET:-$}HOME' },
+      timeout: 9000,
+    });
+  });
+
+  it("do not turn a project's own extensions on", async () => {
+    const project = scratchFolder();
+    writeOld(join(project, '.github', 'extensions', 'theirs', 'extension.mjs'), '');
+    const cwd = join(project, 'src');
+    expect((await add(cwd))?.env).toEqual({});
+    await expect(add(cwd, undefined, true)).rejects.toThrow(`${FEATURES}=EXTENSIONS`);
+    expect((await add(cwd, 'EXTENSIONS', true))?.env).toEqual({ [FEATURES]: 'EXTENSIONS' });
+  });
+});
