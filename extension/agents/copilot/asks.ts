@@ -30,7 +30,9 @@ export function askOf(tool: string, input: unknown): Ask {
 }
 
 function permissionAsk(request: Fields): Ask {
-  const given = Object.fromEntries(Object.entries(request).filter(([name]) => !NO_EFFECT.has(name)));
+  const given = Object.fromEntries(
+    Object.entries(request).filter(([name]) => !NO_EFFECT.has(name) && !name.startsWith('_')),
+  );
   const { fullCommandText: command, ...besideCommand } = given;
   if (typeof command === 'string')
     return { kind: 'action', title: l10n.t('Run'), body: withOtherArguments(command, besideCommand) };

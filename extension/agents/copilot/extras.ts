@@ -6,9 +6,7 @@ import { formatJson } from '../../system/json';
 import { type AddedExtras, type ExtrasRequest, PLUGIN_NAME, serversIn, type ToolServer } from '../extras';
 import { installPlugin } from '../reporting/install';
 import { NAME_FILE } from './extensionApi';
-
-/** It loads a plugin's extension. `--experimental` would too, but is saved into the user's settings. */
-const [FEATURES, EXTENSIONS] = ['COPILOT_CLI_ENABLED_FEATURE_FLAGS', 'EXTENSIONS'];
+import { EXTENSIONS, FEATURES } from './variables';
 
 export async function addExtras(request: ExtrasRequest): Promise<AddedExtras | undefined> {
   const { extras, flags, name } = request;

@@ -41,10 +41,15 @@ export class CopilotHome implements AgentHome {
     this.#tails = new Map(
       ids.map((id) => [id, this.#tails.get(id) ?? tailEvents(join(this.stateFolder, id, EVENTS_FILE))]),
     );
-    this.#sessions = await Promise.all([
+    const sessions = await Promise.all([
       ...reported.map(async (session) => withHistory(session, await this.#standingOf(session.id))),
-      ...locks.map(async (lock) => behind(reported, lock.pid, await this.#describe(lock))),
+      ...locks.map(async (lock) => {
+        const session = await this.#describe(lock);
+        // The lock comes before the question whether to trust the folder, and our plugin after it.
+        return lock.awaitsPlugin && !session.conversation ? [] : behind(reported, lock.pid, session);
+      }),
     ]);
+    this.#sessions = sessions.flat();
     const watched = new Set([...this.#locks.watched, ...ids]);
     return {
       sessions: this.#sessions,

@@ -4,19 +4,15 @@ import * as z from 'zod';
 import { listFolder } from '../../system/files';
 import { tryReadJson } from '../../system/json';
 import { paced } from '../../system/pace';
-import type { Owner } from '../agent';
-import { splitArguments, words } from '../arguments';
 import type { HomeParts } from '../descriptor';
-import { asFields, asTime } from '../fields';
+import { asFields, asTime, type Fields } from '../fields';
 import { quietly } from '../reporting/mailbox';
 import { wasWrittenBy } from '../writer';
-import { grammar } from './grammar';
+import { findResumers, type Holder, holderOf } from './holders';
 import { LOCK_NAME } from './sessionFiles';
 
-export interface HeldLock {
+export interface HeldLock extends Holder {
   readonly id: string;
-  readonly pid: number;
-  readonly owner: Owner;
   readonly lockedAt: number;
 }
 
@@ -24,16 +20,16 @@ export interface HeldLock {
 const SWEEP_MS = 60_000;
 /** How long after a sign of life a folder is watched for its lock. */
 const EXPECT_MS = 30_000;
-const SERVES = words('--acp --headless --server --stdio');
 const OpenSessions = z.record(z.string(), z.unknown());
 
-/** The sessions that running processes have open. A resumed one is locked only at its first message. */
+/** The sessions that running processes have open. */
 export class Locks {
   /** Changes whenever a terminal opens a session, or begins or ends a turn. It names no process. */
   readonly hintFile: string;
   /** The ids of the folders in which a lock is, or is expected. */
   watched: readonly string[] = [];
   #held: readonly HeldLock[] = [];
+  #resumers: { readonly basis: string; readonly all: readonly Holder[] } = { basis: '', all: [] };
   #firstSeen = new Map<string, number>();
   #sweptAt: number | undefined;
 
@@ -63,7 +59,28 @@ export class Locks {
     }
     if (sweeps) this.#sweptAt = now;
     this.watched = [...new Set([...expected, ...held.map(({ id }) => id)])];
-    return (this.#held = held);
+    this.#held = held;
+    return [...held, ...(await this.#notYetLocked(hints))];
+  }
+
+  /** A resumed session is locked only at its first message. Until then, a command line is all that names it. */
+  async #notYetLocked(hints: Fields): Promise<HeldLock[]> {
+    const { processes, platform } = this.parts;
+    const opened = Object.entries(hints)
+      .map(([id, hint]) => ({ id, lockedAt: asTime(asFields(hint).openedAt) ?? 0 }))
+      .filter(({ id }) => !this.#held.some((lock) => lock.id === id));
+    const basis = JSON.stringify(opened);
+    if (basis !== this.#resumers.basis)
+      this.#resumers = { basis, all: opened.length > 0 ? await findResumers(processes) : [] };
+    const found: HeldLock[] = [];
+    for (const holder of this.#resumers.all) {
+      const session = opened.find(({ id }) => id === holder.resumes);
+      const hasMovedOn = this.#held.some(({ pid }) => pid === holder.pid);
+      const process = session && !hasMovedOn ? await processes.find(holder.pid) : undefined;
+      if (session && process && wasWrittenBy({ startedAt: session.lockedAt }, process, platform))
+        found.push({ ...holder, ...session });
+    }
+    return found;
   }
 
   /** A listing reports a folder that cannot be read. */
@@ -77,24 +94,10 @@ export class Locks {
       const process = lockedAt === undefined ? undefined : await processes.find(pid);
       if (lockedAt === undefined || !process || !wasWrittenBy({ startedAt: lockedAt }, process, platform))
         continue;
-      const known = this.#held.find((lock) => lock.pid === pid && lock.lockedAt === lockedAt)?.owner;
-      const owner =
-        known && known.kind !== 'unknown' ? known : ownerOf(pid, await processes.commandLine(pid));
-      held.push({ id, pid, owner, lockedAt });
+      const known = this.#held.find((lock) => lock.pid === pid && lock.lockedAt === lockedAt);
+      const holder = known && known.owner.kind !== 'unknown' ? known : await holderOf(pid, processes);
+      held.push({ ...holder, id, lockedAt });
     }
     return held;
   }
-}
-
-/** Editors and other programs run sessions too, with Copilot's library or as its server. */
-function ownerOf(pid: number, commandLine: readonly string[] | undefined): Owner {
-  if (!commandLine?.length) return { kind: 'unknown' };
-  const names = splitArguments(commandLine.slice(1), grammar).flags.map(({ name }) => name);
-  const isCli = commandLine.some(
-    (word) => !word.startsWith('-') && /(^|[\\/])copilot(\.exe|[\\/][^\\/]+\.js)?$/i.test(word),
-  );
-  if (!isCli || names.some((name) => SERVES.includes(name))) return { kind: 'headless', role: 'app', pid };
-  return names.includes('--prompt')
-    ? { kind: 'headless', role: 'script', pid }
-    : { kind: 'interactive', pid };
 }

@@ -1,6 +1,9 @@
 import type { Variables } from '../agent';
 import { anyOf, words } from '../arguments';
 
+/** It loads a plugin's extension. `--experimental` would too, but is saved into the user's settings. */
+export const [FEATURES, EXTENSIONS] = ['COPILOT_CLI_ENABLED_FEATURE_FLAGS', 'EXTENSIONS'];
+
 const PLAIN = anyOf(`
   COPILOT_(ALLOW_ALL|API_URL|ASSISTED_APPROVAL|AUTO_TIER|GH_HOST|HOME|MODEL|OFFLINE|PROVIDERS_CONFIG) GH_HOST
   COPILOT_PROVIDER_(AZURE_API_VERSION|BASE_URL|MAX_(OUTPUT|PROMPT)_TOKENS|MODEL_ID|TRANSPORT|TYPE|WIRE_API|WIRE_MODEL)`);

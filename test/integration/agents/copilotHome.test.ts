@@ -1,6 +1,6 @@
-import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { type ExtrasRequest, terminalAgentOf } from '../../../extension/agents';
 import { createProcesses } from '../../../extension/system/processes';
 import { runningProcess, scratchFolder, uuid } from '../../support/builders';
@@ -56,6 +56,17 @@ describe("Copilot's home", () => {
       JSON.stringify({ old: { refreshedAt: new Date() } }),
     );
     expect((await home.scan()).sessions.map(({ id }) => id)).toEqual(['new', 'old']);
+  });
+
+  it('leaves a launch of ours to its plugin until it has events, since it may be at the trust dialog', async () => {
+    const { lock, home } = setUp();
+    vi.stubEnv('COPILOT_CLI_ENABLED_FEATURE_FLAGS', 'EXTENSIONS');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const { pid } = await running('/bin/copilot', '--plugin-dir=/kits/ai-workspace-0123456789ab/plugin');
+    rmSync(join(dirname(lock('a', pid)), 'events.jsonl'));
+    expect((await home.scan()).sessions).toEqual([]);
+    lock('a', pid);
+    expect((await home.scan()).sessions).toMatchObject([{ id: 'a' }]);
   });
 
   it("has the last of each choice, and none of a subagent's", async () => {

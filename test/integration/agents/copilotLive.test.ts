@@ -42,16 +42,16 @@ test('Copilot is answered in place, and comes back in the session, model and per
 
 test('a Copilot that is started by hand is followed by its files', async () => {
   const { machine, shop, json } = await driven('copilot');
-  const terminal = new TestTerminal(
-    path.join(machine.bin, 'copilot'),
-    ['-n', 'mine', '-i', 'run touch made'],
-    {
+  const byHand = (...args: string[]) => {
+    const opened = new TestTerminal(path.join(machine.bin, 'copilot'), args, {
       cwd: shop,
       env: machine.env,
       rows: 40,
-    },
-  );
-  onTestFinished(() => killTrees([terminal.pty.pid]));
+    });
+    onTestFinished(() => killTrees([opened.pty.pid]));
+    return opened;
+  };
+  const terminal = byHand('-n', 'mine', '-i', 'run touch made');
   const having = (status: string) =>
     until(status, async () => (await json('sessions')).find((each) => each.status === status));
 
@@ -59,9 +59,14 @@ test('a Copilot that is started by hand is followed by its files', async () => {
   expect(await json('needs')).toMatchObject([{ id: null, ask: { body: 'touch made' } }]);
   await terminal.shows('Do you want to run');
   terminal.type('\r');
-  await having('idle');
+  const { id } = await having('idle');
 
   // Its lock stays behind.
   await killTrees([terminal.pty.pid]);
   expect(await json('sessions')).toEqual([]);
+
+  // A resume takes no lock before its first message.
+  byHand(`--resume=${id}`);
+  expect(await having('idle')).toMatchObject({ id });
+  expect(await json('sessions')).toHaveLength(1);
 });
