@@ -18,7 +18,7 @@ import type {
 import type { Pass } from '../findings';
 import { titleFrom } from '../words';
 import type { Deed, Deeds } from '../deeds';
-import { findingsIn } from './findings';
+import { findingsIn } from '../entryFindings';
 import { folderOf } from './folder';
 import { entriesOf, type MessageData, typedText } from './message';
 import { readMessages } from './messages';

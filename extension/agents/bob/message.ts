@@ -3,7 +3,7 @@ import type { Entry } from '../archive';
 import { formatInput, shortLine, subjectOf, withoutElements } from '../words';
 import { lenient } from '../lenient';
 import { actOfCall } from './acts';
-import { Count, Text, Time } from './columns';
+import { Count, Text, Time } from '../columns';
 
 const INJECTED = ['environment_details', 'system-reminder', 'system_reminder'];
 const WRAPPED = /^<(task|user_query|user_message|feedback)>(.*)<\/\1>$/s;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { placeholders, readDatabase, type DatabaseCopy } from '../../system/sqlite';
 import type { ReadOptions } from '../archive';
-import { hasTable, inPages, jsonColumn, recogniseRows, selectList, Text, Time } from './columns';
+import { hasTable, inPages, jsonColumn, recogniseRows, selectList, Text, Time } from '../columns';
 import { MessageData, type PlacedMessage } from './message';
 import { inOrder, type Outline, type MessageOrder } from './order';
 import { embeddedMessages } from './subagents';

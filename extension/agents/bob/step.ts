@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { readDatabase, type DatabaseCopy } from '../../system/sqlite';
 import { lenient } from '../lenient';
 import { shortLine } from '../words';
-import { hasTable, jsonColumn, recogniseRows, selectList, Text, Time } from './columns';
+import { hasTable, jsonColumn, recogniseRows, selectList, Text, Time } from '../columns';
 import { describeCall, BobToolCall } from './message';
 import { readMessages } from './messages';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { readDatabase, type DatabaseCopy } from '../../system/sqlite';
 import { lenient } from '../lenient';
-import { hasTable, jsonColumn, recogniseRows, Text } from './columns';
+import { hasTable, jsonColumn, recogniseRows, Text } from '../columns';
 import { MessageData, type PlacedMessage } from './message';
 import { inOrder, type Outline } from './order';
 import { findTask } from './tasks';

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { placeholders, readDatabase, type DatabaseCopy } from '../../system/sqlite';
 import type { Transcript } from '../archive';
 import { lenient } from '../lenient';
-import { Count, hasTable, jsonColumn, recogniseRows, selectList, Text, Time } from './columns';
+import { Count, hasTable, jsonColumn, recogniseRows, selectList, Text, Time } from '../columns';
 
 const TASKS_PER_QUERY = 200;
 

@@ -1,9 +1,9 @@
-import { wholePath } from '../acts';
-import type { Act, Entry } from '../archive';
-import type { Findings } from '../findings';
-import { Found } from '../sifting';
+import { wholePath } from './acts';
+import type { Act, Entry } from './archive';
+import type { Findings } from './findings';
+import { Found } from './sifting';
 
-/** `entries` are detailed ones. */
+/** What a search needs of detailed entries, for an agent that keeps no log to sift. */
 export async function* findingsIn(
   entries: AsyncIterable<Entry>,
   cwd: string | undefined,
@@ -17,8 +17,11 @@ export async function* findingsIn(
       if (entry.act?.tool === 'command') found.addNew('command', position, entry.act.title);
       asked.set(entry.callId, entry.act);
     } else {
-      const files = entry.failed || entry.outcome === 'refused' ? undefined : asked.get(entry.callId)?.files;
-      for (const { path } of files ?? []) found.add('file', position, wholePath(cwd, path));
+      const act = entry.act ?? asked.get(entry.callId);
+      const files = entry.failed || entry.outcome === 'refused' ? undefined : act?.files;
+      for (const { path, movedTo } of files ?? [])
+        for (const each of movedTo ? [path, movedTo] : [path])
+          found.add('file', position, wholePath(cwd, each));
       asked.delete(entry.callId);
     }
     if (found.isEnough) yield { ...found.takeAll(), bookmark: {} };

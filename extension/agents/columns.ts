@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { tryParseJson } from '../../system/json';
-import type { DatabaseRow, DatabaseCopy } from '../../system/sqlite';
-import { lenient } from '../lenient';
+import { tryParseJson } from '../system/json';
+import type { DatabaseRow, DatabaseCopy } from '../system/sqlite';
+import { lenient } from './lenient';
 
 export const Text = lenient(z.string().regex(/\S/));
 export const Count = lenient(z.number().nonnegative());
@@ -12,7 +12,7 @@ export function jsonColumn<Value>(schema: z.ZodType<Value>): z.ZodType<Value | u
   return lenient(z.string().transform((text) => tryParseJson(schema, text)));
 }
 
-/** A select list in which a column that this version of Bob lacks is null. */
+/** A select list in which a column that this version of the database lacks is null. */
 export function selectList(snapshot: DatabaseCopy, table: string, wanted: readonly string[]): string {
   const present = snapshot.columnsOf(table);
   return wanted.map((name) => (present.includes(name) ? name : `NULL AS ${name}`)).join(', ');
