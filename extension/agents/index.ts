@@ -7,6 +7,7 @@ import { bob } from './bob';
 import { claude } from './claude';
 import { codex } from './codex';
 import type { Agent, TerminalAgent } from './descriptor';
+import { opencode } from './opencode';
 
 export type * from './activity';
 export type * from './agent';
@@ -24,7 +25,7 @@ export type * from './deeds';
 export type * from './spending';
 
 export const terminalAgents: readonly TerminalAgent[] = [claude, codex];
-export const agents: readonly Agent[] = [...terminalAgents, bob];
+export const agents: readonly Agent[] = [...terminalAgents, opencode, bob];
 
 /** What an outer session of any agent leaves behind, and no program of ours should get. */
 export const inheritedVariables: readonly string[] = terminalAgents.flatMap(
