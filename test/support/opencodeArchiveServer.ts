@@ -49,7 +49,7 @@ export type Requests = typeof requests;
 
 for await (const line of createInterface(process.stdin)) {
   const [name, ...args] = JSON.parse(line);
-  const request: (...args: any[]) => Promise<unknown> = requests[name as keyof Requests];
+  const request = requests[name as keyof Requests] as (...args: unknown[]) => Promise<unknown>;
   const answer = await request(...args).then(
     (value) => ({ value }),
     (error) => ({ error: String(error) }),
