@@ -61,8 +61,8 @@ export interface TerminalAgent extends Agent {
   readonly homeVariable: string;
   /** Variables that an outer session leaves behind and that change how a new one behaves. */
   readonly inheritedVariables: readonly string[];
-  /** In the commands that it runs, this variable holds its session's id. */
-  readonly sessionVariable: string;
+  /** In the commands that it runs, this variable holds its session's id. Not every agent sets one. */
+  readonly sessionVariable?: string;
   readonly variables: Variables;
   readonly grammar: FlagGrammar;
   /** A new session can be given its id before it starts. */
