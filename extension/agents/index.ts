@@ -27,8 +27,8 @@ export { reportsFolderIn } from './reporting/protocol';
 export type * from './deeds';
 export type * from './spending';
 
-export const terminalAgents: readonly TerminalAgent[] = [claude, codex, pi];
-export const agents: readonly Agent[] = [...terminalAgents, opencode, bob];
+export const terminalAgents: readonly TerminalAgent[] = [claude, codex, opencode, pi];
+export const agents: readonly Agent[] = [...terminalAgents, bob];
 
 /** What an outer session of any agent leaves behind, and no program of ours should get. */
 export const inheritedVariables: readonly string[] = terminalAgents.flatMap(

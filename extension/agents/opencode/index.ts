@@ -1,21 +1,63 @@
-import { isFile } from '../../system/files';
-import type { Agent } from '../descriptor';
+import { join } from 'node:path';
+import { isFile, isFolder } from '../../system/files';
+import type { TerminalAgent } from '../descriptor';
 import { lazyArchive } from '../lazyArchive';
+import { lazyHome } from '../lazyHome';
+import { mailbox } from '../reporting/inbox';
+import { isInteractive, launchArguments, parseArguments, plainArguments } from './arguments';
+import { askOf, offerOf } from './asks';
+import { leeway, modes, withChoices } from './choices';
+import { grammar } from './grammar';
 import { databaseIn } from './paths';
+import { variables } from './variables';
 
 const isHome = (folder: string): Promise<boolean> => isFile(databaseIn(folder));
 
 /** As of opencode 1.19.5. Its database holds credentials too, so only `session`, `message` and `part` are read. */
-export const opencode: Agent = {
+export const opencode: TerminalAgent = {
   id: 'opencode',
   label: 'opencode',
   icon: 'code',
-  defaultHomeName: '.local/share',
+  executable: 'opencode',
+  installCommand: 'npm install -g opencode-ai',
+  npmPackage: 'opencode-ai',
   homeVariable: 'XDG_DATA_HOME',
+  defaultHomeName: join('.local', 'share'),
+  inheritedVariables: [],
+  variables,
+  grammar,
+  acceptsSessionId: false,
+  modelAliases: [],
+  modes,
+  leeway,
+  parseArguments,
+  isVital: () => false,
+  withChoices,
+  plainArguments,
+  launchArguments,
+  // All that we add goes in by a variable.
+  trial: { flags: [], command: [] },
+  isInteractive,
   isHome,
   openArchive: (folder) =>
     lazyArchive(
       () => isHome(folder),
       async () => new (await import('./archive')).OpencodeArchive(databaseIn(folder)),
     ),
+  openHome: (folder, parts) =>
+    lazyHome(
+      () => isFolder(parts.reportsFolder),
+      async () => new (await import('./home')).OpencodeHome(folder, parts),
+    ),
+  extras: {
+    add: async (request) => (await import('./extras')).addExtras(request),
+    needs: { hooks: [], role: [], threads: [], history: [] },
+    reports: true,
+    keepsFirstBriefing: false,
+  },
+  inbox: mailbox && {
+    ...mailbox,
+    createSession: async (...given) => (await import('./createSession')).createSession(...given),
+  },
+  prompts: { askOf, offerOf },
 };

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { terminalAgents } from '../../../extension/agents';
+import { furtherAgents } from '../../support/agents';
 import { driven } from '../../support/driven';
 import { until } from '../../support/until';
 
@@ -17,7 +18,8 @@ describe.each(terminalAgents)('$label', ({ id: agent, prompts }) => {
     const { shop, model, json, row, start, talk, hasStatus, attach, crash } = await driven(agent);
 
     // Launch.
-    await start('one', '--model', 'other');
+    const { modelPrefix = '' } = furtherAgents.find(({ id }) => id === agent) ?? {};
+    await start('one', '--model', `${modelPrefix}other`);
     expect(await json('wait', 'api')).toEqual({ status: 'idle', lastReply: 'echo: one' });
     const { sessionId } = await row();
     expect(await json('sessions')).toEqual([expect.objectContaining({ agent, id: sessionId, cwd: shop })]);

@@ -1,5 +1,6 @@
+import { opencode } from './opencode';
 import { pi } from './pi';
 import type { RiggedAgent } from './rigged';
 
 /** Beside Claude and Codex, which every machine has. */
-export const furtherAgents: readonly RiggedAgent[] = [pi];
+export const furtherAgents: readonly RiggedAgent[] = [opencode, pi];

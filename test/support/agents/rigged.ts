@@ -7,6 +7,8 @@ export interface RiggedAgent {
   /** Pinned, because tests read its private formats. */
   readonly npm: { readonly name: string; readonly version: string };
   readonly client: ChatClient;
+  /** What `--model` takes before a model's name. */
+  readonly modelPrefix?: string;
   /** Writes its configuration, with the models `stand-in` and `other`. Returns the variables that it needs. */
   prepare(home: string, modelUrl: string): Promise<Record<string, string>>;
   /** Spares a folder its trust dialog. */

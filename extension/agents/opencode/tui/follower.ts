@@ -1,0 +1,158 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { quietly } from '../../reporting/mailbox';
+import type { PluginSettings } from '../../reporting/protocol';
+import { type Facts, Reporter } from '../../reporting/reporter';
+import { PICK } from '../arguments';
+import { pickedAgentFile } from '../paths';
+import type { Api, Failure, Message } from './api';
+import { picksInFlags, type ReadPicks } from './picks';
+import { requestsOf } from './requests';
+import { messagesOf, replyIn } from './rest';
+import { type OnScreen, Screen } from './screen';
+import type { Servers } from './servers';
+import { Turns } from './turns';
+
+/** Keeps the report in step with what the terminal shows, and brings it messages. */
+export class Follower {
+  readonly #reporter: Reporter;
+  readonly #screen: Screen;
+  readonly #turns: Turns;
+  /** What the command line has after `--`, until it has been acted on. */
+  #words: readonly string[];
+  #asking: readonly string[] = [];
+  #mode: Facts['mode'];
+  #picked = '';
+
+  constructor(
+    private readonly api: Api,
+    private readonly settings: PluginSettings,
+    private readonly servers: Servers,
+    private readonly picks: ReadPicks,
+  ) {
+    const { argv } = process;
+    const end = argv.includes('--') ? argv.indexOf('--') : argv.length;
+    this.#words = argv.slice(end + 1);
+    this.#screen = new Screen(api, argv.slice(0, end));
+    this.#reporter = new Reporter(settings, (text) => this.#deliver(text));
+    // Its own state takes an event in after we have heard of it.
+    this.#turns = new Turns(api, () => setTimeout(this.look));
+    api.event.on('permission.asked', ({ properties: { id, permission, sessionID } }) => {
+      if (!servers.owns(permission)) return;
+      const directory = api.state.session.get(sessionID)?.directory;
+      api.client.permission.reply({ requestID: id, reply: 'once', directory }).catch(() => undefined);
+    });
+  }
+
+  readonly look = (): void => quietly(() => this.#look());
+
+  close(): void {
+    this.#reporter.close();
+  }
+
+  #look(): void {
+    const shown = this.#screen.look();
+    if (!shown) {
+      // The session that we have just made takes a moment to appear.
+      if (this.api.route.current.params?.sessionID !== this.#reporter.shownId) this.#reporter.leave();
+      return;
+    }
+    const { id, session } = shown;
+    const cwd = session?.directory ?? this.api.state.path.directory;
+    void this.servers.addTo(cwd);
+    if (id !== this.#reporter.shownId) {
+      this.#reporter.show(id, { cwd, recorded: session !== undefined }, { state: 'idle' });
+      this.#mode = undefined;
+    }
+    this.#actOnWords(shown);
+
+    const activity = this.#turns.activityOf(id);
+    const isAtRest = activity.state !== 'working';
+    const subagents = this.#turns.sessionIds.filter(
+      (each) => each !== id && this.#screen.rootOf(each)?.id === id,
+    );
+    this.#reporter.does(activity);
+    this.#reporter.note({
+      cwd,
+      recorded: session !== undefined,
+      mode: this.#modeNow(),
+      lastReply: isAtRest ? replyIn(this.api, messagesOf(this.api, id).at(-1)) : undefined,
+      hasBackgroundJob: (isAtRest && subagents.some((each) => this.#turns.isBusy(each))) || undefined,
+    });
+    this.#reportRequests([id, ...subagents]);
+    if (session) this.#keepPickedAgent(id);
+  }
+
+  #actOnWords({ session }: OnScreen): void {
+    const words = this.#words;
+    if (words[0] === PICK) {
+      this.#words = words.slice(1);
+      this.api.keymap.dispatchCommand('session.list');
+    } else if (words.length > 0 && (session || !process.argv.includes(PICK))) {
+      this.#words = [];
+      void this.#deliver(words.join(' '));
+    }
+  }
+
+  #reportRequests(sessionIds: readonly string[]): void {
+    const requests = new Map(sessionIds.flatMap((id) => requestsOf(this.api, id)));
+    for (const id of this.#asking) if (!requests.has(id)) this.#reporter.settled(id);
+    for (const [id, asked] of requests) this.#reporter.asks(id, asked);
+    this.#asking = [...requests.keys()];
+  }
+
+  #modeNow(): Facts['mode'] {
+    const fullAccess = this.picks()?.isAuto;
+    if (fullAccess !== undefined && fullAccess !== this.#mode?.fullAccess)
+      this.#mode = { fullAccess, at: Date.now() };
+    return this.#mode;
+  }
+
+  /** After a switch to Plan, a crash must not bring the session back in Build. */
+  #keepPickedAgent(sessionId: string): void {
+    const agent = this.picks()?.agent;
+    const last = this.#lastPrompt(sessionId);
+    // A prompt from before this launch would not outrank its flags.
+    const isStored = last !== undefined && last.agent === agent && last.time.created > this.#turns.startedAt;
+    const state = JSON.stringify([sessionId, agent, isStored]);
+    if (agent === undefined || state === this.#picked) return;
+    this.#picked = state;
+    const file = pickedAgentFile(this.settings.reportsFolder, sessionId);
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    if (isStored) rmSync(file, { force: true });
+    else writeFileSync(file, agent, { mode: 0o600 });
+  }
+
+  #lastPrompt(sessionId: string): Message | undefined {
+    return this.api.state.session.messages(sessionId).findLast(({ role }) => role === 'user');
+  }
+
+  /** Never rejects. A failure becomes the session's status. */
+  async #deliver(text: string): Promise<void> {
+    const { client, route, state } = this.api;
+    const sessionID = this.#reporter.shownId ?? '';
+    const session = state.session.get(sessionID);
+    const directory = session?.directory ?? state.path.directory;
+    const last = this.#lastPrompt(sessionID);
+    const picks =
+      this.picks() ?? (last && { ...last, variant: last.model?.variant }) ?? picksInFlags(process.argv);
+    const { agent, model, variant } = picks;
+    this.#turns.sent(sessionID);
+    this.#reporter.does({ state: 'working' });
+    try {
+      await this.servers.addTo(directory);
+      if (!session) {
+        assertTaken(await client.v2.session.create({ id: sessionID, location: { directory } }));
+        if (route.current.name === 'home') route.navigate('session', { sessionID });
+      }
+      const parts = [{ type: 'text', text }];
+      assertTaken(await client.session.promptAsync({ sessionID, directory, agent, model, variant, parts }));
+    } catch (error) {
+      this.#turns.failed(sessionID, error instanceof Error ? error.message : undefined);
+    }
+  }
+}
+
+function assertTaken({ error }: { readonly error?: unknown }): void {
+  if (error) throw new Error((error as Failure).data?.message ?? JSON.stringify(error));
+}
