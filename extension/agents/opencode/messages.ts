@@ -8,7 +8,7 @@ import { asCount, asText, type Fields, isFields } from '../fields';
 import { argumentsIn } from '../words';
 
 /** Later than any message, and small enough to be multiplied into a position. */
-export const END_OF_TIME = 9e12;
+const END_OF_TIME = 9e12;
 const IS_ASSISTANT = `instr(data, '"role":"assistant"') > 0`;
 /** Most readers want only the first or the last few steps, so pages begin small. */
 const [FEWEST_STEPS, MOST_STEPS] = [2, 64];

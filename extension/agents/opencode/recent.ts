@@ -42,7 +42,7 @@ export async function recentSessions(file: string, now: number): Promise<LiveRec
 }
 
 /** Only the end of a turn is proved. Until then it may work, wait for permission, or have been killed. */
-export function activityAfter(message: Message): Activity | undefined {
+function activityAfter(message: Message): Activity | undefined {
   const { time, finish, error } = message.data ?? {};
   if (!message.isAssistant || !asFields(time).completed) return undefined;
   const failure = failureOf(message);

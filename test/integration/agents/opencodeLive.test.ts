@@ -13,7 +13,7 @@ test('it takes answers and messages as its screen stands, and comes back with no
   await start('/init\nask', '--auto', '--agent', 'build');
   const question = await need();
   expect(question.ask).toMatchObject({ kind: 'questions', questions: [{ text: 'Tabs or spaces?' }] });
-  expect(await json('answer', question.id, 'Spaces')).toEqual({ answered: true });
+  expect(await json('answer', question.id, 'allow', 'Spaces')).toEqual({ answered: true });
   expect(await json('wait', 'api')).toMatchObject({ lastReply: expect.stringContaining('"Spaces"') });
   expect(model.historyOf('/init')).toEqual(['/init\nask']);
 

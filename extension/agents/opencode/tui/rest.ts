@@ -14,7 +14,9 @@ export function restAfter(api: Api, last: Message | undefined, hasRun: boolean):
   if (!last) return { state: 'idle' };
   const { role, time, finish, error } = last;
   const isOpen = role === 'user' || !time.completed || (finish === 'tool-calls' && !error);
-  if (hasRun) return { state: 'idle', stoppedAt: isOpen || error ? time.created : undefined };
+  // Esc between two retries leaves a reply with nothing in it.
+  const isEmpty = !finish && api.state.part(last.id).length === 0;
+  if (hasRun) return { state: 'idle', stoppedAt: isOpen || isEmpty || error ? time.created : undefined };
   // A refusal ends a turn after its call too.
   const wasRefused = time.completed && api.state.part(last.id).some(({ state }) => state?.status === 'error');
   return { state: 'idle', cutOffAt: isOpen && !wasRefused ? time.created : undefined };
