@@ -5,6 +5,7 @@ import type { RiggedAgent } from './rigged';
 
 export const opencode: RiggedAgent = {
   id: 'opencode',
+  label: 'opencode',
   npm: { name: 'opencode-ai', version: '1.19.5' },
   modelPrefix: 'local/',
   client: {
@@ -14,6 +15,7 @@ export const opencode: RiggedAgent = {
     ask: ['question', { questions: [QUESTION] }],
     delegate: ['task', { description: 'Help', prompt: 'hold', subagent_type: 'general' }],
   },
+  edit: (filePath, oldString, newString) => [['edit', { filePath, oldString, newString }]],
   async prepare(home, modelUrl) {
     const folder = path.join(home, '.config', 'opencode');
     const limit = { context: 200_000, output: 8000 };
