@@ -49,6 +49,7 @@ export const opencode: TerminalAgent = {
       () => isFolder(parts.reportsFolder),
       async () => new (await import('./home')).OpencodeHome(folder, parts),
     ),
+  keyboard: { editsDraft: (words) => words.some((word) => /\/\d{13}\.md$/.test(word)) },
   extras: {
     add: async (request) => (await import('./extras')).addExtras(request),
     needs: { hooks: [], role: [], threads: [], history: [] },

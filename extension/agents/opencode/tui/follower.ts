@@ -61,7 +61,11 @@ export class Follower {
     const cwd = session?.directory ?? this.api.state.path.directory;
     void this.servers.addTo(cwd);
     if (id !== this.#reporter.shownId) {
-      this.#reporter.show(id, { cwd, recorded: session !== undefined }, { state: 'idle' });
+      this.#reporter.show(
+        id,
+        { cwd, recorded: session !== undefined, args: process.argv.slice(2) },
+        { state: 'idle' },
+      );
       this.#mode = undefined;
     }
     this.#actOnWords(shown);
