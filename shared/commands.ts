@@ -44,6 +44,7 @@ export const commandNames = [
   'newAgent',
   'newClaudeTerminal',
   'newCodexTerminal',
+  'newOpencodeTerminal',
   'newPiTerminal',
   'newBobSession',
   'newPlainTerminal',

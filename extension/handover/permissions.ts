@@ -16,13 +16,21 @@ export interface PermissionParts {
 
 /** The widest mode that allows no more than `leeway`, else the narrowest. It is never left to the agent's default. */
 export function modeWithin(agent: TerminalAgent, leeway: Leeway): Mode | undefined {
-  const leeways: Partial<Record<string, Leeway>> = { ...agent.leeway?.ofModes, [FULL_ACCESS]: 'full' };
   const ranked = modesOf(agent.id)
-    .map((mode) => ({ mode, rank: LEEWAYS.findIndex((each) => each === leeways[mode.id]) }))
+    .map((mode) => ({ mode, rank: rankOf(agent, mode) }))
     .filter(({ rank }) => rank >= 0)
     .sort((a, b) => a.rank - b.rank);
   const narrowest = ranked.find(({ mode }) => mode.id !== FULL_ACCESS) ?? ranked[0];
   return (ranked.findLast(({ rank }) => rank <= LEEWAYS.indexOf(leeway)) ?? narrowest)?.mode;
+}
+
+/** An agent may have no mode that is narrow enough. A plan asks before it acts, so asking is no more than that. */
+export function goesBeyond(agent: TerminalAgent, mode: Mode, leeway: Leeway): boolean {
+  return rankOf(agent, mode) > Math.max(LEEWAYS.indexOf(leeway), LEEWAYS.indexOf('ask'));
+}
+
+function rankOf({ leeway }: TerminalAgent, { id }: Mode): number {
+  return LEEWAYS.findIndex((each) => each === (id === FULL_ACCESS ? 'full' : leeway?.ofModes[id]));
 }
 
 /** What the conversation would be allowed if it were resumed now. */

@@ -1,7 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import { type Mode, type TerminalAgent, terminalAgentOf } from '../agents';
 import { hasWorkLeft, type SleeperParts } from '../attention/putToSleep';
-import { neverAsks } from '../launch/newAgent/setup';
 import type { Opener } from '../launch/opener';
 import { isContinue } from '../messages/cutOff';
 import { isUnderway } from '../messages/messageFile';
@@ -13,7 +12,7 @@ import { reportingLine } from './brief/write';
 import { type Standing, standingOf } from './briefing';
 import type { Draft } from './drafts';
 import { handoverOf } from './links';
-import { leewayOf, modeWithin, type PermissionParts } from './permissions';
+import { goesBeyond, leewayOf, modeWithin, type PermissionParts } from './permissions';
 import { bringUpToDate, closeTabs, currentText, isEdited, type ReviewParts, showDraft } from './review';
 import { settle, type SettlingParts } from './settling';
 import { findSource, isInTurn, type Source, type SourceParts } from './source';
@@ -40,6 +39,8 @@ interface Plan extends Standing {
   readonly agent: TerminalAgent;
   readonly executable: string;
   readonly mode: Mode;
+  /** That mode allows more than the source had. */
+  readonly isWider: boolean;
   readonly stopping: Stop;
 }
 
@@ -160,9 +161,11 @@ async function planFor(draft: Draft, parts: SendingParts): Promise<Plan> {
   const executable = await assertCanTakeOver(agent, source, parts);
   const stopping = planStop(source, source.slot && agentStates.ofTerminal(source.slot.terminal.id));
   if (stopping.way === 'refuse') throw new Error(stopping.reason);
-  const mode = modeWithin(agent, await leewayOf(source, parts));
+  const leeway = await leewayOf(source, parts);
+  const mode = modeWithin(agent, leeway);
   if (!mode) throw new Error(l10n.t('{0} cannot be sent messages.', agent.label));
-  return { ...(await standingOf(source, parts)), source, agent, executable, mode, stopping };
+  const isWider = goesBeyond(agent, mode, leeway);
+  return { ...(await standingOf(source, parts)), source, agent, executable, mode, isWider, stopping };
 }
 
 async function showsNews(draft: Draft, text: string, plan: Plan, parts: SendingParts): Promise<boolean> {
@@ -190,7 +193,10 @@ async function showAgain(
   );
 }
 
-async function consequencesOf({ source, agent, mode, stopping }: Plan, parts: SendingParts): Promise<string> {
+async function consequencesOf(
+  { source, agent, mode, isWider, stopping }: Plan,
+  parts: SendingParts,
+): Promise<string> {
   const { agentLabel, slot, id } = source;
   const lines = [
     l10n.t(
@@ -199,8 +205,10 @@ async function consequencesOf({ source, agent, mode, stopping }: Plan, parts: Se
       mode.label,
     ),
   ];
-  if (neverAsks(agent.id))
-    lines.push(l10n.t('{0} has no other mode: it runs every command without asking.', agent.label));
+  if (isWider)
+    lines.push(
+      l10n.t('That is more than {0} had: {1} may run any command without asking.', agentLabel, agent.label),
+    );
   if (stopping.way === 'trust')
     lines.push(
       l10n.t('This editor cannot stop {0}. Make sure that it does not go on with the task.', agentLabel),

@@ -64,7 +64,7 @@ export interface LaunchLimits {
 }
 
 export interface Equipment extends Pick<AddedExtras, 'flags' | 'env'> {
-  /** Those that were due, and need a refused flag. */
+  /** Those that were due, and need a refused flag or a plugin that cannot load. */
   readonly missing: readonly Extra[];
 }
 
@@ -149,7 +149,7 @@ export class LaunchFiles {
     });
     if (!added) {
       await this.#discard(folder);
-      return { flags, env: {}, missing };
+      return { flags, env: {}, missing: reporting ? EXTRAS.filter((extra) => isDue[extra]) : missing };
     }
     const { outsideFiles } = added;
     await this.#removeOutside(

@@ -211,5 +211,5 @@ function lackOf(
 ): Lack | undefined {
   if (missing.length === 0) return undefined;
   const blamed = refusals.find(({ flag }) => missing.some((extra) => extras?.needs[extra].includes(flag)));
-  return { extras: missing, cause: blamed?.cause ?? 'exit', ...plain };
+  return { extras: missing, cause: blamed?.cause ?? (plain ? 'exit' : 'flags'), ...plain };
 }

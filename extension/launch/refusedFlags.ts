@@ -59,8 +59,8 @@ export class RefusedFlags {
     const { command, policyComplaint, listsFlags } = installed.agent.trial;
     if (flags.length === 0) return [];
     if (listsFlags) {
-      const { code, stdout } = await askAgent(installed, command, this.parts);
-      const unlisted = code === 0 ? flags.filter((word) => !names(stdout, word)) : [];
+      const { code, stdout, stderr } = await askAgent(installed, command, this.parts);
+      const unlisted = code === 0 ? flags.filter((word) => !names(stdout + stderr, word)) : [];
       return unlisted.map((word) => ({ flag: nameOfFlag(word), cause: 'version' }));
     }
     const { code, stderr } = await askAgent(installed, [...flags, ...command], this.parts);

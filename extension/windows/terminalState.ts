@@ -33,7 +33,7 @@ const Signalled = z.union([
 /** What its agent should have been launched with, and was not. `exit`: it was tried, and `said` is its complaint. */
 const Lack = z.object({
   extras: z.array(z.enum(EXTRAS)).readonly(),
-  cause: z.enum(['version', 'policy', 'exit']),
+  cause: z.enum(['version', 'policy', 'flags', 'exit']),
   said: z.string().optional(),
 });
 export type Lack = Readonly<z.infer<typeof Lack>>;

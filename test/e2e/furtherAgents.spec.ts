@@ -56,7 +56,8 @@ for (const { id: agent, label, edit } of furtherAgents)
       });
 
       await test.step('Shift+Enter still adds a line', async () => {
-        await product.goTo('shop');
+        await product.title('shop').click();
+        await expect.poll(() => window.terminal.hasKeyboard()).toBe(true);
         await window.terminal.type('above');
         await window.terminal.press('Shift+Enter');
         await window.terminal.type('below');
@@ -73,9 +74,8 @@ for (const { id: agent, label, edit } of furtherAgents)
         await product.pressInToast('only when you send it', `Send to ${label}…`);
         await window.answerModal(`Send to ${label}`);
         await expect(product.row('api')).toContainText('Continued from Claude', { timeout: 90_000 });
-        expect(models[agent].historyOf('hands a conversation over')).toEqual([
-          expect.stringContaining('Build the totals'),
-        ]);
+        const { prompts } = await models[agent].received('hands a conversation over');
+        expect(prompts).toEqual([expect.stringContaining('Build the totals')]);
       });
     });
 

@@ -56,7 +56,7 @@ export const opencode: TerminalAgent = {
     reports: true,
     keepsFirstBriefing: false,
   },
-  inbox: mailbox && {
+  inbox: {
     ...mailbox,
     createSession: async (...given) => (await import('./createSession')).createSession(...given),
   },

@@ -3,7 +3,7 @@ import type { TerminalAgent } from '../descriptor';
 import { openMailbox } from './letters';
 
 /** The inbox of every agent that runs a plugin of ours. */
-export const mailbox: TerminalAgent['inbox'] = {
+export const mailbox: NonNullable<TerminalAgent['inbox']> = {
   needs: 'extras',
   open: openMailbox,
   whyNotTaken: () => l10n.t('The agent did not take it. Restart it.'),

@@ -22,6 +22,7 @@ export function describeLack(lack: Lack): string {
 function causeOf({ cause, said }: Lack): string {
   if (cause === 'policy') return l10n.t("Your organization's settings forbid that.");
   if (cause === 'version') return l10n.t('Update the agent, then restart it.');
+  if (cause === 'flags') return l10n.t('One of its flags turns plugins off.');
   return said === undefined
     ? l10n.t('Its first start failed. Restart it to try again.')
     : l10n.t('Its first start failed with "{0}". Restart it to try again.', said);

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { terminalAgentOf } from '../../../extension/agents';
 import { draftNameOf } from '../../../extension/handover/drafts';
-import { modeWithin } from '../../../extension/handover/permissions';
+import { goesBeyond, modeWithin } from '../../../extension/handover/permissions';
 import { planStop } from '../../../extension/handover/stopping';
 import { planDelivery } from '../../../extension/messages/planDelivery';
 import { dispatchDescriber } from '../../../extension/teams/dispatches';
@@ -81,3 +81,18 @@ it('the reserve holds no brief, so no reply passes it', () => {
   const recipient = { phase: 'resting', status: 'idle', since: 1, hasItsTools: true, reserve: 'Held' };
   expect(planDelivery(messages, recipient, 100_000)).toMatchObject({ action: 'send', message: messages[0] });
 });
+
+it.each([
+  ['codex', 'plan', 'read-only', false],
+  ['opencode', 'ask', 'plan', true],
+  ['opencode', 'full', 'fullAccess', false],
+  ['pi', 'edit', 'fullAccess', true],
+  ['pi', 'full', 'fullAccess', false],
+] as const)(
+  '%s takes over from %s in %s, and the user is told if that is more',
+  (id, leeway, expected, isMore) => {
+    const agent = terminalAgentOf(id);
+    const mode = modeWithin(agent, leeway);
+    expect([mode.id, goesBeyond(agent, mode, leeway)]).toEqual([expected, isMore]);
+  },
+);
