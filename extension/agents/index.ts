@@ -8,6 +8,7 @@ import { claude } from './claude';
 import { codex } from './codex';
 import { copilot } from './copilot';
 import type { Agent, TerminalAgent } from './descriptor';
+import { opencode } from './opencode';
 import { pi } from './pi';
 
 export type * from './activity';
@@ -27,7 +28,7 @@ export { reportsFolderIn } from './reporting/protocol';
 export type * from './deeds';
 export type * from './spending';
 
-export const terminalAgents: readonly TerminalAgent[] = [claude, codex, pi, copilot];
+export const terminalAgents: readonly TerminalAgent[] = [claude, codex, opencode, pi, copilot];
 export const agents: readonly Agent[] = [...terminalAgents, bob];
 
 /** What an outer session of any agent leaves behind, and no program of ours should get. */

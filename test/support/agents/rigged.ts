@@ -8,6 +8,8 @@ export interface RiggedAgent {
   /** Pinned, because tests read its private formats. */
   readonly npm: { readonly name: string; readonly version: string };
   readonly client: ChatClient;
+  /** What `--model` takes before a model's name. */
+  readonly modelPrefix?: string;
   /** The calls that replace a text in a file. */
   edit(file: string, before: string, after: string): [name: string, input: object][];
   /** Writes its configuration, with the models `stand-in` and `other`. Returns the variables that it needs. */
