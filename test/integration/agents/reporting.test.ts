@@ -76,6 +76,17 @@ test('a report gives the session on the screen, its status, and those that it ha
   expect(await conversationBehind(origin)).toEqual({ agentLabel: 'Mine', id: 'two' });
 });
 
+test('of several sessions in one agent, a tool call is that of the one that its server was started for', async () => {
+  const { root, reportsFolder, scan } = scene();
+  await scan();
+  const report = JSON.parse(readFileSync(join(reportsFolder, readdirSync(reportsFolder)[0]), 'utf8'));
+  const older = { ...report, writer: { pid: 1, startedAt: 1 }, shown: { ...report.shown, id: 'older' } };
+  writeFileSync(join(reportsFolder, '1-1.json'), JSON.stringify(older));
+
+  const origin = { env: { SESSION: 'older' }, userHome: root, parentPid: process.pid };
+  expect(await conversationBehind(origin)).toMatchObject({ id: 'older' });
+});
+
 test('a report whose pid has gone to another process proves nothing, hides no other, and is deleted in time', async () => {
   const { reportsFolder, scan } = scene();
   await scan();
