@@ -1,7 +1,7 @@
 import type { FileChange } from '../../../shared/transcript';
 import { fileChange, replacements, stepOf, wholeFile } from '../acts';
 import type { Act } from '../archive';
-import { filesInPatch } from '../codex/patch';
+import { filesInPatch } from '../patch';
 import { asFields, asList, asText, type Fields } from '../fields';
 import type { ToolCall } from './calls';
 

@@ -1,6 +1,6 @@
 import { linesOf } from '../../../system/differences';
 import { wholePath } from '../../acts';
-import { parsePatch } from '../../codex/patch';
+import { parsePatch } from '../../patch';
 import type { Edit } from '../../deeds';
 import { asText } from '../../fields';
 import { hunksBetween, hunksInDiff, roughEdit, wholeEdit } from '../../hunks';
