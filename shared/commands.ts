@@ -46,6 +46,7 @@ export const commandNames = [
   'newCodexTerminal',
   'newOpencodeTerminal',
   'newPiTerminal',
+  'newCopilotTerminal',
   'newBobSession',
   'newPlainTerminal',
   'newTerminal',
