@@ -51,6 +51,8 @@ test.each([
   ['the snapshot is out of date', `\t\tzero\n${FILE}`, [[edit('two', '2')]], 'rough'],
   ['a removed line was only matched loosely', undefined, [[edit('\n    two', '\n\t\t2')]], 'rough'],
   ['tabs and spaces are mixed', '  one\n\n\t\ttwo\n', [[edit('two', '2')]], 'rough'],
+  ['line ends are mixed', 'one\r\n\r\ntwo\n', [[edit('two', '2')]], 'rough'],
+  ['a write over a file that was not UTF-8', 'caf\uFFFD\n', [[overwrite]], 'rough'],
   ['a write over the snapshot', 'old\r\n', [[overwrite]], '-old\r\n+new\n'],
   [
     'a write over an edit',

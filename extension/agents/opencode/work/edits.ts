@@ -1,12 +1,12 @@
 import { linesOf } from '../../../system/differences';
 import { wholePath } from '../../acts';
 import { parsePatch } from '../../codex/patch';
-import type { Edit } from '../../deeds';
+import type { Edit, Hunk } from '../../deeds';
 import { asText } from '../../fields';
 import { hunksBetween, hunksInDiff, roughEdit, wholeEdit } from '../../hunks';
 import { actOfCall, pairsIn, type RecordedFile, recordedFiles } from '../acts';
 import type { ToolCall } from '../calls';
-import { type Evidence, reindented } from './indentation';
+import { type Evidence, oldSideOf, reindented } from './indentation';
 import type { Versions } from './versions';
 
 const CONTEXT_LINES = 4;
@@ -50,11 +50,21 @@ function editOf(file: RecordedFile, call: ToolCall, cwd: string | undefined, ver
 
   const printed = hunksInDiff(diff, CONTEXT_LINES);
   const asked = isPatch ? askedInPatch(call, path, cwd) : askedInEdit(call);
-  const hunks = reindented(printed, { ...asked, file: versions.of(path)?.lines });
-  if (!hunks) return { ...common, hunks: printed, isRough: true };
+  const lines = versions.of(path)?.lines;
+  const hunks = reindented(printed, { ...asked, file: lines });
+  if (!hunks || (!isPatch && lines && hidesLineEnds(lines, hunks)))
+    return { ...common, hunks: printed, isRough: true };
   // Only a patch keeps carriage returns, and a cut takes those of its blank lines.
   const lacksReturns = isPatch ? hunks !== printed && diff.includes('\r') : change === 'update';
   return { ...common, hunks, lacksReturns, ...(lacksReturns && change === 'delete' && { isRough: true }) };
+}
+
+/** An undo gives a line the ending that its file has elsewhere, which in a mixed file may not be its own. */
+function hidesLineEnds(file: readonly string[], hunks: readonly Hunk[]): boolean {
+  const endingsIn = (lines: readonly string[]): Set<string> =>
+    new Set(lines.flatMap((line) => /\r?\n$/.exec(line)?.[0] ?? []));
+  const around = hunks.flatMap((hunk) => file.slice(hunk.oldAt, hunk.oldAt + oldSideOf(hunk).length));
+  return endingsIn(around).size > 1;
 }
 
 function askedInEdit({ input }: ToolCall): Evidence {

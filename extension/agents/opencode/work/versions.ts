@@ -60,9 +60,10 @@ function atStart(diff: Fields | undefined): Version | undefined {
   if (!diff || diff.status === 'added') return undefined;
   // Older versions kept the text itself, and an empty one for a binary file.
   const text = asText(diff.before);
-  if (text) return { lines: linesOf(text), isExact: true };
   const [hunk, another] = hunksInDiff(asText(diff.patch) ?? '', 0);
-  return hunk?.oldAt === 0 && !another ? { lines: oldSideOf(hunk), isExact: true } : undefined;
+  const lines = text ? linesOf(text) : hunk?.oldAt === 0 && !another ? oldSideOf(hunk) : undefined;
+  // It reads every file as UTF-8, and loses the bytes that are not.
+  return lines && { lines, isExact: !lines.some((line) => line.includes('\uFFFD')) };
 }
 
 function edited({ lines, isExact }: Version, { hunks, lacksReturns }: Edit): Version | undefined {
