@@ -4,6 +4,7 @@ import { settingsBeside } from '../reporting/reporter';
 import { claimFile } from './paths';
 import type { Api } from './tui/api';
 import { Follower } from './tui/follower';
+import { complete } from './tui/older';
 import { findPicks } from './tui/picks';
 import { Servers } from './tui/servers';
 
@@ -19,6 +20,7 @@ async function tui(api: Api): Promise<void> {
   if (isRunning(Number(quietly(() => readFileSync(claim, 'utf8'))))) return;
   writeFileSync(claim, String(process.pid));
 
+  complete(api);
   const servers = new Servers(api, settings);
   const follower = new Follower(api, settings, servers, await findPicks(api));
   const adding = servers.addTo(api.state.path.directory);

@@ -1,12 +1,12 @@
 // What the real opencode does beyond the contract that all agents share.
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { driven } from '../../support/driven';
 import { until } from '../../support/until';
 
 test('it takes answers and messages as its screen stands, and comes back with no more than it had', async () => {
-  const { shop, model, json, start, talk, hasStatus, attach, crash } = await driven('opencode');
+  const { machine, shop, model, run, json, start, talk, hasStatus, attach, crash } = await driven('opencode');
   const need = () => until('what it asks', async () => (await json('needs')).find(({ id }) => id));
 
   // A first prompt is never a command.
@@ -43,4 +43,14 @@ test('it takes answers and messages as its screen stands, and comes back with no
   await attach().shows('Plan ·');
   await talk('last');
   expect(JSON.stringify((await model.received('last')).body)).toMatch(/Plan mode/i);
+
+  // Its provider is gone, and it shows another's model.
+  await crash();
+  const settings = path.join(machine.env.HOME!, '.config', 'opencode', 'opencode.json');
+  writeFileSync(settings, readFileSync(settings, 'utf8').replaceAll('"local', '"elsewhere'));
+  await json('open', 'shop');
+  // It would wait half a minute for the message to show up.
+  void run('send', 'api', 'secret').catch(() => undefined);
+  await hasStatus('error');
+  expect((await run('wait', 'api')).stderr).toContain('local/stand-in is not available');
 }, 180_000);

@@ -60,6 +60,8 @@ export interface Status {
 }
 
 interface Events {
+  'session.created': { readonly info: Session };
+  'session.updated': { readonly info: Session };
   'session.status': { readonly sessionID: string; readonly status: Status };
   'session.error': { readonly sessionID?: string; readonly error?: Failure };
   'permission.asked': PermissionRequest;
@@ -75,7 +77,9 @@ export interface Api {
     navigate(name: 'session', params: { sessionID: string }): void;
   };
   readonly state: {
+    readonly ready: boolean;
     readonly path: { readonly directory: string };
+    readonly provider: readonly { readonly id: string; readonly models: object }[];
     readonly session: {
       get(id: string): Session | undefined;
       /** The last hundred, once the session has been shown. */
@@ -85,15 +89,20 @@ export interface Api {
       question(id: string): readonly QuestionRequest[];
     };
     part(messageId: string): readonly Part[];
-    mcp(): readonly { readonly name: string }[];
   };
   readonly client: {
-    readonly session: { readonly messages: Call<readonly unknown[]>; readonly promptAsync: Call };
-    /** Only this one takes an id. */
-    readonly v2: { readonly session: { readonly create: Call } };
+    readonly session: {
+      readonly get: Call<Session>;
+      readonly messages: Call<readonly { readonly info: Message }[]>;
+      readonly promptAsync: Call;
+    };
+    /** Only this one takes an id. 1.17.0 lacks it. */
+    readonly v2?: { readonly session?: { readonly create?: Call } };
     readonly permission: { readonly reply: Call };
     readonly question: { readonly reply: Call; readonly reject: Call };
-    readonly mcp: { readonly add: Call };
+    readonly mcp: { readonly add: Call; readonly status: Call<object> };
+    /** All but those of servers. */
+    readonly tool: { readonly ids: Call<readonly string[]> };
   };
   readonly event: {
     on<Type extends keyof Events>(type: Type, listener: (event: { properties: Events[Type] }) => void): void;

@@ -5,21 +5,28 @@ import type { PluginSettings } from '../../reporting/protocol';
 import { type Facts, Reporter } from '../../reporting/reporter';
 import { PICK } from '../arguments';
 import { pickedAgentFile } from '../paths';
-import type { Api, Failure, Message } from './api';
-import { picksInFlags, type ReadPicks } from './picks';
+import type { Api, Failure, PermissionRequest } from './api';
+import { Models } from './models';
+import { type OnScreenPicks, picksInFlags } from './picks';
 import { requestsOf } from './requests';
 import { messagesOf, replyIn } from './rest';
-import { type OnScreen, Screen } from './screen';
+import { Screen } from './screen';
 import type { Servers } from './servers';
 import { Turns } from './turns';
+
+const { argv } = process;
+const END_OF_FLAGS = argv.includes('--') ? argv.indexOf('--') : argv.length;
+/** What the command line has after `--`, until it has been acted on. The user can turn a plugin off and on again. */
+const words = argv.slice(END_OF_FLAGS + 1);
 
 /** Keeps the report in step with what the terminal shows, and brings it messages. */
 export class Follower {
   readonly #reporter: Reporter;
   readonly #screen: Screen;
   readonly #turns: Turns;
-  /** What the command line has after `--`, until it has been acted on. */
-  #words: readonly string[];
+  readonly #models: Models;
+  /** Requests that may be for a tool of ours, and so not for the user. */
+  readonly #approving = new Set<string>();
   #asking: readonly string[] = [];
   #mode: Facts['mode'];
   #picked = '';
@@ -28,20 +35,15 @@ export class Follower {
     private readonly api: Api,
     private readonly settings: PluginSettings,
     private readonly servers: Servers,
-    private readonly picks: ReadPicks,
+    private readonly picks: OnScreenPicks,
   ) {
-    const { argv } = process;
-    const end = argv.includes('--') ? argv.indexOf('--') : argv.length;
-    this.#words = argv.slice(end + 1);
-    this.#screen = new Screen(api, argv.slice(0, end));
+    const flags = argv.slice(2, END_OF_FLAGS);
+    this.#screen = new Screen(api, flags);
+    this.#models = new Models(api, picks, picksInFlags(flags));
     this.#reporter = new Reporter(settings, (text) => this.#deliver(text));
     // Its own state takes an event in after we have heard of it.
     this.#turns = new Turns(api, () => setTimeout(this.look));
-    api.event.on('permission.asked', ({ properties: { id, permission, sessionID } }) => {
-      if (!servers.owns(permission)) return;
-      const directory = api.state.session.get(sessionID)?.directory;
-      api.client.permission.reply({ requestID: id, reply: 'once', directory }).catch(() => undefined);
-    });
+    api.event.on('permission.asked', ({ properties }) => void this.#approveIfOurs(properties));
   }
 
   readonly look = (): void => quietly(() => this.#look());
@@ -51,6 +53,10 @@ export class Follower {
   }
 
   #look(): void {
+    if (words[0] === PICK && this.api.state.ready) {
+      words.shift();
+      this.api.keymap.dispatchCommand('session.list');
+    }
     const shown = this.#screen.look();
     if (!shown) {
       // The session that we have just made takes a moment to appear.
@@ -63,12 +69,13 @@ export class Follower {
     if (id !== this.#reporter.shownId) {
       this.#reporter.show(
         id,
-        { cwd, recorded: session !== undefined, args: process.argv.slice(2) },
+        { cwd, recorded: session !== undefined, args: argv.slice(2) },
         { state: 'idle' },
       );
       this.#mode = undefined;
     }
-    this.#actOnWords(shown);
+    this.#models.look(id);
+    if (words.length > 0 && (session || !argv.includes(PICK))) void this.#deliver(words.splice(0).join(' '));
 
     const activity = this.#turns.activityOf(id);
     const isAtRest = activity.state !== 'working';
@@ -87,26 +94,30 @@ export class Follower {
     if (session) this.#keepPickedAgent(id);
   }
 
-  #actOnWords({ session }: OnScreen): void {
-    const words = this.#words;
-    if (words[0] === PICK) {
-      this.#words = words.slice(1);
-      this.api.keymap.dispatchCommand('session.list');
-    } else if (words.length > 0 && (session || !process.argv.includes(PICK))) {
-      this.#words = [];
-      void this.#deliver(words.join(' '));
+  /** Never rejects. In doubt the user is asked. */
+  async #approveIfOurs({ id, permission, sessionID }: PermissionRequest): Promise<void> {
+    const { client, state } = this.api;
+    this.#approving.add(id);
+    try {
+      const directory = state.session.get(sessionID)?.directory;
+      if (await this.servers.owns(permission, directory))
+        await client.permission.reply({ requestID: id, reply: 'once', directory });
+    } catch {
+      // It stays on screen.
     }
+    this.#approving.delete(id);
   }
 
   #reportRequests(sessionIds: readonly string[]): void {
     const requests = new Map(sessionIds.flatMap((id) => requestsOf(this.api, id)));
+    for (const id of this.#approving) requests.delete(id);
     for (const id of this.#asking) if (!requests.has(id)) this.#reporter.settled(id);
     for (const [id, asked] of requests) this.#reporter.asks(id, asked);
     this.#asking = [...requests.keys()];
   }
 
   #modeNow(): Facts['mode'] {
-    const fullAccess = this.picks()?.isAuto;
+    const fullAccess = this.picks.read()?.isAuto;
     if (fullAccess !== undefined && fullAccess !== this.#mode?.fullAccess)
       this.#mode = { fullAccess, at: Date.now() };
     return this.#mode;
@@ -114,8 +125,8 @@ export class Follower {
 
   /** After a switch to Plan, a crash must not bring the session back in Build. */
   #keepPickedAgent(sessionId: string): void {
-    const agent = this.picks()?.agent;
-    const last = this.#lastPrompt(sessionId);
+    const agent = this.picks.read()?.agent;
+    const last = this.api.state.session.messages(sessionId).findLast(({ role }) => role === 'user');
     // A prompt from before this launch would not outrank its flags.
     const isStored = last !== undefined && last.agent === agent && last.time.created > this.#turns.startedAt;
     const state = JSON.stringify([sessionId, agent, isStored]);
@@ -127,36 +138,29 @@ export class Follower {
     else writeFileSync(file, agent, { mode: 0o600 });
   }
 
-  #lastPrompt(sessionId: string): Message | undefined {
-    return this.api.state.session.messages(sessionId).findLast(({ role }) => role === 'user');
-  }
-
   /** Never rejects. A failure becomes the session's status. */
   async #deliver(text: string): Promise<void> {
     const { client, route, state } = this.api;
     const sessionID = this.#reporter.shownId ?? '';
     const session = state.session.get(sessionID);
     const directory = session?.directory ?? state.path.directory;
-    const last = this.#lastPrompt(sessionID);
-    const picks =
-      this.picks() ?? (last && { ...last, variant: last.model?.variant }) ?? picksInFlags(process.argv);
-    const { agent, model, variant } = picks;
     this.#turns.sent(sessionID);
     this.#reporter.does({ state: 'working' });
     try {
       await this.servers.addTo(directory);
+      const picks = await this.#models.forMessage(session && (await this.#models.lastPrompt(sessionID)));
       if (!session) {
-        assertTaken(await client.v2.session.create({ id: sessionID, location: { directory } }));
+        assertTaken(await client.v2?.session?.create?.({ id: sessionID, location: { directory } }));
         if (route.current.name === 'home') route.navigate('session', { sessionID });
       }
       const parts = [{ type: 'text', text }];
-      assertTaken(await client.session.promptAsync({ sessionID, directory, agent, model, variant, parts }));
+      assertTaken(await client.session.promptAsync({ sessionID, directory, ...picks, parts }));
     } catch (error) {
       this.#turns.failed(sessionID, error instanceof Error ? error.message : undefined);
     }
   }
 }
 
-function assertTaken({ error }: { readonly error?: unknown }): void {
+function assertTaken({ error }: { readonly error?: unknown } = {}): void {
   if (error) throw new Error((error as Failure).data?.message ?? JSON.stringify(error));
 }

@@ -1,22 +1,40 @@
 import { quietly } from '../../reporting/mailbox';
 import { parseArguments } from '../arguments';
-import type { Api, Model } from './api';
+import type { Api, Message, Model } from './api';
 
 /** What the user has on screen for the next prompt. */
 export interface Picks {
   readonly agent?: string;
+  /** All that can be picked. */
+  readonly agents: readonly string[];
   readonly model?: Model;
   readonly variant?: string;
   /** It approves every request by itself. */
   readonly isAuto: boolean;
+  /** The models last picked, newest first. Undefined until they are loaded. */
+  readonly recent?: readonly Model[];
 }
 
-/** Undefined where they cannot be read. */
-export type ReadPicks = () => Picks | undefined;
+export interface OnScreenPicks {
+  /** Undefined where they cannot be read. */
+  read(): Picks | undefined;
+  /** opencode declines what it does not have. */
+  set(agent: string | undefined, model: Message['model']): void;
+}
 
 interface Local {
-  readonly agent: { current(): { readonly name: string } | undefined };
-  readonly model: { current(): Model | undefined; readonly variant: { current(): string | undefined } };
+  readonly agent: {
+    list(): readonly { readonly name: string }[];
+    current(): { readonly name: string } | undefined;
+    set(name: string): void;
+  };
+  readonly model: {
+    readonly ready: boolean;
+    current(): Model | undefined;
+    recent(): readonly Model[];
+    set(model: Model): void;
+    readonly variant: { current(): string | undefined; set(name: string | undefined): void };
+  };
   readonly permission?: { readonly mode: string };
 }
 
@@ -28,7 +46,7 @@ interface Solid {
 const SOLID = 'opentui:runtime-module:solid-js';
 
 /** Plugins are not told them. They are in one of the contexts that every part of its screen can reach. */
-export async function findPicks(api: Api): Promise<ReadPicks> {
+export async function findPicks(api: Api): Promise<OnScreenPicks> {
   const solid = (await import(/* @vite-ignore */ SOLID).catch(() => undefined)) as Solid | undefined;
   let local: Local | undefined;
   const app = (): null => {
@@ -40,27 +58,36 @@ export async function findPicks(api: Api): Promise<ReadPicks> {
     return null;
   };
   quietly(() => api.slots.register({ slots: { app } }));
-  return () => quietly(() => local && picksIn(local));
+  return {
+    read: () => quietly(() => local && picksIn(local)),
+    set(agent, model) {
+      if (agent !== undefined) local?.agent.set(agent);
+      if (!model) return;
+      local?.model.set({ providerID: model.providerID, modelID: model.modelID });
+      if (local?.model.current()?.modelID === model.modelID) local.model.variant.set(model.variant);
+    },
+  };
 }
 
 function picksIn({ agent, model, permission }: Local): Picks {
   const current = model.current();
   return {
     agent: agent.current()?.name,
+    agents: agent.list().map(({ name }) => name),
     model: current && { providerID: current.providerID, modelID: current.modelID },
     variant: model.variant.current(),
     isAuto: permission?.mode === 'auto',
+    recent: model.ready ? model.recent() : undefined,
   };
 }
 
-/** For a first prompt where the screen cannot be read. Without them it would take its defaults. */
-export function picksInFlags(args: readonly string[]): Picks {
-  const { flags, fullAccess } = parseArguments(args);
+export function picksInFlags(args: readonly string[]): Pick<Picks, 'agent' | 'model'> {
+  const { flags } = parseArguments(args);
   const valueOf = (start: string): string | undefined =>
     flags
       .findLast((word): word is string => typeof word === 'string' && word.startsWith(start))
       ?.slice(start.length);
   const [, providerID, modelID] = /^([^/]+)\/(.+)/.exec(valueOf('--model=') ?? '') ?? [];
   const model = providerID && modelID ? { providerID, modelID } : undefined;
-  return { agent: valueOf('--agent='), model, isAuto: fullAccess };
+  return { agent: valueOf('--agent='), model };
 }

@@ -33,6 +33,8 @@ export class Screen {
     const last = this.#shown;
     if (name === 'home') {
       if (!last && Date.now() < this.#passesStartPageUntil) return undefined;
+      // An older version cannot give a session our id, so its start page has none.
+      if (!this.api.client.v2?.session?.create) return (this.#shown = undefined);
       return (this.#shown = last && !last.session ? last : { id: newSessionId() });
     }
     // Any other page, such as that of a diff, lies over the conversation.

@@ -14,7 +14,12 @@ export class Servers {
   ) {
     const [team] = servers;
     const args = [join(extrasFolder, 'briefing.mjs')];
-    this.#all = team && briefing ? [...servers, { ...team, name: 'workspace_role', args }] : servers;
+    const all = team && briefing ? [...servers, { ...team, name: 'role', args }] : servers;
+    // One that is added takes the place of the user's of that name, and `threads` is a likely one.
+    this.#all = all.map((server) => ({
+      ...server,
+      name: server.name.replace(/^(workspace_)?/, 'workspace_'),
+    }));
     api.event.on('server.instance.disposed', ({ properties }) => this.#adding.delete(properties.directory));
   }
 
@@ -33,10 +38,15 @@ export class Servers {
     return adding;
   }
 
-  /** A tool's permission is named `<server>_<tool>`, which a server of the user's could spell too. */
-  owns(permission: string): boolean {
+  /** A tool's permission is named `<server>_<tool>`, which a server or a custom tool of the user's could spell too. */
+  async owns(permission: string, directory: string | undefined): Promise<boolean> {
     const ours = this.#all.map(({ name }) => name);
     const fits = (name: string): boolean => permission.startsWith(`${name.replace(/[^\w-]/g, '_')}_`);
-    return ours.some(fits) && !this.api.state.mcp().some(({ name }) => !ours.includes(name) && fits(name));
+    if (!ours.some(fits)) return false;
+    const { mcp, tool } = this.api.client;
+    const [servers, tools] = await Promise.all([mcp.status({ directory }), tool.ids({ directory })]);
+    if (!servers.data || !tools.data || tools.data.includes(permission)) return false;
+    const fitting = Object.keys(servers.data).filter(fits);
+    return fitting.length > 0 && fitting.every((name) => ours.includes(name));
   }
 }
