@@ -1,5 +1,13 @@
 import type { Invocation, Launch, Start } from '../agent';
-import { type Flag, promptWords, readFlag, splitArguments, wordOf, words } from '../arguments';
+import {
+  type Flag,
+  promptWords,
+  readFlag,
+  splitArguments,
+  withoutRefused,
+  wordOf,
+  words,
+} from '../arguments';
 import { grammar } from './grammar';
 
 const CHOOSES_SESSION = words('--continue --fork --session');
@@ -12,6 +20,11 @@ const COMMANDS = words(`
 
 /** It has no flag for its list of sessions, so our plugin opens that at this word. */
 export const PICK = '--pick-session';
+
+/** Flags that tell a version's age. The first came with terminal plugins. */
+export const WITH_PLUGINS = '--pure';
+/** By this one, a plugin can give a session its id, and a server's instructions reach the model. */
+export const WITH_ROLES = '--mini';
 
 export function parseArguments(args: readonly string[]): Invocation {
   const [own, prompt] = aroundDashes(args);
@@ -65,10 +78,11 @@ function startOf(chosenBy: readonly Flag[]): Start {
  * opencode ignores what follows `--`, and our plugin reads it. `--prompt` would run `/name` as a command, and beside
  * `--session` it would wait for the next `/new`.
  */
-export function launchArguments({ start, flags, fullAccess, once }: Launch): string[] {
+export function launchArguments({ start, flags, fullAccess, once, refused = [] }: Launch): string[] {
   const [others, prompt] = aroundDashes(once);
-  const given = [...others, ...plainArguments(start, fullAccess), ...flags];
-  if (!loadsPlugins(flags))
+  const given = [...others, ...withoutRefused(plainArguments(start, fullAccess), refused), ...flags];
+  const needs = start.kind === 'new' ? [WITH_PLUGINS, WITH_ROLES] : [WITH_PLUGINS];
+  if (!loadsPlugins(flags) || needs.some((flag) => refused.includes(flag)))
     return prompt.length > 0 ? [...given, `--prompt=${prompt.join(' ').replace(/^\//, ' /')}`] : given;
   return [...given, ...promptWords(start.kind === 'pick' ? [PICK, ...prompt] : prompt)];
 }

@@ -19,7 +19,9 @@ export async function createSession(
   const [id, now] = [newSessionId(), Date.now()];
   // Only this default makes it generate a title later.
   const title = name || `New session - ${new Date(now).toISOString()}`;
-  const info = { id, title, slug: id.slice(-8), version: '', time: { created: now, updated: now } };
+  // Older versions demand these two as well.
+  const place = { projectID: 'global', directory: cwd };
+  const info = { id, title, ...place, slug: id.slice(-8), version: '', time: { created: now, updated: now } };
   const folder = await mkdtemp(join(tmpdir(), 'ai-workspace-'));
   try {
     const file = join(folder, 'session.json');

@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as l10n from '@vscode/l10n';
-import { messageOf } from '../../system/errors';
+import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import { readText, writePrivate } from '../../system/files';
 import { formatJson } from '../../system/json';
 import { type AddedExtras, EXTRAS_NAME, type ExtrasRequest } from '../extras';
@@ -14,7 +14,6 @@ import { loadsPlugins } from './arguments';
 import { claimFile } from './paths';
 
 const VARIABLE = 'OPENCODE_TUI_CONFIG';
-const STRING = String.raw`("(?:[^"\\]|\\.)*")`;
 
 export async function addExtras(request: ExtrasRequest): Promise<AddedExtras | undefined> {
   const { flags, cwd, extras } = request;
@@ -35,16 +34,20 @@ export async function addExtras(request: ExtrasRequest): Promise<AddedExtras | u
 
 /** The user's own file of that variable, with its relative paths made whole, so that a copy means the same. */
 async function readSettings(file: string): Promise<Fields> {
-  const text = (await readText(file))?.trim() || '{}';
-  const json = text
-    .replace(new RegExp(String.raw`${STRING}|//.*|/\*[^]*?\*/`, 'g'), '$1')
-    .replace(new RegExp(String.raw`${STRING}|,(?=\s*[\]}])`, 'g'), '$1');
-  const whole = (path: string): string => resolve(dirname(file), path);
-  try {
-    return asFields(JSON.parse(json, (key, value: unknown) => withWholePaths(key, value, whole)));
-  } catch (cause) {
-    throw new Error(l10n.t('Could not read {0}: {1}', file, messageOf(cause)), { cause });
+  const [text, errors]: [string, ParseError[]] = [(await readText(file)) ?? '', []];
+  const settings: unknown = parse(text.replace(/^\uFEFF/, ''), errors, {
+    allowTrailingComma: true,
+    allowEmptyContent: true,
+  });
+  const [first] = errors;
+  if (first) {
+    const line = text.slice(0, first.offset + 1).split('\n').length;
+    throw new Error(l10n.t('Could not read {0}: {1}', `${file}:${line}`, printParseErrorCode(first.error)));
   }
+  const whole = (path: string): string => resolve(dirname(file), path);
+  return asFields(
+    JSON.parse(JSON.stringify(settings ?? {}), (key, value: unknown) => withWholePaths(key, value, whole)),
+  );
 }
 
 function withWholePaths(key: string, value: unknown, whole: (path: string) => string): unknown {

@@ -4,12 +4,21 @@ import type { TerminalAgent } from '../descriptor';
 import { lazyArchive } from '../lazyArchive';
 import { lazyHome } from '../lazyHome';
 import { mailbox } from '../reporting/inbox';
-import { isInteractive, launchArguments, parseArguments, plainArguments } from './arguments';
+import {
+  isInteractive,
+  launchArguments,
+  parseArguments,
+  plainArguments,
+  WITH_PLUGINS,
+  WITH_ROLES,
+} from './arguments';
 import { askOf, offerOf } from './asks';
 import { leeway, modes, withChoices } from './choices';
 import { grammar } from './grammar';
 import { databaseIn } from './paths';
 import { variables } from './variables';
+
+const PLUGIN = [WITH_PLUGINS];
 
 const isHome = (folder: string): Promise<boolean> => isFile(databaseIn(folder));
 
@@ -35,8 +44,7 @@ export const opencode: TerminalAgent = {
   withChoices,
   plainArguments,
   launchArguments,
-  // All that we add goes in by a variable.
-  trial: { flags: [], command: [] },
+  trial: { flags: [WITH_PLUGINS, WITH_ROLES, '--auto'], command: ['--help'], listsFlags: true },
   isInteractive,
   isHome,
   openArchive: (folder) =>
@@ -52,7 +60,7 @@ export const opencode: TerminalAgent = {
   keyboard: { editsDraft: (words) => words.some((word) => /\/\d{13}\.md$/.test(word)) },
   extras: {
     add: async (request) => (await import('./extras')).addExtras(request),
-    needs: { hooks: [], role: [], threads: [], history: [] },
+    needs: { hooks: PLUGIN, role: [...PLUGIN, WITH_ROLES], threads: PLUGIN, history: PLUGIN },
     reports: true,
     keepsFirstBriefing: false,
   },

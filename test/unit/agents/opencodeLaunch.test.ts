@@ -30,6 +30,12 @@ test.each([
   [{ start: { kind: 'pick' } }, ['--', '--pick-session']],
   [{ flags: ['--agent=plan'], once: ['--', '-x'] }, ['--agent=plan', '--', '-x']],
   [{ flags: ['--pure'], once: ['--', '/init'] }, ['--pure', '--prompt= /init']],
+  [{ refused: ['--pure', '--mini', '--auto'], fullAccess: true, once: ['--', 'hi'] }, ['--prompt=hi']],
+  [{ refused: ['--mini'], once: ['--', 'hi'] }, ['--prompt=hi']],
+  [
+    { refused: ['--mini'], start: { kind: 'resume', id: 'ses_1' }, once: ['--', 'hi'] },
+    ['--session', 'ses_1', '--', 'hi'],
+  ],
 ] as const)('%j is launched', (launch, expected) => {
   const plain = {
     start: { kind: 'new' },
@@ -100,10 +106,10 @@ test.each([
   expect(opencode.prompts!.offerOf!(details)).toMatchObject(expected);
 });
 
-test("a launch keeps what the user's own OPENCODE_TUI_CONFIG says", async () => {
+async function tuiSettingsAfter(text: string) {
   const cwd = mkdtempSync(join(tmpdir(), 'aiw-opencode-'));
   onTestFinished(() => rmSync(cwd, { recursive: true }));
-  writeFileSync(join(cwd, 'mine.jsonc'), '{"theme": "a//b", // mine\n"plugin": ["pkg", ["./p.js", {}],],}');
+  writeFileSync(join(cwd, 'mine.jsonc'), text);
   const settings = { agentLabel: '', reportsFolder: join(cwd, 'reports'), homeVariable: '', defaultHome: '' };
   const added = await opencode.extras!.add({
     ...{ cwd, flags: [], refused: [], homeFolder: cwd, platform: process.platform },
@@ -114,8 +120,21 @@ test("a launch keeps what the user's own OPENCODE_TUI_CONFIG says", async () => 
     },
     usersVariables: async () => ({ OPENCODE_TUI_CONFIG: 'mine.jsonc' }),
   });
-  expect(JSON.parse(readFileSync(added!.env.OPENCODE_TUI_CONFIG!, 'utf8'))).toEqual({
-    theme: 'a//b',
-    plugin: ['pkg', [join(cwd, 'p.js'), {}], expect.stringMatching(/^file:.*reporter\.mjs$/)],
-  });
+  return { cwd, written: JSON.parse(readFileSync(added!.env.OPENCODE_TUI_CONFIG!, 'utf8')) };
+}
+
+const OURS = expect.stringMatching(/^file:.*reporter\.mjs$/);
+
+test("a launch keeps what the user's own OPENCODE_TUI_CONFIG says", async () => {
+  const { cwd, written } = await tuiSettingsAfter(
+    '\uFEFF{"theme": "a//b", // mine\n"plugin": ["pkg", ["./p.js", {}],], /* " */}',
+  );
+  expect(written).toEqual({ theme: 'a//b', plugin: ['pkg', [join(cwd, 'p.js'), {}], OURS] });
+  expect((await tuiSettingsAfter('// nothing yet')).written).toEqual({ plugin: [OURS] });
+});
+
+test('a mistake in that file is told with its line', async () => {
+  await expect(tuiSettingsAfter('{"a": 1\n"b": 2}')).rejects.toThrow(
+    /Could not read .*mine\.jsonc:2: CommaExpected/,
+  );
 });
