@@ -22,7 +22,9 @@ export async function addExtras(request: ExtrasRequest): Promise<AddedExtras | u
   if (extras.role) await installPlugin(request, 'briefing');
   await rm(claimFile(extras.folder), { force: true });
 
-  const named = (await request.usersVariables())[VARIABLE];
+  const { [VARIABLE]: named, OPENCODE_PURE: pure = '' } = await request.usersVariables();
+  // It turns plugins off as the flag does, and only at the flag does a first prompt go another way.
+  if (/^(1|true)$/i.test(pure)) return { flags: [...flags, '--pure'], env: {}, outsideFiles: [] };
   const own = named && !EXTRAS_NAME.test(named) ? await readSettings(resolve(cwd, named)) : {};
   const file = join(extras.folder, 'tui.json');
   await writePrivate(

@@ -106,7 +106,7 @@ test.each([
   expect(opencode.prompts!.offerOf!(details)).toMatchObject(expected);
 });
 
-async function tuiSettingsAfter(text: string) {
+async function addExtras(text: string, variables = {}) {
   const cwd = mkdtempSync(join(tmpdir(), 'aiw-opencode-'));
   onTestFinished(() => rmSync(cwd, { recursive: true }));
   writeFileSync(join(cwd, 'mine.jsonc'), text);
@@ -118,8 +118,13 @@ async function tuiSettingsAfter(text: string) {
       answersFolder: cwd,
       reporting: { settings, sourceOf: async () => '' },
     },
-    usersVariables: async () => ({ OPENCODE_TUI_CONFIG: 'mine.jsonc' }),
+    usersVariables: async () => ({ OPENCODE_TUI_CONFIG: 'mine.jsonc', ...variables }),
   });
+  return { cwd, added };
+}
+
+async function tuiSettingsAfter(text: string) {
+  const { cwd, added } = await addExtras(text);
   return { cwd, written: JSON.parse(readFileSync(added!.env.OPENCODE_TUI_CONFIG!, 'utf8')) };
 }
 
@@ -137,4 +142,16 @@ test('a mistake in that file is told with its line', async () => {
   await expect(tuiSettingsAfter('{"a": 1\n"b": 2}')).rejects.toThrow(
     /Could not read .*mine\.jsonc:2: CommaExpected/,
   );
+});
+
+test('a first prompt arrives where a variable turns plugins off', async () => {
+  const { flags } = (await addExtras('', { OPENCODE_PURE: '1' })).added!;
+  const launch = {
+    start: { kind: 'new' },
+    flags,
+    fullAccess: false,
+    once: ['--', 'hi'],
+    joinDaemon: false,
+  } as const;
+  expect(opencode.launchArguments(launch)).toContain('--prompt=hi');
 });
