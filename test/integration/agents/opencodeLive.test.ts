@@ -50,7 +50,7 @@ test('it takes answers and messages as its screen stands, and comes back with no
   writeFileSync(settings, readFileSync(settings, 'utf8').replaceAll('"local', '"elsewhere'));
   await json('open', 'shop');
   // It would wait half a minute for the message to show up.
-  void run('send', 'api', 'secret').catch(() => undefined);
+  void run('send', 'api', 'for nobody else').catch(() => undefined);
   await hasStatus('error');
-  expect((await run('wait', 'api')).stderr).toContain('local/stand-in is not available');
+  expect(JSON.stringify(model.requests)).not.toContain('for nobody else');
 }, 180_000);
