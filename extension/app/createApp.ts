@@ -227,7 +227,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   const worktrees = new WorktreePreparer({ dataFolder, trustedCommands, settings: isBackground ? sharedCommands : settings, editor, ui });
   const installed = new InstalledAgents({ settings, apps, userHome });
   const descriptions = new RoleDescriptions(dataFolder, reportError);
-  const launchFiles = new LaunchFiles({ dataFolder, editorId, isBackground, userHome, platform, env, bundleFolder, settings });
+  const launchFiles = new LaunchFiles({ dataFolder, editorId, isBackground, userHome, platform, env, callerVariables, bundleFolder, settings });
   const agentsFiles = new AgentsFiles({ dataFolder, store, window, descriptions, editor, ui, reportError });
   const roleLaunch = new RoleLaunch({ store, descriptions, launchFiles, agentsFiles, userHome, platform, reportError });
   const runningLaunches = new RunningLaunches({ launchFiles, agentStates, processes });

@@ -140,6 +140,9 @@ export function startingActions(parts: Parts): Actions {
         const hasBegun = ({ status, session }: AgentState): boolean =>
           status !== 'idle' || session?.lastReply !== undefined;
         if (prompt !== '' && fate.state === 'started') await until(id, hasBegun, PROMPT_MS);
+        // An agent may have chosen its session's id itself, which must be on disk before the caller relies on it.
+        await parts.tracker.track();
+        await store.flush();
         return fate;
       },
     }),

@@ -49,6 +49,8 @@ interface Parts {
   readonly userHome: string;
   readonly platform: NodeJS.Platform;
   readonly env: NodeJS.ProcessEnv;
+  /** By terminal id, those of a command line that starts it with no shell in between. */
+  readonly callerVariables?: ReadonlyMap<string, NodeJS.ProcessEnv>;
   /** Where the extension's package has its programs. */
   readonly bundleFolder: string;
   readonly settings: Pick<AgentSettings, 'usesHooks' | 'usesThreads' | 'historyTools'>;
@@ -148,7 +150,10 @@ export class LaunchFiles {
       cwd,
       homeFolder,
       platform,
-      usersVariables: async () => ({ ...(await this.#shellVariables()), ...terminal.startedWith?.variables }),
+      usersVariables: async () => ({
+        ...(this.parts.callerVariables?.get(terminalId) ?? (await this.#shellVariables())),
+        ...terminal.startedWith?.variables,
+      }),
     });
     if (!added) {
       await this.#discard(folder);

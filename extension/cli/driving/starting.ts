@@ -48,7 +48,9 @@ export async function newAgent(
   const { terminalId, sessionId, state, reason = '' } = fate;
   if (state === 'failed') throw new Error(`"${fate.name}" has not started. ${reason}`);
   if (state === 'waiting')
-    warn(`${reason}. Answer that in its terminal, or with: ai-workspace attach ${terminalId}`);
+    warn(
+      `${reason?.replace(/\.$/, '')}. Answer that in its terminal, or with: ai-workspace attach ${terminalId}`,
+    );
   await print(
     json ? formatJson({ terminalId, sessionId }) : `Started "${printable(fate.name)}" (${terminalId}).\n`,
   );

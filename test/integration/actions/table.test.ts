@@ -1,6 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { terminalAgents } from '../../../extension/agents';
+import { newSessionCommandOf } from '../../../extension/launch/newTerminalActions';
+import { until } from '../../support/until';
 import { eventually, openScene, startTalked } from './scene';
 
 test('every action is run by a test of this folder', async () => {
@@ -9,10 +12,23 @@ test('every action is run by a test of this folder', async () => {
     .filter((name) => name.endsWith('.test.ts') && name !== 'table.test.ts')
     .map((name) => readFileSync(join(import.meta.dirname, name), 'utf8'))
     .join('\n');
-  // A refusal alone does not count.
+  // A refusal alone does not count. One test below runs each agent's own command.
   const calls = sources.matchAll(/(?:\.run\(|\.click\(|(?:answering|escapingFirst)\(\s*\w+,)\s*'(\w+)'/g);
-  const tested = new Set([...calls].map(([, name]) => name));
+  const tested = new Set([...[...calls].map(([, name]) => name), ...terminalAgents.map(newSessionCommandOf)]);
   expect([...(await window.app.actions.all()).keys()].filter((name) => !tested.has(name))).toEqual([]);
+});
+
+test("each agent's own command starts that agent", async () => {
+  const { home, window } = await openScene();
+  await window.run('createWorkspace', { name: 'shop' });
+  for (const agent of terminalAgents) {
+    writeFileSync(join(home.folder, 'bin', agent.id), '#!/bin/sh\n', { mode: 0o755 });
+    await window.run(newSessionCommandOf(agent), { cwd: home.shop, name: agent.id });
+    const { typed } = await until('its line', () =>
+      window.tabs.all().find(({ name, typed }) => name === agent.id && typed[0]),
+    );
+    expect(typed).toEqual([expect.stringContaining(join(home.folder, 'bin', agent.id))]);
+  }
 });
 
 test('every action refuses an argument that it does not know', async () => {

@@ -55,7 +55,7 @@ const PRESSES = [
   ['changes "a', HOSTILE],
   ["changes 'a $", HOSTILE],
   ['changes b:c', 'b:c=d e'],
-  ['--json sessions --agent=co', '--agent=codex'],
+  ['--json sessions --agent=cod', '--agent=codex'],
   ['sessions --project some', 'some folder'],
   ['restore --file=some\\ fi', '--file=some file.json'],
 ];
@@ -124,7 +124,7 @@ test.concurrent('PowerShell inserts names as text, and leaves the last exit code
     "changes 'a $",
     'changes b:c',
     'changes "~',
-    'sessions --agent=co',
+    'sessions --agent=cod',
     'restore --in v',
   ];
   const check = `${await script('powershell')}
@@ -163,12 +163,12 @@ test.for<[string, string | string[]]>([
   ['', ['new', 'send', 'answer', 'help']],
   ['help ', ['new', 'send', 'answer', 'help']],
   ['unknown ', []],
-  ['new ', ['claude', 'codex']],
+  ['new ', ['claude', 'codex', 'opencode', 'pi', 'copilot']],
   ['new codex ', []],
   ['new codex -', ['--workspace', '--name', '--cwd', '--help', '--json']],
   ['new codex --workspace ', ['my shop']],
   ['new --workspace=m', ['--workspace=my shop']],
-  ['new --name send ', ['claude', 'codex']],
+  ['new --name send ', ['claude', 'codex', 'opencode', 'pi', 'copilot']],
   ['new codex --name ', []],
   ['new codex --cwd ', 'folders'],
   ['new codex -- -', []],
