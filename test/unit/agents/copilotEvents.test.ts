@@ -20,6 +20,7 @@ describe("Copilot's workspace.yaml", () => {
     ['name: >-\n  one\n  two\nuser_named: false', { autoName: 'one two' }],
     ['summary: Made up\nsummary_count: 0\nname: Mine', { name: 'Mine', autoName: 'Made up' }],
     ["name: null\nbranch: ''\nclient_name: cli", {}],
+    ['name: 007\nbranch: 1.10', { name: '007', branch: '1.10' }],
     ['\0{[', {}],
   ])('reads %j', (text, expected) => expect(parseWorkspace(text)).toEqual(expected));
 });
