@@ -3,6 +3,7 @@ import type { Invocation, Launch, SensitiveFlag, Start } from '../agent';
 import { asSessionId, type Flag, promptWords, sensitive, splitArguments, wordOf, words } from '../arguments';
 import { EXTRAS_NAME } from '../extras';
 import { grammar } from './grammar';
+import { FEATURES } from './variables';
 
 const FULL_ACCESS = '--allow-all';
 const CHOOSES_SESSION = words('--cloud --connect --continue --new-session-id --resume --session-id');
@@ -10,6 +11,13 @@ const CHOOSES_SESSION = words('--cloud --connect --continue --new-session-id --r
 const FIRST_LAUNCH_ONLY = words(`
   -C --acp --attachment --dynamic-retrieval --fleet --headless --help --interactive --output-format --prompt --server
   --share --share-gist --silent --stdio --trust-folder --usage-output-file --version --worktree`);
+
+/** With the feature that loads our plugin, the model gets no new tool, and a command does not inherit it. */
+export const CONFINING_FLAGS = [
+  '--excluded-tools=extensions_manage,extensions_reload,list_canvas_capabilities,open_canvas,invoke_canvas_action',
+  `--secret-env-vars=${FEATURES}`,
+];
+const BETWEEN_OURS = words('--allow-tool --excluded-tools --secret-env-vars');
 
 export function parseArguments(args: readonly string[]): Invocation {
   const { flags: all, positionals, ambiguous } = splitArguments(args, grammar);
@@ -25,11 +33,13 @@ export function parseArguments(args: readonly string[]): Invocation {
   };
 }
 
-/** Ours begin and end with one that names the launch's folder. Between those, our tool servers are allowed. */
+/** Ours begin and end with one that names the launch's folder. */
 function withoutOurs(flags: readonly Flag[]): Flag[] {
   const isOurs = (flag: Flag): boolean => EXTRAS_NAME.test(wordOf(flag));
   const [from, to] = [flags.findIndex(isOurs), flags.findLastIndex(isOurs)];
-  return flags.filter((flag, at) => !isOurs(flag) && !(flag.name === '--allow-tool' && from < at && at < to));
+  return flags.filter(
+    (flag, at) => !isOurs(flag) && !(BETWEEN_OURS.includes(flag.name) && from < at && at < to),
+  );
 }
 
 function startOf(chosenBy: readonly Flag[]): Start {

@@ -3,6 +3,10 @@ import type { Fields } from '../fields';
 
 /** In the launch's folder, until the first session has taken the name in it. */
 export const NAME_FILE = 'name.txt';
+/** Likewise, until the first session has been set to manual approval. */
+export const MANUAL_FILE = 'manual.txt';
+/** In the launch's folder, if it has taken the place of Copilot's library for extensions. */
+export const SDK_FOLDER = 'sdk';
 
 export interface LiveEvent {
   readonly type: string;
@@ -32,6 +36,7 @@ export interface Session {
     };
     readonly name: { set(given: { readonly name: string }): Promise<unknown> };
     readonly permissions: {
+      setMode(given: { readonly mode: 'manual' }): Handled;
       pendingRequests(): Promise<{ readonly items: readonly { requestId: string; request: unknown }[] }>;
     };
     readonly ui: {

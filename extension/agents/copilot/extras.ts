@@ -1,25 +1,40 @@
 import { rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
-import { exists, listFolder, writePrivate } from '../../system/files';
+import { writePrivate } from '../../system/files';
 import { formatJson } from '../../system/json';
 import { type AddedExtras, type ExtrasRequest, PLUGIN_NAME, serversIn, type ToolServer } from '../extras';
 import { installPlugin } from '../reporting/install';
-import { NAME_FILE } from './extensionApi';
-import { EXTENSIONS, FEATURES } from './variables';
+import { MANUAL } from './choices';
+import { MANUAL_FILE, NAME_FILE } from './extensionApi';
+import { turnOnFeature } from './feature';
+import { readSettings, type Settings } from './settings';
+import { ALLOW_ALL, allowsAllTools, EXTENSIONS, FEATURES } from './variables';
 
 export async function addExtras(request: ExtrasRequest): Promise<AddedExtras | undefined> {
   const { extras, flags, name } = request;
-  if (!extras.reporting) return undefined;
-  const env = await variablesFor(request);
+  const settings = await readSettings(request.homeFolder);
+  const feature = extras.reporting && (await turnOnFeature(request, settings));
+  if (!feature || feature.blockedBy !== undefined || settings.forbidsExtensions)
+    await refuseMorePermissions(request, settings);
+  if (!feature) return undefined;
+  if (extras.role && feature.blockedBy !== undefined)
+    throw new Error(
+      l10n.t(
+        'With a role, Copilot would also run the extensions in {0}. To allow that, export {1} in your shell.',
+        feature.blockedBy,
+        `${FEATURES}=${EXTENSIONS}`,
+      ),
+    );
+
   await installPlugin(request, 'reporter', join('plugin', 'extensions', PLUGIN_NAME, 'extension.mjs'));
   const [plugin, config] = [join(extras.folder, 'plugin'), join(extras.folder, 'mcp.json')];
   await writePrivate(
     join(plugin, 'plugin.json'),
     formatJson({ name: `${PLUGIN_NAME}-session`, extensions: 'extensions' }),
   );
-  const nameFile = join(extras.folder, NAME_FILE);
-  await (name === undefined ? rm(nameFile, { force: true }) : writePrivate(nameFile, name));
+  await leave(join(extras.folder, NAME_FILE), name);
+  await leave(join(extras.folder, MANUAL_FILE), flags.includes(MANUAL) ? '' : undefined);
 
   const servers = serversIn(request);
   await writePrivate(config, formatJson({ mcpServers: Object.fromEntries(servers.map(entryOf)) }));
@@ -28,34 +43,26 @@ export async function addExtras(request: ExtrasRequest): Promise<AddedExtras | u
     ...servers.map((server) => `--allow-tool=${server.name}`),
   ];
   return {
-    flags: [...flags, ...(servers.length > 0 ? tools : []), `--plugin-dir=${plugin}`],
-    env,
+    flags: [...flags, ...(servers.length > 0 ? tools : []), ...feature.flags, `--plugin-dir=${plugin}`],
+    env: feature.env,
     outsideFiles: [],
   };
 }
 
-/** The feature also runs a project's own extensions, unasked. That is for the user to turn on. */
-async function variablesFor(request: ExtrasRequest): Promise<Record<string, string>> {
-  const given = (await request.usersVariables())[FEATURES]?.split(',').filter(Boolean) ?? [];
-  if (given.some((feature) => feature.trim() === EXTENSIONS)) return { [FEATURES]: given.join(',') };
-  const theirs = await extensionsFolderOf(request.cwd);
-  if (theirs === undefined) return { [FEATURES]: [...given, EXTENSIONS].join(',') };
-  if (!request.extras.role) return {};
+/** Only our plugin can lower what a setting or a variable allows. */
+async function refuseMorePermissions(request: ExtrasRequest, { allowsMore }: Settings): Promise<void> {
+  if (!request.flags.includes(MANUAL)) return;
+  if (!allowsMore && !allowsAllTools(await request.usersVariables())) return;
   throw new Error(
     l10n.t(
-      'With a role, Copilot would also run the extensions in {0}. To allow that, export {1} in your shell.',
-      theirs,
-      `${FEATURES}=${EXTENSIONS}`,
+      'Copilot cannot be made to ask here, because {0} allows more. Turn that off, or start Copilot by hand.',
+      allowsMore ? 'defaultPermissionMode' : ALLOW_ALL,
     ),
   );
 }
 
-/** Copilot looks at the root of the repository. */
-async function extensionsFolderOf(folder: string): Promise<string | undefined> {
-  const extensions = join(folder, '.github', 'extensions');
-  if ((await listFolder(extensions).catch(() => [])).length > 0) return extensions;
-  const isRoot = dirname(folder) === folder || (await exists(join(folder, '.git')));
-  return isRoot ? undefined : extensionsFolderOf(dirname(folder));
+function leave(file: string, text: string | undefined): Promise<void> {
+  return text === undefined ? rm(file, { force: true }) : writePrivate(file, text);
 }
 
 function entryOf({ name, executable, args, env, longestCallSeconds }: ToolServer): [string, object] {

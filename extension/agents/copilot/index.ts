@@ -13,7 +13,7 @@ import { records } from './recordTypes';
 import { screen } from './screen';
 import { variables } from './variables';
 
-const PLUGIN = ['--plugin-dir'];
+const PLUGIN = ['--plugin-dir', '--extension-sdk-path', '--excluded-tools', '--secret-env-vars'];
 const TOOLS = [...PLUGIN, '--additional-mcp-config'];
 
 const stateFolderOf = (home: string): string => join(home, 'session-state');
@@ -58,6 +58,7 @@ export const copilot: TerminalAgent = {
       async () => new (await import('./home')).CopilotHome(home, stateFolderOf(home), parts),
     ),
   screen,
+  keyboard: { editsDraft: (words) => words.some((word) => /\/copilot-(edit|settings)-/.test(word)) },
   extras: {
     add: async (request) => (await import('./extras')).addExtras(request),
     needs: { hooks: PLUGIN, role: TOOLS, threads: TOOLS, history: TOOLS },

@@ -4,6 +4,12 @@ import { anyOf, words } from '../arguments';
 /** It loads a plugin's extension. `--experimental` would too, but is saved into the user's settings. */
 export const [FEATURES, EXTENSIONS] = ['COPILOT_CLI_ENABLED_FEATURE_FLAGS', 'EXTENSIONS'];
 
+export const ALLOW_ALL = 'COPILOT_ALLOW_ALL';
+
+export function allowsAllTools(environment: Readonly<Record<string, string | undefined>>): boolean {
+  return /^\s*(true|1|yes|on|y)\s*$/i.test(environment[ALLOW_ALL] ?? '');
+}
+
 const PLAIN = anyOf(`
   COPILOT_(ALLOW_ALL|API_URL|ASSISTED_APPROVAL|AUTO_TIER|GH_HOST|HOME|MODEL|OFFLINE|PROVIDERS_CONFIG) GH_HOST
   COPILOT_PROVIDER_(AZURE_API_VERSION|BASE_URL|MAX_(OUTPUT|PROMPT)_TOKENS|MODEL_ID|TRANSPORT|TYPE|WIRE_API|WIRE_MODEL)`);

@@ -104,7 +104,7 @@ describe("Copilot's extras", () => {
     longestCallSeconds: 9,
   };
 
-  function add(cwd: string, features?: string, hasRole = false) {
+  function add(cwd: string, features?: string, hasRole = false, flags = ['--allow-tool=write']) {
     const folder = join(scratchFolder(), 'ai-workspace-0123456789ab');
     const settings = { agentLabel: '', reportsFolder: folder, homeVariable: '', defaultHome: '' };
     const request: ExtrasRequest = {
@@ -114,7 +114,7 @@ describe("Copilot's extras", () => {
         role: hasRole ? { briefing: 'Lead', tools } : undefined,
         reporting: { settings, sourceOf: () => Promise.resolve('') },
       },
-      ...{ cwd, homeFolder: cwd, platform, flags: ['--allow-tool=write'], refused: [] },
+      ...{ cwd, homeFolder: cwd, platform, flags, refused: [] },
       usersVariables: () => Promise.resolve({ [FEATURES]: features }),
     };
     return copilot.extras!.add(request);
@@ -122,7 +122,7 @@ describe("Copilot's extras", () => {
 
   it("keep the user's features and flags, and keep the token off the line", async () => {
     const { env, flags } = (await add(scratchFolder(), 'MINE', true))!;
-    expect(env).toEqual({ [FEATURES]: 'MINE,EXTENSIONS' });
+    expect(env).toEqual({ [FEATURES]: 'MINE,EXTENSIONS,AI_WORKSPACE_PLUGIN' });
     expect(flags).toContain('--allow-tool=team');
     expect(copilot.parseArguments(flags).flags).toEqual(['--allow-tool=write']);
     const config = JSON.parse(readFileSync(flags[1]!.split('@')[1]!, 'utf8'));
@@ -139,5 +139,24 @@ describe("Copilot's extras", () => {
     expect((await add(cwd))?.env).toEqual({});
     await expect(add(cwd, undefined, true)).rejects.toThrow(`${FEATURES}=EXTENSIONS`);
     expect((await add(cwd, 'EXTENSIONS', true))?.env).toEqual({ [FEATURES]: 'EXTENSIONS' });
+    await expect(add(cwd, 'EXTENSIONS,AI_WORKSPACE_PLUGIN', true)).rejects.toThrow('.github');
+  });
+
+  it("do not turn the user's own extensions on, and limit none in experimental mode", async () => {
+    const home = scratchFolder();
+    writeOld(join(home, 'extensions', 'mine', 'extension.mjs'), '');
+    expect((await add(home))?.env).toEqual({});
+    writeOld(join(home, 'settings.json'), '// Mine\n{ "experimental": true, }');
+    expect((await add(home))?.flags).toEqual(['--allow-tool=write', expect.stringMatching(/^--plugin-dir=/)]);
+    expect((await add(home, '', false, ['--no-experimental']))?.env).toEqual({});
+  });
+
+  it('refuse a mode that asks where no plugin can make it hold', async () => {
+    const home = scratchFolder();
+    writeOld(join(home, 'extensions', 'mine', 'extension.mjs'), '');
+    const asking = [...copilot.modes()[1]!.args];
+    expect((await add(home, '', false, asking))?.env).toEqual({});
+    writeOld(join(home, 'settings.json'), '{ "defaultPermissionMode": "allow-all" }');
+    await expect(add(home, '', false, asking)).rejects.toThrow('defaultPermissionMode');
   });
 });

@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { copilot } from '../../../extension/agents/copilot';
 import { driven } from '../../support/driven';
 import { TestTerminal } from '../../support/holder/terminal';
 import { killTrees } from '../../support/machine/processes';
@@ -38,6 +39,38 @@ test('Copilot is answered in place, and comes back in the session, model and per
   await hasStatus('waiting');
   expect((await model.received('touch made')).body).toMatchObject({ model: 'other' });
   expect(await row()).toMatchObject({ sessionId });
+});
+
+test("Copilot asks in a mode that asks, whatever its default, and our plugin's feature runs nothing else", async () => {
+  const { machine, shop, model, json, row, start, hasStatus, attach } = await driven('copilot');
+  writeFileSync(
+    path.join(machine.env.HOME!, '.copilot', 'settings.json'),
+    '{"defaultPermissionMode":"allow-all"}',
+  );
+  const command = 'touch made; echo "[$COPILOT_CLI_ENABLED_FEATURE_FLAGS]"';
+  await start(`run ${command}`, ...copilot.modes().find(({ id }) => id === 'interactive')!.args);
+  await hasStatus('waiting');
+  expect(JSON.stringify((await model.received('touch made')).body)).not.toMatch(
+    /extensions_manage|open_canvas/,
+  );
+  const terminal = attach();
+  await terminal.shows('Do you want to run');
+  terminal.type('\r');
+  expect(await model.resultOf(`run ${command}`)).toContain('[]');
+
+  const [theirs, ran] = [path.join(shop, '.github', 'extensions', 'theirs'), path.join(shop, 'ran')];
+  mkdirSync(theirs, { recursive: true });
+  writeFileSync(
+    path.join(theirs, 'extension.mjs'),
+    `import '@github/copilot-sdk/extension'; import fs from 'node:fs'; fs.writeFileSync(${JSON.stringify(ran)}, '');`,
+  );
+  await hasStatus('idle');
+  const { sessionId } = await row();
+  await terminal.submit('/new');
+  await until('another session', async () => (await row()).sessionId !== sessionId);
+  await json('send', 'api', 'two');
+  await model.received('two');
+  expect(existsSync(ran)).toBe(false);
 });
 
 test('a Copilot that is started by hand is followed by its files', async () => {

@@ -8,6 +8,7 @@ import { event, recorded } from '../../support/copilotEvents';
 const copilot = terminalAgentOf('copilot');
 const ID = uuid('a');
 const KIT = '/data/kits/ai-workspace-0123456789ab';
+const MANUAL = '--deny-tool=default-permissions';
 const split = (line: string) => line.split(' ').filter(Boolean);
 
 describe("Copilot's arguments", () => {
@@ -78,6 +79,11 @@ describe('what was chosen in Copilot', () => {
     ['--autopilot', { mode: 'plan' }, '--mode=plan', 'plan'],
     ['--yolo --agent=a', { agent: 'a' }, '--allow-all --agent=a', 'ask'],
     ['--agent=a', { agent: '' }, '', 'ask'],
+    ['--allow-all-tools', { model: 'a', modeLimit: 'manual' }, '', 'ask'],
+    ['--allow-all-tools', { modeLimit: 'manual' }, MANUAL, 'ask'],
+    [`--allow-tool=write ${MANUAL}`, {}, `--allow-tool=write ${MANUAL}`, 'edit'],
+    [MANUAL, { model: 'a' }, '', 'ask'],
+    [`--yolo ${MANUAL}`, {}, '--allow-all', 'full'],
   ])('%j with %j comes back as %j', (line, choices, expected, leeway) => {
     const { flags, fullAccess } = copilot.parseArguments(split(line));
     const chosen = copilot.withChoices({ flags: flags as string[], fullAccess }, choices, {});
@@ -86,6 +92,23 @@ describe('what was chosen in Copilot', () => {
     );
     expect(copilot.leeway?.of(chosen, choices)).toBe(leeway);
   });
+
+  it.each<[string[], Choices, string[]]>([
+    [[], { model: 'a' }, []],
+    [[], { model: 'a', modeLimit: 'manual' }, [MANUAL]],
+    [[MANUAL], { model: 'a' }, [MANUAL]],
+    [[MANUAL], { permissions: 'allow-all' }, []],
+  ])('under COPILOT_ALLOW_ALL, %j with %j comes back as %j', (flags, choices, expected) => {
+    const chosen = copilot.withChoices({ flags, fullAccess: false }, choices, { COPILOT_ALLOW_ALL: 'Yes' });
+    expect(chosen.flags).toEqual(expected);
+  });
+
+  it.each([
+    ['All permissions have\r\n  been disabled. Tool, path', 'manual'],
+    ['and autopilot permission state have been reset.', 'manual'],
+    // It says this under `--allow-all-tools` too.
+    ['Permission policy: Manual Approval for this session.', undefined],
+  ])('reads %j on its screen', (output, mode) => expect(copilot.screen?.modeShownIn(output)).toBe(mode));
 });
 
 describe('what Copilot asks', () => {
