@@ -37,7 +37,7 @@ export function withChoices(
   variables: Readonly<Record<string, string>>,
 ): Flags {
   const { [MODE_LIMIT]: limit, ...recorded } = choices;
-  const { model, effort, context, agent, mode } = recorded;
+  const { model, effort, context, agent, mode, allowAll } = recorded;
   const permissions = limit ?? recorded.permissions;
   const replaced = new Map([
     ['--model', model],
@@ -63,7 +63,7 @@ export function withChoices(
     permissions === undefined ? flags.includes(MANUAL) && !fullAccess : permissions === 'manual';
   // The setting counts only for a new session, and the variable for a resumed one too.
   if (isManual && (Object.keys(recorded).length === 0 || allowsAllTools(variables))) kept.push(MANUAL);
-  return { flags: kept, fullAccess: fullAccess && !isLowered };
+  return { flags: kept, fullAccess: fullAccess && !isLowered && allowAll !== 'off' };
 }
 
 export const leeway: LeewayCapability = {

@@ -36,6 +36,7 @@ export interface Session {
     };
     readonly name: { set(given: { readonly name: string }): Promise<unknown> };
     readonly permissions: {
+      getMode(): Promise<Fields>;
       setMode(given: { readonly mode: 'manual' }): Handled;
       pendingRequests(): Promise<{ readonly items: readonly { requestId: string; request: unknown }[] }>;
     };

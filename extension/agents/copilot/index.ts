@@ -70,7 +70,7 @@ export const copilot: TerminalAgent = {
     open: openMailbox,
     whyNotTaken: () =>
       l10n.t(
-        'Copilot did not take it. Restart it. In a project with extensions of its own, turn on its experimental mode first.',
+        'Copilot did not take it. Restart it. If you or the project have extensions for it, turn on its experimental mode first.',
       ),
   },
   prompts: { askOf, offerOf },

@@ -37,6 +37,7 @@ export class SessionWatch {
   show(): void {
     this.reporter.show(this.session.sessionId, this.#facts, this.#doing);
     for (const [key, asked] of this.#asked) this.reporter.asks(key, asked);
+    this.#readMode().catch(() => undefined);
   }
 
   #take(event: LiveEvent): void {
@@ -130,6 +131,12 @@ export class SessionWatch {
     const { workingDirectory: cwd, workspace } = await this.session.rpc.metadata.snapshot();
     const name = workspace?.user_named === true ? asText(workspace.name) : undefined;
     this.#note({ cwd, name, recorded: this.#isRecorded });
+  }
+
+  /** Each session has its own, and the terminal must not keep that of the one before. */
+  async #readMode(): Promise<void> {
+    const fullAccess = permissionsIn(await this.session.rpc.permissions.getMode()) === 'allow-all';
+    this.#note({ mode: { fullAccess, at: Date.now() } });
   }
 
   get #isRecorded(): boolean {

@@ -18,21 +18,34 @@ const TYPES = new Set([
 export async function readStoredConversation(file: string): Promise<StoredConversation> {
   const choices: Partial<Record<string, Dated>> = {};
   let cwd: string | undefined;
+  let reopenedAt: number | undefined;
   for await (const block of readBlocks(file, { backwards: true, outlined: true })) {
     for (const line of linesFromEnd(block)) {
       const event = eventAmong(TYPES, line);
       if (!event || event.subagent !== undefined) continue;
       cwd ??= placeIn(event).cwd;
+      if (event.type === 'session.resume' && event.data.sessionWasActive === false) reopenedAt ??= event.at;
       for (const [name, value] of Object.entries(choicesIn(event)))
         if (value !== undefined) choices[name] ??= { value, at: event.at ?? 0 };
     }
   }
   const { permissions } = choices;
   return {
-    choices,
+    choices: reopenedAt === undefined ? choices : reopened(choices, reopenedAt),
     mode: permissions && { fullAccess: permissions.value === 'allow-all', at: permissions.at },
     // It resumes a session in no other folder, whatever has been saved since.
     folder: cwd === undefined ? undefined : { value: cwd, at: Date.now() },
+  };
+}
+
+/** `/resume` brings a session back as its events have it, whatever flags the process was started with. */
+function reopened(choices: Partial<Record<string, Dated>>, at: number): Partial<Record<string, Dated>> {
+  const { mode = { value: 'interactive', at }, permissions } = choices;
+  return {
+    ...choices,
+    mode: { ...mode, at: Math.max(mode.at, at) },
+    // Unlike `permissions`, this leaves `--allow-all-tools` alone, which holds for the whole process.
+    ...(permissions?.value !== 'allow-all' && { allowAll: { value: 'off', at } }),
   };
 }
 

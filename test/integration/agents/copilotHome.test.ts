@@ -92,6 +92,18 @@ describe("Copilot's home", () => {
     });
     expect(await home.findConversation(uuid('b'))).toBeUndefined();
   });
+
+  it('gives a session that `/resume` has opened neither the access nor the mode of the one before', async () => {
+    const { folder, home } = setUp();
+    writeCopilot(folder, uuid('a'), [event('session.resume', { sessionWasActive: false })]);
+    const { choices = {} } = (await home.findConversation(uuid('a')))!;
+    const values = Object.fromEntries(Object.entries(choices).map(([name, each]) => [name, each?.value]));
+    const given = { flags: ['--autopilot', '--allow-all-urls'], fullAccess: true };
+    expect(copilot.withChoices(given, values, {})).toEqual({
+      flags: ['--allow-all-urls'],
+      fullAccess: false,
+    });
+  });
 });
 
 describe("Copilot's extras", () => {
