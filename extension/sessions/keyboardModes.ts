@@ -26,8 +26,8 @@ interface Parts {
 }
 
 // eslint-disable-next-line no-control-regex -- escape sequences are the subject
-const PUSH = /\x1b\[>([1-9]\d?)u/;
-const LONGEST_PUSH = 6;
+const TURN_ON = /\x1b\[[>=]([1-9]\d?)(?:;1)?u/;
+const LONGEST_TURN_ON = 8;
 const TRIES = 20;
 const RETRY_MS = 100;
 
@@ -45,8 +45,8 @@ export function keepKeyboardModes(parts: Parts): Disposable {
     if (!open || !findTerminalAgent(agentRunBy(line, store.locate(open.id)?.terminal))?.keyboard) return;
     let text = '';
     for await (const output of readOutput()) {
-      text = text.slice(-LONGEST_PUSH) + output;
-      const flags = PUSH.exec(text)?.[1];
+      text = text.slice(-LONGEST_TURN_ON) + output;
+      const flags = TURN_ON.exec(text)?.[1];
       if (flags === undefined) continue;
       window.apply(open, { type: 'keyboardSet', flags: Number(flags) });
       return;
