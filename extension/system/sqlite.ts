@@ -62,16 +62,21 @@ export function placeholders(values: readonly SqlValue[]): string {
   return values.map(() => '?').join(', ');
 }
 
-/** Loaded late, since older runtimes lack it and newer ones print a warning that it is experimental. */
+/** Loaded late, since older runtimes lack it. */
 function loadDriver(file: string): Driver {
   const { node } = process.versions;
   let cause: unknown;
+  // Node 22 warns that it is experimental, which would follow the output of every command.
+  const emitWarning = Reflect.get(process, 'emitWarning');
+  process.emitWarning = () => undefined;
   try {
     if (node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) >= 0) {
       return (createRequire(process.execPath)('node:sqlite') as { DatabaseSync: Driver }).DatabaseSync;
     }
   } catch (error) {
     cause = error;
+  } finally {
+    process.emitWarning = emitWarning;
   }
   const message = l10n.t(
     'Reading {0} needs a newer editor or Node: {1} or later, with SQLite. This is Node {2}.',
