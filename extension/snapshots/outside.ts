@@ -66,10 +66,12 @@ async function maskedTabOf(planned: Planned, step: LaunchStep, parts: OutsidePar
   const tab = tabOf(planned, await preparer.preview(step, executable));
   const secrets = agent
     .parseArguments(planned.item.args)
-    .flags.flatMap((each) =>
-      typeof each !== 'string' && each.pass === 'text' ? `${each.flag}=${each.value}` : [],
-    );
-  const args = tab.command.args.map((word) => (secrets.includes(word) ? word.replace(/=.*/s, '=…') : word));
+    .flags.flatMap((each) => (typeof each !== 'string' && each.pass === 'text' ? each : []));
+  const args = tab.command.args.map((word, index, words) => {
+    // An agent may take a value only as a word of its own.
+    if (secrets.some(({ flag, value }) => word === value && words[index - 1] === flag)) return '…';
+    return secrets.some(({ flag, value }) => word === `${flag}=${value}`) ? word.replace(/=.*/s, '=…') : word;
+  });
   return { ...tab, command: { ...tab.command, args } };
 }
 
