@@ -1,6 +1,6 @@
 import type { AgentState } from '../sessions/state/agentState';
 
-type Sortable = Pick<AgentState, 'id' | 'status' | 'since'>;
+type Sortable = Pick<AgentState, 'id' | 'status' | 'since' | 'session'>;
 
 /** Those that cannot go on without the user, the most urgent first. */
 const NEEDS = ['waiting', 'limited', 'error', 'interrupted', 'unread'];
@@ -14,6 +14,8 @@ export function sortByNeed<State extends Sortable>(
   isSettled: (state: State) => boolean,
 ): { readonly needing: State[]; readonly others: State[] } {
   const rankOf = (state: State): number => {
+    // It may have ended since, or be trying again.
+    if (state.session?.inferred && NEEDS.includes(state.status)) return ORDER.indexOf('open');
     if (state.status === 'limited' && isSettled(state)) return ORDER.indexOf('settled');
     return ORDER.indexOf(state.status === 'idle' && isUnread(state) ? 'unread' : state.status);
   };

@@ -33,6 +33,8 @@ export function alertsFor(state: AgentState, contextUsed: number, now: number): 
     contextUsed,
     key: [kind, ...parts].join(' '),
   });
+  // Its file cannot tell a failure from a retry, nor whether anything still runs.
+  if (session?.inferred) return [];
   if (status === 'waiting') return [alert('waiting', id, since)];
   if (!session || isSubagent) return [];
 

@@ -17,7 +17,9 @@ export function situationOf(
   const active = workspaces.find((card) => card.active);
   const anyRow = (condition: MenuCondition): boolean => rows.some(({ menu }) => menu.conditions[condition]);
   const hasUnread = Object.values(marks).some(({ unread }) => unread);
-  const isStuck = [...sessions, ...rows].some(({ status }) => status === 'error' || status === 'interrupted');
+  const isStuck = [...sessions.filter(({ inferred }) => !inferred), ...rows].some(
+    ({ status }) => status === 'error' || status === 'interrupted',
+  );
   return {
     ...further,
     ...Object.fromEntries(agents.map(({ id, installed }) => [`has.${id}`, installed])),
