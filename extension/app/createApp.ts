@@ -396,7 +396,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   }
   for (const work of [
     takeOverHeld(), shellHomes.observe(), tracker.track(), installed.refresh(), presence.publish(), attention.rescan(), agentsFiles.refresh(),
-    launchFiles.discardSpent(store, isOpen), palette.rescan(), checker.scratches.sweep(),
+    launchFiles.discardSpent(store, isOpen, liveSessions.running), palette.rescan(), checker.scratches.sweep(),
     // The background peer may be of an earlier build than the editor.
     ...(isBackground ? [] : [recoverAtStart(recoveryParts), updateCommandLine(installing), updateMarketplace(installing)]),
   ]) work.catch(reportError);

@@ -10,6 +10,7 @@ import {
   EXTRAS_NAME,
   extrasNameOf,
   homeFolderOf,
+  type LiveSession,
   meterFolderOf,
   PLUGIN_COPY_NAME,
   relayFolderIn,
@@ -37,6 +38,8 @@ const LaunchRecord = z.object({
   outsideFiles: z.array(z.string()).readonly(),
   /** Where the agent looks for its files, if it was launched before they moved to the data folder. */
   folder: z.string().optional(),
+  /** Of a launch that no workspace has. From then on its files stay only while its agent reports. */
+  keptUntil: z.number().optional(),
 });
 export type LaunchRecord = z.infer<typeof LaunchRecord>;
 
@@ -57,6 +60,8 @@ interface Parts {
 /** How one launch differs from the usual. */
 export interface LaunchLimits {
   readonly joinDaemon?: boolean;
+  /** No workspace has its terminal, so it gets no tools. */
+  readonly isUnsaved?: boolean;
   /** To give the conversation. */
   readonly name?: string;
   /** The names of the flags of ours that the agent is not to get. */
@@ -69,6 +74,9 @@ export interface Equipment extends Pick<AddedExtras, 'flags' | 'env'> {
   /** Those that were due, and need a refused flag or a plugin that cannot load. */
   readonly missing: readonly Extra[];
 }
+
+/** Its agent may wait that long at a dialog before it reports. */
+const UNSAVED_KEPT_MS = 7 * 86_400_000;
 
 /** The files that give a terminal's agent its role, its tools, its hooks and its token. */
 export class LaunchFiles {
@@ -99,7 +107,13 @@ export class LaunchFiles {
     terminal: AgentTerminal,
     briefing: Briefing | undefined,
     flags: readonly string[],
-    { joinDaemon = false, name, refused = [], addedFlags = () => Promise.resolve([]) }: LaunchLimits = {},
+    {
+      joinDaemon = false,
+      isUnsaved = false,
+      name,
+      refused = [],
+      addedFlags = () => Promise.resolve([]),
+    }: LaunchLimits = {},
   ): Promise<Equipment> {
     const { dataFolder, editorId, isBackground, userHome, platform, settings } = this.parts;
     const { id: terminalId, agent, cwd } = terminal;
@@ -108,8 +122,8 @@ export class LaunchFiles {
       role: briefing !== undefined,
       hooks: extras?.reports ?? (prompts?.readRequest !== undefined && settings.usesHooks(agent)),
       // The daemon has its own tools, whatever a client asks for.
-      threads: settings.usesThreads(agent) && !joinDaemon,
-      history: settings.historyTools() !== 'off' && !joinDaemon,
+      threads: settings.usesThreads(agent) && !joinDaemon && !isUnsaved,
+      history: settings.historyTools() !== 'off' && !joinDaemon && !isUnsaved,
     };
     const missing = EXTRAS.filter(
       (extra) => isDue[extra] && extras?.needs[extra].some((flag) => refused.includes(flag)),
@@ -164,6 +178,7 @@ export class LaunchFiles {
       kind: given?.kind,
       roleVersion: given?.version,
       outsideFiles,
+      keptUntil: isUnsaved ? Date.now() + UNSAVED_KEPT_MS : undefined,
     };
     await writePrivate(join(folder, 'launch.json'), formatJson(launch));
     return { flags: added.flags, env: added.env, missing };
@@ -182,20 +197,27 @@ export class LaunchFiles {
     return false;
   }
 
-  /** Those of terminals that are neither saved nor open. */
-  async discardSpent(store: WorkspaceStore, isOpen: (terminalId: string) => boolean): Promise<void> {
+  /** Those of terminals that are neither saved nor open, and from which no running agent has its plugin. */
+  async discardSpent(
+    store: WorkspaceStore,
+    isOpen: (terminalId: string) => boolean,
+    running: readonly Pick<LiveSession, 'extrasFolder'>[],
+  ): Promise<void> {
     const folder = join(this.parts.dataFolder, 'kits');
     const launches = await Promise.all(
       (await listFolder(folder)).map(async (name) => ({
         name,
-        id: (await readLaunch(join(folder, name)))?.terminalId,
+        ...(await readLaunch(join(folder, name))),
       })),
     );
     await store.reload();
     // A workspace that cannot be read may still have the terminal.
     if (store.problems.length > 0) return;
-    for (const { name, id } of launches)
-      if (id !== undefined && !store.locate(id) && !isOpen(id)) await this.#discard(join(folder, name));
+    const inUse = running.map(({ extrasFolder = '' }) => basename(extrasFolder));
+    for (const { name, terminalId: id, keptUntil = 0 } of launches) {
+      if (id === undefined || keptUntil > Date.now() || inUse.includes(name)) continue;
+      if (!store.locate(id) && !isOpen(id)) await this.#discard(join(folder, name));
+    }
   }
 
   #reporting({ id, label, homeVariable }: TerminalAgent): Reporting {

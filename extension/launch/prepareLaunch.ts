@@ -68,7 +68,7 @@ export class LaunchPreparer {
     const { terminal, launch } = step;
     const isSaved = store.locate(terminal.id) !== undefined;
     if (!isSaved && where === 'tab') throw new Error(l10n.t('That terminal is no longer in a workspace.'));
-    if (terminal.kind === 'plain' || !launch || !isSaved) return this.preview(step, executable);
+    if (terminal.kind === 'plain' || !launch || !isSaved) return this.#unsaved(step, executable, true);
 
     const agent = terminalAgentOf(terminal.agent);
     const program = executable ?? agent.executable;
@@ -111,23 +111,41 @@ export class LaunchPreparer {
     };
   }
 
-  /** Writes no file, and so gives no role or hooks. That is all there is to a terminal that no workspace has. */
-  async preview({ terminal, launch }: LaunchStep, executable: string | undefined): Promise<Prepared> {
+  /** Writes no file, and so gives no role, hooks or plugin. */
+  preview(step: LaunchStep, executable: string | undefined): Promise<Prepared> {
+    return this.#unsaved(step, executable, false);
+  }
+
+  /** A terminal that no workspace has gets only the plugin without which no later snapshot would have it. */
+  async #unsaved(
+    { terminal, launch }: LaunchStep,
+    executable: string | undefined,
+    mayWrite: boolean,
+  ): Promise<Prepared> {
     const spec = tabSpecOf(terminal, this.parts.store);
     if (terminal.kind === 'plain' || !launch) return { spec };
     const agent = terminalAgentOf(terminal.agent);
-    const { flags, fullAccess, hasFullAccess, ...restored } = await this.#commandOf(
-      terminal,
-      launch,
-      executable ?? agent.executable,
-    );
+    const {
+      flags: chosen,
+      fullAccess,
+      hasFullAccess,
+      ...restored
+    } = await this.#commandOf(terminal, launch, executable ?? agent.executable);
     // A stored conversation keeps its own name, which may be newer.
     const name = launch.start.kind === 'new' && terminal.namedBy === 'user' ? terminal.name : undefined;
     const refused = (await this.#refusalsOf(terminal, executable ?? agent.executable)).map(
       ({ flag }) => flag,
     );
+    const { flags, env } =
+      mayWrite && agent.extras?.reports
+        ? await this.parts.roleLaunch.addExtras(terminal, chosen, { name, refused, isUnsaved: true })
+        : { flags: chosen, env: {} };
     const args = agent.launchArguments({ ...launch, name, flags, fullAccess, once: [], refused });
-    return { spec, command: { ...restored, args }, sessionId: sessionIdOf(launch.start) };
+    return {
+      spec,
+      command: { ...restored, args, env: { ...env, ...restored.env } },
+      sessionId: sessionIdOf(launch.start),
+    };
   }
 
   #refusalsOf({ agent, home }: AgentTerminal, executable: string): Promise<Refusal[]> {
