@@ -27,6 +27,7 @@ export { sendAnswer } from './reporting/letters';
 export { reportsFolderIn } from './reporting/protocol';
 export type * from './deeds';
 export type * from './spending';
+export { wasWrittenBy } from './writer';
 
 export const terminalAgents: readonly TerminalAgent[] = [claude, codex, opencode, pi, copilot];
 export const agents: readonly Agent[] = [...terminalAgents, bob];

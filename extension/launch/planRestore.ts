@@ -16,6 +16,10 @@ export interface Candidate {
   /** The user has just chosen its account, whatever another has of the conversation. */
   readonly inOwnAccount?: boolean;
   readonly doubt?: AccountDoubt;
+  /** An agent that was started by hand may have its conversation. */
+  readonly mayRun?: boolean;
+  /** The user has just been told so, and wants it all the same. */
+  readonly evenIfRunning?: boolean;
   readonly folderExists: boolean;
   /** Its agent runs, or is starting, in that folder already. */
   readonly folderInUse?: boolean;
@@ -33,7 +37,8 @@ export interface RestoreFacts {
   readonly askEveryTime: readonly AgentId[];
 }
 
-export type RestoreQuestion = 'folder' | 'which-conversation' | 'confirm-conversation' | 'lost-conversation';
+export type RestoreQuestion =
+  'folder' | 'may-run' | 'which-conversation' | 'confirm-conversation' | 'lost-conversation';
 
 export interface AgentLaunch {
   readonly start: Start;
@@ -100,6 +105,7 @@ function decide(candidate: Candidate, facts: RestoreFacts, holdings: readonly Ho
   if (!folderExists) return { action: 'ask', question: 'folder' };
   if (terminal.kind === 'plain') return { action: 'fresh' };
   if (candidate.doubt) return { action: 'ask', question: candidate.doubt };
+  if (candidate.mayRun && !candidate.evenIfRunning) return { action: 'ask', question: 'may-run' };
   return decideConversation(terminal, candidate, {
     asks: facts.askEveryTime.includes(terminal.agent),
     inDaemon: owners.length > 0,

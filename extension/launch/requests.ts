@@ -10,6 +10,8 @@ export interface LaunchRequest {
   readonly onlyConfirmed?: boolean;
   /** The user has just chosen its account. */
   readonly inOwnAccount?: boolean;
+  /** The user wants it though it may still run elsewhere. */
+  readonly evenIfRunning?: boolean;
 }
 
 /**

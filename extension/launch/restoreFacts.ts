@@ -38,7 +38,10 @@ export interface RestoreFactsParts {
   readonly userHome: string;
 }
 
-export type RestoreRequest = Pick<Candidate, 'terminal' | 'chosen' | 'onlyConfirmed' | 'inOwnAccount'>;
+export type RestoreRequest = Pick<
+  Candidate,
+  'terminal' | 'chosen' | 'onlyConfirmed' | 'inOwnAccount' | 'evenIfRunning'
+>;
 
 export interface GatheredFacts {
   readonly candidates: readonly Candidate[];
@@ -115,7 +118,12 @@ async function examine(
     const moved = await asItLastRan(terminal, conversation, past);
     const folderInUse = chosen?.kind === 'last' && (await isInUse(terminal, parts));
     const folderExists = await isFolder(moved.cwd);
-    return { ...request, terminal: moved, folderExists, folderInUse, conversation, doubt, problem };
+    const mayRun =
+      id !== undefined &&
+      chosen?.kind !== 'fork' &&
+      !isRunning &&
+      (await parts.liveSessions.mayRunUntraced(terminal, id, past !== undefined));
+    return { ...request, terminal: moved, folderExists, folderInUse, conversation, doubt, mayRun, problem };
   } catch (error) {
     return { ...request, folderExists: false, problem: messageOf(error) };
   }

@@ -31,6 +31,7 @@ import { type LaunchOptions, type Prepared, tabSpecOf } from './prepareLaunch';
 import type { RefusedFlags } from './refusedFlags';
 import { type LaunchRequest, LaunchRequests } from './requests';
 import { type RestoreRequest } from './restoreFacts';
+import { askDespiteRunning } from './runningQuestion';
 import { outcomeOf, outcomeOfDeclining } from './stepOutcomes';
 
 interface Parts {
@@ -202,8 +203,8 @@ export class Restorer {
   #requestsFor(terminalIds: readonly string[]): RestoreRequest[] {
     return terminalIds.flatMap((id) => {
       const terminal = this.parts.store.locate(id)?.terminal;
-      const { start: chosen, onlyConfirmed, inOwnAccount } = this.#requests.get(id) ?? {};
-      return terminal ? [{ terminal, chosen, onlyConfirmed, inOwnAccount }] : [];
+      const { start: chosen, onlyConfirmed, inOwnAccount, evenIfRunning } = this.#requests.get(id) ?? {};
+      return terminal ? [{ terminal, chosen, onlyConfirmed, inOwnAccount, evenIfRunning }] : [];
     });
   }
 
@@ -247,8 +248,11 @@ export class Restorer {
 
   async #takeAnswer(terminal: SavedTerminal, question: RestoreQuestion | AccountDoubt): Promise<boolean> {
     const { targets, ui, store } = this.parts;
-    if (typeof question === 'object') {
-      const request = await settleAccount(terminal, question, this.#requests.get(terminal.id), this.parts);
+    if (typeof question === 'object' || question === 'may-run') {
+      const earlier = this.#requests.get(terminal.id);
+      const request = await (question === 'may-run'
+        ? askDespiteRunning(terminal, earlier, ui)
+        : settleAccount(terminal, question, earlier, this.parts));
       if (request) this.request(terminal.id, request);
       return request !== undefined;
     }

@@ -6,6 +6,7 @@ import { launchFolderOf } from '../workspaces/lookup';
 import { doubtInWords } from './accountQuestion';
 import { notInstalledMessage } from './executables';
 import type { AccountDoubt, RestoreQuestion, Step } from './planRestore';
+import { mayRunInWords } from './runningQuestion';
 
 export function outcomeOf(step: Step): Outcome {
   switch (step.action) {
@@ -37,6 +38,7 @@ export function outcomeOfDeclining(
   if (typeof question === 'object') return { kind: 'failed', reason: doubtInWords(question) };
   if (question === 'folder')
     return { kind: 'failed', reason: l10n.t('Its folder is gone: {0}', launchFolderOf(terminal)) };
+  if (question === 'may-run') return { kind: 'failed', reason: mayRunInWords() };
   if (question === 'lost-conversation') return { kind: 'failed', reason: l10n.t('Its transcript is gone.') };
   return { kind: 'declined' };
 }

@@ -22,7 +22,7 @@ export interface ScannerParts {
   readonly stoppedTurns: StoppedTurns;
 }
 
-export interface HomeScan {
+export interface HomeScan extends Pick<Scan, 'otherHomes'> {
   readonly sessions: readonly Session[];
   /** The files and folders whose change makes this scan out of date. */
   readonly watch: readonly string[];
@@ -79,6 +79,7 @@ export class HomeScanner {
     return {
       sessions: await Promise.all(reading),
       watch: parts.flatMap(({ watch }) => watch),
+      otherHomes: this.#running.otherHomes,
       crowdedFolders: this.#running.crowdedFolders,
       failure: this.#running.failure,
       problems: problems.sort(),

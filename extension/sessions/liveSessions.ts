@@ -11,6 +11,7 @@ import {
   type SessionChoice,
   unknownAgentMessage,
 } from '../agents';
+import { updatedAtOf } from '../history/updatedAt';
 import type { ReportError } from '../system/errors';
 import { type Disposable, Emitter, onChangeOf } from '../system/events';
 import { coalesce } from '../system/scheduling';
@@ -18,6 +19,7 @@ import { PathWatcher } from '../system/watch';
 import type { Homes } from './homes';
 import { type HomeScan, HomeScanner, type ScannerParts } from './homeScanner';
 import { isProved, oneOfEach, type RunningSession, type Session } from './session';
+import { hasUntracedWriter } from './untracedRuns';
 
 export interface ObservedChoice extends SessionChoice, Pick<LiveSession, 'agent' | 'homeFolder'> {}
 
@@ -120,6 +122,23 @@ export class LiveSessions implements Disposable {
     return agentHome;
   }
 
+  /**
+   * For an agent whose session only our plugin can tell: whether one that was started by hand may have this one.
+   * What we have seen run ourselves is in doubt only while something else writes to it.
+   */
+  async mayRunUntraced(ref: HomeRef, id: string, wasSeenToRun: boolean): Promise<boolean> {
+    const agent = findTerminalAgent(ref.agent);
+    if (!agent?.isInteractive) return false;
+    const home = { agent: agent.id, folder: homeFolderOf(ref, this.parts.userHome) };
+    const watched = this.#watch(home);
+    await watched.scan(true);
+    const isInferred = watched.last.sessions.some((each) => each.id === id && each.inferred);
+    const stored = isInferred || !wasSeenToRun ? await this.parts.history.find(id, home) : undefined;
+    if (!stored) return false;
+    const unproved = { cwd: stored.cwd, writtenAt: updatedAtOf(stored), isInferred };
+    return hasUntracedWriter(agent, unproved, this.#running, this.parts);
+  }
+
   /** Of one agent, or of all. */
   async listChoices(wanted: AgentId | undefined): Promise<ObservedChoice[]> {
     await this.refresh();
@@ -165,6 +184,9 @@ export class LiveSessions implements Disposable {
   }
 
   #gather(): void {
+    // A flag can choose a config folder that no variable names.
+    for (const { scanner, last } of [...this.#homes.values()])
+      for (const home of last.otherHomes ?? []) this.observe({ agent: scanner.home.agent, home });
     const sessions = [...this.#homes.values()].flatMap(({ last }) => last.sessions);
     [this.#all, this.#running] = [oneOfEach(sessions), sessions.filter(isProved)];
     this.#changed.fire();

@@ -6,6 +6,7 @@ import { doubtInWords } from '../launch/accountQuestion';
 import { notInstalledMessage } from '../launch/executables';
 import { isLaunch, type LaunchStep, planRestore, type Step } from '../launch/planRestore';
 import { gatherRestoreFacts, type RestoreFactsParts, type RestoreRequest } from '../launch/restoreFacts';
+import { mayRunInWords } from '../launch/runningQuestion';
 import { type RestoreItem, terminalOf } from './items';
 
 /** What becomes of a row, as `restore --json` gives it. */
@@ -118,6 +119,7 @@ export function whySkipped(step: Step, all: readonly Step[]): string {
     return step.cause === 'unreadable' ? step.reason : notInstalledMessage(terminalAgentOf(step.agent));
   if (step.action === 'ask') {
     if (typeof step.question === 'object') return doubtInWords(step.question);
+    if (step.question === 'may-run') return mayRunInWords();
     return step.question === 'folder'
       ? l10n.t('Its folder is gone: {0}', step.terminal.cwd)
       : l10n.t('Its transcript is gone.');

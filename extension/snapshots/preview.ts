@@ -83,6 +83,7 @@ function stepInWords(step: Step, all: readonly Step[]): string {
       return l10n.t('Its tab is open already.');
     case 'ask':
       if (step.question === 'folder') return l10n.t('Asks for a folder, as its own is gone.');
+      if (step.question === 'may-run') return l10n.t('Asks first, as it may be running already.');
       return step.question === 'lost-conversation'
         ? l10n.t('Asks what to open, as its transcript is gone.')
         : l10n.t('Asks which conversation to open.');

@@ -1,4 +1,5 @@
 import { rm, stat, writeFile } from 'node:fs/promises';
+import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { unlessMissing } from '../../system/errors';
 import { listFolder } from '../../system/files';
@@ -15,6 +16,7 @@ import { Report, type Shown } from './report';
 
 interface Reading {
   readonly session?: LiveSession;
+  readonly otherHome?: string;
   readonly left: Readonly<Record<string, number>>;
 }
 
@@ -29,13 +31,17 @@ export class Reports {
 
   async scan(): Promise<Scan> {
     const { reportsFolder } = this.parts;
-    const names = (await listFolder(reportsFolder)).filter((name) => REPORT_NAME.test(name));
+    const all = await listFolder(reportsFolder);
+    const names = all.filter((name) => REPORT_NAME.test(name));
+    const leftovers = all.filter((name) => isLeftover(name, names));
+    await Promise.allSettled(leftovers.map((name) => removeIfOld(join(reportsFolder, name))));
     const readings = (await Promise.all(names.map((name) => this.#read(join(reportsFolder, name))))).flat();
     this.#sessions = readings.flatMap(({ session }) => session ?? []);
     const left = readings.flatMap((reading) => Object.entries(reading.left)).sort((a, b) => a[1] - b[1]);
     return {
       sessions: this.#sessions,
       left: Object.fromEntries(left),
+      otherHomes: readings.flatMap(({ otherHome }) => otherHome ?? []),
       watch: [],
       crowdedFolders: [reportsFolder],
     };
@@ -60,9 +66,11 @@ export class Reports {
     const process = await processes.find(writer.pid);
     const isRunning = process && wasWrittenBy(writer, process, platform);
     const endedAt = isRunning ? undefined : await endOf(file);
-    if (!(await isSameFolder(report.homeFolder, this.home.folder))) return [];
+    if (!(await isSameFolder(report.homeFolder, this.home.folder)))
+      return isRunning ? [{ left: {}, otherHome: report.homeFolder }] : [];
     if (!shown) return [{ left }];
-    if (endedAt !== undefined) return [{ left: { ...left, [shown.id]: endedAt } }];
+    if (endedAt !== undefined)
+      return [{ left: { ...left, [shown.id]: Math.min(endedAt, await latestWriteOf(file, shown)) } }];
     // A plugin's own process can outlive a killed agent.
     if (!(await processes.find(report.pid))) return [{ left }];
     return [{ left, session: this.#describe(report, shown) }];
@@ -81,6 +89,24 @@ export class Reports {
       conversation: recorded ? { mode } : undefined,
     };
   }
+}
+
+/** A write that was cut off, or the mark of a report that another window was just deleting. */
+function isLeftover(name: string, reports: readonly string[]): boolean {
+  const report = name.replace(/\.(part|ended)$/, '');
+  return REPORT_NAME.test(report) && (name.endsWith('.part') || !reports.includes(report));
+}
+
+async function removeIfOld(file: string): Promise<void> {
+  if (Date.now() - (await stat(file)).mtimeMs > QUIET_MS) await rm(file);
+}
+
+/** An end can be found long after it came, and the conversation may have been resumed by hand in between. */
+async function latestWriteOf(file: string, { activity }: Shown): Promise<number> {
+  const reportedAt = (await unlessMissing(stat(file)))?.mtimeMs ?? Infinity;
+  if (activity?.state === 'idle' || activity?.state === 'error') return reportedAt;
+  const bootedAt = Date.now() - uptime() * 1000;
+  return reportedAt < bootedAt ? bootedAt : Infinity;
 }
 
 /** When a report's writer was first found gone. The report is deleted once its transcript is too old to seem live. */

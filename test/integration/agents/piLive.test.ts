@@ -2,6 +2,8 @@ import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { driven } from '../../support/driven';
+import { killTrees } from '../../support/machine/processes';
+import { Tmux } from '../../support/machine/tmux';
 import { until } from '../../support/until';
 
 vi.setConfig({ testTimeout: 180_000 });
@@ -35,11 +37,20 @@ test('Pi comes back from a session folder of its own, with the model that was ch
   expect(await readdir(sessions)).toHaveLength(1);
 });
 
-test('a Pi that is started by hand is only inferred', async () => {
+test('a Pi that is started by hand is only inferred, and is restored once it has gone', async () => {
   const { machine, shop, json, model } = await driven('pi');
-  machine.spawn('pi', ['--print', 'hold'], { cwd: shop, stdio: 'ignore' });
+  const byHand = machine.spawn('pi', ['--print', 'hold'], { cwd: shop, stdio: 'ignore' });
   await model.received('hold');
 
   const found = await until('the session', async () => (await json('sessions'))[0]);
   expect(found).toMatchObject({ agent: 'pi', status: 'working', inferred: true, name: null });
+
+  await Tmux.start(machine);
+  await json('snapshot', '--auto');
+  const restore = () => json('restore', '--all', '--in', 'tmux');
+  expect(await restore()).toMatchObject([{ action: 'skip', reason: expect.stringContaining('by hand') }]);
+  await killTrees([byHand.pid]);
+  expect(await restore()).toEqual([{ agent: 'pi', id: found.id, cwd: shop, action: 'resume' }]);
+  // No workspace has it, and still it reports.
+  expect((await json('snapshot', '--auto')).groups).toMatchObject([{ sessions: [{ tier: 'open' }] }]);
 });

@@ -71,7 +71,7 @@ test('a report gives the session on the screen, its status, and those that it ha
     sessions: [{ id: 'two', conversation: undefined }],
     left: { one: expect.any(Number) },
   });
-  expect((await scan(join(root, 'other'))).sessions).toEqual([]);
+  expect(await scan(join(root, 'other'))).toMatchObject({ sessions: [], otherHomes: [join(root, 'home')] });
   const origin = { env: {}, userHome: root, parentPid: process.pid };
   expect(await conversationBehind(origin)).toEqual({ agentLabel: 'Mine', id: 'two' });
 });
@@ -100,6 +100,21 @@ test('a report whose pid has gone to another process proves nothing, hides no ot
   utimesSync(`${stale}.ended`, 1, 1);
   await scan();
   expect(readdirSync(reportsFolder).filter((name) => name.startsWith('1-1.'))).toEqual([]);
+});
+
+test('an agent that died at rest explains no later write, and what it left half written is deleted', async () => {
+  const { reportsFolder, scan } = scene();
+  await scan();
+  const [own] = readdirSync(reportsFolder);
+  const report = JSON.parse(readFileSync(join(reportsFolder, own), 'utf8'));
+  const writer = { pid: process.pid, startedAt: 1, procStart: '1' };
+  for (const name of ['1-1.json', '1-1.json.part', '2-2.json.ended']) {
+    writeFileSync(join(reportsFolder, name), JSON.stringify({ ...report, writer }));
+    utimesSync(join(reportsFolder, name), 1000, 1000);
+  }
+
+  expect((await scan()).left).toEqual({ one: 1_000_000 });
+  expect(readdirSync(reportsFolder).sort()).toEqual(['1-1.json', '1-1.json.ended', own].sort());
 });
 
 test('a message is taken once, at rest and in its own conversation, and until then can be taken back', async () => {
