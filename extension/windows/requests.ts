@@ -140,6 +140,11 @@ async function send(
   try {
     await once(socket, 'connect');
     return await startConnection(socket, library).sendRequest(method, request);
+  } catch (error) {
+    // The library puts this before a refusal, which the user reads.
+    const prefix = `Request ${method} failed with message: `;
+    if (error instanceof library.ResponseError) error.message = error.message.replace(prefix, '');
+    throw error;
   } finally {
     socket.destroy();
   }

@@ -70,7 +70,7 @@ it('refuses a request that carries anything but ids', async () => {
 it("passes the other window's failure on, and goes on serving", async () => {
   const { path, reveal } = await serve();
   reveal.mockRejectedValueOnce(new Error('No such tab'));
-  await expect(requestReveal(path, REQUEST)).rejects.toThrow('No such tab');
+  await expect(requestReveal(path, REQUEST)).rejects.toThrow(/^No such tab$/);
   expect(await requestReveal(path, REQUEST)).toEqual(ANSWER);
 });
 
