@@ -1,3 +1,4 @@
+import { terminalAgents } from '../../agents';
 import { programOf } from './commands';
 import { splitCommands } from './words';
 
@@ -32,7 +33,9 @@ const knownStart = (): RegExp =>
       String.raw`(?: (?:dev|develop|start|serve|server|s|run|watch|preview|lab|notebook|test|-x|bootRun|spring-boot:run|phx\.server))*`,
     `(?:uvicorn|gunicorn|hypercorn) ${NAME}`,
     String.raw`py(?:thon[\d.]*)? (?:manage\.py runserver|-m (?:uvicorn ${NAME}|flask run|[\w.]+))`,
-    'php artisan serve|gemini|opencode',
+    'php artisan serve|gemini',
+    // Started by hand, these agents come back as start commands.
+    ...terminalAgents.flatMap(({ executable, isInteractive }) => (isInteractive ? executable : [])),
     String.raw`ssh(?: -[46ACNTXYfqtv]+| -[pDLR] ?[\w.:-]+| -[iF] ${FILE}| -[Jl] ${HOST})* ${HOST}`,
     String.raw`tail(?: -\d*[fF]| -n ?\d+)+(?: ${FILE})+`,
     `(?:cd|source|\\.|tee(?: -a)?) ${FILE}|git pull|nvm use`,
