@@ -2,8 +2,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { driven } from '../../support/driven';
-import { until } from '../../support/until';
+import { driven } from '../support/driven';
+import { until } from '../support/until';
 
 test('it takes answers and messages as its screen stands, and comes back with no more than it had', async () => {
   const { machine, shop, model, run, json, start, talk, hasStatus, attach, crash } = await driven('opencode');

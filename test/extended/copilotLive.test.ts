@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { copilot } from '../../../extension/agents/copilot';
-import { driven } from '../../support/driven';
-import { TestTerminal } from '../../support/holder/terminal';
-import { killTrees } from '../../support/machine/processes';
-import { until } from '../../support/until';
+import { copilot } from '../../extension/agents/copilot';
+import { driven } from '../support/driven';
+import { TestTerminal } from '../support/holder/terminal';
+import { killTrees } from '../support/machine/processes';
+import { until } from '../support/until';
 
 vi.setConfig({ testTimeout: 180_000 });
 

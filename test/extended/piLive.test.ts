@@ -1,10 +1,10 @@
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { driven } from '../../support/driven';
-import { killTrees } from '../../support/machine/processes';
-import { Tmux } from '../../support/machine/tmux';
-import { until } from '../../support/until';
+import { driven } from '../support/driven';
+import { killTrees } from '../support/machine/processes';
+import { Tmux } from '../support/machine/tmux';
+import { until } from '../support/until';
 
 vi.setConfig({ testTimeout: 180_000 });
 
