@@ -49,7 +49,7 @@ export async function newAgent(
   if (state === 'failed') throw new Error(`"${fate.name}" has not started. ${reason}`);
   if (state === 'waiting')
     warn(
-      `${reason?.replace(/\.$/, '')}. Answer that in its terminal, or with: ai-workspace attach ${terminalId}`,
+      `${reason.replace(/\.$/, '')}. Answer that in its terminal, or with: ai-workspace attach ${terminalId}`,
     );
   await print(
     json ? formatJson({ terminalId, sessionId }) : `Started "${printable(fate.name)}" (${terminalId}).\n`,
