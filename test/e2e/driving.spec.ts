@@ -7,7 +7,7 @@ import { killTrees } from '../support/machine/processes';
 import { until } from '../support/until';
 import { Product } from './product';
 
-test('a script drives both agents with no editor', async ({ machine, models }) => {
+test('a script drives both agents with no editor @extended', async ({ machine, models }) => {
   const shop = await machine.addProject('shop', { branch: 'main' });
   const { run, json } = commandLineIn(shop, machine.env);
 

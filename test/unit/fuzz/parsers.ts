@@ -1,4 +1,6 @@
+import * as z from 'zod';
 import { terminalAgents } from '../../../extension/agents';
+import { asFields } from '../../../extension/agents/fields';
 import { folderOf } from '../../../extension/agents/bob/folder';
 import { entriesOf, MessageData, typedText } from '../../../extension/agents/bob/message';
 import { askOf, readRequest } from '../../../extension/agents/claude/asks';
@@ -7,6 +9,9 @@ import { foldTranscript } from '../../../extension/agents/claude/transcript';
 import * as codexRecords from '../../../extension/agents/codex/records';
 import { foldRollout } from '../../../extension/agents/codex/rollout';
 import { createSignalReader } from '../../../extension/agents/codex/signals';
+import * as copilotEvents from '../../../extension/agents/copilot/contents';
+import * as opencodeParts from '../../../extension/agents/opencode/contents';
+import * as piRecords from '../../../extension/agents/pi/records';
 import { choose } from '../../../extension/cli/choosing';
 import { fold, oneLine } from '../../../shared/fold';
 import { planImport } from '../../../extension/terminals/importing/planImport';
@@ -170,6 +175,40 @@ export const parsers: Record<string, Parser> = {
   "Codex's terminal output": {
     parse: (text) => createSignalReader()(text),
     pieces: ['\x1b]0;', '\x1b]7501;', '\x07', '\x1b', '\\', 'state=blocked', ':', '%', 'aaaaaaaa-'],
+  },
+  'a record of Pi': {
+    parse: (line) => piRecords.formatOf({ detailed: true }).contentsOf(blockOf(line)),
+    pieces: JSON_PIECES,
+    samples: linesOf('pi/edits.jsonl', 'pi/branches.jsonl'),
+  },
+  'an event of Copilot': {
+    parse: (line) => copilotEvents.formatOf({ detailed: true }).contentsOf(blockOf(line)),
+    pieces: JSON_PIECES,
+    samples: linesOf('copilot/edits.jsonl', 'copilot/dialogs.jsonl', 'copilot/patches.jsonl'),
+  },
+  'a part of opencode': {
+    parse(text) {
+      const row = { id: 'a', at: 1, data: asFields(tryParseJson(z.unknown(), text)) };
+      return [true, false].map((isAssistant) =>
+        opencodeParts.contentsOf({ ...row, isAssistant, parts: [row] }, { detailed: true }),
+      );
+    },
+    pieces: JSON_PIECES,
+    samples: linesOf('opencode/1.19.5.sql').flatMap(
+      (line) => /^INSERT INTO (?:part|message) .*?'(\{.*\})'\);$/.exec(line)?.[1].replaceAll("''", "'") ?? [],
+    ),
+  },
+  'a request that a plugin reports': {
+    parse: (text) => terminalAgents.map(({ prompts }) => prompts?.offerOf?.(tryParseJson(z.unknown(), text))),
+    pieces: JSON_PIECES,
+    samples: [
+      {
+        permission: 'edit',
+        always: ['*'],
+        call: { tool: 'edit', input: { filePath: 'a', oldString: 'b', newString: 'c' } },
+      },
+      { questions: [{ question: 'a', options: [{ label: 'b' }] }] },
+    ].map((details) => JSON.stringify(details)),
   },
   'a message of Bob': {
     parse(text) {
