@@ -14,9 +14,6 @@ import {
   meterFolderOf,
   PLUGIN_COPY_NAME,
   relayFolderIn,
-  type Reporting,
-  reportsFolderIn,
-  type TerminalAgent,
   terminalAgentOf,
   terminalAgents,
 } from '../agents';
@@ -27,7 +24,9 @@ import { AS_NODE } from '../system/runtime';
 import type { Command } from '../system/shells';
 import type { WorkspaceStore } from '../workspaces/store';
 import { type Briefing, stamped } from './roles/briefing';
+import { reportingOf } from './reporting';
 import { ToolServers } from './toolServers';
+import { UsersVariables, type VariableSources } from './usersVariables';
 
 /** What a terminal was last launched with. */
 const LaunchRecord = z.object({
@@ -43,17 +42,13 @@ const LaunchRecord = z.object({
 });
 export type LaunchRecord = z.infer<typeof LaunchRecord>;
 
-interface Parts {
+interface Parts extends VariableSources {
   readonly dataFolder: string;
   /** Undefined for the command line. */
   readonly editorId: string | undefined;
   /** The background peer has no settings of its own for the history tools to go by. */
   readonly isBackground?: boolean;
-  readonly userHome: string;
   readonly platform: NodeJS.Platform;
-  readonly env: NodeJS.ProcessEnv;
-  /** By terminal id, those of a command line that starts it with no shell in between. */
-  readonly callerVariables?: ReadonlyMap<string, NodeJS.ProcessEnv>;
   /** Where the extension's package has its programs. */
   readonly bundleFolder: string;
   readonly settings: Pick<AgentSettings, 'usesHooks' | 'usesThreads' | 'historyTools'>;
@@ -84,10 +79,11 @@ const UNSAVED_KEPT_MS = 7 * 86_400_000;
 export class LaunchFiles {
   readonly #copied = new Set<string>();
   readonly #servers: ToolServers;
-  #askingShell: Promise<NodeJS.ProcessEnv> | undefined;
+  readonly #usersVariables: UsersVariables;
 
   constructor(private readonly parts: Parts) {
     this.#servers = new ToolServers(parts, this.#copyOf(PLUGIN_COPY_NAME));
+    this.#usersVariables = new UsersVariables(parts);
   }
 
   /** The folder that the terminal's running agent was given. */
@@ -145,7 +141,8 @@ export class LaunchFiles {
         : undefined,
     });
     const role = given && team && { briefing: stamped(given), tools: team };
-    const reporting = gets('hooks') && extras?.reports ? this.#reporting(terminalAgentOf(agent)) : undefined;
+    const reporting =
+      gets('hooks') && extras?.reports ? reportingOf(terminalAgentOf(agent), this.parts) : undefined;
     const relay =
       gets('hooks') && !reporting
         ? await this.#program('prompt-relay.cjs', [relayFolderIn(dataFolder)])
@@ -164,10 +161,7 @@ export class LaunchFiles {
       cwd,
       homeFolder,
       platform,
-      usersVariables: async () => ({
-        ...(this.parts.callerVariables?.get(terminalId) ?? (await this.#shellVariables())),
-        ...terminal.startedWith?.variables,
-      }),
+      usersVariables: () => this.#usersVariables.of(terminal),
     });
     if (!added) {
       await this.#discard(folder);
@@ -223,31 +217,6 @@ export class LaunchFiles {
       if (id === undefined || keptUntil > Date.now() || inUse.includes(name)) continue;
       if (!store.locate(id) && !isOpen(id)) await this.#discard(join(folder, name));
     }
-  }
-
-  #reporting({ id, label, homeVariable }: TerminalAgent): Reporting {
-    const { dataFolder, userHome, bundleFolder } = this.parts;
-    return {
-      settings: {
-        agentLabel: label,
-        reportsFolder: reportsFolderIn(dataFolder, id),
-        homeVariable,
-        defaultHome: homeFolderOf({ agent: id }, userHome),
-      },
-      sourceOf: (name) => readFile(join(bundleFolder, 'agent-plugins', id, `${name}.mjs`), 'utf8'),
-    };
-  }
-
-  /** Asked each time, since an rc file may have changed. The launches of one restore share the answer. */
-  #shellVariables(): Promise<NodeJS.ProcessEnv> {
-    const { env, userHome } = this.parts;
-    return (this.#askingShell ??= import('../system/shells/variables')
-      .then(({ variablesOfShell }) => variablesOfShell(env, userHome))
-      .then(
-        (found) => ({ ...env, ...found }),
-        () => env,
-      )
-      .finally(() => (this.#askingShell = undefined)));
   }
 
   get #answersFolder(): string {
