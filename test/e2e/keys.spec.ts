@@ -152,7 +152,8 @@ test('in Cursor, Ctrl+Alt+A is left alone and its chord works @extended', async 
   const { window } = product;
   await product.run('createWorkspace', { name: 'shop' });
   await product.run('newPlainTerminal', { name: 'keys', cwd: editor.machine.home });
-  await window.terminal.run('clear; cat -v');
+  await window.terminal.run('clear; echo ready $?; cat -v');
+  await window.terminal.waitFor('ready 0');
   await window.terminal.press('Control+Alt+a');
   await window.terminal.waitFor('^[^A');
   await pressChord(window, SYSTEMS.Linux.prefix, 'a');
