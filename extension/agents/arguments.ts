@@ -92,6 +92,12 @@ export function withoutRefused(flags: readonly string[], refused: readonly strin
   return flags.filter((word) => !refused.includes(nameOfFlag(word)));
 }
 
+/** The words before the first `--`, and those after it. */
+export function aroundDashes(args: readonly string[]): [string[], string[]] {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  return [args.slice(0, end), args.slice(end + 1)];
+}
+
 export function promptWords(positionals: readonly string[]): string[] {
   return positionals.length > 0 ? ['--', ...positionals] : [];
 }

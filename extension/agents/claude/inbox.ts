@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unlessMissing } from '../../system/errors';
-import { ensurePrivate, isFile, listFolder, renameFile, writePrivate } from '../../system/files';
+import { ensurePrivate, isFile, listFolder, writePrivate } from '../../system/files';
 import { inAscii } from '../../system/json';
 import { shortened } from '../../system/text';
 import type { Address, Inbox } from '../extras';
+import { takeBack } from '../takeBack';
 import { withoutEnvelope } from '../typedText';
 import { hookOf, IS_UNCONSTRAINED, type Script } from './hooks';
 
@@ -113,11 +114,9 @@ export function openInbox({ extrasFolder, platform }: Address): Inbox {
       if (Math.abs(Date.now() - rungAt) > RING_AGAIN_MS && (await isFile(fileOf(id)))) await ring();
     },
     async withdraw(id) {
-      const aside = `${fileOf(id)}.withdrawn`;
-      const withdrawn = await unlessMissing(renameFile(fileOf(id), aside).then(() => true));
-      await rm(aside, { force: true });
+      const withdrawn = await takeBack(fileOf(id));
       if (withdrawn) await rm(shownFileOf(id), { force: true });
-      return withdrawn ?? false;
+      return withdrawn;
     },
   };
 }

@@ -1,6 +1,15 @@
 import * as l10n from '@vscode/l10n';
 import type { Invocation, Launch, SensitiveFlag, Start } from '../agent';
-import { asSessionId, type Flag, promptWords, sensitive, splitArguments, wordOf, words } from '../arguments';
+import {
+  aroundDashes,
+  asSessionId,
+  type Flag,
+  promptWords,
+  sensitive,
+  splitArguments,
+  wordOf,
+  words,
+} from '../arguments';
 import { EXTRAS_NAME } from '../extras';
 import { grammar } from './grammar';
 import { FEATURES } from './variables';
@@ -63,8 +72,8 @@ function storable(flag: Flag): string | SensitiveFlag {
 }
 
 export function launchArguments({ start, name, flags, fullAccess, once, refused = [] }: Launch): string[] {
-  const end = once.includes('--') ? once.indexOf('--') : once.length;
-  const prompt = once.slice(end + 1).join(' ');
+  const [others, said] = aroundDashes(once);
+  const prompt = said.join(' ');
   // A launch without any flag of ours keeps its id, which a handover depends on.
   const keepsId = refused.includes('--plugin-dir') || !refused.includes('--session-id');
   const chosen: Start = start.kind === 'new' && !keepsId ? { kind: 'new' } : start;
@@ -74,7 +83,7 @@ export function launchArguments({ start, name, flags, fullAccess, once, refused 
     ...plainArguments(chosen, fullAccess),
     ...(takesName ? [`--name=${name}`] : []),
     ...flags,
-    ...once.slice(0, end),
+    ...others,
     // After a space, a sign such as `/` or `!` starts no command.
     ...(prompt ? [`--interactive=${prompt.replace(/^(?=[!-/:-@])/, ' ')}`] : []),
   ];

@@ -4,7 +4,7 @@ import { isFolder } from '../../system/files';
 import type { TerminalAgent } from '../descriptor';
 import { lazyArchive } from '../lazyArchive';
 import { lazyHome } from '../lazyHome';
-import { openMailbox } from '../reporting/letters';
+import { mailbox } from '../reporting/inbox';
 import { launchArguments, parseArguments, plainArguments, whyNoFork } from './arguments';
 import { askOf, offerOf } from './asks';
 import { leeway, modes, withChoices } from './choices';
@@ -66,8 +66,7 @@ export const copilot: TerminalAgent = {
     keepsFirstBriefing: false,
   },
   inbox: {
-    needs: 'extras',
-    open: openMailbox,
+    ...mailbox,
     whyNotTaken: () =>
       l10n.t(
         'Copilot did not take it. Restart it. If you or the project have extensions for it, turn on its experimental mode first.',

@@ -1,5 +1,6 @@
 import type { Invocation, Launch, Start } from '../agent';
 import {
+  aroundDashes,
   type Flag,
   promptWords,
   readFlag,
@@ -46,11 +47,6 @@ export function parseArguments(args: readonly string[]): Invocation {
       ...promptWords(prompt.slice(picks ? 1 : 0)),
     ],
   };
-}
-
-function aroundDashes(args: readonly string[]): [readonly string[], readonly string[]] {
-  const end = args.includes('--') ? args.indexOf('--') : args.length;
-  return [args.slice(0, end), args.slice(end + 1)];
 }
 
 /** A switch takes a `true` or a `false` after it for its value. */

@@ -1,5 +1,6 @@
 import type { Invocation, Launch, SensitiveFlag, Start } from '../agent';
 import {
+  aroundDashes,
   asSessionId,
   type Flag,
   promptWords,
@@ -48,15 +49,15 @@ function storable(flag: Flag): string | SensitiveFlag {
 }
 
 export function launchArguments({ start, name, flags, once, refused = [] }: Launch): string[] {
-  const end = once.includes('--') ? once.indexOf('--') : once.length;
+  const [others, prompt] = aroundDashes(once);
   // Without the plugin, nothing else would tell us the id.
   const keepsId = refused.includes('--extension') || !refused.includes('--session-id');
   return [
     ...plainArguments(start.kind === 'new' && !keepsId ? { kind: 'new' } : start),
     ...withoutRefused(name === undefined ? [] : [`--name=${name}`], refused).flatMap(apart),
-    ...[...flags, ...once.slice(0, end)].flatMap(apart),
+    ...[...flags, ...others].flatMap(apart),
     // It takes a word that starts with `@` for the name of a file.
-    ...once.slice(end).map((word) => (/^@\S*\s/.test(word) ? ` ${word}` : word)),
+    ...promptWords(prompt).map((word) => (/^@\S*\s/.test(word) ? ` ${word}` : word)),
   ];
 }
 

@@ -3,9 +3,9 @@ import { rm } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as l10n from '@vscode/l10n';
 import type { Decision } from '../../../shared/attention';
-import { unlessMissing } from '../../system/errors';
-import { isFile, renameFile, writePrivate } from '../../system/files';
+import { isFile, writePrivate } from '../../system/files';
 import type { Address, Inbox } from '../extras';
+import { takeBack } from '../takeBack';
 import { type Letter, letterFile, type LetterState } from './protocol';
 
 const LOOK_EVERY_MS = 25;
@@ -16,7 +16,7 @@ const ANSWERED_WITHIN_MS = 20_000;
 export function openMailbox({ extrasFolder, sessionId }: Address): Inbox {
   return {
     put: (id, text) => post(extrasFolder, id, { kind: 'message', sessionId, text }),
-    withdraw: (id) => withdraw(extrasFolder, id),
+    withdraw: (id) => takeBack(letterFile(extrasFolder, id, 'letter')),
   };
 }
 
@@ -36,7 +36,7 @@ export async function sendAnswer(
       await rm(file(outcome));
       return outcome === 'accepted';
     }
-    if (waited >= TAKEN_WITHIN_MS && (await withdraw(extrasFolder, id)))
+    if (waited >= TAKEN_WITHIN_MS && (await takeBack(file('letter'))))
       throw new Error(l10n.t('The agent does not respond. Your answer was not sent.'));
   }
   throw new Error(l10n.t('The agent has not confirmed your answer. Check its terminal.'));
@@ -44,12 +44,4 @@ export async function sendAnswer(
 
 function post(extrasFolder: string, id: string, letter: Letter): Promise<void> {
   return writePrivate(letterFile(extrasFolder, id, 'letter'), JSON.stringify(letter));
-}
-
-async function withdraw(extrasFolder: string, id: string): Promise<boolean> {
-  const aside = letterFile(extrasFolder, id, 'withdrawn');
-  const moving = renameFile(letterFile(extrasFolder, id, 'letter'), aside);
-  const wasThere = await unlessMissing(moving.then(() => true));
-  await rm(aside, { force: true });
-  return wasThere ?? false;
 }

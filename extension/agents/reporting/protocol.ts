@@ -19,7 +19,7 @@ export type Letter =
   | { readonly kind: 'answer'; readonly request: string; readonly decision: Decision };
 
 /** Whoever renames a letter has it. The plugin then renames an answer to say whether it was in time. */
-export type LetterState = 'letter' | 'taken' | 'withdrawn' | 'accepted' | 'late';
+export type LetterState = 'letter' | 'taken' | 'accepted' | 'late';
 
 export function mailboxIn(extrasFolder: string): string {
   return join(extrasFolder, 'mailbox');

@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { aroundDashes } from '../../arguments';
 import { quietly } from '../../reporting/mailbox';
 import type { PluginSettings } from '../../reporting/protocol';
 import { type Facts, Reporter } from '../../reporting/reporter';
@@ -15,9 +16,8 @@ import type { Servers } from './servers';
 import { Turns } from './turns';
 
 const { argv } = process;
-const END_OF_FLAGS = argv.includes('--') ? argv.indexOf('--') : argv.length;
-/** What the command line has after `--`, until it has been acted on. The user can turn a plugin off and on again. */
-const words = argv.slice(END_OF_FLAGS + 1);
+/** `words` stay until they have been acted on. The user can turn a plugin off and on again. */
+const [flags, words] = aroundDashes(argv.slice(2));
 
 /** Keeps the report in step with what the terminal shows, and brings it messages. */
 export class Follower {
@@ -37,7 +37,6 @@ export class Follower {
     private readonly servers: Servers,
     private readonly picks: OnScreenPicks,
   ) {
-    const flags = argv.slice(2, END_OF_FLAGS);
     this.#screen = new Screen(api, flags);
     this.#models = new Models(api, picks, picksInFlags(flags));
     this.#reporter = new Reporter(settings, (text) => this.#deliver(text));
