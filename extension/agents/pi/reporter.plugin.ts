@@ -20,7 +20,8 @@ export default function plugin(pi: Pi): void {
     if (!context.hasUI || (context.mode ?? 'tui') !== 'tui') return;
     reporter?.close();
     reporter = new Reporter(settings, (text) => pi.sendUserMessage(text, { deliverAs: 'followUp' }));
-    reporter.show(context.sessionManager.getSessionId(), factsOf(context), atStart(lastOf(context)));
+    reporter.show(context.sessionManager.getSessionId(), factsOf(context), { state: 'idle' });
+    reporter.does(atStart(context, reporter));
     quietly(() => pointIfElsewhere(context, reporter?.homeFolder ?? ''));
   });
   pi.on('session_shutdown', () => {
@@ -91,14 +92,23 @@ function isRecorded({ sessionManager }: Context): boolean {
   return existsSync(sessionManager.getSessionFile() ?? '');
 }
 
-function lastOf({ sessionManager }: Context): SessionEntry | undefined {
-  const roles = ['user', 'assistant', 'toolResult'];
+function lastOf(
+  { sessionManager }: Context,
+  roles = ['user', 'assistant', 'toolResult'],
+): SessionEntry | undefined {
   return sessionManager.getBranch().findLast(({ message }) => roles.includes(message?.role ?? ''));
 }
 
 /** An earlier process's failure says nothing of this one. */
-function atStart(last: SessionEntry | undefined): ReportedActivity {
-  const isOpen = last && (last.message?.role !== 'assistant' || last.message.stopReason === 'toolUse');
+function atStart(context: Context, reporter: Reporter): ReportedActivity {
+  const [last, prompt] = [lastOf(context), lastOf(context, ['user'])];
+  if (!last || !prompt) return { state: 'idle' };
+  const { role, stopReason } = last.message ?? {};
+  const promptedAt = Date.parse(prompt.timestamp);
+  // A window may have noted the last record's time as that of a stop by the user.
+  if (stopReason !== 'stop' && reporter.wasEndedInTurn(promptedAt))
+    return { state: 'idle', cutOffAt: promptedAt };
+  const isOpen = role !== 'assistant' || stopReason === 'toolUse';
   return { state: 'idle', cutOffAt: isOpen ? Date.parse(last.timestamp) : undefined };
 }
 

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Decision } from '../../../shared/attention';
+import { HangUps } from './hangUps';
 import { Mailbox, quietly, type Taker } from './mailbox';
 import { type PluginSettings, SETTINGS_FILE } from './protocol';
 import type { Report, Shown } from './report';
@@ -29,6 +30,8 @@ const REPLY_END_LENGTH = 2000;
 /** Windows refuses to replace a file while another program reads it. */
 const WRITE_AGAIN_MS = 100;
 const MOST_ATTEMPTS = 50;
+/** An agent that is ending may stop its turn just before it unloads its plugins. */
+const STOP_BEFORE_UNLOAD_MS = 1000;
 
 /** `pluginUrl` is the plugin's `import.meta.url`. */
 export function settingsBeside(pluginUrl: string): PluginSettings {
@@ -42,6 +45,8 @@ export class Reporter {
   readonly #writer = { pid: process.pid, startedAt: Date.now(), procStart: quietly(procStart) };
   readonly #name = `${this.#writer.pid}-${this.#writer.startedAt}`;
   readonly #mailbox: Mailbox | undefined;
+  readonly #hangUps: HangUps;
+  #hungUpAt = 0;
   #session: (Facts & Pick<Shown, 'id' | 'loadedAt' | 'turnStartedAt'>) | undefined;
   /** What it does when it asks nothing. */
   #doing: ReportedActivity | undefined;
@@ -59,6 +64,7 @@ export class Reporter {
   ) {
     const chosen = process.env[settings.homeVariable]?.replace(/^~(?=$|[\\/])/, () => homedir());
     this.homeFolder = resolve(chosen || settings.defaultHome);
+    this.#hangUps = new HangUps(settings.reportsFolder);
     this.#mailbox = quietly(() => new Mailbox(settings.extrasFolder, this.#taker));
   }
 
@@ -71,6 +77,12 @@ export class Reporter {
     this.leave();
     this.#session = { ...facts, id, loadedAt: Date.now() };
     this.#doing = doing;
+    this.#hungUpAt = this.#hangUps.timeOf(id);
+  }
+
+  /** Whether an earlier process ended while it ran the turn that was prompted then. */
+  wasEndedInTurn(promptedAt: number): boolean {
+    return this.#hungUpAt >= promptedAt;
   }
 
   /** It shows none. */
@@ -87,8 +99,10 @@ export class Reporter {
   }
 
   does(doing: ReportedActivity): void {
-    if (doing.state === 'working' && this.#doing?.state !== 'working')
-      this.#session &&= { ...this.#session, turnStartedAt: Date.now(), lastReply: undefined };
+    if (this.#session && doing.state === 'working' && this.#doing?.state !== 'working') {
+      this.#session = { ...this.#session, turnStartedAt: Date.now(), lastReply: undefined };
+      this.#hangUps.forget(this.#session.id);
+    }
     this.#doing = doing;
     this.#changed();
   }
@@ -106,6 +120,10 @@ export class Reporter {
 
   /** As the plugin is unloaded. */
   close(): void {
+    const doing = this.#doing;
+    const stoppedAt = (doing?.state === 'idle' && doing.stoppedAt) || 0;
+    const isInTurn = doing?.state === 'working' || Date.now() - stoppedAt < STOP_BEFORE_UNLOAD_MS;
+    if (this.#session && isInTurn) this.#hangUps.note(this.#session.id);
     this.#mailbox?.close();
     this.leave();
     this.#write();

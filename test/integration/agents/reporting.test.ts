@@ -46,7 +46,7 @@ function scene() {
   const shown = async () => (await scan()).sessions[0];
   const inboxOf = (sessionId: string) => openMailbox({ extrasFolder, sessionId });
   reporter.show('one', FACTS, { state: 'idle' });
-  return { root, reporter, reportsFolder, extrasFolder, delivered, scan, shown, inboxOf };
+  return { root, reporter, settings, reportsFolder, extrasFolder, delivered, scan, shown, inboxOf };
 }
 
 test('a report gives the session on the screen, its status, and those that it has left', async () => {
@@ -150,4 +150,29 @@ test('an answer counts only if the agent took it', async () => {
   reporter.close();
   await expect(sendAnswer(extrasFolder, b, { kind: 'allow' })).rejects.toThrow('Your answer was not sent.');
   expect(readdirSync(join(extrasFolder, 'mailbox'))).toEqual([]);
+});
+
+test.each([
+  ['in a turn', () => ({ state: 'working' }), true],
+  ['having just stopped it', () => ({ state: 'idle', stoppedAt: Date.now() }), true],
+  ['long after a stop', () => ({ state: 'idle', stoppedAt: Date.now() - 60_000 }), false],
+  ['at rest', () => ({ state: 'idle' }), false],
+])('the next process can tell whether a plugin was unloaded in a turn: %s', (_, doing, expected) => {
+  const { reporter, settings } = scene();
+  const endedInTurn = (promptedAt: number, then = () => undefined) => {
+    const next = new Reporter({ ...settings, servers: [] }, () => undefined);
+    next.show('one', FACTS, { state: 'idle' });
+    const answer = next.wasEndedInTurn(promptedAt);
+    then(next);
+    next.close();
+    return answer;
+  };
+  const promptedAt = Date.now();
+  reporter.does(doing());
+  reporter.close();
+
+  expect(endedInTurn(Date.now() + 1)).toBe(false);
+  const hasAnotherTurn = (next) => ['working', 'idle'].forEach((state) => next.does({ state }));
+  expect(endedInTurn(promptedAt, hasAnotherTurn)).toBe(expected);
+  expect(endedInTurn(promptedAt)).toBe(false);
 });

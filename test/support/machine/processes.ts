@@ -24,7 +24,8 @@ export async function killTrees(roots: readonly number[]): Promise<void> {
     found = unseen.filter(({ parent }) => frozen.has(parent)).map(({ pid }) => pid);
   }
 
-  for (const pid of frozen) signal(pid, 'SIGKILL');
+  // Children first: the end of a pty's owner wakes what runs in it, with a hang-up.
+  for (const pid of [...frozen].reverse()) signal(pid, 'SIGKILL');
   await untilEnded([...frozen]);
 }
 

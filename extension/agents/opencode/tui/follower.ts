@@ -76,7 +76,7 @@ export class Follower {
     this.#models.look(id);
     if (words.length > 0 && (session || !argv.includes(PICK))) void this.#deliver(words.splice(0).join(' '));
 
-    const activity = this.#turns.activityOf(id);
+    const activity = this.#turns.activityOf(id, this.#reporter);
     const isAtRest = activity.state !== 'working';
     const subagents = this.#turns.sessionIds.filter(
       (each) => each !== id && this.#screen.rootOf(each)?.id === id,

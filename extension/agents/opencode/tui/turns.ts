@@ -1,4 +1,4 @@
-import type { ReportedActivity } from '../../reporting/reporter';
+import type { ReportedActivity, Reporter } from '../../reporting/reporter';
 import type { Api } from './api';
 import { messagesOf, restAfter } from './rest';
 
@@ -47,7 +47,7 @@ export class Turns {
     return (this.api.state.session.status(sessionId)?.type ?? 'idle') !== 'idle';
   }
 
-  activityOf(sessionId: string): ReportedActivity {
+  activityOf(sessionId: string, reporter: Pick<Reporter, 'wasEndedInTurn'>): ReportedActivity {
     if (this.api.state.session.status(sessionId)?.type === 'retry')
       return { state: 'working', retrying: true };
     const turn = this.#latest.get(sessionId);
@@ -56,8 +56,9 @@ export class Turns {
     const isTyped = !turn && last?.role === 'user' && last.time.created > this.startedAt;
     const sentAt = isTyped ? last.time.created : (turn?.sentAt ?? 0);
     if (this.isBusy(sessionId) || Date.now() - sentAt < BEGINS_WITHIN_MS) return { state: 'working' };
-    return turn?.failure
-      ? { state: 'error', ...turn.failure }
-      : restAfter(this.api, last, turn !== undefined);
+    if (turn?.failure) return { state: 'error', ...turn.failure };
+    if (!turn && last?.error && reporter.wasEndedInTurn(last.time.created))
+      return { state: 'idle', cutOffAt: last.time.created };
+    return restAfter(this.api, last, turn !== undefined);
   }
 }
