@@ -1,4 +1,4 @@
-import { uptime } from 'node:os';
+import { kernelStart } from '../system/boot';
 import type { ProcessInfo } from '../system/processes';
 
 /** What a file says of the process that wrote it. */
@@ -17,7 +17,7 @@ const CLOCK_STEP_MS = 60_000;
 
 /** Linux counts a start in hundredths of a second since the boot. */
 function wallClockOf(start: number): number {
-  return Date.now() - uptime() * 1000 + start * 10;
+  return kernelStart() + start * 10;
 }
 
 /** The file outlives a killed process, and its pid may since have gone to another. */

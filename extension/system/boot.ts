@@ -9,9 +9,14 @@ const LAST_START =
 
 let poweredOn: Promise<number> | undefined;
 
+/** When the uptime began. */
+export function kernelStart(): number {
+  return Date.now() - uptime() * 1000;
+}
+
 /** When the machine last started. */
 export async function bootTime(): Promise<number> {
-  const byUptime = Math.round(Date.now() - uptime() * 1000);
+  const byUptime = Math.round(kernelStart());
   if (process.platform !== 'win32') return byUptime;
   return Math.max(byUptime, await (poweredOn ??= lastPowerOn(runQuery)));
 }

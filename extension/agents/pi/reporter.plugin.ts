@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { quietly } from '../reporting/mailbox';
+import { writePrivateFile } from '../reporting/privateFile';
 import { type Facts, type ReportedActivity, Reporter, settingsBeside } from '../reporting/reporter';
 import { pointerTo } from './elsewhere';
 import type { Context, Pi, SessionEntry } from './extensionApi';
@@ -122,7 +123,5 @@ function afterTurn(last: SessionEntry | undefined): ReportedActivity {
 function pointIfElsewhere({ sessionManager }: Context, homeFolder: string): void {
   const file = sessionManager.getSessionFile();
   if (file === undefined || dirname(dirname(file)) === join(homeFolder, 'sessions')) return;
-  const pointer = pointerTo(settings.reportsFolder, sessionManager.getSessionId());
-  mkdirSync(dirname(pointer), { recursive: true, mode: 0o700 });
-  writeFileSync(pointer, file, { mode: 0o600 });
+  writePrivateFile(pointerTo(settings.reportsFolder, sessionManager.getSessionId()), file);
 }

@@ -1,18 +1,15 @@
 // An agent that loses its terminal in a turn records that as it does a stop by the user. Its plugin leaves
 // the time here as it is unloaded.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { quietly } from './mailbox';
+import { writePrivateFile } from './privateFile';
 
 export class HangUps {
   constructor(private readonly reportsFolder: string) {}
 
   note(sessionId: string): void {
-    const file = this.#fileOf(sessionId);
-    quietly(() => {
-      mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-      writeFileSync(file, String(Date.now()), { mode: 0o600 });
-    });
+    quietly(() => writePrivateFile(this.#fileOf(sessionId), String(Date.now())));
   }
 
   /** Zero if there was none. */

@@ -1,10 +1,11 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Decision } from '../../../shared/attention';
 import { HangUps } from './hangUps';
 import { Mailbox, quietly, type Taker } from './mailbox';
+import { writePrivateFile } from './privateFile';
 import { type PluginSettings, SETTINGS_FILE } from './protocol';
 import type { Report, Shown } from './report';
 
@@ -161,8 +162,7 @@ export class Reporter {
     try {
       const text = JSON.stringify(this.#report());
       if (text === this.#written) return;
-      mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-      writeFileSync(`${file}.part`, text, { mode: 0o600 });
+      writePrivateFile(`${file}.part`, text);
       renameSync(`${file}.part`, file);
       this.#written = text;
     } catch {

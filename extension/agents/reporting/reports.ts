@@ -1,6 +1,6 @@
 import { rm, stat, writeFile } from 'node:fs/promises';
-import { uptime } from 'node:os';
 import { join } from 'node:path';
+import { kernelStart } from '../../system/boot';
 import { unlessMissing } from '../../system/errors';
 import { listFolder } from '../../system/files';
 import { tryReadJson } from '../../system/json';
@@ -105,7 +105,7 @@ async function removeIfOld(file: string): Promise<void> {
 async function latestWriteOf(file: string, { activity }: Shown): Promise<number> {
   const reportedAt = (await unlessMissing(stat(file)))?.mtimeMs ?? Infinity;
   if (activity?.state === 'idle' || activity?.state === 'error') return reportedAt;
-  const bootedAt = Date.now() - uptime() * 1000;
+  const bootedAt = kernelStart();
   return reportedAt < bootedAt ? bootedAt : Infinity;
 }
 

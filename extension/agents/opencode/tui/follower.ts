@@ -1,7 +1,7 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { rmSync } from 'node:fs';
 import { aroundDashes } from '../../arguments';
 import { quietly } from '../../reporting/mailbox';
+import { writePrivateFile } from '../../reporting/privateFile';
 import type { PluginSettings } from '../../reporting/protocol';
 import { type Facts, Reporter } from '../../reporting/reporter';
 import { PICK } from '../arguments';
@@ -132,9 +132,8 @@ export class Follower {
     if (agent === undefined || state === this.#picked) return;
     this.#picked = state;
     const file = pickedAgentFile(this.settings.reportsFolder, sessionId);
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     if (isStored) rmSync(file, { force: true });
-    else writeFileSync(file, agent, { mode: 0o600 });
+    else writePrivateFile(file, agent);
   }
 
   /** Never rejects. A failure becomes the session's status. */
