@@ -173,7 +173,9 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     run: (name, argument) => actions.runForSocket(name, argument),
     tool: (call, signal) => answerToolCall(call, signal, toolParts),
   }, reportError).catch(reportError);
-  const identity = { id: windowId, editorId, scope, socket, background: isBackground || undefined, findHost: () => ownProcessId(processes) };
+  const identity = {
+    id: windowId, editorId, scope, socket, background: isBackground || undefined, remote: places.isRemote, findHost: () => ownProcessId(processes),
+  };
   const presence = new PresencePublisher({ identity, window, tabs, editor, shells, presenceFiles, reportError });
   const predecessors = otherWindows.all.flatMap((other) => (!other.alive && other.presence.scope === scope ? other.presence : []));
 

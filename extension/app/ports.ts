@@ -29,6 +29,10 @@ export interface Ports {
 export interface Places {
   /** It is the background peer, and no editor's window. */
   readonly isBackground?: boolean;
+  /** It is an editor's remote window, as over SSH or into WSL. */
+  readonly isRemote?: boolean;
+  /** Of the editor's language, unless that is English. */
+  readonly translations?: Readonly<Record<string, string>> | undefined;
   /** All that we store, for every editor and the command line. */
   readonly dataFolder: string;
   /** The extension's global storage. It tells one editor from another, and earlier releases kept their data there. */

@@ -78,6 +78,8 @@ export async function startWindow(context: vscode.ExtensionContext): Promise<App
       reportError,
     },
     {
+      isRemote: vscode.env.remoteName !== undefined,
+      translations: vscode.l10n.bundle,
       editorStorage: context.globalStorageUri.fsPath,
       dataFolder: dataFolderOf(env, userHome),
       userHome,

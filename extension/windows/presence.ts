@@ -46,6 +46,8 @@ const Presence = z.object({
   editorId: Id.optional(),
   /** It is the background peer, which has no tabs and shows nothing. */
   background: z.boolean().optional(),
+  /** Its user sits at another machine, or in Windows beside this WSL. */
+  remote: z.boolean().optional(),
   /** The same for a window and the one that takes its place: the editor's profile and its folders. */
   scope: z.string(),
   updatedAt: z.number(),

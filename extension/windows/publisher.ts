@@ -29,6 +29,7 @@ export interface WindowIdentity {
   readonly editorId?: string;
   readonly socket?: string;
   readonly background?: boolean;
+  readonly remote?: boolean;
 }
 
 interface Parts {
