@@ -2,7 +2,7 @@ const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
 /** A folder imports only from those after it. */
 const LAYERS =
-  'app driving doctor view handover attention teams snapshots changes usage threads messages launch worktrees keepAlive sessions history terminals workspaces windows agents holder system'.split(
+  'app driving doctor view handover attention teams snapshots changes usage threads messages launch worktrees keepAlive sessions hosts history terminals workspaces windows agents holder system'.split(
     ' ',
   );
 const FRONT_ENDS = ['vscode', 'cli', 'mcp', 'background'];

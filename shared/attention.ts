@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { AgentLabel } from './agents';
+import type { OnHost } from './hosts';
 import { MAX_ANSWER_LENGTH } from './inputLimits';
 import type { AgentMenu } from './view';
 
@@ -52,7 +53,7 @@ export interface Prompt {
   readonly takesReason?: boolean;
 }
 
-export interface Need {
+export interface Need extends OnHost {
   /** Its session's, or its terminal's while it is at a dialog before its session. */
   readonly id: string;
   readonly menu: AgentMenu;

@@ -1,3 +1,4 @@
+import type { OnHost } from './hosts';
 import type { AgentStatus } from './status';
 import type { TranscriptPageState } from './transcript';
 import type { AgentMenu } from './view';
@@ -12,7 +13,7 @@ export interface PendingReply {
 }
 
 /** The selected agent, if it has a terminal or is live. A past conversation has only its transcript. */
-export interface AgentDetail extends AgentStatus {
+export interface AgentDetail extends AgentStatus, OnHost {
   readonly title: string;
   readonly workspace?: string;
   readonly menu: AgentMenu;

@@ -5,6 +5,7 @@ import { MOST_IN_SIGHT, type TallyState } from './changesPane';
 import { commandNames } from './commands';
 import type { DetailState } from './detail';
 import type { HandoverState } from './handover';
+import type { HostsState } from './hosts';
 import { MAX_PATH_LENGTH, MAX_SEARCH_LENGTH } from './inputLimits';
 import { Id } from './model';
 import type { QuotaState } from './quota';
@@ -59,9 +60,16 @@ export const Intent = z.discriminatedUnion('type', [
   }),
   /** It names the session that the page showed, since another may have been selected by now. */
   z.strictObject({ type: z.literal('transcript'), session: SessionId, intent: TranscriptIntent }),
-  z.strictObject({ type: z.literal('reply'), id: Id, terminal: Id, text: z.string() }),
+  /** An agent on a host is named by its session. */
+  z.strictObject({
+    type: z.literal('reply'),
+    id: Id,
+    terminal: Id.optional(),
+    session: SessionId.optional(),
+    text: z.string(),
+  }),
   z.strictObject({ type: z.literal('join'), session: SessionId }),
-  z.strictObject({ type: z.literal('answer'), request: Id, decision: Decision }),
+  z.strictObject({ type: z.literal('answer'), request: z.string().max(200), decision: Decision }),
   z.strictObject({
     type: z.literal('command'),
     command: z.enum(commandNames),
@@ -72,6 +80,7 @@ export const Intent = z.discriminatedUnion('type', [
       to: Id.optional(),
       before: Id.optional(),
       session: SessionId.optional(),
+      host: z.string().max(200).optional(),
       role: Id.optional(),
       dispatch: Id.optional(),
       thread: Id.optional(),
@@ -98,6 +107,7 @@ export type PageState = DashboardState &
   AttentionState &
   DetailState &
   HandoverState &
+  HostsState &
   RequestedState &
   PinState &
   QuotaState &

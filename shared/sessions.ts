@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import type { AgentLabel } from './agents';
+import type { OnHost } from './hosts';
 import type { AgentStatus } from './status';
 import type { AgentMenu, Occupation } from './view';
 
 /** As its agent spells it. It is only ever looked up, never put into a path or a command line. */
 export const SessionId = z.string().trim().min(1).max(200);
 
-export interface PastRow {
+export interface PastRow extends OnHost {
   readonly id: string;
   readonly agent: AgentLabel;
   readonly title: string;

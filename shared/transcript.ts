@@ -35,6 +35,7 @@ export interface TranscriptHeader {
   readonly id: string;
   readonly title: string;
   readonly agentLabel: string;
+  readonly host?: string;
   readonly cwd?: string;
   /** As a row names it. */
   readonly project?: string;

@@ -15,6 +15,7 @@ export type MenuCondition =
   | 'isOpen'
   | 'isHere'
   | 'unseen'
+  | 'onHost'
   | 'canOpen'
   | 'takesStartCommand'
   | 'inWorktree'

@@ -31,7 +31,7 @@ export interface Remembered {
   readonly selected: AgentMenu['target'];
   readonly viewerPlace: ViewerPlace;
   readonly usageView: UsageView;
-  /** By the id of a terminal. */
+  /** By the id of a terminal, or of a session on a host. */
   readonly drafts: Readonly<Record<string, Draft>>;
   readonly historyShown: boolean;
   readonly filters: Filters;

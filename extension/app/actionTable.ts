@@ -1,5 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import * as l10n from '@vscode/l10n';
+import * as z from 'zod';
+import { splitHostId } from '../../shared/hosts';
 import { type Action, type Actions, fittedTo } from '../system/action';
 import type { ReportError } from '../system/errors';
 import { parseValue } from '../system/json';
@@ -10,7 +12,11 @@ import { Clicks } from './clicks';
 interface Parts {
   readonly ui: Ui;
   readonly reportError: ReportError;
+  /** Those that stand in for the actions of their names, when a session or a prompt is on a host. */
+  readonly loadOnHost: () => Promise<Actions>;
 }
+
+const Named = z.object({ session: z.string().optional(), request: z.string().optional() });
 
 /** Loads the code of some features, and makes their actions. */
 export type LoadActions = () => Promise<readonly Actions[]>;
@@ -40,7 +46,7 @@ export class ActionTable {
   /** For a caller that deals with a failure itself: a program, or the editor for its palette and keys. */
   async run(name: string, input: unknown = {}): Promise<unknown> {
     try {
-      const found = await this.named(name);
+      const found = await this.#meantBy(name, input);
       const argument = parseValue(found.argument, input);
       if (!argument.ok)
         throw new Error(l10n.t('Wrong argument for {0}. {1}', `aiWorkspace.${name}`, argument.reason));
@@ -54,7 +60,7 @@ export class ActionTable {
   /** For a menu, a button or a link. It shows a failure and never rejects. */
   async click(name: string, target: object = {}): Promise<void> {
     try {
-      const { argument, secondClick } = await this.named(name);
+      const { argument, secondClick } = await this.#meantBy(name, target);
       const fitted = fittedTo(argument, target);
       const act = (): Promise<unknown> => this.run(name, fitted);
       await (secondClick === 'runs'
@@ -86,6 +92,15 @@ export class ActionTable {
     await this.#loadUntil(() => this.#loaded.has(name));
     const found = this.#loaded.get(name);
     if (!found) throw new Error(`There is no action "${name}".`);
+    return found;
+  }
+
+  async #meantBy(name: string, input: unknown): Promise<Action> {
+    const { session, request } = Named.safeParse(input).data ?? {};
+    const host = splitHostId(session ?? request)?.host;
+    if (host === undefined) return this.named(name);
+    const found = (await this.parts.loadOnHost())[name];
+    if (!found) throw new Error(l10n.t('That can be done only in a window on {0}.', host));
     return found;
   }
 

@@ -15,6 +15,8 @@ import { KeptHistory } from '../history/kept/keptHistory';
 import { ConversationNotes } from '../history/notes';
 import { openSearch } from '../history/search';
 import { openHolders } from '../holder';
+import { Hosts } from '../hosts/hosts';
+import { HostTabs } from '../hosts/tabs';
 import { HeldAgents } from '../keepAlive/heldAgents';
 import { HeldLaunches } from '../keepAlive/heldLaunches';
 import { offerKeepingAlive } from '../keepAlive/offer';
@@ -116,6 +118,7 @@ import { commentsOnDemand } from './comments';
 import { PageHost } from './pages/host';
 import { Palette } from './palette';
 import type { Places, Ports } from './ports';
+import type { Served } from './serving';
 import { keepSharingSettings } from './sharing';
 import { followOldWindows, moveOldStorage } from './upgrade/moveOldStorage';
 
@@ -127,12 +130,14 @@ export interface App {
   readonly agentStates: AgentStates;
   readonly opener: Pick<Opener, 'open'>;
   readonly outcomes: Pick<Outcomes, 'all'>;
-  readonly attention: Pick<Attention, 'waiting' | 'onDidChange'>;
+  readonly attention: Pick<Attention, 'waiting' | 'waitingTitles' | 'onDidChange'>;
   readonly quotas: Pick<Quotas, 'state' | 'onDidChange'>;
   /** With a line for people, for each entry that this window adds to an audit log. */
   readonly onDidAudit: Event<string>;
   /** What the background peer lives for. `askedAt` is by `performance.now`. */
   readonly work: () => { readonly keepsAgents: boolean; readonly askedAt: number };
+  /** For a window on another machine. It resolves once the agents here have been looked for. */
+  readonly serve: () => Promise<Served>;
   readonly shutDown: () => Promise<void>;
 }
 
@@ -263,10 +268,14 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   });
   const handovers = new Handovers({ dataFolder, store, notes, messageFiles, messageQueue, audit, agentStates, ui, reportError });
 
+  // Hosts
+  const hosts = new Hosts({ ...places, editor, ui, reportError });
+  const hostTabs = new HostTabs({ ...places, hosts, tabs, ui });
+
   // Attention and teams
   const attention = new Attention({
     dataFolder, agentStates, liveSessions, dismissals, navigator, history, audit, launchFiles, settings, editor, ui, reportError,
-    otherWindows, quotas, notifier, userHome, env, messageFiles,
+    otherWindows, quotas, notifier, userHome, env, messageFiles, hosts, hostTabs,
   });
   const roleSync = new RoleSync({
     agentStates, liveSessions, descriptions, runningLaunches, messageFiles, messageQueue, ui, reportError,
@@ -303,7 +312,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
   // Actions and pages. Their code loads when they are first used, and each takes what it needs of `parts`.
   const viewModel = new ViewModel({
     store, window, liveSessions, agentStates, attention, collisions, messageFiles, recovery, outcomes, dismissals, installed, quotas,
-    homes,
+    homes, hosts,
   });
   const comments = commentsOnDemand({ ...ports, dataFolder });
   const parts = {
@@ -314,7 +323,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     worktrees, installed, descriptions, launchFiles, runningLaunches, opener, newTerminals, setupMemory, sessionOpener,
     messageFiles, messageQueue, audit, attention, roleSync, proposals, builder, checker, works, changes,
     snapshots, snapshotStore, snapshotTerminals, snapshotOpener, recovery, threads, liveEdits, collisions, viewModel,
-    handovers, tracker, pastLaunches, refusedFlags, holders, heldAgents, callerVariables,
+    handovers, tracker, pastLaunches, refusedFlags, holders, heldAgents, callerVariables, hosts, hostTabs,
     reply: (argument: object): Promise<unknown> => actions.run('reply', argument),
   };
   const actions = new ActionTable([
@@ -339,8 +348,9 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     },
     async () => (await import('./features/handover')).features.map((make) => make(parts)),
     async () => (await import('./features/driving')).features.map((make) => make(parts)),
+    async () => (await import('./features/hosts')).features.map((make) => make(parts)),
     async () => (await import('./features/rare')).features.map((make) => make(parts)),
-  ], ports);
+  ], { ...ports, loadOnHost: async () => (await import('./features/hosts')).hostAgentActions(parts) });
   const pages = new PageHost({ ...parts, actions });
   const palette = new Palette({ viewModel, store, window, tabs, recovery, proposals, threads, liveEdits, reportError });
 
@@ -380,7 +390,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     keepCounting({ history, dataFolder, reportError }),
     catchStaleCopies(parts),
     followOldWindows(otherWindows, moving, reportError),
-    comments, handovers,
+    comments, handovers, hosts,
     ...(isBackground ? [] : [
       keepSharingSettings({ dataFolder, editorId, settings, sharedCommands, agentStates, reportError }),
       offerKeepingAlive({ predecessors, dataFolder, store, agentStates, holders, settings, ui, reportError }),
@@ -408,10 +418,15 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     onDidAudit: (listener) =>
       audit.onDidRecord(({ workspaceId, entry }) => listener(describeEntry(store.get(workspaceId)?.name ?? workspaceId, entry))),
     work: () => ({ keepsAgents: window.terminals.length > 0, askedAt: actions.askedAt }),
+    async serve() {
+      const [{ serve }] = await Promise.all([import('./serving'), heldAgents.review().catch(reportError), liveSessions.refresh()]);
+      await Promise.all([attention.rescan(), checkouts.refresh(), messageFiles.reload()]);
+      return serve({ ...parts, actions });
+    },
     async shutDown() {
       running.dispose();
       requests?.dispose();
-      await Promise.all([store.flush(), presence.close().catch(reportError), checker.close(), heldAgents.close()]);
+      await Promise.all([store.flush(), presence.close().catch(reportError), checker.close(), heldAgents.close(), hosts.close()]);
       if (isBackground && window.terminals.length === 0) await presenceFiles.remove(windowId);
     },
   };

@@ -5,7 +5,7 @@ import type { Disposable } from '../system/events';
 import type { Ui } from '../system/ui';
 import type { Editor } from '../windows/editor';
 import type { OutsideAlerts } from './outsideAlerts';
-import { type Alert, claimsOf, outletsFor } from './planAlerts';
+import { type Alert, claimsOf, outletsFor, subjectOf } from './planAlerts';
 import type { SeenStore } from './seenStore';
 import { showAlert } from './showAlert';
 
@@ -13,6 +13,7 @@ interface Parts {
   readonly seenStore: Pick<SeenStore, 'claim'>;
   readonly due: () => Alert[];
   readonly isLookedAt: (state: AgentState) => boolean;
+  readonly isLookedAtOnHost: (id: string) => boolean;
   readonly isAnotherFocused: () => Promise<boolean>;
   readonly outside: Pick<OutsideAlerts, 'canNotify' | 'hasCommand' | 'notify' | 'runCommand'>;
   readonly reportError: ReportError;
@@ -70,7 +71,7 @@ export class Alerts implements Disposable {
     alerts.sort((a, b) => Number(this.#isQuiet(b)) - Number(this.#isQuiet(a)));
     // A wait's time can settle a moment after its status, and is still the same wait.
     return new Map(
-      alerts.map((each) => [each.kind === 'waiting' ? `waiting ${each.state.id}` : each.key, each]),
+      alerts.map((each) => [each.kind === 'waiting' ? `waiting ${subjectOf(each).id}` : each.key, each]),
     );
   }
 
@@ -78,7 +79,9 @@ export class Alerts implements Disposable {
     const { editor, isAnotherFocused } = this.parts;
     const timer = this.#timers.get(slot);
     const isConnected = await editor.isConnected();
-    const isFocusElsewhere = !editor.isFocused() && (await isAnotherFocused());
+    const alert = this.#current().get(slot);
+    const isFocusThere = alert !== undefined && 'subject' in alert && alert.isFocusThere;
+    const isFocusElsewhere = !editor.isFocused() && (isFocusThere || (await isAnotherFocused()));
     if (this.#timers.get(slot) !== timer) return;
     if (mayGiveWay && (!isConnected || (isFocusElsewhere && !wasOnScreen)))
       this.#after(GIVE_WAY_MS, slot, () => this.#takeTurn(slot, wasOnScreen, false));
@@ -106,6 +109,7 @@ export class Alerts implements Disposable {
     await Promise.all(
       (['toast', 'system', 'command'] as const).map(async (outlet) => {
         if (outlets[outlet] === 'leave' || !(await seenStore.claim(claims[outlet]))) return;
+        if ('subject' in alert && !(await alert.claimThere(outlet))) return;
         if (outlets[outlet] === 'use') await acts[outlet]();
       }),
     );
@@ -116,11 +120,14 @@ export class Alerts implements Disposable {
   }
 
   /** Nothing in a terminal says that a limit has passed. */
-  #isOnScreen({ kind, state }: Alert): boolean {
-    return kind !== 'quota' && kind !== 'limitReset' && this.parts.isLookedAt(state);
+  #isOnScreen(alert: Alert): boolean {
+    if (alert.kind === 'quota' || alert.kind === 'limitReset') return false;
+    return 'subject' in alert
+      ? this.parts.isLookedAtOnHost(alert.subject.id)
+      : this.parts.isLookedAt(alert.state);
   }
 }
 
-function isMuted({ state }: Alert): boolean {
-  return state?.saved?.workspace.muted ?? false;
+function isMuted(alert: Alert): boolean {
+  return alert.kind !== 'quota' && subjectOf(alert).isMuted;
 }

@@ -1,9 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import type { Decision, Prompt } from '../../shared/attention';
+import { idOnHost } from '../../shared/hosts';
 import { findTerminalAgent, relayFolderIn, type TurnEnd } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import type { History } from '../history/port';
+import type { Hosts } from '../hosts/hosts';
+import type { HostTabs } from '../hosts/tabs';
 import type { LaunchFiles } from '../launch/launchFiles';
 import { willContinue } from '../messages/atReset';
 import { type AuditLog, NO_WORKSPACE } from '../messages/auditLog';
@@ -24,9 +27,10 @@ import type { OtherWindows } from '../windows/otherWindows';
 import { isFocusedHere } from '../windows/presence';
 import { Alerts } from './alerts';
 import { recordOf } from './answerRecord';
+import { alertsOf } from './hostAlerts';
 import { JoinedSessions } from './joinedSessions';
 import { OutsideAlerts } from './outsideAlerts';
-import { alertsFor, claimsOf, contextAlertKey, NEARLY_FULL_PERCENT } from './planAlerts';
+import { type AgentAlert, alertsFor, claimsOf, contextAlertKey, NEARLY_FULL_PERCENT } from './planAlerts';
 import { Prompts } from './prompts';
 import { quotaAlertsFor } from './quotaAlerts';
 import { Relay } from './relay';
@@ -40,6 +44,8 @@ interface Parts {
   readonly agentStates: AgentStates;
   readonly liveSessions: LiveSessions;
   readonly quotas: Pick<Quotas, 'accounts'>;
+  readonly hosts: Hosts;
+  readonly hostTabs: HostTabs;
   readonly dismissals: Dismissals;
   readonly navigator: SessionNavigator;
   readonly history: History;
@@ -83,12 +89,12 @@ export class Attention implements Disposable {
       editor,
       ui,
       due: () => [
-        ...this.watched
-          .filter((state) => !this.willContinue(state) || this.limitNeedsUser(state))
-          .flatMap((state) => alertsFor(state, this.contextUsedBy(state) ?? 0, Date.now())),
+        ...this.dueAlerts,
+        ...parts.hosts.all.flatMap(alertsOf),
         ...quotaAlertsFor(parts.quotas.accounts, settings.quotaAlertPercent(), seenStore.told),
       ],
       isLookedAt: (state) => this.isLookedAt(state),
+      isLookedAtOnHost: (id) => this.isLookedAtOnHost(id),
       async isAnotherFocused() {
         // A window that is killed changes no file, so only a new reading shows that it is gone.
         await parts.otherWindows.refresh().catch(reportError);
@@ -99,12 +105,18 @@ export class Attention implements Disposable {
     });
     const review = (): void => void this.#review().catch(reportError);
     this.#subscriptions = disposeTogether(
-      ...[agentStates.onDidChange, relay.onDidChange, editor.onDidChangeFocus].map((changed) =>
-        changed(review),
+      ...[agentStates.onDidChange, relay.onDidChange, editor.onDidChangeFocus, parts.hosts.onDidChange].map(
+        (changed) => changed(review),
       ),
-      ...[agentStates, this.#prompts, joined, seenStore, parts.messageFiles, parts.dismissals].map(
-        ({ onDidChange }) => onDidChange(() => this.#changed.fire()),
-      ),
+      ...[
+        agentStates,
+        this.#prompts,
+        joined,
+        seenStore,
+        parts.messageFiles,
+        parts.dismissals,
+        parts.hosts,
+      ].map(({ onDidChange }) => onDidChange(() => this.#changed.fire())),
       joined.onDidChange(review),
       joined,
       relay,
@@ -120,6 +132,27 @@ export class Attention implements Disposable {
       ...all.filter(({ status }) => status === 'waiting'),
       ...all.filter((state) => this.limitNeedsUser(state)),
     ];
+  }
+
+  /** Of all that wait, here and on the hosts that can be reached. */
+  get waitingTitles(): string[] {
+    const onHosts = this.parts.hosts.needs.filter(({ staleSince }) => staleSince === undefined);
+    return [
+      ...this.waiting.map(({ title }) => title),
+      ...onHosts.map(({ name, host = '' }) => `${name} · ${host}`),
+    ];
+  }
+
+  /** Of this machine's agents. */
+  get dueAlerts(): AgentAlert[] {
+    return this.watched
+      .filter((state) => !this.willContinue(state) || this.limitNeedsUser(state))
+      .flatMap((state) => alertsFor(state, this.contextUsedBy(state) ?? 0, Date.now()));
+  }
+
+  /** For a window on another machine. True if no peer here has told of it. */
+  claim(claim: string): Promise<boolean> {
+    return this.#seenStore.claim(claim);
   }
 
   limitNeedsUser(state: AgentState): boolean {
@@ -158,6 +191,12 @@ export class Attention implements Disposable {
     if (state.id === this.#inDashboard && editor.isFocused()) return true;
     const tab = navigator.tabOf(state);
     return tab !== undefined && editor.isShowing(tab);
+  }
+
+  isLookedAtOnHost(id: string): boolean {
+    const { hostTabs, editor } = this.parts;
+    const tab = hostTabs.tabOf(id);
+    return (id === this.#inDashboard && editor.isFocused()) || (tab !== undefined && editor.isShowing(tab));
   }
 
   /** The session whose conversation the wide dashboard shows. To read it there is to look at it. */
@@ -223,16 +262,32 @@ export class Attention implements Disposable {
 
   readonly #review = coalesce(async () => {
     this.#alerts.review();
+    await this.#followHosts();
     await this.#prompts.refresh();
     for (const state of this.watched) {
       await this.#noteReading(state);
-      // After a compaction the context can fill up again.
       if ((this.contextUsedBy(state) ?? Infinity) < NEARLY_FULL_PERCENT)
-        for (const claim of Object.values(claimsOf(contextAlertKey(state.id))))
-          await this.#seenStore.forget(claim);
+        await this.#forgetFullContext(state.id);
     }
     await this.#readTurnEnds();
   });
+
+  /** A host keeps its own read marks. Nothing here waits for its answer. */
+  async #followHosts(): Promise<void> {
+    for (const { name, agents, connection } of this.parts.hosts.all) {
+      const marks = new Map(agents?.marks.map((each) => [each.id, each]));
+      for (const { id, unread } of marks.values())
+        if (unread && this.isLookedAtOnHost(idOnHost(id, name)))
+          connection?.ask('markRead', { agent: id }).catch(() => undefined);
+      for (const { id } of agents?.sessions ?? [])
+        if (!marks.get(id)?.contextFull) await this.#forgetFullContext(idOnHost(id, name));
+    }
+  }
+
+  /** After a compaction the context can fill up again. */
+  async #forgetFullContext(id: string): Promise<void> {
+    for (const claim of Object.values(claimsOf(contextAlertKey(id)))) await this.#seenStore.forget(claim);
+  }
 
   async #readTurnEnds(): Promise<void> {
     const turnEnds = new Map<string, TurnEnd>();

@@ -1,6 +1,8 @@
 import type { AgentState } from '../sessions/state/agentState';
 
-type Sortable = Pick<AgentState, 'id' | 'status' | 'since' | 'session'>;
+type Sortable = Pick<AgentState, 'id' | 'status' | 'since'> & {
+  readonly session?: { readonly inferred: boolean };
+};
 
 /** Those that cannot go on without the user, the most urgent first. */
 const NEEDS = ['waiting', 'limited', 'error', 'interrupted', 'unread'];

@@ -1,71 +1,74 @@
 import * as l10n from '@vscode/l10n';
 import { lookOf } from '../../shared/statusLook';
 import { labelOfAgent } from '../agents';
+import type { HostTabs } from '../hosts/tabs';
 import type { Opener } from '../launch/opener';
 import type { SessionOpener } from '../launch/sessionOpener';
-import { type AgentState, projectNamerFor } from '../sessions/state/agentState';
-import type { AgentStates } from '../sessions/state/agentStates';
 import type { SessionTargets } from '../sessions/targets';
 import { action, type Actions } from '../system/action';
 import type { PickItem, Ui } from '../system/ui';
 import { nothing, onSession } from '../workspaces/arguments';
-import type { Attention } from './attention';
 import { sortByNeed } from './byNeed';
+import { type Destination, type DestinationParts, destinationsOf } from './destinations';
 
-interface Parts {
-  readonly agentStates: AgentStates;
-  readonly attention: Attention;
+interface Parts extends DestinationParts {
   readonly sessionTargets: SessionTargets;
   readonly opener: Opener;
   readonly sessionOpener: SessionOpener;
+  readonly hostTabs: Pick<HostTabs, 'goTo'>;
   readonly ui: Ui;
 }
 
-type Destination = Pick<AgentState, 'id' | 'saved' | 'session'>;
+type Chosen = Pick<Destination, 'id' | 'saved' | 'session' | 'host'>;
 
 /** After this long, the key starts again at the most urgent, unless the user is still at the last one. */
 const ROUND_MS = 30_000;
 
 /** The ways to an agent from the keyboard. */
 export function goToActions(parts: Parts): Actions {
-  const { agentStates, attention, sessionTargets, opener, sessionOpener, ui } = parts;
-  const isUnread = (state: AgentState): boolean => attention.unreadOf(state) !== undefined;
-  const isSettled = (state: AgentState): boolean => !attention.limitNeedsUser(state);
-  const keyOf = ({ id, status }: AgentState): string => `${id} ${status}`;
-  let round = { visited: [] as AgentState[], at: 0 };
+  const { sessionTargets, opener, sessionOpener, ui } = parts;
+  const keyOf = ({ id, status }: Destination): string => `${id} ${status}`;
+  const sorted = (all: readonly Destination[]): Record<'needing' | 'others', Destination[]> =>
+    sortByNeed(
+      all,
+      ({ isUnread }) => isUnread,
+      ({ isSettled }) => isSettled,
+    );
+  let round = { visited: [] as Destination[], at: 0 };
 
-  async function goTo({ id, saved, session }: Destination): Promise<void> {
+  async function goTo({ id, saved, session, host }: Chosen): Promise<void> {
+    if (host !== undefined) return parts.hostTabs.goTo(id);
     const target = saved && !session ? undefined : await sessionTargets.session(id);
     if (target) await sessionOpener.goTo(target);
     else if (saved) await opener.goTo(saved);
   }
 
-  function nextInRound(): AgentState | undefined {
-    const { needing } = sortByNeed(attention.watched, isUnread, isSettled);
-    const last = round.visited.at(-1);
-    const goesOn = last && (Math.abs(Date.now() - round.at) < ROUND_MS || attention.isLookedAt(last));
-    const visited = [
-      ...(goesOn ? round.visited : []),
-      ...needing.filter((state) => attention.isLookedAt(state)),
-    ];
-    const fresh = needing.find((state) => !visited.map(keyOf).includes(keyOf(state)));
-    const next = fresh ?? needing.find((state) => !attention.isLookedAt(state)) ?? needing[0];
+  function nextInRound(): Destination | undefined {
+    const all = destinationsOf(parts);
+    const { needing } = sorted(all);
+    const isAtLast = all.some(({ id, isLookedAt }) => isLookedAt && id === round.visited.at(-1)?.id);
+    const goesOn = Math.abs(Date.now() - round.at) < ROUND_MS || isAtLast;
+    const visited = [...(goesOn ? round.visited : []), ...needing.filter(({ isLookedAt }) => isLookedAt)];
+    const fresh = needing.find((each) => !visited.map(keyOf).includes(keyOf(each)));
+    const next = fresh ?? needing.find(({ isLookedAt }) => !isLookedAt) ?? needing[0];
     round = { visited: [...(fresh ? visited : []), ...(next ? [next] : [])], at: Date.now() };
     return next;
   }
 
-  function switcherItems(): (PickItem & Destination)[] {
-    const projectOf = projectNamerFor(agentStates.current);
-    const agents = attention.watched.filter(({ agent, isSubagent }) => agent !== undefined && !isSubagent);
-    const { needing, others } = sortByNeed(agents, isUnread, isSettled);
-    const itemOf = (state: AgentState, group: string): PickItem & Destination => {
-      const { id, saved, session, title, branch, agent = '' } = state;
-      const { icon, words } = lookOf(state, isUnread(state));
-      const facts = [words, projectOf(state), branch, labelOfAgent(agent).label];
+  function switcherItems(): (PickItem & Chosen)[] {
+    const agents = destinationsOf(parts).filter(
+      ({ agent, isSubagent }) => agent !== undefined && !isSubagent,
+    );
+    const { needing, others } = sorted(agents);
+    const itemOf = (each: Destination, group: string): PickItem & Chosen => {
+      const { id, saved, session, host, title, project, branch, agent = '' } = each;
+      const { icon, words } = lookOf(each, each.isUnread);
+      const facts = [words, host, project, branch, labelOfAgent(agent).label];
       return {
         id,
         saved,
         session,
+        host,
         group,
         icon,
         label: title,
@@ -73,8 +76,8 @@ export function goToActions(parts: Parts): Actions {
       };
     };
     return [
-      ...needing.map((state) => itemOf(state, l10n.t('needs you'))),
-      ...others.map((state) => itemOf(state, l10n.t('live'))),
+      ...needing.map((each) => itemOf(each, l10n.t('needs you'))),
+      ...others.map((each) => itemOf(each, l10n.t('live'))),
     ];
   }
 
@@ -83,7 +86,13 @@ export function goToActions(parts: Parts): Actions {
     goToSession: action({
       title: 'Go to Session',
       keys: { chord: 's' },
-      menus: [{ on: 'agent', when: 'hasSession && !isOpen && !canOpen && !unseen', group: '1_open@1' }],
+      menus: [
+        {
+          on: 'agent',
+          when: '(hasSession && !isOpen && !canOpen || onHost && live) && !unseen',
+          group: '1_open@1',
+        },
+      ],
       secondClick: 'runs',
       argument: onSession,
       async run({ session }) {

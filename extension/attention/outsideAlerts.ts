@@ -1,12 +1,11 @@
 import * as l10n from '@vscode/l10n';
 import type { AgentSettings } from '../agents/settings';
-import type { AgentState } from '../sessions/state/agentState';
 import { digestOf } from '../system/digest';
 import { messageOf, type ReportError } from '../system/errors';
 import type { Notifier } from '../system/notifier';
 import { runLine } from '../system/runLine';
 import type { Ui } from '../system/ui';
-import type { Alert } from './planAlerts';
+import { type Alert, type Subject, subjectOf } from './planAlerts';
 import type { SeenStore } from './seenStore';
 import { wordsFor } from './showAlert';
 
@@ -30,6 +29,8 @@ interface AlertJson {
   readonly agent: string | null;
   readonly sessionId: string | null;
   readonly cwd: string | null;
+  /** Absent for this machine. */
+  readonly host: string | undefined;
   readonly focused: boolean;
   readonly at: string;
 }
@@ -79,19 +80,20 @@ export class OutsideAlerts {
 }
 
 function jsonOf(alert: Alert, focused: boolean): AlertJson {
-  const about: Partial<AgentState> & Pick<AgentState, 'title'> =
-    alert.kind === 'quota' ? { title: alert.account.label, agent: alert.account.agent } : alert.state;
-  const { title, saved, agent, sessionId, cwd } = about;
+  const about: Partial<Subject> & Pick<Subject, 'title'> =
+    alert.kind === 'quota' ? { title: alert.account.label, agent: alert.account.agent } : subjectOf(alert);
+  const { title, workspace, agent, sessionId, cwd, host } = about;
   const { message, quote } = wordsFor(alert);
   return {
     event: alert.kind,
     message,
     detail: quote,
     title,
-    workspace: saved?.workspace.name ?? null,
+    workspace: workspace ?? null,
     agent: agent ?? null,
     sessionId: sessionId ?? null,
     cwd: cwd ?? null,
+    host,
     focused,
     at: new Date().toISOString(),
   };

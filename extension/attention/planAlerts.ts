@@ -3,7 +3,7 @@ import type { AgentState } from '../sessions/state/agentState';
 import { isInReach } from '../sessions/state/places';
 import type { QuotaAlert } from './quotaAlerts';
 
-export type Alert = AgentAlert | QuotaAlert;
+export type Alert = AgentAlert | HostAlert | QuotaAlert;
 
 type AlertKind = 'waiting' | 'finished' | 'error' | 'limited' | 'limitReset' | 'contextFull';
 
@@ -14,6 +14,52 @@ export interface AgentAlert {
   readonly contextUsed: number;
   /** The same in every window, and after a reload. */
   readonly key: string;
+}
+
+/** What an alert says of its agent. */
+export interface Subject {
+  readonly id: string;
+  readonly title: string;
+  readonly host?: string;
+  readonly workspace?: string;
+  readonly cwd?: string;
+  readonly agent?: string;
+  readonly sessionId?: string;
+  readonly uncertain?: boolean;
+  /** What it asks or has said. */
+  readonly quote?: string;
+  /** In percent. */
+  readonly contextUsed: number;
+  readonly isMuted: boolean;
+}
+
+/** One that is due on another machine. */
+export interface HostAlert {
+  readonly kind: AlertKind;
+  readonly subject: Subject;
+  readonly key: string;
+  /** A remote window on its host has the focus. */
+  readonly isFocusThere: boolean;
+  /** False if a peer there has told of it in that way. */
+  claimThere(outlet: Outlet): Promise<boolean>;
+}
+
+export function subjectOf(alert: AgentAlert | HostAlert): Subject {
+  if ('subject' in alert) return alert.subject;
+  const { id, title, saved, cwd, agent, sessionId, uncertain, session, finished, detail } = alert.state;
+  const quotes: Partial<Record<AlertKind, string>> = {
+    waiting: session?.doing ?? detail,
+    finished: finished?.text,
+    error: detail,
+    limited: detail,
+  };
+  return {
+    ...{ id, title, cwd, agent, sessionId, uncertain },
+    workspace: saved?.workspace.name,
+    quote: quotes[alert.kind],
+    contextUsed: alert.contextUsed,
+    isMuted: saved?.workspace.muted ?? false,
+  };
 }
 
 export const NEARLY_FULL_PERCENT = 80;
@@ -54,7 +100,7 @@ export function alertsFor(state: AgentState, contextUsed: number, now: number): 
   return [alert('finished', id, finished.at), ...(contextUsed >= NEARLY_FULL_PERCENT ? [full] : [])];
 }
 
-type Outlet = 'toast' | 'system' | 'command';
+export type Outlet = 'toast' | 'system' | 'command';
 
 /** Each outlet is claimed by itself, since one editor may have a command or a desktop that another lacks. */
 export function claimsOf(key: string): Record<Outlet, string> {

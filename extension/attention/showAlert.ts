@@ -7,7 +7,7 @@ import { canGoTo } from '../sessions/state/places';
 import { printable } from '../system/printable';
 import { shortened } from '../system/text';
 import type { Button, Ui } from '../system/ui';
-import type { AgentAlert, Alert } from './planAlerts';
+import { type AgentAlert, type Alert, type Subject, subjectOf } from './planAlerts';
 import type { QuotaAlert } from './quotaAlerts';
 
 const LONGEST_NAME = 80;
@@ -23,37 +23,43 @@ interface Words {
 }
 
 export function showAlert(alert: Alert, ui: Ui): void {
+  const { kind } = alert;
   // A toast outlives its prompt and cuts a command short, so it cannot allow anything.
   const dashboard: Button = { title: l10n.t('Show in Dashboard'), action: 'openDashboard' };
-  if (alert.kind === 'quota') {
-    ui.notify('warning', wordsFor(alert).message, dashboard);
-    return;
-  }
-  const { id, session, place } = alert.state;
+  const own: Button[] =
+    alert.kind === 'quota'
+      ? []
+      : 'subject' in alert
+        ? [{ title: l10n.t('Go to Terminal'), action: 'goToSession', target: { session: alert.subject.id } }]
+        : buttonsFor(alert);
+  ui.notify(
+    kind === 'finished' || kind === 'limitReset' ? 'info' : 'warning',
+    wordsFor(alert).message,
+    ...own,
+    ...(['waiting', 'limited', 'limitReset', 'quota'].includes(kind) ? [dashboard] : []),
+  );
+}
+
+function buttonsFor({ kind, state }: AgentAlert): Button[] {
+  const { id, session, place } = state;
   const title = canGoTo(place) ? l10n.t('Go to Terminal') : l10n.t('Open Transcript');
   const go: Button = session
     ? { title, action: 'goToSession', target: { session: id } }
     : { title, action: 'focusTerminal', target: { terminal: id } };
-  const isLimit = alert.kind === 'limited' || alert.kind === 'limitReset';
   const goOn: Button = {
-    title: alert.kind === 'limited' ? l10n.t('Continue at Reset') : l10n.t('Continue'),
+    title: kind === 'limited' ? l10n.t('Continue at Reset') : l10n.t('Continue'),
     action: 'continueAtReset',
     target: { session: id },
   };
-  const isGoodNews = alert.kind === 'finished' || alert.kind === 'limitReset';
-  ui.notify(
-    isGoodNews ? 'info' : 'warning',
-    wordsFor(alert).message,
-    go,
-    ...(isLimit && canContinueAtReset(alert.state) ? [goOn] : []),
-    ...(alert.kind === 'waiting' || isLimit ? [dashboard] : []),
-  );
+  return (kind === 'limited' || kind === 'limitReset') && canContinueAtReset(state) ? [go, goOn] : [go];
 }
 
 export function wordsFor(alert: Alert): Words {
   if (alert.kind === 'quota') return quotaWords(alert);
-  const quote = printable(shortened(quoteOf(alert) ?? '', LONGEST_QUOTE));
-  return { headline: sentenceFor(alert, '').trim(), quote, message: sentenceFor(alert, quote).trim() };
+  const subject = subjectOf(alert);
+  const quote = printable(shortened(subject.quote ?? '', LONGEST_QUOTE));
+  const sentence = (quoted: string): string => sentenceFor(alert.kind, subject, quoted).trim();
+  return { headline: sentence(''), quote, message: sentence(quote) };
 }
 
 function quotaWords({ account, window }: QuotaAlert): Words {
@@ -68,20 +74,14 @@ function quotaWords({ account, window }: QuotaAlert): Words {
   return { headline, quote, message: `${headline} ${quote}`.trim() };
 }
 
-function quoteOf({ kind, state: { session, finished, detail } }: AgentAlert): string | undefined {
-  if (kind === 'waiting') return session?.doing ?? detail;
-  if (kind === 'finished') return finished?.text;
-  return kind === 'error' || kind === 'limited' ? detail : undefined;
-}
-
-function sentenceFor({ kind, state, contextUsed }: AgentAlert, quote: string): string {
-  const { title, saved, cwd, session } = state;
-  const who = [title, saved?.workspace.name ?? (cwd && folderName(cwd))]
+function sentenceFor(kind: AgentAlert['kind'], subject: Subject, quote: string): string {
+  const { title, workspace, cwd, host, agent, uncertain, contextUsed } = subject;
+  const who = [title, workspace ?? (cwd && folderName(cwd)), host]
     .flatMap((name) => (name ? printable(shortened(name, LONGEST_NAME)) : []))
     .join(' · ');
   switch (kind) {
     case 'waiting':
-      return state.uncertain
+      return uncertain
         ? l10n.t('{0} is probably waiting for you. {1}', who, quote)
         : l10n.t('{0} is waiting for you. {1}', who, quote);
     case 'finished':
@@ -91,11 +91,7 @@ function sentenceFor({ kind, state, contextUsed }: AgentAlert, quote: string): s
     case 'limited':
       return l10n.t('{0} has hit a usage limit. {1}', who, quote);
     case 'limitReset':
-      return l10n.t(
-        'The usage limit of {0} has reset. {1} can go on.',
-        session ? labelOfAgent(session.home.agent).label : '',
-        who,
-      );
+      return l10n.t('The usage limit of {0} has reset. {1} can go on.', labelOfAgent(agent ?? '').label, who);
     case 'contextFull':
       return l10n.t('{0} has used {1}% of its context.', who, contextUsed);
   }

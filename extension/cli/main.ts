@@ -7,6 +7,7 @@ import { hasCode, messageOf } from '../system/errors';
 import type { ChangesOptions } from './changes';
 import { addCompletionCommands } from './completion';
 import { addDrivingCommands } from './driving/commands';
+import { addHostCommands, Forwarded } from './hosts/commands';
 import type { InstallOptions } from './install';
 import { type Machine, openMachine } from './machine';
 import { warn, WrongUsage } from './output';
@@ -29,7 +30,7 @@ interface CommonOptions {
 
 const program = new Command('ai-workspace')
   .description(
-    `Starts, drives, lists, searches, saves and restores the sessions of coding agents (${agents.map(({ label }) => label).join(', ')}) on this machine, and keeps threads.`,
+    `Starts, drives, lists, searches, saves and restores the sessions of coding agents (${agents.map(({ label }) => label).join(', ')}) on this machine or a host, and keeps threads.`,
   )
   .version(version)
   .option('--json', 'print JSON for scripts')
@@ -138,6 +139,8 @@ program
     (await import('./restore')).restoreSnapshot(await machine(), { ...common(), ...options }),
   );
 
+addHostCommands(program);
+
 const threads = program.command('threads').description('keep long-running work in linked Markdown');
 program.hook('preSubcommand', async (_, chosen) => {
   if (chosen === threads)
@@ -177,6 +180,7 @@ process.stdout.on('error', (error) => {
 });
 
 program.parseAsync().catch((error: unknown) => {
+  if (error instanceof Forwarded) return;
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
   } else {

@@ -11,7 +11,7 @@ const WIDEST_PADDING = 60;
 
 /** Undefined for a pipe, which gets every cell whole. */
 export function terminalWidth(): number | undefined {
-  return process.stdout.isTTY && process.stdout.columns > 0 ? process.stdout.columns : undefined;
+  return process.stdout.columns > 0 ? process.stdout.columns : undefined;
 }
 
 export function formatTable(

@@ -67,6 +67,12 @@ export interface UsageCell extends Amount {
   readonly sessionId: string;
   readonly cwd: string | undefined;
   readonly model: string | undefined;
+  /** Of one that a host has counted. It has no `cwd`, which would be looked up here. */
+  readonly onHost?: {
+    readonly host: string;
+    readonly title: string | undefined;
+    readonly project: { readonly root: string; readonly name: string } | undefined;
+  };
 }
 
 export interface UsageCount {

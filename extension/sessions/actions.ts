@@ -51,7 +51,7 @@ export function liveSessionActions(parts: Parts): Actions {
     closeSession: action({
       title: 'Close or Dismiss Session',
       inPalette: false,
-      menus: [{ on: 'agent', when: 'live && !unseen', group: '9_close@1' }],
+      menus: [{ on: 'agent', when: 'live && !unseen && !onHost', group: '9_close@1' }],
       argument: onSession,
       async run(argument) {
         const live = (await sessionTargets.session(argument.session))?.live;

@@ -61,7 +61,7 @@ export function transcriptActions(parts: Parts): Actions {
   return {
     openTranscript: action({
       title: 'Open Transcript',
-      menus: [{ on: 'agent', when: 'hasSession', group: '1_open@3' }],
+      menus: [{ on: 'agent', when: '(hasSession || onHost)', group: '1_open@3' }],
       argument: onSession.extend({
         position: z.number().optional(),
         find: z.string().max(MAX_SEARCH_LENGTH).optional(),

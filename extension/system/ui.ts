@@ -97,6 +97,8 @@ export type Openable =
   | { readonly auditLog: string }
   | { readonly setting: string }
   | { readonly inNewWindow: string }
+  /** A folder on another machine, as the editor's remote extensions name that. Its window is raised, or opened. */
+  | { readonly remote: string; readonly folder: string }
   | { readonly inFileManager: string };
 
 /** Every question returns undefined, or false, if the user backs out of it. */

@@ -10,3 +10,4 @@ export const REG = inWindowsFolder('System32', 'reg.exe');
 export const EXPLORER = inWindowsFolder('explorer.exe');
 export const TASKKILL = inWindowsFolder('System32', 'taskkill.exe');
 export const WEVTUTIL = inWindowsFolder('System32', 'wevtutil.exe');
+export const WSL = inWindowsFolder('System32', 'wsl.exe');

@@ -26,12 +26,10 @@ export async function reportUsage(
 ): Promise<{ readonly report: UsageReport; readonly problems: readonly string[] }> {
   const { days, by } = view;
   const since = days && startOfDays(now, days);
-  const spans: UsageSpan[] = [
-    { since: since ?? 0, step: days === 1 ? 'hour' : 'day' },
-    { since: now - RECENT_MINUTES * 60_000, step: 'month' },
-  ];
-  if (session !== undefined) spans.push({ since: 0, step: 'month', sessionId: session });
-  const { cells, problems } = await history.countUsage({ spans, isRepeated: true });
+  const { cells, problems } = await history.countUsage({
+    spans: spansFor(view, session, now),
+    isRepeated: true,
+  });
   const [inPeriod = [], recent = [], ofSelected = []] = cells;
 
   const titles = await titlesFor(by === 'session' ? [...inPeriod, ...recent] : recent);
@@ -46,6 +44,15 @@ export async function reportUsage(
     selected: session === undefined ? undefined : { ...totalOf(ofSelected), session },
   };
   return { report, problems };
+}
+
+/** The period, the last minutes, and all time for the selected conversation. */
+export function spansFor({ days }: UsageView, session: string | undefined, now: number): UsageSpan[] {
+  return [
+    { since: days ? startOfDays(now, days) : 0, step: days === 1 ? 'hour' : 'day' },
+    { since: now - RECENT_MINUTES * 60_000, step: 'month' },
+    ...(session === undefined ? [] : [{ since: 0, step: 'month', sessionId: session } as const]),
+  ];
 }
 
 function chartOf(

@@ -32,7 +32,11 @@ export async function rowsOf(cells: readonly UsageCell[], by: Grouping, titles: 
 function namerOf(by: Grouping, projects: Projects, titles: Titles): (cell: UsageCell) => Name {
   const nameOfProject = projectNamer(projects.values());
   const unknown = { key: UNKNOWN, label: l10n.t('Not recorded') };
-  const projectOf = ({ cwd = '' }: UsageCell): Name | undefined => {
+  const projectOf = ({ cwd = '', onHost }: UsageCell): Name | undefined => {
+    if (onHost?.project) {
+      const place = `${onHost.host}:${onHost.project.root}`;
+      return { key: place, label: `${onHost.project.name} · ${onHost.host}`, note: place };
+    }
     const { root, isRepository = false } = projects.get(cwd) ?? {};
     return root === undefined
       ? undefined
@@ -52,12 +56,14 @@ function namerOf(by: Grouping, projects: Projects, titles: Titles): (cell: Usage
       return ({ agent }) => ({ key: agent, label: labelOfAgent(agent).label });
     case 'session':
       return (cell) => {
-        const { agent, sessionId: key } = cell;
+        const { agent, sessionId: key, onHost } = cell;
         return {
           key,
-          label: titles.get(key) ?? key,
-          note: [labelOfAgent(agent).label, projectOf(cell)?.label].filter(Boolean).join(' · '),
-          session: titles.has(key) ? key : undefined,
+          label: titles.get(key) ?? onHost?.title ?? key,
+          note: [labelOfAgent(agent).label, projectOf(cell)?.label ?? onHost?.host]
+            .filter(Boolean)
+            .join(' · '),
+          session: titles.has(key) || onHost?.title !== undefined ? key : undefined,
         };
       };
   }

@@ -22,7 +22,7 @@ export function buildSessions(facts: SessionListFacts): SessionRow[] {
     return states
       .filter(({ id }) => !facts.isDismissed(id))
       .flatMap((state) => (state.session ? rowOf(state, state.session) : []))
-      .sort((a, b) => latestActivity(b) - latestActivity(a) || a.id.localeCompare(b.id));
+      .sort(byActivity);
   }
 
   function rowOf(state: AgentState, session: Session): SessionRow {
@@ -44,6 +44,10 @@ export function buildSessions(facts: SessionListFacts): SessionRow[] {
   }
 
   return rowsOf(all.filter(({ isSubagent }) => !isSubagent));
+}
+
+export function byActivity(a: SessionRow, b: SessionRow): number {
+  return latestActivity(b) - latestActivity(a) || a.id.localeCompare(b.id);
 }
 
 function latestActivity({ since, subagents }: SessionRow): number {

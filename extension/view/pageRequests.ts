@@ -3,6 +3,7 @@ import { HistoryView, type RequestedState } from '../../shared/sessions';
 import { labelOfAgent } from '../agents';
 import { lastMessages } from '../history/messages';
 import type { Search } from '../history/search';
+import type { Hosts } from '../hosts/hosts';
 import { messageOf } from '../system/errors';
 import { type Disposable, disposeTogether, type Event, onChangeOf } from '../system/events';
 import { coalesce } from '../system/scheduling';
@@ -12,10 +13,12 @@ import type { WorkspaceStore } from '../workspaces/store';
 import { givenName } from '../workspaces/titles';
 import { Losses } from './catalogue';
 import { HistoryFeed, type HistorySources } from './historyFeed';
+import { HostSearch } from './hostSearch';
 import { SearchFeed } from './searchFeed';
 
 export interface RequestSources extends HistorySources {
   readonly search: Search;
+  readonly hosts: Pick<Hosts, 'all' | 'placeOf'>;
   readonly askedFiles: ReadonlySet<string>;
   readonly store: WorkspaceStore;
   readonly keptHistory: { readonly onDidChange: Event };
@@ -34,9 +37,11 @@ const NOTHING = { history: null, filterChoices: null, keepAllOffer: null, previe
 export class PageRequests implements Disposable {
   #state: RequestedState = NOTHING;
   #previewed: string | undefined;
+  #hostPreview: Disposable | undefined;
   #liveIds = '';
   readonly #history: HistoryFeed;
   readonly #search: SearchFeed;
+  readonly #hostSearch: HostSearch;
   readonly #subscription: Disposable;
 
   constructor(
@@ -51,6 +56,7 @@ export class PageRequests implements Disposable {
     this.#search = new SearchFeed({ search, notes, askedFiles, losses, rootOf }, (results) =>
       this.#set({ search: results }),
     );
+    this.#hostSearch = new HostSearch(parts.hosts, onChange);
     const searchAgain = (): void => void this.#search.repeat().catch(reportError);
     const reload = (): void => {
       history.reload();
@@ -91,7 +97,7 @@ export class PageRequests implements Disposable {
   }
 
   get state(): RequestedState {
-    return this.#state;
+    return { ...this.#state, search: this.#hostSearch.joinedTo(this.#state.search) };
   }
 
   /** Every list's menu needs them, so a page gets them unasked. */
@@ -108,19 +114,19 @@ export class PageRequests implements Disposable {
         this.#history.showChoices(request.shown);
         return;
       case 'preview':
-        this.#previewed = request.session;
-        this.#set({ preview: null });
-        void this.#loadPreview();
+        this.#preview(request.session);
         return;
       case 'prepareSearch':
         // History's thread starts, and reads what has changed, while the user types.
         this.parts.history.list().catch(this.parts.reportError);
         return;
       case 'search':
+        this.#hostSearch.start(request);
         this.#search.start(request).catch(this.parts.reportError);
         return;
       case 'cancelSearch':
         this.#search.cancel();
+        this.#hostSearch.cancel();
     }
   }
 
@@ -128,6 +134,8 @@ export class PageRequests implements Disposable {
   clear(): void {
     this.#history.clear();
     this.#search.clear();
+    this.#hostSearch.clear();
+    this.#hostPreview?.dispose();
     this.#previewed = undefined;
     this.#state = NOTHING;
   }
@@ -135,6 +143,22 @@ export class PageRequests implements Disposable {
   dispose(): void {
     this.clear();
     this.#subscription.dispose();
+  }
+
+  #preview(session: string | undefined): void {
+    const place = this.parts.hosts.placeOf(session);
+    this.#hostPreview?.dispose();
+    this.#previewed = place ? undefined : session;
+    this.#set({ preview: null });
+    if (!place || session === undefined) return void this.#loadPreview();
+    const { host, id } = place;
+    const fail = (problem: string): void =>
+      this.#set({ preview: { session, agentLabel: '', messages: [], problem } });
+    if (!host.connection) fail(host.obstacle);
+    this.#hostPreview = host.follow({ of: 'preview', session: id }, (preview) => {
+      if (!preview?.ok) fail(preview?.reason ?? host.obstacle);
+      else this.#set({ preview: preview.value && { ...preview.value, session } });
+    });
   }
 
   #followLiveSessions(): void {

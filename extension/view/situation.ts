@@ -1,5 +1,6 @@
 import type { DashboardState } from '../../shared/protocol';
 import type { AttentionState } from '../../shared/attention';
+import { splitHostId } from '../../shared/hosts';
 import type { MenuCondition } from '../../shared/view';
 import type { Situation } from '../system/action';
 
@@ -16,7 +17,7 @@ export function situationOf(
   const rows = workspaces.flatMap(({ terminals }) => terminals);
   const active = workspaces.find((card) => card.active);
   const anyRow = (condition: MenuCondition): boolean => rows.some(({ menu }) => menu.conditions[condition]);
-  const hasUnread = Object.values(marks).some(({ unread }) => unread);
+  const marksHere = Object.entries(marks).flatMap(([id, each]) => (splitHostId(id) ? [] : each));
   const isStuck = [...sessions.filter(({ inferred }) => !inferred), ...rows].some(
     ({ status }) => status === 'error' || status === 'interrupted',
   );
@@ -33,9 +34,9 @@ export function situationOf(
       workspaces.some(({ restore }) => restore?.retryable) || rows.some(({ remedy }) => remedy === 'retry'),
     canReply: anyRow('canReply'),
     canSleep: anyRow('canSleep'),
-    hasUnread,
-    hasInterrupted: Object.values(marks).some(({ canContinue }) => canContinue),
-    hasNeeds: needs.length > 0 || hasUnread || isStuck,
+    hasUnread: marksHere.some(({ unread }) => unread),
+    hasInterrupted: marksHere.some(({ canContinue }) => canContinue),
+    hasNeeds: needs.length > 0 || Object.values(marks).some(({ unread }) => unread) || isStuck,
     hasWorktree: anyRow('inWorktree'),
     hasChanges: further.hasEdits || anyRow('inWorktree'),
   };

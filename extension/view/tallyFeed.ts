@@ -1,4 +1,5 @@
 import type { Tally } from '../../shared/changes';
+import { splitHostId } from '../../shared/hosts';
 import { hasOwnChanges, type LiveEdits } from '../changes/live/liveEdits';
 import type { Works } from '../changes/works';
 import type { History } from '../history/port';
@@ -54,7 +55,8 @@ export class TallyFeed implements Disposable {
   }
 
   show(sessions: readonly string[]): void {
-    this.#inSight = sessions;
+    // A host's files are not ours to read.
+    this.#inSight = sessions.filter((id) => !splitHostId(id));
     for (const id of this.#fresh) if (!sessions.includes(id)) this.#fresh.delete(id);
     void this.#read();
   }

@@ -1,11 +1,13 @@
 import * as l10n from '@vscode/l10n';
 import type { AttentionState, Marks, Need } from '../../shared/attention';
 import type { AgentDetail } from '../../shared/detail';
+import type { HostsState } from '../../shared/hosts';
 import type { DashboardState } from '../../shared/protocol';
 import type { QuotaState } from '../../shared/quota';
 import { labelOfAgent } from '../agents';
 import type { Attention } from '../attention/attention';
 import type { Collisions } from '../changes/live/collisions';
+import type { Hosts } from '../hosts/hosts';
 import type { InstalledAgents } from '../launch/installed';
 import { resultsOf } from '../launch/results';
 import { isUnderway, type Message, type MessageFiles } from '../messages/messageFile';
@@ -27,6 +29,7 @@ import { buildSessions } from './buildSessions';
 import { buildView } from './buildView';
 import { limitNeedOf } from './limits';
 import { collisionMarks, marksOf } from './marks';
+import { withHosts } from './withHosts';
 
 interface Parts {
   readonly store: WorkspaceStore;
@@ -42,6 +45,7 @@ interface Parts {
   readonly dismissals: Dismissals;
   readonly installed: InstalledAgents;
   readonly quotas: Quotas;
+  readonly hosts: Hosts;
 }
 
 /** Projects the agents' states into the slices that every dashboard shows. */
@@ -65,10 +69,9 @@ export class ViewModel {
     );
   };
 
-  build(): DashboardState & AttentionState & QuotaState {
-    const { store, window, liveSessions, agentStates, attention, dismissals, installed } = this.parts;
+  build(): DashboardState & AttentionState & QuotaState & HostsState {
+    const { store, window, liveSessions, agentStates, installed, hosts } = this.parts;
     const facts = { ...this.#rowFacts, states: agentStates.current };
-    const projectOf = projectNamerFor(facts.states);
     const { recovery, messageFiles } = this.parts;
     const lost = new Set(recovery.lost.terminals.map(({ id }) => id));
     return {
@@ -77,17 +80,28 @@ export class ViewModel {
         workspaces: store.workspaces,
         activeWorkspaceId: window.activeWorkspaceId,
         storeProblems: store.problems,
-        agentProblems: liveSessions.problems,
+        agentProblems: [...liveSessions.problems, ...hosts.problems],
         isAwaited: ({ workspace, terminal: { id } }) =>
           lost.has(id) ||
           messageFiles.get(workspace.id).messages.some((each) => each.to === id && isUnderway(each)),
         resultsOf: (ids) => resultsOf(ids, this.parts),
       }),
+      ...withHosts(this.listsHere(), { sessions: hosts.sessions, needs: hosts.needs, marks: hosts.marks }),
+      hostTroubles: hosts.troubles,
+      agents: installed.all,
+      ...this.parts.quotas.state,
+    };
+  }
+
+  /** Of this machine's agents alone. */
+  listsHere(): Pick<DashboardState, 'sessions'> & AttentionState {
+    const { agentStates, attention, dismissals } = this.parts;
+    const facts = { ...this.#rowFacts, states: agentStates.current };
+    const projectOf = projectNamerFor(facts.states);
+    return {
       sessions: buildSessions({ ...facts, isDismissed: (id) => dismissals.has(id) }),
       needs: attention.waiting.map((state) => this.#needOf(state, facts, projectOf(state))),
       marks: this.#marks(facts.states),
-      agents: installed.all,
-      ...this.parts.quotas.state,
     };
   }
 

@@ -104,7 +104,18 @@ export class EditorTabs implements Tabs, Disposable {
     return vscode.window.terminals.map((terminal) => this.#tabOf(terminal)).filter(({ closed }) => !closed);
   }
 
-  open({ name, cwd, env, agent, colour, shell, getsCommand, location = terminalLocation() }: TabSpec): Tab {
+  open(spec: TabSpec): Tab {
+    const {
+      name,
+      cwd,
+      env,
+      agent,
+      colour,
+      shell,
+      program,
+      getsCommand,
+      location = terminalLocation(),
+    } = spec;
     const inPanel = location === 'panel';
     const signal = getsCommand ? this.#promptSignal(shell ?? likelyShell()) : undefined;
     const terminal = vscode.window.createTerminal({
@@ -113,12 +124,18 @@ export class EditorTabs implements Tabs, Disposable {
       env: { ...env, ...signal?.env },
       shellPath: shell,
       iconPath: agent === undefined ? undefined : new vscode.ThemeIcon('sparkle'),
+      ...(program && {
+        shellPath: program.executable,
+        shellArgs: [...program.args],
+        isTransient: true,
+        iconPath: new vscode.ThemeIcon('remote'),
+      }),
       color: colour && new vscode.ThemeColor(`terminal.ansi${colour}`),
       location: inPanel ? vscode.TerminalLocation.Panel : vscode.TerminalLocation.Editor,
     });
     // Editor tabs show themselves. Showing several in one tick would leave all but the last unstarted.
     if (inPanel) void terminal.processId.then(() => this.#tabOf(terminal).focus());
-    const tab = this.#tabOf(terminal, 'later', 'us');
+    const tab = this.#tabOf(terminal, 'later', program ? 'hidden' : 'us');
     if (signal) listenForPrompt(tab, signal).catch(this.reportError);
     return tab;
   }

@@ -81,7 +81,7 @@ export class Sidebar {
 
 function showBadge(view: vscode.WebviewView, { attention }: App): Disposable {
   const update = (): void => {
-    const { length: value } = attention.waiting;
+    const { length: value } = attention.waitingTitles;
     // Undefined would leave the last badge up.
     if (value !== (view.badge?.value ?? 0)) view.badge = { value, tooltip: l10n.t('{0} waiting', value) };
   };

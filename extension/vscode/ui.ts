@@ -53,7 +53,11 @@ export function createUi({ activeTabLock, sidebar, diffs, memory, auditChannel, 
       return commands.executeCommand('vscode.openFolder', Uri.file(what.inNewWindow), {
         forceNewWindow: true,
       });
-    else {
+    else if ('remote' in what) {
+      const path = `/${what.folder.replaceAll('\\', '/').replace(/^[/]+/, '')}`;
+      const folder = Uri.from({ scheme: 'vscode-remote', authority: what.remote, path });
+      return commands.executeCommand('vscode.openFolder', folder, { forceNewWindow: true });
+    } else {
       // The channel has what this window has recorded since it started, and the file has everything.
       await window.showTextDocument(Uri.file(what.auditLog));
       auditChannel.show(true);

@@ -11,7 +11,7 @@ export function showWaitingCount({ attention }: App): Disposable {
   item.backgroundColor = new vscode.ThemeColor('statusBarItem.warningBackground');
   let shown = '';
   const update = (): void => {
-    const names = attention.waiting.map(({ title }) => title);
+    const names = attention.waitingTitles;
     if (shown === JSON.stringify(names)) return;
     shown = JSON.stringify(names);
     item.text = `$(bell-dot) ${l10n.t('{0} waiting', names.length)}`;

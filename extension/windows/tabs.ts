@@ -7,7 +7,7 @@ export interface Tab {
   readonly name: string;
   /** When it showed up. After a reload or a restart the editor brings tabs back over several seconds. */
   readonly arrival: 'at-startup' | 'soon-after' | 'later';
-  /** Who opened it. A revived tab looks like the user's. */
+  /** Who opened it. A revived tab looks like the user's. A `hidden` one is no workspace's business. */
   readonly origin: 'us' | 'user' | 'program' | 'hidden';
   /** The shell's folder at its last prompt, if it has told the editor. */
   readonly cwd: string | undefined;
@@ -44,6 +44,8 @@ export interface TabSpec {
   readonly location?: TerminalLocation;
   /** Instead of the user's default shell. */
   readonly shell?: string;
+  /** It runs in place of a shell. Such a tab is `hidden`, and does not come back with its window. */
+  readonly program?: { readonly executable: string; readonly args: readonly string[] };
   /** A line is to be typed at its first prompt. */
   readonly getsCommand?: boolean;
 }

@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type { ReactNode } from 'react';
 import type { AgentDetail, PendingReply } from '../../shared/detail';
+import type { Target } from '../../shared/protocol';
 import { run } from '../bridge';
 import { Asked } from '../needs/Asked';
 import { useSteady } from '../needs/useSteady';
@@ -16,6 +17,8 @@ export function Answering({ detail }: { readonly detail: AgentDetail }): ReactNo
   const { terminal, session } = menu.target;
   const need = usePage(({ needs }) => needs?.find(({ id }) => id === session || id === terminal));
   const { canContinue } = useMarks(session);
+  // An agent on a host is named by its session.
+  const recipient = menu.conditions.onHost ? session : terminal;
   // Whatever lies below a prompt moves its buttons.
   const isSteady = useSteady(
     JSON.stringify([need?.id, need?.prompts.map(({ request }) => request), replies.length]),
@@ -32,17 +35,17 @@ export function Answering({ detail }: { readonly detail: AgentDetail }): ReactNo
       {canContinue && (
         <p>
           {l10n.t('Its turn was cut off.')}{' '}
-          <LinkButton onClick={() => run('continueAgent', { terminal })}>{l10n.t('Continue')}</LinkButton>
+          <LinkButton onClick={() => run('continueAgent', menu.target)}>{l10n.t('Continue')}</LinkButton>
         </p>
       )}
       {replies.length > 0 && (
         <ul className="pending" aria-label={l10n.t('Replies on their way')}>
           {replies.map((reply) => (
-            <Pending key={reply.id} reply={reply} workspace={workspace} />
+            <Pending key={reply.id} reply={reply} target={{ workspace, session }} />
           ))}
         </ul>
       )}
-      {terminal === undefined ? (
+      {recipient === undefined ? (
         <p className="muted">
           {refusal}{' '}
           {menu.conditions.resumable && (
@@ -50,7 +53,7 @@ export function Answering({ detail }: { readonly detail: AgentDetail }): ReactNo
           )}
         </p>
       ) : (
-        <ReplyBox key={terminal} terminal={terminal} detail={detail} />
+        <ReplyBox key={recipient} recipient={recipient} detail={detail} />
       )}
     </div>
   );
@@ -58,17 +61,17 @@ export function Answering({ detail }: { readonly detail: AgentDetail }): ReactNo
 
 interface PendingProps {
   readonly reply: PendingReply;
-  readonly workspace: string | undefined;
+  readonly target: Target;
 }
 
-function Pending({ reply: { id, text, fate, stuck, canCancel }, workspace }: PendingProps): ReactNode {
+function Pending({ reply: { id, text, fate, stuck, canCancel }, target }: PendingProps): ReactNode {
   return (
     <li>
       <p className="text">{text}</p>
       <p className="mark" role="status">
         <Icon name={stuck ? 'warning' : 'send'} /> {fate}{' '}
         {canCancel && (
-          <LinkButton onClick={() => run('cancelDispatch', { workspace, dispatch: id })}>
+          <LinkButton onClick={() => run('cancelDispatch', { ...target, dispatch: id })}>
             {l10n.t('Cancel')}
           </LinkButton>
         )}

@@ -114,7 +114,11 @@ function Conversation({ transcript, detail }: ConversationProps): ReactNode {
 function Status({ detail }: { readonly detail: AgentDetail }): ReactNode {
   const { icon, spin, words } = useLook(detail, detail.menu.target.session);
   return (
-    <span className="detail-status" data-status={detail.status}>
+    <span
+      className="detail-status"
+      data-status={detail.status}
+      data-stale={detail.staleSince === undefined ? undefined : true}
+    >
       <Icon name={icon} spin={spin} /> <span className="status">{words}</span>
     </span>
   );

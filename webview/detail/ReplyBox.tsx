@@ -7,20 +7,20 @@ import { Button } from '../ui/Button';
 import { sendDraft, setDraft } from './drafts';
 
 interface Props {
-  readonly terminal: string;
+  readonly recipient: string;
   readonly detail: AgentDetail;
 }
 
 /** It stays while the agent cannot take a reply, so that a prompt does not take away what is being typed. */
-export function ReplyBox({ terminal, detail: { title, status, refusal } }: Props): ReactNode {
-  const { text = '', sentAs } = usePage(({ drafts }) => drafts[terminal]) ?? {};
+export function ReplyBox({ recipient, detail: { title, status, refusal } }: Props): ReactNode {
+  const { text = '', sentAs } = usePage(({ drafts }) => drafts[recipient]) ?? {};
   const isBusy = status === 'working' || status === 'waiting';
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.nativeEvent.isComposing) return;
     if (event.key === 'Escape') focusRow();
     if (event.key !== 'Enter' || event.shiftKey) return;
     event.preventDefault();
-    if (refusal === undefined) sendDraft(terminal);
+    if (refusal === undefined) sendDraft(recipient);
   };
   return (
     <div className="reply-box">
@@ -30,12 +30,12 @@ export function ReplyBox({ terminal, detail: { title, status, refusal } }: Props
         rows={Math.min(8, Math.max(2, text.split('\n').length))}
         value={text}
         readOnly={sentAs !== undefined}
-        onChange={({ target }) => setDraft(terminal, { text: target.value })}
+        onChange={({ target }) => setDraft(recipient, { text: target.value })}
         onKeyDown={onKeyDown}
       />
       <Button
         disabled={text.trim() === '' || sentAs !== undefined || refusal !== undefined}
-        onClick={() => sendDraft(terminal)}
+        onClick={() => sendDraft(recipient)}
       >
         {isBusy ? l10n.t('Queue') : l10n.t('Send')}
       </Button>

@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import type { ReactNode } from 'react';
 import type { Need } from '../../shared/attention';
 import { run, send } from '../bridge';
+import { Age } from '../ui/Age';
 import { Button } from '../ui/Button';
 import { LimitChoices } from './LimitChoices';
 import { PromptView } from './PromptView';
@@ -14,6 +15,12 @@ export function goToNeed({ menu: { target, conditions } }: Need): void {
 /** What a waiting agent asks, with the means to answer it or to go there. */
 export function Asked({ need, isSteady }: { readonly need: Need; readonly isSteady: boolean }): ReactNode {
   const { uncertain, detail, where, prompts, canJoin, agent } = need;
+  if (need.staleSince !== undefined)
+    return (
+      <p className="asked muted">
+        {l10n.t('Stale. {0} was last heard', need.host ?? '')} <Age since={need.staleSince} ago />
+      </p>
+    );
   if (need.limit) return <LimitChoices needs={[need]} isSteady={isSteady} />;
   return (
     <div className="asked">

@@ -66,7 +66,11 @@ function NeedView({ need, isSteady }: { readonly need: Need; readonly isSteady: 
   // The detail has the prompt, and the conversation that led to it.
   const hasDetail = useHasDetail();
   return (
-    <li className="need" data-vscode-context={useAgentMenu(need.menu)}>
+    <li
+      className="need"
+      data-stale={need.staleSince === undefined ? undefined : true}
+      data-vscode-context={useAgentMenu(need.menu)}
+    >
       <NeedLine need={need} />
       {!hasDetail && <Asked need={need} isSteady={isSteady} />}
     </li>
@@ -107,14 +111,14 @@ function Limited({ need }: { readonly need: Need }): ReactNode {
 }
 
 function NeedLine({ need }: { readonly need: Need }): ReactNode {
-  const { menu, agent, name, project, branch, since, limit } = need;
+  const { menu, agent, name, project, branch, host, since, limit } = need;
   const { onClick, keys } = useOpening(menu.target, () => goToNeed(need));
   return (
     <div className="line">
       <button type="button" className="line-main" data-stop onClick={onClick} {...keys}>
         {limit ? <Icon name="watch" label={l10n.t('limited')} /> : <Icon name="question" />}
         <span className="name">{name}</span>
-        <Place title={name} project={project} branch={branch} />
+        <Place title={name} host={host} project={project} branch={branch} />
         <AgentIcon agent={agent} />
         <span className="since">
           <Age since={since} />

@@ -1,5 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import type { HTMLAttributes, MouseEvent, ReactNode } from 'react';
+import type { OnHost } from '../../shared/hosts';
 import type { AgentStatus } from '../../shared/status';
 import type { AgentMenu, Occupation } from '../../shared/view';
 import { run } from '../bridge';
@@ -17,7 +18,7 @@ import type { RowFacts } from './sameFacts';
 import { useHasReset, useLook } from './statusLook';
 import { TallyButton } from './TallyButton';
 
-interface Row extends AgentStatus, Occupation, RowFacts {
+interface Row extends AgentStatus, OnHost, Occupation, RowFacts {
   readonly title: string;
   readonly name?: string;
   readonly startCommand?: string;
@@ -62,12 +63,15 @@ export function AgentRow({
   actions,
   children,
 }: Props): ReactNode {
-  const { title, name, agent, project, branch, status, startCommand, fullAccess, since, menu } = row;
+  const { title, name, agent, project, branch, status, startCommand, fullAccess, host, staleSince, menu } =
+    row;
+  const since = staleSince ?? row.since;
   const { session } = menu.target;
   const look = useLook(row, session);
-  const { icon, spin, words } = row.inferred
-    ? { icon: 'pulse', spin: false, words: l10n.t('active (inferred)') }
-    : look;
+  const { icon, spin, words } =
+    row.inferred && staleSince === undefined
+      ? { icon: 'pulse', spin: false, words: l10n.t('active (inferred)') }
+      : look;
   const { isCurrent, onClick, keys } = useOpening(agent && menu.target, open);
   const previewed = useHasDetail() ? undefined : session;
   const preview = usePreviewTrigger(previewed, caption);
@@ -86,6 +90,8 @@ export function AgentRow({
       className="row"
       data-status={status}
       data-session-id={session}
+      data-host={host}
+      data-stale={staleSince === undefined ? undefined : true}
       data-current={isCurrent || undefined}
       data-vscode-context={useAgentMenu(menu)}
       {...preview}
@@ -111,6 +117,7 @@ export function AgentRow({
             {aside && <span className="note">{aside}</span>}
             <Place
               title={title}
+              host={host}
               project={same.project ? undefined : project}
               branch={same.branch ? undefined : branch}
             />

@@ -13,18 +13,19 @@ export function useAgentMenu({ target, conditions }: AgentMenu, listed?: ListedR
     ...conditions,
     pinned,
     hasEdits,
-    listed: listed !== undefined,
+    listed: listed !== undefined && !conditions.onHost,
     hidden: listed?.hidden === true,
     kept: listed?.kept === true || (expiry?.gone === true && expiry.kept),
   });
 }
 
 /** A conversation in History has the menu of its live session or its saved terminal, if it has one. */
-export function useStoredMenu({ id, resumable }: PastRow): AgentMenu {
+export function useStoredMenu({ id, resumable, host }: PastRow): AgentMenu {
   const known = usePage(
     ({ sessions, workspaces }) =>
       sessions?.find((row) => row.id === id)?.menu ??
       workspaces?.flatMap(({ terminals }) => terminals).find(({ sessionId }) => sessionId === id)?.menu,
   );
-  return known ?? { target: { session: id }, conditions: { hasSession: true, resumable } };
+  const conditions = host === undefined ? { hasSession: true, resumable } : { onHost: true };
+  return known ?? { target: { session: id }, conditions };
 }

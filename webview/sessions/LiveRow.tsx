@@ -17,7 +17,7 @@ export function LiveRow({ row, same }: { readonly row: SessionRow; readonly same
         row={row}
         same={same}
         notes={[where, account]}
-        caption={[title, agent.label, cwd, branch, model, contextInWords(row), inferred]}
+        caption={[title, agent.label, row.host, cwd, branch, model, contextInWords(row), inferred]}
         open={() => run('goToSession', target)}
         attributes={{ row: { className: 'row session' } }}
         actions={
@@ -25,7 +25,7 @@ export function LiveRow({ row, same }: { readonly row: SessionRow; readonly same
             {menu.conditions.canReply && (
               <IconButton icon="reply" label={l10n.t('Reply')} onClick={() => run('reply', target)} />
             )}
-            {!row.menu.conditions.unseen && (
+            {!menu.conditions.unseen && !menu.conditions.onHost && (
               <IconButton
                 icon="close"
                 label={row.closing === 'close' ? l10n.t('Close') : l10n.t('Dismiss')}
@@ -41,7 +41,7 @@ export function LiveRow({ row, same }: { readonly row: SessionRow; readonly same
             {subagents.map((subagent) => (
               <LiveRow
                 key={subagent.id}
-                row={subagent}
+                row={{ ...subagent, host: undefined }}
                 same={{ agent, project, branch: subagent.branch === branch ? branch : undefined }}
               />
             ))}

@@ -5,6 +5,7 @@ import { usePage } from '../store';
 import { Icon } from '../ui/Icon';
 import { FilterButton, Filters } from './Filters';
 import { History } from './History';
+import { HostTroubles } from './HostTroubles';
 import { LiveList } from './LiveList';
 import { SearchBox, SearchResults } from './Search';
 import './sessions.css';
@@ -23,6 +24,7 @@ export function Sessions(): ReactNode {
         <SearchResults />
       ) : (
         <>
+          <HostTroubles />
           <LiveList />
           <History />
         </>

@@ -74,7 +74,7 @@ export function StoredRow({ row, hit, underRepository = false }: Props): ReactNo
         >
           <Icon name={agent.icon} label={agent.label} />
           <span className="name">{inTitle ? <Marked snippet={hit.snippet} /> : title}</span>
-          <Place title={title} {...placeOf(row, inTitle, underRepository)} />
+          <Place title={title} host={row.host} {...placeOf(row, inTitle, underRepository)} />
           <span className="since">
             {daysLeft === undefined ? (
               <Age since={updatedAt} />
@@ -89,11 +89,13 @@ export function StoredRow({ row, hit, underRepository = false }: Props): ReactNo
           {hidden ? (
             <IconButton icon="eye" label={l10n.t('Unhide')} onClick={() => run('unhideSession', target)} />
           ) : (
-            <IconButton
-              icon={pinned ? 'pinned' : 'pin'}
-              label={pinned ? l10n.t('Unpin') : l10n.t('Pin')}
-              onClick={() => run(pinned ? 'unpinSession' : 'pinSession', target)}
-            />
+            row.host === undefined && (
+              <IconButton
+                icon={pinned ? 'pinned' : 'pin'}
+                label={pinned ? l10n.t('Unpin') : l10n.t('Pin')}
+                onClick={() => run(pinned ? 'unpinSession' : 'pinSession', target)}
+              />
+            )
           )}
           {live && <IconButton icon="arrow-right" label={l10n.t('Go to Session')} onClick={go} />}
           {!live && resumable && (

@@ -80,7 +80,7 @@ interface HeaderProps extends Pick<Props, 'status'> {
 }
 
 function Header({ header, status, onFind }: HeaderProps): ReactNode {
-  const { title, agentLabel, cwd, project, branch, model, live, resumable, links } = header;
+  const { title, agentLabel, host, cwd, project, branch, model, live, resumable, links } = header;
   const send = useSend();
   const button = (
     icon: string,
@@ -93,8 +93,8 @@ function Header({ header, status, onFind }: HeaderProps): ReactNode {
       {live && button('arrow-right', l10n.t('Go to Session'), 'goToSession')}
       {!live && resumable && button('debug-restart', l10n.t('Resume Conversation'), 'goToSession')}
       <IconButton icon="search" label={l10n.t('Find in the conversation')} onClick={onFind} />
-      {button('export', l10n.t('Export as Markdown'), 'exportTranscript')}
-      {button('go-to-file', l10n.t('Open Raw File'), 'openSessionFile')}
+      {host === undefined && button('export', l10n.t('Export as Markdown'), 'exportTranscript')}
+      {host === undefined && button('go-to-file', l10n.t('Open Raw File'), 'openSessionFile')}
       <div className="whereabouts">
         {status ??
           (live && (
@@ -103,7 +103,7 @@ function Header({ header, status, onFind }: HeaderProps): ReactNode {
             </span>
           ))}
         <p className="muted">
-          {agentLabel}
+          {[agentLabel, host].filter(Boolean).join(' · ')}
           {project && (
             <>
               {' '}

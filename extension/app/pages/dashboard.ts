@@ -1,5 +1,6 @@
 import { Intent, type PageState } from '../../../shared/protocol';
 import type { TranscriptBackup } from '../../history/kept/backup';
+import type { Hosts } from '../../hosts/hosts';
 import type { Recovery } from '../../snapshots/recovery/recovery';
 import { disposeTogether } from '../../system/events';
 import type { WindowThreads } from '../../threads/windowThreads';
@@ -15,6 +16,7 @@ import { Selection, type SelectionParts } from './selection';
 import { UsagePane } from './usagePane';
 
 export interface DashboardParts extends SelectionParts, RequestSources, TeamsViewParts {
+  readonly hosts: Hosts;
   readonly recovery: Recovery;
   readonly backup: TranscriptBackup;
   readonly threads: WindowThreads;
@@ -67,10 +69,13 @@ export function hostDashboard(frame: Frame, isTab: boolean, parts: DashboardPart
   );
 
   /** The page keeps the text until it hears that it was taken. */
-  async function reply({ id, terminal, text }: Extract<Intent, { type: 'reply' }>): Promise<void> {
+  async function reply({ id, terminal, session, text }: Extract<Intent, { type: 'reply' }>): Promise<void> {
     let taken = false;
     try {
-      await actions.run('reply', { terminal, text });
+      await actions.run(
+        'reply',
+        terminal === undefined ? { session: session ?? '', text } : { terminal, text },
+      );
       taken = true;
     } finally {
       replied = { id, taken };

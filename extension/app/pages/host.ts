@@ -1,23 +1,31 @@
 import * as l10n from '@vscode/l10n';
+import { splitHostId } from '../../../shared/hosts';
 import type { ChangesOnDemand } from '../../changes/onDemand';
 import { tabTitleOf } from '../../history/transcripts/header';
+import type { Hosts } from '../../hosts/hosts';
 import type { Disposable } from '../../system/events';
 import { notifyFailure, type PageRequest } from '../../system/ui';
 import type { ReviewParts } from '../../teams/review';
 import type { Frame, Frames, RevivedFrame, TabFrame } from '../ports';
 import type { Dashboard, DashboardParts } from './dashboard';
-import type { TranscriptPane, TranscriptParts } from './transcriptPane';
+import type { TranscriptParts } from './transcriptPane';
 
 interface Parts extends DashboardParts, TranscriptParts, ReviewParts {
   readonly frames: Frames;
   readonly changes: ChangesOnDemand;
+  readonly hosts: Hosts;
+}
+
+interface Viewer {
+  readonly title: string;
+  readonly host: (frame: TabFrame) => { show(position?: number, find?: string): unknown };
 }
 
 /** Opens our pages as editor tabs, each once. A page's code loads when it first opens. */
 export class PageHost implements Disposable {
   /** By the page and what it shows. */
   readonly #tabs = new Map<string, TabFrame>();
-  readonly #panes = new WeakMap<TabFrame, TranscriptPane>();
+  readonly #panes = new WeakMap<TabFrame, ReturnType<Viewer['host']>>();
   #dashboard: Dashboard | undefined;
   readonly #subscription: Disposable;
 
@@ -77,18 +85,27 @@ export class PageHost implements Disposable {
     revived?: RevivedFrame,
   ): Promise<void> {
     const { session: id, position, find } = request;
+    const { title, host } = await (splitHostId(id) ? this.#viewerOnHost(id) : this.#viewerOf(id));
+    const isNew = !this.#tabs.has(keyOf(request));
+    const tab = this.#show(request, title, (frame) => this.#panes.set(frame, host(frame)), { revived });
+    if (isNew || position !== undefined) await this.#panes.get(tab)?.show(position, find);
+  }
+
+  async #viewerOf(id: string): Promise<Viewer> {
     const { history, agentStates } = this.parts;
     const { hostTranscript } = await import('./transcript');
     const session = await history.find(id, agentStates.ofSession(id)?.session?.home);
     if (!session) throw new Error(l10n.t('There is no session {0}.', id));
-    const isNew = !this.#tabs.has(keyOf(request));
-    const tab = this.#show(
-      request,
-      tabTitleOf(session),
-      (frame) => this.#panes.set(frame, hostTranscript(frame, session, this.parts)),
-      { revived },
-    );
-    if (isNew || position !== undefined) await this.#panes.get(tab)?.show(position, find);
+    return { title: tabTitleOf(session), host: (frame) => hostTranscript(frame, session, this.parts) };
+  }
+
+  async #viewerOnHost(id: string): Promise<Viewer> {
+    const [{ hostFarTranscript }] = await Promise.all([import('./transcript'), this.parts.hosts.refresh()]);
+    const { host, agent, title } = this.parts.hosts.find(id);
+    return {
+      title: tabTitleOf({ title }),
+      host: (frame) => hostFarTranscript(frame, id, { host, id: agent }, this.parts),
+    };
   }
 
   async #openReview(workspaceId: string, keepFocus: boolean): Promise<void> {

@@ -1,24 +1,33 @@
 import type { DetailState } from '../../../shared/detail';
+import { splitHostId } from '../../../shared/hosts';
 import type { Intent } from '../../../shared/protocol';
 import type { Attention } from '../../attention/attention';
+import type { Hosts } from '../../hosts/hosts';
 import type { AgentState } from '../../sessions/state/agentState';
 import { messageOf } from '../../system/errors';
-import type { Disposable } from '../../system/events';
+import { type Disposable, disposeTogether } from '../../system/events';
 import { coalesce } from '../../system/scheduling';
 import type { ViewModel } from '../../view/viewModel';
+import { HostConversation } from './hostConversation';
 import { TranscriptPane, type TranscriptParts } from './transcriptPane';
 
 export interface SelectionParts extends TranscriptParts {
   readonly viewModel: ViewModel;
   readonly attention: Attention;
+  readonly hosts: Pick<Hosts, 'placeOf' | 'onDidChange'>;
 }
 
-type Selected = Omit<Extract<Intent, { type: 'select' }>, 'type'>;
+interface Selected extends Omit<Extract<Intent, { type: 'select' }>, 'type'> {
+  /** Where its conversation opens, and the words that were found there. */
+  readonly position?: number | undefined;
+  readonly find?: string | undefined;
+}
 
 /** The agent that the wide dashboard shows beside its list. */
 export class Selection implements Disposable {
   #selected: Selected = {};
   #pane: TranscriptPane | undefined;
+  #onHost: HostConversation | undefined;
   /** The last session that was found to have no transcript, or one that cannot be read. */
   #missing: { readonly session: string; readonly problem?: string } | undefined;
   readonly #subscription: Disposable;
@@ -27,10 +36,14 @@ export class Selection implements Disposable {
     private readonly parts: SelectionParts,
     private readonly onChange: () => void,
   ) {
-    this.#subscription = parts.agentStates.onDidChange(() => void this.#follow());
+    this.#subscription = disposeTogether(
+      parts.agentStates.onDidChange(() => void this.#follow()),
+      parts.hosts.onDidChange(() => this.#followHost() && onChange()),
+    );
   }
 
   get state(): Pick<DetailState, 'detail' | 'transcript'> {
+    if (this.#onHost) return { detail: this.#onHost.detail, transcript: this.#onHost.transcript };
     const [agent, session] = [this.#agent, this.#sessionId];
     const pane = this.#pane?.id === session ? this.#pane : undefined;
     const missing = this.#missing?.session === session ? this.#missing : undefined;
@@ -43,18 +56,21 @@ export class Selection implements Disposable {
 
   select(selected: Selected): void {
     this.#selected = selected;
+    this.#followHost();
     this.#noteReading();
     void this.#follow();
     this.onChange();
   }
 
   async handle({ session, intent }: Extract<Intent, { type: 'transcript' }>): Promise<void> {
-    if (this.#pane?.id === session && intent.type !== 'ready') await this.#pane.handle(intent);
+    const pane = this.#onHost ?? this.#pane;
+    if (pane?.id === session && intent.type !== 'ready') await pane.handle(intent);
   }
 
   dispose(): void {
     this.#subscription.dispose();
     this.#selected = {};
+    this.#followHost();
     this.#close();
   }
 
@@ -65,7 +81,19 @@ export class Selection implements Disposable {
   }
 
   get #sessionId(): string | undefined {
+    if (splitHostId(this.#selected.session)) return undefined;
     return this.#selected.terminal === undefined ? this.#selected.session : this.#agent?.sessionId;
+  }
+
+  /** Returns whether another is shown now. Its host may have come into the list, or left it. */
+  #followHost(): boolean {
+    const { session = '' } = this.#selected;
+    const place = this.parts.hosts.placeOf(session);
+    if (this.#onHost?.id === (place && session)) return false;
+    this.#onHost?.dispose();
+    this.#onHost = place && new HostConversation(session, place, this.parts, this.onChange);
+    this.#onHost?.show();
+    return true;
   }
 
   #close(): void {
@@ -77,7 +105,7 @@ export class Selection implements Disposable {
   #noteReading(): void {
     const pane = this.#pane?.id === this.#sessionId ? this.#pane : undefined;
     const { isCovered } = this.#selected;
-    this.parts.attention.noteShownInDashboard(isCovered ? undefined : pane?.id);
+    this.parts.attention.noteShownInDashboard(isCovered ? undefined : (this.#onHost ?? pane)?.id);
   }
 
   /** A new conversation gets its transcript only with its first message, so a live one is looked for again. */
@@ -96,7 +124,7 @@ export class Selection implements Disposable {
     if (stored) {
       this.#pane = new TranscriptPane(stored, this.parts, this.onChange);
       this.#noteReading();
-      await this.#pane.show();
+      await this.#pane.show(this.#selected.position, this.#selected.find);
     }
     this.onChange();
   });

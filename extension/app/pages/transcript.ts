@@ -4,6 +4,7 @@ import { tabTitleOf } from '../../history/transcripts/header';
 import { disposeTogether } from '../../system/events';
 import type { TabFrame } from '../ports';
 import { PageFeed } from './feed';
+import { HostConversation } from './hostConversation';
 import { onIntent } from './intents';
 import { TranscriptPane, type TranscriptParts } from './transcriptPane';
 
@@ -39,4 +40,33 @@ export function hostTranscript(
   );
   frame.onDidClose(() => subscriptions.dispose());
   return pane;
+}
+
+/** The same, for a conversation on a host. */
+export function hostFarTranscript(
+  frame: TabFrame,
+  session: string,
+  place: ConstructorParameters<typeof HostConversation>[1],
+  parts: TranscriptParts,
+): HostConversation {
+  const feed = new PageFeed<TranscriptPageState>(
+    () => conversation.page,
+    (message) => frame.post(message),
+  );
+  const conversation: HostConversation = new HostConversation(session, place, parts, () => {
+    frame.setTitle(tabTitleOf(conversation.page.header));
+    if (frame.visible) feed.push();
+  });
+  const subscriptions = disposeTogether(
+    conversation,
+    frame.onDidChangeVisibility(() => conversation.watch(frame.visible)),
+    onIntent(
+      frame,
+      TranscriptIntent,
+      (intent) => (intent.type === 'ready' ? feed.ready() : conversation.handle(intent)),
+      parts,
+    ),
+  );
+  frame.onDidClose(() => subscriptions.dispose());
+  return conversation;
 }

@@ -10,6 +10,7 @@ import { TranscriptReader } from '../../history/transcripts/reader';
 import type { AgentStates } from '../../sessions/state/agentStates';
 import { type Disposable, disposeTogether } from '../../system/events';
 import { findProject, projectNamer } from '../../system/projects';
+import type { Ui } from '../../system/ui';
 import { ChangesPane, type ChangesParts } from './changesPane';
 
 export interface TranscriptParts extends ChangesParts {
@@ -20,6 +21,10 @@ export interface TranscriptParts extends ChangesParts {
 
 /** The key of an entry that is too long for the page. */
 export const WholeEntry = z.object({ session: z.string(), position: z.number() });
+
+export function showWhole(ui: Ui, session: string, position: number): Promise<void> {
+  return ui.open({ made: { path: `/${l10n.t('Full text')}`, key: JSON.stringify({ session, position }) } });
+}
 
 /** One conversation on a page: in a tab of its own, or beside the dashboard's list. Its page follows the agents' states. */
 export class TranscriptPane implements Disposable {
@@ -104,10 +109,8 @@ export class TranscriptPane implements Disposable {
         const link = this.state.header.links?.find(({ way }) => way === intent.way);
         return link && this.parts.actions.click('openTranscript', { session: link.session });
       }
-      case 'showWhole': {
-        const key = JSON.stringify({ session, position: intent.position });
-        return this.parts.ui.open({ made: { path: `/${l10n.t('Full text')}`, key } });
-      }
+      case 'showWhole':
+        return showWhole(this.parts.ui, session, intent.position);
     }
   }
 

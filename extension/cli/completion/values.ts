@@ -35,6 +35,12 @@ export async function valuesOf(wanted: Argument | Option, command: Command): Pro
     case 'agent':
       // An option filters sessions, and an argument names the agent to start.
       return (isOption ? agents : terminalAgents).map(({ id, label }) => ({ text: id, about: label }));
+    case 'host':
+      return plain(await (await import('../hosts/origin')).hostList.read());
+    case 'new-host': {
+      const { origin, hostList } = await import('../hosts/origin');
+      return plain(await (await import('../../hosts/offers')).hostsOnOffer(origin, await hostList.read()));
+    }
     case 'status':
       return plain(SESSION_STATUSES);
     case 'folder':

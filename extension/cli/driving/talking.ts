@@ -51,10 +51,7 @@ export async function answer(
   { id, verdict, text }: { readonly id: string; readonly verdict: string; readonly text: string | undefined },
   { json }: Format,
 ): Promise<void> {
-  if (await isInsideOurAgent(machine))
-    throw new Error(
-      'An agent that AI Workspace has started cannot answer prompts. That is left to the user.',
-    );
+  await refuseInsideOurAgent(machine);
   const request = id.trim();
   const need = Id.safeParse(request).success
     ? (await ask(machine, 'listNeeds', {})).find((each) => each.id === request)
@@ -85,6 +82,13 @@ function decisionFor(verdict: string, text: string | undefined, questions: numbe
 }
 
 /** A guard against mistakes. An agent that means to can always get round it. */
+export async function refuseInsideOurAgent(machine: Machine): Promise<void> {
+  if (await isInsideOurAgent(machine))
+    throw new Error(
+      'An agent that AI Workspace has started cannot answer prompts. That is left to the user.',
+    );
+}
+
 async function isInsideOurAgent({ processes, findLive }: Machine): Promise<boolean> {
   const { env } = process;
   if (env[HOLDER_VARIABLE] !== undefined) return true;

@@ -6,7 +6,7 @@ import type { StoredSession } from '../port';
 
 const MAX_TAB_CHARACTERS = 40;
 
-export function titleOf({ title }: StoredSession): string {
+export function titleOf({ title }: Pick<StoredSession, 'title'>): string {
   return title ?? l10n.t('Untitled session');
 }
 
@@ -30,6 +30,6 @@ export function headerOf(session: StoredSession, live: boolean): TranscriptHeade
 }
 
 /** A title can be a whole prompt, and the editor makes a tab as wide as its title. */
-export function tabTitleOf(session: StoredSession): string {
+export function tabTitleOf(session: Pick<StoredSession, 'title'>): string {
   return shortened(titleOf(session), MAX_TAB_CHARACTERS);
 }

@@ -9,14 +9,14 @@ import { isFolder } from '../../system/files';
 import { notifyFailure } from '../../system/ui';
 import type { Editor } from '../../windows/editor';
 import { FilePath, inWorkspace, LongText } from '../../workspaces/arguments';
-import { findRepository, takenWorktreeNames } from '../../worktrees/create';
-import { worktreeNameFrom } from '../../worktrees/names';
 import type { WorktreePreparer } from '../../worktrees/preparer';
 import { canHaveWorktrees } from '../agentQuestions';
 import type { InstalledAgents } from '../installed';
 import type { NewTerminals } from '../newTerminals';
 import { type BoxParts, type Ground, rowsOf } from './box';
+import { branchFor } from './branch';
 import type { SetupMemory } from './memory';
+import { habitsOnHost, startOnHost } from './onHost';
 import { invocationOf, type Setup } from './setup';
 import { type Habits, suggestFor, suggestPlace } from './suggest';
 
@@ -32,6 +32,7 @@ interface Parts extends BoxParts {
 }
 
 const Argument = inWorkspace.extend({
+  host: z.string().trim().optional(),
   task: LongText.trim().optional(),
   cwd: FilePath.optional(),
   agent: AgentId.transform(agentIdFor).optional(),
@@ -49,27 +50,30 @@ const Argument = inWorkspace.extend({
 });
 type Argument = z.output<typeof Argument>;
 
-const WORDS_IN_BRANCH = 5;
-
 export function newAgentActions(parts: Parts): Actions {
   const { setupMemory, newTerminals, installed, worktrees, targets, editor, ui } = parts;
 
-  async function habitsOf(used: Habits['used']): Promise<Habits> {
+  async function habitsOf(all: Habits['used'], host: string | undefined): Promise<Habits> {
+    const used = all.filter((each) => each.host === host);
+    if (host !== undefined) return habitsOnHost(host, used, parts);
     const agents = (await installed.among(terminalAgents)).map(({ id }) => id);
     return { used, window: editor.folders()[0], agents };
   }
 
   async function setupFrom(
-    { cwd, agent, model, worktree, mode }: Argument,
+    { host, cwd, agent, model, worktree, mode }: Argument,
     habits: Habits,
     likelyFolder: string | undefined,
   ): Promise<Setup> {
     const place = suggestPlace(habits);
-    const folder = await (cwd === undefined
-      ? usualFolder(likelyFolder ?? place.folder)
-      : newTerminals.existingFolder(cwd));
+    const folder = habits.folders
+      ? (cwd ?? habits.folders[0] ?? '~')
+      : await (cwd === undefined
+          ? usualFolder(likelyFolder ?? place.folder)
+          : newTerminals.existingFolder(cwd));
     const usual = suggestFor(agent ?? place.agent, folder, habits);
     return {
+      ...(host !== undefined && { host }),
       folder,
       agent: usual.agent,
       model: model ?? usual.model,
@@ -92,37 +96,46 @@ export function newAgentActions(parts: Parts): Actions {
 
   async function folderFor({ folder, worktree }: Setup, task: string): Promise<string> {
     if (worktree === false) return folder;
+    worktrees.refuseRestricted();
     const name = worktree === true ? await branchFor(task, folder) : worktree;
     return ui.progress(l10n.t('Making the worktree {0}', name), () => worktrees.open(folder, name));
   }
 
-  async function branchFor(task: string, folder: string): Promise<string> {
-    worktrees.refuseRestricted();
-    const repository = await findRepository(folder);
-    if (repository === undefined) throw new Error(l10n.t('{0} is not in a Git repository.', folder));
-    const words = task.match(/[\p{L}\p{M}\p{N}]+/gu)?.slice(0, WORDS_IN_BRANCH) ?? ['task'];
-    return worktreeNameFrom(words.join(' '), await takenWorktreeNames(folder, repository));
-  }
-
   async function start(setup: Setup, task: string, named: Workspace | undefined): Promise<void> {
+    if (setup.host !== undefined) return startOnHost(setup.host, setup, task, parts);
     const invocation = invocationOf(setup, task);
     const cwd = await folderFor({ ...setup, folder: await newTerminals.existingFolder(setup.folder) }, task);
     const workspace = named ?? (await targets.workspaceFor(setup.folder));
     await newTerminals.start(setup.agent, workspace, cwd, invocation);
   }
 
-  async function groundOf({ folder, worktree }: Setup): Promise<Ground> {
+  async function groundOf({ host, folder, worktree }: Setup): Promise<Ground> {
+    if (host !== undefined) return { hasWorktrees: true, editors: [] };
     const hasWorktrees = editor.isTrusted() && (await canHaveWorktrees(folder));
     const ids = hasWorktrees && worktree === false ? await parts.collisions.editorsIn(folder) : [];
     return { hasWorktrees, editors: ids.flatMap((id) => parts.agentStates.ofSession(id)?.title ?? []) };
   }
 
-  async function ask(first: Setup, habits: Habits, named: Workspace | undefined): Promise<void> {
+  /** Each machine has its own folders, agents and habits. Undefined if that one cannot be asked. */
+  async function movedTo(host: string | undefined): Promise<[Setup, Habits] | undefined> {
+    try {
+      const habits = await habitsOf(await setupMemory.read(), host);
+      return [await setupFrom({ host }, habits, undefined), habits];
+    } catch (error) {
+      notifyFailure(ui, error);
+      return undefined;
+    }
+  }
+
+  async function ask(first: Setup, firstHabits: Habits, named: Workspace | undefined): Promise<void> {
     const workspace = named ?? targets.active;
-    const title = workspace ? l10n.t('New agent in "{0}"', workspace.name) : l10n.t('New agent');
-    let [setup, task] = [first, ''];
+    let [setup, habits, task] = [first, firstHabits, ''];
     for (;;) {
       const ground = await groundOf(setup);
+      const title =
+        workspace && setup.host === undefined
+          ? l10n.t('New agent in "{0}"', workspace.name)
+          : l10n.t('New agent');
       const placeholder = l10n.t('What should it do?');
       const answer = await ui.compose(rowsOf(setup, habits, ground, parts), {
         title,
@@ -132,7 +145,11 @@ export function newAgentActions(parts: Parts): Actions {
       if (!answer) return;
       task = answer.text;
       if (answer.item.change) {
-        setup = { ...setup, ...(await answer.item.change()) };
+        const changed = { ...setup, ...(await answer.item.change()) };
+        [setup, habits] =
+          changed.host === setup.host
+            ? [changed, habits]
+            : ((await movedTo(changed.host)) ?? [setup, habits]);
         continue;
       }
       try {
@@ -160,11 +177,16 @@ export function newAgentActions(parts: Parts): Actions {
       argument: Argument,
       async run(argument) {
         const { workspace, task } = argument;
+        const host = argument.host ? (await parts.hosts.named(argument.host)).name : undefined;
         const named = workspace === undefined ? undefined : await targets.workspace(workspace);
         // A program sees no box, so it must not get a mode that the user once chose there.
-        const habits = await habitsOf(task === undefined ? await setupMemory.read() : []);
+        const habits = await habitsOf(task === undefined ? await setupMemory.read() : [], host);
         const isAnother = named !== undefined && named.id !== targets.active?.id;
-        const setup = await setupFrom(argument, habits, isAnother ? named.terminals.at(-1)?.cwd : undefined);
+        const setup = await setupFrom(
+          { ...argument, host },
+          habits,
+          isAnother ? named.terminals.at(-1)?.cwd : undefined,
+        );
         await (task === undefined ? ask(setup, habits, named) : start(setup, task, named));
       },
     }),

@@ -10,10 +10,11 @@ import { shortened } from '../../system/text';
 import type { PickItem, Ui } from '../../system/ui';
 import type { Targets } from '../../workspaces/targets';
 import { worktreeNameProblem } from '../../worktrees/names';
+import { askFolderOnHost, askHost, type HostParts } from './onHost';
 import { DEFAULT_MODE, FULL_ACCESS, modesOf, neverAsks, type Setup } from './setup';
 import { type Habits, suggestFor } from './suggest';
 
-export interface BoxParts {
+export interface BoxParts extends HostParts {
   readonly history: History;
   readonly liveSessions: Pick<LiveSessions, 'all'>;
   readonly targets: Targets;
@@ -44,7 +45,7 @@ export function rowsOf(
   parts: BoxParts,
 ): BoxRow[] {
   const { history, targets, ui } = parts;
-  const { folder, agent, model, worktree, mode } = setup;
+  const { host, folder, agent, model, worktree, mode } = setup;
   const { label, icon } = labelOfAgent(agent);
   const modes = modesOf(agent);
   const warning =
@@ -69,15 +70,28 @@ export function rowsOf(
       return chosen && { mode: chosen.id };
     },
   };
+  const hostRow = {
+    icon: 'remote',
+    label: l10n.t('Host: {0}', host ?? l10n.t('This machine')),
+    change: () => askHost(parts),
+  };
+  const start =
+    host === undefined
+      ? l10n.t('Start {0} in {1}', label, folderName(folder))
+      : l10n.t('Start {0} in {1} on {2}', label, folderName(folder), host);
   return [
-    { icon: 'play', label: l10n.t('Start {0} in {1}', label, folderName(folder)), description: warning },
+    { icon: 'play', label: start, description: warning },
     ...suggestionsOf(editors, label, warning),
+    ...(parts.hosts.all.length > 0 ? [hostRow] : []),
     {
       icon: 'folder',
       label: l10n.t('Folder: {0}', folderName(folder)),
       description: folder,
       async change() {
-        const chosen = await targets.pickFolder(l10n.t('Folder for {0}', label), repositoriesIn(history));
+        const title = l10n.t('Folder for {0}', label);
+        const chosen = await (habits.folders
+          ? askFolderOnHost(title, habits.folders, ui)
+          : targets.pickFolder(title, repositoriesIn(history)));
         if (chosen === undefined || chosen === folder) return undefined;
         // Full access was given for the folder before.
         return { folder: chosen, mode: mode === FULL_ACCESS ? DEFAULT_MODE : mode };

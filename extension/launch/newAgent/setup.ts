@@ -11,6 +11,8 @@ const MAX_TASK_BYTES = 2500;
 
 /** All that is chosen for a new agent beside its task. */
 export const Setup = z.object({
+  /** Absent for this machine. */
+  host: z.string().optional(),
   folder: z.string(),
   agent: AgentId,
   /** Empty for the agent's default. */
@@ -36,15 +38,19 @@ export function neverAsks(agent: AgentId): boolean {
 }
 
 /** Throws if the agent cannot be started so. */
-export function invocationOf({ agent, model, mode }: Setup, task: string): Invocation {
+export function invocationOf(setup: Setup, task: string): Invocation {
+  return { ...terminalAgentOf(setup.agent).parseArguments(argumentsOf(setup)), once: taskWords(task) };
+}
+
+/** Those that give it its model and its mode. Throws if it has no such. */
+export function argumentsOf({ agent, model, mode }: Setup): string[] {
   const modes = modesOf(agent);
   const args = modes.find(({ id }) => id.toLowerCase() === mode.toLowerCase())?.args;
   if (!args)
     throw new Error(l10n.t('"{0}" is not one of the modes: {1}', mode, modes.map(({ id }) => id).join(', ')));
   const problem = modelProblem(agent, model);
   if (problem !== undefined) throw new Error(problem);
-  const invocation = terminalAgentOf(agent).parseArguments([...modelFlags(agent, model), ...args]);
-  return { ...invocation, once: taskWords(task) };
+  return [...modelFlags(agent, model), ...args];
 }
 
 /** The arguments that give an agent its first prompt. Throws if that is too long for them. */

@@ -9,6 +9,8 @@ export interface Habits {
   readonly window: string | undefined;
   /** Never empty. */
   readonly agents: readonly AgentId[];
+  /** On a host, those to choose from. */
+  readonly folders?: readonly string[];
 }
 
 /** What the box opens with, but for the choices that `suggestFor` makes. */

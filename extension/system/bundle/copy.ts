@@ -42,15 +42,20 @@ export async function copyBuild(bundleFolder: string, binFolder: string): Promis
     await markUsed(bundleFolder);
     return join(builds, basename(bundleFolder));
   }
-  const names = (await filesIn(bundleFolder)).filter(isNeeded).sort();
-  if (!names.includes(PROGRAM)) throw new Error(`${join(bundleFolder, PROGRAM)} is missing.`);
-  const files = await Promise.all(names.map((name) => readBuildFile(bundleFolder, name)));
+  const files = await readBuild(bundleFolder);
   const hash = createHash('sha256');
   for (const { name, bytes } of files) hash.update(name).update(bytes);
   const build = hash.digest('hex').slice(0, 12);
   await prune(binFolder, build);
   await Promise.all(files.map((file) => ensureCopy(join(builds, build), file)));
   return join(builds, build);
+}
+
+/** All that the command line needs. */
+export async function readBuild(bundleFolder: string): Promise<BuildFile[]> {
+  const names = (await filesIn(bundleFolder)).filter(isNeeded).sort();
+  if (!names.includes(PROGRAM)) throw new Error(`${join(bundleFolder, PROGRAM)} is missing.`);
+  return Promise.all(names.map((name) => readBuildFile(bundleFolder, name)));
 }
 
 const isNeeded = (name: string): boolean =>

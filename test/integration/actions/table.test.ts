@@ -105,6 +105,7 @@ test('the palette lists a command only once there is something for it to act on'
       ],
       ...[
         'goToNextWaiting',
+        'manageHosts',
         'markRead',
         'muteWorkspace',
         'renameTerminal',

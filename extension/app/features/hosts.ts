@@ -1,0 +1,5 @@
+import { hostActions } from '../../hosts/actions';
+
+export { hostAgentActions } from '../../hosts/agentActions';
+
+export const features = [hostActions];

@@ -1,0 +1,116 @@
+// `serve`: this machine's end of a connection from another, on the standard streams that ssh gives it.
+import { homedir } from 'node:os';
+import * as l10n from '@vscode/l10n';
+import { version } from '../../../package.json';
+import type { Served } from '../../app/serving';
+import type { Handlers } from '../../app/serving/requests';
+import { reportError } from '../../background/log';
+import { identityOf, lineOf, timeZone } from '../../hosts/greeting';
+import { type Asked, Order, type Outcome, PING_MS, PROTOCOL, REQUESTS } from '../../hosts/protocol';
+import { onLines } from '../../hosts/protocol/lines';
+import { messageOf } from '../../system/errors';
+import { every } from '../../system/events';
+import { parseJson, parseOrThrow } from '../../system/json';
+import { dataFolderOf } from '../../system/paths';
+import { variablesOfShell } from '../../system/shells/variables';
+import { commandHandlers } from './commandHandlers';
+import { Outbox } from './outbox';
+import { Receipts } from './receipts';
+
+/** sshd may take hours to find that a laptop was shut. */
+const MOST_SILENT_PINGS = 6;
+
+export async function serve(): Promise<void> {
+  const { env, stdin, stdout, stderr } = process;
+  // A request that has arrived is carried out, whether or not its answer can be sent.
+  for (const stream of [stdout, stderr]) stream.removeAllListeners('error').on('error', () => undefined);
+  process.on('unhandledRejection', reportError);
+  // ssh has read none of the rc files that say where the agents and their folders are.
+  Object.assign(env, await variablesOfShell(env, homedir()).catch(() => ({})));
+  const dataFolder = dataFolderOf(env, homedir());
+
+  const [outbox, receipts] = [new Outbox(stdout, reportError), new Receipts(dataFolder, reportError)];
+  const hangUp = new AbortController();
+  const ownHandlers: Partial<Handlers<Asked>> = {
+    ...commandHandlers(hangUp.signal),
+    settle: ({ once }) => receipts.settle(once),
+  };
+  let [isOpen, working, silentPings] = [true, 0, 0];
+  let served: Promise<Served> | undefined;
+
+  /** A command needs no app, so that starts with the first thing that does. */
+  function app(translations?: Record<string, string>): Promise<Served> {
+    if (translations) l10n.config({ contents: translations });
+    return (served ??= import('../../background/peer')
+      .then(({ startPeer }) => startPeer(() => isOpen || working > 0, translations))
+      .then((started) => started.serve())
+      .catch((error: unknown) => {
+        reportError(error);
+        stderr.write(`${messageOf(error)}\n`);
+        process.exit(1);
+      }));
+  }
+
+  async function outcomeOf(name: string, argument: unknown): Promise<Outcome> {
+    try {
+      if (!Object.hasOwn(REQUESTS, name)) throw new Error(`There is no request "${name}".`);
+      const asked = name as Asked;
+      const handlers: Partial<Handlers<Asked>> = asked in ownHandlers ? ownHandlers : (await app()).handlers;
+      return { value: await handlers[asked]?.(parseOrThrow<unknown>(REQUESTS[asked][0], argument) as never) };
+    } catch (error) {
+      return { failure: messageOf(error) };
+    }
+  }
+
+  async function obey(order: Order): Promise<void> {
+    if (order.type === 'ping') return outbox.send({ type: 'pong', now: Date.now() });
+    if (order.type === 'leave') return outbox.leave(order.id);
+    if (order.type === 'tell') return outbox.sourceOf(order.id)?.tell?.(order.intent);
+    if (order.type === 'follow') {
+      const { id, topic } = order;
+      const started = app(topic.of === 'agents' ? topic.translations : undefined);
+      return outbox.open(
+        id,
+        started.then((each) => (onChange) => each.sourceOf(topic, onChange)),
+      );
+    }
+    const { id, name, argument, once } = order;
+    const work = (): Promise<Outcome> => outcomeOf(name, argument);
+    working++;
+    const outcome = await (once === undefined ? work() : receipts.once(once, work))
+      .catch((error: unknown) => ({ failure: messageOf(error) }))
+      .finally(() => working--);
+    outbox.send({ type: 'answer', id, outcome });
+  }
+
+  const watching = every(PING_MS, () => ++silentPings > MOST_SILENT_PINGS && close());
+  function close(): void {
+    isOpen = false;
+    watching.dispose();
+    outbox.leaveAll();
+    stdin.destroy();
+    hangUp.abort();
+  }
+
+  stdin
+    .on('data', () => (silentPings = 0))
+    .on('end', close)
+    .on('error', close);
+  onLines(
+    stdin,
+    (line) => {
+      const order = parseJson(Order, line);
+      if (order.ok) obey(order.value).catch(reportError);
+      else reportError(new Error(`An order could not be read. ${order.reason}`));
+    },
+    close,
+  );
+  const greeting = {
+    protocol: PROTOCOL,
+    version,
+    identity: identityOf(dataFolder),
+    zone: timeZone(),
+    now: Date.now(),
+  };
+  stdout.write(lineOf(greeting));
+}

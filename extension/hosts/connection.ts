@@ -1,0 +1,216 @@
+import * as l10n from '@vscode/l10n';
+import type * as z from 'zod';
+import type { TranscriptIntent } from '../../shared/transcript';
+import { type Disposable, every } from '../system/events';
+import { type Parsed, parseJson, parseValue } from '../system/json';
+import { greetingIn } from './greeting';
+import { DoesNotRun, HostProblem, lastWordsOf, problemOfEnd, unreachable, unreadable } from './problems';
+import {
+  type AnswerOf,
+  type ArgumentOf,
+  type Asked,
+  type FeedOf,
+  FEEDS,
+  type Greeting,
+  type Order,
+  type Outcome,
+  PING_MS,
+  Report,
+  REQUESTS,
+  type Topic,
+} from './protocol';
+import { MOST_LINE_CHARACTERS, MOST_LINE_MB, onLines } from './protocol/lines';
+import { spliced } from './protocol/splice';
+import { type Origin, type Pipe, pipeTo } from './transport';
+import { ourCommand } from './transport/scripts';
+
+/** The request may or may not have arrived. */
+export class Unanswered extends Error {}
+
+export interface Feed extends Disposable {
+  tell(intent: TranscriptIntent): void;
+}
+
+export interface Asking {
+  /** Under this id the host does it once at most, and remembers how it went. */
+  readonly once?: string;
+  readonly withinMs?: number;
+}
+
+const GREETING_MS = 40_000;
+const ANSWER_MS = 30_000;
+/** They are counted, since a sleep makes the clock jump. */
+const MOST_SILENT_PINGS = 2;
+/** Less is as likely the time that a report takes. */
+const LEAST_SKEW_MS = 5000;
+
+/** One run of our command on a host, from its greeting until it ends. */
+export class Connection {
+  /** Rejects with a `HostProblem`. */
+  static async open(host: string, origin: Origin, signal?: AbortSignal): Promise<Connection> {
+    const attempt = async (words: readonly string[]): Promise<Connection> => {
+      const connection = new Connection(host, await pipeTo(host, words, origin));
+      const stop = (): void => connection.close();
+      if (signal?.aborted) stop();
+      signal?.addEventListener('abort', stop);
+      await connection.#greeted.finally(() => signal?.removeEventListener('abort', stop));
+      return connection;
+    };
+    return attempt(ourCommand('serve')).catch((problem: unknown) => {
+      if (!(problem instanceof DoesNotRun)) throw problem;
+      // Windows has no `sh`, and has our command on PATH.
+      return attempt(['ai-workspace', 'serve']).catch((second: unknown) => {
+        throw second instanceof DoesNotRun ? problem : second;
+      });
+    });
+  }
+
+  /** Resolves with why it has ended. */
+  readonly ended: Promise<HostProblem>;
+  heardAt = Date.now();
+  /** How far the host's clock is ahead of ours. */
+  skewMs = 0;
+
+  readonly #greeted: Promise<void>;
+  readonly #answers = new Map<number, (outcome: Outcome | Unanswered) => void>();
+  readonly #feeds = new Map<number, { text: string; readonly take: (text: string) => void }>();
+  #greeting: Greeting | undefined;
+  #problem: HostProblem | undefined;
+  #end: (problem: HostProblem) => void = () => undefined;
+  #silentPings = 0;
+  #lastId = 0;
+
+  private constructor(
+    readonly host: string,
+    private readonly pipe: Pipe,
+  ) {
+    this.ended = new Promise((resolve) => (this.#end = resolve));
+    const { stdout } = pipe.child;
+    const patience = setTimeout(() => this.#fail(this.#silence()), GREETING_MS);
+    const pinging = every(PING_MS, () => this.#ping());
+    void this.ended.then(() => (clearTimeout(patience), pinging.dispose()));
+    void pipe.ended.then(({ code, stderr }) => this.#fail(this.#problemOfEnd(code, stderr)));
+    stdout.on('data', () => ([this.#silentPings, this.heardAt] = [0, Date.now()]));
+
+    this.#greeted = new Promise((resolve, reject) => {
+      void this.ended.then(reject);
+      const greet = (line: string): void => {
+        const found = greetingIn(line, host);
+        if (found instanceof HostProblem) return this.#fail(found);
+        if (!(this.#greeting = found)) return;
+        this.#noteClock(found.now);
+        clearTimeout(patience);
+        resolve();
+      };
+      onLines(stdout, (line) => (this.#greeting ? this.#receive(line) : greet(line)), this.#refuseTooLong);
+    });
+  }
+
+  get greeting(): Greeting {
+    if (!this.#greeting) throw new Error('It has not greeted.');
+    return this.#greeting;
+  }
+
+  get isOpen(): boolean {
+    return this.#problem === undefined;
+  }
+
+  /** Rejects with the host's refusal, or with `Unanswered`. */
+  async ask<Name extends Asked>(
+    name: Name,
+    argument: ArgumentOf<Name>,
+    { once, withinMs = ANSWER_MS }: Asking = {},
+  ): Promise<AnswerOf<Name>> {
+    if (this.#problem) throw new Unanswered(this.#problem.message);
+    const id = ++this.#lastId;
+    let timer: NodeJS.Timeout | undefined;
+    const outcome = await new Promise<Outcome | Unanswered>((resolve) => {
+      this.#answers.set(id, resolve);
+      if (Number.isFinite(withinMs))
+        timer = setTimeout(() => resolve(new Unanswered(this.#silence().message)), withinMs);
+      this.#send({ type: 'ask', id, name, argument, once });
+    });
+    clearTimeout(timer);
+    this.#answers.delete(id);
+    if (outcome instanceof Unanswered) throw outcome;
+    return answerIn(outcome, name, this.host);
+  }
+
+  follow<Of extends Topic['of']>(
+    topic: Topic & { readonly of: Of },
+    onValue: (value: Parsed<FeedOf<Of>>) => void,
+  ): Feed {
+    const id = ++this.#lastId;
+    const schema = FEEDS[topic.of] as z.ZodType as z.ZodType<FeedOf<Of>>;
+    this.#feeds.set(id, { text: '', take: (text) => onValue(parseJson(schema, text)) });
+    this.#send({ type: 'follow', id, topic });
+    return {
+      tell: (intent) => this.#send({ type: 'tell', id, intent }),
+      dispose: () => this.#feeds.delete(id) && this.#send({ type: 'leave', id }),
+    };
+  }
+
+  close(problem = unreachable(this.host, '')): void {
+    this.#fail(problem);
+  }
+
+  #receive(line: string): void {
+    const parsed = parseJson(Report, line);
+    if (!parsed.ok) return this.#fail(unreadable(this.host, parsed.reason));
+    const report = parsed.value;
+    if (report.type === 'pong') return this.#noteClock(report.now);
+    if (report.type === 'answer') return this.#answers.get(report.id)?.(report.outcome);
+    const feed = this.#feeds.get(report.id);
+    if (!feed) return;
+    const text = spliced(feed.text, report);
+    if (text === undefined) return this.#fail(unreadable(this.host, ''));
+    if (text.length > MOST_LINE_CHARACTERS) return this.#refuseTooLong();
+    feed.take((feed.text = text));
+  }
+
+  #noteClock(now: number): void {
+    const skewMs = now - Date.now();
+    if (Math.abs(skewMs - this.skewMs) > LEAST_SKEW_MS) this.skewMs = skewMs;
+  }
+
+  #ping(): void {
+    if (!this.#greeting) return;
+    if (++this.#silentPings > MOST_SILENT_PINGS) this.#fail(this.#silence());
+    else this.#send({ type: 'ping' });
+  }
+
+  #send(order: Order): void {
+    if (this.isOpen) this.pipe.child.stdin.write(`${JSON.stringify(order)}\n`);
+  }
+
+  #silence(): HostProblem {
+    return unreachable(this.host, l10n.t('It does not answer.'));
+  }
+
+  #problemOfEnd(code: number | null, stderr: string): HostProblem {
+    return this.#greeting
+      ? unreachable(this.host, lastWordsOf(stderr))
+      : problemOfEnd(this.host, code, stderr);
+  }
+
+  readonly #refuseTooLong = (): void =>
+    this.#fail(unreadable(this.host, l10n.t('It is over the limit of {0} MB.', MOST_LINE_MB)));
+
+  #fail(problem: HostProblem): void {
+    if (this.#problem) return;
+    this.#problem = problem;
+    this.pipe.kill();
+    this.pipe.child.stdout.destroy();
+    this.#feeds.clear();
+    for (const settle of this.#answers.values()) settle(new Unanswered(problem.message));
+    this.#end(problem);
+  }
+}
+
+/** Throws the host's refusal. */
+export function answerIn<Name extends Asked>(outcome: Outcome, name: Name, host: string): AnswerOf<Name> {
+  if ('failure' in outcome) throw new Error(`${host}: ${outcome.failure}`);
+  const answer = parseValue<unknown>(REQUESTS[name][1], outcome.value);
+  if (!answer.ok) throw unreadable(host, answer.reason);
+  return answer.value as AnswerOf<Name>;
+}
