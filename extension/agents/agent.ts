@@ -78,6 +78,8 @@ export interface Scan {
   readonly crowdedFolders?: readonly string[];
   /** By id, when a process stopped showing a session. What it wrote until then is no sign that it still runs. */
   readonly left?: Readonly<Record<string, number>>;
+  /** By id, when another machine last wrote that it has a session open. It may have been killed since. */
+  readonly elsewhere?: Readonly<Record<string, number>>;
   /** Other config folders in which the agent was found to run. */
   readonly otherHomes?: readonly string[];
 }

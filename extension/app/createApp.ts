@@ -363,7 +363,7 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     keepRescanning({
       rescan: () => void rescan().catch(reportError),
       changes: [window, store, liveSessions, otherWindows, messageFiles, settings].map(({ onDidChange }) => onDidChange),
-      pids: () => [...liveSessions.pids, ...otherWindows.living.map(({ host }) => host.pid)],
+      pids: () => [...liveSessions.pids, ...otherWindows.living.flatMap(({ host, elsewhere }) => (elsewhere ? [] : host.pid))],
       probe: systemProbe,
     }),
     liveSessions.onDidChange(() => dismissals.review(liveSessions.all)),

@@ -40,7 +40,8 @@ export async function comeBackToHeld(parts: Parts): Promise<void> {
 /** Only the first window tells, and only of what has happened since the last one. */
 async function tellNews({ otherWindows, agentStates, attention, ui }: Parts): Promise<void> {
   const windows = otherWindows.all.filter(
-    ({ presence }) => presence.editorId !== undefined && !presence.background,
+    ({ presence }) =>
+      presence.editorId !== undefined && !presence.background && presence.elsewhere === undefined,
   );
   if (windows.some(({ alive, presence }) => alive && presence.unsavedSessions)) return;
   const leftAt = Math.max(0, ...windows.flatMap(({ alive, presence }) => (alive ? [] : presence.updatedAt)));

@@ -1,18 +1,24 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import * as z from 'zod';
 import { LISTENER_FILE, type PromptRequest, relayFile, REQUEST_NAME, terminalAgents } from '../agents';
 import { type ReportError, unlessMissing } from '../system/errors';
 import { type Disposable, Emitter } from '../system/events';
 import { isFile, listFolder, readText, renameFile, touch, writePrivate } from '../system/files';
-import { inAscii } from '../system/json';
+import { inAscii, tryParseJson } from '../system/json';
+import { Origin } from '../system/origin';
 import { systemProbe } from '../system/processes';
+import { isAbandoned, whence } from '../system/thisMachine';
 import { PathWatcher } from '../system/watch';
 
 export interface Request extends PromptRequest {
   readonly id: string;
   readonly createdAt: number;
 }
+
+/** What a hook adds to its agent's request. */
+const Stamp = z.object({ hookOrigin: Origin });
 
 const PICK_UP_MS = 5000;
 
@@ -42,6 +48,7 @@ export class Relay implements Disposable {
     for (const name of await listFolder(this.folder)) {
       const [, id, createdAt, pid, kind] = REQUEST_NAME.exec(name) ?? [];
       if (id === undefined) continue;
+      if (!this.#known.has(id) && (await this.#isElsewhere(name, Number(createdAt)))) continue;
       if (!systemProbe.exists(Number(pid))) {
         // An answer is left to its window, which learns from it that the hook never took it.
         if (kind !== 'answer') await rm(join(this.folder, name), { force: true });
@@ -77,6 +84,13 @@ export class Relay implements Disposable {
 
   dispose(): void {
     this.#watcher.dispose();
+  }
+
+  /** Its hook runs on another machine, whose windows see to it. */
+  async #isElsewhere(name: string, createdAt: number): Promise<boolean> {
+    const text = await readText(join(this.folder, name)).catch(() => undefined);
+    const origin = tryParseJson(Stamp, text ?? '')?.hookOrigin ?? {};
+    return whence(origin, createdAt) === 'elsewhere' && !isAbandoned(createdAt);
   }
 
   /** One that is too large to show is left to its terminal. */

@@ -8,11 +8,13 @@ import type { NewTerminals } from '../launch/newTerminals';
 import type { Opener } from '../launch/opener';
 import type { AgentState } from '../sessions/state/agentState';
 import type { AgentStates } from '../sessions/state/agentStates';
+import { machineOf } from '../sessions/state/places';
 import { action, type Actions } from '../system/action';
 import { waitUntil } from '../system/events';
 import { Queue } from '../system/scheduling';
 import type { Outcomes } from '../terminals/outcomes';
 import type { Editor } from '../windows/editor';
+import { onAnotherMachine } from '../windows/goToWindow';
 import { findByReference, terminalIdsOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import type { Targets } from '../workspaces/targets';
@@ -29,7 +31,7 @@ interface Parts {
   readonly identifier: SessionIdentifier;
   readonly tracker: SessionTracker;
   readonly agentStates: AgentStates;
-  readonly holders: Pick<Holders, 'read'>;
+  readonly holders: Pick<Holders, 'read' | 'heldElsewhere'>;
   readonly heldAgents: HeldAgents;
   readonly callerVariables: Map<string, NodeJS.ProcessEnv>;
   readonly outcomes: Outcomes;
@@ -92,6 +94,8 @@ export function startingActions(parts: Parts): Actions {
     if (!state?.saved) throw new Error('That terminal is no longer in a workspace.');
     const { saved, sessionId, session, phase, detail, hint } = state;
     const known = { terminalId: id, name: saved.terminal.name, sessionId };
+    const machine = machineOf(state.place);
+    if (machine !== undefined) return { ...known, state: 'running', reason: onAnotherMachine(machine) };
     if (phase === 'asleep') return { ...known, state: 'asleep' };
     if (saved.terminal.kind === 'plain' && !state.isOpen && isBackground)
       return { ...known, state: 'skipped', reason: 'A plain terminal needs an editor window.' };
@@ -101,6 +105,8 @@ export function startingActions(parts: Parts): Actions {
         state: 'failed',
         reason: 'It is not clear which conversation it is to have. Open it in the editor.',
       };
+    if (!state.isOpen && (await parts.holders.heldElsewhere()).includes(id))
+      return { ...known, state: 'running', reason: 'It is kept alive on another machine.' };
     if (
       saved.terminal.kind === 'agent' ? !session && (phase === 'gone' || phase === 'starting') : !state.isOpen
     )
@@ -180,8 +186,10 @@ export function startingActions(parts: Parts): Actions {
       argument: REQUESTS.stopTerminal,
       async run({ terminal: id }): Promise<Fate> {
         await heldAgents.review();
-        const { saved, sessionId, isOpen, title } = agentStates.ofTerminal(id) ?? {};
+        const { saved, sessionId, isOpen, title, place } = agentStates.ofTerminal(id) ?? {};
         if (!saved) throw new Error('That terminal is no longer in a workspace.');
+        const machine = place && machineOf(place);
+        if (machine !== undefined) throw new Error(`${onAnotherMachine(machine)} Stop it there.`);
         await parts.identifier.sweep([]);
         await store.flush();
         await heldAgents.stop([id]);

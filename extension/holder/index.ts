@@ -13,14 +13,22 @@ export function openHolders(parts: HolderParts): Holders {
   const load = (): Promise<Services> =>
     (loading ??= import('./services').then(({ createServices }) => createServices(parts)));
 
+  async function listIds(): Promise<string[]> {
+    const names = platform === 'win32' ? [] : await listFolder(recordsFolderOf(dataFolder));
+    return names.flatMap((name) => /^(.*)\.json$/.exec(name)?.[1] ?? []).filter(isHolderId);
+  }
+
   return {
     async read() {
-      const names = platform === 'win32' ? [] : await listFolder(recordsFolderOf(dataFolder));
-      const ids = names.flatMap((name) => /^(.*)\.json$/.exec(name)?.[1] ?? []).filter(isHolderId);
+      const ids = await listIds();
       const found = ids.length === 0 ? { living: [], ended: [] } : await (await load()).read(ids);
       livingIds = found.living.map(({ id }) => id);
       for (const watch of watches) watch.follow(livingIds);
       return found;
+    },
+    async heldElsewhere() {
+      const ids = await listIds();
+      return ids.length === 0 ? [] : (await load()).heldElsewhere(ids);
     },
     watch(onChange) {
       if (platform === 'win32') return { dispose: () => undefined };

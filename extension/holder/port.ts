@@ -79,6 +79,8 @@ export interface Holders {
   attachCommand(id: string, options?: { readonly detachKey?: boolean }): Promise<Command>;
 
   read(): Promise<{ readonly living: readonly Holder[]; readonly ended: readonly EndedHolder[] }>;
+  /** The ids of the terminals whose agents are held on other machines that share the data folder. */
+  heldElsewhere(): Promise<string[]>;
   /** Calls back when `read` may give something else. */
   watch(onChange: () => void): Disposable;
   /** Removes what an ended holder has left. */

@@ -7,6 +7,9 @@ export interface HolderRecord extends Holder {
   readonly version: typeof RECORD_VERSION;
   readonly host: string;
   readonly boot?: string;
+  /** With those two, its origin. */
+  readonly machineId?: string;
+  readonly pidSpace?: string;
   /** The folder that it runs from. */
   readonly build: string;
   readonly exit?: EndedHolder['exit'];

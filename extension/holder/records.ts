@@ -1,11 +1,12 @@
 import { rm } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import * as z from 'zod';
-import { bootId } from '../system/boot';
 import { pinOf } from '../system/bundle/pins';
 import type { ReportError } from '../system/errors';
+import { writtenAt } from '../system/files';
 import { tryReadJson } from '../system/json';
 import { isAlive, type Processes } from '../system/processes';
+import { isStillTouched, type Whence, whence } from '../system/thisMachine';
 import { isHolderId, pathsOf } from './paths';
 import type { EndedHolder, Holder, Holders } from './port';
 import { type HolderRecord, RECORD_VERSION } from './record';
@@ -21,6 +22,8 @@ export const recordSchema = z.object({
   stopping: z.boolean(),
   host: z.string(),
   boot: z.string().optional(),
+  machineId: z.string().optional(),
+  pidSpace: z.string().optional(),
   build: z.string(),
   exit: z.object({ code: z.int(), at: z.number(), wasStopped: z.boolean() }).optional(),
 }) satisfies z.ZodType<HolderRecord>;
@@ -28,6 +31,10 @@ export const recordSchema = z.object({
 export function holderOf(record: HolderRecord): Holder {
   const { id, terminalId, process, since, clientPid, startedUnseen, stopping } = record;
   return { id, terminalId, process, since, ...(clientPid ? { clientPid } : {}), startedUnseen, stopping };
+}
+
+function whenceOf({ host, boot, machineId, pidSpace }: HolderRecord, touchedAt: number): Whence {
+  return whence({ machine: host, bootId: boot, machineId, pidSpace }, touchedAt);
 }
 
 interface Found {
@@ -55,6 +62,18 @@ export class HolderRecords {
     };
   }
 
+  async heldElsewhere(ids: readonly string[]): Promise<string[]> {
+    const terminalIds: string[] = [];
+    for (const id of ids) {
+      const record = await this.#load(id);
+      if (!record || record.exit) continue;
+      const touchedAt = await this.#touchedAt(id);
+      if (whenceOf(record, touchedAt) === 'elsewhere' && isStillTouched(touchedAt))
+        terminalIds.push(record.terminalId);
+    }
+    return terminalIds;
+  }
+
   async living(id: string): Promise<HolderRecord | undefined> {
     const found = await this.#find(id);
     return found?.ended ? undefined : found?.record;
@@ -72,15 +91,22 @@ export class HolderRecords {
   async #find(id: string): Promise<Found | undefined> {
     const first = isHolderId(id) ? await this.#load(id) : undefined;
     if (!first) return undefined;
-    const isThisBoot = first.boot === bootId();
-    // Before the host's name, which on a Mac changes with the network.
+    const from = whenceOf(first, await this.#touchedAt(id));
+    if (from === 'elsewhere') return undefined;
+    const isThisBoot = from === 'here';
     if (isThisBoot && !first.exit && (await isAlive(this.processes, first.process))) return { record: first };
     // It may have ended in order since the first reading, which would then pass for a kill.
     const record = await this.#load(id);
-    if (record?.host !== hostname()) return undefined;
+    // A record may name its machine by nothing else.
+    if (!record || ((record.machineId ?? record.pidSpace) === undefined && record.host !== hostname()))
+      return undefined;
     const { terminalId, exit } = record;
     // The shutdown itself may have caused an exit.
     return { record, ended: isThisBoot && exit ? { id, terminalId, exit } : { id, terminalId } };
+  }
+
+  #touchedAt(id: string): Promise<number> {
+    return writtenAt(pathsOf(this.dataFolder, id).record);
   }
 
   async #load(id: string): Promise<HolderRecord | undefined> {

@@ -16,7 +16,8 @@ export interface HolderParts {
   readonly reportError: ReportError;
 }
 
-export interface Services extends Omit<Holders, 'read' | 'watch'> {
+export interface Services extends Omit<Holders, 'read' | 'heldElsewhere' | 'watch'> {
+  heldElsewhere(ids: readonly string[]): Promise<string[]>;
   read(ids: readonly string[]): ReturnType<Holders['read']>;
 }
 
@@ -42,6 +43,7 @@ export function createServices(parts: HolderParts): Services {
       return commands.attach(record, options?.detachKey ?? false);
     },
     read: (ids) => records.read(ids),
+    heldElsewhere: (ids) => records.heldElsewhere(ids),
     forget: (id) => records.forget(id),
     keep: (id, terms) => control.keep(id, terms),
     stop: (id) => control.stop(id),

@@ -108,6 +108,10 @@ export class HeldAgents implements Disposable {
     ];
   }
 
+  heldElsewhere(): Promise<string[]> {
+    return this.parts.holders.heldElsewhere();
+  }
+
   /** The processes between this terminal's shell and its held agent. Empty until its tab shows that. */
   clientLineOf(terminalId: string): readonly number[] {
     return this.#kept.get(this.parts.window.get(terminalId)?.holder?.id ?? '')?.clientLine ?? [];

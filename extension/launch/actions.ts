@@ -78,11 +78,15 @@ export function activationActions(parts: Parts): Actions {
     await otherWindows.refresh();
     const owner = otherWindows.ownerOf(terminalIdsOf(workspace), workspace.id);
     if (!owner || isOpenHere(workspace)) return true;
-    const answer = await ui.choose(
-      l10n.t('"{0}" is open in another window.', workspace.name),
-      l10n.t('Opening it here brings back only the terminals that are not open there.'),
-      { go: l10n.t('Go to that window'), open: l10n.t('Open anyway') },
-    );
+    const detail = l10n.t('Opening it here brings back only the terminals that are not open there.');
+    if (owner.elsewhere !== undefined) {
+      const question = l10n.t('"{0}" is open on another machine, {1}.', workspace.name, owner.elsewhere);
+      return ui.confirm(question, detail, l10n.t('Open anyway'));
+    }
+    const answer = await ui.choose(l10n.t('"{0}" is open in another window.', workspace.name), detail, {
+      go: l10n.t('Go to that window'),
+      open: l10n.t('Open anyway'),
+    });
     if (answer === 'go') await goToWindow(ui, owner, { terminals: terminalIdsOf(workspace) });
     return answer === 'open';
   }

@@ -18,10 +18,12 @@ import {
   terminalAgents,
 } from '../agents';
 import type { AgentSettings } from '../agents/settings';
-import { isFile, listFolder, writePrivate } from '../system/files';
+import { isFile, listFolder, writePrivate, writtenAt } from '../system/files';
 import { formatJson, tryReadJson } from '../system/json';
+import { Origin } from '../system/origin';
 import { AS_NODE } from '../system/runtime';
 import type { Command } from '../system/shells';
+import { isAbandoned, thisMachine, whence } from '../system/thisMachine';
 import type { WorkspaceStore } from '../workspaces/store';
 import { type Briefing, stamped } from './roles/briefing';
 import { reportingOf } from './reporting';
@@ -39,6 +41,7 @@ const LaunchRecord = z.object({
   folder: z.string().optional(),
   /** Of a launch that no workspace has. From then on its files stay only while its agent reports. */
   keptUntil: z.number().optional(),
+  origin: Origin.optional(),
 });
 export type LaunchRecord = z.infer<typeof LaunchRecord>;
 
@@ -178,6 +181,7 @@ export class LaunchFiles {
       roleVersion: given?.version,
       outsideFiles,
       keptUntil: isUnsaved ? Date.now() + UNSAVED_KEPT_MS : undefined,
+      origin: thisMachine(),
     };
     await writePrivate(join(folder, 'launch.json'), formatJson(launch));
     return { flags: added.flags, env: added.env, missing };
@@ -213,9 +217,13 @@ export class LaunchFiles {
     // A workspace that cannot be read may still have the terminal.
     if (store.problems.length > 0) return;
     const inUse = running.map(({ extrasFolder = '' }) => basename(extrasFolder));
-    for (const { name, terminalId: id, keptUntil = 0 } of launches) {
+    for (const { name, terminalId: id, keptUntil = 0, origin = {} } of launches) {
       if (id === undefined || keptUntil > Date.now() || inUse.includes(name)) continue;
-      if (!store.locate(id) && !isOpen(id)) await this.#discard(join(folder, name));
+      if (store.locate(id) || isOpen(id)) continue;
+      const launchedAt = await writtenAt(join(folder, name, 'launch.json'));
+      // Only its own machine can tell whether its agent runs.
+      if (whence(origin, launchedAt) !== 'elsewhere' || isAbandoned(launchedAt))
+        await this.#discard(join(folder, name));
     }
   }
 

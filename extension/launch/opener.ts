@@ -133,6 +133,14 @@ export class Opener {
     );
     const [tab] = holders.flatMap((id) => window.get(id)?.tab ?? []);
     const owner = otherWindows.ownerOf(holders);
+    const machine = otherWindows.machineOf(holders);
+    if (machine !== undefined) {
+      ui.notify(
+        'info',
+        l10n.t('Already running on {0}, so not started again: {1}', machine, namesOf(elsewhere)),
+      );
+      return;
+    }
     const [session] = elsewhere.flatMap(({ terminal }) => savedSessionIdOf(terminal) ?? []);
     const buttons: Button[] = [
       ...(tab ? [{ title: l10n.t('Go to Terminal'), run: () => tab.focus() }] : []),

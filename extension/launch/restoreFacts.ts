@@ -18,7 +18,7 @@ import { isFolder } from '../system/files';
 import { expandHome, isSameFolder } from '../system/paths';
 import type { OtherWindows } from '../windows/otherWindows';
 import type { ThisWindow } from '../windows/thisWindow';
-import { launchFolderOf } from '../workspaces/lookup';
+import { launchFolderOf, savedSessionIdOf } from '../workspaces/lookup';
 import type { WorkspaceStore } from '../workspaces/store';
 import { locateExecutable } from './executables';
 import { lastAccountOf } from './lastAccount';
@@ -31,7 +31,7 @@ export interface RestoreFactsParts {
   readonly store: Pick<WorkspaceStore, 'locate'>;
   readonly window: ThisWindow;
   readonly otherWindows: OtherWindows;
-  readonly holders: Pick<Holders, 'read'>;
+  readonly holders: Pick<Holders, 'read' | 'heldElsewhere'>;
   readonly liveSessions: LiveSessions;
   readonly pastLaunches: PastLaunches;
   readonly settings: Pick<AgentSettings, 'executableOf' | 'asksOnRestore'>;
@@ -64,7 +64,12 @@ export async function gatherRestoreFacts(
     terminalId,
     sessionId: undefined,
   }));
-  const elsewhere = [...holdings, ...held];
+  // Their sessions cannot be seen from here.
+  const heldAway = (await parts.holders.heldElsewhere()).map((terminalId) => ({
+    terminalId,
+    sessionId: savedSessionIdOf(parts.store.locate(terminalId)?.terminal),
+  }));
+  const elsewhere = [...holdings, ...held, ...heldAway];
   await liveSessions.refresh();
 
   const needed = [...new Set(agentTerminals.flatMap(({ agent }) => findTerminalAgent(agent)?.id ?? []))];

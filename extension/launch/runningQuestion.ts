@@ -6,7 +6,9 @@ import { terminalTitle } from '../workspaces/titles';
 import type { LaunchRequest } from './requests';
 
 export function mayRunInWords(): string {
-  return l10n.t('It may still be open in a terminal where its agent was started by hand. Quit that first.');
+  return l10n.t(
+    'It may still be open in a terminal where its agent was started by hand, or on another machine. Quit that first.',
+  );
 }
 
 /** Asks whether to resume a conversation that may still run. Returns what the next launch is to be asked for. */

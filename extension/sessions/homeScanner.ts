@@ -22,7 +22,7 @@ export interface ScannerParts {
   readonly stoppedTurns: StoppedTurns;
 }
 
-export interface HomeScan extends Pick<Scan, 'otherHomes'> {
+export interface HomeScan extends Pick<Scan, 'otherHomes' | 'elsewhere'> {
   readonly sessions: readonly Session[];
   /** The files and folders whose change makes this scan out of date. */
   readonly watch: readonly string[];
@@ -80,6 +80,7 @@ export class HomeScanner {
       sessions: await Promise.all(reading),
       watch: parts.flatMap(({ watch }) => watch),
       otherHomes: this.#running.otherHomes,
+      elsewhere: this.#running.elsewhere,
       crowdedFolders: this.#running.crowdedFolders,
       failure: this.#running.failure,
       problems: problems.sort(),

@@ -29,6 +29,9 @@ interface Parts extends ScannerParts {
   readonly reportError: ReportError;
 }
 
+/** A killed agent leaves its record behind, so another machine's word counts only for this long. */
+const BELIEVED_MS = 24 * 60 * 60 * 1000;
+
 /** Scans one config folder whenever its files change. */
 class WatchedHome implements Disposable {
   readonly scanner: HomeScanner;
@@ -123,14 +126,16 @@ export class LiveSessions implements Disposable {
   }
 
   /**
-   * For an agent whose session only our plugin can tell: whether one that was started by hand may have this one.
+   * Whether an agent on another machine may have this session or, where only our plugin can tell, one started by hand.
    * What we have seen run ourselves is in doubt only while something else writes to it.
    */
   async mayRunUntraced(ref: HomeRef, id: string, wasSeenToRun: boolean): Promise<boolean> {
     const agent = findTerminalAgent(ref.agent);
-    if (!agent?.isInteractive) return false;
+    if (!agent) return false;
     const home = { agent: agent.id, folder: homeFolderOf(ref, this.parts.userHome) };
     const watched = this.#watch(home);
+    if (Date.now() - (watched.last.elsewhere?.[id] ?? 0) < BELIEVED_MS) return true;
+    if (!agent.isInteractive) return false;
     await watched.scan(true);
     const isInferred = watched.last.sessions.some((each) => each.id === id && each.inferred);
     const stored = isInferred || !wasSeenToRun ? await this.parts.history.find(id, home) : undefined;

@@ -115,3 +115,8 @@ export async function touch(file: string): Promise<void> {
   if (await isFile(file)) await utimes(file, new Date(), new Date());
   else await writePrivate(file, '');
 }
+
+/** When it was last written or touched. 0 if it is gone. */
+export async function writtenAt(path: string): Promise<number> {
+  return (await unlessMissing(stat(path)))?.mtimeMs ?? 0;
+}

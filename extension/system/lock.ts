@@ -6,10 +6,12 @@ import { mkdir, rm, rmdir, stat, utimes } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as l10n from '@vscode/l10n';
+import { kernelStart } from './boot';
 import { hasCode } from './errors';
 import { faultOf } from './faults';
 import { listFolder, makePrivateFolder } from './files';
 import { systemProbe } from './processes/probe';
+import { pidTag } from './thisMachine';
 
 const RENEW_MS = 1000;
 const RETRY_MS = 100;
@@ -19,6 +21,8 @@ const SILENT_TRIES = 50;
 /** If its pid exists, it is only stalled. After this long the pid is probably another program's. */
 const STALLED_MS = 60_000;
 const HOLDER = /^\d+-[\da-f]{16}$/;
+/** A leading zero says that the digits after the pid begin with its machine's tag. To earlier releases it is just a pid. */
+const TAGGED = /^0\d+-([\da-f]{8})/;
 
 export class LockBusy extends Error {
   constructor(lock: string) {
@@ -48,7 +52,7 @@ export async function withLock<Result>(
 ): Promise<Result> {
   await makePrivateFolder(dirname(path));
   const lock = `${path}.lock`;
-  const own = join(lock, `${process.pid}-${randomBytes(8).toString('hex')}`);
+  const own = join(lock, `0${process.pid}-${pidTag()}${randomBytes(4).toString('hex')}`);
   await acquire(lock, own);
   held.add(own);
   const renew = (): void => void utimes(own, new Date(), new Date()).catch(() => undefined);
@@ -94,14 +98,22 @@ async function release(holder: string): Promise<void> {
 /** `sightings` counts how often this waiter has seen each folder with each time. */
 async function clearIfDead(lock: string, sightings: Map<string, number>): Promise<void> {
   const [folder = lock] = await holdersOf(lock);
+  // NFS answers with a time from its cache, for up to a minute, unless the folder is opened.
+  await listFolder(folder);
   const { mtimeMs } = await stat(folder);
   const key = `${folder} ${mtimeMs}`;
   const seen = (sightings.get(key) ?? 0) + 1;
   sightings.set(key, seen);
   if (seen < SILENT_TRIES) return;
   if (folder === lock) return rmdir(lock);
-  const mayBeStalled = systemProbe.exists(Number.parseInt(basename(folder)));
-  if (!mayBeStalled || Math.abs(Date.now() - mtimeMs) > STALLED_MS) await release(folder);
+  if (!mayBeStalled(basename(folder), mtimeMs) || Math.abs(Date.now() - mtimeMs) > STALLED_MS)
+    await release(folder);
+}
+
+function mayBeStalled(holder: string, renewedAt: number): boolean {
+  const isOurPid = (TAGGED.exec(holder)?.[1] ?? pidTag()) === pidTag();
+  // Another machine's process cannot be looked for. Our own last boot had another tag too.
+  return isOurPid ? systemProbe.exists(Number.parseInt(holder)) : renewedAt > kernelStart();
 }
 
 async function holdersOf(lock: string): Promise<string[]> {

@@ -13,6 +13,7 @@ export async function goToWindow(
   window: OwnPresence,
   what: { readonly terminals?: readonly string[]; readonly session?: string },
 ): Promise<void> {
+  if (window.elsewhere !== undefined) return ui.notify('info', onAnotherMachine(window.elsewhere));
   try {
     const { raised, title } = Raised.parse(await requestAction(socketOf(window), 'showHere', what));
     if (!raised)
@@ -22,7 +23,12 @@ export async function goToWindow(
   }
 }
 
-export function socketOf({ socket }: OwnPresence): string {
+export function socketOf({ socket, elsewhere }: OwnPresence): string {
+  if (elsewhere !== undefined) throw new Error(onAnotherMachine(elsewhere));
   if (socket === undefined) throw new Error(l10n.t('That window takes no requests.'));
   return socket;
+}
+
+export function onAnotherMachine(name: string): string {
+  return l10n.t('It is open on another machine, {0}.', name);
 }

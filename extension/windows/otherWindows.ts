@@ -4,8 +4,8 @@ import { type Disposable, Emitter } from '../system/events';
 import type { Processes } from '../system/processes';
 import { coalesce } from '../system/scheduling';
 import { PathWatcher } from '../system/watch';
-import type { Presence, PresenceFiles } from './presence';
-import { type OtherWindow, readWindows } from './readWindows';
+import type { OtherWindow, Presence, PresenceFiles } from './presence';
+import { readWindows } from './readWindows';
 import type { Shells } from './shells';
 
 /** A terminal, and perhaps a session, that may not be launched because a window has it. */
@@ -60,10 +60,22 @@ export class OtherWindows implements Disposable {
     return (
       living.find(({ terminals }) => terminals.some(({ id, unseen }) => held.includes(id) && !unseen)) ??
       living.find(
-        ({ activeWorkspaceId }) =>
-          workspaceId !== undefined && activeWorkspaceId === workspaceId && terminalIds.length === 0,
+        ({ activeWorkspaceId, elsewhere }) =>
+          elsewhere === undefined &&
+          workspaceId !== undefined &&
+          activeWorkspaceId === workspaceId &&
+          terminalIds.length === 0,
       )
     );
+  }
+
+  /** The name of the other machine that has all of these terminals. */
+  machineOf(terminalIds: readonly string[]): string | undefined {
+    const names = terminalIds.map(
+      (wanted) =>
+        this.#windows.find(({ held }) => held.terminals.some(({ id }) => id === wanted))?.held.elsewhere,
+    );
+    return new Set(names).size === 1 ? names[0] : undefined;
   }
 
   readonly refresh = coalesce(async () => {

@@ -1,12 +1,11 @@
-import { rm, stat, utimes } from 'node:fs/promises';
+import { rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { Id, stored } from '../../shared/model';
-import { bootId } from '../system/boot';
-import { unlessMissing } from '../system/errors';
-import { isFile, listFolder, readText, writePrivate } from '../system/files';
+import { isFile, listFolder, readText, writePrivate, writtenAt } from '../system/files';
 import { formatJson, tryParseJson } from '../system/json';
 import { withLock } from '../system/lock';
+import { Origin } from '../system/origin';
 import { TerminalState } from './terminalState';
 
 const ProcessId = z.object({ pid: z.int().positive(), start: z.number() });
@@ -39,9 +38,7 @@ const Presence = z.object({
   version: z.int().positive(),
   id: Id,
   host: ProcessId,
-  /** Its pids mean something only under this boot of this machine. */
-  bootId: z.string().optional(),
-  machine: z.string().optional(),
+  ...Origin.shape,
   /** The same for all windows of one editor. The command line and earlier releases have none. */
   editorId: Id.optional(),
   /** It is the background peer, which has no tabs and shows nothing. */
@@ -68,17 +65,24 @@ const Presence = z.object({
   /** The machine's open sessions that no saved terminal has, as `Recovery` describes them. Absent until it has looked. */
   unsavedSessions: z.array(z.unknown()).readonly().optional(),
 });
-export type Presence = z.infer<typeof Presence>;
+export type Presence = z.infer<typeof Presence> & {
+  /** The name of its machine, if that is not this one. `readWindows` adds it, and it is never stored. */
+  readonly elsewhere?: string;
+};
 
 export type OwnPresence = Omit<Presence, 'updatedAt'>;
+
+export interface OtherWindow {
+  readonly presence: Presence;
+  readonly alive: boolean;
+  /** Its presence without the terminals and shells that have died, or passed to a later window. */
+  readonly held: Presence;
+}
 
 export const PRESENCE_VERSION = 1;
 
 /** A shutdown ends things one after another, so what has just gone still counts as open. */
 export const GRACE_MS = 15_000;
-
-/** A window touches its file this often, for machines that share the data folder and cannot see its process. */
-export const TOUCH_MS = 60_000;
 
 /** For a window of a release that kept its data in the editor's storage, that folder. */
 export function oldStorageOf({ editorId, scope }: OwnPresence): string | undefined {
@@ -87,7 +91,7 @@ export function oldStorageOf({ editorId, scope }: OwnPresence): string | undefin
 
 /** A window on another machine that shares the data folder hears nothing of this one's agents. */
 export function isFocusedHere(presence: Presence): boolean {
-  return presence.focused === true && presence.bootId === bootId();
+  return presence.focused === true && presence.elsewhere === undefined;
 }
 
 /** The presence files of every window on the machine, in any editor. */
@@ -116,8 +120,8 @@ export class PresenceFiles {
   }
 
   /** When its window last wrote or touched it. 0 if it is gone. */
-  async touchedAt(id: string): Promise<number> {
-    return (await unlessMissing(stat(this.#pathOf(id))))?.mtimeMs ?? 0;
+  touchedAt(id: string): Promise<number> {
+    return writtenAt(this.#pathOf(id));
   }
 
   touch(id: string): Promise<void> {

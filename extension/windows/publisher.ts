@@ -1,10 +1,9 @@
-import { hostname } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
-import { bootId } from '../system/boot';
 import type { ReportError } from '../system/errors';
 import { type Disposable, disposeTogether } from '../system/events';
 import type { ProcessId } from '../system/processes';
 import { coalesce, Throttle } from '../system/scheduling';
+import { thisMachine, TOUCH_MS } from '../system/thisMachine';
 import type { Editor } from './editor';
 import { isUnseen, type OpenTerminal } from './openTerminal';
 import {
@@ -13,7 +12,6 @@ import {
   PRESENCE_VERSION,
   type PresenceFiles,
   type PresentTerminal,
-  TOUCH_MS,
 } from './presence';
 import type { Shells } from './shells';
 import type { Tabs } from './tabs';
@@ -49,7 +47,6 @@ const PUBLISH_DELAY_MS = 500;
 export class PresencePublisher implements Disposable {
   readonly #later: Throttle;
   readonly #subscriptions: Disposable;
-  readonly #bootId = bootId();
   #host: ProcessId | undefined;
   #written: OwnPresence | undefined;
   #closedAt: number | undefined;
@@ -76,8 +73,7 @@ export class PresencePublisher implements Disposable {
       ? await presenceFiles.touchedAt(presence.id)
       : 0;
     if (touchedAt > 0) {
-      if (this.#bootId !== undefined && Math.abs(Date.now() - touchedAt) > TOUCH_MS)
-        await presenceFiles.touch(presence.id);
+      if (Math.abs(Date.now() - touchedAt) > TOUCH_MS) await presenceFiles.touch(presence.id);
       return;
     }
     await presenceFiles.write({ ...presence, updatedAt: Date.now() });
@@ -107,8 +103,7 @@ export class PresencePublisher implements Disposable {
       version: PRESENCE_VERSION,
       ...identity,
       host: this.#host ?? { pid: process.pid, start: 0 },
-      bootId: this.#bootId,
-      machine: hostname(),
+      ...thisMachine(),
       closedAt: this.#closedAt,
       focused: editor?.isFocused(),
       activeWorkspaceId: window.activeWorkspaceId,

@@ -1,15 +1,8 @@
-import { hostname } from 'node:os';
-import { bootId, bootTime } from '../system/boot';
 import { isAlive, type Processes, type ProcessId } from '../system/processes';
-import { type Presence, type PresenceFiles, type PresentTerminal, TOUCH_MS } from './presence';
+import { whence } from '../system/thisMachine';
+import { ofAnotherMachine } from './otherMachines';
+import type { OtherWindow, Presence, PresenceFiles, PresentTerminal } from './presence';
 import { isSameProcess } from './shells';
-
-export interface OtherWindow {
-  readonly presence: Presence;
-  readonly alive: boolean;
-  /** Its presence without the terminals and shells that have died, or passed to a later window. */
-  readonly held: Presence;
-}
 
 interface Parts {
   readonly presenceFiles: PresenceFiles;
@@ -26,11 +19,20 @@ export async function readWindows(
 ): Promise<OtherWindow[]> {
   const listed = [...(own?.shells ?? [])];
   const windows: OtherWindow[] = [];
-  const ownBoot = bootId();
-  for (const presence of await presenceFiles.readAll()) {
-    if (presence.id === own?.id) continue;
-    if (presence.bootId !== undefined && presence.bootId !== ownBoot) {
-      windows.push(await ofAnotherBoot(presence, presenceFiles));
+  const records = await Promise.all(
+    (await presenceFiles.readAll())
+      .filter(({ id }) => id !== own?.id)
+      .map(async (presence) => ({ presence, touchedAt: await presenceFiles.touchedAt(presence.id) })),
+  );
+  for (const record of records) {
+    const { presence, touchedAt } = record;
+    const from = whence(presence, touchedAt);
+    if (from !== 'here') {
+      windows.push(
+        from === 'elsewhere'
+          ? ofAnotherMachine(record, records)
+          : { presence, alive: false, held: { ...presence, terminals: [], otherShells: [] } },
+      );
       continue;
     }
     const alive = presence.closedAt === undefined && (await isAlive(processes, presence.host));
@@ -50,23 +52,6 @@ export async function readWindows(
     windows.push({ presence, alive, held: { ...presence, terminals, otherShells } });
   }
   return windows;
-}
-
-/** From before a reboot, or on another machine with the same home. Only the second goes on touching its file. */
-async function ofAnotherBoot(presence: Presence, presenceFiles: PresenceFiles): Promise<OtherWindow> {
-  const since = Math.max(await bootTime(), Date.now() - 3 * TOUCH_MS);
-  const isElsewhere = presence.machine !== hostname() && presence.closedAt === undefined;
-  const alive = isElsewhere && (await presenceFiles.touchedAt(presence.id)) > since;
-  // Its pids are those of other processes here.
-  const terminals = alive
-    ? presence.terminals.map((terminal) => ({
-        ...terminal,
-        shell: undefined,
-        holder: undefined,
-        unseen: undefined,
-      }))
-    : [];
-  return { presence, alive, held: { ...presence, terminals, otherShells: [] } };
 }
 
 async function isHeld(

@@ -1,6 +1,5 @@
 import type { OtherWindows } from './otherWindows';
-import type { Presence, PresenceFiles } from './presence';
-import type { OtherWindow } from './readWindows';
+import type { OtherWindow, Presence, PresenceFiles } from './presence';
 import { removeSocket, socketPathOf } from './requests';
 import type { ThisWindow } from './thisWindow';
 
@@ -42,6 +41,7 @@ export function spentRecords(
       if (alive) return false;
       if (here.isAwaited(presence)) return now - updatedAt > AWAITED_MS;
       if (now - updatedAt > KEEP_MS) return true;
+      if (presence.elsewhere !== undefined) return false;
       if (scope !== here.scope && now - updatedAt < HANDOVER_MS) return false;
       const newer = windows.slice(0, index).flatMap((each) => each.presence.terminals.map(({ id }) => id));
       return terminals.every(({ id }) => here.terminalIds.includes(id) || newer.includes(id));

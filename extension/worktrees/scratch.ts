@@ -3,11 +3,13 @@ import { chmod, mkdir, readdir, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { hasCode, type ReportError, unlessMissing } from '../system/errors';
-import { isFolder, listFolder, readText, writePrivate } from '../system/files';
+import { isFolder, listFolder, readText, writePrivate, writtenAt } from '../system/files';
 import { formatJson, tryParseJson } from '../system/json';
+import { Origin } from '../system/origin';
 import { isAlive, ownProcessId, type Processes } from '../system/processes';
 import { killFamily } from '../system/processes/kill';
 import { coalesce } from '../system/scheduling';
+import { isAbandoned, thisMachine, whence } from '../system/thisMachine';
 import { git, gitLine } from './git';
 import { worktreesFolderOf } from './names';
 
@@ -17,7 +19,13 @@ import { worktreesFolderOf } from './names';
 const ProcessId = z.object({ pid: z.int().positive(), start: z.number() });
 const Folder = z.string().refine(isAbsolute);
 /** Saved before anything is made, for whoever clears up after a crash. */
-const Trace = z.object({ owner: ProcessId, home: Folder, common: Folder, running: ProcessId.optional() });
+const Trace = z.object({
+  ...Origin.shape,
+  owner: ProcessId,
+  home: Folder,
+  common: Folder,
+  running: ProcessId.optional(),
+});
 type Trace = z.infer<typeof Trace>;
 
 export interface Scratch {
@@ -49,6 +57,7 @@ export class Scratches {
     await this.sweep();
     const id = randomBytes(4).toString('hex');
     const trace = {
+      ...thisMachine(),
       owner: await ownProcessId(processes),
       // Beside the worktrees, so that a relative path in a command leads to the same place.
       home: worktreesFolderOf(repository),
@@ -78,9 +87,15 @@ export class Scratches {
   async #removeIfLeft(id: string): Promise<void> {
     const { processes } = this.parts;
     const trace = tryParseJson(Trace, (await readText(this.#fileOf(id))) ?? '');
-    if (!trace || (await isAlive(processes, trace.owner))) return;
-    if (trace.running && (await isAlive(processes, trace.running)))
-      await killFamily(processes, trace.running.pid);
+    if (!trace) return;
+    const savedAt = await writtenAt(this.#fileOf(id));
+    const from = whence(trace, savedAt);
+    if (from === 'elsewhere' && !isAbandoned(savedAt)) return;
+    if (from === 'here') {
+      if (await isAlive(processes, trace.owner)) return;
+      if (trace.running && (await isAlive(processes, trace.running)))
+        await killFamily(processes, trace.running.pid);
+    }
     await this.#remove(id, trace);
   }
 

@@ -9,7 +9,15 @@ import { findInput } from '../inputs';
 import { wasWrittenBy } from '../writer';
 import { LiveSubagents } from './liveSubagents';
 import { Input } from './records';
-import { activityOf, givenNameOf, lastReplyOf, loadedAtOf, ownerOf, RegistryRecord } from './registry';
+import {
+  activityOf,
+  givenNameOf,
+  isOfAnotherMachine,
+  lastReplyOf,
+  loadedAtOf,
+  ownerOf,
+  RegistryRecord,
+} from './registry';
 import { readStoredConversation } from './storedConversation';
 import { subagentFolder } from './subagents';
 import { expectedTranscript, findTranscript, tailTranscript, type TranscriptState } from './transcript';
@@ -26,6 +34,17 @@ const REGISTRY_NAME = /^\d+\.json$/;
 export async function isClaudeHome(folder: string): Promise<boolean> {
   const registered = await listFolder(join(folder, 'sessions'));
   return registered.some((name) => REGISTRY_NAME.test(name)) || isFolder(join(folder, 'projects'));
+}
+
+/** The sessions that other machines have registered in these files, each with the time of its status. */
+async function readElsewhere(registry: string, names: readonly string[]): Promise<[string, number][]> {
+  const found: [string, number][] = [];
+  for (const name of names) {
+    const record = tryParseJson(RegistryRecord, (await readText(join(registry, name)).catch(() => '')) ?? '');
+    if (record && isOfAnotherMachine(record))
+      found.push([record.sessionId, record.statusUpdatedAt ?? record.startedAt]);
+  }
+  return found;
 }
 
 export class ClaudeHome implements AgentHome {
@@ -49,11 +68,16 @@ export class ClaudeHome implements AgentHome {
       }),
     );
     this.#running = new Map(entries.flat());
+    const elsewhere = await readElsewhere(
+      registry,
+      names.filter((name) => !this.#running.has(name)),
+    );
     const all = [...this.#running.values()];
     const families = await Promise.all(all.map((each) => this.#withSubagents(each)));
     const busy = all.filter(({ record }) => record.status !== 'idle');
     return {
       sessions: families.flat(),
+      elsewhere: Object.fromEntries(elsewhere),
       watch: [registry, ...all.map(({ tail }) => tail.file)],
       crowdedFolders: busy.map(({ subagents }) => subagents.folder),
     };
@@ -94,6 +118,8 @@ export class ClaudeHome implements AgentHome {
     // A file caught in mid-rewrite, or unreadable for now, keeps its last good value.
     const record = tryParseJson(RegistryRecord, text) ?? before?.record;
     if (!record || !wasWrittenBy(record, process, this.platform)) return undefined;
+    // On Linux its start has proved it ours, even in a sandbox that has another machine id.
+    if (this.platform !== 'linux' && isOfAnotherMachine(record)) return undefined;
     const tail = await this.#tailFor(record, before);
     const transcript = await tail.read().catch(() => before?.transcript);
     const folder = subagentFolder(tail.file);

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { Id } from '../../../shared/model';
 import { readText } from '../../system/files';
 import { tryParseJson } from '../../system/json';
+import { machineIdFrom, whence } from '../../system/thisMachine';
 import type { Activity } from '../activity';
 import type { LiveSession, Owner } from '../agent';
 import type { ToolCallOrigin } from '../extras';
@@ -19,6 +20,7 @@ export const RegistryRecord = z.object({
   startedAt: z.number(),
   sessionSince: lenient(z.number()),
   procStart: lenient(z.string()),
+  pidDomain: lenient(z.string()),
   name: lenient(z.string()),
   nameSource: lenient(z.string()),
   kind: lenient(z.string()),
@@ -38,6 +40,16 @@ export function ownerOf({ pid, kind = 'interactive', entrypoint = 'cli' }: Regis
   if (entrypoint === 'claude-vscode') return { kind: 'headless', role: 'panel', pid };
   // `claude -p` calls itself interactive too; only its entry point differs.
   return { kind: 'headless', role: entrypoint.startsWith('sdk') ? 'script' : 'app' };
+}
+
+/** Only the form that it has on Linux is known: `linux:<machine id>:pid:[<namespace>]`. */
+export function isOfAnotherMachine({
+  pidDomain = '',
+  startedAt,
+  statusUpdatedAt = startedAt,
+}: RegistryRecord): boolean {
+  const [, systemId, pidSpace] = /^linux:([\da-f]*):(pid:\[\d+\])$/.exec(pidDomain) ?? [];
+  return whence({ machineId: machineIdFrom(systemId), pidSpace }, statusUpdatedAt) === 'elsewhere';
 }
 
 /** Claude also makes names up, from the folder or the generated title. */

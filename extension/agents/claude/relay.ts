@@ -2,6 +2,7 @@ import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync }
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
+import { thisMachine } from '../../system/thisMachine';
 import { LISTENER_FILE, type RelayFile, relayFile } from '../relayFiles';
 
 // The PermissionRequest hook, a program of its own. It prints the user's answer, and otherwise nothing.
@@ -12,13 +13,12 @@ const LISTENER_GONE_MS = 60_000;
 const LOOK_EVERY_MS = 100;
 
 async function relay(folder: string): Promise<void> {
-  const request = await text(process.stdin);
+  const request = JSON.parse(await text(process.stdin)) as object;
   const isHeard = (): boolean =>
     Date.now() - (statSync(join(folder, LISTENER_FILE), { throwIfNoEntry: false })?.mtimeMs ?? 0) <
     LISTENER_GONE_MS;
   // Claude shows no prompt until the hook has ended, if it is a subagent's or there is no terminal interface.
-  const wouldDelay =
-    'agent_id' in JSON.parse(request) || (process.env.CLAUDE_CODE_ENTRYPOINT ?? 'cli') !== 'cli';
+  const wouldDelay = 'agent_id' in request || (process.env.CLAUDE_CODE_ENTRYPOINT ?? 'cli') !== 'cli';
   if (wouldDelay || !isHeard()) return;
 
   const id = `${Math.round(performance.timeOrigin)}-${process.pid}`;
@@ -27,7 +27,9 @@ async function relay(folder: string): Promise<void> {
   process.once('exit', () => {
     for (const kind of ['request', 'taken'] as const) rmSync(file(kind), { force: true });
   });
-  writeFileSync(`${file('request')}.part`, request, { mode: 0o600 });
+  writeFileSync(`${file('request')}.part`, JSON.stringify({ ...request, hookOrigin: thisMachine() }), {
+    mode: 0o600,
+  });
   renameSync(`${file('request')}.part`, file('request'));
 
   let missedLooks = 0;

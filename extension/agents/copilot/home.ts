@@ -33,7 +33,7 @@ export class CopilotHome implements AgentHome {
   }
 
   async scan(): Promise<Scan> {
-    const { sessions: reported, left, crowdedFolders = [] } = await this.#reports.scan();
+    const { sessions: reported, left, elsewhere, crowdedFolders = [] } = await this.#reports.scan();
     const locks = (await this.#locks.find()).filter(
       ({ id, pid }) => !reported.some((each) => each.id === id && isRunBy(each, pid)),
     );
@@ -54,6 +54,7 @@ export class CopilotHome implements AgentHome {
     return {
       sessions: this.#sessions,
       left,
+      elsewhere,
       watch: [...this.#tails.values()].map(({ file }) => file),
       crowdedFolders: [
         ...crowdedFolders,

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { listFolder } from '../../system/files';
 import { tryReadJson } from '../../system/json';
 import { dataFolderOf } from '../../system/paths';
+import { whence } from '../../system/thisMachine';
 import type { ToolCallOrigin } from '../extras';
 import { REPORT_NAME, reportsFolderIn } from './protocol';
 import { Report } from './report';
@@ -18,7 +19,8 @@ export async function reportOfCaller({
     const folder = reportsFolderIn(dataFolder, agent);
     for (const name of (await listFolder(folder)).filter((each) => REPORT_NAME.test(each))) {
       const report = await tryReadJson(Report, join(folder, name));
-      if (report?.pid === parentPid && report.shown) reports.push(report);
+      if (report?.pid !== parentPid || !report.shown) continue;
+      if (whence(report.origin ?? {}, report.writer.startedAt) === 'here') reports.push(report);
     }
   }
   // An agent that runs several sessions starts a server for each, and names that session in a variable.

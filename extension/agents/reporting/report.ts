@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { Id } from '../../../shared/model';
+import { Origin } from '../../system/origin';
 import { lenient } from '../lenient';
 
 const Activity = z.discriminatedUnion('state', [
@@ -37,6 +38,7 @@ export const Report = z.object({
   /** The agent's. A plugin may run in a process of its own. */
   pid: z.int().positive(),
   writer: z.object({ pid: z.int().positive(), startedAt: z.number(), procStart: lenient(z.string()) }),
+  origin: lenient(Origin),
   homeFolder: z.string(),
   extrasFolder: z.string(),
   /** The conversation on its screen. */

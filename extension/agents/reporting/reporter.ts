@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Decision } from '../../../shared/attention';
+import { thisMachine } from '../../system/thisMachine';
 import { HangUps } from './hangUps';
 import { Mailbox, quietly, type Taker } from './mailbox';
 import { writePrivateFile } from './privateFile';
@@ -179,6 +180,7 @@ export class Reporter {
       agentLabel: this.settings.agentLabel,
       pid: this.agentPid,
       writer: this.#writer,
+      origin: thisMachine(),
       homeFolder: this.homeFolder,
       extrasFolder: this.settings.extrasFolder,
       shown: session && {

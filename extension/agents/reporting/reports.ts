@@ -2,9 +2,10 @@ import { rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { kernelStart } from '../../system/boot';
 import { unlessMissing } from '../../system/errors';
-import { listFolder } from '../../system/files';
+import { isFile, listFolder, writtenAt } from '../../system/files';
 import { tryReadJson } from '../../system/json';
 import { isSameFolder } from '../../system/paths';
+import { isAbandoned, whence } from '../../system/thisMachine';
 import type { LiveSession, Scan, SessionChoice } from '../agent';
 import type { Home } from '../archive';
 import type { HomeParts } from '../descriptor';
@@ -17,6 +18,7 @@ import { Report, type Shown } from './report';
 interface Reading {
   readonly session?: LiveSession;
   readonly otherHome?: string;
+  readonly elsewhere?: readonly [id: string, reportedAt: number];
   readonly left: Readonly<Record<string, number>>;
 }
 
@@ -41,6 +43,7 @@ export class Reports {
     return {
       sessions: this.#sessions,
       left: Object.fromEntries(left),
+      elsewhere: Object.fromEntries(readings.flatMap(({ elsewhere }) => (elsewhere ? [elsewhere] : []))),
       otherHomes: readings.flatMap(({ otherHome }) => otherHome ?? []),
       watch: [],
       crowdedFolders: [reportsFolder],
@@ -63,7 +66,12 @@ export class Reports {
     const report = await tryReadJson(Report, file);
     if (!report) return [];
     const { writer, shown, left } = report;
-    const process = await processes.find(writer.pid);
+    const reportedAt = await writtenAt(file);
+    const from = whence(report.origin ?? {}, reportedAt);
+    // Only its own machine can find that it has ended.
+    if (from === 'elsewhere' && !isAbandoned(reportedAt) && !(await isFile(endMarkOf(file))))
+      return [{ left, elsewhere: shown && [shown.id, reportedAt] }];
+    const process = from === 'here' ? await processes.find(writer.pid) : undefined;
     const isRunning = process && wasWrittenBy(writer, process, platform);
     const endedAt = isRunning ? undefined : await endOf(file);
     if (!(await isSameFolder(report.homeFolder, this.home.folder)))
@@ -109,9 +117,11 @@ async function latestWriteOf(file: string, { activity }: Shown): Promise<number>
   return reportedAt < bootedAt ? bootedAt : Infinity;
 }
 
+const endMarkOf = (report: string): string => `${report}.ended`;
+
 /** When a report's writer was first found gone. The report is deleted once its transcript is too old to seem live. */
 async function endOf(file: string): Promise<number> {
-  const mark = `${file}.ended`;
+  const mark = endMarkOf(file);
   // Another window may be doing the same, and a full disk must not hide the sessions that run.
   await writeFile(mark, '', { flag: 'wx', mode: 0o600 }).catch(() => undefined);
   const endedAt = (await unlessMissing(stat(mark)))?.mtimeMs ?? Date.now();

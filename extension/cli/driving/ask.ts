@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type AnswerOf, ANSWERS, type Asked, NOT_HERE, type RequestOf } from '../../driving/protocol';
 import { backgroundPeerIn, lastingVariablesOf } from '../../keepAlive/peerCommand';
-import { bootId } from '../../system/boot';
 import { copyBuild } from '../../system/bundle/copy';
 import { hasCode } from '../../system/errors';
 import { parseOrThrow } from '../../system/json';
@@ -63,7 +62,7 @@ async function livingPeers(
   const living = (await readWindows({ presenceFiles: new PresenceFiles(dataFolder), processes }))
     .flatMap(({ presence, alive }) => (alive ? presence : []))
     // Neither an earlier release's window nor another machine's can be asked.
-    .filter((presence) => presence.editorId !== undefined && presence.bootId === bootId());
+    .filter((presence) => presence.editorId !== undefined && presence.elsewhere === undefined);
   const has = ({ terminals }: Presence): number =>
     Number(terminals.some(({ id }) => terminalIds.includes(id)));
   return [

@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
 import { dirname } from 'node:path';
 import { pinOf } from '../../system/bundle/pins';
+import { TOUCH_MS } from '../../system/thisMachine';
 import type { HolderPaths } from '../paths';
 import type { HolderRecord } from '../record';
 import { Links } from './links';
@@ -35,6 +36,8 @@ export class HolderFiles {
     makeFolderOf(pin);
     fs.symlinkSync(this.paths.record, pin);
     this.#watch();
+    const touch = (): void => fs.utimesSync(this.paths.record, new Date(), new Date());
+    setInterval(() => attempt(touch), TOUCH_MS).unref();
   }
 
   update(change: Partial<HolderRecord>): void {

@@ -1,8 +1,7 @@
 // dist/holder/holder.cjs. The launcher starts it, and gives it a `Launch` on standard input.
 import { readFileSync, writeSync } from 'node:fs';
-import { hostname } from 'node:os';
 import { dirname } from 'node:path';
-import { bootId } from '../../system/boot';
+import { thisMachine } from '../../system/thisMachine';
 import type { Launch, Report } from '../programs';
 import { RECORD_VERSION } from '../record';
 import { ownProcess } from './family';
@@ -16,6 +15,7 @@ async function main(id: string): Promise<void> {
     const launch = JSON.parse(readFileSync(0, 'utf8')) as Launch;
     const { terminalId, clientPid } = launch;
     const build = dirname(__dirname);
+    const { machine = '', bootId, ...origin } = thisMachine();
     const record = {
       version: RECORD_VERSION,
       id,
@@ -25,8 +25,9 @@ async function main(id: string): Promise<void> {
       clientPid,
       startedUnseen: clientPid === undefined,
       stopping: false,
-      host: hostname(),
-      boot: bootId(),
+      host: machine,
+      boot: bootId,
+      ...origin,
       build,
     } as const;
     holder = new RunningHolder(launch, loadNative(build), record);

@@ -14,9 +14,15 @@ import type { Quotas } from '../quota/quotas';
 import { isProved, type Session } from '../session';
 import type { AgentState, AllStates, PhasedStatus } from './agentState';
 import { withLack } from './lack';
-import { type Place, placeIn, placeOf, type WindowFacts } from './places';
+import { machineOf, type Place, placeIn, placeOf, type WindowFacts } from './places';
 import { reachOf } from './reach';
-import { statusOfAttempt, statusOfSession, statusOfUnknownAgent, statusWithoutSession } from './status';
+import {
+  statusOfAttempt,
+  statusOnAnotherMachine,
+  statusOfSession,
+  statusOfUnknownAgent,
+  statusWithoutSession,
+} from './status';
 
 /** Intent, presence and observation at one moment. */
 export interface StateFacts {
@@ -73,7 +79,11 @@ export function deriveStates(facts: StateFacts): AllStates {
     const [open, outcome] = [opened.get(terminal.id), facts.outcomes.get(terminal.id)];
     if (open?.session) return { ...ofSession(open.session, open, outcome), isOpen: true };
     if (open) {
-      const { remedy, ...status } = statusWithoutSession(terminal, open.state, facts.now);
+      const machine = machineOf(open.place);
+      const { remedy, ...status } =
+        machine === undefined
+          ? statusWithoutSession(terminal, open.state, facts.now)
+          : statusOnAnotherMachine(machine);
       // Only its own window can start it again.
       const canOpen = remedy !== undefined && open.place.kind === 'tab';
       return {

@@ -28,8 +28,15 @@ export function canGoTo(place: Place): boolean {
   return isInReach(place) || (place.kind === 'closed-window' && place.returning);
 }
 
+/** The name of the other machine on which it is open. */
+export function machineOf(place: Place): string | undefined {
+  return place.kind === 'window' ? place.window.elsewhere : undefined;
+}
+
 export function placeIn({ presence, is }: WindowFacts, shellPid: number | undefined): Place {
   if (is === 'here') return { kind: 'tab', shellPid };
+  // Nothing here can tell what has become of it, or bring it up.
+  if (presence.elsewhere !== undefined) return { kind: 'window', window: presence };
   // The command line writes a presence file too, while it restores into tmux.
   if (presence.socket === undefined) return { kind: 'outside' };
   return is === 'living'
@@ -43,7 +50,7 @@ export function placeOf(
   windows: readonly WindowFacts[],
   hasApp: boolean,
 ): Place {
-  for (const window of windows) {
+  for (const window of windows.filter(({ presence }) => presence.elsewhere === undefined)) {
     const { terminals, otherShells } = window.presence;
     const shells =
       host === 'terminal' ? [...terminals.flatMap(({ shell }) => shell ?? []), ...otherShells] : [];

@@ -3,6 +3,7 @@ import { findTerminalAgent, labelOfAgent } from '../../agents';
 import { oldStorageOf } from '../../windows/presence';
 import type { AgentState } from './agentState';
 import { describeLack } from './lack';
+import { machineOf } from './places';
 
 type Reach = Pick<AgentState, 'takesMessages' | 'obstacle'>;
 
@@ -24,6 +25,8 @@ export function reachOf({
   const inbox = findTerminalAgent(saved.terminal.agent)?.inbox;
   if (!inbox)
     return refused(l10n.t('{0} cannot be sent messages.', labelOfAgent(saved.terminal.agent).label));
+  const machine = machineOf(place);
+  if (machine !== undefined) return refused(l10n.t('"{0}" is open on another machine, {1}.', title, machine));
   if (phase === 'gone') return refused(l10n.t('"{0}" is not running.', title));
 
   // Its inbox is a hook.

@@ -86,6 +86,11 @@ export function statusWithoutSession(
   };
 }
 
+/** Its session cannot be seen from here. */
+export function statusOnAnotherMachine(name: string): PhasedStatus {
+  return { phase: 'gone', status: 'open', hint: l10n.t('on {0}', name) };
+}
+
 /** It was started without the plugin that alone could tell its session. */
 function willNotReport(terminal: SavedTerminal, { run, lack }: TerminalState): boolean {
   const agent = terminal.kind === 'agent' ? findTerminalAgent(terminal.agent) : undefined;

@@ -1,9 +1,8 @@
-import { stat } from 'node:fs/promises';
 import { bootId, bootTime } from '../../system/boot';
-import { unlessMissing } from '../../system/errors';
+import { writtenAt } from '../../system/files';
 import { isAlive } from '../../system/processes';
 import { lastShutdown } from '../../system/shutdown';
-import { GRACE_MS, type Presence } from '../../windows/presence';
+import { GRACE_MS, type Presence, PresenceFiles } from '../../windows/presence';
 import { openIn, planRecovery } from './planRecovery';
 import { countOf, heartbeatFileOf, NOTHING, OpenRecord, type RecordedTerminal, together } from './record';
 import type { RecorderParts } from './recorder';
@@ -24,8 +23,8 @@ export async function examineStop(
   { windowIds = [], open: carriedOver = NOTHING }: Pick<OpenRecord, 'windowIds' | 'open'>,
   parts: Parts,
 ): Promise<{ lost: ReturnType<typeof planRecovery>; survivors: RecordedTerminal[] }> {
-  const { dataFolder, editorId, store, otherWindows, platform } = parts;
-  const heartbeat = (await unlessMissing(stat(heartbeatFileOf(dataFolder, editorId))))?.mtimeMs ?? 0;
+  const { store, otherWindows, platform } = parts;
+  const heartbeat = await lastHeartbeat(dead, parts);
   // Even if the record of what has been dealt with is lost, a window that closed long before is no part of this stop.
   const recent = dead.filter(({ closedAt = Infinity }) => heartbeat - closedAt < LONG_BEFORE_MS);
   const windows = [
@@ -46,11 +45,44 @@ export async function examineStop(
     carriedOver,
   );
   const surviving = await survivorsAmong(rebooted ? [] : open.terminals, parts);
+  const movedAway = await openElsewhere(parts);
   const machineStoppedAt = rebooted && countOf(open) > 0 ? await lastShutdown(platform, bootedAt) : undefined;
   return {
-    lost: planRecovery(open, { lastAliveAt, rebooted, orderly, surviving, machineStoppedAt }),
+    lost: planRecovery(open, {
+      lastAliveAt,
+      rebooted,
+      orderly,
+      surviving: [...surviving, ...movedAway],
+      machineStoppedAt,
+    }),
     survivors: open.terminals.filter(({ id, closed }) => !closed && surviving.includes(id)),
   };
+}
+
+/** The editor on another machine touches the same file. Then the windows' own files tell, to within a minute or so. */
+async function lastHeartbeat(
+  dead: readonly Presence[],
+  { dataFolder, editorId, otherWindows }: Parts,
+): Promise<number> {
+  if (
+    !otherWindows.all.some(
+      ({ presence }) => presence.elsewhere !== undefined && presence.editorId === editorId,
+    )
+  )
+    return writtenAt(heartbeatFileOf(dataFolder, editorId));
+  const presenceFiles = new PresenceFiles(dataFolder);
+  return Math.max(0, ...(await Promise.all(dead.map(({ id }) => presenceFiles.touchedAt(id)))));
+}
+
+/** The ids of the terminals and sessions that another machine has. */
+async function openElsewhere({ otherWindows, heldAgents }: Parts): Promise<string[]> {
+  const terminals = otherWindows.all.flatMap(({ presence, held }) =>
+    presence.elsewhere === undefined ? [] : held.terminals,
+  );
+  return [
+    ...terminals.flatMap(({ id, sessionId = id }) => [id, sessionId]),
+    ...(await heldAgents.heldElsewhere()),
+  ];
 }
 
 /** The ids of those terminals whose shell or holder lives, and of all live sessions. */

@@ -19,7 +19,7 @@ import type { OpenSession } from './record';
 
 export interface RecorderParts {
   readonly store: WorkspaceStore;
-  readonly heldAgents: Pick<HeldAgents, 'accountedFor'>;
+  readonly heldAgents: Pick<HeldAgents, 'accountedFor' | 'heldElsewhere'>;
   readonly presence: PresencePublisher;
   readonly otherWindows: OtherWindows;
   readonly liveSessions: LiveSessions;

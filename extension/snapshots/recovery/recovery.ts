@@ -157,11 +157,15 @@ export class Recovery implements Disposable {
     return this.#record.update(this.parts.editorId, edit);
   }
 
+  /** On another machine that shares the home, the same editor starts and stops by itself. */
+  #isOfThisEditor({ editorId, elsewhere }: Presence): boolean {
+    return editorId === this.parts.editorId && elsewhere === undefined;
+  }
+
   /** This editor's, newest first. */
   #deadWindows({ doneWith = [] }: OpenRecord): Presence[] {
-    const { otherWindows, editorId } = this.parts;
-    return otherWindows.all.flatMap(({ presence, alive }) =>
-      !alive && presence.editorId === editorId && !doneWith.includes(presence.id) ? presence : [],
+    return this.parts.otherWindows.all.flatMap(({ presence, alive }) =>
+      !alive && this.#isOfThisEditor(presence) && !doneWith.includes(presence.id) ? presence : [],
     );
   }
 
@@ -208,18 +212,21 @@ export class Recovery implements Disposable {
   }
 
   async #takeOver(): Promise<boolean> {
-    const { editorId, presence, otherWindows, snapshotStore } = this.parts;
+    const { presence, otherWindows, snapshotStore } = this.parts;
     // A window that starts beside this one must find it alive.
     await Promise.all([presence.publish(), this.#record.reload()]);
     await otherWindows.refresh();
     // One that has recorded its sessions is past this point, so the editor has not stopped.
-    if (otherWindows.living.some((each) => each.editorId === editorId && each.unsavedSessions)) return false;
+    if (otherWindows.living.some((each) => this.#isOfThisEditor(each) && each.unsavedSessions)) return false;
 
     const before = this.#known;
     const dead = this.#deadWindows(before);
     const livingIds = otherWindows.living.map(({ id }) => id);
-    // Windows of an earlier release have not stopped, so their record is left as it is.
-    const isInUse = before.windowIds?.some((id) => livingIds.includes(id));
+    // Windows of an earlier release have not stopped, so their record is left as it is. So is another machine's.
+    const isInUse = otherWindows.all.some(
+      ({ alive, presence: { id, elsewhere } }) =>
+        (alive || elsewhere !== undefined) && before.windowIds?.includes(id),
+    );
     const { lost, survivors } = await examineStop(dead, isInUse ? {} : before, this.parts);
     const active = dead.flatMap(({ scope, activeWorkspaceId: id }) =>
       id === undefined ? [] : { scope, id },

@@ -176,3 +176,19 @@ test.each([
   expect(endedInTurn(promptedAt, hasAnotherTurn)).toBe(expected);
   expect(endedInTurn(promptedAt)).toBe(false);
 });
+
+test("another machine's report is no session here though its pid fits, and is left for that machine to end", async () => {
+  const { root, reportsFolder, scan } = scene();
+  await scan();
+  const [name] = readdirSync(reportsFolder);
+  const report = JSON.parse(readFileSync(join(reportsFolder, name), 'utf8'));
+  const origin = { ...report.origin, machine: 'build-2', machineId: 'theirs', bootId: 'theirs' };
+  writeFileSync(join(reportsFolder, name), JSON.stringify({ ...report, origin }));
+
+  expect(await scan()).toMatchObject({ sessions: [], elsewhere: { one: expect.any(Number) } });
+  expect(readdirSync(reportsFolder)).toEqual([name]);
+  expect(await conversationBehind({ env: {}, userHome: root, parentPid: process.pid })).toBeUndefined();
+
+  writeFileSync(join(reportsFolder, `${name}.ended`), '');
+  expect((await scan()).elsewhere).toEqual({});
+});

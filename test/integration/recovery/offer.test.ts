@@ -27,7 +27,7 @@ async function start(dataFolder: string, id: string, living = [], editorId = 'co
       },
     },
     liveSessions: { refresh: vi.fn(), all: [], running: [] },
-    heldAgents: { accountedFor: async () => [] },
+    heldAgents: { accountedFor: async () => [], heldElsewhere: async () => [] },
     snapshotStore: { keepAsBeforeCrash: vi.fn() },
     reportError: (error) => expect.unreachable(String(error)),
   });

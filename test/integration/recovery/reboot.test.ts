@@ -21,7 +21,7 @@ test.each([
       store: { locate: () => ({ terminal: agentTerminal('api') }) },
       presence: { describe: () => ({ terminals: [] }) },
       liveSessions: { refresh: vi.fn(), running: [] },
-      heldAgents: { accountedFor: async () => [] },
+      heldAgents: { accountedFor: async () => [], heldElsewhere: async () => [] },
       processes: { find: async () => shell },
     },
   );

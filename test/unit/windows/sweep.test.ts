@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import type { OtherWindow } from '../../../extension/windows/readWindows';
+import type { OtherWindow } from '../../../extension/windows/presence';
 import { spentRecords } from '../../../extension/windows/sweep';
 import { presence, presentTerminal } from '../../support/builders';
 

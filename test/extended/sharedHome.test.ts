@@ -1,0 +1,83 @@
+// The second machine is a real one as far as a program can tell: another host name and other pids, on the same home.
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { withLock } from '../../extension/system/lock';
+import { scratchFolder } from '../support/builders';
+import { CLI } from '../support/cli';
+import { driven } from '../support/driven';
+import { PROJECT_ROOT } from '../support/project';
+
+vi.setConfig({ testTimeout: 300_000 });
+
+const UNSHARE = ['--user', '--map-root-user', '--uts', '--pid', '--fork', '--kill-child', '--mount-proc'];
+
+/** All that it starts ends with it. */
+function onOtherMachine(
+  script: string,
+  args: readonly string[],
+  options: { cwd: string; env: NodeJS.ProcessEnv },
+) {
+  const running = promisify(execFile)(
+    'unshare',
+    [...UNSHARE, 'sh', '-c', `hostname build-2\n${script}`, 'sh', ...args],
+    options,
+  );
+  onTestFinished(() => void running.child.kill('SIGKILL'));
+  return running;
+}
+
+test.each(['claude', 'codex', 'pi'])(
+  'another machine leaves a held %s alone, with or without its peer',
+  async (agent) => {
+    const { machine, shop, start, json, talk, row } = await driven(agent);
+    const there = async (...args: string[]) => {
+      const { stdout, stderr } = await onOtherMachine('node "$@" || true', [CLI, '--json', ...args], {
+        cwd: shop,
+        env: machine.env,
+      });
+      return stdout + stderr;
+    };
+    await start('one');
+    await json('wait', 'api');
+    const [{ sessionId }, holders] = [await row(), await machine.held.holders()];
+
+    expect(await there('open', 'shop')).toContain(`another machine, ${hostname()}`);
+    expect(await there('send', 'api', 'from afar')).toContain(`another machine, ${hostname()}`);
+    expect(await there('stop', 'api')).toContain('Stop it there');
+
+    // As between two peers. The holder is held still, or it would start the next.
+    process.kill(holders[0].process.pid, 'SIGSTOP');
+    for (const pid of await machine.held.peers()) process.kill(pid, 'SIGKILL');
+    await machine.run('sh', ['-c', 'rm .ai-workspace/windows/*.json']);
+    const answer = await there('open', 'shop').finally(() => process.kill(holders[0].process.pid, 'SIGCONT'));
+    expect(answer).toContain('kept alive on another machine');
+
+    expect(
+      readdirSync(join(machine.held.dataFolder, 'held')).filter((name) => name.endsWith('.json')),
+    ).toEqual([`${holders[0].id}.json`]);
+    expect(await talk('two')).toMatchObject({ status: 'idle' });
+    expect(await row()).toMatchObject({ sessionId });
+  },
+);
+
+test('a lock stays with a stalled holder on another machine, whose pid means nothing here', async () => {
+  const file = join(scratchFolder(), 'file');
+  // The highest pids are the least likely to be in use here.
+  const script = `echo $(($(cat /proc/sys/kernel/pid_max) - 50)) > /proc/sys/kernel/ns_last_pid
+    sleep 12 | "$@" &
+    until [ -n "$(ls "${file}.lock" 2>/dev/null)" ]; do sleep 0.1; done
+    kill -STOP $!; echo stalled >&2; sleep 9; kill -CONT $!; wait`;
+  const args = [process.execPath, '--import', 'tsx', 'test/integration/system/lockUser.ts', file, 'hold'];
+  const holder = onOtherMachine(script, args, { cwd: PROJECT_ROOT, env: { PATH: process.env.PATH } });
+  expect(String(await once(holder.child.stderr, 'data'))).toBe('stalled\n');
+  const waiting = withLock(file, async () => 'taken');
+  expect(await Promise.race([waiting, delay(8000, 'still held')])).toBe('still held');
+  expect(await waiting).toBe('taken');
+  await holder;
+});
