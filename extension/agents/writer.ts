@@ -1,5 +1,5 @@
-import { kernelStart } from '../system/boot';
 import type { ProcessInfo } from '../system/processes';
+import { kernelStart } from '../system/thisMachine';
 
 /** What a file says of the process that wrote it. */
 export interface Writer {

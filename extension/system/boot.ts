@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { uptime } from 'node:os';
 import { type RunQuery, runQuery } from './processes/query';
+import { kernelStart } from './thisMachine';
 import { WEVTUTIL } from './windowsPrograms';
 
 /** Type 0 is a cold start and 1 a Fast Startup. 2 is the end of a hibernation, which programs live through. */
@@ -8,11 +7,6 @@ const LAST_START =
   "*[System[Provider[@Name='Microsoft-Windows-Kernel-Boot'] and EventID=27] and EventData[Data[@Name='BootType']='0' or Data[@Name='BootType']='1']]";
 
 let poweredOn: Promise<number> | undefined;
-
-/** When the uptime began. */
-export function kernelStart(): number {
-  return Date.now() - uptime() * 1000;
-}
 
 /** When the machine last started. */
 export async function bootTime(): Promise<number> {
@@ -27,13 +21,4 @@ export async function lastPowerOn(run: RunQuery): Promise<number> {
   const event = await run({ program: WEVTUTIL, args }).catch(() => '');
   const at = Date.parse(/SystemTime='([^']+)'/.exec(event)?.[1] ?? '');
   return at <= Date.now() ? at : 0;
-}
-
-/** Differs between machines and between boots, whatever the clock does. Only Linux has one. */
-export function bootId(): string | undefined {
-  try {
-    return readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim();
-  } catch {
-    return undefined;
-  }
 }

@@ -6,12 +6,11 @@ import { mkdir, rm, rmdir, stat, utimes } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as l10n from '@vscode/l10n';
-import { kernelStart } from './boot';
 import { hasCode } from './errors';
 import { faultOf } from './faults';
 import { listFolder, makePrivateFolder } from './files';
 import { systemProbe } from './processes/probe';
-import { pidTag } from './thisMachine';
+import { kernelStart, pidTag } from './thisMachine';
 
 const RENEW_MS = 1000;
 const RETRY_MS = 100;

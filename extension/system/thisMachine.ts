@@ -2,8 +2,7 @@
 // other, so a record that holds any also holds its origin. Hooks and plugins use this too, so it loads no library.
 import { execFileSync } from 'node:child_process';
 import { readFileSync, readlinkSync } from 'node:fs';
-import { hostname } from 'node:os';
-import { bootId, kernelStart } from './boot';
+import { hostname, uptime } from 'node:os';
 import { digestOf } from './digest';
 import type { Origin } from './origin';
 
@@ -28,6 +27,11 @@ export function thisMachine(): Origin {
     pidSpace: attempt(() => readlinkSync('/proc/self/ns/pid')),
   };
   return { machine: hostname(), ...lasting };
+}
+
+/** Differs between machines and between boots, whatever the clock does. Only Linux has one. */
+export function bootId(): string | undefined {
+  return attempt(() => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim());
 }
 
 /** The system's own id is meant to stay private. */
@@ -61,6 +65,11 @@ export function isStillTouched(touchedAt: number): boolean {
 
 export function isAbandoned(writtenAt: number): boolean {
   return Date.now() - writtenAt > ABANDONED_MS;
+}
+
+/** When the uptime began. */
+export function kernelStart(): number {
+  return Date.now() - uptime() * 1000;
 }
 
 /** When this machine, or this container, was started. */

@@ -13,7 +13,10 @@ export async function goToWindow(
   window: OwnPresence,
   what: { readonly terminals?: readonly string[]; readonly session?: string },
 ): Promise<void> {
-  if (window.elsewhere !== undefined) return ui.notify('info', onAnotherMachine(window.elsewhere));
+  if (window.elsewhere !== undefined) {
+    ui.notify('info', onAnotherMachine(window.elsewhere));
+    return;
+  }
   try {
     const { raised, title } = Raised.parse(await requestAction(socketOf(window), 'showHere', what));
     if (!raised)

@@ -1,12 +1,13 @@
 // The second machine is a real one as far as a program can tell: another host name and other pids, on the same home.
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
+import { readdirSync, utimesSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { pathsOf } from '../../extension/holder/paths';
 import { withLock } from '../../extension/system/lock';
 import { scratchFolder } from '../support/builders';
 import { CLI } from '../support/cli';
@@ -32,7 +33,7 @@ function onOtherMachine(
   return running;
 }
 
-test.each(['claude', 'codex', 'pi'])(
+test.each(['claude', 'codex', 'pi', 'opencode', 'copilot'])(
   'another machine leaves a held %s alone, with or without its peer',
   async (agent) => {
     const { machine, shop, start, json, talk, row } = await driven(agent);
@@ -55,8 +56,14 @@ test.each(['claude', 'codex', 'pi'])(
     process.kill(holders[0].process.pid, 'SIGSTOP');
     for (const pid of await machine.held.peers()) process.kill(pid, 'SIGKILL');
     await machine.run('sh', ['-c', 'rm .ai-workspace/windows/*.json']);
-    const answer = await there('open', 'shop').finally(() => process.kill(holders[0].process.pid, 'SIGCONT'));
-    expect(answer).toContain('kept alive on another machine');
+    try {
+      expect(await there('open', 'shop')).toContain('kept alive on another machine');
+      // Now only the agent's own record tells, as of one in tmux. Codex's locks name no machine.
+      utimesSync(pathsOf(machine.held.dataFolder, holders[0].id).record, 1, 1);
+      if (agent !== 'codex') expect(await there('open', 'shop')).toContain('or on another machine');
+    } finally {
+      process.kill(holders[0].process.pid, 'SIGCONT');
+    }
 
     expect(
       readdirSync(join(machine.held.dataFolder, 'held')).filter((name) => name.endsWith('.json')),

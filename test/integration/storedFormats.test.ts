@@ -22,7 +22,7 @@ import { TrustedCommands } from '../../extension/terminals/startCommands/trust';
 import { fingerprintOf } from '../../extension/system/fingerprint';
 import { PresenceFiles } from '../../extension/windows/presence';
 import { openHolders } from '../../extension/holder';
-import { bootId } from '../../extension/system/boot';
+import { bootId } from '../../extension/system/thisMachine';
 import { createProcesses } from '../../extension/system/processes';
 import { FIXTURES, FOLDER, scratchFolder, uuid } from '../support/builders';
 

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { listFolder } from '../../system/files';
+import { isFile, listFolder } from '../../system/files';
 import { tryReadJson } from '../../system/json';
 import { paced } from '../../system/pace';
 import type { HomeParts } from '../descriptor';
@@ -96,8 +96,16 @@ export class Locks {
         continue;
       const known = this.#held.find((lock) => lock.pid === pid && lock.lockedAt === lockedAt);
       const holder = known && known.owner.kind !== 'unknown' ? known : await holderOf(pid, processes);
-      held.push({ ...holder, id, lockedAt });
+      if (holder.owner.kind === 'interactive' || !(await this.#isUnheld(join(folder, name))))
+        held.push({ ...holder, id, lockedAt });
     }
     return held;
+  }
+
+  /** On a shared home, any older process may have the pid of another machine's lock. Only Linux is cheap to ask. */
+  async #isUnheld(lock: string): Promise<boolean> {
+    const { processes, platform } = this.parts;
+    const hold = lock.replace(/\.lock$/, '.hold');
+    return platform === 'linux' && (await isFile(hold)) && !(await processes.lockHolders([hold])).has(hold);
   }
 }

@@ -1,11 +1,10 @@
 import { rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { kernelStart } from '../../system/boot';
 import { unlessMissing } from '../../system/errors';
 import { isFile, listFolder, writtenAt } from '../../system/files';
 import { tryReadJson } from '../../system/json';
 import { isSameFolder } from '../../system/paths';
-import { isAbandoned, whence } from '../../system/thisMachine';
+import { isAbandoned, kernelStart, whence } from '../../system/thisMachine';
 import type { LiveSession, Scan, SessionChoice } from '../agent';
 import type { Home } from '../archive';
 import type { HomeParts } from '../descriptor';

@@ -1,7 +1,8 @@
-import { bootId, bootTime } from '../../system/boot';
+import { bootTime } from '../../system/boot';
 import { writtenAt } from '../../system/files';
 import { isAlive } from '../../system/processes';
 import { lastShutdown } from '../../system/shutdown';
+import { bootId } from '../../system/thisMachine';
 import { GRACE_MS, type Presence, PresenceFiles } from '../../windows/presence';
 import { openIn, planRecovery } from './planRecovery';
 import { countOf, heartbeatFileOf, NOTHING, OpenRecord, type RecordedTerminal, together } from './record';

@@ -45,6 +45,12 @@ describe("Copilot's home", () => {
     ]);
   });
 
+  it("on Linux, passes over another machine's lock whose pid some program here has", async () => {
+    const { lock, home } = setUp();
+    writeFileSync(lock('a', (await running('code')).pid).replace(/lock$/, 'hold'), '');
+    expect((await home.scan()).sessions).toHaveLength(platform === 'linux' ? 0 : 1);
+  });
+
   it('finds the lock of a new session, and of an old one that a terminal says it has opened', async () => {
     const { folder, lock, home } = setUp();
     const { pid } = await running('/bin/copilot');

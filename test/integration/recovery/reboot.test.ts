@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { examineStop } from '../../../extension/snapshots/recovery/examineStop';
-import { bootId } from '../../../extension/system/boot';
+import { bootId } from '../../../extension/system/thisMachine';
 import { agentTerminal, presence, presentTerminal, scratchFolder } from '../../support/builders';
 
 test.each([

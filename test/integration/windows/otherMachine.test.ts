@@ -147,3 +147,21 @@ test("another machine's scratch checkout and prompt stay, and no process here is
   expect(['a', 'b'].map((id) => existsSync(join(dataFolder, `check-0000000${id}`)))).toEqual([true, false]);
   expect(await processes.find(bystander.id.pid)).toBeDefined();
 });
+
+test("another machine's kit stays, since its agent may run", async () => {
+  const home = new ScratchHome();
+  const kits = join(home.held.dataFolder, 'kits');
+  for (const [name, origin] of [
+    ['a-theirs', FAR],
+    ['b-ours', undefined],
+  ] as const) {
+    mkdirSync(join(kits, name), { recursive: true });
+    writeFileSync(
+      join(kits, name, 'launch.json'),
+      JSON.stringify({ terminalId: name, token: '', outsideFiles: [], origin }),
+    );
+  }
+  await home.openWindow();
+  await until('ours to go', () => !existsSync(join(kits, 'b-ours')));
+  expect(readdirSync(kits)).toEqual(['a-theirs']);
+});
