@@ -96,8 +96,10 @@ export class Locks {
         continue;
       const known = this.#held.find((lock) => lock.pid === pid && lock.lockedAt === lockedAt);
       const holder = known && known.owner.kind !== 'unknown' ? known : await holderOf(pid, processes);
-      if (holder.owner.kind === 'interactive' || !(await this.#isUnheld(join(folder, name))))
-        held.push({ ...holder, id, lockedAt });
+      const { owner } = holder;
+      const isCopilot =
+        owner.kind === 'interactive' || (owner.kind === 'headless' && owner.role === 'script');
+      if (isCopilot || !(await this.#isUnheld(join(folder, name)))) held.push({ ...holder, id, lockedAt });
     }
     return held;
   }

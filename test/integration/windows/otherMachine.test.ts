@@ -101,7 +101,7 @@ test('an agent that another machine holds without any peer is neither offered no
 
 test('a conversation that Claude has registered on another machine is resumed only after a question', async () => {
   const { home, claude, terminalId, launches } = await scene();
-  const pidDomain = `linux:${'f'.repeat(32)}:${FAR.pidSpace}`;
+  const pidDomain = `linux:${'f'.repeat(32)}:pid:[9]`;
   registerClaude(home.claudeFolder, { pid: NO_PID, start: 1 }, { sessionId: claude.id, pidDomain });
   const window = await home.openWindow();
   window.ui.willAnswer(undefined);
