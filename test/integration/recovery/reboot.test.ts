@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { examineStop } from '../../../extension/snapshots/recovery/examineStop';
-import { bootId } from '../../../extension/system/boot';
+import { bootId } from '../../../extension/system/thisMachine';
 import { agentTerminal, presence, presentTerminal, scratchFolder } from '../../support/builders';
 
 test.each([
@@ -21,7 +21,7 @@ test.each([
       store: { locate: () => ({ terminal: agentTerminal('api') }) },
       presence: { describe: () => ({ terminals: [] }) },
       liveSessions: { refresh: vi.fn(), running: [] },
-      heldAgents: { accountedFor: async () => [] },
+      heldAgents: { accountedFor: async () => [], heldElsewhere: async () => [] },
       processes: { find: async () => shell },
     },
   );
