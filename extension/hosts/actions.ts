@@ -9,9 +9,9 @@ import type { Host } from './host';
 import type { Hosts } from './hosts';
 import { distributionOf, HostName } from './names';
 import { hostsOnOffer } from './offers';
-import type { Origin } from './transport';
+import type { Caller } from './transport';
 
-interface Parts extends Origin {
+interface Parts extends Caller {
   readonly hosts: Hosts;
   readonly bundleFolder: string;
   readonly ui: Ui;
@@ -129,7 +129,9 @@ export function hostActions(parts: Parts): Actions {
       title: 'Copy Command to Host…',
       inPalette: false,
       argument: onHost,
-      run: async ({ host }) => void (await copyTo(await hosts.named(host))),
+      async run({ host }) {
+        await copyTo(await hosts.named(host));
+      },
     }),
   };
 }

@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type * as z from 'zod';
 import type { TranscriptIntent } from '../../shared/transcript';
+import { hasCode, messageOf } from '../system/errors';
 import { type Disposable, every } from '../system/events';
 import { type Parsed, parseJson, parseValue } from '../system/json';
 import { greetingIn } from './greeting';
@@ -19,9 +20,9 @@ import {
   REQUESTS,
   type Topic,
 } from './protocol';
-import { MOST_LINE_CHARACTERS, MOST_LINE_MB, onLines } from './protocol/lines';
+import { LineTooLong, MOST_LINE_CHARACTERS, MOST_LINE_MB, readLines } from './protocol/lines';
 import { spliced } from './protocol/splice';
-import { type Origin, type Pipe, pipeTo } from './transport';
+import { type Caller, type Pipe, pipeTo } from './transport';
 import { ourCommand } from './transport/scripts';
 
 /** The request may or may not have arrived. */
@@ -47,9 +48,9 @@ const LEAST_SKEW_MS = 5000;
 /** One run of our command on a host, from its greeting until it ends. */
 export class Connection {
   /** Rejects with a `HostProblem`. */
-  static async open(host: string, origin: Origin, signal?: AbortSignal): Promise<Connection> {
+  static async open(host: string, caller: Caller, signal?: AbortSignal): Promise<Connection> {
     const attempt = async (words: readonly string[]): Promise<Connection> => {
-      const connection = new Connection(host, await pipeTo(host, words, origin));
+      const connection = new Connection(host, await pipeTo(host, words, caller));
       const stop = (): void => connection.close();
       if (signal?.aborted) stop();
       signal?.addEventListener('abort', stop);
@@ -77,6 +78,7 @@ export class Connection {
   #greeting: Greeting | undefined;
   #problem: HostProblem | undefined;
   #end: (problem: HostProblem) => void = () => undefined;
+  #onGreeting: () => void = () => undefined;
   #silentPings = 0;
   #lastId = 0;
 
@@ -85,25 +87,17 @@ export class Connection {
     private readonly pipe: Pipe,
   ) {
     this.ended = new Promise((resolve) => (this.#end = resolve));
-    const { stdout } = pipe.child;
-    const patience = setTimeout(() => this.#fail(this.#silence()), GREETING_MS);
-    const pinging = every(PING_MS, () => this.#ping());
-    void this.ended.then(() => (clearTimeout(patience), pinging.dispose()));
-    void pipe.ended.then(({ code, stderr }) => this.#fail(this.#problemOfEnd(code, stderr)));
-    stdout.on('data', () => ([this.#silentPings, this.heardAt] = [0, Date.now()]));
-
     this.#greeted = new Promise((resolve, reject) => {
+      this.#onGreeting = resolve;
       void this.ended.then(reject);
-      const greet = (line: string): void => {
-        const found = greetingIn(line, host);
-        if (found instanceof HostProblem) return this.#fail(found);
-        if (!(this.#greeting = found)) return;
-        this.#noteClock(found.now);
-        clearTimeout(patience);
-        resolve();
-      };
-      onLines(stdout, (line) => (this.#greeting ? this.#receive(line) : greet(line)), this.#refuseTooLong);
     });
+    const patience = setTimeout(() => !this.#greeting && this.close(this.#silence()), GREETING_MS);
+    const pinging = every(PING_MS, () => this.#ping());
+    void this.ended.then(() => {
+      clearTimeout(patience);
+      pinging.dispose();
+    });
+    void this.#read();
   }
 
   get greeting(): Greeting {
@@ -151,21 +145,60 @@ export class Connection {
   }
 
   close(problem = unreachable(this.host, '')): void {
-    this.#fail(problem);
+    if (this.#problem) return;
+    this.#problem = problem;
+    this.pipe.kill();
+    this.pipe.child.stdout.destroy();
+    this.#feeds.clear();
+    for (const settle of this.#answers.values()) settle(new Unanswered(problem.message));
+    this.#end(problem);
+  }
+
+  /** Never rejects. What it has printed is read before its end is judged. */
+  async #read(): Promise<void> {
+    const onLine = (line: string): void => {
+      if (this.isOpen && this.#greeting) this.#receive(line);
+      else if (this.isOpen) this.#greet(line);
+    };
+    const onBytes = (): void => {
+      [this.#silentPings, this.heardAt] = [0, Date.now()];
+    };
+    await readLines(this.pipe.child.stdout, onLine, onBytes).catch((error: unknown) => {
+      if (error instanceof LineTooLong) this.#refuseTooLong();
+      else if (!hasCode(error, 'ERR_STREAM_PREMATURE_CLOSE'))
+        this.close(unreadable(this.host, messageOf(error)));
+    });
+    const { code, stderr } = await this.pipe.ended;
+    this.close(
+      this.#greeting ? unreachable(this.host, lastWordsOf(stderr)) : problemOfEnd(this.host, code, stderr),
+    );
+  }
+
+  #greet(line: string): void {
+    const found = greetingIn(line, this.host);
+    if (found instanceof HostProblem) this.close(found);
+    else if (found) {
+      this.#greeting = found;
+      this.#noteClock(found.now);
+      this.#onGreeting();
+    }
   }
 
   #receive(line: string): void {
-    const parsed = parseJson(Report, line);
-    if (!parsed.ok) return this.#fail(unreadable(this.host, parsed.reason));
-    const report = parsed.value;
-    if (report.type === 'pong') return this.#noteClock(report.now);
-    if (report.type === 'answer') return this.#answers.get(report.id)?.(report.outcome);
-    const feed = this.#feeds.get(report.id);
+    const report = parseJson(Report, line);
+    if (!report.ok) this.close(unreadable(this.host, report.reason));
+    else if (report.value.type === 'pong') this.#noteClock(report.value.now);
+    else if (report.value.type === 'answer') this.#answers.get(report.value.id)?.(report.value.outcome);
+    else this.#feed(report.value);
+  }
+
+  #feed({ id, ...splice }: Extract<Report, { type: 'feed' }>): void {
+    const feed = this.#feeds.get(id);
     if (!feed) return;
-    const text = spliced(feed.text, report);
-    if (text === undefined) return this.#fail(unreadable(this.host, ''));
-    if (text.length > MOST_LINE_CHARACTERS) return this.#refuseTooLong();
-    feed.take((feed.text = text));
+    const text = spliced(feed.text, splice);
+    if (text === undefined) this.close(unreadable(this.host, ''));
+    else if (text.length > MOST_LINE_CHARACTERS) this.#refuseTooLong();
+    else feed.take((feed.text = text));
   }
 
   #noteClock(now: number): void {
@@ -175,7 +208,7 @@ export class Connection {
 
   #ping(): void {
     if (!this.#greeting) return;
-    if (++this.#silentPings > MOST_SILENT_PINGS) this.#fail(this.#silence());
+    if (++this.#silentPings > MOST_SILENT_PINGS) this.close(this.#silence());
     else this.#send({ type: 'ping' });
   }
 
@@ -187,24 +220,8 @@ export class Connection {
     return unreachable(this.host, l10n.t('It does not answer.'));
   }
 
-  #problemOfEnd(code: number | null, stderr: string): HostProblem {
-    return this.#greeting
-      ? unreachable(this.host, lastWordsOf(stderr))
-      : problemOfEnd(this.host, code, stderr);
-  }
-
   readonly #refuseTooLong = (): void =>
-    this.#fail(unreadable(this.host, l10n.t('It is over the limit of {0} MB.', MOST_LINE_MB)));
-
-  #fail(problem: HostProblem): void {
-    if (this.#problem) return;
-    this.#problem = problem;
-    this.pipe.kill();
-    this.pipe.child.stdout.destroy();
-    this.#feeds.clear();
-    for (const settle of this.#answers.values()) settle(new Unanswered(problem.message));
-    this.#end(problem);
-  }
+    this.close(unreadable(this.host, l10n.t('It is over the limit of {0} MB.', MOST_LINE_MB)));
 }
 
 /** Throws the host's refusal. */

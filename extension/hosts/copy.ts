@@ -3,7 +3,7 @@ import { gzip } from 'node:zlib';
 import * as l10n from '@vscode/l10n';
 import { readBuild } from '../system/bundle/copy';
 import { lastWordsOf, problemOfMissing } from './problems';
-import { type Origin, pipeTo } from './transport';
+import { type Caller, pipeTo } from './transport';
 import { MISSING, NODE_ON_INPUT } from './transport/scripts';
 
 const COPY_MS = 5 * 60_000;
@@ -28,16 +28,16 @@ const scriptWith = (packed: string): string => `{
 /** Installs this build's command on a host, as the editor does here: in `~/.local/bin` and the data folder. */
 export async function copyCommandTo(
   host: string,
-  origin: Origin & { readonly bundleFolder: string },
+  caller: Caller & { readonly bundleFolder: string },
   signal?: AbortSignal,
 ): Promise<void> {
-  const files = (await readBuild(origin.bundleFolder)).map(({ name, mode, bytes }) => [
+  const files = (await readBuild(caller.bundleFolder)).map(({ name, mode, bytes }) => [
     name.replaceAll('\\', '/'),
     mode,
     bytes.toString('latin1'),
   ]);
   const packed = (await promisify(gzip)(JSON.stringify(files))).toString('base64');
-  const { child, ended, kill } = await pipeTo(host, NODE_ON_INPUT, origin);
+  const { child, ended, kill } = await pipeTo(host, NODE_ON_INPUT, caller);
   const timer = setTimeout(kill, COPY_MS);
   if (signal?.aborted) kill();
   signal?.addEventListener('abort', kill);

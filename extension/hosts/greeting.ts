@@ -1,8 +1,7 @@
-import { hostname } from 'node:os';
 import * as l10n from '@vscode/l10n';
-import { bootId } from '../system/boot';
 import { digestOf } from '../system/digest';
 import { parseJson } from '../system/json';
+import { thisMachine } from '../system/thisMachine';
 import { HostProblem, problemOfMissing, problemOfVersions, unreadable } from './problems';
 import { Greeting, PROTOCOL, Versions } from './protocol';
 import { MARK, MISSING } from './transport/scripts';
@@ -27,7 +26,7 @@ export function lineOf(greeting: Greeting): string {
 }
 
 export function identityOf(dataFolder: string): string {
-  return digestOf(JSON.stringify([hostname(), bootId(), dataFolder]), 16);
+  return digestOf(JSON.stringify([thisMachine(), dataFolder]), 16);
 }
 
 export function timeZone(): string {

@@ -14,9 +14,9 @@ import { Doubts, type Errand, type Verdict } from './once';
 import { HostProblem, unreachable, unreadable } from './problems';
 import type { AnswerOf, Asked, FeedOf, Topic } from './protocol';
 import type { AgentsOnHost } from './protocol/agents';
-import type { Origin } from './transport';
+import type { Caller } from './transport';
 
-export interface HostParts extends Origin {
+export interface HostParts extends Caller {
   readonly dataFolder: string;
   readonly translations?: Readonly<Record<string, string>> | undefined;
   readonly ui: Ui;
@@ -221,7 +221,8 @@ export class Host {
     const twin = isFirst ? this.#twinProblemOf(connection) : undefined;
     if (twin) {
       this.#seen = undefined;
-      return connection.close(twin);
+      connection.close(twin);
+      return;
     }
     [this.#connection, this.#problem, this.#isTrying] = [connection, undefined, false];
     this.#seen = { agents, heardAt: connection.heardAt, skewMs: connection.skewMs };

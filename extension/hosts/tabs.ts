@@ -3,9 +3,9 @@ import type { Ui } from '../system/ui';
 import type { Tab, Tabs } from '../windows/tabs';
 import type { Hosts } from './hosts';
 import { authorityOf } from './names';
-import type { Origin } from './transport';
+import type { Caller } from './transport';
 
-interface Parts extends Origin {
+interface Parts extends Caller {
   readonly hosts: Pick<Hosts, 'placeOf' | 'find'>;
   readonly ui: Pick<Ui, 'open'>;
   readonly tabs: Pick<Tabs, 'open'>;
@@ -29,7 +29,8 @@ export class HostTabs {
   async goTo(id: string): Promise<void> {
     const { host, agent, title } = this.parts.hosts.find(id);
     const tab = this.tabOf(id);
-    if (tab) return tab.focus();
+    tab?.focus();
+    if (tab) return;
     const { held, folder } = await host.connected().ask('locate', { agent });
     await (held === undefined
       ? this.parts.ui.open({ remote: authorityOf(host.name), folder })

@@ -6,6 +6,7 @@ import { resumingAgentOf } from '../history/knownSession';
 import { canContinueAtReset } from '../messages/atReset';
 import type { Host } from '../sessions/session';
 import { type AgentState, movableSessionOf } from '../sessions/state/agentState';
+import { machineOf, type Place } from '../sessions/state/places';
 import { lastWords } from './lastWords';
 
 /** What the lists show of agents beyond their states. */
@@ -81,7 +82,7 @@ export function menuOf(state: AgentState, facts: RowFacts): AgentMenu {
 export function whereOf({ place, session, unseenIn }: AgentState): string | undefined {
   if (unseenIn !== undefined) return l10n.t('no tab');
   if (place.kind === 'tab' || place.kind === 'app') return undefined;
-  if (place.kind === 'window') return l10n.t('another window');
+  if (place.kind === 'window') return onMachine(place) ?? l10n.t('another window');
   if (place.kind === 'closed-window')
     return place.returning ? l10n.t('reconnecting') : l10n.t('its window is closed');
   const words: Readonly<Record<Host, string>> = {
@@ -103,8 +104,13 @@ export function whereAway(state: AgentState): string | undefined {
   if (state.unseenIn !== undefined) return whereOf(state);
   if (place.kind === 'nowhere' || (isOpen && place.kind === 'tab')) return undefined;
   if (place.kind === 'closed-window') return whereOf(state);
-  if (place.kind === 'window') return l10n.t('in another window');
+  if (place.kind === 'window') return onMachine(place) ?? l10n.t('in another window');
   return session?.host === 'daemon' && place.kind === 'outside'
     ? l10n.t('in the background')
     : l10n.t('running elsewhere');
+}
+
+function onMachine(place: Place): string | undefined {
+  const machine = machineOf(place);
+  return machine === undefined ? undefined : l10n.t('on {0}', machine);
 }

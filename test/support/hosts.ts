@@ -1,15 +1,9 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { installCommandLine } from '../../extension/system/commandLine';
 import { ScratchHome } from './app';
 import { commandLineIn } from './cli';
-import { placesIn } from './fakes/ports';
+import { installIn } from './installed';
 import { Sshd, SshUser } from './machine/sshd';
-
-/** As the editor's own command does on that machine. */
-export async function installIn(home: string): Promise<void> {
-  await installCommandLine({ ...placesIn(home), runtime: process.execPath });
-}
 
 /** A scratch home from which hosts are reached. */
 export class NearHome extends ScratchHome {

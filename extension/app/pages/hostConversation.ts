@@ -87,7 +87,8 @@ export class HostConversation implements Disposable {
 
   /** Nothing travels for a page that nobody sees. */
   watch(watching: boolean): void {
-    if (watching) return this.#feed ? undefined : this.show();
+    if (watching && !this.#feed) this.show();
+    if (watching) return;
     this.#feed?.dispose();
     [this.#feed, this.#isAnew] = [undefined, true];
   }

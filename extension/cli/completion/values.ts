@@ -36,10 +36,10 @@ export async function valuesOf(wanted: Argument | Option, command: Command): Pro
       // An option filters sessions, and an argument names the agent to start.
       return (isOption ? agents : terminalAgents).map(({ id, label }) => ({ text: id, about: label }));
     case 'host':
-      return plain(await (await import('../hosts/origin')).hostList.read());
+      return plain(await (await import('../hosts/caller')).hostList.read());
     case 'new-host': {
-      const { origin, hostList } = await import('../hosts/origin');
-      return plain(await (await import('../../hosts/offers')).hostsOnOffer(origin, await hostList.read()));
+      const { caller, hostList } = await import('../hosts/caller');
+      return plain(await (await import('../../hosts/offers')).hostsOnOffer(caller, await hostList.read()));
     }
     case 'status':
       return plain(SESSION_STATUSES);

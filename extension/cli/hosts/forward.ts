@@ -15,7 +15,7 @@ import { openMachine } from '../machine';
 import { print, warn } from '../output';
 import { readStandardInput } from '../standardInput';
 import { terminalWidth } from '../table';
-import { dataFolder, hostList, origin, reportError } from './origin';
+import { dataFolder, hostList, caller, reportError } from './caller';
 
 export interface Forwarded {
   readonly host: string;
@@ -44,12 +44,12 @@ export async function forward({ host: typed, name, operands, args, json }: Forwa
   if (name === 'answer') await refuseInsideOurAgent(await openMachine([]));
   if (name === 'attach' && !process.stdin.isTTY) throw new Error('It can be attached only in a terminal.');
   const input = args.includes('-') ? await readStandardInput() : '';
-  let connection = await Connection.open(host, origin);
+  let connection = await Connection.open(host, caller);
   async function reconnect(): Promise<Connection | undefined> {
     connection.close();
     for (let tries = 0; tries < RECONNECT_TRIES && !connection.isOpen; tries++) {
       await delay(tries * RECONNECT_MS);
-      connection = await Connection.open(host, origin).catch(() => connection);
+      connection = await Connection.open(host, caller).catch(() => connection);
     }
     return connection.isOpen ? connection : undefined;
   }
@@ -57,7 +57,10 @@ export async function forward({ host: typed, name, operands, args, json }: Forwa
   try {
     const doubts = new Doubts(dataFolder, reportError);
     await doubts.settle(connection, ({ message }) => warn(message)).catch(reportError);
-    if (name === 'attach') return await attach(connection, operands[0] ?? '', json);
+    if (name === 'attach') {
+      await attach(connection, operands[0] ?? '', json);
+      return;
+    }
     const width = terminalWidth();
     const all = [...(width === undefined ? [] : [`--columns=${width}`]), ...withoutHost(args)];
     const argument = { args: all, input, endsWithCaller: READERS.includes(name) };
@@ -113,7 +116,7 @@ function markedWith(host: string, value: unknown): unknown {
 async function attach(connection: Connection, name: string, json: boolean): Promise<void> {
   const { host } = connection;
   const { terminalId } = await connection.ask('findTerminal', { name });
-  const program = await transportTo(host, origin).programFor(ourCommand('attach', terminalId), 'terminal');
+  const program = await transportTo(host, caller).programFor(ourCommand('attach', terminalId), 'terminal');
   // With --json the screen goes to standard error, so that a script can read the result.
   const client = spawn(program.executable, program.args, { stdio: [0, json ? 2 : 1, 2] });
   await once(client, 'exit');

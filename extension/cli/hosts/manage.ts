@@ -12,7 +12,7 @@ import { ask } from '../choosing';
 import { hasKeyboard } from '../keyboard';
 import { print, showProgress, warn } from '../output';
 import { formatTable } from '../table';
-import { dataFolder, hostList, origin, reportError } from './origin';
+import { dataFolder, hostList, caller, reportError } from './caller';
 
 interface Format {
   readonly json?: boolean;
@@ -34,7 +34,7 @@ export async function listHosts(format: Format): Promise<void> {
   const rows = await Promise.all(names.map(async (name) => rowOf(name, await greet(name))));
   if (rows.length > 0 || format.json) await printRows(rows, format);
   else await print('There is no host yet. "ai-workspace hosts add HOST" adds one.\n');
-  const offers = format.json ? [] : await hostsOnOffer(origin, names);
+  const offers = format.json ? [] : await hostsOnOffer(caller, names);
   if (offers.length > 0) await print(`To add: ${shortList(offers, MOST_OFFERED)}\n`);
 }
 
@@ -50,7 +50,7 @@ export async function addHost(
   const canTakeIt = lacks() || typeof answer === 'string';
   if (copy ? canTakeIt : lacks() && (await agreesToCopy(answer))) {
     showProgress(`Copying the command to ${host}…`);
-    await copyCommandTo(host, { ...origin, bundleFolder: __dirname });
+    await copyCommandTo(host, { ...caller, bundleFolder: __dirname });
     answer = await greet(host);
   }
   await printRows([rowOf(host, answer)], format);
@@ -69,7 +69,7 @@ export async function removeHost(typed: string, { json }: Format): Promise<void>
 /** Its version, or why it has given none. */
 async function greet(host: string): Promise<string | Error> {
   try {
-    const connection = await Connection.open(host, origin);
+    const connection = await Connection.open(host, caller);
     connection.close();
     return connection.greeting.version;
   } catch (error) {

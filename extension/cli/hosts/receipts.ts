@@ -51,9 +51,10 @@ export class Receipts {
   /** One that is still on its way, in a connection that was given up, is refused when it comes. Null while it runs. */
   async settle(id: string): Promise<Outcome | null> {
     await this.#add({ id, outcome: { failure: l10n.t('The connection dropped before it arrived.') } });
-    for (const deadline = performance.now() + END_MS; performance.now() < deadline; await delay(LOOK_MS)) {
+    for (const deadline = performance.now() + END_MS; performance.now() < deadline;) {
       const outcome = (await this.#file.read(ID)).receipts.find((each) => each.id === id)?.outcome;
       if (outcome) return outcome;
+      await delay(LOOK_MS);
     }
     return null;
   }

@@ -6,8 +6,16 @@ import type { Served } from '../../app/serving';
 import type { Handlers } from '../../app/serving/requests';
 import { reportError } from '../../background/log';
 import { identityOf, lineOf, timeZone } from '../../hosts/greeting';
-import { type Asked, Order, type Outcome, PING_MS, PROTOCOL, REQUESTS } from '../../hosts/protocol';
-import { onLines } from '../../hosts/protocol/lines';
+import {
+  type Asked,
+  Order,
+  type Outcome,
+  PING_MS,
+  PROTOCOL,
+  REQUESTS,
+  type Topic,
+} from '../../hosts/protocol';
+import { readLines } from '../../hosts/protocol/lines';
 import { messageOf } from '../../system/errors';
 import { every } from '../../system/events';
 import { parseJson, parseOrThrow } from '../../system/json';
@@ -35,14 +43,14 @@ export async function serve(): Promise<void> {
     ...commandHandlers(hangUp.signal),
     settle: ({ once }) => receipts.settle(once),
   };
-  let [isOpen, working, silentPings] = [true, 0, 0];
+  let [working, silentPings] = [0, 0];
   let served: Promise<Served> | undefined;
 
   /** A command needs no app, so that starts with the first thing that does. */
   function app(translations?: Record<string, string>): Promise<Served> {
     if (translations) l10n.config({ contents: translations });
     return (served ??= import('../../background/peer')
-      .then(({ startPeer }) => startPeer(() => isOpen || working > 0, translations))
+      .then(({ startPeer }) => startPeer(() => !hangUp.signal.aborted || working > 0, translations))
       .then((started) => started.serve())
       .catch((error: unknown) => {
         reportError(error);
@@ -63,18 +71,22 @@ export async function serve(): Promise<void> {
   }
 
   async function obey(order: Order): Promise<void> {
-    if (order.type === 'ping') return outbox.send({ type: 'pong', now: Date.now() });
-    if (order.type === 'leave') return outbox.leave(order.id);
-    if (order.type === 'tell') return outbox.sourceOf(order.id)?.tell?.(order.intent);
-    if (order.type === 'follow') {
-      const { id, topic } = order;
-      const started = app(topic.of === 'agents' ? topic.translations : undefined);
-      return outbox.open(
-        id,
-        started.then((each) => (onChange) => each.sourceOf(topic, onChange)),
-      );
-    }
-    const { id, name, argument, once } = order;
+    if (order.type === 'ping') outbox.send({ type: 'pong', now: Date.now() });
+    else if (order.type === 'leave') outbox.leave(order.id);
+    else if (order.type === 'tell') await outbox.sourceOf(order.id)?.tell?.(order.intent);
+    else if (order.type === 'ask') await answer(order);
+    else await follow(order.id, order.topic);
+  }
+
+  function follow(id: number, topic: Topic): Promise<void> {
+    const started = app(topic.of === 'agents' ? topic.translations : undefined);
+    return outbox.open(
+      id,
+      started.then((each) => (onChange) => each.sourceOf(topic, onChange)),
+    );
+  }
+
+  async function answer({ id, name, argument, once }: Extract<Order, { type: 'ask' }>): Promise<void> {
     const work = (): Promise<Outcome> => outcomeOf(name, argument);
     working++;
     const outcome = await (once === undefined ? work() : receipts.once(once, work))
@@ -83,28 +95,12 @@ export async function serve(): Promise<void> {
     outbox.send({ type: 'answer', id, outcome });
   }
 
-  const watching = every(PING_MS, () => ++silentPings > MOST_SILENT_PINGS && close());
-  function close(): void {
-    isOpen = false;
-    watching.dispose();
-    outbox.leaveAll();
-    stdin.destroy();
-    hangUp.abort();
+  function onLine(line: string): void {
+    const order = parseJson(Order, line);
+    if (order.ok) obey(order.value).catch(reportError);
+    else reportError(new Error(`An order could not be read. ${order.reason}`));
   }
 
-  stdin
-    .on('data', () => (silentPings = 0))
-    .on('end', close)
-    .on('error', close);
-  onLines(
-    stdin,
-    (line) => {
-      const order = parseJson(Order, line);
-      if (order.ok) obey(order.value).catch(reportError);
-      else reportError(new Error(`An order could not be read. ${order.reason}`));
-    },
-    close,
-  );
   const greeting = {
     protocol: PROTOCOL,
     version,
@@ -113,4 +109,9 @@ export async function serve(): Promise<void> {
     now: Date.now(),
   };
   stdout.write(lineOf(greeting));
+  const watching = every(PING_MS, () => ++silentPings > MOST_SILENT_PINGS && stdin.destroy());
+  await readLines(stdin, onLine, () => (silentPings = 0)).catch(() => undefined);
+  watching.dispose();
+  outbox.leaveAll();
+  hangUp.abort();
 }

@@ -1,29 +1,35 @@
 import type { Readable } from 'node:stream';
+import { setTimeout as delay } from 'node:timers/promises';
 
 export const MOST_LINE_MB = 32;
 export const MOST_LINE_CHARACTERS = MOST_LINE_MB * 1024 * 1024;
 
-/** Past this, the stream rests for `REST_FACTOR` times as long, so that one host cannot have the thread. */
-const BUSY_MS = 5;
-const REST_FACTOR = 4;
+/** After this much work, reading rests for `REST_FACTOR` times as long, so that one host cannot have the thread. */
+const BUSY_MS = 10;
+const REST_FACTOR = 2;
 
-/** `readline` would gather a line of any length. */
-export function onLines(stream: Readable, onLine: (line: string) => void, onTooLong: () => void): void {
+export class LineTooLong extends Error {}
+
+/** Resolves at the stream's end. `readline` would gather a line of any length. */
+export async function readLines(
+  stream: Readable,
+  onLine: (line: string) => void,
+  onBytes: () => void,
+): Promise<void> {
   let [start, spentMs] = ['', 0];
-  stream.setEncoding('utf8').on('data', (text: string) => {
-    const began = performance.now();
+  for await (const text of stream.setEncoding('utf8') as AsyncIterable<string>) {
+    onBytes();
     const [first = '', ...more] = text.split('\n');
-    if (start.length + first.length > MOST_LINE_CHARACTERS) {
-      stream.destroy();
-      return onTooLong();
-    }
+    if (start.length + first.length > MOST_LINE_CHARACTERS) throw new LineTooLong();
     const lines = [start + first, ...more];
     start = lines.pop() ?? '';
-    for (const line of lines) if (!stream.destroyed) onLine(line);
-    spentMs += performance.now() - began;
-    if (spentMs < BUSY_MS) return;
-    stream.pause();
-    setTimeout(() => stream.resume(), spentMs * REST_FACTOR);
-    spentMs = 0;
-  });
+    for (const line of lines) {
+      const began = performance.now();
+      onLine(line);
+      spentMs += performance.now() - began;
+      if (spentMs < BUSY_MS) continue;
+      await delay(spentMs * REST_FACTOR);
+      spentMs = 0;
+    }
+  }
 }

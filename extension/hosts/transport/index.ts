@@ -5,7 +5,7 @@ import { overSsh } from './ssh';
 import { intoWsl, wslWith } from './wsl';
 
 /** This machine, as far as reaching another depends on it. */
-export interface Origin {
+export interface Caller {
   readonly env: NodeJS.ProcessEnv;
   readonly userHome: string;
   readonly platform: NodeJS.Platform;
@@ -23,17 +23,17 @@ const KEPT_ERROR_CHARACTERS = 4000;
 /** A proxy command can keep the streams open after ssh has gone. */
 const DRAIN_MS = 200;
 
-export function transportTo(host: string, { env }: Pick<Origin, 'env'>): Transport {
+export function transportTo(host: string, { env }: Pick<Caller, 'env'>): Transport {
   const distribution = distributionOf(host);
   return distribution === undefined ? overSsh(host, env) : intoWsl(distribution, wslWith(env));
 }
 
-export async function pipeTo(host: string, words: readonly string[], origin: Origin): Promise<Pipe> {
-  const { executable, args } = await transportTo(host, origin).programFor(words, 'pipe');
+export async function pipeTo(host: string, words: readonly string[], caller: Caller): Promise<Pipe> {
+  const { executable, args } = await transportTo(host, caller).programFor(words, 'pipe');
   // The ssh for a jump host does not get our options. With no terminal and no helper, it cannot ask either.
-  const detached = origin.platform !== 'win32';
-  const env = { ...origin.env, SSH_ASKPASS_REQUIRE: 'never' };
-  const child = spawn(executable, args, { cwd: origin.userHome, env, detached, windowsHide: true });
+  const detached = caller.platform !== 'win32';
+  const env = { ...caller.env, SSH_ASKPASS_REQUIRE: 'never' };
+  const child = spawn(executable, args, { cwd: caller.userHome, env, detached, windowsHide: true });
   let stderr = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     stderr = (stderr + text).slice(-KEPT_ERROR_CHARACTERS);

@@ -6,6 +6,7 @@ export class Line {
   /** Each way. */
   delayMs = 0;
   bytes = 0;
+  packets = 0;
   connections = 0;
   #isCut = false;
   readonly #stalled = new Set<'up' | 'down'>();
@@ -75,6 +76,7 @@ export class Line {
       from.setNoDelay().on('error', () => undefined);
       from.on('data', (chunk: Buffer) => {
         this.bytes += chunk.length;
+        this.packets++;
         carry(() => to.write(chunk));
       });
       from.on('end', () => carry(() => to.end())).on('close', () => carry(() => to.destroy()));
