@@ -76,9 +76,10 @@ function quotaWords({ account, window }: QuotaAlert): Words {
 
 function sentenceFor(kind: AgentAlert['kind'], subject: Subject, quote: string): string {
   const { title, workspace, cwd, host, agent, uncertain, contextUsed } = subject;
-  const who = [title, workspace ?? (cwd && folderName(cwd)), host]
+  const named = [title, workspace ?? (cwd && folderName(cwd))]
     .flatMap((name) => (name ? printable(shortened(name, LONGEST_NAME)) : []))
     .join(' · ');
+  const who = host === undefined ? named : l10n.t('{0} on {1}', named, host);
   switch (kind) {
     case 'waiting':
       return uncertain

@@ -49,14 +49,8 @@ const LEAST_SKEW_MS = 5000;
 export class Connection {
   /** Rejects with a `HostProblem`. */
   static async open(host: string, caller: Caller, signal?: AbortSignal): Promise<Connection> {
-    const attempt = async (words: readonly string[]): Promise<Connection> => {
-      const connection = new Connection(host, await pipeTo(host, words, caller));
-      const stop = (): void => connection.close();
-      if (signal?.aborted) stop();
-      signal?.addEventListener('abort', stop);
-      await connection.#greeted.finally(() => signal?.removeEventListener('abort', stop));
-      return connection;
-    };
+    const attempt = async (words: readonly string[]): Promise<Connection> =>
+      Connection.over(await pipeTo(host, words, caller), host, signal);
     return attempt(ourCommand('serve')).catch((problem: unknown) => {
       if (!(problem instanceof DoesNotRun)) throw problem;
       // Windows has no `sh`, and has our command on PATH.
@@ -64,6 +58,16 @@ export class Connection {
         throw second instanceof DoesNotRun ? problem : second;
       });
     });
+  }
+
+  /** Resolves with its greeting. */
+  static async over(pipe: Pipe, host: string, signal?: AbortSignal): Promise<Connection> {
+    const connection = new Connection(host, pipe);
+    const stop = (): void => connection.close();
+    if (signal?.aborted) stop();
+    signal?.addEventListener('abort', stop);
+    await connection.#greeted.finally(() => signal?.removeEventListener('abort', stop));
+    return connection;
   }
 
   /** Resolves with why it has ended. */
@@ -113,8 +117,13 @@ export class Connection {
   async ask<Name extends Asked>(
     name: Name,
     argument: ArgumentOf<Name>,
-    { once, withinMs = ANSWER_MS }: Asking = {},
+    asking: Asking = {},
   ): Promise<AnswerOf<Name>> {
+    return answerIn(await this.outcomeOf(name, argument, asking), name, this.host);
+  }
+
+  /** The same, with the answer not yet parsed. */
+  async outcomeOf(name: string, argument: unknown, { once, withinMs = ANSWER_MS }: Asking): Promise<Outcome> {
     if (this.#problem) throw new Unanswered(this.#problem.message);
     const id = ++this.#lastId;
     let timer: NodeJS.Timeout | undefined;
@@ -127,16 +136,20 @@ export class Connection {
     clearTimeout(timer);
     this.#answers.delete(id);
     if (outcome instanceof Unanswered) throw outcome;
-    return answerIn(outcome, name, this.host);
+    return outcome;
   }
 
   follow<Of extends Topic['of']>(
     topic: Topic & { readonly of: Of },
     onValue: (value: Parsed<FeedOf<Of>>) => void,
   ): Feed {
-    const id = ++this.#lastId;
     const schema = FEEDS[topic.of] as z.ZodType as z.ZodType<FeedOf<Of>>;
-    this.#feeds.set(id, { text: '', take: (text) => onValue(parseJson(schema, text)) });
+    return this.followText(topic, (text) => onValue(parseJson(schema, text)));
+  }
+
+  followText(topic: Topic, take: (text: string) => void): Feed {
+    const id = ++this.#lastId;
+    this.#feeds.set(id, { text: '', take });
     this.#send({ type: 'follow', id, topic });
     return {
       tell: (intent) => this.#send({ type: 'tell', id, intent }),
@@ -148,7 +161,7 @@ export class Connection {
     if (this.#problem) return;
     this.#problem = problem;
     this.pipe.kill();
-    this.pipe.child.stdout.destroy();
+    this.pipe.output.destroy();
     this.#feeds.clear();
     for (const settle of this.#answers.values()) settle(new Unanswered(problem.message));
     this.#end(problem);
@@ -163,9 +176,9 @@ export class Connection {
     const onBytes = (): void => {
       [this.#silentPings, this.heardAt] = [0, Date.now()];
     };
-    await readLines(this.pipe.child.stdout, onLine, onBytes).catch((error: unknown) => {
+    await readLines(this.pipe.output, onLine, onBytes).catch((error: unknown) => {
       if (error instanceof LineTooLong) this.#refuseTooLong();
-      else if (!hasCode(error, 'ERR_STREAM_PREMATURE_CLOSE'))
+      else if (!hasCode(error, 'ERR_STREAM_PREMATURE_CLOSE', 'ECONNRESET', 'EPIPE'))
         this.close(unreadable(this.host, messageOf(error)));
     });
     const { code, stderr } = await this.pipe.ended;
@@ -213,7 +226,7 @@ export class Connection {
   }
 
   #send(order: Order): void {
-    if (this.isOpen) this.pipe.child.stdin.write(`${JSON.stringify(order)}\n`);
+    if (this.isOpen) this.pipe.input.write(`${JSON.stringify(order)}\n`);
   }
 
   #silence(): HostProblem {

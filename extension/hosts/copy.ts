@@ -37,15 +37,15 @@ export async function copyCommandTo(
     bytes.toString('latin1'),
   ]);
   const packed = (await promisify(gzip)(JSON.stringify(files))).toString('base64');
-  const { child, ended, kill } = await pipeTo(host, NODE_ON_INPUT, caller);
+  const { input, output, ended, kill } = await pipeTo(host, NODE_ON_INPUT, caller);
   const timer = setTimeout(kill, COPY_MS);
   if (signal?.aborted) kill();
   signal?.addEventListener('abort', kill);
   let printed = '';
-  child.stdout
+  output
     .setEncoding('utf8')
     .on('data', (text: string) => (printed = (printed + text).slice(-KEPT_CHARACTERS)));
-  child.stdin.end(scriptWith(packed));
+  input.end(scriptWith(packed));
   const { code, stderr } = await ended;
   clearTimeout(timer);
   if (signal?.aborted) return;

@@ -1,12 +1,12 @@
 import * as l10n from '@vscode/l10n';
 import type { HostTrouble } from '../../shared/hosts';
-import { messageOf, type ReportError } from '../system/errors';
+import { messageOf } from '../system/errors';
 import { Emitter, waitUntil } from '../system/events';
 import type { Parsed } from '../system/json';
 import { Queue, Throttle } from '../system/scheduling';
 import type { Ui } from '../system/ui';
 import { backOffMs } from './backOff';
-import { Connection, type Feed, Unanswered } from './connection';
+import { type Connection, type Feed, Unanswered } from './connection';
 import { identityOf } from './greeting';
 import { forgetLastSeen, type LastSeen, readLastSeen, saveLastSeen } from './lastSeen';
 import { EMPTY_LISTING, type Listing, listingOf, type Source } from './listing';
@@ -14,13 +14,11 @@ import { Doubts, type Errand, type Verdict } from './once';
 import { HostProblem, unreachable, unreadable } from './problems';
 import type { AnswerOf, Asked, FeedOf, Topic } from './protocol';
 import type { AgentsOnHost } from './protocol/agents';
-import type { Caller } from './transport';
+import { connectTo, type SharingParts } from './sharing';
 
-export interface HostParts extends Caller {
-  readonly dataFolder: string;
+export interface HostParts extends SharingParts {
   readonly translations?: Readonly<Record<string, string>> | undefined;
   readonly ui: Ui;
-  readonly reportError: ReportError;
 }
 
 /** A connection that has lasted this long begins the back-off anew. */
@@ -200,7 +198,7 @@ export class Host {
   /** Resolves when the connection has ended. */
   async #connect(): Promise<HostProblem> {
     const { signal } = this.#ending;
-    const connection = await Connection.open(this.name, this.parts, signal);
+    const connection = await connectTo(this.name, this.parts, signal);
     const close = (): void => connection.close();
     signal.addEventListener('abort', close);
     const giveUp = (): void => connection.close(unreachable(this.name, l10n.t('It does not answer.')));

@@ -199,8 +199,28 @@ describe('hosts', { timeout: 120_000 }, () => {
       [window, second].some(({ ui }) => ui.toasts.some(({ message }) => message.endsWith('Clean.'))),
     );
     expect(told().map(({ message }) => message)).toEqual([
-      expect.stringContaining('api · shop · build is waiting for you.'),
+      expect.stringContaining('api · shop on build is waiting for you.'),
     ]);
+  });
+
+  test('windows share one connection, and another takes it over when its window closes', async () => {
+    const { window, open, farWindow, api, session, line } = await openHostScene();
+    const before = line.connections;
+    const [second, third] = [await open(), await open()];
+    for (const each of [second, third])
+      await hostRowShows(each, session, { status: 'idle', staleSince: undefined });
+    second.sidebar.send({ type: 'select', session });
+    await eventually(() => expect(second.dashboard.transcript.window.items).toHaveLength(2));
+    await third.run('reply', { session, text: 'Add tests' });
+    expect([await repliesIn(farWindow), line.connections]).toEqual([['Add tests'], before]);
+
+    await window.shutDown();
+    api.write(claude.reply('More.'));
+    api.register({ status: 'busy' });
+    for (const each of [second, third])
+      await hostRowShows(each, session, { status: 'working', staleSince: undefined });
+    await eventually(() => expect(second.dashboard.transcript.window.items).toHaveLength(3));
+    expect([line.connections, second.errors, third.errors]).toEqual([before + 1, [], []]);
   });
 
   test('a silent line is found out, and the fate of an answer in it is told when the host is back', async () => {

@@ -17,9 +17,11 @@ export function Asked({ need, isSteady }: { readonly need: Need; readonly isStea
   const { uncertain, detail, where, prompts, canJoin, agent } = need;
   if (need.staleSince !== undefined)
     return (
-      <p className="asked muted">
-        {l10n.t('Stale. {0} was last heard', need.host ?? '')} <Age since={need.staleSince} ago />
-      </p>
+      <div className="asked">
+        <p className="muted">
+          {l10n.t('Stale. {0} was last heard', need.host ?? '')} <Age since={need.staleSince} ago />
+        </p>
+      </div>
     );
   if (need.limit) return <LimitChoices needs={[need]} isSteady={isSteady} />;
   return (

@@ -1,8 +1,9 @@
-import type { TranscriptIntent } from '../../../shared/transcript';
+import type { SessionRow } from '../../../shared/sessions';
 import { subjectOf } from '../../attention/planAlerts';
+import type { Source } from '../../hosts/outbox';
 import type { Topic } from '../../hosts/protocol';
 import type { LiveSessions } from '../../sessions/liveSessions';
-import { type Disposable, disposeTogether } from '../../system/events';
+import { disposeTogether } from '../../system/events';
 import { shortened } from '../../system/text';
 import { PageRequests, type RequestSources } from '../../view/pageRequests';
 import type { OtherWindows } from '../../windows/otherWindows';
@@ -15,12 +16,6 @@ export type FeedParts = SelectionParts &
     readonly otherWindows: Pick<OtherWindows, 'living' | 'onDidChange'>;
   };
 
-/** Something that a window on another machine follows. */
-export interface Source extends Disposable {
-  read(): unknown;
-  tell?(intent: TranscriptIntent): Promise<void>;
-}
-
 const LONGEST_QUOTE = 400;
 
 /** The same projections as a page here would get. */
@@ -29,20 +24,23 @@ export function sourceOf(topic: Topic, parts: FeedParts, onChange: () => void): 
   if (topic.of === 'conversation') return conversation(topic, parts, onChange);
   const requests = new PageRequests(parts, onChange);
   requests.handle(topic.of === 'search' ? { ...topic, type: 'search' } : { ...topic, type: 'preview' });
-  return { read: () => requests.state[topic.of], dispose: () => requests.dispose() };
+  return { read: () => JSON.stringify(requests.state[topic.of]), dispose: () => requests.dispose() };
 }
 
 function agents(
-  { viewModel, attention, liveSessions, otherWindows }: FeedParts,
+  { viewModel, agentStates, attention, liveSessions, otherWindows }: FeedParts,
   onChange: () => void,
 ): Source {
+  // Which window here has its tab, if any, means nothing over there.
+  const withoutWindow = (row: SessionRow): SessionRow =>
+    agentStates.ofSession(row.id)?.place.kind === 'outside' ? row : { ...row, where: undefined };
   return {
     ...disposeTogether(viewModel.onDidChange(onChange)),
     read() {
       const { sessions, needs, marks } = viewModel.listsHere();
-      return {
+      return JSON.stringify({
         // In an order that a status does not change, so that only its row has to travel.
-        sessions: sessions.toSorted((a, b) => (a.id < b.id ? -1 : 1)),
+        sessions: sessions.map(withoutWindow).sort((a, b) => (a.id < b.id ? -1 : 1)),
         needs,
         marks: Object.entries(marks).map(([id, each]) => ({ id, ...each })),
         alerts: attention.dueAlerts.map((alert) => {
@@ -52,7 +50,7 @@ function agents(
         }),
         problems: liveSessions.problems,
         isFocused: otherWindows.living.some((each) => each.remote === true && isFocusedHere(each)),
-      };
+      });
     },
   };
 }
@@ -70,7 +68,7 @@ function conversation(
   });
   return {
     ...disposeTogether(selection, parts.viewModel.onDidChange(onChange)),
-    read: () => selection.state,
+    read: () => JSON.stringify(selection.state),
     async tell(intent) {
       const session = selection.state.transcript?.header?.id;
       if (session !== undefined) await selection.handle({ type: 'transcript', session, intent });

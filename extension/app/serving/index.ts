@@ -1,5 +1,6 @@
+import type { Source } from '../../hosts/outbox';
 import type { Topic } from '../../hosts/protocol';
-import { type FeedParts, type Source, sourceOf } from './feeds';
+import { type FeedParts, sourceOf } from './feeds';
 import { type AskedOfApp, type Handlers, handlersFor, type RequestParts } from './requests';
 
 /** This machine, as a host of a window on another. */

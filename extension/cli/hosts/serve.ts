@@ -15,6 +15,7 @@ import {
   REQUESTS,
   type Topic,
 } from '../../hosts/protocol';
+import { Outbox } from '../../hosts/outbox';
 import { readLines } from '../../hosts/protocol/lines';
 import { messageOf } from '../../system/errors';
 import { every } from '../../system/events';
@@ -22,7 +23,6 @@ import { parseJson, parseOrThrow } from '../../system/json';
 import { dataFolderOf } from '../../system/paths';
 import { variablesOfShell } from '../../system/shells/variables';
 import { commandHandlers } from './commandHandlers';
-import { Outbox } from './outbox';
 import { Receipts } from './receipts';
 
 /** sshd may take hours to find that a laptop was shut. */

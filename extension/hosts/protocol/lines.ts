@@ -14,11 +14,11 @@ export class LineTooLong extends Error {}
 export async function readLines(
   stream: Readable,
   onLine: (line: string) => void,
-  onBytes: () => void,
+  onBytes?: () => void,
 ): Promise<void> {
   let [start, spentMs] = ['', 0];
   for await (const text of stream.setEncoding('utf8') as AsyncIterable<string>) {
-    onBytes();
+    onBytes?.();
     const [first = '', ...more] = text.split('\n');
     if (start.length + first.length > MOST_LINE_CHARACTERS) throw new LineTooLong();
     const lines = [start + first, ...more];

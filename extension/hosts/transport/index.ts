@@ -1,4 +1,5 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import type { Readable, Writable } from 'node:stream';
 import { distributionOf } from '../names';
 import type { Transport } from './port';
 import { overSsh } from './ssh';
@@ -13,7 +14,8 @@ export interface Caller {
 
 /** A program that runs on a host, as seen from here. */
 export interface Pipe {
-  readonly child: ChildProcessWithoutNullStreams;
+  readonly input: Writable;
+  readonly output: Readable;
   /** With the end of what it has printed on standard error. Never rejects. */
   readonly ended: Promise<{ readonly code: number | null; readonly stderr: string }>;
   readonly kill: () => void;
@@ -48,5 +50,5 @@ export async function pipeTo(host: string, words: readonly string[], caller: Cal
     child.on('close', end).on('exit', () => setTimeout(end, DRAIN_MS).unref());
   });
   // It ends its own proxy command on this signal.
-  return { child, ended, kill: () => void child.kill() };
+  return { input: child.stdin, output: child.stdout, ended, kill: () => void child.kill() };
 }

@@ -1,9 +1,17 @@
 import type { Writable } from 'node:stream';
-import type { Source } from '../../app/serving/feeds';
-import type { Report } from '../../hosts/protocol';
-import { spliceBetween } from '../../hosts/protocol/splice';
-import type { ReportError } from '../../system/errors';
-import { Throttle } from '../../system/scheduling';
+import type { TranscriptIntent } from '../../shared/transcript';
+import type { Report } from './protocol';
+import { spliceBetween } from './protocol/splice';
+import type { ReportError } from '../system/errors';
+import type { Disposable } from '../system/events';
+import { Throttle } from '../system/scheduling';
+
+/** Something that the other end follows. */
+export interface Source extends Disposable {
+  /** As JSON. Empty while there is nothing to tell. */
+  read(): string;
+  tell?(intent: TranscriptIntent): Promise<void> | void;
+}
 
 interface Followed {
   source?: Source;
@@ -11,7 +19,7 @@ interface Followed {
   isDue: boolean;
 }
 
-/** What a host sends. On a slow line a feed skips to its latest state, so nothing piles up. */
+/** What the answering end of a connection sends. On a slow line a feed skips to its latest state, so nothing piles up. */
 export class Outbox {
   readonly #feeds = new Map<number, Followed>();
   readonly #soon = new Throttle(0, () => this.#flush());
@@ -61,7 +69,7 @@ export class Outbox {
       if (!feed.isDue || !feed.source) continue;
       feed.isDue = false;
       try {
-        const text = JSON.stringify(feed.source.read());
+        const text = feed.source.read();
         if (text !== feed.sent) this.send({ type: 'feed', id, ...spliceBetween(feed.sent, text) });
         feed.sent = text;
       } catch (error) {
