@@ -21,6 +21,9 @@ import { readSnapshot, SnapshotStore } from '../../extension/snapshots/store';
 import { TrustedCommands } from '../../extension/terminals/startCommands/trust';
 import { fingerprintOf } from '../../extension/system/fingerprint';
 import { PresenceFiles } from '../../extension/windows/presence';
+import { Receipts } from '../../extension/cli/hosts/receipts';
+import { HostList } from '../../extension/hosts/list';
+import { Doubts } from '../../extension/hosts/once';
 import { openHolders } from '../../extension/holder';
 import { bootId } from '../../extension/system/thisMachine';
 import { createProcesses } from '../../extension/system/processes';
@@ -29,7 +32,7 @@ import { FIXTURES, FOLDER, scratchFolder, uuid } from '../support/builders';
 const fail = (error: unknown) => expect.fail(String(error));
 
 function copyOf(
-  sample: 'changes-v1' | 'v1-storage' | 'v1-shared' | 'launches-v1' | 'comments-v1' | 'held-v1',
+  sample: 'changes-v1' | 'v1-storage' | 'v1-shared' | 'launches-v1' | 'comments-v1' | 'held-v1' | 'hosts-v1',
 ) {
   const folder = scratchFolder();
   cpSync(join(FIXTURES, 'stored', sample), folder, { recursive: true });
@@ -158,4 +161,16 @@ it("reads the record of an earlier build's holder", async () => {
     reportError: fail,
   });
   expect((await holders.read()).ended).toMatchObject([{ terminalId: 'api', exit: { code: 7 } }]);
+});
+
+it('hosts open whole, and a reply that was in doubt is settled by its receipt', async () => {
+  const { folder } = copyOf('hosts-v1');
+  expect(await new HostList(folder, fail).read()).toEqual(['build', 'wsl:Ubuntu']);
+  const receipts = new Receipts(folder, fail);
+  const told = [];
+  const connection = { host: 'build', ask: (_name, { once }) => receipts.settle(once) };
+  await new Doubts(folder, fail).settle(connection, (verdict) => told.push(verdict));
+  expect(told).toEqual([
+    { hasArrived: true, message: 'Your reply to "api" has arrived on build.', text: 'Add tests' },
+  ]);
 });

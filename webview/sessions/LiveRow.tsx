@@ -1,13 +1,20 @@
 import * as l10n from '@vscode/l10n';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { SessionRow } from '../../shared/sessions';
 import { run } from '../bridge';
 import { AgentRow } from '../rows/AgentRow';
 import type { RowFacts } from '../rows/sameFacts';
 import { IconButton } from '../ui/plainButtons';
 
-/** A subagent's row follows its parent's. */
-export function LiveRow({ row, same }: { readonly row: SessionRow; readonly same: RowFacts }): ReactNode {
+interface Props {
+  readonly row: SessionRow;
+  readonly same: RowFacts;
+}
+
+/** The list comes whole for one change, and with hosts it can have hundreds of rows. */
+export const LiveRow = memo(RowAndSubagents, (a, b) => JSON.stringify(a) === JSON.stringify(b));
+
+function RowAndSubagents({ row, same }: Props): ReactNode {
   const { id, title, agent, project, cwd, branch, where, account, model, menu, subagents } = row;
   const target = { session: id };
   const inferred = row.inferred ? l10n.t('Inferred: its file changed in the last five minutes') : undefined;

@@ -14,6 +14,11 @@ import * as opencodeParts from '../../../extension/agents/opencode/contents';
 import * as piRecords from '../../../extension/agents/pi/records';
 import { choose } from '../../../extension/cli/choosing';
 import { fold, oneLine } from '../../../shared/fold';
+import { greetingIn } from '../../../extension/hosts/greeting';
+import { listingOf } from '../../../extension/hosts/listing';
+import { HostName } from '../../../extension/hosts/names';
+import { problemOfEnd } from '../../../extension/hosts/problems';
+import { AgentsOnHost } from '../../../extension/hosts/protocol/agents';
 import { planImport } from '../../../extension/terminals/importing/planImport';
 import { parseSnapshot } from '../../../extension/snapshots/format';
 import { projectKeyOf } from '../../../extension/snapshots/projects';
@@ -41,6 +46,7 @@ import { parseNameStatus } from '../../../extension/worktrees/changes';
 import { parseWorktrees } from '../../../extension/worktrees/git';
 import { BEGIN, END, stateOfBlock, withBlock } from '../../../extension/worktrees/roleBlock';
 import { fixture } from '../../support/builders';
+import { agentsOnHost, needOnHost, rowOnHost } from '../../support/hostReports';
 import { claude, codex } from '../../support/transcripts';
 
 export interface Parser {
@@ -102,6 +108,18 @@ export const parsers: Record<string, Parser> = {
     parse: (text) => parseDocument('shop', text),
     pieces: JSON_PIECES,
     samples: [fixture('stored/v1/workspaces/shop.json')],
+  },
+  "a host's agents": {
+    parse(text) {
+      const agents = tryParseJson(AgentsOnHost, text);
+      return agents && listingOf(agents, { host: 'build' }, 0);
+    },
+    pieces: JSON_PIECES,
+    samples: [JSON.stringify(agentsOnHost({ sessions: [rowOnHost()], needs: [needOnHost()] }))],
+  },
+  "a host's name, first line and last words": {
+    parse: (text) => [HostName.safeParse(text), greetingIn(text, 'build'), problemOfEnd('build', 255, text)],
+    pieces: [...SHELL, 'AI-WORKSPACE ', 'missing v', 'wsl:'],
   },
   'a snapshot': { parse: parseSnapshot, pieces: JSON_PIECES, samples: [snapshot], refuses: true },
   'a file to import': {
