@@ -54,12 +54,15 @@ test('twenty hosts', async ({ editor, machine }) => {
       timeout: 180_000,
     });
     await dashboard.locator('.live').evaluate((list) => {
-      const stamp = ({ target }: MutationRecord) =>
-        requestAnimationFrame(() => (target as HTMLElement).setAttribute('data-shown-at', `${Date.now()}`));
-      new MutationObserver((all) => all.forEach(stamp)).observe(list, {
-        subtree: true,
-        attributeFilter: ['data-status'],
-      });
+      // A row that rises far is made anew.
+      const rowsIn = ({ type, target, addedNodes }: MutationRecord) =>
+        type === 'attributes' ? [target] : [...addedNodes];
+      new MutationObserver((all) => {
+        const rows = all.flatMap(rowsIn).filter((row) => row instanceof HTMLLIElement);
+        requestAnimationFrame(() =>
+          rows.forEach((row) => row.setAttribute('data-shown-at', `${Date.now()}`)),
+        );
+      }).observe(list, { subtree: true, childList: true, attributeFilter: ['data-status'] });
     });
 
     await sleep(SETTLE_MS);
