@@ -10,7 +10,7 @@ import { hasCode } from './errors';
 import { faultOf } from './faults';
 import { listFolder, makePrivateFolder } from './files';
 import { systemProbe } from './processes/probe';
-import { kernelStart, pidTag } from './thisMachine';
+import { pidTag, upSince } from './thisMachine';
 
 const RENEW_MS = 1000;
 const RETRY_MS = 100;
@@ -111,8 +111,8 @@ async function clearIfDead(lock: string, sightings: Map<string, number>): Promis
 
 function mayBeStalled(holder: string, renewedAt: number): boolean {
   const isOurPid = (TAGGED.exec(holder)?.[1] ?? pidTag()) === pidTag();
-  // Another machine's process cannot be looked for. Our own last boot had another tag too.
-  return isOurPid ? systemProbe.exists(Number.parseInt(holder)) : renewedAt > kernelStart();
+  // Another machine's process cannot be looked for. Before a reboot or a container's restart, ours had another tag too.
+  return isOurPid ? systemProbe.exists(Number.parseInt(holder)) : renewedAt > upSince();
 }
 
 async function holdersOf(lock: string): Promise<string[]> {
