@@ -5,7 +5,15 @@ import { lastShutdown } from '../../system/shutdown';
 import { bootId } from '../../system/thisMachine';
 import { GRACE_MS, type Presence, PresenceFiles } from '../../windows/presence';
 import { openIn, planRecovery } from './planRecovery';
-import { countOf, heartbeatFileOf, NOTHING, OpenRecord, type RecordedTerminal, together } from './record';
+import {
+  countOf,
+  heartbeatFileOf,
+  NOTHING,
+  OpenRecord,
+  OpenSession,
+  type RecordedTerminal,
+  together,
+} from './record';
 import type { RecorderParts } from './recorder';
 
 interface Parts extends Pick<
@@ -77,10 +85,13 @@ async function lastHeartbeat(
 
 /** The ids of the terminals and sessions that another machine has. */
 async function openElsewhere({ otherWindows, heldAgents }: Parts): Promise<string[]> {
-  const terminals = otherWindows.all.flatMap(({ presence, held }) =>
-    presence.elsewhere === undefined ? [] : held.terminals,
-  );
+  const windows = otherWindows.all.filter(({ presence }) => presence.elsewhere !== undefined);
+  const terminals = windows.flatMap(({ held }) => held.terminals);
+  const unsaved = windows
+    .flatMap(({ alive, presence }) => (alive && presence.unsavedSessions) || [])
+    .flatMap((each) => OpenSession.safeParse(each).data?.row.sessionId ?? []);
   return [
+    ...unsaved,
     ...terminals.flatMap(({ id, sessionId = id }) => [id, sessionId]),
     ...(await heldAgents.heldElsewhere()),
   ];
