@@ -6,7 +6,8 @@ import type { ReportError } from '../system/errors';
 import { writtenAt } from '../system/files';
 import { tryReadJson } from '../system/json';
 import { isAlive, type Processes } from '../system/processes';
-import { isStillTouched, type Whence, whence } from '../system/thisMachine';
+import { isStillTouched, type Whence } from '../system/thisMachine';
+import { whenceOfServer } from '../system/whenceOfServer';
 import { isHolderId, pathsOf } from './paths';
 import type { EndedHolder, Holder, Holders } from './port';
 import { type HolderRecord, RECORD_VERSION } from './record';
@@ -31,10 +32,6 @@ export const recordSchema = z.object({
 export function holderOf(record: HolderRecord): Holder {
   const { id, terminalId, process, since, clientPid, startedUnseen, stopping } = record;
   return { id, terminalId, process, since, ...(clientPid ? { clientPid } : {}), startedUnseen, stopping };
-}
-
-function whenceOf({ host, boot, machineId, pidSpace }: HolderRecord, touchedAt: number): Whence {
-  return whence({ machine: host, bootId: boot, machineId, pidSpace }, touchedAt);
 }
 
 interface Found {
@@ -67,8 +64,7 @@ export class HolderRecords {
     for (const id of ids) {
       const record = await this.#load(id);
       if (!record || record.exit) continue;
-      const touchedAt = await this.#touchedAt(id);
-      if (whenceOf(record, touchedAt) === 'elsewhere' && isStillTouched(touchedAt))
+      if ((await this.#whence(record)) === 'elsewhere' && isStillTouched(await this.#touchedAt(id)))
         terminalIds.push(record.terminalId);
     }
     return terminalIds;
@@ -91,7 +87,7 @@ export class HolderRecords {
   async #find(id: string): Promise<Found | undefined> {
     const first = isHolderId(id) ? await this.#load(id) : undefined;
     if (!first) return undefined;
-    const from = whenceOf(first, await this.#touchedAt(id));
+    const from = await this.#whence(first);
     if (from === 'elsewhere') return undefined;
     const isThisBoot = from === 'here';
     if (isThisBoot && !first.exit && (await isAlive(this.processes, first.process))) return { record: first };
@@ -103,6 +99,11 @@ export class HolderRecords {
     const { terminalId, exit } = record;
     // The shutdown itself may have caused an exit.
     return { record, ended: isThisBoot && exit ? { id, terminalId, exit } : { id, terminalId } };
+  }
+
+  async #whence({ id, host, boot, machineId, pidSpace }: HolderRecord): Promise<Whence> {
+    const origin = { machine: host, bootId: boot, machineId, pidSpace };
+    return whenceOfServer(origin, await this.#touchedAt(id), pathsOf(this.dataFolder, id).socket);
   }
 
   #touchedAt(id: string): Promise<number> {

@@ -43,7 +43,6 @@ export function machineIdFrom(systemId: string | undefined): string | undefined 
 export function whence(origin: Origin, writtenAt: number, own = thisMachine()): Whence {
   const differs = (key: keyof Origin): boolean =>
     origin[key] !== undefined && own[key] !== undefined && origin[key] !== own[key];
-  const isLinux = ({ bootId, pidSpace }: Origin): boolean => (bootId ?? pidSpace) !== undefined;
   if (!isLinux(origin) && origin.machineId === undefined) return 'here';
   if (isLinux(origin) !== isLinux(own)) return 'elsewhere';
   // A Mac's name changes with the network. Off Linux a process's start is a date, so it tells the boot by itself.
@@ -54,8 +53,25 @@ export function whence(origin: Origin, writtenAt: number, own = thisMachine()): 
   // Clones of one image share its id, and many machines are called `localhost`.
   if (differs('machine') || differs('machineId')) return 'elsewhere';
   if (!isSameKernel) return 'earlier';
-  const isHostAndGuest = [origin.pidSpace, own.pidSpace].includes(FIRST_PID_SPACE);
-  return isHostAndGuest || writtenAt > upSince() ? 'elsewhere' : 'earlier';
+  return isGuest(origin) && isGuest(own) && writtenAt < upSince() ? 'earlier' : 'elsewhere';
+}
+
+/**
+ * Whether what seems another machine is probably this one, before a rebuild or a reboot gave it a new name or id.
+ * A clone's record looks the same, if it is older than our start.
+ */
+export function isReplaced(
+  origin: Origin,
+  writtenAt: number,
+  own = thisMachine(),
+  platform = process.platform,
+): boolean {
+  if (isLinux(origin) !== isLinux(own)) return false;
+  // On Windows the id is made from the name.
+  if (!isLinux(own)) return platform === 'win32' && writtenAt < kernelStart();
+  if (isGuest(origin) && isGuest(own)) return writtenAt < upSince();
+  const hasOurId = (origin.machineId ?? own.machineId) === (own.machineId ?? origin.machineId);
+  return (hasOurId || origin.machine === own.machine) && writtenAt < kernelStart();
 }
 
 /** Whether a record that is touched while its process lives still is. Two clocks may differ by a minute or so. */
@@ -83,6 +99,15 @@ export function upSince(): number {
 export function pidTag(): string {
   const { machineId, bootId, pidSpace } = thisMachine();
   return digestOf(JSON.stringify([bootId ?? machineId, pidSpace]), 8);
+}
+
+function isLinux({ bootId, pidSpace }: Origin): boolean {
+  return (bootId ?? pidSpace) !== undefined;
+}
+
+/** A container, a sandbox or a WSL distribution. */
+function isGuest({ pidSpace = FIRST_PID_SPACE }: Origin): boolean {
+  return pidSpace !== FIRST_PID_SPACE;
 }
 
 function readSystemId(): string | undefined {

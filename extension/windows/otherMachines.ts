@@ -1,4 +1,4 @@
-import { isStillTouched, thisMachine, TOUCH_MS, upSince } from '../system/thisMachine';
+import { isStillTouched, TOUCH_MS } from '../system/thisMachine';
 import type { OtherWindow, Presence } from './presence';
 
 interface Touched {
@@ -8,21 +8,11 @@ interface Touched {
 
 /** A window of a machine that shares the data folder. It lives for as long as it touches its file. `all` is newest first. */
 export function ofAnotherMachine(record: Touched, all: readonly Touched[]): OtherWindow {
-  const { machine = '?', bootId, closedAt, editorId, scope } = record.presence;
+  const { machine = '?', closedAt, editorId, scope } = record.presence;
   const ofItsMachine = all.filter(({ presence }) => presence.machine === record.presence.machine);
-  const plain = withoutPids(record.presence);
-
-  // A container or a cloud machine can come back under a new name, and nobody else would offer what it had open.
-  const isOver = ({ touchedAt }: Touched): boolean => !isStillTouched(touchedAt) && touchedAt < upSince();
-  if (bootId !== undefined && thisMachine().bootId !== undefined && ofItsMachine.every(isOver)) {
-    // If it is another machine after all, what ran outside its editor may run still.
-    const presence = { ...plain, unsavedSessions: plain.unsavedSessions && [] };
-    return { presence, alive: false, held: { ...presence, terminals: [] } };
-  }
-
   // The same folders do not make it the predecessor of a window here.
   const presence = {
-    ...plain,
+    ...withoutPids(record.presence),
     elsewhere: machine,
     scope: editorId === undefined ? scope : `${machine} ${scope}`,
   };

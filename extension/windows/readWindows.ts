@@ -1,5 +1,5 @@
 import { isAlive, type Processes, type ProcessId } from '../system/processes';
-import { whence } from '../system/thisMachine';
+import { whenceOfServer } from '../system/whenceOfServer';
 import { ofAnotherMachine } from './otherMachines';
 import type { OtherWindow, Presence, PresenceFiles, PresentTerminal } from './presence';
 import { isSameProcess } from './shells';
@@ -26,7 +26,7 @@ export async function readWindows(
   );
   for (const record of records) {
     const { presence, touchedAt } = record;
-    const from = whence(presence, touchedAt);
+    const from = await whenceOfServer(presence, touchedAt, presence.socket);
     if (from !== 'here') {
       windows.push(
         from === 'elsewhere'

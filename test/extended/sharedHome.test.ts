@@ -2,6 +2,7 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, utimesSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -23,10 +24,11 @@ function onOtherMachine(
   script: string,
   args: readonly string[],
   options: { cwd: string; env: NodeJS.ProcessEnv },
+  name = 'build-2',
 ) {
   const running = promisify(execFile)(
     'unshare',
-    [...UNSHARE, 'sh', '-c', `hostname build-2\n${script}`, 'sh', ...args],
+    [...UNSHARE, 'sh', '-c', `hostname ${name}\n${script}`, 'sh', ...args],
     options,
   );
   onTestFinished(() => void running.child.kill('SIGKILL'));
@@ -87,4 +89,48 @@ test('a lock stays with a stalled holder on another machine, whose pid means not
   expect(await Promise.race([waiting, delay(8000, 'still held')])).toBe('still held');
   expect(await waiting).toBe('taken');
   await holder;
+});
+
+test.each(['claude', 'pi'])(
+  'a container that is rebuilt under a new name resumes its %s at once',
+  async (agent) => {
+    const { machine, shop } = await driven(agent);
+    const inContainer = (name: string, script: string) =>
+      onOtherMachine(
+        `aw() { node "${CLI}" --json "$@"; }\n${script}`,
+        [],
+        { cwd: shop, env: machine.env },
+        name,
+      );
+    const first = inContainer(
+      'box-1',
+      `aw new ${agent} one --workspace shop --name api >&2; aw wait api >&2; echo started; sleep 300`,
+    );
+    first.catch(() => undefined);
+    await once(first.child.stdout, 'data');
+    const beside = await inContainer('box-2', 'aw open shop || true');
+    expect(beside.stdout).toContain('another machine, box-1');
+
+    // Or the next container might be given the number of its pid namespace.
+    const pidSpace = await open(`/proc/${first.child.pid}/ns/pid_for_children`);
+    onTestFinished(() => pidSpace.close());
+    first.child.kill('SIGKILL');
+    await once(first.child, 'close');
+    const { stdout } = await inContainer('box-3', 'aw open shop || true');
+    expect(stdout).toMatch(/"state": ?"started"/);
+  },
+);
+
+test('a lock that was held when its container stopped is free in the next', async () => {
+  const file = join(scratchFolder(), 'file');
+  const args = [process.execPath, '--import', 'tsx', 'test/integration/system/lockUser.ts', file, 'hold'];
+  const options = { cwd: PROJECT_ROOT, env: { PATH: process.env.PATH } };
+  // The first stays, or the second might be given the number of its pid namespace.
+  const script = `sleep 300 | "$@" >/dev/null &
+    until [ -n "$(ls "${file}.lock" 2>/dev/null)" ]; do sleep 0.1; done
+    kill -KILL $!; sleep 0.1; echo killed; sleep 300`;
+  const first = onOtherMachine(script, args, options);
+  first.catch(() => undefined);
+  await once(first.child.stdout, 'data');
+  expect((await onOtherMachine('"$@" </dev/null', args, options)).stdout).toBe('ready\n');
 });

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { Id } from '../../../shared/model';
 import { readText } from '../../system/files';
 import { tryParseJson } from '../../system/json';
-import { machineIdFrom, whence } from '../../system/thisMachine';
+import { isReplaced, machineIdFrom, whence } from '../../system/thisMachine';
 import type { Activity } from '../activity';
 import type { LiveSession, Owner } from '../agent';
 import type { ToolCallOrigin } from '../extras';
@@ -49,7 +49,8 @@ export function isOfAnotherMachine({
   statusUpdatedAt = startedAt,
 }: RegistryRecord): boolean {
   const [, systemId, pidSpace] = /^linux:([\da-f]*):(pid:\[\d+\])$/.exec(pidDomain) ?? [];
-  return whence({ machineId: machineIdFrom(systemId), pidSpace }, statusUpdatedAt) === 'elsewhere';
+  const origin = { machineId: machineIdFrom(systemId), pidSpace };
+  return whence(origin, statusUpdatedAt) === 'elsewhere' && !isReplaced(origin, statusUpdatedAt);
 }
 
 /** Claude also makes names up, from the folder or the generated title. */

@@ -4,7 +4,7 @@ import { unlessMissing } from '../../system/errors';
 import { isFile, listFolder, writtenAt } from '../../system/files';
 import { tryReadJson } from '../../system/json';
 import { isSameFolder } from '../../system/paths';
-import { isAbandoned, kernelStart, whence } from '../../system/thisMachine';
+import { isAbandoned, isReplaced, kernelStart, upSince, whence } from '../../system/thisMachine';
 import type { LiveSession, Scan, SessionChoice } from '../agent';
 import type { Home } from '../archive';
 import type { HomeParts } from '../descriptor';
@@ -64,12 +64,14 @@ export class Reports {
     const { processes, platform } = this.parts;
     const report = await tryReadJson(Report, file);
     if (!report) return [];
-    const { writer, shown, left } = report;
+    const { writer, shown, left, origin = {} } = report;
     const reportedAt = await writtenAt(file);
-    const from = whence(report.origin ?? {}, reportedAt);
+    const from = whence(origin, reportedAt);
     // Only its own machine can find that it has ended.
-    if (from === 'elsewhere' && !isAbandoned(reportedAt) && !(await isFile(endMarkOf(file))))
+    if (from === 'elsewhere' && !isAbandoned(reportedAt) && !(await isFile(endMarkOf(file)))) {
+      if (shown && isReplaced(origin, reportedAt)) return [{ left: { ...left, [shown.id]: upSince() } }];
       return [{ left, elsewhere: shown && [shown.id, reportedAt] }];
+    }
     const process = from === 'here' ? await processes.find(writer.pid) : undefined;
     const isRunning = process && wasWrittenBy(writer, process, platform);
     const endedAt = isRunning ? undefined : await endOf(file);

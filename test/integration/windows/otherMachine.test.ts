@@ -1,10 +1,12 @@
 // A second machine on the same home, played by its records. test/extended/sharedHome.test.ts has a real one.
+import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Relay } from '../../../extension/attention/relay';
 import { createProcesses } from '../../../extension/system/processes';
-import { upSince } from '../../../extension/system/thisMachine';
+import { thisMachine } from '../../../extension/system/thisMachine';
 import { PresenceFiles } from '../../../extension/windows/presence';
 import { readWindows } from '../../../extension/windows/readWindows';
 import { Scratches } from '../../../extension/worktrees/scratch';
@@ -12,6 +14,11 @@ import { type AppWindow, ScratchHome } from '../../support/app';
 import { presence, presentTerminal, runningProcess, scratchFolder } from '../../support/builders';
 import { registerClaude } from '../../support/registry';
 import { until } from '../../support/until';
+
+vi.mock('node:os', async (original) => {
+  const os = await original<typeof import('node:os')>();
+  return { ...os, uptime: vi.fn(os.uptime) };
+});
 
 const FAR = { machine: 'build-2', machineId: 'theirs', bootId: 'theirs', pidSpace: 'pid:[4026531836]' };
 const NO_PID = 2 ** 22 + 1;
@@ -32,10 +39,32 @@ async function scene() {
   return { home, dataFolder, files, record, claude, launches, terminalId: first.terminal('api').id };
 }
 
+/** All that has been written so far is from before the boot. */
+function reboot(): void {
+  const bootedAt = Date.now() + 1;
+  vi.mocked(uptime).mockImplementation(() => (Date.now() - bootedAt) / 1000);
+  onTestFinished(() => void vi.mocked(uptime).mockReset());
+}
+
+/** A conversation in a tab that no workspace has. */
+const unsaved = (sessionId: string) => ({
+  row: { sessionId, projectPath: '/', tabName: 'by hand', tier: 'open', source: 'process' },
+  inEditor: true,
+});
+
+function writeHolder(dataFolder: string, fields: object): string {
+  const file = join(dataFolder, 'held', '0000000a.json');
+  const holder = { version: 1, id: '0000000a', process: { pid: NO_PID, start: 1 }, since: 1 };
+  const rest = { startedUnseen: true, stopping: false, build: dataFolder };
+  mkdirSync(join(dataFolder, 'held'), { recursive: true });
+  writeFileSync(file, JSON.stringify({ ...holder, ...rest, ...fields }));
+  return file;
+}
+
 async function offeredBy(window: AppWindow, files: PresenceFiles): Promise<string[]> {
   await until('its first record', async () =>
     (await files.readAll()).some(
-      (each) => each.machine !== FAR.machine && !each.closedAt && each.unsavedSessions,
+      (each) => each.bootId === thisMachine().bootId && !each.closedAt && each.unsavedSessions,
     ),
   );
   window.ui.willAnswer(undefined);
@@ -76,19 +105,27 @@ test("this machine's loss is offered while the same editor runs on another, whos
   expect(await files.has('closed')).toBe(true);
 });
 
+test('all that was open is offered at once after a reboot that changed the name', async () => {
+  const { home, dataFolder, files, record, terminalId } = await scene();
+  const [machine, boot] = ['dhcp-7', 'before'];
+  const unsavedSessions = [unsaved(randomUUID())];
+  await files.write({ ...record, machine, bootId: boot, closedAt: undefined, unsavedSessions });
+  writeHolder(dataFolder, { terminalId, ...thisMachine(), host: machine, boot });
+  reboot();
+  expect((await offeredBy(await home.openWindow(), files)).sort()).toEqual(['api', 'by hand']);
+});
+
+test('a lost conversation that has been resumed on another machine is not offered', async () => {
+  const { home, files, record } = await scene();
+  const unsavedSessions = [unsaved(randomUUID())];
+  await files.write({ ...record, unsavedSessions });
+  await files.write({ ...record, ...FAR, id: 'far', terminals: [], closedAt: undefined, unsavedSessions });
+  expect(await offeredBy(await home.openWindow(), files)).toEqual(['api']);
+});
+
 test('an agent that another machine holds without any peer is neither offered nor started', async () => {
   const { home, dataFolder, files, terminalId, launches } = await scene();
-  const file = join(dataFolder, 'held', '0000000a.json');
-  const holder = { version: 1, id: '0000000a', terminalId, process: { pid: NO_PID, start: 1 }, since: 1 };
-  const rest = {
-    startedUnseen: true,
-    stopping: false,
-    build: dataFolder,
-    host: FAR.machine,
-    boot: FAR.bootId,
-  };
-  mkdirSync(join(dataFolder, 'held'), { recursive: true });
-  writeFileSync(file, JSON.stringify({ ...holder, ...rest }));
+  const file = writeHolder(dataFolder, { terminalId, host: FAR.machine, boot: FAR.bootId });
   const window = await home.openWindow();
   expect(await offeredBy(window, files)).toEqual([]);
   await window.app.opener.open(window.workspace('shop'), [terminalId]);
@@ -110,7 +147,17 @@ test('a conversation that Claude has registered on another machine is resumed on
   expect([window.ui.asked[0].title, launches()]).toEqual(['"api" may be running already', 1]);
 });
 
-test('a window of another machine keeps its agents through a reload, and counts as ours once we have replaced it', async () => {
+test('a conversation that Claude registered in a sandbox before the reboot is resumed unasked', async () => {
+  const { home, claude, terminalId, launches } = await scene();
+  const fields = { sessionId: claude.id, pidDomain: 'linux::pid:[9]', statusUpdatedAt: Date.now() - 1000 };
+  registerClaude(home.claudeFolder, { pid: NO_PID, start: 1 }, fields);
+  reboot();
+  const window = await home.openWindow();
+  await window.app.opener.open(window.workspace('shop'), [terminalId]);
+  await until('its launch', () => launches() === 2);
+});
+
+test('a window of another machine keeps its agents through a reload, and stays its own however long it is silent', async () => {
   const presenceFiles = new PresenceFiles(scratchFolder());
   const terminals = [presentTerminal('api', { running: true }), presentTerminal('shell')];
   const closed = presence('closed', { ...FAR, editorId: 'code', closedAt: Date.now(), terminals });
@@ -120,11 +167,9 @@ test('a window of another machine keeps its agents through a reload, and counts 
   await presenceFiles.write({ ...closed, id: 'next', updatedAt: 1, closedAt: undefined, terminals: [] });
   expect((await read()).held.terminals).toEqual([]);
 
-  const longBefore = new Date(upSince() - 3_600_000);
-  utimesSync(join(presenceFiles.folder, 'closed.json'), longBefore, longBefore);
-  expect((await read()).presence.elsewhere).toBe('build-2');
   await presenceFiles.remove('next');
-  expect((await read()).presence.elsewhere).toBe(process.platform === 'linux' ? undefined : 'build-2');
+  utimesSync(join(presenceFiles.folder, 'closed.json'), 1, 1);
+  expect((await read()).presence.elsewhere).toBe('build-2');
 });
 
 test("another machine's scratch checkout and prompt stay, and no process here is ended for its pid", async () => {

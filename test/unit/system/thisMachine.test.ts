@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { wasWrittenBy } from '../../../extension/agents/writer';
-import { whence } from '../../../extension/system/thisMachine';
+import { isReplaced, whence } from '../../../extension/system/thisMachine';
 
 const HOST = { machine: 'build-1', machineId: 'a', bootId: 'now', pidSpace: 'pid:[4026531836]' };
 const GUEST = { ...HOST, pidSpace: 'pid:[4026532001]' };
@@ -29,6 +29,27 @@ test.each([
 
 test('a container of the same name that has written since this one started is another', () => {
   expect(whence({ ...GUEST, pidSpace: 'pid:[9]' }, Date.now(), GUEST)).toBe('elsewhere');
+});
+
+const BEFORE = { ...HOST, bootId: 'then' };
+
+test.each([
+  ['a laptop that the network has renamed', { ...BEFORE, machine: 'dhcp-7' }, HOST, true],
+  ['a renamed machine without an id', { ...BEFORE, machine: 'dhcp-7', machineId: undefined }, HOST, true],
+  ['a machine that makes its id at each boot', { ...BEFORE, machineId: 'b' }, HOST, true],
+  ['a rebuilt container', { ...GUEST, machine: 'box', machineId: 'b', pidSpace: 'pid:[9]' }, GUEST, true],
+  ['a sandbox before a reboot', { machineId: 'a', pidSpace: GUEST.pidSpace }, HOST, true],
+  ['a machine of another name and id', { ...BEFORE, machine: 'build-2', machineId: 'b' }, HOST, false],
+  ['a nameless machine of another id', { machineId: 'b', pidSpace: HOST.pidSpace }, HOST, false],
+])('an old record of %s', (_, origin, own, isOurs) => {
+  expect([isReplaced(origin, 0, own), isReplaced(origin, Date.now(), own)]).toEqual([isOurs, false]);
+});
+
+test('an old record under another id is of a renamed PC, but of another Mac', () => {
+  const [before, own] = [{ machineId: 'old' }, { machineId: 'new' }];
+  expect(isReplaced(before, 0, own, 'win32')).toBe(true);
+  expect(isReplaced(before, Date.now(), own, 'win32')).toBe(false);
+  expect(isReplaced(before, 0, own, 'darwin')).toBe(false);
 });
 
 test.each([
