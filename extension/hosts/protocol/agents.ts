@@ -1,7 +1,7 @@
 // What a host tells of its agents.
 import * as z from 'zod';
 import { AgentId, Id } from '../../../shared/model';
-import { Agent, Count, FarId, Flag, listOf, Time, Words } from './fields';
+import { Agent, Count, FarId, Flag, listOf, listWithIds, Time, Words } from './fields';
 
 const MOST_SESSIONS = 500;
 const MOST_SUBAGENTS = 50;
@@ -125,8 +125,8 @@ const Alert = z.object({
 });
 
 export const AgentsOnHost = z.object({
-  sessions: listOf(Live.extend({ subagents: listOf(Live, MOST_SUBAGENTS) }), MOST_SESSIONS),
-  needs: listOf(Need, MOST_SESSIONS),
+  sessions: listWithIds(Live.extend({ subagents: listWithIds(Live, MOST_SUBAGENTS) }), MOST_SESSIONS),
+  needs: listWithIds(Need, MOST_SESSIONS),
   marks: listOf(Marks, MOST_SESSIONS),
   alerts: listOf(Alert, MOST_ALERTS),
   /** Why its status may be out of date. */

@@ -27,3 +27,18 @@ export function listOf<Item>(item: z.ZodType<Item>, most: number): z.ZodType<Ite
     }),
   );
 }
+
+/** A page cannot take away a row whose key another has too, so such rows would pile up. */
+export function eachOnce<Item>(keyOf: (item: Item) => unknown): (all: Item[]) => Item[] {
+  return (all) => {
+    const seen = new Set<unknown>();
+    return all.filter((each) => seen.size < seen.add(keyOf(each)).size);
+  };
+}
+
+export function listWithIds<Item extends { id: string }>(
+  item: z.ZodType<Item>,
+  most: number,
+): z.ZodType<Item[]> {
+  return listOf(item, most).transform(eachOnce(({ id }) => id));
+}

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { AgentId, Id } from '../../../shared/model';
 import { MAX_TEXT_LENGTH } from '../../../shared/teamTools';
 import { Menu, Past, Status } from './agents';
-import { Count, FarId, Flag, listOf, textOf, Time, Words } from './fields';
+import { Count, eachOnce, Flag, listOf, listWithIds, textOf, Time, Words } from './fields';
 
 const Role = z.enum(['user', 'assistant']);
 const Snippet = z.object({ before: textOf(2000), match: textOf(2000), after: textOf(2000) });
@@ -96,7 +96,7 @@ const Transcript = z.object({
   }),
   window: z
     .object({
-      items: listOf(Item, 1000),
+      items: listOf(Item, 1000).transform(eachOnce(({ position }) => position)),
       earlier: z.number().optional(),
       later: z.number().optional(),
       jump: z.object({ serial: Count, position: z.number().optional(), match: Match.optional() }),
@@ -128,7 +128,7 @@ export const ConversationOnHost = z.object({
     title: Words,
     menu: Menu,
     refusal: Words.optional(),
-    replies: listOf(Reply, 50),
+    replies: listWithIds(Reply, 50),
   }).nullable(),
   transcript: z
     .union([Transcript, z.object({ header: z.undefined().optional(), problem: Words.optional() })])
@@ -139,7 +139,8 @@ export type ConversationOnHost = z.infer<typeof ConversationOnHost>;
 const Cell = z.object({
   from: Time,
   agent: AgentId,
-  sessionId: FarId,
+  // A file of any name is a conversation, and its tokens count though it cannot be opened from here.
+  sessionId: textOf(100).transform((id) => id.replace(/[^\w.:-]/g, '_')),
   model: Words.optional(),
   title: Words.optional(),
   project: z.object({ root: Words, name: Words }).optional(),

@@ -55,6 +55,15 @@ it('what is too long is cut, but a command is shown whole or cannot be allowed',
   expect([sessions.length, sessions[0].title.length, needs[0].prompts]).toEqual([500, 2000, []]);
 });
 
+it('an id stands once in a list, since it is the key of its row', () => {
+  const twice = [rowOnHost(), rowOnHost()];
+  const { sessions, needs } = listed({
+    sessions: [rowOnHost({ subagents: twice }), ...twice],
+    needs: [needOnHost(), needOnHost()],
+  });
+  expect([sessions.length, sessions[0].subagents.length, needs.length]).toEqual([1, 1, 1]);
+});
+
 it('a stale row offers nothing to do, and times are by our clock', () => {
   const { sessions, needs } = listed(
     { sessions: [rowOnHost({ since: 9000 })], needs: [needOnHost()] },
