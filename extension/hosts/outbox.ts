@@ -1,6 +1,8 @@
 import type { Writable } from 'node:stream';
+import * as l10n from '@vscode/l10n';
 import type { TranscriptIntent } from '../../shared/transcript';
-import type { Report } from './protocol';
+import type { Outcome, Report } from './protocol';
+import { MOST_LINE_CHARACTERS, MOST_LINE_MB } from './protocol/lines';
 import { spliceBetween } from './protocol/splice';
 import type { ReportError } from '../system/errors';
 import type { Disposable } from '../system/events';
@@ -33,6 +35,13 @@ export class Outbox {
 
   send(report: Report): void {
     if (this.stream.writable) this.stream.write(`${JSON.stringify(report)}\n`);
+  }
+
+  /** One that is too long fails alone, where the other end would drop the connection for it. */
+  answer(id: number, outcome: Outcome): void {
+    const fits = JSON.stringify({ type: 'answer', id, outcome }).length <= MOST_LINE_CHARACTERS;
+    const tooLong = { failure: l10n.t('It is over the limit of {0} MB.', MOST_LINE_MB) };
+    this.send({ type: 'answer', id, outcome: fits ? outcome : tooLong });
   }
 
   /** It may be left before its source is there. */

@@ -18,6 +18,7 @@ import type { NewTerminals } from '../../launch/newTerminals';
 import type { AgentState } from '../../sessions/state/agentState';
 import type { AgentStates } from '../../sessions/state/agentStates';
 import { tryParseJson } from '../../system/json';
+import { desktopOf } from '../../system/notifier';
 import { findProjects, projectNamer } from '../../system/projects';
 import { titleFinder } from '../../usage/titles';
 import type { OtherWindows } from '../../windows/otherWindows';
@@ -34,6 +35,7 @@ export interface RequestParts {
   readonly newTerminals: Pick<NewTerminals, 'existingFolder'>;
   readonly otherWindows: Pick<OtherWindows, 'living'>;
   readonly userHome: string;
+  readonly platform: NodeJS.Platform;
   readonly env: NodeJS.ProcessEnv;
 }
 
@@ -97,11 +99,14 @@ export function handlersFor(parts: RequestParts): Handlers<AskedOfApp> {
       return { folder: tryParseJson(z.array(z.string()), scope)?.[1] ?? cwd };
     },
 
-    // A window at this machine's own desk tells whoever sits there, so only a remote one is a rival.
-    claim: async ({ key, outlet }) =>
-      outlet === 'command' || parts.otherWindows.living.some(({ remote }) => remote)
-        ? attention.claim(claimsOf(key)[outlet])
-        : true,
+    async claim({ key, outlet }) {
+      // A window at this machine's own desk tells whoever sits there, and is no rival. WSL's desk is the caller's.
+      const hasRival =
+        outlet === 'command' ||
+        (outlet === 'system' && desktopOf(parts.platform, parts.env) === 'wsl') ||
+        parts.otherWindows.living.some(({ remote }) => remote);
+      return !hasRival || attention.claim(claimsOf(key)[outlet]);
+    },
 
     async readWhole({ session, position }) {
       const stored = await history.find(session);

@@ -92,7 +92,7 @@ export async function serve(): Promise<void> {
     const outcome = await (once === undefined ? work() : receipts.once(once, work))
       .catch((error: unknown) => ({ failure: messageOf(error) }))
       .finally(() => working--);
-    outbox.send({ type: 'answer', id, outcome });
+    outbox.answer(id, outcome);
   }
 
   function onLine(line: string): void {

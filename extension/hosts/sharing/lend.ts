@@ -30,11 +30,7 @@ export async function lend(connection: Connection, socket: Socket, reportError: 
     else if (order.type === 'follow') await outbox.open(order.id, Promise.resolve(sourceOf(order.topic)));
     else {
       const { id, name, argument, once } = order;
-      outbox.send({
-        type: 'answer',
-        id,
-        outcome: await connection.outcomeOf(name, argument, { once, withinMs: Infinity }),
-      });
+      outbox.answer(id, await connection.outcomeOf(name, argument, { once, withinMs: Infinity }));
     }
   }
 
