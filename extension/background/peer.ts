@@ -8,7 +8,7 @@ import { dataFolderOf } from '../system/paths';
 import { createProcesses } from '../system/processes';
 import { log, reportError } from './log';
 import { portsWithoutEditor } from './ports';
-import { readPeerSettings } from './settings';
+import { followPeerSettings } from './settings';
 
 /** Time for the request of the command that has started it, and for a script's next one. */
 const LINGER_MS = 5000;
@@ -22,13 +22,12 @@ export async function startPeer(
   const { platform, env } = process;
   const userHome = homedir();
   const dataFolder = dataFolderOf(env, userHome);
-  const settings = await readPeerSettings(dataFolder);
   let keepsAgents = false;
   const app = await createApp(
     {
       ...portsWithoutEditor(env, log),
       // One that is there only to answer a command has no business to alert.
-      settings: { ...settings, wantsAlert: (kind) => keepsAgents && settings.wantsAlert(kind) },
+      settings: await followPeerSettings(dataFolder, () => keepsAgents, reportError),
       processes: createProcesses(platform),
       notifier: createNotifier(desktopOf(platform, env, undefined), env),
       offThread: offThreadIn(__dirname, translations),

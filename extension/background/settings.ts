@@ -1,11 +1,33 @@
+import { join } from 'node:path';
 import type { AgentSettings } from '../agents/settings';
-import { launchSettingsOf, readAll } from '../agents/sharedSettings';
+import { launchSettingsOf, readAll, type Saved } from '../agents/sharedSettings';
+import type { ReportError } from '../system/errors';
+import { Emitter } from '../system/events';
+import { coalesce } from '../system/scheduling';
+import { PathWatcher } from '../system/watch';
 
 const DEFAULT_QUOTA_PERCENT = 80;
 
-/** As the editors have left them, or the defaults. They change only in an editor, which then takes over. */
-export async function readPeerSettings(dataFolder: string): Promise<AgentSettings> {
-  const all = await readAll(dataFolder);
+/** As the editors have left them, or the defaults. A peer that serves another machine runs on beside an editor. */
+export async function followPeerSettings(
+  dataFolder: string,
+  mayAlert: () => boolean,
+  reportError: ReportError,
+): Promise<AgentSettings> {
+  const changed = new Emitter();
+  const settings = { ...settingsOf([], mayAlert), onDidChange: changed.event };
+  const read = coalesce(async () => {
+    Object.assign(settings, settingsOf(await readAll(dataFolder), mayAlert));
+    changed.fire();
+  });
+  new PathWatcher(() => void read().catch(reportError), reportError).watchOnly([
+    join(dataFolder, 'settings'),
+  ]);
+  await read();
+  return settings;
+}
+
+function settingsOf(all: readonly Saved[], mayAlert: () => boolean): Omit<AgentSettings, 'onDidChange'> {
   const { alerts, quotaReserve = 0 } = all.find((each) => each.alerts) ?? {};
   const refuse = (): Promise<void> => Promise.reject(new Error('Settings are changed in the editor.'));
   return {
@@ -13,7 +35,6 @@ export async function readPeerSettings(dataFolder: string): Promise<AgentSetting
     // A repository's come from `SharedCommands`.
     setUpCommandFor: () => '',
     checkFor: () => ({ command: '', seconds: 0 }),
-    onDidChange: () => ({ dispose: () => undefined }),
     keepsTranscripts: () => all.length === 0 || all.some(({ keepTranscripts }) => keepTranscripts),
     keepsAllTranscripts: () =>
       all.some(({ keepTranscripts, keepAllTranscripts }) => keepTranscripts && keepAllTranscripts),
@@ -21,7 +42,7 @@ export async function readPeerSettings(dataFolder: string): Promise<AgentSetting
     keepsAlive: () => false,
     setKeepsAlive: refuse,
     restoreOnStartup: () => 'never',
-    wantsAlert: (kind) => !alerts?.off.includes(kind),
+    wantsAlert: (kind) => mayAlert() && !alerts?.off.includes(kind),
     quotaAlertPercent: () => alerts?.quotaPercent ?? DEFAULT_QUOTA_PERCENT,
     quotaReservePercent: () => quotaReserve,
     systemAlerts: () => alerts?.system ?? 'on',
