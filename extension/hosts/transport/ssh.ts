@@ -12,6 +12,9 @@ const ALWAYS = [
   'RemoteCommand=none',
   // It joins a shared connection of the user's. As their master it would pass these options on to them.
   'ControlMaster=no',
+  // On a line that has gone silent, an attached terminal or the ssh of a killed window would stay for hours.
+  'ServerAliveInterval=15',
+  'ServerAliveCountMax=3',
 ];
 const UNATTENDED = ['BatchMode=yes', 'ConnectTimeout=15', 'EscapeChar=none', 'Compression=yes'];
 
