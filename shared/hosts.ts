@@ -19,7 +19,7 @@ export interface HostsState {
   readonly hostTroubles: readonly HostTrouble[];
 }
 
-/** The id here of a host's session or prompt. No id of an agent's has an `@`, so a host cannot name one of ours. */
+/** The id here of a host's session or prompt. It ends in that host's name, so a host cannot name one of ours. */
 export function idOnHost(id: string, host: string): string {
   return `${id}@${host}`;
 }

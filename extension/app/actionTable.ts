@@ -14,6 +14,8 @@ interface Parts {
   readonly reportError: ReportError;
   /** Those that stand in for the actions of their names, when a session or a prompt is on a host. */
   readonly loadOnHost: () => Promise<Actions>;
+  /** A conversation here is named by its file, whose name can look like an id on a host. */
+  readonly isOwnSession: (id: string) => Promise<boolean>;
 }
 
 const Named = z.object({ session: z.string().optional(), request: z.string().optional() });
@@ -98,7 +100,8 @@ export class ActionTable {
   async #meantBy(name: string, input: unknown): Promise<Action> {
     const { session, request } = Named.safeParse(input).data ?? {};
     const host = splitHostId(session ?? request)?.host;
-    if (host === undefined) return this.named(name);
+    if (host === undefined || (session !== undefined && (await this.parts.isOwnSession(session))))
+      return this.named(name);
     const found = (await this.parts.loadOnHost())[name];
     if (!found) throw new Error(l10n.t('That can be done only in a window on {0}.', host));
     return found;

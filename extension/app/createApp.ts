@@ -350,7 +350,11 @@ export async function createApp(ports: Ports, places: Places): Promise<App> {
     async () => (await import('./features/driving')).features.map((make) => make(parts)),
     async () => (await import('./features/hosts')).features.map((make) => make(parts)),
     async () => (await import('./features/rare')).features.map((make) => make(parts)),
-  ], { ...ports, loadOnHost: async () => (await import('./features/hosts')).hostAgentActions(parts) });
+  ], {
+    ...ports,
+    loadOnHost: async () => (await import('./features/hosts')).hostAgentActions(parts),
+    isOwnSession: async (id) => !hosts.placeOf(id) && (await history.find(id)) !== undefined,
+  });
   const pages = new PageHost({ ...parts, actions });
   const palette = new Palette({ viewModel, store, window, tabs, recovery, proposals, threads, liveEdits, reportError });
 

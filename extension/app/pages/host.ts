@@ -85,7 +85,11 @@ export class PageHost implements Disposable {
     revived?: RevivedFrame,
   ): Promise<void> {
     const { session: id, position, find } = request;
-    const { title, host } = await (splitHostId(id) ? this.#viewerOnHost(id) : this.#viewerOf(id));
+    // A tab can be revived before the list has been read.
+    if (splitHostId(id)) await this.parts.hosts.refresh();
+    const { title, host } = await (this.parts.hosts.placeOf(id)
+      ? this.#viewerOnHost(id)
+      : this.#viewerOf(id));
     const isNew = !this.#tabs.has(keyOf(request));
     const tab = this.#show(request, title, (frame) => this.#panes.set(frame, host(frame)), { revived });
     if (isNew || position !== undefined) await this.#panes.get(tab)?.show(position, find);
@@ -100,7 +104,7 @@ export class PageHost implements Disposable {
   }
 
   async #viewerOnHost(id: string): Promise<Viewer> {
-    const [{ hostFarTranscript }] = await Promise.all([import('./transcript'), this.parts.hosts.refresh()]);
+    const { hostFarTranscript } = await import('./transcript');
     const { host, agent, title } = this.parts.hosts.find(id);
     return {
       title: tabTitleOf({ title }),

@@ -17,6 +17,7 @@ export class HostConversation implements Disposable {
   /** Each reading there counts its jumps from the start, and the page takes each number once. */
   #serials = 0;
   #isAnew = false;
+  #isAtEnd = true;
   readonly #subscription: Disposable;
 
   constructor(
@@ -76,7 +77,8 @@ export class HostConversation implements Disposable {
   /** Goes to a position, or else to the end. With `find`, that is a hit of a search for those words. */
   show(position?: number, find?: string): void {
     const { host, id: session } = this.place;
-    this.watch(false);
+    this.#leave();
+    this.#isAtEnd = position === undefined;
     this.#feed = host.follow({ of: 'conversation', session, position, find }, (read) => {
       this.#problem = read?.ok === false ? read.reason : undefined;
       if (!read) this.#isAnew = true;
@@ -85,24 +87,29 @@ export class HostConversation implements Disposable {
     });
   }
 
-  /** Nothing travels for a page that nobody sees. */
+  /** Nothing travels for a page that nobody sees, unless a new reading would lose its place or its Find. */
   watch(watching: boolean): void {
     if (watching && !this.#feed) this.show();
-    if (watching) return;
-    this.#feed?.dispose();
-    [this.#feed, this.#isAnew] = [undefined, true];
+    const read = this.#last?.transcript;
+    if (!watching && this.#isAtEnd && !(read?.header && read.find)) this.#leave();
   }
 
   async handle(intent: TranscriptIntent): Promise<void> {
     if (intent.type === 'command') return this.parts.actions.click(intent.command, { session: this.id });
     if (intent.type === 'showWhole') return showWhole(this.parts.ui, this.id, intent.position);
     if (intent.type === 'retry' && !this.place.host.connection) return this.place.host.retry();
+    if (intent.type === 'follow') this.#isAtEnd = intent.following;
     this.#feed?.tell(intent);
   }
 
   dispose(): void {
-    this.watch(false);
+    this.#leave();
     this.#subscription.dispose();
+  }
+
+  #leave(): void {
+    this.#feed?.dispose();
+    [this.#feed, this.#isAnew] = [undefined, true];
   }
 
   #take(next: ConversationOnHost): void {

@@ -1,5 +1,4 @@
 import type { DetailState } from '../../../shared/detail';
-import { splitHostId } from '../../../shared/hosts';
 import type { Intent } from '../../../shared/protocol';
 import type { Attention } from '../../attention/attention';
 import type { Hosts } from '../../hosts/hosts';
@@ -81,7 +80,7 @@ export class Selection implements Disposable {
   }
 
   get #sessionId(): string | undefined {
-    if (splitHostId(this.#selected.session)) return undefined;
+    if (this.#onHost) return undefined;
     return this.#selected.terminal === undefined ? this.#selected.session : this.#agent?.sessionId;
   }
 

@@ -1,6 +1,7 @@
 import { TranscriptIntent, type TranscriptPageState } from '../../../shared/transcript';
 import type { StoredSession } from '../../history/port';
 import { tabTitleOf } from '../../history/transcripts/header';
+import type { Hosts } from '../../hosts/hosts';
 import { disposeTogether } from '../../system/events';
 import type { TabFrame } from '../ports';
 import { PageFeed } from './feed';
@@ -47,7 +48,7 @@ export function hostFarTranscript(
   frame: TabFrame,
   session: string,
   place: ConstructorParameters<typeof HostConversation>[1],
-  parts: TranscriptParts,
+  parts: TranscriptParts & { readonly hosts: Pick<Hosts, 'placeOf' | 'onDidChange'> },
 ): HostConversation {
   const feed = new PageFeed<TranscriptPageState>(
     () => conversation.page,
@@ -60,6 +61,8 @@ export function hostFarTranscript(
   const subscriptions = disposeTogether(
     conversation,
     frame.onDidChangeVisibility(() => conversation.watch(frame.visible)),
+    // Nothing would ever be read again, even if a host of that name came back.
+    parts.hosts.onDidChange(() => parts.hosts.placeOf(session)?.host !== place.host && frame.close()),
     onIntent(
       frame,
       TranscriptIntent,
