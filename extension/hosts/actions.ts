@@ -53,6 +53,7 @@ export function hostActions(parts: Parts): Actions {
     });
     if (!isCopied) return true;
     await ui.progress(l10n.t('Connecting to {0}', host.name), () => host.restart(), 'toast');
+    if (host.connection) await hosts.list.noteReached(host.name);
     tellHowItStands(host);
     return true;
   }

@@ -10,11 +10,12 @@ import { type Connection, type Feed, Unanswered } from './connection';
 import { identityOf } from './greeting';
 import { forgetLastSeen, type LastSeen, readLastSeen, saveLastSeen } from './lastSeen';
 import { EMPTY_LISTING, type Listing, listingOf, type Source } from './listing';
-import { Doubts, type Errand, type Verdict } from './once';
+import { Doubts, type Errand } from './once';
 import { HostProblem, unreachable, unreadable } from './problems';
 import type { AnswerOf, Asked, FeedOf, Topic } from './protocol';
 import type { AgentsOnHost } from './protocol/agents';
 import { connectTo, type SharingParts } from './sharing';
+import type { Verdict } from './verdicts';
 
 export interface HostParts extends SharingParts {
   readonly translations?: Readonly<Record<string, string>> | undefined;
@@ -35,6 +36,7 @@ export class Host {
 
   readonly #doubts: Doubts;
   readonly #ending = new AbortController();
+  readonly #errands = new Set<Promise<unknown>>();
   readonly #saving = new Queue();
   readonly #saveSoon = new Throttle(SAVE_MS, () => void this.#save());
   readonly #settleLater = new Throttle(DOUBTS_MS, () => void this.#settleDoubts());
@@ -46,11 +48,11 @@ export class Host {
   #isTrying = true;
   #endWait: (() => void) | undefined;
 
-  /** `twinOf` names another host that is connected to the same user on the same machine. */
   constructor(
     readonly name: string,
     private readonly parts: HostParts,
-    private readonly twinOf: (identity: string) => string | undefined,
+    /** All hosts in the order of the list, with this one among them. */
+    private readonly listed: () => readonly Host[],
   ) {
     this.#doubts = new Doubts(parts.dataFolder, parts.reportError);
     this.#keepConnected().catch(parts.reportError);
@@ -97,9 +99,13 @@ export class Host {
     return connection;
   }
 
-  /** Ends the back-off, and resolves when the attempt is over. */
-  async retry(): Promise<void> {
+  endBackOff(): void {
     this.#endWait?.();
+  }
+
+  /** Resolves when the attempt is over. */
+  async retry(): Promise<void> {
+    this.endBackOff();
     await waitUntil(() => !this.#isTrying, this.onDidChange, 2 * FIRST_REPORT_MS);
   }
 
@@ -122,10 +128,16 @@ export class Host {
     const reconnect = async (): Promise<Connection | undefined> => {
       // It may be dead, and not yet found so.
       connection.close(unreachable(this.name, l10n.t('It does not answer.')));
-      await waitUntil(() => this.connection !== undefined, this.onDidChange, RECONNECT_MS);
+      const isOver = (): boolean => this.connection !== undefined || this.#ending.signal.aborted;
+      await waitUntil(isOver, this.onDidChange, RECONNECT_MS);
       return this.connection;
     };
-    return this.#doubts.doOnce(connection, errand, reconnect).finally(() => this.#settleLater.request());
+    const doing = this.#doubts.doOnce(connection, errand, reconnect);
+    this.#errands.add(doing);
+    return doing.finally(() => {
+      this.#errands.delete(doing);
+      this.#settleLater.request();
+    });
   }
 
   /** Goes on over every connection. `onValue` gets undefined when one is lost. */
@@ -157,12 +169,14 @@ export class Host {
     const saved = this.#connection && !forgets ? this.#save() : undefined;
     this.#ending.abort();
     this.#saveSoon.cancel();
-    this.#settleLater.cancel();
     this.#endWait?.();
-    await saved;
+    this.#changed.fire();
+    // Each leaves its doubt to the next window, which would otherwise wait for it to run out.
+    await Promise.allSettled([saved, ...this.#errands]);
+    this.#settleLater.cancel();
     if (!forgets) return;
     await this.#saving.run(() => forgetLastSeen(dataFolder, this.name)).catch(reportError);
-    await this.#doubts.forget(this.name).catch(reportError);
+    await this.#doubts.forget(this.name, this.#tellVerdict).catch(reportError);
   }
 
   async #keepConnected(): Promise<void> {
@@ -174,6 +188,7 @@ export class Host {
       const problem = await this.#connect().catch((error: unknown) =>
         error instanceof HostProblem ? error : unreachable(this.name, messageOf(error)),
       );
+      if (problem.kind === 'twin') this.#seen = undefined;
       if (this.#connection) void this.#save();
       if (this.#connection && performance.now() - began > STEADY_MS) failures = 1;
       [this.#connection, this.#problem, this.#isTrying] = [undefined, problem, false];
@@ -217,11 +232,7 @@ export class Host {
   #take(connection: Connection, agents: AgentsOnHost): void {
     const isFirst = this.#connection !== connection;
     const twin = isFirst ? this.#twinProblemOf(connection) : undefined;
-    if (twin) {
-      this.#seen = undefined;
-      connection.close(twin);
-      return;
-    }
+    if (twin) return connection.close(twin);
     [this.#connection, this.#problem, this.#isTrying] = [connection, undefined, false];
     this.#seen = { agents, heardAt: connection.heardAt, skewMs: connection.skewMs };
     this.#saveSoon.request();
@@ -233,10 +244,18 @@ export class Host {
   #twinProblemOf({ greeting: { identity } }: Connection): HostProblem | undefined {
     if (identity === identityOf(this.parts.dataFolder))
       return new HostProblem('twin', l10n.t('{0} is this machine.', this.name));
-    const twin = this.twinOf(identity);
-    return twin === undefined
-      ? undefined
-      : new HostProblem('twin', l10n.t('{0} is the same machine as {1}.', this.name, twin));
+    // The first in the list wins, whichever is faster, so that every window gives an agent the same id.
+    const [first = this, second] = this.listed().filter(
+      (each) => each === this || each.connection?.greeting.identity === identity,
+    );
+    if (!second) return undefined;
+    const problem = new HostProblem(
+      'twin',
+      l10n.t('{0} is the same machine as {1}.', second.name, first.name),
+    );
+    if (second === this) return problem;
+    second.connection?.close(problem);
+    return undefined;
   }
 
   #save(): Promise<void> {
@@ -248,18 +267,21 @@ export class Host {
   }
 
   async #settleDoubts(): Promise<void> {
-    const { ui, reportError } = this.parts;
-    const tell = ({ hasArrived, message, text }: Verdict): void => {
-      const buttons = text && !hasArrived ? [{ title: l10n.t('Copy Text'), run: () => ui.copy(text) }] : [];
-      ui.notify(hasArrived ? 'info' : 'warning', message, ...buttons);
-    };
+    const { connection } = this;
     try {
-      if (this.connection && (await this.#doubts.settle(this.connection, tell))) this.#settleLater.request();
+      if (connection && (await this.#doubts.settle(connection, this.#tellVerdict)))
+        this.#settleLater.request();
     } catch (error) {
       if (error instanceof Unanswered) this.#settleLater.request();
-      else reportError(error);
+      else this.parts.reportError(error);
     }
   }
+
+  readonly #tellVerdict = ({ hasArrived, message, text }: Verdict): void => {
+    const { ui } = this.parts;
+    const buttons = text && !hasArrived ? [{ title: l10n.t('Copy Text'), run: () => ui.copy(text) }] : [];
+    ui.notify(hasArrived ? 'info' : 'warning', message, ...buttons);
+  };
 
   #tell(): void {
     this.#listing = undefined;

@@ -40,7 +40,7 @@ export class Hosts implements Disposable {
     this.list = new HostList(dataFolder, reportError);
     this.#subscriptions = disposeTogether(
       this.list,
-      this.list.onDidChange(() => void this.#followList().catch(reportError)),
+      this.list.onDidChange(() => void this.#onListChanged().catch(reportError)),
       editor.onDidChangeFocus(() => editor.isFocused() && this.all.forEach((host) => host.hurry())),
     );
     // It has nobody to show them to, and may itself be serving one of them.
@@ -121,19 +121,24 @@ export class Hosts implements Disposable {
     await Promise.all([...this.#byName.values()].map((host) => host.close(false)));
   }
 
+  /** A host may have been mended from elsewhere, or its twin may have been removed. */
+  async #onListChanged(): Promise<void> {
+    await this.#followList();
+    for (const host of this.#byName.values()) host.endBackOff();
+  }
+
   readonly #followList = coalesce(async () => {
     const { names } = this.list;
     const gone = [...this.#byName.values()].filter(({ name }) => !names.includes(name));
     const added = names.filter((name) => !this.#byName.has(name));
     for (const { name } of gone) this.#byName.delete(name);
-    if (gone.length > 0 || this.list.problem !== undefined) this.#notify.request();
+    if (!this.#isClosed) this.#notify.request();
     await Promise.all(gone.map((host) => host.close(true)));
     if (added.length === 0) return;
     const { Host } = await import('./host');
-    const twinOf = (identity: string): string | undefined =>
-      this.all.find(({ connection }) => connection?.greeting.identity === identity)?.name;
+    const listed = (): Host[] => this.list.names.flatMap((name) => this.#byName.get(name) ?? []);
     for (const name of this.#isClosed ? [] : added) {
-      const host = new Host(name, this.parts, twinOf);
+      const host = new Host(name, this.parts, listed);
       host.onDidChange(() => !this.#isClosed && this.#notify.request());
       this.#byName.set(name, host);
     }

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { Documents } from '../system/documents';
 import type { ReportError } from '../system/errors';
 import type { Disposable, Event } from '../system/events';
+import { problemWith } from '../system/json';
 import { HostName, isSameHostName } from './names';
 
 const List = z.looseObject({
@@ -37,7 +38,13 @@ export class HostList implements Disposable {
   }
 
   get problem(): string | undefined {
-    return this.#file.problemOf(ID);
+    const unfit = this.#file.get(ID).hosts.find(({ name }) => !HostName.safeParse(name).success)?.name;
+    return (
+      this.#file.problemOf(ID) ??
+      (unfit === undefined
+        ? undefined
+        : l10n.t('"{0}" in hosts.json is passed over. {1}', unfit, problemWith(HostName, unfit) ?? ''))
+    );
   }
 
   follow(): void {
@@ -54,8 +61,7 @@ export class HostList implements Disposable {
 
   /** As it was added, in whatever letter case it is typed now. */
   async find(typed: string): Promise<string> {
-    const wanted = HostName.safeParse(typed).data ?? typed;
-    const found = (await this.read()).find((name) => isSameHostName(name, wanted));
+    const found = (await this.read()).find((name) => isSameHostName(name, tidied(typed)));
     if (found === undefined) throw new Error(l10n.t('"{0}" is not one of your hosts. Add it first.', typed));
     return found;
   }
@@ -63,7 +69,7 @@ export class HostList implements Disposable {
   /** Returns its name in the list, where it may have been already. */
   async add(name: string): Promise<string> {
     await this.#file.update(ID, (list) => {
-      if (list.hosts.some((each) => isSameHostName(each.name, name))) return list;
+      if (list.hosts.some((each) => isSameHostName(tidied(each.name), name))) return list;
       if (list.hosts.length >= MOST_HOSTS)
         throw new Error(l10n.t('There are {0} hosts already, which is the limit.', MOST_HOSTS));
       return { ...list, hosts: [...list.hosts, { name }] };
@@ -71,16 +77,29 @@ export class HostList implements Disposable {
     return this.find(name);
   }
 
+  /** The change makes every window try again, where it would go on saying what was wrong. */
+  async noteReached(name: string): Promise<void> {
+    const reachedAt = new Date().toISOString();
+    await this.#file.update(ID, (list) => ({
+      ...list,
+      hosts: list.hosts.map((each) => (tidied(each.name) === name ? { ...each, reachedAt } : each)),
+    }));
+  }
+
   async remove(name: string): Promise<void> {
     await this.#file.update(ID, (list) => ({
       ...list,
-      hosts: list.hosts.filter((each) => !isSameHostName(each.name.trim(), name)),
+      hosts: list.hosts.filter((each) => !isSameHostName(tidied(each.name), name)),
     }));
   }
 
   dispose(): void {
     this.#file.dispose();
   }
+}
+
+function tidied(name: string): string {
+  return HostName.safeParse(name).data ?? name;
 }
 
 /** A name that was typed into the file and is none must never reach `ssh`. */

@@ -6,8 +6,11 @@ import * as z from 'zod';
 import { Id } from '../../shared/model';
 import { Documents } from '../system/documents';
 import type { ReportError } from '../system/errors';
+import { systemProbe } from '../system/processes';
 import { answerIn, type Connection, Unanswered } from './connection';
-import type { AnswerOf, ArgumentOf, Asked, Outcome } from './protocol';
+import { InDoubt } from './problems';
+import type { AnswerOf, ArgumentOf, Asked } from './protocol';
+import { type Verdict, verdictAtRemoval, verdictOn } from './verdicts';
 
 const Doubt = z.looseObject({
   id: Id,
@@ -18,6 +21,10 @@ const Doubt = z.looseObject({
   text: z.string().optional(),
   /** Until then, whoever has sent it waits for it. */
   awaitedUntil: z.number(),
+  /** Of whoever has sent it, who may be killed before then. */
+  pid: z.int().optional(),
+  /** It was sent by a command, and not by a window. */
+  isCommand: z.boolean().optional(),
 });
 type Doubt = z.infer<typeof Doubt>;
 
@@ -31,12 +38,6 @@ export interface Errand<Name extends Asked> extends Pick<Doubt, 'subject' | 'tex
   readonly name: Name;
   readonly argument: ArgumentOf<Name>;
   readonly withinMs?: number;
-}
-
-export interface Verdict {
-  readonly hasArrived: boolean;
-  readonly message: string;
-  readonly text: string | undefined;
 }
 
 /** The requests whose fate is not known. They are saved before they are sent, so that a crash loses none. */
@@ -64,7 +65,8 @@ export class Doubts {
   ): Promise<AnswerOf<Name>> {
     const [{ host }, id] = [connection, randomUUID()];
     const awaitedUntil = Date.now() + withinMs + SETTLING_MS;
-    await this.#change((all) => [...all, { id, host, subject, text, awaitedUntil }]);
+    const sender = { pid: process.pid, isCommand: name === 'command' };
+    await this.#change((all) => [...all, { id, host, subject, text, awaitedUntil, ...sender }]);
     let isKnown = true;
     try {
       return await connection.ask(name, argument, { once: id, withinMs });
@@ -81,7 +83,7 @@ export class Doubts {
               host,
             )
           : verdictOn({ host, subject, text }, outcome).message;
-      throw new Error(message, { cause: error });
+      throw new (outcome ? Error : InDoubt)(message, { cause: error });
     } finally {
       const handedOn = (doubt: Doubt): Doubt[] => (isKnown ? [] : [{ ...doubt, awaitedUntil: 0 }]);
       await this.#change((all) => all.flatMap((each) => (each.id === id ? handedOn(each) : each))).catch(
@@ -91,9 +93,17 @@ export class Doubts {
   }
 
   /** Asks about those that nobody waits for, and tells of each once. Returns whether others are left. */
-  async settle(connection: Connection, tell: (verdict: Verdict) => void): Promise<boolean> {
-    const own = (await this.#file.read(ID)).doubts.filter(({ host }) => host === connection.host);
-    const due = own.filter(({ awaitedUntil }) => awaitedUntil < Date.now());
+  async settle(
+    connection: Connection,
+    tell: (verdict: Verdict) => void,
+    { onlyCommands = false } = {},
+  ): Promise<boolean> {
+    const own = (await this.#file.read(ID)).doubts.filter(
+      ({ host, isCommand }) => host === connection.host && (isCommand === true || !onlyCommands),
+    );
+    const due = own.filter(
+      ({ awaitedUntil, pid }) => awaitedUntil < Date.now() || (pid !== undefined && !systemProbe.exists(pid)),
+    );
     for (const doubt of due) {
       const outcome = await connection.ask('settle', { once: doubt.id });
       if (await this.#change((all) => all.filter(({ id }) => id !== doubt.id)))
@@ -102,30 +112,17 @@ export class Doubts {
     return due.length < own.length;
   }
 
-  async forget(host: string): Promise<void> {
-    await this.#change((all) => all.filter((each) => each.host !== host));
+  /** Gives up those of a host that is removed, and tells of each once. */
+  async forget(host: string, tell: (verdict: Verdict) => void): Promise<void> {
+    let own: Doubt[] = [];
+    await this.#change((all) => {
+      own = all.filter((each) => each.host === host);
+      return all.filter((each) => each.host !== host);
+    });
+    for (const doubt of own) tell(verdictAtRemoval(doubt));
   }
 
   #change(edit: (all: readonly Doubt[]) => Doubt[]): Promise<boolean> {
     return this.#file.update(ID, (file) => ({ ...file, doubts: edit(file.doubts) }));
   }
-}
-
-/** Null is for one that its host has begun and not ended. */
-function verdictOn(
-  { host, subject, text }: Pick<Doubt, 'host' | 'subject' | 'text'>,
-  outcome: Outcome | null,
-): Verdict {
-  const hasArrived = outcome !== null && !('failure' in outcome);
-  const message =
-    outcome === null
-      ? l10n.t(
-          '{0} has arrived on {1}, which has not said how it went. Look before you send it again.',
-          subject,
-          host,
-        )
-      : 'failure' in outcome
-        ? l10n.t('{0} has had no effect on {1}. {2}', subject, host, outcome.failure)
-        : l10n.t('{0} has arrived on {1}.', subject, host);
-  return { hasArrived, message, text };
 }

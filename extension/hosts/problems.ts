@@ -22,6 +22,9 @@ export class HostProblem extends Error {
 /** The host has let us in, and then its shell or our command has failed. */
 export class DoesNotRun extends HostProblem {}
 
+/** A request may have been carried out, so nothing may offer to send it again. */
+export class InDoubt extends Error {}
+
 const OLDEST_NODE = { major: 20, minor: 15 };
 const SSH_FAILED = 255;
 const LONGEST_QUOTE = 200;

@@ -43,7 +43,7 @@ export async function forward({ host: typed, name, operands, args, json }: Forwa
   const host = await hostList.find(typed);
   if (name === 'answer') await refuseInsideOurAgent(await openMachine([]));
   if (name === 'attach' && !process.stdin.isTTY) throw new Error('It can be attached only in a terminal.');
-  const input = args.includes('-') ? await readStandardInput() : '';
+  const input = args.some((word) => /^(--[\w-]+=)?-$/.test(word)) ? await readStandardInput() : '';
   let connection = await Connection.open(host, caller);
   async function reconnect(): Promise<Connection | undefined> {
     connection.close();
@@ -56,7 +56,10 @@ export async function forward({ host: typed, name, operands, args, json }: Forwa
 
   try {
     const doubts = new Doubts(dataFolder, reportError);
-    await doubts.settle(connection, ({ message }) => warn(message)).catch(reportError);
+    // What a window has sent is left to a window: nobody may be reading this, and its text would be lost.
+    await doubts
+      .settle(connection, ({ message }) => warn(message), { onlyCommands: true })
+      .catch(reportError);
     if (name === 'attach') {
       await attach(connection, operands[0] ?? '', json);
       return;

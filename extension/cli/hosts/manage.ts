@@ -54,7 +54,7 @@ export async function addHost(
     answer = await greet(host);
   }
   await printRows([rowOf(host, answer)], format);
-  if (typeof answer === 'string') return;
+  if (typeof answer === 'string') return hostList.noteReached(host);
   if (lacks() && !copy) warn(`To copy the command there: ai-workspace hosts add ${host} --copy`);
   process.exitCode = 1;
 }
@@ -62,7 +62,10 @@ export async function addHost(
 export async function removeHost(typed: string, { json }: Format): Promise<void> {
   const host = await hostList.find(typed);
   await hostList.remove(host);
-  await Promise.all([forgetLastSeen(dataFolder, host), new Doubts(dataFolder, reportError).forget(host)]);
+  await forgetLastSeen(dataFolder, host);
+  await new Doubts(dataFolder, reportError).forget(host, ({ message, text }) =>
+    warn(text ? `${message} Its text: ${text}` : message),
+  );
   await print(json ? formatJson([{ host, reachable: false }]) : `Removed ${host}. Its agents run on.\n`);
 }
 
