@@ -16,7 +16,7 @@ import type { NewTerminals } from '../newTerminals';
 import { type BoxParts, type Ground, rowsOf } from './box';
 import { branchFor } from './branch';
 import type { SetupMemory } from './memory';
-import { habitsOnHost, startOnHost } from './onHost';
+import { habitsOnHost, MayHaveStarted, startOnHost } from './onHost';
 import { invocationOf, type Setup } from './setup';
 import { type Habits, suggestFor, suggestPlace } from './suggest';
 
@@ -130,6 +130,7 @@ export function newAgentActions(parts: Parts): Actions {
   async function ask(first: Setup, firstHabits: Habits, named: Workspace | undefined): Promise<void> {
     const workspace = named ?? targets.active;
     let [setup, habits, task] = [first, firstHabits, ''];
+    const left = new Map<string | undefined, [Setup, Habits]>();
     for (;;) {
       const ground = await groundOf(setup);
       const title =
@@ -146,10 +147,9 @@ export function newAgentActions(parts: Parts): Actions {
       task = answer.text;
       if (answer.item.change) {
         const changed = { ...setup, ...(await answer.item.change()) };
-        [setup, habits] =
-          changed.host === setup.host
-            ? [changed, habits]
-            : ((await movedTo(changed.host)) ?? [setup, habits]);
+        // Back on a machine, its choices are as they were left.
+        left.set(setup.host, [changed.host === setup.host ? changed : setup, habits]);
+        [setup, habits] = left.get(changed.host) ?? (await movedTo(changed.host)) ?? [setup, habits];
         continue;
       }
       try {
@@ -158,8 +158,9 @@ export function newAgentActions(parts: Parts): Actions {
         await start({ ...setup, worktree, ...answer.item.instead }, task.trim(), workspace);
         return;
       } catch (error) {
-        // The box comes back, with the task still in it.
         notifyFailure(ui, error);
+        // Otherwise the box comes back, with the task still in it.
+        if (error instanceof MayHaveStarted) return;
       }
     }
   }

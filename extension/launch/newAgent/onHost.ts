@@ -1,8 +1,10 @@
 import * as l10n from '@vscode/l10n';
 import { findTerminalAgent, labelOfAgent } from '../../agents';
 import type { Hosts } from '../../hosts/hosts';
+import { InDoubt } from '../../hosts/problems';
 import type { HostTabs } from '../../hosts/tabs';
-import { notifyFailure, type Ui } from '../../system/ui';
+import { messageOf } from '../../system/errors';
+import { FailureWithButtons, notifyFailure, type Ui } from '../../system/ui';
 import type { UsedSetup } from './memory';
 import { invocationOf, type Setup } from './setup';
 import type { Habits } from './suggest';
@@ -63,6 +65,9 @@ export async function askFolderOnHost(
   return folder === '' ? undefined : folder;
 }
 
+/** The agent may have started, so the box must not come back. */
+export class MayHaveStarted extends FailureWithButtons {}
+
 /** It runs in a holder there, and a terminal here shows it. */
 export async function startOnHost(
   name: string,
@@ -74,11 +79,17 @@ export async function startOnHost(
   invocationOf(setup, task);
   const { label } = labelOfAgent(setup.agent);
   const errand = { subject: l10n.t('Your task for {0}', label), text: task, withinMs: START_MS };
-  const started = await ui.progress(
-    l10n.t('Starting {0} on {1}', label, name),
-    async () => (await hosts.named(name)).doOnce({ ...errand, name: 'start', argument: { ...setup, task } }),
-    'toast',
-  );
+  const started = await ui
+    .progress(
+      l10n.t('Starting {0} on {1}', label, name),
+      async () =>
+        (await hosts.named(name)).doOnce({ ...errand, name: 'start', argument: { ...setup, task } }),
+      'toast',
+    )
+    .catch((error: unknown) => {
+      const copy = { title: l10n.t('Copy Text'), run: () => ui.copy(task) };
+      throw error instanceof InDoubt ? new MayHaveStarted(messageOf(error), task ? [copy] : []) : error;
+    });
   // It has started, so the box must not come back.
   await hostTabs
     .attach(name, started.terminalId, started.name)
