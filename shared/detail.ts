@@ -29,6 +29,6 @@ export interface DetailState {
   /** Null while it is looked for. Without a header, nothing has been said yet, or it cannot be read. */
   readonly transcript:
     TranscriptPageState | { readonly header?: undefined; readonly problem?: string } | null;
-  /** What became of the last reply from this page. Taken means saved, to be delivered. */
-  readonly replied: { readonly id: string; readonly taken: boolean } | null;
+  /** The last replies from this page, by id. Taken means saved, to be delivered. One to a host can take long. */
+  readonly replied: Readonly<Record<string, 'sending' | 'taken' | 'refused'>>;
 }

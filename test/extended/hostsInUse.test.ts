@@ -62,6 +62,17 @@ describe('a host in use', { timeout: 120_000 }, () => {
     expect([await repliesIn(farWindow), doubtsIn(second)]).toEqual([['Add tests'], []]);
   });
 
+  test('a page that comes back under a reply hears that it is on its way', async () => {
+    const { window, session, line } = await openHostScene();
+    line.stall('up');
+    window.sidebar.send({ type: 'reply', id: 'r1', session, text: 'Add tests' });
+    await until('the reply in the line', () => line.isHolding && doubtsIn(window).length > 0);
+    window.sidebar.send({ type: 'ready' });
+    await eventually(() => expect(window.dashboard.replied).toEqual({ r1: 'sending' }));
+    line.mend();
+    await eventually(() => expect(window.dashboard.replied).toEqual({ r1: 'taken' }));
+  });
+
   test('removing a host gives back the text of a reply in doubt, and closes its transcript', async () => {
     const scene = await openHostScene();
     const { window, session, ui } = scene;

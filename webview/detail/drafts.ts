@@ -3,6 +3,9 @@ import { splitHostId } from '../../shared/hosts';
 import { type Draft, send } from '../bridge';
 import { remember, usePage } from '../store';
 
+/** These may still be on their way to the host. */
+const sentSinceLoad = new Set<string>();
+
 export function setDraft(recipient: string, draft: Draft | undefined): void {
   const { [recipient]: replaced, ...others } = usePage.getState().drafts;
   remember({ drafts: draft?.text ? { ...others, [recipient]: draft } : others });
@@ -12,6 +15,7 @@ export function sendDraft(recipient: string): void {
   const { text = '', sentAs } = usePage.getState().drafts[recipient] ?? {};
   if (text.trim() === '' || sentAs !== undefined) return;
   const id = crypto.randomUUID();
+  sentSinceLoad.add(id);
   setDraft(recipient, { text, sentAs: id });
   send({
     type: 'reply',
@@ -21,9 +25,11 @@ export function sendDraft(recipient: string): void {
   });
 }
 
-/** A draft goes only once the host has it. Null is a host that has heard of none, as after a reload. */
+/** A draft goes only once the host has it. One that it has never heard of, as after a reload, is given back. */
 export function settleDrafts(replied: DetailState['replied']): void {
-  for (const [recipient, { text, sentAs }] of Object.entries(usePage.getState().drafts))
-    if (sentAs !== undefined && (!replied || replied.id === sentAs))
-      setDraft(recipient, replied?.taken ? undefined : { text });
+  for (const [recipient, { text, sentAs }] of Object.entries(usePage.getState().drafts)) {
+    if (sentAs === undefined) continue;
+    const fate = replied[sentAs] ?? (sentSinceLoad.has(sentAs) ? 'sending' : 'refused');
+    if (fate !== 'sending') setDraft(recipient, fate === 'taken' ? undefined : { text });
+  }
 }

@@ -26,6 +26,8 @@ export interface Dashboard {
   showUsage(): void;
 }
 
+const KEPT_REPLIES = 20;
+
 /** Runs the dashboard in one view or tab: feeds it state, and acts on its intents. */
 export function hostDashboard(frame: Frame, isTab: boolean, parts: DashboardParts): Dashboard {
   const { viewModel, recovery, backup, threads, actions, reportError } = parts;
@@ -39,7 +41,7 @@ export function hostDashboard(frame: Frame, isTab: boolean, parts: DashboardPart
   const selection = new OnDemand(() => new Selection(parts, push));
   const usage = new OnDemand(() => new UsagePane(parts, push));
   let isUsageWanted = false;
-  let replied: PageState['replied'] = null;
+  let replied: PageState['replied'] = {};
   const shownParts = disposeTogether(selection, teams, threadsView, usage, {
     dispose() {
       requests.clear();
@@ -71,6 +73,7 @@ export function hostDashboard(frame: Frame, isTab: boolean, parts: DashboardPart
   /** The page keeps the text until it hears that it was taken. */
   async function reply({ id, terminal, session, text }: Extract<Intent, { type: 'reply' }>): Promise<void> {
     let taken = false;
+    replied = { ...Object.fromEntries(Object.entries(replied).slice(-KEPT_REPLIES)), [id]: 'sending' };
     try {
       await actions.run(
         'reply',
@@ -78,7 +81,7 @@ export function hostDashboard(frame: Frame, isTab: boolean, parts: DashboardPart
       );
       taken = true;
     } finally {
-      replied = { id, taken };
+      replied = { ...replied, [id]: taken ? 'taken' : 'refused' };
       push();
     }
   }

@@ -107,7 +107,7 @@ test("a host's agent is listed, read, found, counted, answered and replied to", 
   await hostRowShows(window, session, { status: 'idle' });
   sidebar.send({ type: 'reply', id: 'r1', session, text: 'Add tests' });
   expect(await api.takeMessage()).toContain('Add tests');
-  await eventually(() => expect(dashboard.replied).toEqual({ id: 'r1', taken: true }));
+  await eventually(() => expect(dashboard.replied).toEqual({ r1: 'taken' }));
 });
 
 test('rows stay while the line is cut, and a reply across a drop takes effect once or says that it did not', async () => {

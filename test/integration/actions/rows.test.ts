@@ -136,11 +136,11 @@ test('a reply from the detail is said to be taken only once it is saved', async 
   const page = await openWide(window);
   page.send({ type: 'select', terminal: window.terminal('api').id });
   page.send({ type: 'reply', id: 'a', terminal: window.terminal('dev').id, text: 'Hello' });
-  await eventually(() => expect(page.state.replied).toEqual({ id: 'a', taken: false }));
+  await eventually(() => expect(page.state.replied).toEqual({ a: 'refused' }));
   page.send({ type: 'reply', id: 'b', terminal: window.terminal('api').id, text: 'Then the tests' });
-  await until('the answer', () => page.state.replied.id === 'b');
+  await until('the answer', () => page.state.replied.b === 'taken');
   expect(page.state).toMatchObject({
-    replied: { taken: true },
+    replied: { a: 'refused' },
     detail: {
       replies: [{ text: 'Then the tests', fate: 'Your reply waits for this turn to end.', canCancel: true }],
     },
