@@ -14,3 +14,8 @@ export function backOffMs(host: string, kind: HostProblem['kind'], failures: num
   const ms = kind === 'unreachable' ? Math.min(first * 2 ** (failures - 1), LONGEST_MS) : HOPELESS_MS;
   return ms * (1 + chance / 4);
 }
+
+/** Whether the wait may be cut short, so long after a connection has ended. */
+export function mayHurry(host: string, sinceEndMs: number): boolean {
+  return distributionOf(host) === undefined || sinceEndMs >= FIRST_IN_WSL_MS;
+}

@@ -5,7 +5,7 @@ import { Emitter, waitUntil } from '../system/events';
 import type { Parsed } from '../system/json';
 import { Queue, Throttle } from '../system/scheduling';
 import type { Ui } from '../system/ui';
-import { backOffMs } from './backOff';
+import { backOffMs, mayHurry } from './backOff';
 import { type Connection, type Feed, Unanswered } from './connection';
 import { identityOf } from './greeting';
 import { forgetLastSeen, type LastSeen, readLastSeen, saveLastSeen } from './lastSeen';
@@ -46,6 +46,7 @@ export class Host {
   #seen: LastSeen | undefined;
   #listing: Listing | undefined;
   #isTrying = true;
+  #lostAt = -Infinity;
   #endWait: (() => void) | undefined;
 
   constructor(
@@ -99,13 +100,14 @@ export class Host {
     return connection;
   }
 
+  /** For when the user has not asked for it. */
   endBackOff(): void {
-    this.#endWait?.();
+    if (mayHurry(this.name, performance.now() - this.#lostAt)) this.#endWait?.();
   }
 
   /** Resolves when the attempt is over. */
   async retry(): Promise<void> {
-    this.endBackOff();
+    this.#endWait?.();
     await waitUntil(() => !this.#isTrying, this.onDidChange, 2 * FIRST_REPORT_MS);
   }
 
@@ -119,7 +121,7 @@ export class Host {
 
   /** For a time when the network may be back. A refused login is not tried again for that. */
   hurry(): void {
-    if (this.#problem?.kind === 'unreachable' && this.#seen) this.#endWait?.();
+    if (this.#problem?.kind === 'unreachable' && this.#seen) this.endBackOff();
   }
 
   async doOnce<Name extends Asked>(errand: Errand<Name>): Promise<AnswerOf<Name>> {
@@ -189,6 +191,7 @@ export class Host {
         error instanceof HostProblem ? error : unreachable(this.name, messageOf(error)),
       );
       if (problem.kind === 'twin') this.#seen = undefined;
+      if (this.#connection) this.#lostAt = performance.now();
       if (this.#connection) void this.#save();
       if (this.#connection && performance.now() - began > STEADY_MS) failures = 1;
       [this.#connection, this.#problem, this.#isTrying] = [undefined, problem, false];

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { withoutHost } from '../../../extension/cli/hosts/forward';
-import { backOffMs } from '../../../extension/hosts/backOff';
+import { backOffMs, mayHurry } from '../../../extension/hosts/backOff';
 import { greetingIn } from '../../../extension/hosts/greeting';
 import { authorityOf, HostName } from '../../../extension/hosts/names';
 import { problemOfEnd } from '../../../extension/hosts/problems';
@@ -123,4 +123,12 @@ it.each([
   ['new x --host build -- --host inner', 'new x -- --host inner'],
 ])('%j runs there as %j', (typed, forwarded) => {
   expect(withoutHost(typed.split(' ')).join(' ')).toBe(forwarded);
+});
+
+it('going back to the editor does not wake a distribution that is being shut down', () => {
+  expect([mayHurry('wsl:Ubuntu', 2000), mayHurry('wsl:Ubuntu', 10_000), mayHurry('build', 0)]).toEqual([
+    false,
+    true,
+    true,
+  ]);
 });
