@@ -235,7 +235,10 @@ export class Host {
   #take(connection: Connection, agents: AgentsOnHost): void {
     const isFirst = this.#connection !== connection;
     const twin = isFirst ? this.#twinProblemOf(connection) : undefined;
-    if (twin) return connection.close(twin);
+    if (twin) {
+      connection.close(twin);
+      return;
+    }
     [this.#connection, this.#problem, this.#isTrying] = [connection, undefined, false];
     this.#seen = { agents, heardAt: connection.heardAt, skewMs: connection.skewMs };
     this.#saveSoon.request();
