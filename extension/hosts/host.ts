@@ -5,16 +5,17 @@ import { Emitter, waitUntil } from '../system/events';
 import type { Parsed } from '../system/json';
 import { Queue, Throttle } from '../system/scheduling';
 import type { Ui } from '../system/ui';
-import { backOffMs } from './backOff';
+import { backOffMs, mayHurry } from './backOff';
 import { type Connection, type Feed, Unanswered } from './connection';
 import { identityOf } from './greeting';
 import { forgetLastSeen, type LastSeen, readLastSeen, saveLastSeen } from './lastSeen';
 import { EMPTY_LISTING, type Listing, listingOf, type Source } from './listing';
-import { Doubts, type Errand, type Verdict } from './once';
+import { Doubts, type Errand } from './once';
 import { HostProblem, unreachable, unreadable } from './problems';
 import type { AnswerOf, Asked, FeedOf, Topic } from './protocol';
 import type { AgentsOnHost } from './protocol/agents';
 import { connectTo, type SharingParts } from './sharing';
+import type { Verdict } from './verdicts';
 
 export interface HostParts extends SharingParts {
   readonly translations?: Readonly<Record<string, string>> | undefined;
@@ -35,6 +36,7 @@ export class Host {
 
   readonly #doubts: Doubts;
   readonly #ending = new AbortController();
+  readonly #errands = new Set<Promise<unknown>>();
   readonly #saving = new Queue();
   readonly #saveSoon = new Throttle(SAVE_MS, () => void this.#save());
   readonly #settleLater = new Throttle(DOUBTS_MS, () => void this.#settleDoubts());
@@ -44,13 +46,14 @@ export class Host {
   #seen: LastSeen | undefined;
   #listing: Listing | undefined;
   #isTrying = true;
+  #lostAt = -Infinity;
   #endWait: (() => void) | undefined;
 
-  /** `twinOf` names another host that is connected to the same user on the same machine. */
   constructor(
     readonly name: string,
     private readonly parts: HostParts,
-    private readonly twinOf: (identity: string) => string | undefined,
+    /** All hosts in the order of the list, with this one among them. */
+    private readonly listed: () => readonly Host[],
   ) {
     this.#doubts = new Doubts(parts.dataFolder, parts.reportError);
     this.#keepConnected().catch(parts.reportError);
@@ -97,7 +100,12 @@ export class Host {
     return connection;
   }
 
-  /** Ends the back-off, and resolves when the attempt is over. */
+  /** For when the user has not asked for it. */
+  endBackOff(): void {
+    if (mayHurry(this.name, performance.now() - this.#lostAt)) this.#endWait?.();
+  }
+
+  /** Resolves when the attempt is over. */
   async retry(): Promise<void> {
     this.#endWait?.();
     await waitUntil(() => !this.#isTrying, this.onDidChange, 2 * FIRST_REPORT_MS);
@@ -113,7 +121,7 @@ export class Host {
 
   /** For a time when the network may be back. A refused login is not tried again for that. */
   hurry(): void {
-    if (this.#problem?.kind === 'unreachable' && this.#seen) this.#endWait?.();
+    if (this.#problem?.kind === 'unreachable' && this.#seen) this.endBackOff();
   }
 
   async doOnce<Name extends Asked>(errand: Errand<Name>): Promise<AnswerOf<Name>> {
@@ -122,10 +130,16 @@ export class Host {
     const reconnect = async (): Promise<Connection | undefined> => {
       // It may be dead, and not yet found so.
       connection.close(unreachable(this.name, l10n.t('It does not answer.')));
-      await waitUntil(() => this.connection !== undefined, this.onDidChange, RECONNECT_MS);
+      const isOver = (): boolean => this.connection !== undefined || this.#ending.signal.aborted;
+      await waitUntil(isOver, this.onDidChange, RECONNECT_MS);
       return this.connection;
     };
-    return this.#doubts.doOnce(connection, errand, reconnect).finally(() => this.#settleLater.request());
+    const doing = this.#doubts.doOnce(connection, errand, reconnect);
+    this.#errands.add(doing);
+    return doing.finally(() => {
+      this.#errands.delete(doing);
+      this.#settleLater.request();
+    });
   }
 
   /** Goes on over every connection. `onValue` gets undefined when one is lost. */
@@ -157,12 +171,14 @@ export class Host {
     const saved = this.#connection && !forgets ? this.#save() : undefined;
     this.#ending.abort();
     this.#saveSoon.cancel();
-    this.#settleLater.cancel();
     this.#endWait?.();
-    await saved;
+    this.#changed.fire();
+    // Each leaves its doubt to the next window, which would otherwise wait for it to run out.
+    await Promise.allSettled([saved, ...this.#errands]);
+    this.#settleLater.cancel();
     if (!forgets) return;
     await this.#saving.run(() => forgetLastSeen(dataFolder, this.name)).catch(reportError);
-    await this.#doubts.forget(this.name).catch(reportError);
+    await this.#doubts.forget(this.name, this.#tellVerdict).catch(reportError);
   }
 
   async #keepConnected(): Promise<void> {
@@ -174,6 +190,8 @@ export class Host {
       const problem = await this.#connect().catch((error: unknown) =>
         error instanceof HostProblem ? error : unreachable(this.name, messageOf(error)),
       );
+      if (problem.kind === 'twin') this.#seen = undefined;
+      if (this.#connection) this.#lostAt = performance.now();
       if (this.#connection) void this.#save();
       if (this.#connection && performance.now() - began > STEADY_MS) failures = 1;
       [this.#connection, this.#problem, this.#isTrying] = [undefined, problem, false];
@@ -218,7 +236,6 @@ export class Host {
     const isFirst = this.#connection !== connection;
     const twin = isFirst ? this.#twinProblemOf(connection) : undefined;
     if (twin) {
-      this.#seen = undefined;
       connection.close(twin);
       return;
     }
@@ -233,10 +250,18 @@ export class Host {
   #twinProblemOf({ greeting: { identity } }: Connection): HostProblem | undefined {
     if (identity === identityOf(this.parts.dataFolder))
       return new HostProblem('twin', l10n.t('{0} is this machine.', this.name));
-    const twin = this.twinOf(identity);
-    return twin === undefined
-      ? undefined
-      : new HostProblem('twin', l10n.t('{0} is the same machine as {1}.', this.name, twin));
+    // The first in the list wins, whichever is faster, so that every window gives an agent the same id.
+    const [first = this, second] = this.listed().filter(
+      (each) => each === this || each.connection?.greeting.identity === identity,
+    );
+    if (!second) return undefined;
+    const problem = new HostProblem(
+      'twin',
+      l10n.t('{0} is the same machine as {1}.', second.name, first.name),
+    );
+    if (second === this) return problem;
+    second.connection?.close(problem);
+    return undefined;
   }
 
   #save(): Promise<void> {
@@ -248,18 +273,21 @@ export class Host {
   }
 
   async #settleDoubts(): Promise<void> {
-    const { ui, reportError } = this.parts;
-    const tell = ({ hasArrived, message, text }: Verdict): void => {
-      const buttons = text && !hasArrived ? [{ title: l10n.t('Copy Text'), run: () => ui.copy(text) }] : [];
-      ui.notify(hasArrived ? 'info' : 'warning', message, ...buttons);
-    };
+    const { connection } = this;
     try {
-      if (this.connection && (await this.#doubts.settle(this.connection, tell))) this.#settleLater.request();
+      if (connection && (await this.#doubts.settle(connection, this.#tellVerdict)))
+        this.#settleLater.request();
     } catch (error) {
       if (error instanceof Unanswered) this.#settleLater.request();
-      else reportError(error);
+      else this.parts.reportError(error);
     }
   }
+
+  readonly #tellVerdict = ({ hasArrived, message, text }: Verdict): void => {
+    const { ui } = this.parts;
+    const buttons = text && !hasArrived ? [{ title: l10n.t('Copy Text'), run: () => ui.copy(text) }] : [];
+    ui.notify(hasArrived ? 'info' : 'warning', message, ...buttons);
+  };
 
   #tell(): void {
     this.#listing = undefined;
