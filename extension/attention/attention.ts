@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import type { Decision, Prompt } from '../../shared/attention';
-import { idOnHost } from '../../shared/hosts';
 import { findTerminalAgent, relayFolderIn, type TurnEnd } from '../agents';
 import type { AgentSettings } from '../agents/settings';
 import type { History } from '../history/port';
@@ -27,8 +26,8 @@ import type { OtherWindows } from '../windows/otherWindows';
 import { isFocusedHere } from '../windows/presence';
 import { Alerts } from './alerts';
 import { recordOf } from './answerRecord';
-import { alertsOf } from './hostAlerts';
 import { JoinedSessions } from './joinedSessions';
+import { alertsOf, markReadOn, withRoomInContext } from './onHosts';
 import { OutsideAlerts } from './outsideAlerts';
 import { type AgentAlert, alertsFor, claimsOf, contextAlertKey, NEARLY_FULL_PERCENT } from './planAlerts';
 import { Prompts } from './prompts';
@@ -262,7 +261,10 @@ export class Attention implements Disposable {
 
   readonly #review = coalesce(async () => {
     this.#alerts.review();
-    await this.#followHosts();
+    for (const host of this.parts.hosts.all) {
+      markReadOn(host, (id) => this.isLookedAtOnHost(id));
+      for (const id of withRoomInContext(host)) await this.#forgetFullContext(id);
+    }
     await this.#prompts.refresh();
     for (const state of this.watched) {
       await this.#noteReading(state);
@@ -271,18 +273,6 @@ export class Attention implements Disposable {
     }
     await this.#readTurnEnds();
   });
-
-  /** A host keeps its own read marks. Nothing here waits for its answer. */
-  async #followHosts(): Promise<void> {
-    for (const { name, agents, connection } of this.parts.hosts.all) {
-      const marks = new Map(agents?.marks.map((each) => [each.id, each]));
-      for (const { id, unread } of marks.values())
-        if (unread && this.isLookedAtOnHost(idOnHost(id, name)))
-          connection?.ask('markRead', { agent: id }).catch(() => undefined);
-      for (const { id } of agents?.sessions ?? [])
-        if (!marks.get(id)?.contextFull) await this.#forgetFullContext(idOnHost(id, name));
-    }
-  }
 
   /** After a compaction the context can fill up again. */
   async #forgetFullContext(id: string): Promise<void> {

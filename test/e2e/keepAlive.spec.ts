@@ -214,6 +214,8 @@ test('keeping alive is offered once a quit has cut a turn off, and a switch turn
   await product.newAgent('Claude', { name: 'api', cwd: shop });
   await product.send('api', 'api one\nhold');
   await models.claude.received('api one');
+  // Claude asks the model before it has written the prompt down.
+  await expect(product.row('api')).toContainText('thinking');
   await until('it to be on record', async () => (await onRecord(editor)).terminals[0]?.sessionId);
   expect(await machine.held.holders()).toEqual([]);
 

@@ -16,3 +16,15 @@ export function alertsOf({ name, agents, connection }: Host): HostAlert[] {
       (await connection?.ask('claim', { key, outlet }, { withinMs: CLAIM_MS }).catch(() => true)) ?? true,
   }));
 }
+
+/** A host keeps its own read marks. Nothing here waits for its answer. */
+export function markReadOn({ name, agents, connection }: Host, isLookedAt: (id: string) => boolean): void {
+  for (const { id, unread } of agents?.marks ?? [])
+    if (unread && isLookedAt(idOnHost(id, name)))
+      connection?.ask('markRead', { agent: id }).catch(() => undefined);
+}
+
+/** The ids of its sessions whose context is not nearly full. */
+export function withRoomInContext({ agents, listing: { sessions, marks } }: Host): string[] {
+  return agents ? sessions.flatMap(({ id }) => (marks[id]?.contextFull ? [] : id)) : [];
+}
