@@ -5,7 +5,7 @@ const ids = Array.from({ length: 50 }, (_, index) => `s${index}`);
 const first = nextKeys(new Map(), ids, undefined);
 const renewedBy = (risen: string, focused?: string) =>
   [...nextKeys(first, [risen, ...ids.filter((id) => id !== risen)], focused)].flatMap(([id, key]) =>
-    key === first.get(id) ? [] : id,
+    key === (first.get(id) ?? 0) ? [] : id,
   );
 
 it('only a row that rises far is made anew, and never the one with the keyboard', () => {
