@@ -21,6 +21,7 @@ async function windowWith(dataFolder: string, loadedAt = 0) {
     dismissals: new Dismissals(),
     quotas: { accounts: [] },
     messageFiles: { onDidChange: never },
+    hosts: { onDidChange: never, all: [] },
     navigator: { tabOf: () => undefined },
   });
   onTestFinished(() => attention.dispose());
