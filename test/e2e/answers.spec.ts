@@ -75,7 +75,7 @@ async function alwaysAndReply({ editor, machine, models }) {
   });
 }
 
-test('Claude is allowed something for good, and its terminal shows a reply', alwaysAndReply);
+test('Claude is allowed something for good, and its terminal shows a reply @extended', alwaysAndReply);
 
 test.describe('with agents that are months old', { tag: '@extended' }, () => {
   test.use({ agents: 'old' });
