@@ -31,3 +31,8 @@ export function splitHostId(
   const at = text?.indexOf('@') ?? -1;
   return text === undefined || at < 0 ? undefined : { id: text.slice(0, at), host: text.slice(at + 1) };
 }
+
+/** As its own machine has it. */
+export function ownIdOf(id: string): string {
+  return splitHostId(id)?.id ?? id;
+}

@@ -5,7 +5,15 @@ import { hasCode, messageOf } from '../system/errors';
 import { type Disposable, every } from '../system/events';
 import { type Parsed, parseJson, parseValue } from '../system/json';
 import { greetingIn } from './greeting';
-import { DoesNotRun, HostProblem, lastWordsOf, problemOfEnd, unreachable, unreadable } from './problems';
+import {
+  DoesNotRun,
+  HostProblem,
+  lastWordsOf,
+  problemOfEnd,
+  silent,
+  unreachable,
+  unreadable,
+} from './problems';
 import {
   type AnswerOf,
   type ArgumentOf,
@@ -95,7 +103,7 @@ export class Connection {
       this.#onGreeting = resolve;
       void this.ended.then(reject);
     });
-    const patience = setTimeout(() => !this.#greeting && this.close(this.#silence()), GREETING_MS);
+    const patience = setTimeout(() => !this.#greeting && this.close(silent(this.host)), GREETING_MS);
     const pinging = every(PING_MS, () => this.#ping());
     void this.ended.then(() => {
       clearTimeout(patience);
@@ -130,7 +138,7 @@ export class Connection {
     const outcome = await new Promise<Outcome | Unanswered>((resolve) => {
       this.#answers.set(id, resolve);
       if (Number.isFinite(withinMs))
-        timer = setTimeout(() => resolve(new Unanswered(this.#silence().message)), withinMs);
+        timer = setTimeout(() => resolve(new Unanswered(silent(this.host).message)), withinMs);
       this.#send({ type: 'ask', id, name, argument, once });
     });
     clearTimeout(timer);
@@ -221,16 +229,12 @@ export class Connection {
 
   #ping(): void {
     if (!this.#greeting) return;
-    if (++this.#silentPings > MOST_SILENT_PINGS) this.close(this.#silence());
+    if (++this.#silentPings > MOST_SILENT_PINGS) this.close(silent(this.host));
     else this.#send({ type: 'ping' });
   }
 
   #send(order: Order): void {
     if (this.isOpen) this.pipe.input.write(`${JSON.stringify(order)}\n`);
-  }
-
-  #silence(): HostProblem {
-    return unreachable(this.host, l10n.t('It does not answer.'));
   }
 
   readonly #refuseTooLong = (): void =>

@@ -11,7 +11,7 @@ import { identityOf } from './greeting';
 import { forgetLastSeen, type LastSeen, readLastSeen, saveLastSeen } from './lastSeen';
 import { EMPTY_LISTING, type Listing, listingOf, type Source } from './listing';
 import { Doubts, type Errand } from './once';
-import { HostProblem, unreachable, unreadable } from './problems';
+import { HostProblem, silent, unreachable, unreadable } from './problems';
 import type { AnswerOf, Asked, FeedOf, Topic } from './protocol';
 import type { AgentsOnHost } from './protocol/agents';
 import { connectTo, type SharingParts } from './sharing';
@@ -129,7 +129,7 @@ export class Host {
     if (!connection) throw new Error(l10n.t('Nothing was sent. {0}', this.obstacle));
     const reconnect = async (): Promise<Connection | undefined> => {
       // It may be dead, and not yet found so.
-      connection.close(unreachable(this.name, l10n.t('It does not answer.')));
+      connection.close(silent(this.name));
       const isOver = (): boolean => this.connection !== undefined || this.#ending.signal.aborted;
       await waitUntil(isOver, this.onDidChange, RECONNECT_MS);
       return this.connection;
@@ -219,7 +219,7 @@ export class Host {
     const connection = await connectTo(this.name, this.parts, signal);
     const close = (): void => connection.close();
     signal.addEventListener('abort', close);
-    const giveUp = (): void => connection.close(unreachable(this.name, l10n.t('It does not answer.')));
+    const giveUp = (): void => connection.close(silent(this.name));
     const patience = setTimeout(giveUp, FIRST_REPORT_MS);
     connection.follow({ of: 'agents', translations: this.parts.translations }, (agents) => {
       clearTimeout(patience);

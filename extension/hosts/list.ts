@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
-import { Documents } from '../system/documents';
+import { Documents, jsonFilesIn } from '../system/documents';
 import type { ReportError } from '../system/errors';
 import type { Disposable, Event } from '../system/events';
 import { problemWith } from '../system/json';
@@ -25,8 +24,7 @@ export class HostList implements Disposable {
     const kind = {
       schema: List,
       empty: { version: 1, hosts: [] },
-      fileOf: () => join(dataFolder, 'hosts', `${ID}.json`),
-      lockOf: () => join(dataFolder, 'locks', ID),
+      ...jsonFilesIn(dataFolder, 'hosts'),
     };
     this.#file = new Documents(kind, reportError);
     this.onDidChange = this.#file.onDidChange;

@@ -1,10 +1,9 @@
 // A request whose connection drops may or may not have arrived. Each has an id, by which its host can say.
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
 import { Id } from '../../shared/model';
-import { Documents } from '../system/documents';
+import { Documents, jsonFilesIn } from '../system/documents';
 import type { ReportError } from '../system/errors';
 import { systemProbe } from '../system/processes';
 import { answerIn, type Connection, Unanswered } from './connection';
@@ -51,8 +50,7 @@ export class Doubts {
     const kind = {
       schema: File,
       empty: { version: 1, doubts: [] },
-      fileOf: () => join(dataFolder, 'hosts', `${ID}.json`),
-      lockOf: () => join(dataFolder, 'locks', ID),
+      ...jsonFilesIn(dataFolder, 'hosts'),
     };
     this.#file = new Documents(kind, reportError);
   }

@@ -83,6 +83,10 @@ export function unreachable(host: string, reason: string): HostProblem {
   return new HostProblem('unreachable', l10n.t('{0} cannot be reached. {1}', host, reason).trim());
 }
 
+export function silent(host: string): HostProblem {
+  return unreachable(host, l10n.t('It does not answer.'));
+}
+
 export function unreadable(host: string, reason: string): HostProblem {
   return new HostProblem('unfit', l10n.t('{0} has sent something that cannot be read. {1}', host, reason));
 }

@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
@@ -16,6 +16,17 @@ export interface DocumentKind<Value> {
   readonly empty: Value;
   fileOf(id: string): string;
   lockOf(id: string): string;
+}
+
+/** The places of a kind that is kept as `<id>.json` in the data folder, or in a folder of that. */
+export function jsonFilesIn(
+  dataFolder: string,
+  folder = '',
+): Pick<DocumentKind<unknown>, 'fileOf' | 'lockOf'> {
+  return {
+    fileOf: (id) => join(dataFolder, folder, `${id}.json`),
+    lockOf: (id) => join(dataFolder, 'locks', id),
+  };
 }
 
 class Damaged extends Error {}

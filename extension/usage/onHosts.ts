@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import { idOnHost, splitHostId } from '../../shared/hosts';
+import { idOnHost, ownIdOf, splitHostId } from '../../shared/hosts';
 import { allTokensIn, totalOf, type UsageView } from '../../shared/usage';
 import type { UsageCell, UsageCount } from '../history/port';
 import { timeZone } from '../hosts/greeting';
@@ -42,7 +42,7 @@ export class UsageOnHosts {
     });
     return {
       cells: here.cells.map((own, span) =>
-        counts.length === 1 ? own : eachOnce(counts.flatMap(({ cells }) => cells[span] ?? [])),
+        counts.length === 1 ? own : withoutCopies(counts.flatMap(({ cells }) => cells[span] ?? [])),
       ),
       problems: [...counts.flatMap(({ problems }) => problems), ...missing],
     };
@@ -84,8 +84,8 @@ export class UsageOnHosts {
 }
 
 /** A conversation that several machines have, as in a shared home, counts where most of it is known. */
-function eachOnce(cells: readonly UsageCell[]): UsageCell[] {
-  const byConversation = groupedBy(cells, ({ sessionId }) => splitHostId(sessionId)?.id ?? sessionId);
+function withoutCopies(cells: readonly UsageCell[]): UsageCell[] {
+  const byConversation = groupedBy(cells, ({ sessionId }) => ownIdOf(sessionId));
   return [...byConversation.values()].flatMap((own) =>
     [...groupedBy(own, ({ sessionId }) => sessionId).values()].reduce((most, each) =>
       allTokensIn(totalOf(each)) > allTokensIn(totalOf(most)) ? each : most,

@@ -1,14 +1,13 @@
 import * as l10n from '@vscode/l10n';
-import { idOnHost, splitHostId } from '../../shared/hosts';
+import { idOnHost, ownIdOf } from '../../shared/hosts';
 import type { SearchHit, SearchResults } from '../../shared/sessions';
 import type { Host } from '../hosts/host';
 import type { Hosts } from '../hosts/hosts';
 import { type Disposable, disposeTogether } from '../system/events';
-import type { SearchRequest } from './searchFeed';
+import { uniqueBy } from '../system/iterables';
+import { MOST_HITS, type SearchRequest } from './searchFeed';
 
 type Part = Pick<SearchResults, 'state' | 'hits' | 'problems'>;
-
-const MOST_HITS = 500;
 
 /** A page's search on every host. Each answers when it can, and none waits for another. */
 export class HostSearch {
@@ -90,11 +89,8 @@ export class HostSearch {
 
 /** Titles first, then the newest. Machines that share a home find the same conversation, which counts once. */
 function inOrder(hits: readonly SearchHit[]): SearchHit[] {
-  const seen = new Set<string>();
-  const isNew = ({ session: { id, updatedAt } }: SearchHit): boolean =>
-    seen.size < seen.add(`${splitHostId(id)?.id ?? id} ${updatedAt}`).size;
   const isTitle = ({ kind }: SearchHit): number => Number(kind === 'title');
-  return hits
-    .filter(isNew)
-    .sort((a, b) => isTitle(b) - isTitle(a) || b.session.updatedAt - a.session.updatedAt);
+  return uniqueBy(hits, ({ session: { id, updatedAt } }) => `${ownIdOf(id)} ${updatedAt}`).sort(
+    (a, b) => isTitle(b) - isTitle(a) || b.session.updatedAt - a.session.updatedAt,
+  );
 }

@@ -20,7 +20,7 @@ interface Parts {
   readonly rootOf: (project: string) => Promise<string | undefined>;
 }
 
-const MOST_HITS = 500;
+export const MOST_HITS = 500;
 const HITS_DELAY_MS = 80;
 
 /** The one search of a page. */

@@ -1,11 +1,10 @@
 import type { AttentionState, Need } from '../../shared/attention';
-import { splitHostId } from '../../shared/hosts';
+import { ownIdOf } from '../../shared/hosts';
 import type { SessionRow } from '../../shared/sessions';
 import { byActivity } from './buildSessions';
 
 type Lists = AttentionState & { readonly sessions: readonly SessionRow[] };
 
-const ownIdOf = (id: string): string => splitHostId(id)?.id ?? id;
 const isStale = ({ staleSince }: Need | SessionRow): number => Number(staleSince !== undefined);
 
 /** This machine's lists and its hosts', as one. What is stale comes last. */

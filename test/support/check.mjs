@@ -1,4 +1,4 @@
-// `npm run check`. ESLint takes as long as the others together, so they run beside it.
+// `npm run check`. ESLint is slow and uses one core, so the others run beside it.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import process from 'node:process';

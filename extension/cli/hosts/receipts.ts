@@ -1,9 +1,8 @@
-import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as l10n from '@vscode/l10n';
 import * as z from 'zod';
 import { Outcome } from '../../hosts/protocol';
-import { Documents } from '../../system/documents';
+import { Documents, jsonFilesIn } from '../../system/documents';
 import type { ReportError } from '../../system/errors';
 
 /** Without an outcome, it has begun. */
@@ -27,8 +26,7 @@ export class Receipts {
     const kind = {
       schema: File,
       empty: { version: 1, receipts: [] },
-      fileOf: () => join(dataFolder, 'receipts.json'),
-      lockOf: () => join(dataFolder, 'locks', ID),
+      ...jsonFilesIn(dataFolder),
     };
     this.#file = new Documents(kind, reportError);
   }

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { AgentId } from '../../../shared/model';
 import { labelOfAgent } from '../../agents';
+import { uniqueBy } from '../../system/iterables';
 import { printable } from '../../system/printable';
 import { startOf } from '../../system/text';
 
@@ -30,10 +31,7 @@ export function listOf<Item>(item: z.ZodType<Item>, most: number): z.ZodType<Ite
 
 /** A page cannot take away a row whose key another has too, so such rows would pile up. */
 export function eachOnce<Item>(keyOf: (item: Item) => unknown): (all: Item[]) => Item[] {
-  return (all) => {
-    const seen = new Set<unknown>();
-    return all.filter((each) => seen.size < seen.add(keyOf(each)).size);
-  };
+  return (all) => uniqueBy(all, keyOf);
 }
 
 export function listWithIds<Item extends { id: string }>(

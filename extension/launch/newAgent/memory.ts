@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { Documents } from '../../system/documents';
+import { Documents, jsonFilesIn } from '../../system/documents';
 import type { ReportError } from '../../system/errors';
 import { Setup } from './setup';
 
@@ -24,8 +23,7 @@ export class SetupMemory {
     const kind = {
       schema: Memory,
       empty: { version: 1, used: [] },
-      fileOf: () => join(dataFolder, `${ID}.json`),
-      lockOf: () => join(dataFolder, 'locks', ID),
+      ...jsonFilesIn(dataFolder),
     };
     this.#file = new Documents(kind, reportError);
   }
